@@ -1,0 +1,144 @@
+package clock
+
+import (
+	"context"
+	"iter"
+	"time"
+)
+
+// NewVirtual returns a clock on which waiting takes no real time and the same
+// program always runs the same way. It is not safe for concurrent use.
+//
+// Its threads must block only through the engine: a channel, time.Sleep or
+// context.WithTimeout waits on the wall clock and stalls every thread. A wait
+// made from outside its threads, such as in a test, steps the clock until that
+// wait is over.
+func NewVirtual() Stepper { return &virtual{} }
+
+type virtual struct {
+	now     time.Duration
+	agenda  agenda
+	ready   []*coroutine // may run now, in the order woken
+	spare   []*coroutine // between bodies; reusing one also reuses its stack
+	all     []*coroutine
+	current *coroutine
+	ringing bool
+	halted  bool
+}
+
+type coroutine struct {
+	sleeper
+	body   func()
+	resume func() (struct{}, bool)
+	stop   func()
+	yield  func(struct{}) bool
+}
+
+func (v *virtual) sealed() {}
+
+func (v *virtual) Now() time.Duration { return v.now }
+
+func (v *virtual) Go(_, _ string, body func()) {
+	if len(v.spare) == 0 {
+		v.spare = append(v.spare, v.newCoroutine())
+	}
+	last := len(v.spare) - 1
+	c := v.spare[last]
+	v.spare = v.spare[:last]
+	c.body = body
+	c.wake()
+}
+
+func (v *virtual) newCoroutine() *coroutine {
+	c := &coroutine{}
+	c.wake = func() { v.ready = append(v.ready, c) }
+	c.resume, c.stop = iter.Pull(func(yield func(struct{}) bool) {
+		c.yield = yield
+		for {
+			c.body()
+			c.body = nil
+			v.spare = append(v.spare, c)
+			if !yield(struct{}{}) {
+				return
+			}
+		}
+	})
+	v.all = append(v.all, c)
+	return c
+}
+
+func (v *virtual) After(t *Timer, d time.Duration) time.Duration {
+	due := Later(v.now, max(d, 0))
+	v.agenda.set(t, due)
+	return due
+}
+
+func (v *virtual) At(t *Timer, instant time.Duration) { v.agenda.set(t, max(instant, v.now)) }
+
+func (v *virtual) Stop(t *Timer) { v.agenda.remove(t) }
+
+func (v *virtual) Park(ctx context.Context, p *Parker) error {
+	switch {
+	case v.halted:
+		return ErrHalted
+	case v.ringing:
+		panic("clock: an alarm must not park")
+	case v.current == nil:
+		return v.stepUntilUnparked(ctx, p)
+	}
+	c := v.current
+	defer p.leave(&c.sleeper)
+	if p.enter(&c.sleeper) && !c.yield(struct{}{}) {
+		return ErrHalted
+	}
+	return nil
+}
+
+func (v *virtual) stepUntilUnparked(ctx context.Context, p *Parker) error {
+	defer p.state.Store(nil)
+	v.runReady()
+	for p.state.Load() == nil && ctx.Err() == nil {
+		if v.Step(ctx, Forever) == Idle {
+			return ErrStuck
+		}
+	}
+	return nil
+}
+
+func (v *virtual) ParkIn(_ context.Context, _ *Parker, block, _ func()) { block() }
+
+func (v *virtual) Step(_ context.Context, limit time.Duration) Progress {
+	v.runReady()
+	due := v.agenda.nextDue()
+	if v.halted || v.agenda.awaited == 0 && due > v.now {
+		return Idle
+	}
+	if due > limit {
+		v.now = max(v.now, limit)
+		return Paused
+	}
+	v.now = due
+	v.ringing = true
+	v.agenda.pop().Ring()
+	v.ringing = false
+	v.runReady()
+	return Rang
+}
+
+func (v *virtual) runReady() {
+	// Not a range loop: the threads that run add to the list.
+	for next := 0; next < len(v.ready); next++ {
+		v.current = v.ready[next]
+		v.current.resume()
+	}
+	v.current, v.ready = nil, v.ready[:0]
+}
+
+func (v *virtual) Halt() {
+	v.halted = true
+	v.runReady() // a body that has not begun still has to run to its end
+	for _, c := range v.all {
+		c.stop()
+	}
+	v.all, v.spare, v.ready = nil, nil, nil
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// Unbounded is the value for a limit that is not set.
+const Unbounded = watch.Unbounded
+
+// Kind is whose rules a pool follows.
+type Kind string
+
+const (
+	// JDK is ThreadPoolExecutor: it fills core, then the queue, then max.
+	JDK Kind = "jdk"
+	// Spring is ThreadPoolTaskExecutor: as JDK, but by default its shutdown interrupts.
+	Spring Kind = "spring"
+	// Tomcat starts with its core workers, and grows to max before it queues.
+	Tomcat Kind = "tomcat"
+	// Hystrix is as JDK, but rejects once its queue reaches the threshold.
+	Hystrix Kind = "hystrix"
+	// PerTask starts a worker for every task, and has no core and no queue.
+	PerTask Kind = "per-task"
+)
+
+// FullPolicy is what a pool does with a task that it has no room for.
+type FullPolicy string
+
+// The future of a task that is dropped never completes, as in the JDK.
+const (
+	Abort         FullPolicy = "abort"          // reject it
+	CallerRuns    FullPolicy = "caller-runs"    // run it on the caller's thread
+	Discard       FullPolicy = "discard"        // drop it
+	DiscardOldest FullPolicy = "discard-oldest" // drop the head of the queue instead
+	Block         FullPolicy = "block"          // make the caller wait for room
+)
+
+// Config is a pool's settings. Start from [Defaults].
+type Config struct {
+	Kind Kind
+	// Core is how many workers the pool keeps, and Max how many it may have.
+	Core, Max int
+	// Queue is how many tasks may wait. With 0, a task needs a worker at once.
+	Queue int
+	// Threshold is the queue depth at which a Hystrix pool rejects.
+	Threshold int
+	WhenFull  FullPolicy
+
+	// KeepAlive is how long an idle worker stays while there are more than
+	// Core, or, with CoreTimeout, however few there are.
+	KeepAlive   time.Duration
+	CoreTimeout bool
+
+	// ThreadName names the workers, with {n} for a number counted from 1.
+	// Empty means the kind's usual pattern.
+	ThreadName string
+	// Spawn is how long a new worker takes to start.
+	Spawn time.Duration
+
+	// WaitForTasks makes a Spring pool's Shutdown spare its work.
+	WaitForTasks bool
+	// AwaitTermination is how long a shutdown waits for the workers to end.
+	AwaitTermination time.Duration
+}
+
+// Defaults returns the settings that a pool of this kind has when left alone.
+func Defaults(kind Kind) Config {
+	c := Config{Kind: kind, Core: 1, Max: 1, Queue: Unbounded, WhenFull: Abort, KeepAlive: time.Minute}
+	switch kind {
+	case JDK:
+	case Spring:
+		c.Max = Unbounded
+	case Tomcat:
+		c.Core, c.Max = 10, 200
+	case Hystrix:
+		c.Core, c.Max, c.Queue, c.Threshold = 10, 10, 0, 5
+	case PerTask:
+		c.Core, c.Max, c.Queue = 0, Unbounded, 0
+	}
+	return c
+}
+
+// NamePattern returns the pattern, with {n}, for the workers of the named pool.
+func (c Config) NamePattern(pool string) string {
+	switch {
+	case c.ThreadName != "":
+		return c.ThreadName
+	case c.Kind == Spring:
+		return pool + "-{n}"
+	case c.Kind == Tomcat:
+		return pool + "-exec-{n}"
+	case c.Kind == Hystrix:
+		return "hystrix-" + pool + "-{n}"
+	case c.Kind == PerTask:
+		return "Thread-{n}"
+	default:
+		return pool + "-thread-{n}"
+	}
+}
+
+// Validate returns every broken rule as a [*ConfigError], joined, or nil.
+func (c Config) Validate() error {
+	var broken []error
+	require := func(holds bool, key, problem string, args ...any) {
+		if !holds {
+			broken = append(broken, &ConfigError{Key: key, Problem: fmt.Sprintf(problem, args...)})
+		}
+	}
+	require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask}, c.Kind), "kind", "%q is unknown", c.Kind)
+	require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
+		"when_full", "%q is unknown", c.WhenFull)
+	require(c.Max >= 1, "max", "must be at least 1")
+	require(c.Max < 1 || c.Max >= c.Core || c.Kind == PerTask, "max", "%d is below core %d", c.Max, c.Core)
+	require(c.Core >= 0, "core", "must not be negative")
+	require(c.Queue >= 0, "queue", "must not be negative")
+	require(c.Threshold >= 0, "threshold", "must not be negative")
+	require(c.KeepAlive >= 0, "keep_alive", "must not be negative")
+	require(c.Spawn >= 0, "spawn", "must not be negative")
+	require(c.AwaitTermination >= 0, "await_termination", "must not be negative")
+	return errors.Join(broken...)
+}
+
+// inForce clears the settings that the kind ignores, so that the rules need not ask.
+func (c Config) inForce() Config {
+	if c.Kind == PerTask {
+		c.Core, c.Queue = 0, 0
+	}
+	if c.Kind != Hystrix || c.Queue == 0 {
+		c.Threshold = Unbounded
+	}
+	return c
+}

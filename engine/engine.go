@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Task is work for a thread. An interrupt cancels its context.
+type Task = func(ctx context.Context) error
+
+// An Engine holds named pools and commands, and the threads that use them, on
+// one clock. It is a [watch.Source].
+type Engine core.Runtime
+
+// New returns an engine that owns c. Close it to end its threads.
+func New(c clock.Clock) *Engine { return (*Engine)(core.New(c)) }
+
+func (e *Engine) runtime() *core.Runtime { return (*core.Runtime)(e) }
+
+// Close interrupts every task, ends every wait with [clock.ErrHalted], and
+// returns once every thread has ended. Queued work never runs: to finish it,
+// shut its pool down first. A task must not call Close.
+func (e *Engine) Close() { e.runtime().Close() }
+
+// Clock returns the engine's clock.
+func (e *Engine) Clock() clock.Clock { return e.runtime().Clock() }
+
+// Go starts a caller: a named thread outside any pool. The calls that it makes
+// are shown as made for origin. done, if not nil, gets the task's error or panic.
+func (e *Engine) Go(ctx context.Context, name string, origin watch.Origin, task Task, done func(error)) error {
+	c := &caller{task: task, done: done}
+	c.scope.Inherit(ctx, origin)
+	c.thread.Take(&c.scope, e.Clock().Now())
+	return e.runtime().Start(&c.thread, "", name, c.run)
+}
+
+type caller struct {
+	thread core.Thread
+	scope  core.Scope
+	task   Task
+	done   func(error)
+}
+
+func (c *caller) run() {
+	defer c.thread.Exit()
+	if err := core.Protect(&c.scope, c.task); c.done != nil {
+		c.done(err)
+	}
+}
+
+// Sleep waits for d on the engine's clock, or until ctx is done.
+func (e *Engine) Sleep(ctx context.Context, d time.Duration) error {
+	return e.runtime().Pause(ctx, d, watch.Sleeping, "")
+}
+
+// Interrupt interrupts whatever task the named thread is running.
+func (e *Engine) Interrupt(thread string) error {
+	if !e.runtime().Interrupt(thread) {
+		return fmt.Errorf("no thread named %s is running a task", thread)
+	}
+	return nil
+}
+
+// Cancel withdraws the work of a call if it has not begun, and interrupts it if
+// it has. Calls are numbered from 1, in the order made.
+func (e *Engine) Cancel(call int64) error {
+	if call <= 0 || !e.runtime().Cancel(call) {
+		return fmt.Errorf("call #%d is not under way", call)
+	}
+	return nil
+}
+
+// Overrun returns the first of the engine's own limits, on threads and on queued
+// tasks, that a call has run into, or nil. That call got the same error.
+func (e *Engine) Overrun() error { return e.runtime().FirstOverrun() }
+
+// Snapshot implements [watch.Source].
+func (e *Engine) Snapshot() watch.Snapshot { return e.runtime().Snapshot() }
+
+// Subscribe implements [watch.Source].
+func (e *Engine) Subscribe(backlog int, kinds ...watch.EventKind) *watch.Feed {
+	return e.runtime().Events().Subscribe(backlog, kinds...)
+}
+
+// Watched reports whether any feed takes events of this kind.
+func (e *Engine) Watched(kind watch.EventKind) bool { return e.runtime().Events().Wants(kind) }
+
+// Publish adds an event of the program's own to the feeds, stamped with the time
+// and, if ctx is a task's, with its thread and origin.
+func (e *Engine) Publish(ctx context.Context, event *watch.Event) {
+	if task := core.ScopeOf(ctx); task != nil {
+		event.Thread, event.Origin = task.Thread().Ref(), task.Origin()
+	}
+	e.runtime().Publish(event)
+}

@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/pooltop/pooltop/engine/internal/core"
+)
+
+var (
+	// ErrRejected matches the error of a call that a pool or a command turned
+	// away. That error's message gives the reason.
+	ErrRejected = core.ErrRejected
+	// ErrTimeout matches the error of a wait that reached its time limit.
+	ErrTimeout = core.ErrTimeout
+	// ErrInterrupted ends a wait of an interrupted task. It matches context.Canceled.
+	ErrInterrupted = core.ErrInterrupted
+	// ErrCancelled is the result of a future that was cancelled.
+	ErrCancelled = errors.New("cancelled")
+)
+
+// A PanicError is the error of a task that panicked. Value is what it panicked
+// with, and Stack is where.
+type PanicError = core.PanicError
+
+// A ConfigError is a setting that breaks a rule.
+type ConfigError struct {
+	// Key is the setting's name in a scenario file, such as keep_alive.
+	Key     string
+	Problem string
+}
+
+func (e *ConfigError) Error() string { return e.Key + " " + e.Problem }

@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// executor is the face that a Pool shows to the rest of the engine. It is a
+// type of its own to keep these methods out of the Pool's public ones.
+type executor Pool
+
+var _ core.Executor = (*executor)(nil)
+
+func (x *executor) Describe(s *core.Survey) {
+	p := (*Pool)(x)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	view := p.stats()
+	view.Workers = make([]watch.Thread, p.workers.Len())
+	i := 0
+	for w := range p.workers.All() {
+		s.Describe(&w.thread, &view.Workers[i])
+		if w.job != nil && w.job.Orphaned {
+			view.Workers[i].Orphaned = watch.Known(w.job.LeftAt)
+		}
+		i++
+	}
+	s.Pools = append(s.Pools, view)
+}
+
+func (x *executor) Cancel(call int64) bool {
+	job := (*Pool)(x).find(call)
+	if job != nil {
+		job.Work.Cancel()
+	}
+	return job != nil
+}
+
+func (p *Pool) find(call int64) *core.Job {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	wanted := func(job *core.Job) bool { return job != nil && job.ID == call && job.Phase != core.Over }
+	for w := range p.workers.All() {
+		if wanted(w.job) {
+			return w.job
+		}
+	}
+	for _, jobs := range []*core.List[*core.Job]{&p.queue, &p.stalled, &p.onCallers} {
+		for job := range jobs.All() {
+			if wanted(job) {
+				return job
+			}
+		}
+	}
+	return nil
+}
+
+func (x *executor) Holders(job *core.Job) (string, func() []int64) {
+	p := (*Pool)(x)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch job.Phase {
+	case core.Queued:
+		return (*anyWorker)(p).Holders()
+	case core.Running:
+		holders := []int64{job.Worker.Ref().ID}
+		return fmt.Sprintf("task #%d", job.ID), func() []int64 { return holders }
+	default:
+		return "", nil
+	}
+}
+
+// anyWorker is a pool as something to wait for.
+type anyWorker Pool
+
+func (p *anyWorker) Holders() (string, func() []int64) {
+	return "a worker of " + p.name, func() []int64 {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		var ids []int64
+		for w := range p.workers.All() {
+			ids = append(ids, w.thread.Ref().ID)
+		}
+		return ids
+	}
+}

@@ -1,0 +1,178 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Future is the result of a submitted task. Several goroutines may wait for it.
+type Future struct {
+	rt   *core.Runtime
+	job  core.Job
+	pool core.Executor // nil if the task went to no pool
+	task Task
+	ran  error // what the task returned, until it is delivered
+
+	mu       sync.Mutex
+	done     bool
+	result   error
+	reported bool // the call's outcome
+	waiters  core.List[*core.Waiter]
+}
+
+// OnTimeout is what a caller that runs out of time does about the task.
+type OnTimeout string
+
+const (
+	// Leave lets the task run, even if it is still queued, as Future.get does.
+	Leave OnTimeout = "leave"
+	// Cancel is Future.Cancel(false).
+	Cancel OnTimeout = "cancel"
+	// Interrupt is Future.Cancel(true).
+	Interrupt OnTimeout = "interrupt"
+)
+
+func newFuture(ctx context.Context, rt *core.Runtime, target string, pool core.Executor, task Task) *Future {
+	f := &Future{rt: rt, pool: pool, task: task}
+	poolName := target
+	if pool == nil {
+		poolName = ""
+	}
+	f.job.Begin(ctx, rt, watch.SubmitStep, target, poolName)
+	f.job.Prepare(ctx, (*futureWork)(f))
+	return f
+}
+
+// Wait returns the task's error once it has ended, or [ErrCancelled]. It gives up
+// when ctx is done, or after timeout, which may be clock.Forever, with an error
+// that matches [ErrTimeout]. A task that runs on after that is an orphan.
+func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout) error {
+	err := f.await(ctx, timeout, then)
+	switch {
+	case err == nil:
+		outcome := watch.Success
+		if f.result != nil {
+			outcome = watch.Failure
+		}
+		f.report(outcome, f.result)
+		return f.result
+	case errors.Is(err, ErrTimeout):
+		f.job.TimedOut(ctx, timeout)
+		if then == Leave {
+			f.abandon(core.Parting{TimedOut: true})
+		} else {
+			f.cancel(core.Parting{TimedOut: true, Cancel: true, Interrupt: then == Interrupt})
+		}
+		err = fmt.Errorf("%s %w after %s", f.job.Target(), err, watch.Brief(timeout))
+		f.report(watch.Timeout, err)
+	default:
+		f.abandon(core.Parting{})
+		f.report(watch.Failure, err)
+	}
+	return err
+}
+
+// await returns nil once the future is done.
+func (f *Future) await(ctx context.Context, timeout time.Duration, then OnTimeout) error {
+	var place struct {
+		waiter core.Waiter
+		link   core.Link[*core.Waiter]
+	}
+	f.mu.Lock()
+	if f.done {
+		f.mu.Unlock()
+		return nil
+	}
+	f.waiters.Push(&place.link, &place.waiter)
+	f.mu.Unlock()
+
+	if then == Interrupt && timeout != clock.Forever {
+		f.job.Scope.Doom()
+	}
+	err := f.rt.Wait(ctx, &place.waiter, core.Wait{
+		State: watch.Waiting, Detail: f.job.Target(), Timeout: timeout, On: (*futureWork)(f),
+	})
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.waiters.Remove(&place.link)
+	return err
+}
+
+// Cancel ends the future with ErrCancelled, and reports false if it had ended.
+// A queued task never runs, but holds its place until a worker reaches it or
+// the pool is purged. A running one is interrupted, or left to finish, and is an
+// orphan for as long as it goes on.
+func (f *Future) Cancel(interrupt bool) bool {
+	return f.cancel(core.Parting{Cancel: true, Interrupt: interrupt})
+}
+
+func (f *Future) cancel(how core.Parting) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.done {
+		return false
+	}
+	// First, so that whoever the cancellation wakes finds the task withdrawn.
+	f.abandon(how)
+	f.complete(ErrCancelled)
+	return true
+}
+
+func (f *Future) abandon(how core.Parting) {
+	if f.pool != nil {
+		f.pool.Abandon(&f.job, how)
+	}
+}
+
+func (f *Future) complete(result error) {
+	f.done, f.result = true, result
+	for waiter := range f.waiters.All() {
+		waiter.Grant()
+	}
+}
+
+// report publishes the outcome of the first wait, since a call has only one.
+func (f *Future) report(outcome watch.Outcome, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.reported {
+		f.reported = true
+		f.job.Returned(outcome, err)
+	}
+}
+
+// futureWork is the face that a Future shows to its pool.
+type futureWork Future
+
+func (f *futureWork) Run(ctx context.Context) error       { return f.task(ctx) }
+func (f *futureWork) Settle(_ context.Context, err error) { f.ran = err }
+
+func (f *futureWork) Deliver() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.done {
+		(*Future)(f).complete(f.ran)
+	}
+}
+
+// Cancel also reaches a task that runs on after an earlier, gentler cancellation.
+func (f *futureWork) Cancel() {
+	if !(*Future)(f).Cancel(true) {
+		f.job.Scope.Interrupt()
+	}
+}
+
+func (f *futureWork) Holders() (string, func() []int64) {
+	if f.pool == nil {
+		return "", nil
+	}
+	return f.pool.Holders(&f.job)
+}

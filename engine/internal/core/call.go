@@ -1,0 +1,161 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// ErrRejected is matched by the error of every call that was turned away.
+var ErrRejected = errors.New("rejected")
+
+// A Rejection is the reason for turning a call away.
+type Rejection string
+
+func (r Rejection) Error() string { return string(r) }
+
+// Unwrap returns ErrRejected.
+func (r Rejection) Unwrap() error { return ErrRejected }
+
+// A Call is one command, submit or borrow, and publishes what happens to it.
+// A call with ID 0 is the engine's own chore, and publishes nothing.
+type Call struct {
+	ID int64
+	At time.Duration
+	// Caller is nil for a goroutine that the engine did not start.
+	Caller *Scope
+
+	rt           *Runtime
+	step         watch.Step
+	target, pool string
+}
+
+// Begin numbers a new call that the task of ctx makes.
+func (c *Call) Begin(ctx context.Context, rt *Runtime, step watch.Step, target, pool string) {
+	*c = Call{
+		ID: rt.calls.Add(1), At: rt.clock.Now(), Caller: ScopeOf(ctx),
+		rt: rt, step: step, target: target, pool: pool,
+	}
+	if c.Watched(watch.Called) {
+		c.Publish(&watch.Event{Kind: watch.Called, Thread: c.Caller.Thread().Ref()})
+	}
+}
+
+// Target returns the name of the command or pool that was called.
+func (c *Call) Target() string { return c.target }
+
+// Watched reports whether anyone would read such an event of this call.
+func (c *Call) Watched(kind watch.EventKind) bool { return c.ID != 0 && c.rt.events.Wants(kind) }
+
+// Publish fills in which call e is about, and publishes it.
+func (c *Call) Publish(e *watch.Event) {
+	e.Call, e.Step, e.Target, e.Pool, e.Origin = c.ID, c.step, c.target, c.pool, c.Caller.Origin()
+	c.rt.Publish(e)
+}
+
+// Publish stamps e with the time, and publishes it.
+func (rt *Runtime) Publish(e *watch.Event) {
+	e.At = rt.clock.Now()
+	rt.events.Publish(e)
+}
+
+// Decided publishes an admission decision. why is called only if it is needed.
+func (c *Call) Decided(kind watch.EventKind, why func() string) {
+	if c.Watched(kind) {
+		c.Publish(&watch.Event{Kind: kind, Thread: c.Caller.Thread().Ref(), Text: why()})
+	}
+}
+
+// Started publishes that thread began the work, as worker.
+func (c *Call) Started(thread *Thread, worker watch.ThreadRef) {
+	if c.Watched(watch.WorkStarted) {
+		c.Publish(&watch.Event{
+			Kind: watch.WorkStarted, Thread: thread.Ref(), Worker: worker, Took: c.rt.clock.Now() - c.At,
+		})
+	}
+}
+
+// Ended publishes that the work, run with ctx, returned err.
+func (c *Call) Ended(ctx context.Context, worker watch.ThreadRef, err error) {
+	if !c.Watched(watch.WorkEnded) {
+		return
+	}
+	result := watch.WorkOK
+	if Caused(ctx, err) {
+		result = watch.WorkInterrupted
+	} else if err != nil {
+		result = watch.WorkFailed
+	}
+	c.Publish(&watch.Event{
+		Kind: watch.WorkEnded, Thread: ScopeOf(ctx).Thread().Ref(), Worker: worker, Work: result, Text: Text(err),
+	})
+}
+
+// NeverRan publishes that the work was cancelled or dropped.
+func (c *Call) NeverRan(result watch.WorkResult, why string) {
+	if c.Watched(watch.WorkEnded) {
+		c.Publish(&watch.Event{Kind: watch.WorkEnded, Work: result, Text: why})
+	}
+}
+
+// TimedOut publishes that the task of ctx found the time allowed to be up.
+func (c *Call) TimedOut(ctx context.Context, allowed time.Duration) {
+	if c.Watched(watch.TimedOut) {
+		c.Publish(&watch.Event{
+			Kind: watch.TimedOut, Thread: ScopeOf(ctx).Thread().Ref(), Took: allowed,
+			Text: c.target + " timed out after " + watch.Brief(allowed),
+		})
+	}
+}
+
+// Returned publishes what the caller met.
+func (c *Call) Returned(outcome watch.Outcome, err error) {
+	if c.Watched(watch.Returned) {
+		c.Publish(&watch.Event{
+			Kind: watch.Returned, Thread: c.Caller.Thread().Ref(), Outcome: outcome,
+			Took: c.rt.clock.Now() - c.At, Text: Text(err),
+		})
+	}
+}
+
+// Fallback runs the call's fallback on the thread of ctx.
+func (c *Call) Fallback(ctx context.Context, fallback func(context.Context) error) error {
+	thread := ScopeOf(ctx).Thread()
+	thread.countFallback(+1)
+	defer thread.countFallback(-1)
+	if c.Watched(watch.FallbackStarted) {
+		c.Publish(&watch.Event{Kind: watch.FallbackStarted, Thread: thread.Ref()})
+	}
+	err := Protect(ctx, fallback)
+	if err == nil {
+		c.FallbackEnded(ctx, watch.Success, "")
+	} else {
+		c.FallbackEnded(ctx, watch.Failure, "fallback failed: "+err.Error())
+	}
+	return err
+}
+
+// FallbackEnded publishes what became of the fallback.
+func (c *Call) FallbackEnded(ctx context.Context, outcome watch.Outcome, why string) {
+	if c.Watched(watch.FallbackEnded) {
+		c.Publish(&watch.Event{Kind: watch.FallbackEnded, Thread: ScopeOf(ctx).Thread().Ref(), Outcome: outcome, Text: why})
+	}
+}
+
+// Text returns the message of err, which may be nil.
+func Text(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
+
+// Refusal returns the outcome of a call whose admission failed with err.
+func Refusal(err error) watch.Outcome {
+	if errors.Is(err, ErrRejected) {
+		return watch.Rejected
+	}
+	return watch.Failure
+}

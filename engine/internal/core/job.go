@@ -1,0 +1,92 @@
+package core
+
+import (
+	"context"
+	"time"
+)
+
+// A Job is a call whose work goes to a pool's worker.
+type Job struct {
+	Call
+	// Scope is the context in which a worker runs it.
+	Scope Scope
+	Work  Work
+	// Timed is true if a timer will withdraw the job should it not have begun.
+	Timed bool
+
+	// The executor's lock guards the rest.
+	Link   Link[*Job]
+	Phase  Phase
+	Worker *Thread
+	// Left is true once the caller has stopped waiting, at LeftAt.
+	Left   bool
+	LeftAt time.Duration
+	// Orphaned is true once the work has been seen to outlast that.
+	Orphaned bool
+	// Room is the wait of a caller that is Stalled, and Refusal how that ended.
+	Room    *Waiter
+	Refusal error
+}
+
+// Work is what a job does. Futures and commands implement it.
+type Work interface {
+	// Run does the work on the thread of ctx.
+	Run(ctx context.Context) error
+	// Settle follows Run, and may hold the thread for a fallback.
+	Settle(ctx context.Context, err error)
+	// Deliver follows Settle, once the worker is free again, so that a caller
+	// woken here never finds the pool full of its own finished work.
+	Deliver()
+	// Cancel is a request from outside to give the job up.
+	Cancel()
+}
+
+// Phase is where a job is.
+type Phase uint8
+
+// A job only moves down this list.
+const (
+	Fresh   Phase = iota
+	Stalled       // its caller waits for room in the pool
+	Queued
+	Assigned // its worker is still starting
+	Running
+	Over // a cancelled job may be over and still hold its place in the queue
+)
+
+// An Executor is a pool, as a command sees it.
+type Executor interface {
+	Part
+	// Admit decides what becomes of a job. It may block the caller, or run the
+	// job on it, if the pool is full.
+	Admit(ctx context.Context, job *Job) error
+	// Abandon says that the job's caller has stopped waiting. It reports
+	// whether that kept the work from ever running.
+	Abandon(job *Job, how Parting) (withdrawn bool)
+	// Holders is Resource.Holders for the job's result.
+	Holders(job *Job) (name string, list func() []int64)
+}
+
+// A Parting is what a caller does about the work that it leaves.
+type Parting struct {
+	TimedOut bool
+	// Cancel keeps work that has not begun from running. It holds its place in
+	// the queue, as in the JDK, unless Unqueue is set too, as in Hystrix.
+	Cancel, Unqueue bool
+	// Interrupt interrupts work that has begun.
+	Interrupt bool
+}
+
+// Prepare readies a job whose call has begun.
+func (j *Job) Prepare(ctx context.Context, work Work) {
+	j.Scope.Inherit(ctx, j.Caller.Origin())
+	j.Scope.call = j.ID
+	j.Work = work
+}
+
+// PrepareChore readies a job that the engine itself does for another one.
+func (j *Job) PrepareChore(of *Job, work Work) {
+	j.Scope.Inherit(&of.Scope, of.Scope.origin)
+	j.Scope.call = of.ID
+	j.Work = work
+}

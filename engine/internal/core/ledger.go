@@ -1,0 +1,82 @@
+package core
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Ledger holds the counters that every kind of pool keeps, under its lock.
+type Ledger struct {
+	Submitted, Completed, Failed, Cancelled, Rejected, Dropped, Timeouts int64
+	PeakSize, PeakQueued                                                 int
+
+	orphans, peakOrphans int
+	orphaned             int64
+	// wasted has the start of each current orphan subtracted, and its end added
+	// when it comes, so that the total needs no walk over the workers.
+	wasted time.Duration
+}
+
+// Complete counts work that ran to an end.
+func (l *Ledger) Complete(err error) {
+	l.Completed++
+	if err != nil {
+		l.Failed++
+	}
+}
+
+// BeginOrphan counts a worker as orphaned since an instant.
+func (l *Ledger) BeginOrphan(since time.Duration) {
+	l.orphans++
+	l.orphaned++
+	l.peakOrphans = max(l.peakOrphans, l.orphans)
+	l.wasted -= since
+}
+
+// EndOrphan counts the end of an orphan's work.
+func (l *Ledger) EndOrphan(now time.Duration) {
+	l.orphans--
+	l.wasted += now
+}
+
+// Orphans returns how many workers are orphaned now.
+func (l *Ledger) Orphans() int { return l.orphans }
+
+// Describe returns a pool with the ledger's figures filled in.
+func (l *Ledger) Describe(now time.Duration) watch.Pool {
+	return watch.Pool{
+		Orphans:     watch.Known(l.orphans),
+		PeakSize:    watch.Known(l.PeakSize),
+		PeakQueued:  watch.Known(l.PeakQueued),
+		PeakOrphans: watch.Known(l.peakOrphans),
+		Submitted:   watch.Known(l.Submitted),
+		Completed:   watch.Known(l.Completed),
+		Failed:      watch.Known(l.Failed),
+		Cancelled:   watch.Known(l.Cancelled),
+		Rejected:    watch.Known(l.Rejected),
+		Dropped:     watch.Known(l.Dropped),
+		Timeouts:    watch.Known(l.Timeouts),
+		Orphaned:    watch.Known(l.orphaned),
+		Wasted:      watch.Known(l.wasted + time.Duration(l.orphans)*now),
+	}
+}
+
+// Status says how far a pool is through its life.
+func Status(shutDown bool, workers int) watch.PoolStatus {
+	switch {
+	case !shutDown:
+		return watch.Open
+	case workers > 0:
+		return watch.Draining
+	default:
+		return watch.Terminated
+	}
+}
+
+// WorkerName puts a worker's number in place of {n}.
+func WorkerName(pattern string, n int) string {
+	return strings.ReplaceAll(pattern, "{n}", strconv.Itoa(n))
+}

@@ -1,0 +1,160 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// ErrInterrupted ends the interruptible waits of a task that was interrupted.
+var ErrInterrupted error = interruptedError{}
+
+type interruptedError struct{}
+
+func (interruptedError) Error() string { return "interrupted" }
+func (interruptedError) Unwrap() error { return context.Canceled }
+
+// A Scope is the context of one task. It has the values of the context that the
+// task was submitted with, but only an interrupt cancels it.
+type Scope struct {
+	values      context.Context
+	origin      watch.Origin
+	call        int64
+	thread      atomic.Pointer[Thread]
+	interrupted atomic.Bool
+	// doomed is true if a timeout is going to interrupt the task.
+	doomed atomic.Bool
+
+	// Most tasks never ask for Done, so its channel is made on demand.
+	mu      sync.Mutex
+	backing context.Context
+	cancel  context.CancelCauseFunc
+}
+
+type scopeKey struct{}
+
+// ScopeOf returns the task that ctx belongs to, or nil.
+func ScopeOf(ctx context.Context) *Scope {
+	if s, ok := ctx.(*Scope); ok {
+		return s
+	}
+	s, _ := ctx.Value(scopeKey{}).(*Scope)
+	return s
+}
+
+// Inherit gives a new scope the values of ctx, and an origin.
+func (s *Scope) Inherit(ctx context.Context, origin watch.Origin) {
+	s.origin = origin
+	if parent, ok := ctx.(*Scope); ok {
+		s.values = parent.values // or a task that resubmits itself would keep every ancestor
+	} else {
+		s.values = context.WithoutCancel(ctx)
+	}
+}
+
+// Thread returns the thread that runs the task. It is nil for a nil scope.
+func (s *Scope) Thread() *Thread {
+	if s == nil {
+		return nil
+	}
+	return s.thread.Load()
+}
+
+// Origin returns the task's request. It is zero for a nil scope.
+func (s *Scope) Origin() watch.Origin {
+	if s == nil {
+		return watch.Origin{}
+	}
+	return s.origin
+}
+
+// Doom records that a timeout is going to interrupt the task, so that its
+// interruptible waits are not taken for a deadlock.
+func (s *Scope) Doom() { s.doomed.Store(true) }
+
+// Interrupt cancels the scope, and ends its thread's wait unless that is deaf.
+// It stays in force for the rest of the task, and never reaches the next one.
+func (s *Scope) Interrupt() {
+	if s.interrupted.Swap(true) {
+		return
+	}
+	s.mu.Lock()
+	if s.cancel != nil {
+		s.cancel(ErrInterrupted)
+	}
+	s.mu.Unlock()
+
+	t := s.Thread()
+	if t == nil {
+		return
+	}
+	task, waiter := t.current()
+	if task != s {
+		return
+	}
+	hears := waiter != nil && waiter.ctx.Err() != nil
+	if t.rt.events.Wants(watch.Interrupted) {
+		text := "interrupted"
+		if waiter != nil && !hears {
+			text += ", but still " + string(waiter.how.State)
+		}
+		t.rt.Publish(&watch.Event{Kind: watch.Interrupted, Origin: s.origin, Worker: t.ref, Text: text})
+	}
+	if hears {
+		waiter.end(interrupted)
+	}
+}
+
+// Caused reports whether err is the result of an interrupt of ctx's own task,
+// rather than news of another's.
+func Caused(ctx context.Context, err error) bool {
+	return ctx.Err() != nil && errors.Is(err, ctx.Err())
+}
+
+// Deadline implements context.Context. A task has none.
+func (s *Scope) Deadline() (time.Time, bool) { return time.Time{}, false }
+
+// Err implements context.Context.
+func (s *Scope) Err() error {
+	if !s.interrupted.Load() {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cancel != nil {
+		s.cancel(ErrInterrupted) // Done must be closed by the time Err says so
+	}
+	return context.Canceled
+}
+
+// Done implements context.Context.
+func (s *Scope) Done() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.backing == nil {
+		s.backing, s.cancel = context.WithCancelCause(s.values)
+		if s.interrupted.Load() {
+			s.cancel(ErrInterrupted)
+		}
+	}
+	return s.backing.Done()
+}
+
+// Value implements context.Context. Going through the backing context lets
+// package context cancel derived contexts directly, without a goroutine.
+func (s *Scope) Value(key any) any {
+	if key == (scopeKey{}) {
+		return s
+	}
+	s.mu.Lock()
+	values := s.backing
+	s.mu.Unlock()
+	if values == nil {
+		values = s.values
+	}
+	return values.Value(key)
+}

@@ -1,0 +1,142 @@
+package core
+
+import (
+	"sync"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// A Thread is a worker or a caller, and what it is doing.
+type Thread struct {
+	ref  watch.ThreadRef
+	pool string // empty for a caller
+	rt   *Runtime
+	link Link[*Thread]
+
+	mu        sync.Mutex
+	task      *Scope // nil when idle
+	started   time.Duration
+	since     time.Duration
+	waiter    *Waiter
+	fallbacks int // how many it is inside
+}
+
+// NewRef gives a name an ID.
+func (rt *Runtime) NewRef(name string) watch.ThreadRef {
+	return watch.ThreadRef{ID: rt.threadID.Add(1), Name: name}
+}
+
+// Start runs body as the new thread t, which body must end by calling Exit.
+func (rt *Runtime) Start(t *Thread, pool, name string, body func()) error {
+	t.ref, t.pool, t.rt, t.since = rt.NewRef(name), pool, rt, rt.clock.Now()
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	switch {
+	case rt.Closed():
+		return clock.ErrHalted
+	case rt.threads.Len() >= limits.Threads.Max:
+		return rt.Overrun(limits.Threads)
+	}
+	rt.threads.Push(&t.link, t)
+	rt.clock.Go(pool, name, body)
+	return nil
+}
+
+// Exit takes t off the runtime's books.
+func (t *Thread) Exit() {
+	t.rt.mu.Lock()
+	defer t.rt.mu.Unlock()
+	t.rt.threads.Remove(&t.link)
+}
+
+// Ref identifies t. A nil thread, which stands for a goroutine that the engine
+// did not start, has the zero reference.
+func (t *Thread) Ref() watch.ThreadRef {
+	if t == nil {
+		return watch.ThreadRef{}
+	}
+	return t.ref
+}
+
+// Take makes task the thread's task from now on. With nil it is idle.
+func (t *Thread) Take(task *Scope, now time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.task, t.started, t.since = task, now, now
+	if task != nil {
+		task.thread.Store(t)
+	}
+}
+
+// Interrupt interrupts the task of every thread of that name, and reports
+// whether there was one.
+func (rt *Runtime) Interrupt(name string) (found bool) {
+	for _, t := range rt.allThreads() {
+		if t.ref.Name != name {
+			continue
+		}
+		if task, _ := t.current(); task != nil {
+			task.Interrupt()
+			found = true
+		}
+	}
+	return found
+}
+
+func (t *Thread) current() (*Scope, *Waiter) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.task, t.waiter
+}
+
+// halt gets the thread out of whatever the clock's halt would not reach: a
+// socket, or the task's own wait for its context.
+func (t *Thread) halt() {
+	task, waiter := t.current()
+	if waiter != nil {
+		waiter.end(halted)
+	}
+	if task != nil {
+		task.Interrupt()
+	}
+}
+
+// beginWait shows w as the thread's wait. It reports false if the goroutine
+// cannot be this thread: the task has ended, or is waiting already.
+func (t *Thread) beginWait(task *Scope, w *Waiter) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.task != task || t.waiter != nil {
+		return false
+	}
+	t.waiter = w
+	t.stateChanged()
+	return true
+}
+
+func (t *Thread) endWait() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.waiter = nil
+	t.stateChanged()
+}
+
+// stateChanged restarts the time in the state, which is all one within a fallback.
+func (t *Thread) stateChanged() {
+	if t.fallbacks == 0 {
+		t.since = t.rt.clock.Now()
+	}
+}
+
+func (t *Thread) countFallback(delta int) {
+	if t == nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.fallbacks += delta
+	t.since = t.rt.clock.Now()
+}

@@ -1,0 +1,156 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// ErrTimeout ends a wait that reached its time limit.
+var ErrTimeout = errors.New("timed out")
+
+// A Wait describes one wait.
+type Wait struct {
+	State   watch.State
+	Detail  string
+	Timeout time.Duration
+	// On is who can end the wait, where the engine knows.
+	On Resource
+	// Block, if set, does the waiting outside the clock, and Abort makes it return.
+	Block, Abort func()
+}
+
+// A Resource is something that a thread can wait for.
+type Resource interface {
+	// Holders names it, and lists on demand the threads that could end the
+	// wait. The name is empty if the wait will end without them.
+	Holders() (name string, list func() []int64)
+}
+
+// A Waiter is one wait's meeting point. Whichever comes first of a grant, the
+// timeout, an interrupt and a halt decides it. The zero value is ready to use.
+type Waiter struct {
+	verdict atomic.Int32
+	parker  clock.Parker
+	timer   clock.Timer
+
+	// Set before anyone but a granter can reach the waiter.
+	ctx      context.Context
+	how      Wait
+	deadline atomic.Int64
+}
+
+const (
+	undecided int32 = iota
+	granted
+	expired
+	interrupted
+	halted
+)
+
+// Grant ends the wait in success, and reports false if it had ended otherwise.
+// It may come before the wait begins.
+func (w *Waiter) Grant() bool { return w.end(granted) }
+
+// Ring is the wait's timeout.
+func (w *Waiter) Ring() { w.end(expired) }
+
+// Reset readies a waiter, whose last wait had no timeout, for another.
+func (w *Waiter) Reset() { w.verdict.Store(undecided) }
+
+func (w *Waiter) end(verdict int32) bool {
+	if !w.verdict.CompareAndSwap(undecided, verdict) {
+		return false
+	}
+	w.parker.Unpark()
+	if verdict != granted && w.how.Abort != nil {
+		w.how.Abort()
+	}
+	return true
+}
+
+// Wait suspends the calling thread until w is decided. Every wait in the engine
+// is this one. It returns nil for a grant, ErrTimeout, clock.ErrHalted, or the
+// reason that ctx is done. To wait deaf, pass context.WithoutCancel.
+func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how Wait) error {
+	w.ctx, w.how = ctx, how
+	w.deadline.Store(int64(clock.Forever))
+	if how.Timeout != clock.Forever {
+		w.timer.Alarm = w
+		w.deadline.Store(int64(rt.clock.After(&w.timer, how.Timeout)))
+		defer rt.clock.Stop(&w.timer)
+	}
+	watched := ctx
+	if task := ScopeOf(ctx); task != nil {
+		if t := task.Thread(); t != nil && t.beginWait(task, w) {
+			defer t.endWait()
+			if ctx == task {
+				watched = context.Background() // an interrupt ends w directly
+			}
+		}
+	}
+	return rt.await(watched, w)
+}
+
+func (rt *Runtime) await(watched context.Context, w *Waiter) error {
+	block := w.how.Block
+	for {
+		switch {
+		case rt.Closed():
+			w.end(halted)
+		case w.ctx.Err() != nil:
+			w.end(interrupted)
+		}
+		verdict := w.verdict.Load()
+		switch {
+		case block != nil && verdict <= granted:
+			rt.clock.ParkIn(watched, &w.parker, block, func() { w.end(interrupted) })
+			block = nil
+			w.end(granted)
+		case verdict != undecided:
+			return w.result(verdict)
+		default:
+			if err := rt.clock.Park(watched, &w.parker); err != nil && w.end(halted) {
+				return err
+			}
+		}
+	}
+}
+
+func (w *Waiter) result(verdict int32) error {
+	switch verdict {
+	case granted:
+		return nil
+	case expired:
+		return ErrTimeout
+	case interrupted:
+		return Interruption(w.ctx)
+	default:
+		return clock.ErrHalted
+	}
+}
+
+// Interruption returns the error for a wait that ctx has ended, or nil.
+func Interruption(ctx context.Context) error {
+	err := ctx.Err()
+	if task := ScopeOf(ctx); task != nil && task.interrupted.Load() && errors.Is(err, context.Canceled) {
+		return ErrInterrupted
+	}
+	return err
+}
+
+// Pause waits for d to pass, shown as state.
+func (rt *Runtime) Pause(ctx context.Context, d time.Duration, state watch.State, detail string) error {
+	if d <= 0 || ctx.Err() != nil {
+		return Interruption(ctx)
+	}
+	err := rt.Wait(ctx, &Waiter{}, Wait{State: state, Detail: detail, Timeout: d})
+	if errors.Is(err, ErrTimeout) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+func (x *executor) Abandon(job *core.Job, how core.Parting) (withdrawn bool) {
+	p := (*Pool)(x)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if how.TimedOut {
+		p.ledger.Timeouts++
+	}
+	switch {
+	case job.Phase == core.Over:
+	case job.Phase == core.Running && job.Worker == nil: // on its caller, who cannot leave it
+		if how.Interrupt && job.Caller != nil && !how.TimedOut {
+			job.Caller.Interrupt()
+		}
+	case job.Phase == core.Running:
+		if how.Interrupt {
+			job.Scope.Interrupt()
+		}
+		p.leave(job)
+	case how.Cancel:
+		p.withdraw(job, how)
+		return true
+	default:
+		job.Left = true
+	}
+	return false
+}
+
+func (p *Pool) withdraw(job *core.Job, how core.Parting) {
+	was := job.Phase
+	job.Phase = core.Over
+	p.ledger.Cancelled++
+	if was == core.Stalled {
+		p.stalled.Remove(&job.Link)
+		job.Room.Grant()
+		return
+	}
+	job.NeverRan(watch.WorkCancelled, "cancelled before it began")
+	if how.Unqueue && p.queue.Remove(&job.Link) {
+		p.admitStalled()
+	}
+}
+
+// leave notes that nobody waits for a running job any more. Work that an
+// interrupt ends on the spot is no orphan, so the mark waits for the threads
+// that are awake to have had their turn.
+func (p *Pool) leave(job *core.Job) {
+	if job.Left {
+		return
+	}
+	job.Left, job.LeftAt = true, p.rt.Clock().Now()
+	p.rt.Clock().After(&clock.Timer{Alarm: clock.AlarmFunc(func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if job.Phase == core.Running {
+			p.markOrphan(job)
+		}
+	})}, 0)
+}
+
+func (p *Pool) markOrphan(job *core.Job) {
+	job.Orphaned = true
+	p.ledger.BeginOrphan(job.LeftAt)
+	if job.Watched(watch.Orphaned) {
+		job.Publish(&watch.Event{Kind: watch.Orphaned, Worker: job.Worker.Ref(), Took: p.rt.Clock().Now() - job.LeftAt})
+	}
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Pool runs tasks on named workers. Its settings can be changed while it runs.
+type Pool struct {
+	rt   *core.Runtime
+	name string
+
+	mu     sync.Mutex
+	config *Config // replaced, never modified, so that a decision can keep it
+	ledger core.Ledger
+	// A job waits in the queue only while no worker is idle, and is stalled
+	// only while the pool has no room for it.
+	queue, stalled core.List[*core.Job]
+	onCallers      core.List[*core.Job] // run by their callers, under CallerRuns
+	workers        core.List[*worker]
+	idle           core.List[*worker] // longest idle first
+	lastNumber     int
+	shutDown       bool
+	awaiting       core.List[*core.Waiter] // for the last worker to end
+}
+
+// NewPool adds a pool, under a name that no other pool of the engine has.
+func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
+	if name == "" {
+		return nil, errors.New("a pool needs a name")
+	}
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	config = config.inForce()
+	p := &Pool{rt: e.runtime(), name: name, config: &config}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.rt.Add(core.Pools, name, (*executor)(p)); err != nil {
+		return nil, err
+	}
+	for config.Kind == Tomcat && p.workers.Len() < config.Core {
+		if err := p.addWorker(0); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Configure changes the pool's settings, except for its kind, at once.
+//
+// As in the JDK, no task is interrupted or evicted. Raising Core starts workers
+// for the tasks that are queued. Lowering Core lets workers go only once they
+// have idled for KeepAlive, counted from now. Lowering Max lets them go as their
+// tasks end.
+func (p *Pool) Configure(config Config) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	config = config.inForce()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	old := p.config
+	if config.Kind != old.Kind {
+		return &ConfigError{Key: "kind", Problem: "cannot be changed"}
+	}
+	p.config = &config
+
+	for p.workers.Len() > config.Max && p.idle.Len() > 0 {
+		p.retire(p.idle.Front())
+	}
+	if config.Core != old.Core || config.KeepAlive != old.KeepAlive || config.CoreTimeout != old.CoreTimeout {
+		for w := range p.idle.All() {
+			p.startKeepAlive(w)
+		}
+	}
+	for wanted := min(config.Core-p.workers.Len(), p.queue.Len()); wanted > 0 && p.queue.Len() > 0; wanted-- {
+		if err := p.addWorker(config.Spawn); err != nil {
+			return err
+		}
+	}
+	p.admitStalled()
+	return nil
+}
+
+// Purge frees the places that cancelled tasks hold in the queue.
+func (p *Pool) Purge() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for job := range p.queue.All() {
+		if job.Phase == core.Over {
+			p.queue.Remove(&job.Link)
+		}
+	}
+	p.admitStalled()
+}
+
+// Stats returns the pool's figures, without its workers, in constant time.
+func (p *Pool) Stats() watch.Pool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.stats()
+}
+
+func (p *Pool) stats() watch.Pool {
+	c := p.config
+	view := p.ledger.Describe(p.rt.Clock().Now())
+	view.Name, view.Kind, view.Status = p.name, string(c.Kind), core.Status(p.shutDown, p.workers.Len())
+	view.Core, view.Max, view.Ceiling = watch.Known(c.Core), watch.Known(c.Max), watch.Known(ceiling(c))
+	view.QueueLimit = watch.Known(min(c.Queue, c.Threshold))
+	view.Size, view.Active = watch.Known(p.workers.Len()), watch.Known(p.workers.Len()-p.idle.Len())
+	view.Queued = watch.Known(p.queue.Len())
+	return view
+}
+
+func (p *Pool) decide() decision {
+	return admit(p.config, occupancy{
+		workers: p.workers.Len(), idle: p.idle.Len(), orphans: p.ledger.Orphans(),
+		queued: p.queue.Len(), shutDown: p.shutDown,
+	})
+}

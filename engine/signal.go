@@ -1,0 +1,35 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Signal lets a task wait once for something that the engine does not manage,
+// such as a reply, on either clock and in plain sight of a watcher. The zero
+// value is ready to use.
+type Signal struct{ waiter core.Waiter }
+
+// Raise ends the wait for s, which need not have begun. It does not block.
+func (s *Signal) Raise() { s.waiter.Grant() }
+
+// An Activity describes the wait for a Signal.
+type Activity struct {
+	// State and Detail are what a watcher sees the thread doing.
+	State  watch.State
+	Detail string
+	// Block, if set, does the waiting, as a read from a socket does, and the
+	// wait lasts until it returns. Abort must then be set too. It is called,
+	// from another goroutine, to make Block return early, and must not block.
+	Block, Abort func()
+}
+
+// Await waits until s is raised, the timeout passes ([ErrTimeout]) or ctx is done.
+func (e *Engine) Await(ctx context.Context, s *Signal, timeout time.Duration, a Activity) error {
+	return e.runtime().Wait(ctx, &s.waiter, core.Wait{
+		State: a.State, Detail: a.Detail, Timeout: timeout, Block: a.Block, Abort: a.Abort,
+	})
+}

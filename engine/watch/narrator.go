@@ -1,0 +1,101 @@
+package watch
+
+import "fmt"
+
+// A Narrator puts a source's events into words, as a service's log would.
+type Narrator struct {
+	oneCommand, oneBackend bool
+}
+
+// NewNarrator returns a narrator for the source that s describes. A source's
+// only command, or only backend, goes without saying.
+func NewNarrator(s *Snapshot) Narrator {
+	return Narrator{oneCommand: len(s.Commands) == 1, oneBackend: len(s.Backends) == 1}
+}
+
+// Tell returns the thread that would log e, and the message. The message is
+// empty for an event that adds nothing to those around it.
+func (n Narrator) Tell(e *Event) (thread, message string) {
+	thread = e.Thread.Name
+	if e.Kind == Orphaned || e.Kind == Interrupted || e.Step == SubmitStep && e.Kind == WorkStarted {
+		thread = e.Worker.Name
+	}
+	if thread == "" {
+		thread = "pooltop"
+	}
+	return thread, n.message(e)
+}
+
+func (n Narrator) message(e *Event) string {
+	switch e.Kind {
+	case Called:
+		return n.called(e)
+	case Queued, Stalled, Refused, TimedOut, Interrupted, BreakerChanged, Changed, Noted:
+		return e.Text
+	case WorkStarted:
+		return workStarted(e)
+	case WorkEnded:
+		return workEnded(e)
+	case Orphaned:
+		return fmt.Sprintf("orphaned: the caller of #%d has left", e.Call)
+	case FallbackStarted:
+		return "fallback"
+	case FallbackEnded:
+		return e.Text
+	case RequestEnded:
+		return onlyIf(e.Outcome != Success, "request failed: "+e.Text)
+	case Sent:
+		return "send request" + onlyIf(!n.oneBackend, " to "+e.Target)
+	case Received:
+		if e.Outcome != Success {
+			return e.Text
+		}
+		return "get response" + onlyIf(!n.oneBackend, " from "+e.Target)
+	default:
+		return ""
+	}
+}
+
+func (n Narrator) called(e *Event) string {
+	switch e.Step {
+	case CommandStep:
+		return "execute command" + onlyIf(!n.oneCommand, " "+e.Target)
+	case SubmitStep:
+		return fmt.Sprintf("submit task #%d to %s", e.Call, e.Target)
+	default:
+		return ""
+	}
+}
+
+func workStarted(e *Event) string {
+	switch e.Step {
+	case SubmitStep:
+		return fmt.Sprintf("start task #%d", e.Call)
+	case BorrowStep:
+		return "borrow " + e.Worker.Name
+	default:
+		return ""
+	}
+}
+
+func workEnded(e *Event) string {
+	switch {
+	case e.Work == WorkCancelled || e.Work == WorkDropped:
+		return fmt.Sprintf("task #%d %s", e.Call, e.Text)
+	case e.Step == BorrowStep:
+		return "done with " + e.Worker.Name
+	case e.Work == WorkFailed:
+		return fmt.Sprintf("task #%d failed: %s", e.Call, e.Text)
+	case e.Work == WorkInterrupted:
+		return fmt.Sprintf("task #%d ended by the interrupt", e.Call)
+	default:
+		return onlyIf(e.Step == SubmitStep, fmt.Sprintf("finish task #%d", e.Call))
+	}
+}
+
+func onlyIf(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}

@@ -1,0 +1,47 @@
+// Package watch is the vocabulary for seeing and steering thread pools: a
+// [Snapshot] of their state, a stream of [Event] values, and [Controls].
+//
+// Screens, logs and reports read these and nothing else, so anything that can
+// describe itself this way can be shown. A source says what it cannot know by
+// leaving a [Maybe] unset.
+//
+// Every instant is the time since the source began. Every string may come from
+// a file or another process: pass it through [Printable] before a terminal
+// sees it.
+package watch
+
+// A Source is something that can be watched. Watching never blocks its workers.
+type Source interface {
+	// Snapshot returns the state now. The caller must not modify it.
+	Snapshot() Snapshot
+	// Subscribe starts a feed of the given kinds of event, or of all if none
+	// is given, which keeps at most backlog unread events.
+	Subscribe(backlog int, kinds ...EventKind) *Feed
+}
+
+// Controls is implemented by a source that can be changed while it runs.
+type Controls interface {
+	// Settings lists what Set can change.
+	Settings() []Setting
+	// Set makes all the changes at once, or none of them.
+	Set(changes ...Change) error
+	// Cancel withdraws a call's work if it has not begun, and interrupts it if it has.
+	Cancel(call int64) error
+}
+
+// A Setting is one value that can be changed.
+type Setting struct {
+	Path  string // such as pools.queryData.core
+	Type  string // such as time or count
+	Value string // as a scenario file would have it
+	Help  string
+	// Default is true if the value was never set. It may then follow another
+	// one, as a pool's max follows its core.
+	Default bool
+}
+
+// A Change gives the setting at Path a new value.
+type Change struct {
+	Path  string
+	Value string
+}

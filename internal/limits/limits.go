@@ -1,0 +1,32 @@
+// Package limits names every bound on input and on a run, in one place.
+// docs/scenarios.md lists them for users.
+package limits
+
+import "fmt"
+
+// A Limit is the most of something that pooltop accepts. It is also the error
+// for going past it.
+type Limit struct {
+	Max int
+	Of  string
+}
+
+func (l Limit) Error() string { return fmt.Sprintf("limit of %d %s exceeded", l.Max, l.Of) }
+
+// Limits on a scenario file.
+var (
+	FileBytes = Limit{1 << 20, "bytes in a scenario file"}
+	StepDepth = Limit{32, "levels of nested steps"}
+	Steps     = Limit{100_000, "steps after YAML aliases are expanded"}
+	Values    = Limit{2_000_000, "values after YAML aliases are expanded"}
+)
+
+// Limits on a run.
+var (
+	Threads        = Limit{100_000, "live threads"}
+	Queued         = Limit{1_000_000, "queued tasks"}
+	RequestsAtOnce = Limit{100_000, "requests of one load at one instant"}
+	RetriesAtOnce  = Limit{1_000_000, "retries at one instant"}
+	ReplyBytes     = Limit{256 << 20, "bytes in a reply"}
+	UnreadEvents   = Limit{500_000, "events waiting to be printed"}
+)
