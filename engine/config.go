@@ -1,11 +1,10 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
@@ -105,24 +104,19 @@ func (c Config) NamePattern(pool string) string {
 
 // Validate returns every broken rule as a [*ConfigError], joined, or nil.
 func (c Config) Validate() error {
-	var broken []error
-	require := func(holds bool, key, problem string, args ...any) {
-		if !holds {
-			broken = append(broken, &ConfigError{Key: key, Problem: fmt.Sprintf(problem, args...)})
-		}
-	}
-	require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask}, c.Kind), "kind", "%q is unknown", c.Kind)
-	require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
+	var rules core.Rules
+	rules.Require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask}, c.Kind), "kind", "%q is unknown", c.Kind)
+	rules.Require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
 		"when_full", "%q is unknown", c.WhenFull)
-	require(c.Max >= 1, "max", "must be at least 1")
-	require(c.Max < 1 || c.Max >= c.Core || c.Kind == PerTask, "max", "%d is below core %d", c.Max, c.Core)
-	require(c.Core >= 0, "core", "must not be negative")
-	require(c.Queue >= 0, "queue", "must not be negative")
-	require(c.Threshold >= 0, "threshold", "must not be negative")
-	require(c.KeepAlive >= 0, "keep_alive", "must not be negative")
-	require(c.Spawn >= 0, "spawn", "must not be negative")
-	require(c.AwaitTermination >= 0, "await_termination", "must not be negative")
-	return errors.Join(broken...)
+	rules.Require(c.Max >= 1, "max", "must be at least 1")
+	rules.Require(c.Max < 1 || c.Max >= c.Core || c.Kind == PerTask, "max", "%d is below core %d", c.Max, c.Core)
+	rules.Require(c.Core >= 0, "core", "must not be negative")
+	rules.Require(c.Queue >= 0, "queue", "must not be negative")
+	rules.Require(c.Threshold >= 0, "threshold", "must not be negative")
+	rules.Require(c.KeepAlive >= 0, "keep_alive", "must not be negative")
+	rules.Require(c.Spawn >= 0, "spawn", "must not be negative")
+	rules.Require(c.AwaitTermination >= 0, "await_termination", "must not be negative")
+	return rules.Err()
 }
 
 // inForce clears the settings that the kind ignores, so that the rules need not ask.

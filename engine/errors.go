@@ -22,11 +22,6 @@ var (
 // with, and Stack is where.
 type PanicError = core.PanicError
 
-// A ConfigError is a setting that breaks a rule.
-type ConfigError struct {
-	// Key is the setting's name in a scenario file, such as keep_alive.
-	Key     string
-	Problem string
-}
-
-func (e *ConfigError) Error() string { return e.Key + " " + e.Problem }
+// A ConfigError is a setting that breaks a rule. Key is the setting's name in a
+// scenario file, such as keep_alive, and Problem is what is wrong with it.
+type ConfigError = core.ConfigError

@@ -57,11 +57,7 @@ func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout
 	err := f.await(ctx, timeout, then)
 	switch {
 	case err == nil:
-		outcome := watch.Success
-		if f.result != nil {
-			outcome = watch.Failure
-		}
-		f.report(outcome, f.result)
+		f.report(core.Result(f.result), f.result)
 		return f.result
 	case errors.Is(err, ErrTimeout):
 		f.job.TimedOut(ctx, timeout)

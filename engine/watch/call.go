@@ -43,6 +43,26 @@ type Outcomes struct {
 	Unfinished     int64 `json:"unfinished"`
 }
 
+// Add counts one more call.
+func (o *Outcomes) Add(outcome Outcome) {
+	switch outcome {
+	case Success:
+		o.Success++
+	case Failure:
+		o.Failure++
+	case BadRequest:
+		o.BadRequest++
+	case Timeout:
+		o.Timeout++
+	case Rejected:
+		o.Rejected++
+	case ShortCircuited:
+		o.ShortCircuited++
+	case Unfinished:
+		o.Unfinished++
+	}
+}
+
 // WorkResult is what became of a call's work. It is empty for work that was
 // never admitted.
 type WorkResult string

@@ -11,6 +11,9 @@ const Unbounded = math.MaxInt
 // TimerPool is the name of the pool of HystrixTimer threads.
 const TimerPool = "hystrix.timer"
 
+// BorrowKind is the kind of a pool that lends slots rather than runs workers.
+const BorrowKind = "borrow"
+
 // A Snapshot is the state of a source at one moment. Each pool in it is
 // consistent in itself; on a real clock the pools are read one after another.
 type Snapshot struct {
@@ -103,6 +106,9 @@ type Thread struct {
 	Started time.Duration
 	// Orphaned is the instant since when nobody has waited for that work.
 	Orphaned Maybe[time.Duration]
+
+	// Leaked is true for a slot that its borrower never gave back.
+	Leaked bool
 
 	// WaitsFor names a Resource, if only its holders can end the current wait:
 	// no time limit or interrupt is due.

@@ -159,3 +159,11 @@ func Refusal(err error) watch.Outcome {
 	}
 	return watch.Failure
 }
+
+// Result returns the outcome of a call whose work returned err.
+func Result(err error) watch.Outcome {
+	if err != nil {
+		return watch.Failure
+	}
+	return watch.Success
+}

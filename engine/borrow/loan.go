@@ -1,0 +1,147 @@
+package borrow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+const errShutDown = core.Rejection("rejected because the pool is shut down")
+
+var errPanicked = errors.New("panicked")
+
+// A loan is one call, from asking for a slot to giving it back.
+type loan struct {
+	core.Call
+	link   core.Link[*loan]
+	served core.Waiter
+
+	// The pool's lock guards these until it has set slot or refusal.
+	slot    *slot
+	spawn   time.Duration
+	refusal error
+}
+
+// Do holds a slot while task runs on the calling thread, and returns the task's
+// error. The wait for a slot ends when ctx is done, or after MaxWait with an
+// error that matches engine.ErrRejected. A panic passes through, and frees the slot.
+func (p *Pool) Do(ctx context.Context, task engine.Task) error { return p.borrow(ctx, task, false) }
+
+// Leak is Do that never gives the slot back, to show what that bug does.
+func (p *Pool) Leak(ctx context.Context, task engine.Task) error { return p.borrow(ctx, task, true) }
+
+func (p *Pool) borrow(ctx context.Context, task engine.Task, leak bool) error {
+	l := &loan{}
+	l.Begin(ctx, p.rt, watch.BorrowStep, p.name, p.name)
+	if err := p.acquire(ctx, l); err != nil {
+		l.Returned(core.Refusal(err), err)
+		return err
+	}
+	err := errPanicked // unless use returns
+	defer func() {
+		l.Ended(ctx, l.slot.ref, err)
+		p.release(l.slot, err, leak)
+		l.Returned(core.Result(err), err)
+	}()
+	err = p.use(ctx, l, task)
+	return err
+}
+
+func (p *Pool) use(ctx context.Context, l *loan, task engine.Task) error {
+	if err := p.rt.Pause(context.WithoutCancel(ctx), l.spawn, watch.Running, "making a slot"); err != nil {
+		return err
+	}
+	l.Started(l.Caller.Thread(), l.slot.ref)
+	return task(ctx)
+}
+
+func (p *Pool) acquire(ctx context.Context, l *loan) error {
+	patience, queued := p.ask(l)
+	if !queued {
+		return l.refusal
+	}
+	err := p.rt.Wait(ctx, &l.served, core.Wait{State: watch.Waiting, Detail: p.name, Timeout: patience, On: (*part)(p)})
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case l.slot != nil || l.refusal != nil: // even if the wait had just ended otherwise
+	case errors.Is(err, engine.ErrTimeout):
+		p.reject(l, core.Rejection(fmt.Sprintf("rejected after %s: pool exhausted, %s", watch.Brief(patience), p.inUse())))
+	default:
+		p.ledger.Cancelled++
+		p.dismiss(l, err)
+	}
+	return l.refusal
+}
+
+func (p *Pool) ask(l *loan) (patience time.Duration, queued bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ledger.Submitted++
+	switch {
+	case p.shutDown:
+		p.reject(l, errShutDown)
+	case p.hasRoom():
+		p.lend(l)
+	case p.config.MaxWait == 0:
+		p.reject(l, core.Rejection("rejected: pool exhausted, "+p.inUse()))
+	default:
+		l.Decided(watch.Stalled, func() string {
+			return fmt.Sprintf("waiting for %s at place %d, %s", p.name, p.waiting.Len()+1, p.inUse())
+		})
+		p.waiting.Push(&l.link, l)
+		p.ledger.PeakQueued = max(p.ledger.PeakQueued, p.waiting.Len())
+		return p.config.MaxWait, true
+	}
+	return 0, false
+}
+
+func (p *Pool) inUse() string {
+	if p.slots.Len() == 1 {
+		return "with the only slot in use"
+	}
+	return fmt.Sprintf("with all %d slots in use", p.slots.Len())
+}
+
+func (p *Pool) lend(l *loan) {
+	if p.free.Len() > 0 {
+		l.slot = p.free.Back()
+		p.free.Remove(&l.slot.freeLink)
+		l.Decided(watch.Admitted, func() string { return "lent the slot that was returned last" })
+	} else {
+		l.slot, l.spawn = p.newSlot(), p.config.Spawn
+		l.Decided(watch.Admitted, func() string { return fmt.Sprintf("made slot %d, because none was free", p.slots.Len()) })
+	}
+	l.slot.loan, l.slot.since = l, p.rt.Clock().Now()
+	l.served.Grant()
+}
+
+func (p *Pool) reject(l *loan, why core.Rejection) {
+	p.ledger.Rejected++
+	l.Decided(watch.Refused, why.Error)
+	p.dismiss(l, why)
+}
+
+func (p *Pool) dismiss(l *loan, why error) {
+	p.waiting.Remove(&l.link)
+	l.refusal = why
+	l.served.Grant()
+}
+
+func (p *Pool) release(s *slot, err error, leak bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ledger.Complete(err)
+	s.since, s.leaked = p.rt.Clock().Now(), leak
+	if !leak {
+		s.loan = nil
+		p.free.Push(&s.freeLink, s)
+		p.rebalance()
+	}
+}

@@ -1,0 +1,175 @@
+package hystrix
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Command is what the calls made under one command key share: settings,
+// permits and a breaker. Pass it to [Run].
+type Command struct {
+	rt     *core.Runtime
+	name   string
+	timers core.Executor
+
+	mu          sync.Mutex
+	settings    *settings // replaced, never modified, so that a call can keep them
+	breaker     breaker
+	permitsHeld int
+	fallingBack int
+	onCallers   core.List[*execution] // under semaphore isolation
+
+	calls, fallbacks, opened int64
+	outcomes                 watch.Outcomes
+}
+
+type settings struct {
+	Config
+	pool     core.Executor // nil under semaphore isolation
+	timedOut error
+}
+
+// New adds a command, under a name that no other command of the engine has.
+func New(e *engine.Engine, name string, config Config) (*Command, error) {
+	c := &Command{rt: (*core.Runtime)(e), name: name}
+	err := c.Configure(config)
+	if err != nil {
+		return nil, err
+	}
+	if c.timers, err = timersOf(e); err != nil {
+		return nil, err
+	}
+	if err = c.rt.Add(core.Commands, name, (*part)(c)); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Configure changes the command's settings for the calls made from now on.
+func (c *Command) Configure(config Config) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	pool, found := c.rt.Find(core.Pools, config.Pool).(core.Executor)
+	if config.Pool != "" && !found {
+		return &engine.ConfigError{Key: "pool", Problem: fmt.Sprintf("%q is not a thread pool of this engine", config.Pool)}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.settings = &settings{Config: config, pool: pool, timedOut: &timeoutError{c.name, config.Timeout}}
+	return nil
+}
+
+// open counts a new call, and returns its settings and the breaker's answer.
+func (c *Command) open() (s *settings, allowed bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.calls++
+	c.outcomes.Unfinished++
+	s, now := c.settings, c.rt.Clock().Now()
+	if seen, opened := c.breaker.check(&s.Breaker, now); opened {
+		c.opened++
+		c.announce(fmt.Sprintf("opened: %d%% of the last %d calls failed", seen.errorPercent(), seen.calls))
+	}
+	return s, c.breaker.allow(&s.Breaker, now)
+}
+
+// record tells the breaker of a call whose fallback, if any, has ended.
+func (c *Command) record(outcome watch.Outcome) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.breaker.record(&c.settings.Breaker, c.rt.Clock().Now(), outcome) {
+		c.announce("closed: a call succeeded")
+	}
+}
+
+func (c *Command) announce(news string) {
+	c.rt.Publish(&watch.Event{Kind: watch.BreakerChanged, Target: c.name, Text: "breaker of " + c.name + " " + news})
+}
+
+func (c *Command) countReturn(outcome watch.Outcome) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.outcomes.Unfinished--
+	c.outcomes.Add(outcome)
+}
+
+func (c *Command) takePermit(x *execution) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if x.holdsPermit = c.permitsHeld < x.Permits; x.holdsPermit {
+		c.permitsHeld++
+		c.onCallers.Push(&x.link, x)
+	}
+	return x.holdsPermit
+}
+
+// returnPermit comes with the answer, though work that timed out may still be
+// running. More than Permits calls can therefore run at once.
+func (c *Command) returnPermit(x *execution) {
+	if x.holdsPermit {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.permitsHeld--
+	}
+}
+
+func (c *Command) leaveCaller(x *execution) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.onCallers.Remove(&x.link)
+}
+
+// takeFallbackPermit is asked even for a call with no fallback, as in Hystrix.
+func (c *Command) takeFallbackPermit(defined bool) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.fallingBack >= c.settings.FallbackPermits {
+		return false
+	}
+	if defined {
+		c.fallingBack++
+		c.fallbacks++
+	}
+	return true
+}
+
+func (c *Command) returnFallbackPermit() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.fallingBack--
+}
+
+// part is the face that a Command shows to the rest of the engine.
+type part Command
+
+func (c *part) Describe(s *core.Survey) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	view := watch.Command{
+		Name: c.name, Pool: c.settings.Pool, Timeout: watch.Known(c.settings.Timeout),
+		Breaker: c.breaker.state(&c.settings.Breaker), BreakerOpened: watch.Known(c.opened),
+		Calls: watch.Known(c.calls), Fallbacks: watch.Known(c.fallbacks), Outcomes: watch.Known(c.outcomes),
+	}
+	if view.Pool == "" {
+		view.Permits, view.Running = watch.Known(c.settings.Permits), watch.Known(c.onCallers.Len())
+	}
+	s.Commands = append(s.Commands, view)
+}
+
+// Cancel covers semaphore isolation. A pool cancels the calls that it holds.
+func (c *part) Cancel(call int64) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for x := range c.onCallers.All() {
+		if x.job.ID == call && x.job.Caller != nil {
+			x.job.Caller.Interrupt()
+			return true
+		}
+	}
+	return false
+}

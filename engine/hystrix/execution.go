@@ -1,0 +1,192 @@
+package hystrix
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// An execution is one call. Its work, its timer, a refusal and a cancellation
+// race to decide it. The winner alone sets the answer, and then wakes the caller.
+type execution struct {
+	*settings
+	command     *Command
+	code        code
+	hasFallback bool
+	holdsPermit bool
+	job         core.Job
+	link        core.Link[*execution]
+
+	deadline clock.Timer
+	decided  atomic.Bool
+	decider  atomic.Pointer[core.Thread]
+	workWon  bool
+
+	answered core.Waiter
+	outcome  watch.Outcome
+	err      error
+}
+
+// execute is the caller's side of the call.
+func (x *execution) execute(ctx context.Context) (fellBack bool, err error) {
+	c := x.command
+	var allowed bool
+	x.settings, allowed = c.open()
+	x.job.Begin(ctx, c.rt, watch.CommandStep, c.name, x.Pool)
+	x.job.Prepare(ctx, x)
+	switch {
+	case !allowed:
+		x.job.Decided(watch.Refused, ErrShortCircuited.Error)
+		x.refuse(ctx, watch.ShortCircuited, ErrShortCircuited)
+	case x.pool == nil:
+		x.runOnCaller(ctx)
+	default:
+		x.startTimer()
+		if refusal := x.pool.Admit(ctx, &x.job); refusal != nil {
+			x.refuse(ctx, core.Refusal(refusal), refusal)
+		}
+	}
+	outcome, err := x.awaitAnswer(ctx)
+	c.countReturn(outcome)
+	x.job.Returned(outcome, err)
+	return outcome != watch.Success, err
+}
+
+func (x *execution) runOnCaller(ctx context.Context) {
+	if !x.command.takePermit(x) {
+		refusal := core.Rejection(fmt.Sprintf("rejected with all %d permits taken", x.Permits))
+		x.job.Decided(watch.Refused, refusal.Error)
+		x.refuse(ctx, watch.Rejected, refusal)
+		return
+	}
+	x.job.Decided(watch.Admitted, func() string { return fmt.Sprintf("took one of %d permits", x.Permits) })
+	x.startTimer()
+	thread := x.job.Caller.Thread()
+	x.job.Started(thread, thread.Ref())
+	err := core.Protect(ctx, x.Run)
+	x.command.leaveCaller(x)
+	x.job.Ended(ctx, thread.Ref(), err)
+	x.Settle(ctx, err)
+	x.Deliver()
+}
+
+func (x *execution) awaitAnswer(ctx context.Context) (watch.Outcome, error) {
+	wait := core.Wait{State: watch.Waiting, Detail: x.command.name, Timeout: clock.Forever, On: x}
+	if err := x.command.rt.Wait(ctx, &x.answered, wait); err != nil {
+		x.abandon(core.Parting{})
+		return watch.Failure, err
+	}
+	return x.outcome, x.err
+}
+
+func (x *execution) abandon(how core.Parting) {
+	if x.pool != nil {
+		x.pool.Abandon(&x.job, how)
+	}
+}
+
+// win reports whether thread is the first to decide the call.
+func (x *execution) win(thread *core.Thread) bool {
+	if x.decided.Swap(true) {
+		return false
+	}
+	x.decider.Store(thread)
+	x.command.rt.Clock().Stop(&x.deadline)
+	return true
+}
+
+func (x *execution) refuse(ctx context.Context, outcome watch.Outcome, problem error) {
+	if x.win(x.job.Caller.Thread()) {
+		x.resolve(ctx, outcome, problem)
+		x.answered.Grant()
+	}
+}
+
+// resolve sets the answer, on the winner's thread.
+func (x *execution) resolve(ctx context.Context, outcome watch.Outcome, problem error) {
+	x.outcome, x.err = outcome, problem
+	if outcome != watch.Success && outcome != watch.BadRequest && !x.command.rt.Closed() {
+		x.err = x.fallBack(ctx, problem)
+	}
+	x.command.record(outcome)
+	x.command.returnPermit(x)
+}
+
+func (x *execution) fallBack(ctx context.Context, problem error) error {
+	if !x.command.takeFallbackPermit(x.hasFallback) {
+		refusal := core.Rejection(fmt.Sprintf("fallback rejected with all %d fallback permits taken", x.FallbackPermits))
+		x.job.FallbackEnded(ctx, watch.Rejected, refusal.Error())
+		return fmt.Errorf("%w; %w", problem, refusal)
+	}
+	if !x.hasFallback {
+		return problem
+	}
+	defer x.command.returnFallbackPermit()
+	err := x.job.Fallback(ctx, func(ctx context.Context) error { return x.code.runFallback(ctx, problem) })
+	if err != nil {
+		// Only the original problem is wrapped: it is what callers tell apart.
+		return fmt.Errorf("%w; fallback failed: %s", problem, err.Error())
+	}
+	return nil
+}
+
+// giveUp answers with err, past the fallback and the breaker, if nothing else has.
+func (x *execution) giveUp(err error) bool {
+	if !x.win(nil) {
+		return false
+	}
+	x.abandon(core.Parting{Cancel: true, Unqueue: true, Interrupt: true})
+	x.outcome, x.err = watch.Failure, err
+	x.command.returnPermit(x)
+	x.answered.Grant()
+	return true
+}
+
+// Run implements core.Work.
+func (x *execution) Run(ctx context.Context) error { return x.code.runWork(ctx) }
+
+// Settle implements core.Work. A result that comes late is thrown away.
+func (x *execution) Settle(ctx context.Context, err error) {
+	if x.workWon = x.win(core.ScopeOf(ctx).Thread()); !x.workWon {
+		return
+	}
+	switch {
+	case err == nil:
+		x.resolve(ctx, watch.Success, nil)
+	case errors.Is(err, ErrBadRequest):
+		x.resolve(ctx, watch.BadRequest, err)
+	default:
+		x.resolve(ctx, watch.Failure, err)
+	}
+}
+
+// Deliver implements core.Work.
+func (x *execution) Deliver() {
+	if x.workWon {
+		x.answered.Grant()
+	}
+}
+
+// Cancel implements core.Work.
+func (x *execution) Cancel() {
+	if !x.giveUp(engine.ErrCancelled) {
+		x.job.Scope.Interrupt()
+	}
+}
+
+// Holders implements core.Resource.
+func (x *execution) Holders() (string, func() []int64) {
+	if thread := x.decider.Load(); thread != nil {
+		return fmt.Sprintf("the fallback of #%d", x.job.ID), func() []int64 { return []int64{thread.Ref().ID} }
+	}
+	if x.Timeout != clock.Forever || x.pool == nil {
+		return "", nil
+	}
+	return x.pool.Holders(&x.job)
+}

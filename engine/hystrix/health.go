@@ -1,0 +1,62 @@
+package hystrix
+
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+)
+
+// health counts calls in buckets of one snapshot interval. Hystrix publishes the
+// counts on a tick; working out the last tick when asked gives the same answers
+// with no timer.
+type health struct {
+	epoch   time.Duration // when the ticks began
+	filling bucket
+	past    []bucket // in the window, oldest first, none empty
+	seen    tally    // their sum
+}
+
+type bucket struct {
+	tally
+	end time.Duration
+}
+
+type tally struct{ calls, errors int }
+
+// errorPercent is truncated, with Hystrix's own rounding errors.
+func (t tally) errorPercent() int {
+	if t.calls == 0 {
+		return 0
+	}
+	return int(float64(t.errors) / float64(t.calls) * 100)
+}
+
+func (h *health) count(c *BreakerConfig, now time.Duration, failed bool) {
+	h.roll(c, now)
+	h.filling.calls++
+	if failed {
+		h.filling.errors++
+	}
+}
+
+// snapshot returns the counts as of the last tick.
+func (h *health) snapshot(c *BreakerConfig, now time.Duration) tally {
+	h.roll(c, now)
+	return h.seen
+}
+
+func (h *health) roll(c *BreakerConfig, now time.Duration) {
+	if now < h.filling.end {
+		return
+	}
+	if done := h.filling; done.calls > 0 {
+		h.past = append(h.past, done)
+		h.seen = tally{h.seen.calls + done.calls, h.seen.errors + done.errors}
+	}
+	lastTick := h.epoch + (now - h.epoch).Truncate(c.Snapshot)
+	h.filling = bucket{end: clock.Later(lastTick, c.Snapshot)}
+	for len(h.past) > 0 && h.past[0].end <= lastTick-c.Window.Truncate(c.Snapshot) {
+		h.seen = tally{h.seen.calls - h.past[0].calls, h.seen.errors - h.past[0].errors}
+		h.past = h.past[1:]
+	}
+}

@@ -1,0 +1,54 @@
+package hystrix
+
+import "context"
+
+// Run calls work under the command, and waits for its result or the fallback's.
+//
+// The fallback may be nil. It is given the problem, which matches
+// engine.ErrTimeout, engine.ErrRejected or [ErrShortCircuited], or else is the
+// work's own error. Unless the fallback succeeds, Run returns that problem.
+//
+// If ctx is done first, Run returns at once and the call goes on without its
+// caller. Under semaphore isolation the work runs on the caller, so even a
+// timeout reaches the caller only once the work has ended.
+func Run[T any](
+	ctx context.Context, c *Command,
+	work func(context.Context) (T, error),
+	fallback func(ctx context.Context, problem error) (T, error),
+) (T, error) {
+	call := &typedCall[T]{work: work, fallback: fallback}
+	call.command, call.code, call.hasFallback = c, call, fallback != nil
+	switch fellBack, err := call.execute(ctx); {
+	case err != nil:
+		var none T
+		return none, err
+	case fellBack:
+		return call.substitute, nil
+	default:
+		return call.result, nil
+	}
+}
+
+// code is the caller's two functions, with their type of result hidden.
+type code interface {
+	runWork(ctx context.Context) error
+	runFallback(ctx context.Context, problem error) error
+}
+
+type typedCall[T any] struct {
+	execution
+	work     func(context.Context) (T, error)
+	fallback func(context.Context, error) (T, error)
+	// Two places, because an orphan writes its result after the fallback has.
+	result, substitute T
+}
+
+func (c *typedCall[T]) runWork(ctx context.Context) (err error) {
+	c.result, err = c.work(ctx)
+	return err
+}
+
+func (c *typedCall[T]) runFallback(ctx context.Context, problem error) (err error) {
+	c.substitute, err = c.fallback(ctx, problem)
+	return err
+}

@@ -1,0 +1,84 @@
+package hystrix
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+const defaultTimers = 2
+
+// SetTimers sets how many HystrixTimer threads the engine's commands share. It
+// is 2 unless set. While all are busy with fallbacks, timeouts come late.
+func SetTimers(e *engine.Engine, threads int) error {
+	if _, err := timersOf(e); err != nil {
+		return err
+	}
+	return e.Pool(watch.TimerPool).Configure(timerConfig(threads))
+}
+
+func timerConfig(threads int) engine.Config {
+	config := engine.Defaults(engine.JDK)
+	config.Core, config.Max, config.ThreadName = threads, threads, "HystrixTimer-{n}"
+	return config
+}
+
+func timersOf(e *engine.Engine) (core.Executor, error) {
+	_, err := e.NewPool(watch.TimerPool, timerConfig(defaultTimers))
+	if pool, found := (*core.Runtime)(e).Find(core.Pools, watch.TimerPool).(core.Executor); found {
+		return pool, nil
+	}
+	return nil, errors.Join(errors.New("cannot start the HystrixTimer pool"), err)
+}
+
+func (x *execution) startTimer() {
+	if x.Timeout == clock.Forever {
+		return
+	}
+	x.job.Timed = true
+	if x.Interrupt {
+		x.job.Scope.Doom()
+	}
+	x.deadline.Alarm = x
+	x.command.rt.Clock().After(&x.deadline, x.Timeout)
+}
+
+// Ring is the deadline. The call is not lost yet: it takes a free timer thread
+// to notice, and until then the work can still win.
+func (x *execution) Ring() {
+	e := &expiry{call: x}
+	e.job.PrepareChore(&x.job, e)
+	if err := x.command.timers.Admit(context.Background(), &e.job); err != nil {
+		x.giveUp(err)
+	}
+}
+
+// An expiry is a timer thread's job of timing one call out.
+type expiry struct {
+	job  core.Job
+	call *execution
+	won  bool
+}
+
+func (e *expiry) Run(ctx context.Context) error {
+	x := e.call
+	if e.won = x.win(core.ScopeOf(ctx).Thread()); e.won {
+		x.job.TimedOut(ctx, x.Timeout)
+		x.abandon(core.Parting{TimedOut: true, Cancel: true, Unqueue: true, Interrupt: x.Interrupt})
+		x.resolve(ctx, watch.Timeout, x.timedOut)
+	}
+	return nil
+}
+
+func (e *expiry) Settle(context.Context, error) {}
+func (e *expiry) Cancel()                       {}
+
+func (e *expiry) Deliver() {
+	if e.won {
+		e.call.answered.Grant()
+	}
+}
