@@ -31,8 +31,11 @@ func (e *Engine) Close() { e.runtime().Close() }
 func (e *Engine) Clock() clock.Clock { return e.runtime().Clock() }
 
 // Go starts a caller: a named thread outside any pool. The calls that it makes
-// are shown as made for origin. done, if not nil, gets the task's error or panic.
-func (e *Engine) Go(ctx context.Context, name string, origin watch.Origin, task Task, done func(error)) error {
+// are shown as made for origin. done, if not nil, runs last on the same thread,
+// and gets the task's context and its error or panic.
+func (e *Engine) Go(
+	ctx context.Context, name string, origin watch.Origin, task Task, done func(context.Context, error),
+) error {
 	c := &caller{task: task, done: done}
 	c.scope.Inherit(ctx, origin)
 	c.thread.Take(&c.scope, e.Clock().Now())
@@ -43,13 +46,13 @@ type caller struct {
 	thread core.Thread
 	scope  core.Scope
 	task   Task
-	done   func(error)
+	done   func(context.Context, error)
 }
 
 func (c *caller) run() {
 	defer c.thread.Exit()
 	if err := core.Protect(&c.scope, c.task); c.done != nil {
-		c.done(err)
+		c.done(&c.scope, err)
 	}
 }
 

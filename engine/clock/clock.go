@@ -73,7 +73,8 @@ type Stepper interface {
 type Progress int
 
 const (
-	// Rang means that a timer rang.
+	// Rang means that a timer rang or, on a real clock, that threads which had
+	// run on by themselves have come to rest.
 	Rang Progress = iota
 	// Paused means that the limit was reached, or the context was done.
 	Paused

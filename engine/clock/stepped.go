@@ -52,6 +52,7 @@ func (s *stepped) Step(ctx context.Context, limit time.Duration) Progress {
 	alarm.Ring()
 	s.settle()
 	s.instant.Store(betweenEvents)
+	c.cameToRest.Store(false)
 	return Rang
 }
 

@@ -159,6 +159,8 @@ func (w *wall) awaitAlarm(ctx context.Context, limit time.Duration) (Alarm, time
 			return alarm, due, Rang
 		case idle:
 			return nil, 0, Idle
+		case w.census != nil && w.census.cameToRest.Swap(false):
+			return AlarmFunc(func() {}), now, Rang
 		case now >= limit:
 			return nil, 0, Paused
 		}
@@ -188,10 +190,20 @@ type census struct {
 	running atomic.Int64
 	// excused is how many of them have outstayed an event and are not waited for.
 	excused atomic.Int64
+	// cameToRest is set whenever the last of them parks.
+	cameToRest atomic.Bool
 }
 
 func (w *wall) count(delta int64) {
-	if c := w.census; c != nil && c.running.Add(delta) <= c.excused.Load() {
+	c := w.census
+	if c == nil {
+		return
+	}
+	running := c.running.Add(delta)
+	if running == 0 {
+		c.cameToRest.Store(true)
+	}
+	if running <= c.excused.Load() {
 		w.notify()
 	}
 }

@@ -23,7 +23,7 @@ func SetTimers(e *engine.Engine, threads int) error {
 
 func timerConfig(threads int) engine.Config {
 	config := engine.Defaults(engine.JDK)
-	config.Core, config.Max, config.ThreadName = threads, threads, "HystrixTimer-{n}"
+	config.Core, config.Max, config.ThreadName = threads, threads, watch.TimerThread
 	return config
 }
 

@@ -8,8 +8,12 @@ import (
 // Unbounded is the value of a limit that is not set.
 const Unbounded = math.MaxInt
 
-// TimerPool is the name of the pool of HystrixTimer threads.
-const TimerPool = "hystrix.timer"
+// TimerPool is the name of the pool whose threads time commands out, and
+// TimerThread is the pattern of their names.
+const (
+	TimerPool   = "hystrix.timer"
+	TimerThread = "HystrixTimer-{n}"
+)
 
 // BorrowKind is the kind of a pool that lends slots rather than runs workers.
 const BorrowKind = "borrow"
@@ -74,6 +78,11 @@ type Pool struct {
 	Wasted Maybe[time.Duration]
 
 	Workers []Thread // oldest first
+}
+
+// Full reports whether the pool is known to have no room for one more task.
+func (p *Pool) Full() bool {
+	return p.Ceiling.Known && p.QueueLimit.Known && p.Active.Value >= p.Ceiling.Value && p.Queued.Value >= p.QueueLimit.Value
 }
 
 // PoolStatus is how far a pool is through its life.
@@ -173,6 +182,7 @@ type Backend struct {
 	// Latency is its setting, such as "5s". It is empty for an outside server.
 	Latency     string
 	ReadTimeout time.Duration
+	Cancellable bool
 	Requests    int64
 	// Serving and Waiting include requests whose client has left.
 	Serving, Waiting, PeakServing int

@@ -16,6 +16,7 @@ func (l Limit) Error() string { return fmt.Sprintf("limit of %d %s exceeded", l.
 // Limits on a scenario file.
 var (
 	FileBytes = Limit{1 << 20, "bytes in a scenario file"}
+	NameBytes = Limit{1000, "bytes in a name"}
 	StepDepth = Limit{32, "levels of nested steps"}
 	Steps     = Limit{100_000, "steps after YAML aliases are expanded"}
 	Values    = Limit{2_000_000, "values after YAML aliases are expanded"}

@@ -16,6 +16,7 @@ type Survey struct {
 
 type surveyedWait struct {
 	thread *watch.Thread
+	waiter *Waiter
 	on     Resource
 }
 
@@ -57,7 +58,7 @@ func (s *Survey) Describe(t *Thread, view *watch.Thread) {
 		if deadline := time.Duration(w.deadline.Load()); deadline != clock.Forever {
 			view.Deadline = watch.Known(deadline)
 		} else if w.how.On != nil && (view.Deaf || !task.doomed.Load()) {
-			s.waits = append(s.waits, surveyedWait{view, w.how.On})
+			s.waits = append(s.waits, surveyedWait{view, w, w.how.On})
 		}
 	}
 	if t.fallbacks > 0 {
@@ -74,6 +75,13 @@ func (s *Survey) findHolders() {
 		if !listed[name] {
 			listed[name] = true
 			s.Resources = append(s.Resources, watch.Resource{Name: name, Holders: holders()})
+		}
+	}
+	// On a real clock a waiter may have become a holder meanwhile, and would seem
+	// to wait for itself.
+	for _, wait := range s.waits {
+		if wait.waiter.verdict.Load() != undecided {
+			wait.thread.WaitsFor = ""
 		}
 	}
 }

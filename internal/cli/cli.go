@@ -1,0 +1,89 @@
+// Package cli is pooltop's commands. Each wires a source to a view or a printer.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// The exit codes are a promise to scripts.
+const (
+	exitWell     = 0
+	exitUnmet    = 1
+	exitBadInput = 2
+)
+
+const firstScenario = "orphan-pileup"
+
+// errUnmet says that an expectation failed.
+var errUnmet = errors.New("an expectation failed")
+
+// Main runs the command that args name, and returns its exit code.
+func Main(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return exitWell
+	}
+	for line := range strings.Lines(strings.TrimSpace(err.Error())) {
+		fmt.Fprintln(stderr, watch.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
+	}
+	if errors.Is(err, errUnmet) {
+		return exitUnmet
+	}
+	return exitBadInput
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "pooltop",
+		Short: "top for thread pools",
+		Long: "pooltop runs outage scenarios on a real pool engine, and shows the workers that are\n" +
+			"still busy for callers who have left. With no command it runs " + firstScenario + ".",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return new(runFlags).run(cmd, firstScenario) },
+	}
+	root.SetVersionTemplate("pooltop {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(newRun(), newList(), newShow(), newSchema(), newVersion())
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nusage: %s", err, cmd.UseLine())
+}
+
+// oneScenario is the Args of a command that takes a scenario.
+func oneScenario(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return usageError(cmd, errors.New("name one scenario; pooltop list shows those built in"))
+	}
+	return nil
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

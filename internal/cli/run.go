@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+type runFlags struct {
+	options        scenarios.Options
+	overrides      []watch.Change
+	headless, json bool
+}
+
+func newRun() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run NAME|FILE",
+		Short: "Run a scenario",
+		Long: "Run a built-in scenario or a scenario file. On a terminal it shows the interface.\n" +
+			"Piped, it prints each event, a summary and each expectation's verdict.\n\n" +
+			"It exits 0 when all is well, 1 when an expectation fails, and 2 on bad input.",
+		Example: "  pooltop run hystrix-timeout\n" +
+			"  pooltop run orphan-pileup --set backends.data.read_timeout=900ms\n" +
+			"  pooltop run mine.yaml --clock virtual --duration 1h --json",
+		Args:              oneScenario,
+		ValidArgsFunction: cobra.FixedCompletions(scenarios.Names(), cobra.ShellCompDirectiveDefault),
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.Func("clock", "`real|virtual`: in real time (the default), or simulated and repeatable", f.setClock)
+	flags.Func("set", "change a setting, as `PATH=VALUE`; may be repeated", f.set)
+	flags.Func("seed", "seed the randomness with `N`", func(n string) error { return f.set("seed=" + n) })
+	flags.Func("duration", "stop the arrivals after `TIME`", func(d string) error { return f.set("duration=" + d) })
+	flags.BoolVar(&f.headless, "headless", false, "print, even on a terminal")
+	flags.BoolVar(&f.json, "json", false, "print only the report, as JSON")
+	flags.BoolVar(&f.options.Calls, "calls", false, "add every call to the JSON report")
+	flags.DurationVar(&f.options.Sample, "sample", 0, "add each pool's state, every `TIME`, to the JSON report")
+	flags.BoolVar(&f.options.AllowRemote, "allow-remote", false, "let a backend's url lead off this machine")
+	return cmd
+}
+
+func (f *runFlags) setClock(name string) error {
+	f.options.Virtual = strings.EqualFold(name, "virtual")
+	if !f.options.Virtual && !strings.EqualFold(name, "real") {
+		return fmt.Errorf("there is no such clock; %s", spelling.Hint(name, []string{"real", "virtual"}))
+	}
+	return nil
+}
+
+func (f *runFlags) set(assignment string) error {
+	path, value, found := strings.Cut(assignment, "=")
+	if !found {
+		return errors.New("expected PATH=VALUE, such as pools.queryData.core=20")
+	}
+	f.overrides = append(f.overrides, watch.Change{Path: path, Value: value})
+	return nil
+}
+
+func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
+	scenario, err := scenarios.Load(nameOrPath, f.overrides...)
+	if err != nil {
+		return err
+	}
+	for _, warning := range scenario.Warnings() {
+		cmd.PrintErrln(warning)
+	}
+	out := cmd.OutOrStdout()
+	if file, isFile := out.(*os.File); isFile && term.IsTerminal(file.Fd()) && !f.headless && !f.json {
+		return show(cmd.Context(), scenario, scenarios.Options{Virtual: f.options.Virtual, AllowRemote: f.options.AllowRemote})
+	}
+	return f.print(cmd.Context(), scenario, out)
+}

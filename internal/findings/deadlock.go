@@ -1,0 +1,120 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+const mostLinksTold = 6
+
+// A resource is a node of the graph of who waits for whom.
+type resource struct {
+	name    string
+	holders []*watch.Thread
+	// frees are the resources that this one's waiters hold.
+	frees []*resource
+	// live is true if some holder can still move.
+	live bool
+	// place is where it stands on the search's path, from 1, or searched.
+	place int
+}
+
+const searched = -1
+
+// deadlocks finds the waiters whose holders are all waiters too, and names each
+// cycle among them. Waiters with no cycle, as behind a leak, are no deadlock.
+func deadlocks(s *watch.Snapshot) []watch.Finding {
+	g := newGraph(s)
+	found := []watch.Finding{}
+	for _, r := range g.inOrder {
+		if cycle := g.search(r, nil); cycle != nil {
+			found = append(found, describe(cycle))
+		}
+	}
+	return found
+}
+
+type graph struct {
+	inOrder []*resource
+	byName  map[string]*resource
+}
+
+func newGraph(s *watch.Snapshot) graph {
+	g := graph{byName: map[string]*resource{}}
+	for _, each := range s.Resources {
+		r := &resource{name: each.Name}
+		g.inOrder, g.byName[each.Name] = append(g.inOrder, r), r
+	}
+	waiting := map[int64]*watch.Thread{}
+	for t := range threads(s) {
+		if r := g.byName[t.WaitsFor]; r != nil {
+			waiting[t.ID] = t
+		}
+	}
+	var live []*resource
+	for i, r := range g.inOrder {
+		for _, id := range s.Resources[i].Holders {
+			if holder := waiting[id]; holder == nil {
+				live = append(live, r)
+			} else {
+				awaited := g.byName[holder.WaitsFor]
+				r.holders, awaited.frees = append(r.holders, holder), append(awaited.frees, r)
+			}
+		}
+	}
+	for ; len(live) > 0; live = live[1:] {
+		if r := live[0]; !r.live {
+			r.live, live = true, append(live, r.frees...)
+		}
+	}
+	return g
+}
+
+// A link is a thread that holds one resource and waits for the next.
+type link struct {
+	held   *resource
+	holder *watch.Thread
+}
+
+// search returns a cycle that the path leads to through r, if no search has been there.
+func (g graph) search(r *resource, path []link) []link {
+	switch {
+	case r.live || r.place == searched:
+		return nil
+	case r.place > 0:
+		return slices.Clone(path[r.place-1:])
+	}
+	r.place = len(path) + 1
+	defer func() { r.place = searched }()
+	for _, holder := range r.holders {
+		if cycle := g.search(g.byName[holder.WaitsFor], append(path, link{r, holder})); cycle != nil {
+			return cycle
+		}
+	}
+	return nil
+}
+
+func describe(cycle []link) watch.Finding {
+	var told []string
+	for _, l := range cycle[:min(len(cycle), mostLinksTold)] {
+		who := l.holder.Name
+		if others := len(l.held.holders) - 1; others > 0 {
+			who += fmt.Sprintf(", like %s,", agree(others, "other", "others"))
+		}
+		told = append(told, fmt.Sprintf("%s holds %s and waits for %s", who, l.held.name, l.holder.WaitsFor))
+	}
+	if more := len(cycle) - len(told); more > 0 {
+		told = append(told, fmt.Sprintf("and so on through %d more", more))
+	}
+	f := watch.Finding{
+		ID: "deadlock", Subject: cycle[0].held.name, Why: "Deadlock: " + strings.Join(told, "; ") + ".",
+		Fix: "Take them in one order everywhere, or give a wait a time limit.",
+	}
+	if len(cycle) == 1 {
+		f.Fix = "Use another pool for the inner call, or give its wait a time limit."
+	}
+	return f
+}

@@ -1,0 +1,130 @@
+package findings
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
+	n := p.Orphans.Value
+	if n == 0 {
+		return watch.Finding{}
+	}
+	why := fmt.Sprintf("%d of %d %s workers are busy for callers that already left.", n, p.Size.Value, p.Name)
+	var oldest *watch.Thread
+	for i := range p.Workers {
+		if w := &p.Workers[i]; w.Orphaned.Known && (oldest == nil || w.Orphaned.Value < oldest.Orphaned.Value) {
+			oldest = w
+		}
+	}
+	if oldest == nil {
+		return watch.Finding{ID: "orphans", Why: why}
+	}
+	if n == 1 {
+		why = fmt.Sprintf("%s is still %s for a caller that left %s ago.",
+			oldest.Name, oldest.State, watch.Brief((s.At - oldest.Orphaned.Value).Round(100*time.Millisecond)))
+	}
+	return watch.Finding{ID: "orphans", Why: why, Fix: freeing(s, p, oldest)}
+}
+
+// freeing says what would have freed an orphan when its caller left.
+func freeing(s *watch.Snapshot, p *watch.Pool, orphan *watch.Thread) string {
+	switch {
+	case orphan.State == watch.Reading && orphan.Deaf:
+		return fmt.Sprintf("No interrupt ends a socket read: set a read timeout below %s.", patience(s, p))
+	case orphan.Deaf:
+		return "No interrupt ends this wait: give it a time limit of its own."
+	default:
+		return "Interrupt the work when its caller gives up."
+	}
+}
+
+func patience(s *watch.Snapshot, p *watch.Pool) string {
+	least := watch.Maybe[time.Duration]{}
+	for _, c := range s.Commands {
+		if c.Pool == p.Name && c.Timeout.Known && (!least.Known || c.Timeout.Value < least.Value) {
+			least = c.Timeout
+		}
+	}
+	if !least.Known {
+		return "the caller's"
+	}
+	return watch.Brief(least.Value)
+}
+
+func leak(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
+	leaked := 0
+	for i := range p.Workers {
+		if p.Workers[i].Leaked {
+			leaked++
+		}
+	}
+	if leaked == 0 {
+		return watch.Finding{}
+	}
+	return watch.Finding{
+		ID:  "leak",
+		Why: fmt.Sprintf("%s has lost %s.", p.Name, agree(leaked, "slot that was never given back", "slots that were never given back")),
+		Fix: "Give the slot back on every path, errors included.",
+	}
+}
+
+func maxUnreachable(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
+	if p.Queued.Value == 0 || p.Ceiling.Value >= p.Max.Value {
+		return watch.Finding{}
+	}
+	queue := "its queue is unbounded"
+	if p.QueueLimit.Value != watch.Unbounded {
+		queue = fmt.Sprintf("it rejects at threshold %d, before its queue is full", p.QueueLimit.Value)
+	}
+	return watch.Finding{
+		ID: "max-unreachable",
+		Why: fmt.Sprintf("%s, but %s never grows past %d: %s.",
+			agree(p.Queued.Value, "task waits", "tasks wait"), p.Name, p.Ceiling.Value, queue),
+		Fix: "Only a full queue starts workers beyond core. Raise core, or shorten the queue.",
+	}
+}
+
+func saturated(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
+	queued := p.Queued.Value
+	if !p.Full() && (queued == 0 || p.Ceiling.Value < p.Max.Value) { // the latter is maxUnreachable's
+		return watch.Finding{}
+	}
+	f := watch.Finding{ID: "saturated", Fix: "Add capacity, or shorten what holds it."}
+	busy := agree(p.Active.Value, "worker is busy", "workers are busy") + mostlyDoing(p)
+	if p.Kind == watch.BorrowKind {
+		busy = agree(p.Active.Value, "slot is lent", "slots are lent")
+	}
+	switch {
+	case p.Name == watch.TimerPool:
+		f.Why = fmt.Sprintf("Every HystrixTimer thread is running a fallback, so %s late.", agree(queued, "timeout is", "timeouts are"))
+		f.Fix = "Keep fallbacks quick, or raise timers."
+	case !p.Full():
+		f.Why = fmt.Sprintf("%s has none to spare: %s, and %s.", p.Name, busy, agree(queued, "call waits", "calls wait"))
+	case queued > 0:
+		f.Why = fmt.Sprintf("%s is full: %s, and its queue holds all %d that it may.", p.Name, busy, queued)
+	default:
+		f.Why = fmt.Sprintf("%s is full: %s, and it has no queue.", p.Name, busy)
+	}
+	return f
+}
+
+// mostlyDoing names what most of a pool's workers wait for, which is where to look next.
+func mostlyDoing(p *watch.Pool) string {
+	verbs := map[watch.State]string{watch.Waiting: " waiting for ", watch.Reading: " reading from ", watch.Blocked: " blocked on "}
+	counts, most := map[string]int{}, ""
+	for i := range p.Workers {
+		if w := &p.Workers[i]; verbs[w.State] != "" {
+			doing := verbs[w.State] + w.Detail
+			if counts[doing]++; counts[doing] > counts[most] {
+				most = doing
+			}
+		}
+	}
+	if most == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (%d%s)", counts[most], most)
+}

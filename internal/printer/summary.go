@@ -1,0 +1,116 @@
+package printer
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/lipgloss/table"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// Summary writes a report as tables, its findings, and each expectation's verdict.
+func Summary(out io.Writer, r *scenarios.Report) error {
+	parts := []string{
+		watch.Printable(fmt.Sprintf("%s, on the %s clock with seed %d. %s", r.Scenario, r.Clock, r.Seed, Ending(r))),
+		tabulate(r.Loads, "LOAD REQUESTS OK DEGRADED FAILED UNFINISHED P50 P99 MAX", func(l scenarios.LoadReport) []any {
+			return []any{l.Requests, l.OK, l.Degraded, l.Failed, l.Unfinished, maybe(l.P50), maybe(l.P99), maybe(l.Max)}
+		}),
+		tabulate(r.Pools, "POOL SUBMITTED COMPLETED CANCELLED REJECTED DROPPED ORPHANED WASTED", func(p scenarios.PoolReport) []any {
+			return []any{p.Submitted, p.Completed, p.Cancelled, p.Rejected, p.Dropped, p.Orphaned, brief(p.OrphanTime)}
+		}),
+		tabulate(r.Pools, "POOL PEAK_WORKERS PEAK_QUEUE PEAK_ORPHANS MEAN_WAIT P99_WAIT", func(p scenarios.PoolReport) []any {
+			return []any{p.PeakWorkers, p.PeakQueue, p.PeakOrphans, brief(p.QueueWaitMean), brief(p.QueueWaitP99)}
+		}),
+		tabulate(r.Commands, "COMMAND CALLS SUCCESS FAILURE TIMEOUT REJECTED SHORT_CIRCUITED FALLBACKS", func(c scenarios.CommandReport) []any {
+			o := c.Outcomes
+			return []any{c.Calls, o.Success, o.Failure + o.BadRequest, o.Timeout, o.Rejected, o.ShortCircuited, c.Fallbacks}
+		}),
+		tabulate(r.Backends, "BACKEND REQUESTS PEAK_CONCURRENT", func(b scenarios.BackendReport) []any {
+			return []any{b.Requests, b.PeakConcurrent}
+		}),
+		lines(r.Findings, func(f watch.Finding) string { return fmt.Sprintf("finding %s: %s %s", f.ID, f.Why, f.Fix) }),
+		lines(r.Expectations, verdict),
+	}
+	_, err := fmt.Fprintf(out, "\n%s\n", strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), "\n\n"))
+	return err
+}
+
+// Ending says in one sentence how the run ended.
+func Ending(r *scenarios.Report) string {
+	at := brief(r.Elapsed)
+	switch r.EndedBy {
+	case "drain":
+		return "Ended at " + at + " with work unfinished: the time to drain ran out."
+	case "stuck":
+		return "Ended at " + at + ": nothing could move any more."
+	case "limit":
+		return "Stopped by a limit at " + at + "."
+	case "signal":
+		return "Stopped early, at " + at + "."
+	default:
+		return "Finished in " + at + "."
+	}
+}
+
+func verdict(v scenarios.Verdict) string {
+	if v.Held {
+		return "ok    " + Comparison(v)
+	}
+	return "FAIL  " + Comparison(v)
+}
+
+// Comparison puts what the report has beside what was expected.
+func Comparison(v scenarios.Verdict) string {
+	got, _ := json.Marshal(v.Got) // it came from JSON
+	return watch.Printable(fmt.Sprintf("%s is %s, expected %s", v.Path, got, v.Want))
+}
+
+func lines[T any](items []T, line func(T) string) string {
+	all := make([]string, len(items))
+	for i, item := range items {
+		all[i] = watch.Printable(line(item))
+	}
+	return strings.Join(all, "\n")
+}
+
+func tabulate[T any](rows map[string]T, headers string, cells func(T) []any) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	name, figure := lipgloss.NewStyle(), lipgloss.NewStyle().Align(lipgloss.Right).PaddingLeft(2)
+	t := table.New().BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false).BorderColumn(false).
+		StyleFunc(func(_, column int) lipgloss.Style {
+			if column == 0 {
+				return name
+			}
+			return figure
+		}).
+		Row(strings.Fields(headers)...)
+	for _, key := range slices.Sorted(maps.Keys(rows)) {
+		row := []string{watch.Printable(key)}
+		for _, cell := range cells(rows[key]) {
+			row = append(row, fmt.Sprint(cell))
+		}
+		t.Row(row...)
+	}
+	return strings.TrimRight(t.String(), "\n")
+}
+
+func brief(ms scenarios.Millis) string {
+	return watch.Brief(time.Duration(ms * float64(time.Millisecond)))
+}
+
+func maybe(ms watch.Maybe[scenarios.Millis]) string {
+	if !ms.Known {
+		return "-"
+	}
+	return brief(ms.Value)
+}

@@ -1,0 +1,27 @@
+version: 1
+name: max-never-reached
+about: A pool with max 20 stays at 2 workers while its queue grows.
+story: >-
+  The load needs 5 workers, and max allows 20. But a pool grows past core only
+  when its queue is full, and Spring's default queue is unbounded. Watch the queue
+  climb beside 2 workers. Press ] to raise core, or try --set pools.async.queue=2.
+
+pools:
+  async:
+    kind: spring
+    core: 2
+    max: 20 # never in force, because queue is left unbounded
+loads:
+  main:
+    rate: 5/s
+    arrivals: even
+    until: 6s
+    do:
+      - submit: async
+        do:
+          - sleep: 1s
+
+expect:
+  pools.async.peak_workers: 2
+  pools.async.peak_queue: "> 15"
+  pools.async.rejected: 0

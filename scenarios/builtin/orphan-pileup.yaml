@@ -1,0 +1,40 @@
+version: 1
+name: orphan-pileup
+about: Every caller has its fallback after 1 s, yet the pool is full.
+story: >-
+  Two calls a second need less than one of the 8 workers. At 2 s the backend turns
+  slow. Each caller gets its fallback after 1 s, but its worker stays in the read
+  for 8 s, so orphans take the pool. At 7 s the backend is well again, and healthy
+  calls are still rejected until the orphans end. It repeats every 16 s. Press ]
+  to add workers: it takes 10 to ride this one out. The real fix is
+  --set backends.data.read_timeout=900ms.
+
+backends:
+  data:
+    latency: &healthy {min: 200ms, max: 400ms}
+    read_timeout: 10s # far above the command's timeout: this is the bug
+pools:
+  queryData: {kind: hystrix, core: 8}
+commands:
+  queryData:
+    pool: queryData
+    timeout: 1s
+    breaker: {mode: disabled} # circuit-breaker shows what one adds
+loads:
+  main:
+    rate: 2/s # endless: it runs until you quit, or for 60 s when piped
+    arrivals: even
+    do:
+      - command: queryData
+        do:
+          - http: data
+        fallback: []
+changes:
+  - {at: 2s, every: 16s, set: {backends.data.latency: 8s}}
+  - {at: 7s, every: 16s, set: {backends.data.latency: *healthy}}
+
+expect:
+  pools.queryData.peak_orphans: ">= 7"
+  commands.queryData.outcomes.rejected: "> 0"
+  loads.main.failed: 0 # no caller sees an error
+  loads.main.max_ms: "< 1500"

@@ -1,0 +1,132 @@
+package scenarios
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios/internal/load"
+)
+
+// The ways in which a run ends.
+const (
+	byDone   = "done"
+	byDrain  = "drain"
+	byStuck  = "stuck"
+	byLimit  = "limit"
+	bySignal = "signal"
+)
+
+// An ending decides when a run is over. A run lasts until its arrivals end. After
+// that it ends when no work is left, when nothing can move any more, or when the
+// time to drain is up.
+type ending struct {
+	world           *world
+	duration, drain time.Duration
+	lastFire        time.Duration
+
+	mu          sync.Mutex // a change from outside can move the end of the arrivals
+	arrivalsEnd time.Duration
+	phase       phase
+	// arrivals keeps the clock going while they last, and hold until a change is due.
+	arrivals, deadline, hold clock.Timer
+}
+
+type phase uint8
+
+const (
+	arriving phase = iota
+	draining
+	// closing lets the rest of the last instant's events, such as samples, happen.
+	closing
+	over
+)
+
+func newEnding(w *world, duration, drain time.Duration) *ending {
+	e := &ending{world: w, duration: duration, drain: drain, arrivalsEnd: -1}
+	e.arrivals = clock.Timer{Rank: endRank, Alarm: clock.AlarmFunc(e.beginDraining)}
+	e.deadline = clock.Timer{Rank: endRank, Daemon: true, Alarm: clock.AlarmFunc(e.timeIsUp)}
+	e.hold = clock.Timer{Alarm: clock.AlarmFunc(func() {})}
+	return e
+}
+
+// reconsider works out when the arrivals end, which a change to a load can move.
+func (e *ending) reconsider() {
+	end := e.duration
+	if end == clock.Forever {
+		end = e.lastFire
+		for _, l := range e.world.loads {
+			end = max(end, l.End())
+		}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if c := e.world.Engine.Clock(); end != e.arrivalsEnd {
+		e.arrivalsEnd, e.phase = end, arriving
+		c.Stop(&e.deadline)
+		c.At(&e.arrivals, min(end, clock.Forever-1))
+	}
+}
+
+// arrivalsLast reports whether arrivals go on at an instant. Listed ones include
+// their last.
+func (e *ending) arrivalsLast(instant time.Duration) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return instant <= e.arrivalsEnd && instant < e.duration
+}
+
+func (e *ending) beginDraining() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.phase = draining
+	e.world.Engine.Clock().After(&e.deadline, e.drain)
+}
+
+func (e *ending) timeIsUp() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.phase = over
+}
+
+// after returns how the run has ended after a step of its clock, or "".
+func (e *ending) after(progress clock.Progress, changes *script) string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	c := e.world.Engine.Clock()
+	switch {
+	case e.phase == arriving || e.phase == closing:
+	case !e.workIsLeft():
+		if e.phase == over {
+			return byDone
+		}
+		e.phase = closing
+		c.After(&e.deadline, 0)
+	case e.phase == over:
+		return byDrain
+	case progress != clock.Idle:
+	case changes.next() == clock.Forever || changes.next() > clock.Later(e.arrivalsEnd, e.drain):
+		return byStuck
+	default:
+		c.At(&e.hold, changes.next()) // it may set things moving again
+	}
+	return ""
+}
+
+// workIsLeft does not count a leaked slot, or a server's work for a client that has left.
+func (e *ending) workIsLeft() bool {
+	return slices.ContainsFunc(e.world.loads, func(l *load.Load) bool { return unfinished(l.Describe()) > 0 }) ||
+		slices.ContainsFunc(e.world.allPools(), func(p anyPool) bool { return isBusy(p.Stats()) }) ||
+		e.timersAreBusy()
+}
+
+func (e *ending) timersAreBusy() bool {
+	timers := e.world.Engine.Pool(watch.TimerPool)
+	return timers != nil && isBusy(timers.Stats())
+}
+
+func isBusy(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Active.Value > 0 }
+
+func unfinished(l watch.Load) int64 { return l.Requests - l.OK - l.Failed }

@@ -1,0 +1,139 @@
+package scenarios
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
+)
+
+// A Verdict says whether a report bears out one of a scenario's expectations.
+type Verdict struct {
+	Path string `json:"path"`
+	Want string `json:"want"`
+	// Got is the value at Path as encoding/json decodes it, or nil if there is none.
+	Got  any  `json:"got"`
+	Held bool `json:"held"`
+}
+
+// Check returns a verdict for each of the scenario's expectations, in order.
+func (s *Scenario) Check(report *Report) []Verdict {
+	verdicts := []Verdict{}
+	if len(s.spec.Expect) == 0 {
+		return verdicts
+	}
+	tree := asTree(report)
+	for _, e := range s.spec.Expect {
+		got := tree
+		for key := range strings.SplitSeq(e.Path, ".") {
+			got, _ = child(got, key)
+		}
+		verdicts = append(verdicts, Verdict{Path: e.Path, Want: e.Text, Got: got, Held: e.Holds(got)})
+	}
+	return verdicts
+}
+
+// asTree gives paths exactly the names that the JSON has.
+func asTree(report *Report) (tree any) {
+	data, _ := json.Marshal(report) // it holds nothing that JSON cannot
+	_ = json.Unmarshal(data, &tree)
+	return tree
+}
+
+func child(node any, key string) (value any, found bool) {
+	switch node := node.(type) {
+	case map[string]any:
+		if value, found = node[key]; !found {
+			value, found = node[strings.ToLower(key)]
+		}
+	case []any:
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(node) {
+			return node[i], true
+		}
+	}
+	return value, found
+}
+
+func expectsCalls(s *spec.Scenario) bool {
+	return slices.ContainsFunc(s.Expect, func(e spec.Expectation) bool {
+		return strings.HasPrefix(strings.ToLower(e.Path), "calls.")
+	})
+}
+
+// checkExpectations finds the paths that no report of this scenario can have.
+func checkExpectations(s *spec.Scenario, problems *spec.Problems) {
+	if len(s.Expect) == 0 {
+		return
+	}
+	tree := asTree(blankReport(s))
+	for _, e := range s.Expect {
+		leaf, found := followPath(tree, e, problems)
+		_, isNumber := leaf.(float64)
+		_, wantsText := e.Want.(string)
+		switch {
+		case !found:
+		case len(keysOf(leaf)) > 0:
+			problems.Add(e.Pos, "expect %s: this is not one value; go on with one of %s", e.Path, strings.Join(keysOf(leaf), ", "))
+		case wantsText && (isNumber || strings.HasSuffix(e.Path, "_ms")):
+			problems.Add(e.Pos, "expect %s: expected a plain number, as the report has it, found %q", e.Path, e.Text)
+		}
+	}
+}
+
+func followPath(node any, e spec.Expectation, problems *spec.Problems) (leaf any, found bool) {
+	for key := range strings.SplitSeq(e.Path, ".") {
+		parent := node
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && isList(parent) {
+			key = "0" // one item stands for them all
+		}
+		if node, found = child(parent, key); !found {
+			problems.Unknown(e.Pos, fmt.Sprintf("expect %s: the report has no %%q there", e.Path), key,
+				func() []string { return keysOf(parent) })
+			return nil, false
+		}
+	}
+	return node, true
+}
+
+func isList(node any) bool {
+	_, is := node.([]any)
+	return is
+}
+
+func keysOf(node any) []string {
+	if isList(node) {
+		return []string{"0", "1", "2"}
+	}
+	object, _ := node.(map[string]any)
+	return slices.Sorted(maps.Keys(object))
+}
+
+// blankReport has every name that a report of the scenario can have.
+func blankReport(s *spec.Scenario) *Report {
+	var names watch.Snapshot
+	pools := spec.All[*spec.Pool](s)
+	for _, c := range s.Changes {
+		pools = append(pools, c.Pools...)
+	}
+	for _, p := range pools {
+		names.Pools = append(names.Pools, watch.Pool{Name: p.Name})
+	}
+	for _, l := range spec.All[*spec.Load](s) {
+		names.Loads = append(names.Loads, watch.Load{Name: l.Name})
+	}
+	for _, c := range spec.All[*spec.Command](s) {
+		names.Commands = append(names.Commands, watch.Command{Name: c.Name})
+	}
+	for _, b := range spec.All[*spec.Backend](s) {
+		names.Backends = append(names.Backends, watch.Backend{Name: b.Name})
+	}
+	report := new(tally).report(&names)
+	report.Findings, report.Calls, report.Samples = []watch.Finding{{}}, []CallReport{{}}, []Sample{{}}
+	report.Expectations = nil
+	return report
+}

@@ -1,0 +1,52 @@
+package scenarios
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/DataDog/sketches-go/ddsketch"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// accuracy is fine enough for a percentile to be right to three digits.
+const accuracy = 0.0004
+
+// histograms holds times by name, in memory that does not grow with their number.
+type histograms map[string]*ddsketch.DDSketchWithExactSummaryStatistics
+
+func (h histograms) add(name string, d time.Duration) {
+	sketch := h[name]
+	if sketch == nil {
+		sketch, _ = ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(accuracy) // a valid accuracy
+		h[name] = sketch
+	}
+	_ = sketch.Add(float64(d)) // every duration is in its range
+}
+
+// percentile is by nearest rank: the least time that this share of them do not exceed.
+func (h histograms) percentile(name string, share float64) watch.Maybe[Millis] {
+	sketch := h[name]
+	if sketch == nil {
+		return watch.Maybe[Millis]{}
+	}
+	count := sketch.GetCount()
+	rank := math.Ceil(share * count)
+	estimate, _ := sketch.GetValueAtQuantile(min(1, (rank-0.5)/max(1, count-1))) // it has values
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(estimate, 'g', 3, 64), 64)
+	least, _ := sketch.GetMinValue()
+	most, _ := sketch.GetMaxValue()
+	if rank == count {
+		rounded = most
+	}
+	return watch.Known(millis(time.Duration(min(max(rounded, least), most))))
+}
+
+func (h histograms) mean(name string) Millis {
+	sketch := h[name]
+	if sketch == nil {
+		return 0
+	}
+	return millis(time.Duration(sketch.GetSum() / sketch.GetCount()))
+}

@@ -1,0 +1,134 @@
+// Package backend is the servers that a scenario calls, and the client that
+// calls them.
+//
+// On the real clock a worker writes its own request to a socket and reads the
+// response, so an orphan is a goroutine that is truly stuck in a read. On the
+// virtual clock the same requests get the same answers without a socket.
+package backend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios/internal/random"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
+)
+
+// A Backend is safe for concurrent use on a real clock.
+type Backend struct {
+	engine *engine.Engine
+	name   string
+	model  *model
+	// client is nil on the virtual clock, and server for the user's own url too.
+	client *client
+	server *server
+}
+
+var errServer = errors.New("500 Internal Server Error")
+
+// New returns a backend. With sockets it listens on loopback, unless it has a url.
+func New(e *engine.Engine, settings *spec.Backend, seed int64, sockets bool) (*Backend, error) {
+	stream := func(of string) *random.Stream { return random.New(seed, "backends."+settings.Name+"."+of) }
+	b := &Backend{engine: e, name: settings.Name, model: &model{
+		clock: e.Clock(), settings: settings,
+		latency: stream("latency"), errors: stream("errors"), hangs: stream("hangs"), bodies: stream("bodies"),
+	}}
+	switch {
+	case settings.URL != nil:
+		b.client = &client{url: settings.URL}
+	case sockets:
+		var err error
+		if b.server, err = serve(b.model); err != nil {
+			return nil, fmt.Errorf("backend %s: %w", b.name, err)
+		}
+		b.client = &client{url: b.server.url}
+	}
+	return b, nil
+}
+
+// Configure changes the backend for the requests that it has not begun to serve.
+func (b *Backend) Configure(settings *spec.Backend) { b.model.configure(settings) }
+
+// Close ends the backend's connections and its server.
+func (b *Backend) Close() {
+	if b.client != nil {
+		b.client.close()
+	}
+	if b.server != nil {
+		b.server.close()
+	}
+}
+
+// Get makes one request, and returns the body of the response.
+func (b *Backend) Get(ctx context.Context) (body string, err error) {
+	settings := b.model.current()
+	waitCtx := ctx
+	if !settings.Cancellable {
+		waitCtx = context.WithoutCancel(ctx)
+	} else if ctx.Err() != nil {
+		return "", engine.ErrInterrupted
+	}
+	b.announce(ctx, watch.Sent, nil)
+	switch {
+	case b.client == nil:
+		body, err = b.simulate(waitCtx, settings)
+	case b.server == nil:
+		body, err = b.callOutside(waitCtx, settings)
+	default:
+		body, err = b.callBuiltIn(waitCtx, settings)
+	}
+	if errors.Is(err, engine.ErrTimeout) {
+		err = fmt.Errorf("read from %s timed out after %s", b.name, watch.Brief(settings.ReadTimeout))
+	} else if err != nil {
+		err = fmt.Errorf("%s: %w", b.name, err)
+	}
+	b.announce(ctx, watch.Received, err)
+	return body, err
+}
+
+func (b *Backend) simulate(ctx context.Context, settings *spec.Backend) (string, error) {
+	x := &exchange{}
+	if err := b.model.accept(x); err != nil {
+		return "", err
+	}
+	if err := b.engine.Await(ctx, &x.answered, settings.ReadTimeout, b.reading()); err != nil {
+		return "", err
+	}
+	if x.answer.failed {
+		return "", errServer
+	}
+	return x.answer.body, nil
+}
+
+func (b *Backend) reading() engine.Activity {
+	return engine.Activity{State: watch.Reading, Detail: b.name}
+}
+
+func (b *Backend) announce(ctx context.Context, kind watch.EventKind, err error) {
+	if !b.engine.Watched(kind) {
+		return
+	}
+	event := watch.Event{Kind: kind, Target: b.name, Outcome: watch.Success}
+	if err != nil {
+		event.Outcome, event.Text = watch.Failure, err.Error()
+	}
+	b.engine.Publish(ctx, &event)
+}
+
+// Describe returns the backend's state.
+func (b *Backend) Describe() watch.Backend {
+	m := b.model
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	view := watch.Backend{
+		Name: b.name, ReadTimeout: m.settings.ReadTimeout, Cancellable: m.settings.Cancellable,
+		Requests: m.requests, Serving: m.serving, Waiting: len(m.waiting), PeakServing: m.peak,
+	}
+	if m.settings.URL == nil {
+		view.Latency = m.settings.Latency.String()
+	}
+	return view
+}

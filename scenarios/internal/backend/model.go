@@ -1,0 +1,110 @@
+package backend
+
+import (
+	"sync"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/scenarios/internal/random"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
+)
+
+// A model decides when and how each request is answered. It runs on the run's
+// clock, so the built-in server behaves the same with a socket and without.
+type model struct {
+	clock                          clock.Clock
+	latency, errors, hangs, bodies *random.Stream
+
+	mu            sync.Mutex
+	settings      *spec.Backend
+	requests      int64
+	serving, peak int
+	waiting       []*exchange
+}
+
+// An exchange is one request and its answer.
+type exchange struct {
+	model    *model
+	timer    clock.Timer
+	answered engine.Signal
+	// written, if not nil, is closed too, for the handler that writes the answer.
+	written chan struct{}
+	answer  answer
+}
+
+type answer struct {
+	failed bool
+	body   string
+}
+
+func (m *model) current() *spec.Backend {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.settings
+}
+
+func (m *model) configure(settings *spec.Backend) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.settings = settings
+	m.serveWaiting()
+}
+
+// accept takes a request, which is served even if its client leaves.
+func (m *model) accept(x *exchange) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.waiting) >= limits.Queued.Max {
+		return limits.Queued
+	}
+	m.requests++
+	x.model, m.waiting = m, append(m.waiting, x)
+	m.serveWaiting()
+	return nil
+}
+
+func (m *model) serveWaiting() {
+	for len(m.waiting) > 0 && m.serving < m.settings.Capacity {
+		x := m.waiting[0]
+		m.waiting[0], m.waiting = nil, m.waiting[1:]
+		m.occupy(+1)
+		latency := m.latency.Time(m.settings.Latency)
+		x.answer = answer{failed: m.errors.Happens(m.settings.Errors), body: m.bodies.UUID()}
+		if !m.hangs.Happens(m.settings.Hangs) { // one that hangs keeps its place for good
+			x.timer.Alarm = x
+			m.clock.After(&x.timer, latency)
+		}
+	}
+}
+
+func (m *model) occupy(delta int) {
+	m.serving += delta
+	m.peak = max(m.peak, m.serving)
+}
+
+// Ring is the end of the request's latency.
+func (x *exchange) Ring() {
+	m := x.model
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.occupy(-1)
+	m.serveWaiting()
+	x.answered.Raise()
+	if x.written != nil {
+		close(x.written)
+	}
+}
+
+// visit counts a request to the user's own server, until leave is called.
+func (m *model) visit() (leave func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests++
+	m.occupy(+1)
+	return func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.occupy(-1)
+	}
+}

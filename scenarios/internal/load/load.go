@@ -1,0 +1,164 @@
+// Package load makes a scenario's requests arrive, each on a caller thread of
+// its own.
+package load
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/scenarios/internal/random"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
+	"github.com/pooltop/pooltop/scenarios/internal/steps"
+)
+
+// Setup is what a load needs from its run.
+type Setup struct {
+	World *steps.World
+	Do    steps.Action
+	// Rank places the load's arrivals among the events of one instant.
+	Rank int
+	// Duration is when all arrivals stop, or Forever.
+	Duration time.Duration
+	// Fired is true if a change is going to make extra requests.
+	Fired bool
+}
+
+// A Load is safe for concurrent use on a real clock. Its timers are daemons: it
+// is for the run to last until the arrivals end.
+type Load struct {
+	Setup
+	name          string
+	clock         clock.Clock
+	gaps, thought *random.Stream
+	burst         limits.Burst
+
+	mu       sync.Mutex
+	settings *spec.Load
+	pacer    pacer
+	next     clock.Timer // the pacer's
+	extra    clock.Timer
+	toFire   int
+	firedAt  time.Duration
+	counts   watch.Load
+}
+
+// A pacer decides when requests arrive. The load's lock guards it.
+type pacer interface {
+	// follow takes up the load's settings, which may have changed.
+	follow(now time.Duration)
+	// due returns the instant of the next arrival, or Forever.
+	due() time.Duration
+	// arrive makes that arrival.
+	arrive()
+}
+
+// Start sets the load's first arrival.
+func Start(settings *spec.Load, setup Setup) *Load {
+	w, name := setup.World, settings.Name
+	l := &Load{
+		Setup: setup, name: name, clock: w.Engine.Clock(), counts: watch.Load{Name: name},
+		gaps: random.New(w.Seed, "loads."+name+".arrivals"), thought: random.New(w.Seed, "loads."+name+".think"),
+	}
+	l.next, l.extra = l.timer(l.arrive), l.timer(l.fireOne)
+	l.configure(settings, 0)
+	return l
+}
+
+// timer returns a timer that calls ring with the lock held. Each arrival is an
+// event of its own, so its request runs until it waits before the next is made.
+func (l *Load) timer(ring func()) clock.Timer {
+	return clock.Timer{Rank: l.Rank, Daemon: true, Alarm: clock.AlarmFunc(func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		ring()
+	})}
+}
+
+// Configure changes the arrivals that are still to come.
+func (l *Load) Configure(settings *spec.Load, now time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.configure(settings, now)
+}
+
+func (l *Load) configure(settings *spec.Load, now time.Duration) {
+	if l.settings == nil || l.settings.Pace != settings.Pace {
+		l.pacer = l.newPacer(settings.Pace)
+	}
+	l.settings = settings
+	l.pacer.follow(now)
+	l.schedule()
+}
+
+func (l *Load) newPacer(pace spec.Pace) pacer {
+	switch pace {
+	case spec.Rated:
+		return &rated{load: l}
+	case spec.ClosedLoop:
+		return &closedLoop{load: l}
+	default:
+		return &listed{load: l}
+	}
+}
+
+func (l *Load) open(instant time.Duration) bool {
+	return instant >= l.settings.From && instant < min(l.settings.Until, l.Duration)
+}
+
+func (l *Load) schedule() {
+	if due := l.pacer.due(); l.open(due) {
+		l.clock.At(&l.next, due)
+	} else {
+		l.clock.Stop(&l.next)
+	}
+}
+
+func (l *Load) arrive() {
+	// On a real clock a change may have moved the arrival while its alarm was on its way.
+	if due := l.pacer.due(); l.open(due) && due <= l.clock.Now() {
+		l.pacer.arrive()
+	}
+	l.schedule()
+}
+
+// Fire makes extra requests at an instant that has come.
+func (l *Load) Fire(count int, now time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if now < l.Duration && count > 0 {
+		l.toFire, l.firedAt = max(l.toFire+count, count), now
+		l.clock.At(&l.extra, now)
+	}
+}
+
+func (l *Load) fireOne() {
+	if l.toFire--; l.toFire > 0 {
+		l.clock.At(&l.extra, l.firedAt)
+	}
+	l.request(l.firedAt, nil)
+}
+
+// End returns the instant at which the load's own arrivals end, or Forever.
+func (l *Load) End() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.settings.Pace != spec.Listed {
+		return l.settings.Until
+	}
+	at := l.settings.At
+	if after, _ := slices.BinarySearch(at, l.settings.Until); after > 0 && l.open(at[after-1]) {
+		return at[after-1]
+	}
+	return 0
+}
+
+// Describe returns the load's counts.
+func (l *Load) Describe() watch.Load {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.counts
+}

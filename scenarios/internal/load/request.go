@@ -1,0 +1,68 @@
+package load
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
+	"github.com/pooltop/pooltop/scenarios/internal/steps"
+)
+
+// A request is one arrival.
+type request struct {
+	load    *Load
+	arrived time.Duration
+	result  steps.Result
+	// then, if not nil, is called with the load's lock held once it has ended.
+	then func()
+}
+
+// request starts a request that was due at an instant. The lock must be held.
+func (l *Load) request(due time.Duration, then func()) {
+	if l.burst.Count(limits.RequestsAtOnce, due) != nil {
+		l.World.Overrun(limits.RequestsAtOnce)
+		return
+	}
+	r := &request{load: l, arrived: l.clock.Now(), then: then}
+	origin := watch.Origin{Load: l.name, Request: l.counts.Requests + 1}
+	// It fails only on a limit, which the engine records, or once the run is over.
+	if l.World.Engine.Go(context.Background(), l.threadName(origin.Request), origin, r.run, r.end) == nil {
+		l.counts.Requests++
+	}
+}
+
+func (l *Load) threadName(request int64) string {
+	s := l.settings
+	if request == 1 && !l.Fired && s.Pace == spec.Listed && len(s.At) == 1 && s.Count == 1 {
+		return l.name
+	}
+	return l.name + "-" + strconv.FormatInt(request, 10)
+}
+
+func (r *request) run(ctx context.Context) (err error) {
+	r.result, err = r.load.Do(ctx)
+	return err
+}
+
+func (r *request) end(ctx context.Context, err error) {
+	l := r.load
+	event := watch.Event{Kind: watch.RequestEnded, Outcome: watch.Success, Took: l.clock.Now() - r.arrived}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err != nil {
+		l.counts.Failed++
+		event.Outcome, event.Text = watch.Failure, err.Error()
+	} else {
+		l.counts.OK++
+	}
+	if event.Degraded = r.result.Degraded; event.Degraded {
+		l.counts.Degraded++
+	}
+	l.World.Engine.Publish(ctx, &event)
+	if r.then != nil {
+		r.then()
+	}
+}

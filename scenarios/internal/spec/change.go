@@ -1,0 +1,66 @@
+package spec
+
+import "time"
+
+// A Change is something done to a scenario while it runs.
+type Change struct {
+	Entry
+	At, Every time.Duration
+	Action    Action
+	// Target is the pool, load or worker that the action names.
+	Target string
+	Count  int
+	Call   int
+	Set    []Assignment
+	Pools  []*Pool
+}
+
+// Action is the key that says what a change does.
+type Action string
+
+// A change has exactly one of these keys.
+const (
+	Set         Action = "set"
+	Shutdown    Action = "shutdown"
+	ShutdownNow Action = "shutdown_now"
+	Purge       Action = "purge"
+	AddPool     Action = "add_pool"
+	Fire        Action = "fire"
+	Interrupt   Action = "interrupt"
+	Cancel      Action = "cancel"
+)
+
+var actions = []string{
+	string(Set), string(Shutdown), string(ShutdownNow), string(Purge),
+	string(AddPool), string(Fire), string(Interrupt), string(Cancel),
+}
+
+func (c *Change) title() string { return "a change" }
+func (c *Change) clone() entity { return cloneOf(c) }
+
+func (c *Change) fields() []field {
+	return []field{
+		bind("at", finite, &c.At, "When the change is made."),
+		bind("every", finite, &c.Every, "Repeats the change at this interval while arrivals last."),
+		bind("shutdown", text, &c.Target, "Closes this pool, and lets its work finish."),
+		bind("shutdown_now", text, &c.Target, "Closes this pool, interrupts its workers and drops its queue."),
+		bind("purge", text, &c.Target, "Frees the places that cancelled tasks hold in this pool's queue."),
+		bind("fire", text, &c.Target, "Makes extra requests of this load."),
+		bind("count", count, &c.Count, "How many requests to fire.").onlyIf(c.Action == Fire),
+		bind("interrupt", text, &c.Target, "Interrupts the thread of this name."),
+		bind("cancel", positive, &c.Call, "Cancels the run's Nth call."),
+	}
+}
+
+func (c *Change) settle(problems *Problems) {
+	c.Action = Action(oneOf(c, problems, actions...))
+	if c.lacks("at") {
+		problems.Add(c.Pos, "a change needs a time: add at")
+	}
+	switch repeats := c.Given("every") && !c.given["every"].invalid; {
+	case repeats && c.Every == 0:
+		problems.Add(c.PositionOf("every"), "a change: every must be above 0")
+	case repeats && c.Action == AddPool:
+		problems.Add(c.PositionOf("every"), "a change: add_pool cannot repeat, because a pool is added once")
+	}
+}

@@ -1,0 +1,151 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// An Assignment is a new value for the setting at a path.
+type Assignment struct {
+	Path  string
+	value *yaml.Node
+	at    Position
+}
+
+// Assignments reads changes whose values are written as in a file. Quotes are
+// optional: a value that is not a YAML list, mapping or quoted text stands as it is.
+func Assignments(changes []watch.Change) []Assignment {
+	all := make([]Assignment, len(changes))
+	for i, c := range changes {
+		value := &yaml.Node{Kind: yaml.ScalarNode, Value: c.Value}
+		var parsed yaml.Node
+		if strings.IndexAny(strings.TrimSpace(c.Value), `[{"'`) == 0 && yaml.Unmarshal([]byte(c.Value), &parsed) == nil {
+			value = parsed.Content[0]
+		}
+		all[i] = Assignment{Path: strings.TrimSpace(c.Path), value: value, at: Position{Source: c.Path + "=" + c.Value}}
+	}
+	return all
+}
+
+// An Edit is an entry as a set of assignments leaves it.
+type Edit struct {
+	address address
+	entity  entity
+	at      Position
+	// Summary gives each setting that was assigned, as PATH=VALUE.
+	Summary []string
+}
+
+// Entry returns the new *Top, *Backend, *Pool, *Command, *Load or *Step.
+func (e Edit) Entry() any { return e.entity }
+
+// Apply makes all the assignments to a running scenario or, if one is bad, none.
+func (s *Scenario) Apply(assignments []Assignment) ([]Edit, error) {
+	var problems Problems
+	edits := s.apply(assignments, &problems)
+	return edits, problems.Err()
+}
+
+func (s *Scenario) apply(assignments []Assignment, problems *Problems) []Edit {
+	var own Problems
+	edits := s.stage(assignments, true, &own)
+	for _, edit := range edits {
+		before := len(own.found)
+		edit.entity.settle(&own)
+		s.checkNames(edit.entity, &own)
+		for i := range own.found[before:] {
+			own.found[before+i].at = edit.at // it was sound until this edit
+		}
+	}
+	for _, each := range own.found {
+		problems.Add(each.at, "%s", each.cause)
+	}
+	if len(own.found) > 0 {
+		return nil
+	}
+	for _, edit := range edits {
+		s.put(edit.address, edit.entity)
+	}
+	return edits
+}
+
+// stage makes the assignments to clones of the entities that they name.
+func (s *Scenario) stage(assignments []Assignment, running bool, problems *Problems) (edits []Edit) {
+	staged := map[address]int{}
+	for _, a := range assignments {
+		where, key, found := s.locate(a, problems)
+		if !found {
+			continue
+		}
+		i, begun := staged[where]
+		if !begun {
+			i, staged[where] = len(edits), len(edits)
+			edits = append(edits, Edit{address: where, entity: s.entities[where].clone()})
+		}
+		edits[i].assign(key, a, running, problems)
+	}
+	return edits
+}
+
+func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems) {
+	e.at = a.at
+	fields := e.entity.fields()
+	switch f, found := findField(fields, key); {
+	case !found:
+		problems.Unknown(a.at, e.entity.title()+" has no setting %q", key, func() []string {
+			if e.address.section == "" {
+				return append(keysOf(fields), sections...)
+			}
+			return keysOf(fields)
+		})
+	case f.frozen && running:
+		problems.Add(a.at, "%s: %s cannot be changed while it runs", e.entity.title(), f.key)
+	default:
+		for _, rival := range f.rivals {
+			delete(e.entity.entry().given, rival)
+		}
+		set(e.entity, f, a.value, a.at, problems)
+		e.Summary = append(e.Summary, e.address.path(f.key)+"="+f.format())
+	}
+}
+
+// locate splits a path into the address of an entity that exists, and a key.
+func (s *Scenario) locate(a Assignment, problems *Problems) (where address, key string, found bool) {
+	section, rest, nested := strings.Cut(a.Path, ".")
+	if !nested {
+		return address{}, a.Path, true
+	}
+	where.section = strings.ToLower(section)
+	where.name, key, _ = strings.Cut(rest, ".")
+	switch {
+	case !slices.Contains(sections, where.section):
+		problems.Unknown(a.at, "no path starts with %q", section, func() []string { return sections })
+	case s.entities[where] == nil:
+		s.missing(where, a.at, problems)
+	default:
+		return where, key, true
+	}
+	return where, key, false
+}
+
+// Settings lists what Apply can change to some effect, in the file's order.
+func (s *Scenario) Settings() (all []watch.Setting) {
+	for _, a := range s.order {
+		e := s.entities[a]
+		for _, f := range e.fields() {
+			if !f.frozen && !f.inert {
+				all = append(all, watch.Setting{
+					Path: a.path(f.key), Type: f.kind.name, Value: f.format(), Help: f.help, Default: !e.entry().Given(f.key),
+				})
+			}
+		}
+	}
+	return all
+}
+
+// AddPool makes a pool that a change adds known by its paths.
+func (s *Scenario) AddPool(p *Pool) { s.put(address{pools, p.Name}, p) }

@@ -1,0 +1,94 @@
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/spelling"
+)
+
+// mostProblems bounds the cost of a file that is wrong throughout.
+const mostProblems = 100
+
+// A Position is a line of a file or, with no line, a PATH=VALUE given from outside.
+type Position struct {
+	Source string
+	Line   int
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.Source
+	}
+	return fmt.Sprintf("%s:%d", p.Source, p.Line)
+}
+
+type problem struct {
+	at    Position
+	cause string
+}
+
+// Problems collects everything that is wrong, so that it can be told at once.
+type Problems struct {
+	found   []problem
+	tooMany bool
+}
+
+// Add records a problem, unless an alias has led to the same one before.
+func (p *Problems) Add(at Position, format string, args ...any) {
+	if p.tooMany = len(p.found) >= mostProblems; p.tooMany {
+		return
+	}
+	if next := (problem{at, fmt.Sprintf(format, args...)}); !slices.Contains(p.found, next) {
+		p.found = append(p.found, next)
+	}
+}
+
+// Unknown records that word is not among the valid ones. what has one %q, for it.
+func (p *Problems) Unknown(at Position, what, word string, valid func() []string) {
+	if p.tooMany = len(p.found) >= mostProblems; !p.tooMany {
+		p.Add(at, "%s; %s", strings.Replace(what, "%q", quote(word), 1), spelling.Hint(word, valid()))
+	}
+}
+
+// broken records the engine's objections to an entry, each at its own key.
+func (p *Problems) broken(e entity, err error) {
+	joined, _ := err.(interface{ Unwrap() []error }) //nolint:errorlint // Validate's own join, not a cause
+	if joined == nil {
+		return
+	}
+	for _, each := range joined.Unwrap() {
+		if rule, ok := errors.AsType[*engine.ConfigError](each); ok {
+			p.Add(e.entry().PositionOf(rule.Key), "%s: %v", e.title(), rule)
+		}
+	}
+}
+
+// Lines returns one printable line for each problem, in the file's order.
+func (p *Problems) Lines() []string {
+	slices.SortStableFunc(p.found, func(a, b problem) int { return cmp.Compare(a.at.Line, b.at.Line) })
+	var lines []string
+	for _, each := range p.found {
+		lines = append(lines, watch.Printable(each.at.String()+": "+each.cause))
+	}
+	if p.tooMany {
+		lines = append(lines, fmt.Sprintf("stopped after %d problems", mostProblems))
+	}
+	return lines
+}
+
+// Err returns the problems as one error, or nil.
+func (p *Problems) Err() error {
+	if len(p.found) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(p.Lines(), "\n"))
+}
+
+// quote keeps a huge value from swamping its message.
+func quote(text string) string { return fmt.Sprintf("%.80q", text) }

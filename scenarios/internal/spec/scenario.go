@@ -1,0 +1,126 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+)
+
+// Version is the newest format that this package reads.
+const Version = 1
+
+// A Scenario is a file's contents, with the changes applied to it so far.
+type Scenario struct {
+	Changes []*Change
+	Expect  []Expectation
+
+	entities map[address]entity
+	order    []address
+}
+
+// An address is a path without its key. The top level has the zero address.
+type address struct{ section, name string }
+
+// The sections whose entries have paths.
+const (
+	backends = "backends"
+	pools    = "pools"
+	commands = "commands"
+	loads    = "loads"
+	steps    = "steps"
+)
+
+var sections = []string{backends, pools, commands, loads, steps}
+
+func (a address) path(key string) string {
+	if a.section == "" {
+		return key
+	}
+	return a.section + "." + a.name + "." + key
+}
+
+// Clone returns a scenario whose changes do not reach s.
+func (s *Scenario) Clone() *Scenario {
+	clone := *s
+	clone.entities, clone.order = maps.Clone(s.entities), slices.Clip(s.order)
+	return &clone
+}
+
+func (s *Scenario) put(a address, e entity) {
+	if s.entities[a] == nil {
+		s.order = append(s.order, a)
+	}
+	s.entities[a] = e
+}
+
+// All returns the entries of one type, such as *Pool, in the file's order.
+func All[E entity](s *Scenario) []E {
+	var all []E
+	for _, a := range s.order {
+		if e, ok := s.entities[a].(E); ok {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+func (s *Scenario) names(section string) func() []string {
+	return func() (names []string) {
+		for _, a := range s.order {
+			if a.section == section {
+				names = append(names, a.name)
+			}
+		}
+		return names
+	}
+}
+
+// Top returns the top-level settings.
+func (s *Scenario) Top() *Top { return s.entities[address{}].(*Top) }
+
+// Current returns a step of a load as it is now, after any changes by its id.
+func (s *Scenario) Current(step *Step) *Step {
+	if changed, ok := s.entities[address{steps, step.Name}].(*Step); ok {
+		return changed
+	}
+	return step
+}
+
+// Top holds the keys that belong to no section. Its Name is the scenario's.
+type Top struct {
+	Entry
+	Version      int
+	About, Story string
+	Seed         int64
+	// Duration is Forever if the arrivals alone decide how long the run is.
+	Duration, Drain time.Duration
+	Timers          int
+}
+
+func newTop(entry Entry) *Top {
+	return &Top{Entry: entry, Version: Version, Seed: 1, Duration: clock.Forever, Drain: time.Minute, Timers: 2}
+}
+
+func (t *Top) title() string { return "the scenario" }
+func (t *Top) clone() entity { return cloneOf(t) }
+
+func (t *Top) fields() []field {
+	return []field{
+		bind("version", positive, &t.Version, "The version of the file format.").beforeStart(),
+		bind("name", text, &t.Name, "The scenario's name. It is the file's name unless given.").beforeStart(),
+		bind("about", optionalText, &t.About, "One line on what the scenario shows.").beforeStart(),
+		bind("story", optionalText, &t.Story, "A paragraph on what to watch and what to try.").beforeStart(),
+		bind("seed", seed, &t.Seed, "Seeds every source of randomness.").beforeStart(),
+		bind("duration", duration, &t.Duration, "Arrivals stop just before this time, and the run lasts at least this long.").beforeStart(),
+		bind("drain", duration, &t.Drain, "How long work may go on after arrivals stop.").beforeStart(),
+		bind("timers", positive, &t.Timers, "HystrixTimer threads, shared by all commands."),
+	}
+}
+
+func (t *Top) settle(problems *Problems) {
+	if t.Version > Version {
+		problems.Add(t.PositionOf("version"), "version %d is newer than this pooltop, which reads version %d", t.Version, Version)
+	}
+}

@@ -1,0 +1,79 @@
+package spec
+
+import (
+	"maps"
+	"strings"
+)
+
+// Schema returns the JSON Schema of a scenario file, ready to be marshalled.
+func Schema() any {
+	stepList := listOf(object{"$ref": "#/$defs/step"})
+	pool := object{"$ref": "#/$defs/pool"}
+	scalarValue := object{"type": []string{"string", "number", "boolean", "null"}}
+	schema := schemaOf(newTop(Entry{}), object{
+		backends: namesOf(schemaOf(newBackend(Entry{}), nil)),
+		pools:    namesOf(pool),
+		commands: namesOf(withOneOf(schemaOf(newCommand(Entry{}), nil), "pool", "permits")),
+		loads:    namesOf(withOneOf(schemaOf(newLoad(Entry{}), object{"do": stepList}, "do"), "at", "rate", "clients")),
+		"changes": listOf(withOneOf(schemaOf(&Change{}, object{
+			string(Set):     object{"type": "object", "description": "New values by path, applied together."},
+			string(AddPool): namesOf(pool),
+		}, "at"), actions...)),
+		"expect": object{"type": "object", "additionalProperties": scalarValue,
+			"description": `Maps a path in the report to a value, or to a comparison such as "< 3100".`},
+	})
+	var stepSchemas []any
+	for _, verb := range verbs {
+		parts := object{"id": text.schema}
+		for _, key := range verb.lists() {
+			parts[key] = stepList
+		}
+		stepSchemas = append(stepSchemas, schemaOf(newStep(Entry{}, verb), parts, string(verb)))
+	}
+	schema["$schema"], schema["title"] = "https://json-schema.org/draft/2020-12/schema", "pooltop scenario"
+	schema["$defs"] = object{"step": object{"oneOf": stepSchemas}, "pool": schemaOf(newPool(Entry{}), nil)}
+	return schema
+}
+
+func schemaOf(e entity, parts object, required ...string) object {
+	properties := object{}
+	maps.Copy(properties, parts)
+	for _, f := range e.fields() {
+		property := maps.Clone(f.kind.schema)
+		property["description"] = f.help
+		group, key, nested := strings.Cut(f.key, ".")
+		if !nested {
+			properties[f.key] = property
+			continue
+		}
+		if properties[group] == nil {
+			properties[group] = closedObject(object{})
+		}
+		properties[group].(object)["properties"].(object)[key] = property
+	}
+	return closedObject(properties, required...)
+}
+
+// closedObject with nothing required also takes a name with no keys at all.
+func closedObject(properties object, required ...string) object {
+	schema := object{"type": []string{"object", "null"}, "properties": properties, "additionalProperties": false}
+	if len(required) > 0 {
+		schema["type"], schema["required"] = "object", required
+	}
+	return schema
+}
+
+func withOneOf(schema object, keys ...string) object {
+	var choices []any
+	for _, key := range keys {
+		choices = append(choices, object{"required": []string{key}})
+	}
+	schema["oneOf"] = choices
+	return schema
+}
+
+func listOf(item object) object { return object{"type": "array", "items": item} }
+
+func namesOf(entry object) object {
+	return object{"type": "object", "propertyNames": object{"pattern": `^[^.]+$`}, "additionalProperties": entry}
+}

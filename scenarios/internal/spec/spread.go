@@ -1,0 +1,95 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// A Spread is a time that may vary. Low and High are the values of its shape's
+// keys, in order; a shape with one value has it in Low.
+type Spread struct {
+	Shape     Shape
+	Low, High time.Duration
+}
+
+// Shape is a spread's distribution.
+type Shape uint8
+
+// The zero Spread is a fixed 0s.
+const (
+	Fixed Shape = iota
+	Exponential
+	Uniform
+	LogNormal
+)
+
+var shapeKeys = [...][]string{Exponential: {"mean"}, Uniform: {"min", "max"}, LogNormal: {"p50", "p99"}}
+
+var spread = &codec[Spread]{kind: kind{"spread", spreadSchema()}, parse: parseSpread, format: Spread.String}
+
+// String returns the spread as a scenario file has it.
+func (s Spread) String() string {
+	switch keys := shapeKeys[s.Shape]; len(keys) {
+	case 0:
+		return formatTime(s.Low)
+	case 1:
+		return fmt.Sprintf("{%s: %v}", keys[0], s.Low)
+	default:
+		return fmt.Sprintf("{%s: %v, %s: %v}", keys[0], s.Low, keys[1], s.High)
+	}
+}
+
+func parseSpread(n *yaml.Node) (Spread, error) {
+	if n.Kind != yaml.MappingNode {
+		d, err := duration.parse(n)
+		return Spread{Low: d}, err
+	}
+	var written []string
+	for pair := range slices.Chunk(n.Content, 2) {
+		written = append(written, strings.ToLower(follow(pair[0]).Value))
+	}
+	shape := slices.IndexFunc(shapeKeys[:], func(keys []string) bool {
+		return len(keys) > 0 && slices.Equal(slices.Sorted(slices.Values(keys)), slices.Sorted(slices.Values(written)))
+	})
+	if shape < 0 {
+		return Spread{}, fmt.Errorf("expected {mean: T}, {min: T, max: T} or {p50: T, p99: T}, found the keys %s",
+			quote(strings.Join(written, ", ")))
+	}
+	var times [2]time.Duration
+	for i, key := range shapeKeys[shape] {
+		var err error
+		if times[i], err = finite.parse(follow(n.Content[2*slices.Index(written, key)+1])); err != nil {
+			return Spread{}, fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	s := Spread{Shape: Shape(shape), Low: times[0], High: times[1]}
+	return s, s.validate()
+}
+
+func (s Spread) validate() error {
+	switch keys := shapeKeys[s.Shape]; {
+	case len(keys) == 2 && s.High < s.Low:
+		return fmt.Errorf("%s %v is below %s %v", keys[1], s.High, keys[0], s.Low)
+	case s.Shape == LogNormal && s.Low == 0:
+		return errors.New("p50 must be above 0")
+	default:
+		return nil
+	}
+}
+
+func spreadSchema() object {
+	choices := []any{duration.schema}
+	for _, keys := range shapeKeys[Exponential:] {
+		properties := object{}
+		for _, key := range keys {
+			properties[key] = finite.schema
+		}
+		choices = append(choices, closedObject(properties, keys...))
+	}
+	return anyOf(choices...)
+}

@@ -1,0 +1,77 @@
+package spec
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// document returns the file's one YAML document, or nil after recording why not.
+func document(file string, data []byte, problems *Problems) *yaml.Node {
+	if len(data) > limits.FileBytes.Max {
+		problems.Add(Position{file, 1}, "%v", limits.FileBytes)
+		return nil
+	}
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var next yaml.Node
+		switch err := decoder.Decode(&next); {
+		case errors.Is(err, io.EOF) && root == nil:
+			problems.Add(Position{file, 1}, "the file is empty; pooltop show hystrix-timeout prints one to start from")
+			return nil
+		case errors.Is(err, io.EOF):
+			return root
+		case err != nil:
+			line, cause := explainSyntax(err, data)
+			problems.Add(Position{file, line}, "%s", cause)
+			return nil
+		case len(next.Content) == 0 || isNull(next.Content[0]):
+		case root != nil:
+			problems.Add(Position{file, next.Line}, "a second YAML document begins here, but a scenario is one")
+			return nil
+		default:
+			root = next.Content[0]
+		}
+	}
+}
+
+// pitfalls are the usual reasons for a line that YAML cannot read.
+var pitfalls = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`:\s*[^"'\s][^"',]*\{n\}|:\s*\{n\}`), `a pattern needs quotes, as in "x-{n}"`},
+	{regexp.MustCompile(`:\s*(>=?|!=)\s*\S`), `a comparison needs quotes, as in "> 5"`},
+}
+
+func explainSyntax(err error, data []byte) (line int, cause string) {
+	failure, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return 1, err.Error()
+	}
+	line, cause = failure.Mark.Line, "not valid YAML: "+failure.Message
+	switch {
+	case line == 0: // the bytes could not be read as text, so only their offset is known
+		return 1 + bytes.Count(data[:min(failure.Mark.Index, len(data))], []byte("\n")), cause + "; save the file as plain UTF-8 text"
+	case strings.Contains(failure.Message, "max depth"):
+		return line, limits.StepDepth.Error()
+	case failure.ContextMark.Line > 0 && !strings.Contains(failure.ContextMsg, "a block"):
+		line = failure.ContextMark.Line // where the unclosed bracket, quote or key began
+	}
+	lines := strings.Split(string(data), "\n")
+	for _, suspect := range []int{failure.Mark.Line, line} {
+		for _, pitfall := range pitfalls {
+			if suspect <= len(lines) && pitfall.pattern.MatchString(lines[suspect-1]) {
+				return suspect, cause + "; " + pitfall.advice
+			}
+		}
+	}
+	return line, cause
+}

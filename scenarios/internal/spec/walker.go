@@ -1,0 +1,116 @@
+package spec
+
+import (
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// A walker takes YAML nodes apart. It follows aliases and merge keys, and counts
+// what they expand to, so that a small file cannot ask for unbounded work.
+type walker struct {
+	file     string
+	problems *Problems
+	values   int
+	// exhausted is set once a limit is hit. From then on every collection is empty.
+	exhausted bool
+}
+
+// A pair is a key of a mapping, and its value.
+type pair struct {
+	key   string
+	at    Position
+	value *yaml.Node
+}
+
+func follow(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func (w *walker) at(n *yaml.Node) Position { return Position{w.file, n.Line} }
+
+// within reports whether used is within the limit, and no other has been hit.
+func (w *walker) within(limit limits.Limit, used int, n *yaml.Node) bool {
+	if used > limit.Max && !w.exhausted {
+		w.exhausted = true
+		*w.problems = Problems{} // the rest would only be echoes of this
+		w.problems.Add(w.at(n), "%v", limit)
+	}
+	return !w.exhausted
+}
+
+// spend counts a node's children and, since a long text is costly too, its bytes.
+func (w *walker) spend(n *yaml.Node) bool {
+	const bytesPerValue = 32
+	w.values += len(n.Content) + len(n.Value)/bytesPerValue
+	return w.within(limits.Values, w.values, n)
+}
+
+// items returns the members of a list.
+func (w *walker) items(n *yaml.Node, what string) []*yaml.Node {
+	if n.Kind != yaml.SequenceNode && !isNull(n) {
+		w.problems.Add(w.at(n), "%s must be a list, found %s", what, describe(n))
+		return nil
+	}
+	if !w.spend(n) {
+		return nil
+	}
+	items := make([]*yaml.Node, len(n.Content))
+	for i, item := range n.Content {
+		items[i] = follow(item)
+	}
+	return items
+}
+
+// pairs returns the keys of a mapping: its own, and then those merged in with <<.
+func (w *walker) pairs(n *yaml.Node, what string) []pair { return w.mergedPairs(n, what, 1) }
+
+func (w *walker) mergedPairs(n *yaml.Node, what string, depth int) []pair {
+	if n.Kind != yaml.MappingNode && !isNull(n) {
+		w.problems.Add(w.at(n), "%s must be a mapping of keys to values, found %s", what, describe(n))
+		return nil
+	}
+	if !w.spend(n) || !w.within(limits.StepDepth, depth, n) {
+		return nil
+	}
+	var own, merged []pair
+	lines := map[string]int{}
+	for both := range slices.Chunk(n.Content, 2) {
+		key, value := follow(both[0]), follow(both[1])
+		switch {
+		case !w.spend(key) || !w.spend(value):
+			return nil
+		case key.Kind != yaml.ScalarNode:
+			w.problems.Add(w.at(key), "%s has %s for a key", what, describe(key))
+		case key.Tag == "!!merge":
+			merged = append(merged, w.merge(value, what, depth+1)...)
+		case lines[key.Value] != 0:
+			w.problems.Add(w.at(key), "%s has %s twice; the first is on line %d", what, quote(key.Value), lines[key.Value])
+		default:
+			lines[key.Value] = key.Line
+			own = append(own, pair{key.Value, w.at(key), value})
+		}
+	}
+	for _, p := range merged {
+		if lines[p.key] == 0 {
+			lines[p.key] = p.at.Line
+			own = append(own, p)
+		}
+	}
+	return own
+}
+
+func (w *walker) merge(n *yaml.Node, what string, depth int) (all []pair) {
+	if n.Kind != yaml.SequenceNode {
+		return w.mergedPairs(n, what, depth)
+	}
+	for _, source := range w.items(n, what) {
+		all = append(all, w.mergedPairs(source, what, depth)...)
+	}
+	return all
+}

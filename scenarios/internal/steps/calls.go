@@ -1,0 +1,77 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/borrow"
+	"github.com/pooltop/pooltop/engine/hystrix"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+func (s *step) command(c *hystrix.Command) Action {
+	var fallback func(context.Context, error) (Result, error)
+	if s.fallback != nil {
+		fallback = func(ctx context.Context, _ error) (Result, error) {
+			result, err := s.fallback(ctx)
+			result.Degraded = true
+			return result, err
+		}
+	}
+	return func(ctx context.Context) (Result, error) {
+		result, err := hystrix.Run(ctx, c, s.do, fallback)
+		if err == nil && s.Engine.Watched(watch.Noted) {
+			s.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: "get result=" + cmp.Or(result.Value, "null")})
+		}
+		return result, err
+	}
+}
+
+func (s *step) submit(ctx context.Context) (Result, error) {
+	settings := s.settings.Load()
+	task, result := s.asTask()
+	if !settings.Given("wait") {
+		return Result{}, s.Engine.Execute(ctx, settings.Target, task)
+	}
+	future, err := s.Engine.Submit(ctx, settings.Target, task)
+	if err == nil {
+		err = future.Wait(ctx, settings.Wait, settings.OnTimeout)
+	}
+	if err != nil {
+		return Result{}, err // the task may still be running, and about to write its result
+	}
+	return *result, nil
+}
+
+func (s *step) borrow(ctx context.Context) (Result, error) {
+	settings := s.settings.Load()
+	pool := s.Lender(settings.Target)
+	if pool == nil {
+		return Result{}, fmt.Errorf("the pool %s has not been added yet", settings.Target)
+	}
+	if settings.Leak {
+		return s.holding(ctx, pool.Leak)
+	}
+	return s.holding(ctx, pool.Do)
+}
+
+func (s *step) lock(l *borrow.Lock) Action {
+	return func(ctx context.Context) (Result, error) { return s.holding(ctx, l.Do) }
+}
+
+func (s *step) holding(ctx context.Context, hold func(context.Context, engine.Task) error) (Result, error) {
+	task, result := s.asTask()
+	err := hold(ctx, task)
+	return *result, err
+}
+
+// asTask returns the step's own steps as a task, and where it will put their result.
+func (s *step) asTask() (engine.Task, *Result) {
+	result := new(Result)
+	return func(ctx context.Context) (err error) {
+		*result, err = s.do(ctx)
+		return err
+	}, result
+}

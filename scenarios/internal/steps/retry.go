@@ -1,0 +1,51 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+type retrier struct {
+	*step
+	// burst keeps retries that take no time from holding the virtual clock still for ever.
+	burst limits.Burst
+}
+
+func (r *retrier) retry(ctx context.Context) (Result, error) {
+	settings := r.settings.Load()
+	for attempt := 1; ; attempt++ {
+		result, err := r.do(ctx)
+		if err == nil || attempt >= settings.Attempts || isFinal(ctx, err) {
+			return result, err
+		}
+		if err := r.burst.Count(limits.RetriesAtOnce, r.Engine.Clock().Now()); err != nil {
+			return Result{}, err
+		}
+		if err := r.backOff(ctx, r.random.Time(settings.Time)); err != nil {
+			return Result{}, err
+		}
+		if r.Engine.Watched(watch.Noted) {
+			text := fmt.Sprintf("retry: attempt %d of %d", attempt+1, settings.Attempts)
+			r.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: text})
+		}
+	}
+}
+
+// backOff without a pause does not look at the interrupt, so an orphan goes on retrying.
+func (r *retrier) backOff(ctx context.Context, pause time.Duration) error {
+	if pause == 0 {
+		return nil
+	}
+	return r.Engine.Sleep(ctx, pause)
+}
+
+func isFinal(ctx context.Context, err error) bool {
+	_, overLimit := errors.AsType[limits.Limit](err)
+	return overLimit || errors.Is(err, clock.ErrHalted) || ctx.Err() != nil && errors.Is(err, ctx.Err())
+}

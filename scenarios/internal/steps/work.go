@@ -1,0 +1,68 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/hystrix"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios/internal/backend"
+)
+
+func (s *step) sleep(ctx context.Context) (Result, error) {
+	return Result{}, s.Engine.Sleep(ctx, s.random.Time(s.settings.Load().Time))
+}
+
+func (s *step) block(ctx context.Context) (Result, error) {
+	return Result{}, s.spendDeaf(ctx, engine.Activity{State: watch.Running, Detail: "a blocking call"})
+}
+
+func (s *step) cpu(ctx context.Context) (Result, error) {
+	activity := engine.Activity{State: watch.Running, Detail: "cpu"}
+	if s.RealTime {
+		var enough atomic.Bool
+		activity.Abort = func() { enough.Store(true) }
+		activity.Block = func() {
+			for !enough.Load() {
+				runtime.Gosched() // so that timers stay on time with every core burning
+			}
+		}
+	}
+	return Result{}, s.spendDeaf(ctx, activity)
+}
+
+func (s *step) spendDeaf(ctx context.Context, activity engine.Activity) error {
+	d := s.random.Time(s.settings.Load().Time)
+	if d == 0 {
+		return nil
+	}
+	err := s.Engine.Await(context.WithoutCancel(ctx), &engine.Signal{}, d, activity)
+	if errors.Is(err, engine.ErrTimeout) {
+		return nil
+	}
+	return err
+}
+
+func (s *step) fail(context.Context) (Result, error) {
+	switch settings := s.settings.Load(); {
+	case !s.random.Happens(settings.Chance):
+		return Result{}, nil
+	case settings.BadRequest:
+		return Result{}, fmt.Errorf("%w: %s", hystrix.ErrBadRequest, settings.Target)
+	default:
+		return Result{}, errors.New(settings.Target)
+	}
+}
+
+func (s *step) panic(context.Context) (Result, error) { panic(s.settings.Load().Target) }
+
+func get(b *backend.Backend) Action {
+	return func(ctx context.Context) (Result, error) {
+		body, err := b.Get(ctx)
+		return Result{Value: body}, err
+	}
+}

@@ -1,0 +1,92 @@
+package scenarios
+
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+const reportVersion = 1
+
+// Report sums up a run. It stops one that has not ended.
+func (r *Run) Report() *Report {
+	r.Stop()
+	last := r.Snapshot()
+	report := r.tally.report(&last)
+	report.Seed, report.EndedBy = r.seed, last.Ending.By
+	return report
+}
+
+func (t *tally) report(s *watch.Snapshot) *Report {
+	report := &Report{
+		Version: reportVersion, Scenario: s.Name, Clock: s.Clock, Elapsed: millis(s.At),
+		Loads: map[string]LoadReport{}, Pools: map[string]PoolReport{},
+		Commands: map[string]CommandReport{}, Backends: map[string]BackendReport{},
+		Findings: []watch.Finding{}, Expectations: []Verdict{}, Samples: t.samples,
+	}
+	for _, l := range s.Loads {
+		report.Loads[l.Name] = t.loadReport(l)
+	}
+	for i := range s.Pools {
+		if p := &s.Pools[i]; p.Name != watch.TimerPool {
+			report.Pools[p.Name] = t.poolReport(p)
+		}
+	}
+	for _, c := range s.Commands {
+		report.Commands[c.Name] = CommandReport{
+			Calls: c.Calls.Value, Outcomes: c.Outcomes.Value, Fallbacks: c.Fallbacks.Value, BreakerOpened: c.BreakerOpened.Value,
+		}
+	}
+	for _, b := range s.Backends {
+		report.Backends[b.Name] = BackendReport{Requests: b.Requests, PeakConcurrent: b.PeakServing}
+	}
+	if t.keepCalls {
+		report.Calls = make([]CallReport, 0, len(t.calls))
+	}
+	for i := range t.calls {
+		if c := &t.calls[i]; c.ID != 0 { // on a real clock, a call can be numbered just as the run is stopped
+			report.Calls = append(report.Calls, callReport(c))
+		}
+	}
+	return report
+}
+
+func (t *tally) loadReport(l watch.Load) LoadReport {
+	return LoadReport{
+		Requests: l.Requests, OK: l.OK, Degraded: l.Degraded, Failed: l.Failed, Unfinished: unfinished(l),
+		FailedShare: share(l.Failed, l.Requests),
+		P50:         t.latencies.percentile(l.Name, 0.5),
+		P99:         t.latencies.percentile(l.Name, 0.99),
+		Max:         t.latencies.percentile(l.Name, 1),
+		OKP99:       t.okLatencies.percentile(l.Name, 0.99),
+	}
+}
+
+func (t *tally) poolReport(p *watch.Pool) PoolReport {
+	return PoolReport{
+		Submitted: p.Submitted.Value, Completed: p.Completed.Value, Failed: p.Failed.Value, Cancelled: p.Cancelled.Value,
+		Rejected: p.Rejected.Value, RejectedShare: share(p.Rejected.Value, p.Submitted.Value), Dropped: p.Dropped.Value,
+		PeakWorkers: p.PeakSize.Value, PeakQueue: p.PeakQueued.Value, PeakOrphans: p.PeakOrphans.Value,
+		Orphaned: p.Orphaned.Value, OrphanTime: millis(p.Wasted.Value),
+		QueueWaitMean: t.queueWaits.mean(p.Name), QueueWaitP99: t.queueWaits.percentile(p.Name, 0.99).Value,
+	}
+}
+
+func callReport(c *watch.Call) CallReport {
+	return CallReport{
+		Load: c.Origin.Load, Request: c.Origin.Request, Step: c.Step, Target: c.Target, Pool: unlessEmpty(c.Pool),
+		At: millis(c.At), Returned: instant(c.Returned), Outcome: c.Outcome, Why: c.Why,
+		Work: unlessEmpty(c.Work), Started: instant(c.Started), Ended: instant(c.Ended),
+		Worker: unlessEmpty(c.Worker.Name), Orphaned: c.Orphaned.Known,
+		Fallback: unlessEmpty(c.Fallback), FallbackStarted: instant(c.FallbackStarted),
+		FallbackWorker: unlessEmpty(c.FallbackWorker.Name),
+	}
+}
+
+func share(part, whole int64) float64 { return float64(part) / float64(max(whole, 1)) }
+
+func unlessEmpty[T ~string](s T) watch.Maybe[T] { return watch.Maybe[T]{Value: s, Known: s != ""} }
+
+func instant(at watch.Maybe[time.Duration]) watch.Maybe[Millis] {
+	return watch.Maybe[Millis]{Value: millis(at.Value), Known: at.Known}
+}

@@ -1,0 +1,185 @@
+package scenarios
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
+)
+
+// The events of one instant go in this order. Work under way has rank 0.
+const (
+	changeRank       = -1
+	firstArrivalRank = 1
+	sampleRank       = math.MaxInt - 1
+	endRank          = math.MaxInt
+)
+
+// A Run is a scenario under way. One goroutine drives it, with Step or Finish,
+// and must see it to its end or Stop it. Any goroutine may watch it and use its
+// controls.
+type Run struct {
+	options Options
+	name    string
+	seed    int64
+	clock   clock.Stepper
+	engine  *engine.Engine
+	world   *world
+	script  *script
+	ending  *ending
+	tally   *tally
+
+	// turn keeps watchers out of the virtual clock while it steps. A real one
+	// needs no such thing, and spends most of a step waiting.
+	turn    sync.Mutex
+	overrun atomic.Pointer[limits.Limit]
+	final   atomic.Pointer[watch.Snapshot]
+}
+
+var (
+	_ watch.Source   = (*Run)(nil)
+	_ watch.Controls = (*Run)(nil)
+)
+
+var errEnded = errors.New("the run has ended")
+
+// Start begins a run. Nothing happens in it until it is stepped, but on the real
+// clock its time counts from now.
+func (s *Scenario) Start(options Options) (*Run, error) {
+	if err := options.check(s.spec); err != nil {
+		return nil, err
+	}
+	top := s.spec.Top()
+	r := &Run{options: options, name: top.Name, seed: top.Seed, clock: clock.NewStepped()}
+	if options.Virtual {
+		r.clock = clock.NewVirtual()
+	}
+	duration := top.Duration
+	if options.EndlessFor != 0 && s.endless() {
+		duration = options.EndlessFor
+	}
+	r.engine = engine.New(r.clock)
+	r.world = newWorld(r.engine, s.spec.Clone(), !options.Virtual, func(l limits.Limit) { r.overrun.CompareAndSwap(nil, &l) })
+	if err := r.world.build(duration); err != nil {
+		r.world.close()
+		return nil, err
+	}
+	r.tally = newTally(r.world, options.Calls || expectsCalls(s.spec), options.Sample)
+	r.ending = newEnding(r.world, duration, top.Drain)
+	r.script = startScript(r.world, r.ending, s.spec.Changes)
+	return r, nil
+}
+
+// Step lets the next event happen, unless it is due after limit, and reports
+// whether there may be more before then. On the real clock it waits for the
+// event, or until ctx is done.
+func (r *Run) Step(ctx context.Context, limit time.Duration) (more bool) {
+	defer r.takeTurn()()
+	if r.Ended() {
+		return false
+	}
+	progress := r.clock.Step(ctx, limit)
+	r.tally.catchUp()
+	switch by := r.ending.after(progress, r.script); {
+	case r.Err() != nil:
+		r.end(byLimit)
+	case by != "":
+		r.end(by)
+	}
+	return !r.Ended() && progress != clock.Paused
+}
+
+// Finish steps the run to its end, or stops it when ctx is done.
+func (r *Run) Finish(ctx context.Context) {
+	for ctx.Err() == nil && r.Step(ctx, clock.Forever) {
+	}
+	r.Stop()
+}
+
+// Stop ends the run where it is, unless it has ended.
+func (r *Run) Stop() {
+	defer r.takeTurn()()
+	if !r.Ended() {
+		r.end(bySignal)
+	}
+}
+
+// end keeps the last snapshot, and then ends every thread and closes every socket.
+func (r *Run) end(by string) {
+	last := r.snapshot()
+	last.Ending = &watch.Ending{By: by}
+	r.tally.close()
+	r.final.Store(&last)
+	r.world.close()
+}
+
+// Ended reports whether the run is over.
+func (r *Run) Ended() bool { return r.final.Load() != nil }
+
+// Err returns the limit that the run has hit, or nil.
+func (r *Run) Err() error {
+	if limit := r.overrun.Load(); limit != nil {
+		return *limit
+	}
+	return r.engine.Overrun()
+}
+
+func (r *Run) takeTurn() (release func()) {
+	if !r.options.Virtual {
+		return func() {}
+	}
+	r.turn.Lock()
+	return r.turn.Unlock
+}
+
+// Snapshot implements watch.Source. Once the run has ended, it is the last one.
+func (r *Run) Snapshot() watch.Snapshot {
+	defer r.takeTurn()()
+	if !r.Ended() {
+		if now := r.snapshot(); !r.Ended() { // or it shows the threads being ended
+			return now
+		}
+	}
+	return *r.final.Load()
+}
+
+func (r *Run) snapshot() watch.Snapshot {
+	s := r.world.snapshot()
+	s.Name, s.Clock = r.name, r.options.clockName()
+	return s
+}
+
+// Subscribe implements watch.Source.
+func (r *Run) Subscribe(backlog int, kinds ...watch.EventKind) *watch.Feed {
+	return r.engine.Subscribe(backlog, kinds...)
+}
+
+// Settings implements watch.Controls.
+func (r *Run) Settings() []watch.Setting { return r.world.settings() }
+
+// Set implements watch.Controls.
+func (r *Run) Set(changes ...watch.Change) error {
+	defer r.takeTurn()()
+	if r.Ended() {
+		return errEnded
+	}
+	defer r.ending.reconsider()
+	return r.world.set(spec.Assignments(changes), r.clock.Now())
+}
+
+// Cancel implements watch.Controls.
+func (r *Run) Cancel(call int64) error {
+	defer r.takeTurn()()
+	if r.Ended() {
+		return errEnded
+	}
+	return r.world.cancel(call)
+}

@@ -1,0 +1,82 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
+)
+
+// A Scenario is a checked scenario file. It never changes, so any number of runs
+// may share it.
+type Scenario struct{ spec *spec.Scenario }
+
+// Load reads the file at a path or, if there is none, the built-in scenario of
+// that name. Its errors are those of [Parse].
+func Load(nameOrPath string, overrides ...watch.Change) (*Scenario, error) {
+	data, err := readFile(nameOrPath)
+	if err != nil {
+		builtin, unknown := Source(nameOrPath)
+		switch {
+		case unknown == nil:
+			data = builtin
+		case errors.Is(err, fs.ErrNotExist) && filepath.Ext(nameOrPath) == "" && !strings.ContainsAny(nameOrPath, `/\`):
+			return nil, unknown
+		default:
+			return nil, fmt.Errorf("%s: %w", watch.Printable(nameOrPath), errors.Unwrap(err))
+		}
+	}
+	return Parse(nameOrPath, data, overrides...)
+}
+
+// readFile reads just enough of a file that is too large to tell that it is.
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(limits.FileBytes.Max)+1))
+}
+
+// Parse reads a scenario, and changes its settings as the overrides say. The error
+// has a line for every problem, which starts FILE:LINE: or with the override.
+func Parse(file string, data []byte, overrides ...watch.Change) (*Scenario, error) {
+	var problems spec.Problems
+	read := spec.Read(file, data, spec.Assignments(overrides), &problems)
+	if read != nil {
+		checkExpectations(read, &problems)
+	}
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	return &Scenario{spec: read}, nil
+}
+
+// Name returns the scenario's name.
+func (s *Scenario) Name() string { return s.spec.Top().Name }
+
+// About returns one line on what the scenario shows.
+func (s *Scenario) About() string { return s.spec.Top().About }
+
+// Story returns a paragraph on what to watch and what to try.
+func (s *Scenario) Story() string { return s.spec.Top().Story }
+
+// Warnings returns a line, starting FILE:LINE:, for each key that has no effect.
+func (s *Scenario) Warnings() []string { return s.spec.Warnings() }
+
+func (s *Scenario) endless() bool {
+	return !s.spec.Top().Given("duration") && slices.ContainsFunc(spec.All[*spec.Load](s.spec), (*spec.Load).Endless)
+}
+
+// Schema returns the JSON Schema of a scenario file, for editors. Marshal it with
+// encoding/json.
+func Schema() any { return spec.Schema() }
