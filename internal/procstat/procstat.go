@@ -12,22 +12,38 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Meter remembers its last reading, since CPU use is a difference of two.
+// readEvery keeps measuring from showing up in what is measured.
+const readEvery = time.Second
+
+// A Meter is not safe for concurrent use.
 type Meter struct {
-	cpuSeconds float64
+	last       watch.Process
 	readAt     time.Time
+	cpuSeconds float64
 }
 
-// Read measures the process now. What this system does not tell stays unknown.
+// NewMeter returns a meter whose first reading of CPU use counts from now.
+func NewMeter() *Meter {
+	m := &Meter{}
+	m.measure()
+	return m
+}
+
+// Read returns figures at most a second old. What the system does not tell is unknown.
 func (m *Meter) Read() watch.Process {
+	if age := time.Since(m.readAt); age >= readEvery || !m.last.CPU.Known && age >= readEvery/4 {
+		m.measure()
+	}
+	return m.last
+}
+
+func (m *Meter) measure() {
 	self := &process.Process{Pid: int32(os.Getpid())} //nolint:gosec // a pid fits
-	p := watch.Process{Goroutines: watch.Known(runtime.NumGoroutine())}
+	p, now := watch.Process{Goroutines: watch.Known(runtime.NumGoroutine())}, time.Now()
 	if times, err := self.Times(); err == nil {
-		now, used := time.Now(), times.User+times.System
-		if !m.readAt.IsZero() {
-			p.CPU = watch.Known((used - m.cpuSeconds) / now.Sub(m.readAt).Seconds())
-		}
-		m.cpuSeconds, m.readAt = used, now
+		used := times.User + times.System
+		p.CPU = watch.Maybe[float64]{Value: (used - m.cpuSeconds) / now.Sub(m.readAt).Seconds(), Known: !m.readAt.IsZero()}
+		m.cpuSeconds = used
 	}
 	if memory, err := self.MemoryInfo(); err == nil {
 		p.MemoryBytes = watch.Known(memory.RSS)
@@ -39,7 +55,7 @@ func (m *Meter) Read() watch.Process {
 	if files, err := self.OpenFiles(); err == nil && runtime.GOOS == "linux" {
 		p.Sockets = watch.Known(countSockets(files))
 	}
-	return p
+	m.last, m.readAt = p, now
 }
 
 func countSockets(files []process.OpenFilesStat) (sockets int) {

@@ -20,13 +20,14 @@ type request struct {
 	then func()
 }
 
-// request starts a request that was due at an instant. The lock must be held.
+// request starts a request. Its latency counts from when it was due, so a real
+// clock that runs late cannot flatter it. The lock must be held.
 func (l *Load) request(due time.Duration, then func()) {
 	if l.burst.Count(limits.RequestsAtOnce, due) != nil {
 		l.World.Overrun(limits.RequestsAtOnce)
 		return
 	}
-	r := &request{load: l, arrived: l.clock.Now(), then: then}
+	r := &request{load: l, arrived: due, then: then}
 	origin := watch.Origin{Load: l.name, Request: l.counts.Requests + 1}
 	// It fails only on a limit, which the engine records, or once the run is over.
 	if l.World.Engine.Go(context.Background(), l.threadName(origin.Request), origin, r.run, r.end) == nil {

@@ -1,0 +1,66 @@
+package ui
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/table"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+// drawFacts writes as many whole facts as fit.
+func drawFacts(line canvas.Area, facts []table.Cell) {
+	x := line.Print(0, facts[0]...)
+	for _, fact := range facts[1:] {
+		if x += 2; x+canvas.Width(fact...) > line.Width {
+			return
+		}
+		x = line.Print(x, fact...)
+	}
+}
+
+func fact(name string, style theme.Style, value string) table.Cell {
+	return table.Cell{canvas.Styled(theme.Dim, name+" "), canvas.Styled(style, value)}
+}
+
+func commandFacts(c watch.Command) []table.Cell {
+	breaker := fact("breaker", theme.Plain, string(c.Breaker))
+	if c.Breaker == watch.BreakerOpen || c.Breaker == watch.BreakerForcedOpen {
+		breaker = fact("breaker", theme.Problem, strings.ToUpper(string(c.Breaker)))
+	}
+	facts := []table.Cell{fact("command", theme.Strong, c.Name), fact("timeout", theme.Plain, orUnknown(c.Timeout, watch.Brief))}
+	if c.Pool == "" {
+		facts = append(facts, fact("permits", theme.Plain, c.Running.String()+"/"+c.Permits.String()))
+	}
+	if c.Breaker != watch.BreakerDisabled {
+		facts = append(facts, breaker)
+	}
+	o := c.Outcomes.Value
+	facts = append(facts, fact("ok", theme.Good, strconv.FormatInt(o.Success, 10)))
+	for _, each := range []struct {
+		name  string
+		count int64
+	}{
+		{"short-circuited", o.ShortCircuited}, {"timed out", o.Timeout}, {"rejected", o.Rejected},
+		{"failed", o.Failure + o.BadRequest}, {"fallbacks", c.Fallbacks.Value},
+	} {
+		if each.count > 0 {
+			facts = append(facts, fact(each.name, theme.Plain, strconv.FormatInt(each.count, 10)))
+		}
+	}
+	return facts
+}
+
+func backendFacts(b watch.Backend) []table.Cell {
+	facts := []table.Cell{fact("backend", theme.Strong, b.Name)}
+	if b.Latency != "" {
+		facts = append(facts, fact("latency", theme.Plain, b.Latency))
+	}
+	facts = append(facts, fact("read timeout", theme.Plain, watch.Brief(b.ReadTimeout)))
+	if b.Waiting > 0 {
+		facts = append(facts, fact("waiting", theme.Queue, strconv.Itoa(b.Waiting)))
+	}
+	return append(facts, fact("serving", theme.Plain, strconv.Itoa(b.Serving)), fact("requests", theme.Plain, strconv.FormatInt(b.Requests, 10)))
+}

@@ -1,0 +1,59 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+func drawHeader(area canvas.Area, s *watch.Snapshot) {
+	clock := []canvas.Span{canvas.Styled(theme.Dim, "  "+strings.ToUpper(s.Clock)+" "), canvas.Styled(theme.Strong, stamp(s.At))}
+	if s.Ending != nil {
+		clock = append(clock, canvas.Styled(theme.Queue, " ENDED"))
+	}
+	x := area.Print(0, canvas.Styled(theme.Brand, " pooltop "), canvas.Styled(theme.Plain, " "))
+	x += area.Sub(x, 0, area.Width-x-canvas.Width(clock...), 1).Print(0, canvas.Styled(theme.Strong, s.Name))
+	x = area.Print(x, clock...)
+
+	rest := area.Sub(x, 0, area.Width-x-1, 1)
+	gauges := processGauges(s.Process, "  ", "cpu", "memory", "threads", "goroutines", "sockets")
+	if canvas.Width(gauges...) > rest.Width {
+		gauges = processGauges(s.Process, " ", "cpu", "mem", "thr", "gor", "sock")
+	}
+	for canvas.Width(gauges...) > rest.Width {
+		gauges = gauges[:len(gauges)-2]
+	}
+	rest.PrintRight(gauges...)
+}
+
+func processGauges(p watch.Process, gap string, names ...string) (spans []canvas.Span) {
+	const mebibyte = 1 << 20
+	for i, figure := range []string{
+		orUnknown(p.CPU, func(cores float64) string { return fmt.Sprintf("%.0f%%", 100*cores) }),
+		orUnknown(p.MemoryBytes, func(bytes uint64) string { return fmt.Sprintf("%dM", bytes/mebibyte) }),
+		p.Threads.String(), p.Goroutines.String(), p.Sockets.String(),
+	} {
+		spans = append(spans, canvas.Styled(theme.Dim, gap+names[i]+" "), canvas.Styled(theme.Plain, figure))
+	}
+	return spans
+}
+
+func orUnknown[T any](value watch.Maybe[T], format func(T) string) string {
+	if !value.Known {
+		return value.String()
+	}
+	return format(value.Value)
+}
+
+// stamp is an instant, to a tenth of a second.
+func stamp(at time.Duration) string {
+	tenths := int64(at / (100 * time.Millisecond))
+	if at < time.Minute {
+		return fmt.Sprintf("%d.%ds", tenths/10, tenths%10)
+	}
+	return fmt.Sprintf("%dm%02d.%ds", tenths/600, tenths/10%60, tenths%10)
+}

@@ -1,0 +1,67 @@
+// Package table lines styled cells up in columns, and sheds columns to fit.
+package table
+
+import (
+	"slices"
+
+	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+const gap = 2
+
+// A Column is a title and how its cells are set.
+type Column struct {
+	Title string
+	// Least keeps the column from moving as its figures grow and shrink.
+	Least int
+	Right bool
+	// Shed says how soon it goes when the table is too wide: highest first, and 0 never.
+	Shed int
+}
+
+// A Cell is some spans.
+type Cell []canvas.Span
+
+// Draw writes the titles and then the rows, which have a cell for each column.
+func Draw(area canvas.Area, columns []Column, rows [][]Cell) {
+	widths := fit(columns, rows, area.Width)
+	titles := make([]Cell, len(columns))
+	for i, c := range columns {
+		titles[i] = Cell{canvas.Styled(theme.Dim, c.Title)}
+	}
+	for y, row := range append([][]Cell{titles}, rows...) {
+		line := area.Row(y)
+		for i, cell := range row {
+			if widths[i] == 0 {
+				continue
+			}
+			if place := line.CutLeft(widths[i]); columns[i].Right {
+				place.PrintRight(cell...)
+			} else {
+				place.Print(0, cell...)
+			}
+			line.CutLeft(gap)
+		}
+	}
+}
+
+// fit returns each column's width, which is 0 if it is shed.
+func fit(columns []Column, rows [][]Cell, room int) []int {
+	widths, order := make([]int, len(columns)), make([]int, len(columns))
+	total := -gap
+	for i, c := range columns {
+		widths[i], order[i] = max(len(c.Title), c.Least), i
+		for _, row := range rows {
+			widths[i] = max(widths[i], min(canvas.Width(row[i]...), room/2))
+		}
+		total += widths[i] + gap
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return columns[b].Shed - columns[a].Shed })
+	for _, i := range order {
+		if total > room && columns[i].Shed > 0 {
+			total, widths[i] = total-widths[i]-gap, 0
+		}
+	}
+	return widths
+}

@@ -1,0 +1,167 @@
+package timeline
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+// A Timeline is a history, a selection and a zoom. The zero value is empty.
+type Timeline struct {
+	History
+
+	snapshot *watch.Snapshot
+	rows     []row
+	selected int
+	// picked is false until the user moves, so that the first worker is selected
+	// as soon as there is one.
+	picked    bool
+	top       int
+	zoom      int // levels from the usual one
+	lane      lane
+	pageSize  int
+	crowded   bool
+	widest    columns
+	mostLines int
+}
+
+// Show takes the state to draw, and keeps the selection on its row.
+func (t *Timeline) Show(s *watch.Snapshot) {
+	var was place
+	if t.selected < len(t.rows) {
+		was = t.rows[t.selected].place()
+	}
+	var foldBefore time.Duration
+	if t.crowded {
+		foldBefore = max(t.lane.start(), 1)
+	}
+	t.snapshot, t.rows = s, rowsOf(t.rows[:0], s, foldBefore)
+	if !t.picked {
+		t.selected = slices.IndexFunc(t.rows[:min(2, len(t.rows))], func(r row) bool { return r.thread != nil })
+	} else if i := slices.IndexFunc(t.rows, func(r row) bool { return r.place() == was }); i >= 0 {
+		t.selected = i
+	}
+	t.selected = max(0, min(t.selected, len(t.rows)-1))
+	lines := len(t.rows)
+	for _, r := range t.rows {
+		if r.hasCaller() {
+			lines++
+		}
+	}
+	t.mostLines = max(t.mostLines, lines)
+}
+
+// MostLines returns the most lines that the rows have ever needed.
+func (t *Timeline) MostLines() int { return t.mostLines }
+
+// Move moves the selection down by rows.
+func (t *Timeline) Move(rows int) {
+	t.selected, t.picked = max(0, min(t.selected+rows, len(t.rows)-1)), true
+}
+
+// Page returns how many rows fit on the screen.
+func (t *Timeline) Page() int { return max(t.pageSize, 1) }
+
+// Rows returns how many rows there are.
+func (t *Timeline) Rows() int { return len(t.rows) }
+
+// NextPool selects the heading of the next pool, or with -1 of the one before.
+func (t *Timeline) NextPool(direction int) {
+	for n, current := 1, t.Pool(); n < len(t.rows); n++ {
+		i := (t.selected + direction*n + len(t.rows)) % len(t.rows)
+		if r := t.rows[i]; r.pool != current && r.place().thread == 0 {
+			t.selected, t.top, t.picked = i, i, true
+			return
+		}
+	}
+}
+
+// Pool returns the pool of the selected row, or nil.
+func (t *Timeline) Pool() *watch.Pool {
+	if t.selected >= len(t.rows) {
+		return nil
+	}
+	return t.rows[t.selected].pool
+}
+
+// Zoom shows more time for a positive number of levels, and less for a negative one.
+func (t *Timeline) Zoom(levels int) {
+	usual := usualZoom(t.lane.width)
+	t.zoom = max(0, min(usual+t.zoom+levels, len(cellSizes)-1)) - usual
+}
+
+// Draw fills an area with the axis and the rows around the selection.
+func (t *Timeline) Draw(area canvas.Area) {
+	s, columns := t.snapshot, t.columnsFor(area.Width)
+	t.lane.width = area.Width - columns.total()
+	t.Zoom(0)
+	t.lane.scale = newScale(s.At, t.lane.width, usualZoom(t.lane.width)+t.zoom, s.Ending != nil)
+	t.lane.drawAxis(columns.draw(area.CutTop(1), columns.titles()))
+
+	paired := t.arrange(area.Height)
+	i := t.top
+	for ; i < len(t.rows) && area.Height > 0; i++ {
+		r := t.rows[i]
+		if i < len(t.rows)-1 && area.Height == 1 && i != t.selected {
+			break
+		}
+		withCaller := r.hasCaller() && (paired || i == t.selected) && area.Height > 1
+		if withCaller {
+			t.drawCaller(area.CutTop(1), columns, r)
+		}
+		t.drawRow(area.CutTop(1), columns, r, withCaller, i == t.selected)
+	}
+	if more := len(t.rows) - i; more > 0 {
+		area.Print(markerWidth, canvas.Styled(theme.Dim, fmt.Sprintf("↓ %d more", more)))
+	}
+}
+
+// arrange scrolls to the selection, and reports whether every caller's lane fits.
+func (t *Timeline) arrange(height int) (paired bool) {
+	t.crowded = t.crowded || len(t.rows) > height
+	t.pageSize = height
+	if len(t.rows) > 0 && t.rows[t.selected].hasCaller() {
+		t.pageSize--
+	}
+	const moreLine = 1
+	t.top = max(t.top, t.selected-t.pageSize+1+moreLine)
+	t.top = max(0, min(t.top, t.selected, len(t.rows)-t.pageSize))
+	return t.mostLines <= height
+}
+
+func (t *Timeline) drawCaller(line canvas.Area, columns columns, r row) {
+	past := t.of(r.thread.ID)
+	t.lane.reset()
+	t.lane.caller(past, t.timeoutOf)
+	t.lane.draw(columns.draw(line, callerLabel(past.lastWork(), t.snapshot.At)), t.snapshot.Ending == nil)
+}
+
+func (t *Timeline) drawRow(line canvas.Area, columns columns, r row, withCaller, selected bool) {
+	label := rowLabel(r, t.of(r.place().thread).lastWork(), t.snapshot)
+	label.selected = selected
+	if withCaller {
+		label.tie = "└"
+	}
+	area := columns.draw(line, label)
+	t.lane.reset()
+	switch {
+	case r.thread != nil:
+		t.lane.worker(r.thread, t.of(r.thread.ID), withCaller)
+	case r.folded == 0:
+		t.lane.drawQueue(area, t.pool(r.place().pool))
+	}
+	t.lane.draw(area, t.snapshot.Ending == nil)
+}
+
+func (t *Timeline) timeoutOf(c *watch.Call) watch.Maybe[time.Duration] {
+	for _, command := range t.snapshot.Commands {
+		if c.Step == watch.CommandStep && command.Name == c.Target {
+			return command.Timeout
+		}
+	}
+	return watch.Maybe[time.Duration]{}
+}

@@ -1,0 +1,92 @@
+package ui
+
+import (
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+	"github.com/pooltop/pooltop/ui/internal/timeline"
+)
+
+// Below these sizes a part of the main view is shed.
+const (
+	timelineWidth, timelineHeight = 60, 10
+	legendHeight                  = 14
+	eventsHeight                  = 18
+	storyWidth, roomyHeight       = 120, 32
+)
+
+const sentenceRows = 2
+
+type mainView struct{}
+
+func (mainView) draw(m *model, area canvas.Area) {
+	s, height := &m.snapshot, area.Height
+	if area.Width < timelineWidth || height < timelineHeight {
+		drawSummary(&area, s, m.timeline.Pool(), max(height-sentenceRows, 2))
+		drawSentence(area, s, m.entry.About)
+		return
+	}
+	spacing := 0
+	if height >= roomyHeight {
+		spacing = 1
+	}
+	area.CutTop(spacing)
+	drawSummary(&area, s, m.timeline.Pool(), max(height/5, 2))
+	area.CutTop(spacing)
+	drawSentence(area.CutTop(sentenceRows), s, m.entry.About)
+	if height >= roomyHeight {
+		area.CutTop(1).Rule("Timeline")
+	}
+	if height >= eventsHeight {
+		m.drawPanels(area.CutBottom(m.panelRows(area.Height, height)))
+	}
+	if height >= legendHeight {
+		timeline.DrawLegend(area.CutBottom(1).Inset(1))
+	}
+	m.timeline.Draw(area)
+}
+
+// panelRows gives the events the rows that the timeline has never needed. They
+// only ever shrink, so that nothing jumps back and forth.
+func (s *session) panelRows(left, height int) int {
+	const axisAndLegend = 2
+	return max(height/5, min(left-s.timeline.MostLines()-axisAndLegend, height/2))
+}
+
+func (s *session) drawPanels(area canvas.Area) {
+	if area.Width >= storyWidth && s.entry.Story != "" {
+		events := area.CutLeft(area.Width * 11 / 20)
+		area.CutTop(1).Rule("What to watch")
+		area.Inset(2).Paragraph(canvas.Styled(theme.Plain, s.entry.Story))
+		area = events
+	}
+	s.log.draw(area, &s.snapshot)
+}
+
+// drawSentence says what is wrong now or, once it has ended, how the run went.
+func drawSentence(area canvas.Area, s *watch.Snapshot, about string) {
+	area = area.Inset(1)
+	mark := area.CutLeft(2)
+	switch {
+	case len(s.Findings) > 0 && (s.Ending == nil || area.Height > 1):
+		mark.Set(0, "!", theme.Alert)
+		why, then := canvas.Styled(theme.Alert, s.Findings[0].Why), canvas.Styled(theme.Dim, s.Findings[0].Fix)
+		if s.Ending != nil {
+			area.CutBottom(1).Print(0, canvas.Styled(theme.Plain, s.Ending.Verdict))
+			then.Text = ""
+		}
+		drawPair(area, why, then)
+	case s.Ending != nil:
+		mark.Set(0, "■", theme.Queue)
+		drawPair(area, canvas.Styled(theme.Strong, s.Ending.Verdict), canvas.Styled(theme.Dim, "Press r to run it again, or p to pick another."))
+	default:
+		mark.Set(0, "●", theme.Good)
+		drawPair(area, canvas.Styled(theme.Good, "Nothing is wrong right now."), canvas.Styled(theme.Dim, about))
+	}
+}
+
+// drawPair gives the second sentence whatever rows the first leaves.
+func drawPair(area canvas.Area, first, second canvas.Span) {
+	area.CutTop(area.Paragraph(first))
+	area.Paragraph(second)
+}

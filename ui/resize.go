@@ -1,0 +1,73 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+func (m *model) resize(by int) {
+	done, err := resize(m.playback, m.timeline.Pool(), by)
+	m.refresh()
+	if err != nil {
+		m.tell(theme.Problem, "Cannot resize: "+err.Error()+".")
+		return
+	}
+	m.tell(theme.Good, done)
+}
+
+func resize(source watch.Source, pool *watch.Pool, by int) (done string, _ error) {
+	controls, steerable := source.(watch.Controls)
+	switch {
+	case !steerable:
+		return "", errors.New("this source is read-only")
+	case pool == nil:
+		return "", errors.New("select a row of a pool first")
+	}
+	changes, err := resizing(pool, controls.Settings(), by)
+	if err != nil {
+		return "", err
+	}
+	told := make([]string, len(changes))
+	for i, c := range changes {
+		told[i] = c.Path + "=" + c.Value
+	}
+	return "Set " + strings.Join(told, ", "), controls.Set(changes...)
+}
+
+// resizing changes whichever of core and max really decides how large the pool gets.
+func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, error) {
+	size := p.Ceiling.Value
+	if size == watch.Unbounded {
+		if by > 0 {
+			return nil, fmt.Errorf("%s has no limit to raise", p.Name)
+		}
+		size = p.Size.Value
+	}
+	target := max(size+by, 1)
+	if target == p.Ceiling.Value {
+		return nil, fmt.Errorf("%s cannot be smaller than 1", p.Name)
+	}
+	value := strconv.Itoa(target)
+	if p.Name == watch.TimerPool {
+		return []watch.Change{{Path: "timers", Value: value}}, nil
+	}
+	core, limit := "pools."+p.Name+".core", "pools."+p.Name+".max"
+	fixed, stopsAtCore := p.Core.Value == p.Max.Value, p.Ceiling.Value < p.Max.Value
+	// A max that was left out follows core, and must go on doing so.
+	follows := fixed && p.Kind != "tomcat" &&
+		slices.ContainsFunc(settings, func(s watch.Setting) bool { return s.Path == limit && s.Default })
+	var changes []watch.Change
+	if fixed || stopsAtCore || p.Core.Value > target {
+		changes = append(changes, watch.Change{Path: core, Value: value})
+	}
+	if !follows && (!stopsAtCore || target > p.Max.Value) {
+		changes = append(changes, watch.Change{Path: limit, Value: value})
+	}
+	return changes, nil
+}

@@ -1,0 +1,130 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/table"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+var poolColumns = []table.Column{
+	{Title: "POOL"},
+	{Title: "KIND", Shed: 9},
+	{Title: "WORKERS"},
+	{Title: "IDLE", Right: true, Shed: 4},
+	{Title: "USEFUL", Right: true, Shed: 3},
+	{Title: "ORPHANED", Right: true},
+	{Title: "QUEUE", Right: true, Shed: 1},
+	{Title: "TIMEOUTS", Right: true, Shed: 5},
+	{Title: "REJECTED", Right: true, Shed: 2},
+	{Title: "WASTED", Right: true, Shed: 7},
+	{Title: "COMPLETED", Right: true, Shed: 8},
+}
+
+// drawSummary takes up to rows off the top of area, for the pools, and then for as
+// many commands and backends as fit.
+func drawSummary(area *canvas.Area, s *watch.Snapshot, selected *watch.Pool, rows int) {
+	var pools []*watch.Pool
+	for i := range s.Pools {
+		if s.Pools[i].Name != watch.TimerPool {
+			pools = append(pools, &s.Pools[i])
+		}
+	}
+	if len(pools) > 0 {
+		const mostPools = 6
+		shown := min(len(pools), max(rows-1, min(mostPools, area.Height/4)))
+		first := max(0, slices.IndexFunc(pools, func(p *watch.Pool) bool { return selected != nil && p.Name == selected.Name })+1-shown)
+		var cells [][]table.Cell
+		for _, p := range pools[first : first+shown] {
+			cells = append(cells, poolCells(p, gaugeWidth(area.Width)))
+		}
+		table.Draw(area.CutTop(1+shown).Inset(1), poolColumns, cells)
+		rows -= 1 + shown
+	}
+	for _, c := range s.Commands[:max(0, min(rows, len(s.Commands)))] {
+		drawFacts(area.CutTop(1).Inset(1), commandFacts(c))
+	}
+	for _, b := range s.Backends[:max(0, min(rows-len(s.Commands), len(s.Backends)))] {
+		drawFacts(area.CutTop(1).Inset(1), backendFacts(b))
+	}
+}
+
+func gaugeWidth(screen int) int {
+	if screen < 100 {
+		return 8
+	}
+	return screen / 6
+}
+
+func poolCells(p *watch.Pool, gaugeCells int) []table.Cell {
+	less := func(a, b watch.Maybe[int]) watch.Maybe[int] {
+		return watch.Maybe[int]{Value: a.Value - b.Value, Known: a.Known && b.Known}
+	}
+	queue := figure(p.Queued, theme.Queue)
+	queue[0].Text += "/" + limitText(p.QueueLimit)
+	wasted := table.Cell{canvas.Styled(theme.Dim, orUnknown(p.Wasted, watch.Brief))}
+	if p.Wasted.Value > 0 {
+		wasted[0] = canvas.Styled(theme.Orphan, stamp(p.Wasted.Value))
+	}
+	return []table.Cell{
+		{canvas.Styled(theme.Strong, p.Name)},
+		{canvas.Styled(theme.Dim, p.Kind)},
+		append(gauge(p, gaugeCells), occupancy(p)...),
+		figure(less(p.Size, p.Active), theme.Plain),
+		figure(less(p.Active, p.Orphans), theme.Useful),
+		figure(p.Orphans, theme.Alert),
+		queue,
+		figure(p.Timeouts, theme.Fallback),
+		figure(p.Rejected, theme.Problem),
+		wasted,
+		figure(p.Completed, theme.Plain),
+	}
+}
+
+// figure lets a count stand out only when there is something to count.
+func figure[N int | int64](n watch.Maybe[N], style theme.Style) table.Cell {
+	if n.Value == 0 {
+		style = theme.Dim
+	}
+	return table.Cell{canvas.Styled(style, n.String())}
+}
+
+func limitText(limit watch.Maybe[int]) string {
+	if limit.Value == watch.Unbounded {
+		return "∞"
+	}
+	return limit.String()
+}
+
+// gauge splits the pool's max into orphaned, useful, idle and not yet started.
+func gauge(p *watch.Pool, cells int) table.Cell {
+	whole := max(p.Max.Value, p.Size.Value, 1)
+	if whole == watch.Unbounded {
+		whole = max(p.PeakSize.Value, cells)
+	}
+	// Rounding up means that even one orphan shows.
+	upTo := func(n int) int { return (n*cells + whole - 1) / whole }
+	orphans, active, size := upTo(p.Orphans.Value), upTo(p.Active.Value), upTo(p.Size.Value)
+	return table.Cell{
+		canvas.Styled(theme.Orphan, strings.Repeat("▒", orphans)),
+		canvas.Styled(theme.Useful, strings.Repeat("▇", max(active-orphans, 0))),
+		canvas.Styled(theme.Faint, strings.Repeat("▁", max(size-active, 0))+strings.Repeat("·", max(cells-size, 0))),
+	}
+}
+
+func occupancy(p *watch.Pool) table.Cell {
+	limit := limitText(p.Max)
+	busy := canvas.Styled(theme.Plain, fmt.Sprintf(" %*s/%s", len([]rune(limit)), p.Active, limit))
+	switch {
+	case p.Status == watch.Draining || p.Status == watch.Terminated:
+		return table.Cell{busy, canvas.Styled(theme.Queue, " "+string(p.Status))}
+	case p.Full():
+		return table.Cell{busy, canvas.Styled(theme.Problem, " FULL")}
+	default:
+		return table.Cell{busy, canvas.Styled(theme.Plain, "     ")}
+	}
+}
