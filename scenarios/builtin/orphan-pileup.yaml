@@ -6,7 +6,7 @@ story: >-
   slow. Each caller gets its fallback after 1 s, but its worker stays in the read
   for 8 s, so orphans take the pool. At 7 s the backend is well again, and healthy
   calls are still rejected until the orphans end. It repeats every 16 s. Press ]
-  to add workers: it takes 10 to ride this one out. The real fix is
+  to add workers: it takes 11 to ride this one out. The real fix is
   --set backends.data.read_timeout=900ms.
 
 backends:

@@ -8,13 +8,12 @@ import (
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
-const gap = 2
+// roomy is the width from which columns are two cells apart rather than one.
+const roomy = 100
 
 // A Column is a title and how its cells are set.
 type Column struct {
 	Title string
-	// Least keeps the column from moving as its figures grow and shrink.
-	Least int
 	Right bool
 	// Shed says how soon it goes when the table is too wide: highest first, and 0 never.
 	Shed int
@@ -25,7 +24,11 @@ type Cell []canvas.Span
 
 // Draw writes the titles and then the rows, which have a cell for each column.
 func Draw(area canvas.Area, columns []Column, rows [][]Cell) {
-	widths := fit(columns, rows, area.Width)
+	gap := 1
+	if area.Width >= roomy {
+		gap = 2
+	}
+	widths := fit(columns, rows, area.Width, gap)
 	titles := make([]Cell, len(columns))
 	for i, c := range columns {
 		titles[i] = Cell{canvas.Styled(theme.Dim, c.Title)}
@@ -47,11 +50,11 @@ func Draw(area canvas.Area, columns []Column, rows [][]Cell) {
 }
 
 // fit returns each column's width, which is 0 if it is shed.
-func fit(columns []Column, rows [][]Cell, room int) []int {
+func fit(columns []Column, rows [][]Cell, room, gap int) []int {
 	widths, order := make([]int, len(columns)), make([]int, len(columns))
 	total := -gap
 	for i, c := range columns {
-		widths[i], order[i] = max(len(c.Title), c.Least), i
+		widths[i], order[i] = len(c.Title), i
 		for _, row := range rows {
 			widths[i] = max(widths[i], min(canvas.Width(row[i]...), room/2))
 		}

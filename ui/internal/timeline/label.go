@@ -49,9 +49,17 @@ func digits(n int64) (count int) {
 
 func (c columns) total() int { return markerWidth + c.name + c.state + c.age + c.call + c.on }
 
-func (c columns) titles() label {
+// titles also says how many rows are out of sight.
+func titles(above, below int) label {
+	thread := "THREAD"
+	if above > 0 {
+		thread += fmt.Sprint(" ↑", above)
+	}
+	if below > 0 {
+		thread += fmt.Sprint(" ↓", below)
+	}
 	title := func(text string) canvas.Span { return canvas.Styled(theme.Dim, text) }
-	return label{name: title("THREAD"), state: title("STATE"), age: title("FOR"), call: title("CALL"), on: title("DOING")}
+	return label{name: title(thread), state: title("STATE"), age: title("FOR"), call: title("CALL"), on: title("DOING")}
 }
 
 // draw writes a label, and returns the rest of the line.

@@ -103,6 +103,9 @@ func (l *lane) worker(t *watch.Thread, past thread, withCaller bool) {
 	if len(past.work) > 0 {
 		born = min(born, past.work[0].Started.Value)
 	}
+	if len(past.fallbacks) > 0 {
+		born = min(born, past.fallbacks[0].FallbackStarted.Value)
+	}
 	l.fill(l.x(born), l.x(l.now), idle)
 	for i, c := range calls {
 		l.span(c.Started.Value, c.Ended, working+mark((past.worked-len(calls)+i)%2))

@@ -14,9 +14,6 @@ var cellSizes = []time.Duration{
 	200 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, time.Second,
 }
 
-// usualSpan is the least time that a lane shows, until it is zoomed.
-const usualSpan = 10 * time.Second
-
 // A scale maps instants to a lane's cells. Now moves right until it leaves just
 // room for the deadlines ahead. From then on the lanes scroll.
 type scale struct {
@@ -26,9 +23,11 @@ type scale struct {
 	width int
 }
 
+// usualZoom shows about ten seconds, and a little less where cells are scarce.
 func usualZoom(width int) int {
+	span := min(time.Duration(width)*250*time.Millisecond, 11*time.Second)
 	for level, cell := range cellSizes {
-		if cell*time.Duration(width) >= usualSpan {
+		if cell*time.Duration(width) >= span {
 			return level
 		}
 	}

@@ -1,13 +1,11 @@
 package timeline
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
-	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
 // A Timeline is a history, a selection and a zoom. The zero value is empty.
@@ -100,24 +98,19 @@ func (t *Timeline) Draw(area canvas.Area) {
 	t.lane.width = area.Width - columns.total()
 	t.Zoom(0)
 	t.lane.scale = newScale(s.At, t.lane.width, usualZoom(t.lane.width)+t.zoom, s.Ending != nil)
-	t.lane.drawAxis(columns.draw(area.CutTop(1), columns.titles()))
 
+	axis := area.CutTop(1)
 	paired := t.arrange(area.Height)
 	i := t.top
 	for ; i < len(t.rows) && area.Height > 0; i++ {
 		r := t.rows[i]
-		if i < len(t.rows)-1 && area.Height == 1 && i != t.selected {
-			break
-		}
 		withCaller := r.hasCaller() && (paired || i == t.selected) && area.Height > 1
 		if withCaller {
 			t.drawCaller(area.CutTop(1), columns, r)
 		}
 		t.drawRow(area.CutTop(1), columns, r, withCaller, i == t.selected)
 	}
-	if more := len(t.rows) - i; more > 0 {
-		area.Print(markerWidth, canvas.Styled(theme.Dim, fmt.Sprintf("↓ %d more", more)))
-	}
+	t.lane.drawAxis(columns.draw(axis, titles(t.top, len(t.rows)-i)))
 }
 
 // arrange scrolls to the selection, and reports whether every caller's lane fits.
@@ -127,8 +120,7 @@ func (t *Timeline) arrange(height int) (paired bool) {
 	if len(t.rows) > 0 && t.rows[t.selected].hasCaller() {
 		t.pageSize--
 	}
-	const moreLine = 1
-	t.top = max(t.top, t.selected-t.pageSize+1+moreLine)
+	t.top = max(t.top, t.selected-t.pageSize+1)
 	t.top = max(0, min(t.top, t.selected, len(t.rows)-t.pageSize))
 	return t.mostLines <= height
 }
