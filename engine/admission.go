@@ -1,6 +1,9 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+)
 
 // occupancy is how full a pool is.
 type occupancy struct {
@@ -153,7 +156,7 @@ func limitText(limit int) string {
 	if limit == Unbounded {
 		return "unbounded"
 	}
-	return fmt.Sprint(limit)
+	return strconv.Itoa(limit)
 }
 
 // A rejection words its reason only when asked, because a full pool is the worst

@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -92,8 +91,7 @@ func followPath(node any, e spec.Expectation, problems *spec.Problems) (leaf any
 			key = "0" // one item stands for them all
 		}
 		if node, found = child(parent, key); !found {
-			problems.Unknown(e.Pos, fmt.Sprintf("expect %s: the report has no %%q there", e.Path), key,
-				func() []string { return keysOf(parent) })
+			problems.Unknown(e.Pos, "expect "+e.Path+": the report has no", key, func() []string { return keysOf(parent) })
 			return nil, false
 		}
 	}

@@ -99,7 +99,8 @@ func (r *Run) Step(ctx context.Context, limit time.Duration) (more bool) {
 
 // Finish steps the run to its end, or stops it when ctx is done.
 func (r *Run) Finish(ctx context.Context) {
-	for ctx.Err() == nil && r.Step(ctx, clock.Forever) {
+	for more := true; more && ctx.Err() == nil; {
+		more = r.Step(ctx, clock.Forever)
 	}
 	r.Stop()
 }

@@ -24,10 +24,16 @@ func (l *eventLog) add(events []watch.Event, skipped int) {
 	l.skipped += skipped
 	l.all = latest(append(l.all, latest(events)...))
 	for i := range events {
-		if styleOf(&events[i]) != theme.Plain {
-			l.notable = latest(append(l.notable, events[i]))
+		if e := &events[i]; styleOf(e) != theme.Plain && !l.echoes(e) {
+			l.notable = latest(append(l.notable, *e))
 		}
 	}
+}
+
+// echoes reports whether e only passes on the error that was told last.
+func (l *eventLog) echoes(e *watch.Event) bool {
+	last := len(l.notable) - 1
+	return last >= 0 && e.Text != "" && e.Text == l.notable[last].Text && e.Origin == l.notable[last].Origin && e.Kind != l.notable[last].Kind
 }
 
 func latest(events []watch.Event) []watch.Event { return events[max(0, len(events)-eventsKept):] }

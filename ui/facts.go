@@ -38,7 +38,7 @@ func commandFacts(c watch.Command) []table.Cell {
 		facts = append(facts, breaker)
 	}
 	o := c.Outcomes.Value
-	facts = append(facts, fact("ok", theme.Good, strconv.FormatInt(o.Success, 10)))
+	facts = append(facts, append(table.Cell{canvas.Styled(theme.Dim, "ok ")}, figure(watch.Known(o.Success), theme.Good)...))
 	for _, each := range []struct {
 		name  string
 		count int64

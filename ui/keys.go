@@ -55,7 +55,7 @@ func (mainView) actions() []action {
 		on("g", "first row", move(func(s *session) int { return -s.timeline.Rows() }), "g", "home"),
 		command("r", "restart", func(m *model) tea.Cmd { return m.open(m.entry) }, "r").hinted("r", "restart"),
 		on("p", "pick a scenario", (*model).pick, "p").hinted("p", "scenarios"),
-		on("tab", "next pool", func(m *model) { m.timeline.NextPool(+1) }, "tab").hinted("tab", "next pool"),
+		on("tab", "next pool", func(m *model) { m.timeline.NextPool(+1) }, "tab").hinted("tab", "pool"),
 		on("S-tab", "previous pool", func(m *model) { m.timeline.NextPool(-1) }, "shift+tab"),
 		on("+", "zoom in", func(m *model) { m.timeline.Zoom(-1) }, "+", "=").hinted("+ -", "zoom"),
 		on("-", "zoom out", func(m *model) { m.timeline.Zoom(+1) }, "-"),

@@ -46,11 +46,11 @@ func (mainView) draw(m *model, area canvas.Area) {
 	m.timeline.Draw(area)
 }
 
-// panelRows gives the events the rows that the timeline has never needed. They
-// only ever shrink, so that nothing jumps back and forth.
+// panelRows gives the events the rows that the timeline has never needed.
 func (s *session) panelRows(left, height int) int {
 	const axisAndLegend = 2
-	return max(height/5, min(left-s.timeline.MostLines()-axisAndLegend, height/2))
+	least, shared := height/5, left-axisAndLegend
+	return max(least, min(shared-s.timeline.Needs(shared-least), height/2))
 }
 
 func (s *session) drawPanels(area canvas.Area) {

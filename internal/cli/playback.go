@@ -27,7 +27,7 @@ type playback struct {
 	meter    *procstat.Meter
 
 	driving sync.Mutex
-	closed  context.Context //nolint:containedctx // it is the playback's own lifetime
+	closed  context.Context
 	close   context.CancelFunc
 	// report is set if the run has ended by itself.
 	report atomic.Pointer[scenarios.Report]
@@ -57,7 +57,8 @@ func (p *playback) Play() {
 }
 
 func (p *playback) stepUntil(limit time.Duration) {
-	for p.closed.Err() == nil && p.Step(p.closed, limit) {
+	for more := true; more && p.closed.Err() == nil; {
+		more = p.Step(p.closed, limit)
 	}
 }
 

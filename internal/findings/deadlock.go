@@ -79,6 +79,23 @@ type link struct {
 	holder *watch.Thread
 }
 
+func (l link) String() string {
+	alike := 0
+	for _, other := range l.held.holders {
+		if other != l.holder && other.WaitsFor == l.holder.WaitsFor {
+			alike++
+		}
+	}
+	wanted := l.holder.WaitsFor
+	if wanted == l.held.name {
+		wanted = "another"
+	}
+	if alike == 0 {
+		return fmt.Sprintf("%s holds %s and waits for %s", l.holder.Name, l.held.name, wanted)
+	}
+	return fmt.Sprintf("%s and %s each hold %s and wait for %s", l.holder.Name, agree(alike, "other", "others"), l.held.name, wanted)
+}
+
 // search returns a cycle that the path leads to through r, if no search has been there.
 func (g graph) search(r *resource, path []link) []link {
 	switch {
@@ -100,11 +117,7 @@ func (g graph) search(r *resource, path []link) []link {
 func describe(cycle []link) watch.Finding {
 	var told []string
 	for _, l := range cycle[:min(len(cycle), mostLinksTold)] {
-		who := l.holder.Name
-		if others := len(l.held.holders) - 1; others > 0 {
-			who += fmt.Sprintf(", like %s,", agree(others, "other", "others"))
-		}
-		told = append(told, fmt.Sprintf("%s holds %s and waits for %s", who, l.held.name, l.holder.WaitsFor))
+		told = append(told, l.String())
 	}
 	if more := len(cycle) - len(told); more > 0 {
 		told = append(told, fmt.Sprintf("and so on through %d more", more))

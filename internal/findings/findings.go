@@ -4,20 +4,26 @@ package findings
 import (
 	"fmt"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // Of returns what is wrong, causes before their symptoms. It is never nil.
 func Of(s *watch.Snapshot) []watch.Finding {
-	found := deadlocks(s)
+	cycles := deadlocks(s)
+	found := slices.Clone(cycles)
 	for _, rule := range []func(*watch.Snapshot) []watch.Finding{
 		eachPool(leak), eachPool(orphans), openBreakers, overloadedBackends,
 		eachPool(maxUnreachable), eachPool(saturated), unknownPools,
 	} {
 		found = append(found, rule(s)...)
 	}
-	return found
+	// That a deadlocked pool is full goes without saying.
+	return slices.DeleteFunc(found, func(f watch.Finding) bool {
+		return f.ID == "saturated" && slices.ContainsFunc(cycles, func(d watch.Finding) bool { return strings.HasSuffix(d.Subject, " of "+f.Subject) })
+	})
 }
 
 // A poolRule returns a finding with no ID if the pool is in order.

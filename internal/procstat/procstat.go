@@ -38,7 +38,7 @@ func (m *Meter) Read() watch.Process {
 }
 
 func (m *Meter) measure() {
-	self := &process.Process{Pid: int32(os.Getpid())} //nolint:gosec // a pid fits
+	self := &process.Process{Pid: int32(os.Getpid())}
 	p, now := watch.Process{Goroutines: watch.Known(runtime.NumGoroutine())}, time.Now()
 	if times, err := self.Times(); err == nil {
 		used := times.User + times.System

@@ -78,7 +78,7 @@ func (c *client) dial(ctx context.Context) (*connection, error) {
 
 func (c *client) roundTrip(ctx context.Context, conn *connection, request *http.Request) (string, error) {
 	disarm := context.AfterFunc(ctx, conn.discard)
-	response, body, err := conn.exchange(request)
+	response, body, err := conn.exchange(request) //nolint:bodyclose // exchange has closed it
 	if conn.unread.N == 0 {
 		err = limits.ReplyBytes
 	}

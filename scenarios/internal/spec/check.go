@@ -63,7 +63,7 @@ func (s *Scenario) refer(from Entry, key string, to address, problems *Problems)
 }
 
 func (s *Scenario) missing(a address, at Position, problems *Problems) {
-	problems.Unknown(at, "there is no "+strings.TrimSuffix(a.section, "s")+" named %q", a.name, s.names(a.section))
+	problems.Unknown(at, "there is no "+strings.TrimSuffix(a.section, "s")+" named", a.name, s.names(a.section))
 }
 
 func (s *Scenario) checkPool(from Entry, key, name string, mustLend bool, problems *Problems) {

@@ -96,7 +96,7 @@ func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems
 	fields := e.entity.fields()
 	switch f, found := findField(fields, key); {
 	case !found:
-		problems.Unknown(a.at, e.entity.title()+" has no setting %q", key, func() []string {
+		problems.Unknown(a.at, e.entity.title()+" has no setting", key, func() []string {
 			if e.address.section == "" {
 				return append(keysOf(fields), sections...)
 			}
@@ -123,7 +123,7 @@ func (s *Scenario) locate(a Assignment, problems *Problems) (where address, key 
 	where.name, key, _ = strings.Cut(rest, ".")
 	switch {
 	case !slices.Contains(sections, where.section):
-		problems.Unknown(a.at, "no path starts with %q", section, func() []string { return sections })
+		problems.Unknown(a.at, "no path starts with", section, func() []string { return sections })
 	case s.entities[where] == nil:
 		s.missing(where, a.at, problems)
 	default:

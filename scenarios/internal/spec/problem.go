@@ -49,16 +49,16 @@ func (p *Problems) Add(at Position, format string, args ...any) {
 	}
 }
 
-// Unknown records that word is not among the valid ones. what has one %q, for it.
+// Unknown records that word is not among the valid ones. what leads up to it.
 func (p *Problems) Unknown(at Position, what, word string, valid func() []string) {
 	if p.tooMany = len(p.found) >= mostProblems; !p.tooMany {
-		p.Add(at, "%s; %s", strings.Replace(what, "%q", quote(word), 1), spelling.Hint(word, valid()))
+		p.Add(at, "%s %s; %s", what, quote(word), spelling.Hint(word, valid()))
 	}
 }
 
 // broken records the engine's objections to an entry, each at its own key.
 func (p *Problems) broken(e entity, err error) {
-	joined, _ := err.(interface{ Unwrap() []error }) //nolint:errorlint // Validate's own join, not a cause
+	joined, _ := err.(interface{ Unwrap() []error })
 	if joined == nil {
 		return
 	}

@@ -67,7 +67,7 @@ func (r *reader) fill(e entity, pairs []pair, parts ...part) {
 			parts[i].read(p)
 		default:
 			e.entry().misspelt = true
-			r.problems.Unknown(p.at, e.title()+" has no key %q", p.key, func() []string {
+			r.problems.Unknown(p.at, e.title()+" has no key", p.key, func() []string {
 				keys := keysOf(fields)
 				for _, each := range parts {
 					keys = append(keys, each.key)

@@ -57,7 +57,7 @@ func (r *reader) verbOf(n *yaml.Node, pairs []pair) (Verb, bool) {
 		r.problems.Add(said[1].at, "a step has both %s and %s; start each step with its own dash", said[0].key, said[1].key)
 	case len(pairs) > 0:
 		suspect := pairs[max(0, slices.IndexFunc(pairs, func(p pair) bool { return p.key != "id" && p.key != "do" }))]
-		r.problems.Unknown(suspect.at, "there is no step %q", suspect.key, func() (words []string) {
+		r.problems.Unknown(suspect.at, "there is no step", suspect.key, func() (words []string) {
 			for _, verb := range verbs {
 				words = append(words, string(verb))
 			}

@@ -78,7 +78,7 @@ func (t threadNames) check(c *Change, problems *Problems) {
 			}
 		}
 	}
-	problems.Unknown(c.PositionOf(string(Interrupt)), "no thread can be named %q", name, t.examples)
+	problems.Unknown(c.PositionOf(string(Interrupt)), "no thread can be named", name, t.examples)
 }
 
 func (t threadNames) examples() (names []string) {

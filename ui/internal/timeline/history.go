@@ -40,6 +40,8 @@ type thread struct {
 type poolPast struct {
 	refusals []time.Duration
 	depths   []depth
+	// Whether any caller has waited for its work, and whether any has fired and forgotten.
+	awaited, forgotten bool
 }
 
 // A depth is a queue's length from an instant on.
@@ -89,6 +91,10 @@ func (h *History) apply(e *watch.Event) {
 		t.fallbacks = keep(t.fallbacks, c)
 	case watch.Refused:
 		h.pool(e.Pool).refuse(e.At)
+	case watch.Returned:
+		past, wentOn := h.pool(e.Pool), c.Outcome == watch.Success && c.Work == watch.WorkUnfinished
+		past.forgotten = past.forgotten || wentOn
+		past.awaited = past.awaited || !wentOn && e.Took > markGrain
 	case watch.WorkEnded:
 		if e.Work == watch.WorkDropped {
 			h.pool(e.Pool).refuse(e.At)

@@ -35,7 +35,7 @@ func (t *Timeline) columnsFor(width int) columns {
 	t.widest.name, t.widest.call = max(t.widest.name, c.name), max(t.widest.call, c.call)
 	c.name, c.call = min(t.widest.name, width/4), t.widest.call
 	if width >= 120 {
-		c.name, c.call, c.on = c.name+1, c.call+1, min(width/8, 22)
+		c.name, c.call, c.on = c.name+1, c.call+1, min(width/6, 24)
 	}
 	return c
 }

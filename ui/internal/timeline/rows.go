@@ -34,9 +34,13 @@ func (r row) place() (p place) {
 	return p
 }
 
-// hasCaller reports whether the row's work is done for a caller on another thread.
-func (r row) hasCaller() bool {
-	return r.thread != nil && r.pool != nil && r.pool.Kind != watch.BorrowKind && r.pool.Name != watch.TimerPool
+// hasCaller reports whether callers on other threads wait for the row's work.
+func (h *History) hasCaller(r row) bool {
+	if r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Name == watch.TimerPool {
+		return false
+	}
+	past := h.pool(r.pool.Name)
+	return past.awaited || !past.forgotten
 }
 
 // rowsOf lists the rows in an order that holds still: by pool, then by age. Workers

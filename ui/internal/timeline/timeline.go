@@ -17,14 +17,15 @@ type Timeline struct {
 	selected int
 	// picked is false until the user moves, so that the first worker is selected
 	// as soon as there is one.
-	picked    bool
-	top       int
-	zoom      int // levels from the usual one
-	lane      lane
-	pageSize  int
-	crowded   bool
-	widest    columns
-	mostLines int
+	picked   bool
+	top      int
+	zoom     int // levels from the usual one
+	lane     lane
+	pageSize int
+	crowded  bool
+	widest   columns
+	// The most rows that there have been, and the most lines with their callers'.
+	mostRows, mostLines int
 }
 
 // Show takes the state to draw, and keeps the selection on its row.
@@ -46,15 +47,22 @@ func (t *Timeline) Show(s *watch.Snapshot) {
 	t.selected = max(0, min(t.selected, len(t.rows)-1))
 	lines := len(t.rows)
 	for _, r := range t.rows {
-		if r.hasCaller() {
+		if t.hasCaller(r) {
 			lines++
 		}
 	}
-	t.mostLines = max(t.mostLines, lines)
+	t.mostRows, t.mostLines = max(t.mostRows, len(t.rows)), max(t.mostLines, lines)
 }
 
-// MostLines returns the most lines that the rows have ever needed.
-func (t *Timeline) MostLines() int { return t.mostLines }
+// Needs returns how many lines the rows could use of those available: a lane for
+// every caller if they all fit, and otherwise one for the selected row's. It goes
+// by the most rows that there have been, so that nothing jumps back and forth.
+func (t *Timeline) Needs(available int) int {
+	if t.mostLines <= available {
+		return t.mostLines
+	}
+	return t.mostRows + 1
+}
 
 // Move moves the selection down by rows.
 func (t *Timeline) Move(rows int) {
@@ -104,7 +112,7 @@ func (t *Timeline) Draw(area canvas.Area) {
 	i := t.top
 	for ; i < len(t.rows) && area.Height > 0; i++ {
 		r := t.rows[i]
-		withCaller := r.hasCaller() && (paired || i == t.selected) && area.Height > 1
+		withCaller := t.hasCaller(r) && (paired || i == t.selected) && area.Height > 1
 		if withCaller {
 			t.drawCaller(area.CutTop(1), columns, r)
 		}
@@ -117,7 +125,7 @@ func (t *Timeline) Draw(area canvas.Area) {
 func (t *Timeline) arrange(height int) (paired bool) {
 	t.crowded = t.crowded || len(t.rows) > height
 	t.pageSize = height
-	if len(t.rows) > 0 && t.rows[t.selected].hasCaller() {
+	if len(t.rows) > 0 && t.hasCaller(t.rows[t.selected]) {
 		t.pageSize--
 	}
 	t.top = max(t.top, t.selected-t.pageSize+1)

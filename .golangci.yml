@@ -1,0 +1,81 @@
+version: "2"
+
+linters:
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - exhaustive
+    - forbidigo
+    - funlen
+    - gocognit
+    - gocritic
+    - gosec
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - perfsprint
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    funlen: {lines: 60, statements: -1}
+    gocognit: {min-complexity: 20}
+    nolintlint: {require-explanation: true, require-specific: true}
+    misspell: {locale: UK, ignore-rules: [color, colors, initializer, initializers, initialize, synchronized, authorization, unauthorized]}
+    perfsprint: {strconcat: false}
+    # Code that runs on both clocks must take its time and its chances from the run.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)$
+          msg: use the engine's clock
+        - pattern: ^context\.(WithTimeout|WithDeadline|AfterFunc)
+          msg: this lives on the wall clock, and misses virtual time
+        - pattern: ^rand\.(Int|Uint|Float|Norm|Exp|Perm|Shuffle|N$|Read)
+          msg: draw from a seeded stream
+    gosec:
+      # Seeded streams, small enums, and files that the user names are all by design.
+      excludes: [G404, G115, G304]
+    gocritic:
+      enabled-checks: [ruleguard]
+      settings:
+        ruleguard:
+          rules: ${base-path}/internal/lint/rules.go
+          failOn: all
+    depguard:
+      rules:
+        engine:
+          files: ["**/engine/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/pooltop/pooltop/engine, github.com/pooltop/pooltop/internal/limits]
+        ui:
+          files: ["**/ui/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/charmbracelet, github.com/pooltop/pooltop/ui, github.com/pooltop/pooltop/engine/watch]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # The clocks and the socket transports are where real time and goroutines live.
+      - linters: [forbidigo, gocritic]
+        text: forbidden|ruleguard
+        path: _test\.go$|^(internal|ui|bench)/|^engine/clock/|^scenarios/internal/backend/(client|server|socket)\.go$
+      - linters: [funlen, gocognit, gosec]
+        path: _test\.go$
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/pooltop/pooltop]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,78 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+)
+
+// A service uses the real clock, and calls its pools from any goroutine.
+func Example() {
+	e := engine.New(clock.NewReal())
+	defer e.Close()
+	config := engine.Defaults(engine.JDK)
+	config.Core, config.Max, config.Queue = 4, 4, 100
+	pool, err := e.NewPool("mail", config)
+	if err != nil {
+		log.Panic(err)
+	}
+
+	ctx := context.Background()
+	future, err := pool.Submit(ctx, func(context.Context) error {
+		fmt.Println("sending")
+		return nil
+	})
+	if err != nil {
+		log.Panic(err) // the pool is full
+	}
+	fmt.Println("error:", future.Wait(ctx, time.Minute, engine.Interrupt))
+	// Output:
+	// sending
+	// error: <nil>
+}
+
+// A task that ignores its interrupt keeps its worker after its caller has left.
+// On the virtual clock these seconds take no time.
+func Example_orphan() {
+	e := engine.New(clock.NewVirtual())
+	defer e.Close()
+	pool, _ := e.NewPool("query", engine.Defaults(engine.Hystrix))
+
+	ctx := context.Background()
+	future, _ := pool.Submit(ctx, func(ctx context.Context) error {
+		return e.Sleep(context.WithoutCancel(ctx), 5*time.Second) // deaf, as a socket read is
+	})
+	fmt.Println(future.Wait(ctx, 3*time.Second, engine.Interrupt))
+
+	_ = e.Sleep(ctx, time.Second)
+	worker := e.Snapshot().Pools[0].Workers[0]
+	fmt.Println(worker.Name, "has been an orphan since", worker.Orphaned)
+	// Output:
+	// query timed out after 3s
+	// hystrix-query-1 has been an orphan since 3s
+}
+
+func ExamplePool_Configure() {
+	e := engine.New(clock.NewVirtual())
+	defer e.Close()
+	config := engine.Defaults(engine.JDK)
+	config.Queue = 0
+	pool, _ := e.NewPool("jobs", config)
+
+	ctx := context.Background()
+	job := func(ctx context.Context) error { return e.Sleep(ctx, time.Minute) }
+	fmt.Println(pool.Execute(ctx, job))
+	fmt.Println(pool.Execute(ctx, job))
+
+	config.Max = 2
+	_ = pool.Configure(config)
+	fmt.Println(pool.Execute(ctx, job))
+	// Output:
+	// <nil>
+	// rejected with the only worker busy and no queue
+	// <nil>
+}

@@ -1,0 +1,97 @@
+package scenarios_test
+
+import (
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+func TestBuiltInsHoldOnTheVirtualClock(t *testing.T) {
+	for _, name := range scenarios.Names() {
+		t.Run(name, func(t *testing.T) {
+			s := parse(t, source(t, name))
+			if s.Name() != name || s.About() == "" || s.Story() == "" || len(s.Warnings()) > 0 {
+				t.Errorf("it needs its own name, an about, a story and no warnings, but has %q", s.Warnings())
+			}
+			check(t, s, scenarios.Options{Virtual: true, EndlessFor: time.Minute})
+		})
+	}
+}
+
+func TestBuiltInsHoldOnTheRealClock(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes as long as the longest of them")
+	}
+	// They mostly wait, so all can run at once, which t.Parallel would not allow.
+	var running sync.WaitGroup
+	for _, name := range scenarios.Names() {
+		running.Go(func() {
+			t.Run(name, func(t *testing.T) {
+				check(t, parse(t, source(t, name)), scenarios.Options{EndlessFor: 10 * time.Second})
+			})
+		})
+	}
+	running.Wait()
+}
+
+func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
+	for _, test := range []struct{ name, set, expect string }{
+		{"hystrix-timeout", "backends.data.read_timeout=2900ms", "pools.queryData.orphaned: 0"},
+		{"orphan-pileup", "backends.data.read_timeout=900ms", "pools.queryData.orphaned: 0, pools.queryData.rejected: 0"},
+		{"orphan-pileup", "pools.queryData.core=10", `pools.queryData.rejected: "> 0"`},
+		{"orphan-pileup", "pools.queryData.core=11", "pools.queryData.rejected: 0"},
+		{"interrupt-kinds", "commands.query.interrupt=false", "pools.query.peak_orphans: 3"},
+		{"max-never-reached", "pools.async.queue=2", `pools.async.peak_workers: ">= 5"`},
+		{"queue-exhaustion", "pools.jobs.when_full=caller-runs", "pools.jobs.rejected: 0"},
+		{"circuit-breaker", "commands.query.breaker.mode=disabled", "backends.data.requests: 75"},
+		{"retry-storm", "steps.attempts.retry=1", "calls.89.outcome: success"},
+		{"slow-http", "pools.connections.max_wait=100ms", `loads.home.max_ms: "< 100"`},
+		{"nested-deadlock", "pools.orders.core=4", "loads.main.ok: 6"},
+	} {
+		t.Run(test.name+" "+test.set, func(t *testing.T) {
+			body, _, _ := strings.Cut(source(t, test.name), "\nexpect:")
+			path, value, _ := strings.Cut(test.set, "=")
+			s := parse(t, body+"\nexpect: {"+test.expect+"}", watch.Change{Path: path, Value: value})
+			check(t, s, scenarios.Options{Virtual: true, EndlessFor: time.Minute})
+		})
+	}
+}
+
+func TestTheSchemaTakesGoodFilesAndRefusesBadOnes(t *testing.T) {
+	document := func(value any) any {
+		parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(asJSON(t, value)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return parsed
+	}
+	compiler := jsonschema.NewCompiler()
+	if err := compiler.AddResource("pooltop.json", document(scenarios.Schema())); err != nil {
+		t.Fatal(err)
+	}
+	schema := compiler.MustCompile("pooltop.json")
+	validate := func(text string) error {
+		var value any
+		if err := yaml.Unmarshal([]byte(text), &value); err != nil {
+			t.Fatal(err)
+		}
+		return schema.Validate(document(value))
+	}
+	for _, name := range scenarios.Names() {
+		if err := validate(source(t, name)); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for _, bad := range []string{"pools: {p: {cor: 1}}", "duration: 5", "loads: {l: {at: 0s, do: [slep: 1s]}}", "commands: {c: {timeout: 1s}}"} {
+		if validate(bad) == nil {
+			t.Errorf("it takes %s", bad)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package scenarios_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// A generator writes a random scenario that uses every kind of pool, step and change.
+type generator struct{ *rand.Rand }
+
+func generate(seed uint64) string {
+	g := generator{rand.New(rand.NewPCG(seed, 0))}
+	return fmt.Sprintf(`seed: %d
+duration: 2s
+drain: 3s
+timers: %d
+backends:
+  b: {latency: %s, errors: 10%%, hangs: %s, capacity: %s, read_timeout: %s, cancellable: %s}
+pools:
+  p0: %s
+  p1: %s
+  slots: {kind: borrow, max: %d, max_wait: %s}
+commands:
+  c0: {pool: %s, timeout: %s, interrupt: %s, fallback_permits: %d, breaker: {volume: 3, sleep: 200ms}}
+  c1: {permits: %d, timeout: %s}
+loads:
+  l0: {rate: %d/s, do: %s}
+  l1: {clients: %d, think: 30ms, do: %s}
+changes: [%s, %s, %s]
+`,
+		seed, 1+g.IntN(2), g.spread(), g.pick("0%", "5%"), g.pick("2", "unbounded"), g.limit(), g.flag(),
+		g.pool(), g.pool(), 1+g.IntN(3), g.limit(),
+		g.poolName(), g.limit(), g.flag(), g.IntN(4), g.IntN(4), g.limit(),
+		5+g.IntN(30), g.steps(3), 1+g.IntN(3), g.steps(3), g.change(), g.change(), g.change())
+}
+
+func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
+func (g generator) flag() string                  { return g.pick("true", "false") }
+func (g generator) poolName() string              { return g.pick("p0", "p1") }
+
+// time is coarse, so that events often share an instant.
+func (g generator) time() string   { return fmt.Sprint(50*g.IntN(6), "ms") }
+func (g generator) limit() string  { return g.pick(g.time(), g.time(), "forever") }
+func (g generator) spread() string { return g.pick(g.time(), "{mean: 80ms}", "{p50: 20ms, p99: 1s}") }
+
+func (g generator) policy() string {
+	return g.pick("abort", "caller-runs", "discard", "discard-oldest", "block")
+}
+
+func (g generator) pool() string {
+	return fmt.Sprintf("{kind: %s, core: %d, max: %d, queue: %s, threshold: 2, when_full: %s, keep_alive: %s, "+
+		"core_timeout: %s, spawn: %s, wait_for_tasks: %s, await_termination: %s}",
+		g.pick("jdk", "spring", "tomcat", "hystrix", "per-task"), g.IntN(3), 2+g.IntN(3), g.pick("0", "1", "3", "unbounded"),
+		g.policy(), g.limit(), g.flag(), g.pick("0s", "0s", "50ms"), g.flag(), g.time())
+}
+
+func (g generator) steps(depth int) string {
+	steps := make([]string, 1+g.IntN(2))
+	for i := range steps {
+		steps[i] = "{" + g.step(depth) + "}"
+	}
+	return "[" + strings.Join(steps, ", ") + "]"
+}
+
+func (g generator) step(depth int) string {
+	if depth == 0 || g.IntN(4) == 0 {
+		return g.pick("sleep: "+g.spread(), "block: "+g.spread(), "http: b", "http: b",
+			"fail: oops, chance: 30%, bad_request: "+g.flag(), g.pick("panic: boom", "cpu: 1ms"))
+	}
+	return g.pick(
+		"command: "+g.pick("c0", "c0", "c1"),
+		"command: "+g.pick("c0", "c0", "c1")+", fallback: "+g.steps(depth/2),
+		"submit: "+g.poolName(),
+		"submit: "+g.poolName()+", wait: "+g.limit()+", on_timeout: "+g.pick("leave", "cancel", "interrupt"),
+		"borrow: slots, leak: "+g.pick("false", "false", "false", "true"),
+		g.pick("lock: "+g.pick("x", "y"), "retry: 2, backoff: "+g.time()),
+	) + ", do: " + g.steps(depth-1)
+}
+
+func (g generator) change() string {
+	pool := "pools." + g.poolName()
+	return fmt.Sprintf("{at: %dms, %s}", 50*g.IntN(40), g.pick(
+		fmt.Sprintf("set: {%s.core: %d, %s.max: %d}", pool, g.IntN(3), pool, 2+g.IntN(4)),
+		fmt.Sprintf("set: {%s.queue: %d, %s.when_full: %s}", pool, g.IntN(3), pool, g.policy()),
+		fmt.Sprintf("set: {pools.slots.max: %d, commands.c0.timeout: %s}", 1+g.IntN(3), g.limit()),
+		g.pick("shutdown: ", "shutdown_now: ")+g.pick("p0", "p1", "slots"),
+		"purge: "+g.poolName(),
+		"fire: l0, count: 5",
+		fmt.Sprint("cancel: ", 1+g.IntN(30)),
+		fmt.Sprint("interrupt: l0-", 1+g.IntN(20)),
+	))
+}

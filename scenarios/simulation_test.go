@@ -1,0 +1,147 @@
+package scenarios_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"sync"
+	"testing"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+var seeds = flag.Uint64("seeds", 200, "how many random scenarios to simulate")
+
+func TestRandomScenariosKeepTheInvariants(t *testing.T) {
+	for seed := range *seeds {
+		if !t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { simulate(t, generate(seed), virtual) }) {
+			t.Fatalf("the scenario:\n%s", generate(seed))
+		}
+	}
+}
+
+func TestRandomScenariosKeepTheInvariantsOnTheRealClock(t *testing.T) {
+	var running sync.WaitGroup
+	for seed := range uint64(12) {
+		running.Go(func() {
+			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { simulate(t, generate(seed), scenarios.Options{}) })
+		})
+	}
+	running.Wait()
+}
+
+func TestTheSameSeedGivesTheSameBytes(t *testing.T) {
+	report := func(seed uint64, overrides ...watch.Change) string {
+		report := finish(t, start(t, parse(t, generate(seed), overrides...), scenarios.Options{Virtual: true, Calls: true}))
+		report.Seed = 0
+		return asJSON(t, report)
+	}
+	for seed := range uint64(30) {
+		if first, again := report(seed), report(seed); first != again {
+			t.Errorf("seed %d gave two reports", seed)
+		}
+	}
+	if report(1) == report(1, watch.Change{Path: "seed", Value: "99"}) {
+		t.Error("another seed gave the same report")
+	}
+}
+
+func simulate(t *testing.T, yaml string, options scenarios.Options) {
+	t.Helper()
+	run := start(t, parse(t, yaml), options)
+	audit := auditor{T: t, seen: map[step]bool{}, before: map[string]watch.Pool{}}
+	feed := run.Subscribe(math.MaxInt)
+	for more := true; more && !t.Failed(); {
+		more = run.Step(t.Context(), clock.Forever)
+		events, _ := feed.Read()
+		for i := range events {
+			audit.event(&events[i])
+		}
+		for _, pool := range run.Snapshot().Pools {
+			audit.pool(pool)
+		}
+	}
+	audit.report(run.Report())
+}
+
+type auditor struct {
+	*testing.T
+	seen   map[step]bool
+	before map[string]watch.Pool
+	open   int // calls that have not returned, and work that has not ended
+}
+
+type step struct {
+	call int64
+	kind watch.EventKind
+}
+
+func (a *auditor) event(e *watch.Event) {
+	if e.Call == 0 || e.Kind == watch.Admitted || e.Kind == watch.Queued {
+		return
+	}
+	if a.seen[step{e.Call, e.Kind}] {
+		a.Errorf("this happened twice to one call: %+v", e)
+	}
+	a.seen[step{e.Call, e.Kind}] = true
+	switch e.Kind {
+	case watch.Called:
+		a.open++
+	case watch.WorkStarted:
+		a.open++
+		if a.seen[step{e.Call, watch.WorkEnded}] || a.seen[step{e.Call, watch.Refused}] {
+			a.Errorf("work ran that had been withdrawn or refused: %+v", e)
+		}
+	case watch.Returned:
+		a.open--
+	case watch.WorkEnded:
+		if a.seen[step{e.Call, watch.WorkStarted}] {
+			a.open--
+		}
+	default:
+	}
+}
+
+func (a *auditor) pool(p watch.Pool) {
+	was := a.before[p.Name]
+	a.before[p.Name] = p
+	orphans := 0
+	for _, w := range p.Workers {
+		if w.Orphaned.Known {
+			orphans++
+		}
+	}
+	// A lowered limit evicts nothing, so only growth past one breaks it.
+	for rule, holds := range map[string]bool{
+		"workers stay within max":                                   p.Size.Value <= max(p.Max.Value, was.Max.Value, was.Size.Value),
+		"the queue stays within size":                               p.Queued.Value <= max(p.QueueLimit.Value, was.QueueLimit.Value, was.Queued.Value),
+		"the counts match the rows":                                 p.Size.Value == len(p.Workers) && p.Orphans.Value == orphans,
+		"orphans are busy workers":                                  orphans <= p.Active.Value && p.Active.Value <= p.Size.Value,
+		"no task waits beside an idle worker, or with none to come": p.Queued.Value == 0 || p.Active.Value == p.Size.Value && p.Size.Value > 0,
+	} {
+		if !holds {
+			a.Errorf("broken: %s\n%+v", rule, p)
+		}
+	}
+}
+
+func (a *auditor) report(r *scenarios.Report) {
+	for name, c := range r.Commands {
+		if o := c.Outcomes; o.Success+o.Failure+o.BadRequest+o.Timeout+o.Rejected+o.ShortCircuited+o.Unfinished != c.Calls {
+			a.Errorf("%s has %d calls, but the outcomes %+v", name, c.Calls, o)
+		}
+	}
+	if r.EndedBy != "done" {
+		return
+	}
+	if a.open != 0 {
+		a.Errorf("the run is done, with %d calls or tasks open", a.open)
+	}
+	for name, p := range r.Pools {
+		if p.Submitted != p.Completed+p.Cancelled+p.Rejected+p.Dropped {
+			a.Errorf("%s has lost a task: %+v", name, p)
+		}
+	}
+}
