@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/DataDog/sketches-go/ddsketch"
+	"github.com/DataDog/sketches-go/ddsketch/mapping"
+	"github.com/DataDog/sketches-go/ddsketch/store"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
@@ -19,7 +21,8 @@ type histograms map[string]*ddsketch.DDSketchWithExactSummaryStatistics
 func (h histograms) add(name string, d time.Duration) {
 	sketch := h[name]
 	if sketch == nil {
-		sketch, _ = ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(accuracy) // a valid accuracy
+		bins, _ := mapping.NewCubicallyInterpolatedMapping(accuracy) // a valid accuracy
+		sketch = ddsketch.NewDDSketchWithExactSummaryStatistics(bins, store.DenseStoreConstructor)
 		h[name] = sketch
 	}
 	_ = sketch.Add(float64(d)) // every duration is in its range

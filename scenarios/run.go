@@ -39,7 +39,7 @@ type Run struct {
 
 	// turn keeps watchers out of the virtual clock while it steps. A real one
 	// needs no such thing, and spends most of a step waiting.
-	turn    sync.Mutex
+	turn    sync.Locker
 	overrun atomic.Pointer[limits.Limit]
 	final   atomic.Pointer[watch.Snapshot]
 }
@@ -58,9 +58,9 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 		return nil, err
 	}
 	top := s.spec.Top()
-	r := &Run{options: options, name: top.Name, seed: top.Seed, clock: clock.NewStepped()}
+	r := &Run{options: options, name: top.Name, seed: top.Seed, clock: clock.NewStepped(), turn: noLock{}}
 	if options.Virtual {
-		r.clock = clock.NewVirtual()
+		r.clock, r.turn = clock.NewVirtual(), &sync.Mutex{}
 	}
 	duration := top.Duration
 	if options.EndlessFor != 0 && s.endless() {
@@ -82,7 +82,8 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 // whether there may be more before then. On the real clock it waits for the
 // event, or until ctx is done.
 func (r *Run) Step(ctx context.Context, limit time.Duration) (more bool) {
-	defer r.takeTurn()()
+	r.turn.Lock()
+	defer r.turn.Unlock()
 	if r.Ended() {
 		return false
 	}
@@ -107,7 +108,8 @@ func (r *Run) Finish(ctx context.Context) {
 
 // Stop ends the run where it is, unless it has ended.
 func (r *Run) Stop() {
-	defer r.takeTurn()()
+	r.turn.Lock()
+	defer r.turn.Unlock()
 	if !r.Ended() {
 		r.end(bySignal)
 	}
@@ -133,17 +135,15 @@ func (r *Run) Err() error {
 	return r.engine.Overrun()
 }
 
-func (r *Run) takeTurn() (release func()) {
-	if !r.options.Virtual {
-		return func() {}
-	}
-	r.turn.Lock()
-	return r.turn.Unlock
-}
+type noLock struct{}
+
+func (noLock) Lock()   {}
+func (noLock) Unlock() {}
 
 // Snapshot implements watch.Source. Once the run has ended, it is the last one.
 func (r *Run) Snapshot() watch.Snapshot {
-	defer r.takeTurn()()
+	r.turn.Lock()
+	defer r.turn.Unlock()
 	if !r.Ended() {
 		if now := r.snapshot(); !r.Ended() { // or it shows the threads being ended
 			return now
@@ -168,7 +168,8 @@ func (r *Run) Settings() []watch.Setting { return r.world.settings() }
 
 // Set implements watch.Controls.
 func (r *Run) Set(changes ...watch.Change) error {
-	defer r.takeTurn()()
+	r.turn.Lock()
+	defer r.turn.Unlock()
 	if r.Ended() {
 		return errEnded
 	}
@@ -178,7 +179,8 @@ func (r *Run) Set(changes ...watch.Change) error {
 
 // Cancel implements watch.Controls.
 func (r *Run) Cancel(call int64) error {
-	defer r.takeTurn()()
+	r.turn.Lock()
+	defer r.turn.Unlock()
 	if r.Ended() {
 		return errEnded
 	}

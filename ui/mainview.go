@@ -81,6 +81,9 @@ func drawSentence(area canvas.Area, s *watch.Snapshot, about string) {
 		drawPair(area, canvas.Styled(theme.Strong, s.Ending.Verdict), canvas.Styled(theme.Dim, "Press r to run it again, or p to pick another."))
 	default:
 		mark.Set(0, "●", theme.Good)
+		if about != "" {
+			about = "The scenario: " + about
+		}
 		drawPair(area, canvas.Styled(theme.Good, "Nothing is wrong right now."), canvas.Styled(theme.Dim, about))
 	}
 }
