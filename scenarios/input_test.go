@@ -23,6 +23,8 @@ func TestBadInputNamesItsLineAndCause(t *testing.T) {
 		{"pools:\n  p: {}\n  p: {}", `3: pools has "p" twice; the first is on line 2`},
 		{"pools:\n  p: {thread_name: x-{n}}", `a pattern needs quotes, as in "x-{n}"`},
 		{"pools:\n\tp: {}", "indent with spaces, not tabs"},
+		{"```yaml\nseed: 1\n```", "1: not valid YAML: found character that cannot start any token; remove the Markdown fence"},
+		{"seed:\u00a01\ndrain: 1s", "1: not valid YAML: this line has a no-break space"},
 		{"duration: 5", "1: the scenario: duration: 5 needs a unit, such as 5ms or 5s"},
 		{"version: 2", "1: version 2 is newer than this pooltop"},
 		{"seed: 1\n---\nseed: 2", "2: a second YAML document"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -47,9 +48,12 @@ var pitfalls = []struct {
 	advice  string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile("^\\s*```"), "remove the Markdown fence"},
 	{regexp.MustCompile(`:\s*[^"'\s][^"',]*\{n\}|:\s*\{n\}`), `a pattern needs quotes, as in "x-{n}"`},
 	{regexp.MustCompile(`:\s*(>=?|!=)\s*\S`), `a comparison needs quotes, as in "> 5"`},
 }
+
+var noBreakSpace = regexp.MustCompile(`^[\s-]*([\w.]+:)?\x{a0}`)
 
 func explainSyntax(err error, data []byte) (line int, cause string) {
 	failure, ok := errors.AsType[*yaml.LoadError](err)
@@ -66,6 +70,10 @@ func explainSyntax(err error, data []byte) (line int, cause string) {
 		line = failure.ContextMark.Line // where the unclosed bracket, quote or key began
 	}
 	lines := strings.Split(string(data), "\n")
+	// YAML takes such a space for part of a word, and so may only stumble lines later.
+	if i := slices.IndexFunc(lines[:min(failure.Mark.Line, len(lines))], noBreakSpace.MatchString); i >= 0 {
+		return i + 1, "not valid YAML: this line has a no-break space where a plain one is needed"
+	}
 	for _, suspect := range []int{failure.Mark.Line, line} {
 		for _, pitfall := range pitfalls {
 			if suspect <= len(lines) && pitfall.pattern.MatchString(lines[suspect-1]) {
