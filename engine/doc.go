@@ -15,6 +15,11 @@
 // read does, runs on: that is where orphans come from. To wait deaf to
 // interrupts, pass [context.WithoutCancel].
 //
+// # Tenants
+//
+// [WithTenant] binds a tenant to a context, and [Tenant] reads it. By default each
+// task has the tenant that it was submitted with.
+//
 // # Clocks
 //
 // On [clock.NewReal] every method is safe for concurrent use from any goroutine,

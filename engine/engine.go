@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -36,25 +37,12 @@ func (e *Engine) Clock() clock.Clock { return e.runtime().Clock() }
 func (e *Engine) Go(
 	ctx context.Context, name string, origin watch.Origin, task Task, done func(context.Context, error),
 ) error {
-	c := &caller{task: task, done: done}
-	c.scope.Inherit(ctx, origin)
-	c.thread.Take(&c.scope, e.Clock().Now())
-	return e.runtime().Start(&c.thread, "", name, c.run)
+	return e.runtime().Go(ctx, &core.Routine{Task: task, Done: done}, "", name, origin)
 }
 
-type caller struct {
-	thread core.Thread
-	scope  core.Scope
-	task   Task
-	done   func(context.Context, error)
-}
-
-func (c *caller) run() {
-	defer c.thread.Exit()
-	if err := core.Protect(&c.scope, c.task); c.done != nil {
-		c.done(&c.scope, err)
-	}
-}
+// SetLogger sets where errors go that no caller will see, such as those of
+// [Pool.Execute]'s tasks. It is [slog.Default] unless set.
+func (e *Engine) SetLogger(logger *slog.Logger) { e.runtime().SetLogger(logger) }
 
 // Sleep waits for d on the engine's clock, or until ctx is done.
 func (e *Engine) Sleep(ctx context.Context, d time.Duration) error {

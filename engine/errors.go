@@ -14,6 +14,8 @@ var (
 	ErrTimeout = core.ErrTimeout
 	// ErrInterrupted ends a wait of an interrupted task. It matches context.Canceled.
 	ErrInterrupted = core.ErrInterrupted
+	// ErrNoTenant is the error of [Tenant] for a context that has none.
+	ErrNoTenant = core.ErrNoTenant
 	// ErrCancelled is the result of a future that was cancelled.
 	ErrCancelled = errors.New("cancelled")
 )

@@ -76,3 +76,26 @@ func ExamplePool_Configure() {
 	// rejected with the only worker busy and no queue
 	// <nil>
 }
+
+// A hook hands its work to the default pool, and returns at once. The work has the
+// tenant of whoever triggered the hook.
+func ExampleWithTenant() {
+	e := engine.New(clock.NewReal())
+	defer e.Close()
+	config := engine.Defaults(engine.Spring)
+	config.WaitForTasks, config.AwaitTermination = true, time.Minute
+	pool, _ := e.NewPool(engine.DefaultPool, config)
+
+	export := func(ctx context.Context) error {
+		tenant, err := engine.Tenant(ctx)
+		fmt.Println("exporting for", tenant)
+		return err
+	}
+	for _, tenant := range []string{"acme", "globex"} {
+		_ = e.Execute(engine.WithTenant(context.Background(), tenant), "", export)
+	}
+	_ = pool.Shutdown(context.Background()) // finishes what is queued
+	// Output:
+	// exporting for acme
+	// exporting for globex
+}

@@ -22,7 +22,9 @@ func (x *executor) Describe(s *core.Survey) {
 	i := 0
 	for w := range p.workers.All() {
 		s.Describe(&w.thread, &view.Workers[i])
-		if w.job != nil && w.job.Orphaned {
+		if w.job == nil {
+			view.Workers[i].Tenant = w.ownTenant()
+		} else if w.job.Orphaned {
 			view.Workers[i].Orphaned = watch.Known(w.job.LeftAt)
 		}
 		i++

@@ -19,6 +19,8 @@ type Future struct {
 	pool core.Executor // nil if the task went to no pool
 	task Task
 	ran  error // what the task returned, until it is delivered
+	// forgotten is true if nobody was given the future.
+	forgotten bool
 
 	mu       sync.Mutex
 	done     bool
@@ -38,17 +40,6 @@ const (
 	// Interrupt is Future.Cancel(true).
 	Interrupt OnTimeout = "interrupt"
 )
-
-func newFuture(ctx context.Context, rt *core.Runtime, target string, pool core.Executor, task Task) *Future {
-	f := &Future{rt: rt, pool: pool, task: task}
-	poolName := target
-	if pool == nil {
-		poolName = ""
-	}
-	f.job.Begin(ctx, rt, watch.SubmitStep, target, poolName)
-	f.job.Prepare(ctx, (*futureWork)(f))
-	return f
-}
 
 // Wait returns the task's error once it has ended, or [ErrCancelled]. It gives up
 // when ctx is done, or after timeout, which may be clock.Forever, with an error
@@ -148,8 +139,13 @@ func (f *Future) report(outcome watch.Outcome, err error) {
 // futureWork is the face that a Future shows to its pool.
 type futureWork Future
 
-func (f *futureWork) Run(ctx context.Context) error       { return f.task(ctx) }
-func (f *futureWork) Settle(_ context.Context, err error) { f.ran = err }
+func (f *futureWork) Run(ctx context.Context) error { return f.task(ctx) }
+
+func (f *futureWork) Settle(ctx context.Context, err error) {
+	if f.ran = err; err != nil && f.forgotten {
+		f.rt.LogError(ctx, "task failed", "pool", f.job.Target(), "worker", core.ScopeOf(ctx).Thread().Ref().Name, "error", err)
+	}
+}
 
 func (f *futureWork) Deliver() {
 	f.mu.Lock()

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"testing"
 	"time"
 
@@ -25,6 +26,7 @@ type rig struct {
 func newRig(t *testing.T, kind engine.Kind, adjust func(*engine.Config)) *rig {
 	t.Helper()
 	r := &rig{T: t, engine: engine.New(clock.NewVirtual()), config: engine.Defaults(kind)}
+	r.engine.SetLogger(slog.New(slog.DiscardHandler))
 	t.Cleanup(r.engine.Close)
 	adjust(&r.config)
 	var err error

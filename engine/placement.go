@@ -69,7 +69,7 @@ func (p *Pool) place(job *core.Job, d decision) error {
 		p.begin(w, job)
 		p.rouse(w)
 	default:
-		w, err := p.hire(p.config.Spawn)
+		w, err := p.hire(p.config.Spawn, job.Tenant)
 		if err != nil {
 			return p.refuse(job, err)
 		}
@@ -121,7 +121,7 @@ func (p *Pool) drop(job *core.Job, why string) {
 // runOnCaller uses the caller's context: the task is part of the caller's own.
 func (p *Pool) runOnCaller(ctx context.Context, job *core.Job) {
 	thread := job.Caller.Thread()
-	job.Started(thread, thread.Ref())
+	job.Started(thread, thread.Ref(), job.Tenant)
 	_, err := perform(ctx, job, thread)
 
 	p.mu.Lock()

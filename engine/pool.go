@@ -22,7 +22,7 @@ type Pool struct {
 	onCallers      core.List[*core.Job] // run by their callers, under CallerRuns
 	workers        core.List[*worker]
 	idle           core.List[*worker] // longest idle first
-	lastNumber     int
+	lastNumber     core.Number
 	shutDown       bool
 	awaiting       core.List[*core.Waiter] // for the last worker to end
 }
@@ -43,7 +43,7 @@ func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
 		return nil, err
 	}
 	for config.Kind == Tomcat && p.workers.Len() < config.Core {
-		if err := p.addWorker(0); err != nil {
+		if err := p.addWorker(0, ""); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +78,7 @@ func (p *Pool) Configure(config Config) error {
 		}
 	}
 	for wanted := min(config.Core-p.workers.Len(), p.queue.Len()); wanted > 0 && p.queue.Len() > 0; wanted-- {
-		if err := p.addWorker(config.Spawn); err != nil {
+		if err := p.addWorker(config.Spawn, ""); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,8 @@ type worker struct {
 	pool   *Pool
 	thread core.Thread
 	spawn  time.Duration
+	// inherited is the tenant of whoever caused it to start.
+	inherited string
 	// orders is granted when job is set, or when the worker is to end, with no job.
 	orders core.Waiter
 
@@ -72,14 +74,14 @@ func perform(ctx context.Context, job *core.Job, thread *core.Thread) (panicked 
 }
 
 // hire adds a worker that has no orders yet.
-func (p *Pool) hire(spawn time.Duration) (*worker, error) {
-	w := &worker{pool: p, spawn: spawn}
+func (p *Pool) hire(spawn time.Duration, tenant string) (*worker, error) {
+	w := &worker{pool: p, spawn: spawn, inherited: tenant}
 	w.keepAlive = clock.Timer{Alarm: w, Daemon: true}
-	name := core.WorkerName(p.config.NamePattern(p.name), p.lastNumber+1)
+	name := p.lastNumber.Next().Name(p.config.NamePattern(p.name))
 	if err := p.rt.Start(&w.thread, p.name, name, w.run); err != nil {
 		return nil, err
 	}
-	p.lastNumber++
+	p.lastNumber = p.lastNumber.Next()
 	p.workers.Push(&w.member, w)
 	p.ledger.PeakSize = max(p.ledger.PeakSize, p.workers.Len())
 	return w, nil
@@ -96,8 +98,8 @@ func (p *Pool) employ(w *worker, job *core.Job) {
 }
 
 // addWorker starts a worker that serves the queue.
-func (p *Pool) addWorker(spawn time.Duration) error {
-	w, err := p.hire(spawn)
+func (p *Pool) addWorker(spawn time.Duration, tenant string) error {
+	w, err := p.hire(spawn, tenant)
 	if err == nil && spawn == 0 {
 		p.findWork(w)
 	}
@@ -107,8 +109,9 @@ func (p *Pool) addWorker(spawn time.Duration) error {
 func (p *Pool) begin(w *worker, job *core.Job) {
 	now := p.rt.Clock().Now()
 	w.job, job.Phase, job.Worker = job, core.Running, &w.thread
+	p.bindTenant(w, job)
 	w.thread.Take(&job.Scope, now)
-	job.Started(&w.thread, w.thread.Ref())
+	job.Started(&w.thread, w.thread.Ref(), job.Scope.Tenant)
 	if job.Left {
 		job.LeftAt = now
 		p.markOrphan(job)
@@ -138,7 +141,7 @@ func (p *Pool) replace(w *worker) {
 	p.dismiss(w)
 	c := p.config
 	if c.Kind != PerTask && p.workers.Len() < c.Max && (!p.shutDown || p.queue.Len() > 0) {
-		_ = p.addWorker(c.Spawn) // it fails only on a limit, which the engine records, or on Close
+		_ = p.addWorker(c.Spawn, w.inherited) // it fails only on a limit, which the engine records, or on Close
 	}
 	p.announceTermination()
 }

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -67,6 +68,7 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 		duration = options.EndlessFor
 	}
 	r.engine = engine.New(r.clock)
+	r.engine.SetLogger(slog.New(slog.DiscardHandler)) // the events tell it all
 	r.world = newWorld(r.engine, s.spec.Clone(), !options.Virtual, func(l limits.Limit) { r.overrun.CompareAndSwap(nil, &l) })
 	if err := r.world.build(duration); err != nil {
 		r.world.close()

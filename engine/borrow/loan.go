@@ -56,7 +56,7 @@ func (p *Pool) use(ctx context.Context, l *loan, task engine.Task) error {
 	if err := p.rt.Pause(context.WithoutCancel(ctx), l.spawn, watch.Running, "making a slot"); err != nil {
 		return err
 	}
-	l.Started(l.Caller.Thread(), l.slot.ref)
+	l.Started(l.Caller.Thread(), l.slot.ref, l.Tenant)
 	return task(ctx)
 }
 

@@ -17,7 +17,7 @@ func (p *part) Describe(survey *core.Survey) {
 		slot := watch.Thread{ThreadRef: s.ref, State: watch.Idle, Since: s.since, Leaked: s.leaked}
 		if l := s.loan; l != nil {
 			slot.State, slot.Detail = watch.Running, l.Caller.Thread().Ref().Name
-			slot.Call, slot.Origin, slot.Started = l.ID, l.Caller.Origin(), s.since
+			slot.Call, slot.Origin, slot.Started, slot.Tenant = l.ID, l.Caller.Origin(), s.since, l.Tenant
 		}
 		view.Workers = append(view.Workers, slot)
 	}

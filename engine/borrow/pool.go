@@ -23,7 +23,7 @@ type Pool struct {
 	slots      core.List[*slot]
 	free       core.List[*slot] // returned last at the back
 	waiting    core.List[*loan] // only while no slot is free and none may be made
-	lastNumber int
+	lastNumber core.Number
 	shutDown   bool
 }
 
@@ -110,8 +110,8 @@ func (p *Pool) rebalance() {
 }
 
 func (p *Pool) newSlot() *slot {
-	p.lastNumber++
-	s := &slot{ref: p.rt.NewRef(core.WorkerName(cmp.Or(p.config.SlotName, p.name+"-{n}"), p.lastNumber))}
+	p.lastNumber = p.lastNumber.Next()
+	s := &slot{ref: p.rt.NewRef(p.lastNumber.Name(cmp.Or(p.config.SlotName, p.name+"-{n}")))}
 	p.slots.Push(&s.member, s)
 	p.ledger.PeakSize = max(p.ledger.PeakSize, p.slots.Len())
 	return s

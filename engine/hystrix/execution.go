@@ -68,7 +68,7 @@ func (x *execution) runOnCaller(ctx context.Context) {
 	x.job.Decided(watch.Admitted, func() string { return fmt.Sprintf("took one of %d permits", x.Permits) })
 	x.startTimer()
 	thread := x.job.Caller.Thread()
-	x.job.Started(thread, thread.Ref())
+	x.job.Started(thread, thread.Ref(), x.job.Tenant)
 	err := core.Protect(ctx, x.Run)
 	x.command.leaveCaller(x)
 	x.job.Ended(ctx, thread.Ref(), err)

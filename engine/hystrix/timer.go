@@ -50,8 +50,12 @@ func (x *execution) startTimer() {
 // Ring is the deadline. The call is not lost yet: it takes a free timer thread
 // to notice, and until then the work can still win.
 func (x *execution) Ring() {
-	e := &expiry{call: x}
-	e.job.PrepareChore(&x.job, e)
+	e, tenant := &expiry{call: x}, ""
+	// What carries a tenant to Hystrix's workers also carries it to its timers.
+	if x.pool == nil || x.pool.CarriesTenant() {
+		tenant = x.job.Tenant
+	}
+	e.job.PrepareChore(&x.job, tenant, e)
 	if err := x.command.timers.Admit(context.Background(), &e.job); err != nil {
 		x.giveUp(err)
 	}

@@ -86,6 +86,8 @@ type Call struct {
 	Step   Step
 	Target string
 	Pool   string
+	// CallersTenant is the tenant that it was made with, and Tenant the one that its work had.
+	CallersTenant, Tenant string
 
 	At       time.Duration
 	Returned Maybe[time.Duration]
@@ -112,7 +114,7 @@ func (c *Call) Apply(e *Event) {
 	case Called:
 		*c = Call{
 			ID: e.Call, Origin: e.Origin, Caller: e.Thread.Name, Step: e.Step, Target: e.Target,
-			Pool: e.Pool, At: e.At, Outcome: Unfinished,
+			Pool: e.Pool, CallersTenant: e.Tenant, At: e.At, Outcome: Unfinished,
 		}
 	case Admitted, Queued:
 		c.Work, c.Why = WorkUnfinished, e.Text
@@ -121,7 +123,7 @@ func (c *Call) Apply(e *Event) {
 	case Refused, TimedOut:
 		c.explain(e.Text)
 	case WorkStarted:
-		c.Work, c.Worker, c.Started = WorkUnfinished, e.Worker, at
+		c.Work, c.Worker, c.Started, c.Tenant = WorkUnfinished, e.Worker, at, e.Tenant
 	case WorkEnded:
 		c.Work = e.Work
 		c.Ended = Maybe[time.Duration]{Value: e.At, Known: c.Started.Known}

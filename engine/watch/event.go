@@ -17,6 +17,7 @@ type Event struct {
 	Pool   string
 
 	Worker   ThreadRef
+	Tenant   string // the caller's when it is Called, and the work's when that starts
 	Outcome  Outcome
 	Work     WorkResult
 	Degraded bool

@@ -70,7 +70,7 @@ func (n Narrator) called(e *Event) string {
 func workStarted(e *Event) string {
 	switch e.Step {
 	case SubmitStep:
-		return fmt.Sprintf("start task #%d", e.Call)
+		return fmt.Sprintf("start task #%d", e.Call) + onlyIf(e.Tenant != "", " as tenant "+e.Tenant)
 	case BorrowStep:
 		return "borrow " + e.Worker.Name
 	default:
@@ -81,7 +81,7 @@ func workStarted(e *Event) string {
 func workEnded(e *Event) string {
 	switch {
 	case e.Work == WorkCancelled || e.Work == WorkDropped:
-		return fmt.Sprintf("task #%d %s", e.Call, e.Text)
+		return onlyIf(e.Pool == "", "error: ") + fmt.Sprintf("task #%d %s", e.Call, e.Text)
 	case e.Step == BorrowStep:
 		return "done with " + e.Worker.Name
 	case e.Work == WorkFailed:

@@ -74,6 +74,9 @@ type Pool struct {
 	Failed   Maybe[int64] // of those completed
 	Timeouts Maybe[int64] // callers that ran out of time
 	Orphaned Maybe[int64]
+	// WrongTenant counts the tasks that ran as a tenant other than their caller's, and
+	// NoTenant those that failed for want of one.
+	WrongTenant, NoTenant Maybe[int64]
 	// Wasted is the worker time spent on callers that had left.
 	Wasted Maybe[time.Duration]
 
@@ -107,6 +110,7 @@ type Thread struct {
 	// Deaf is true if an interrupt would not end the current wait.
 	Deaf        bool
 	Interrupted bool
+	Tenant      string
 
 	// Call is the call whose work it runs, or 0.
 	Call   int64

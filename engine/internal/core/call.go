@@ -26,6 +26,8 @@ type Call struct {
 	At time.Duration
 	// Caller is nil for a goroutine that the engine did not start.
 	Caller *Scope
+	// Tenant is the caller's.
+	Tenant string
 
 	rt           *Runtime
 	step         watch.Step
@@ -35,11 +37,11 @@ type Call struct {
 // Begin numbers a new call that the task of ctx makes.
 func (c *Call) Begin(ctx context.Context, rt *Runtime, step watch.Step, target, pool string) {
 	*c = Call{
-		ID: rt.calls.Add(1), At: rt.clock.Now(), Caller: ScopeOf(ctx),
+		ID: rt.calls.Add(1), At: rt.clock.Now(), Caller: ScopeOf(ctx), Tenant: TenantOf(ctx),
 		rt: rt, step: step, target: target, pool: pool,
 	}
 	if c.Watched(watch.Called) {
-		c.Publish(&watch.Event{Kind: watch.Called, Thread: c.Caller.Thread().Ref()})
+		c.Publish(&watch.Event{Kind: watch.Called, Thread: c.Caller.Thread().Ref(), Tenant: c.Tenant})
 	}
 }
 
@@ -68,11 +70,11 @@ func (c *Call) Decided(kind watch.EventKind, why func() string) {
 	}
 }
 
-// Started publishes that thread began the work, as worker.
-func (c *Call) Started(thread *Thread, worker watch.ThreadRef) {
+// Started publishes that thread began the work, as worker and with a tenant.
+func (c *Call) Started(thread *Thread, worker watch.ThreadRef, tenant string) {
 	if c.Watched(watch.WorkStarted) {
 		c.Publish(&watch.Event{
-			Kind: watch.WorkStarted, Thread: thread.Ref(), Worker: worker, Took: c.rt.clock.Now() - c.At,
+			Kind: watch.WorkStarted, Thread: thread.Ref(), Worker: worker, Tenant: tenant, Took: c.rt.clock.Now() - c.At,
 		})
 	}
 }

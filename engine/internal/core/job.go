@@ -63,6 +63,8 @@ type Executor interface {
 	// Abandon says that the job's caller has stopped waiting. It reports
 	// whether that kept the work from ever running.
 	Abandon(job *Job, how Parting) (withdrawn bool)
+	// CarriesTenant reports whether work gets its caller's tenant.
+	CarriesTenant() bool
 	// Holders is Resource.Holders for the job's result.
 	Holders(job *Job) (name string, list func() []int64)
 }
@@ -85,8 +87,7 @@ func (j *Job) Prepare(ctx context.Context, work Work) {
 }
 
 // PrepareChore readies a job that the engine itself does for another one.
-func (j *Job) PrepareChore(of *Job, work Work) {
-	j.Scope.Inherit(&of.Scope, of.Scope.origin)
-	j.Scope.call = of.ID
+func (j *Job) PrepareChore(of *Job, tenant string, work Work) {
+	j.Scope.values, j.Scope.origin, j.Scope.call, j.Scope.Tenant = of.Scope.values, of.Scope.origin, of.ID, tenant
 	j.Work = work
 }

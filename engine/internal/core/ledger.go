@@ -1,8 +1,7 @@
 package core
 
 import (
-	"strconv"
-	"strings"
+	"errors"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -11,6 +10,7 @@ import (
 // A Ledger holds the counters that every kind of pool keeps, under its lock.
 type Ledger struct {
 	Submitted, Completed, Failed, Cancelled, Rejected, Dropped, Timeouts int64
+	WrongTenant, noTenant                                                int64
 	PeakSize, PeakQueued                                                 int
 
 	orphans, peakOrphans int
@@ -25,6 +25,9 @@ func (l *Ledger) Complete(err error) {
 	l.Completed++
 	if err != nil {
 		l.Failed++
+	}
+	if errors.Is(err, ErrNoTenant) {
+		l.noTenant++
 	}
 }
 
@@ -59,6 +62,8 @@ func (l *Ledger) Describe(now time.Duration) watch.Pool {
 		Rejected:    watch.Known(l.Rejected),
 		Dropped:     watch.Known(l.Dropped),
 		Timeouts:    watch.Known(l.Timeouts),
+		WrongTenant: watch.Known(l.WrongTenant),
+		NoTenant:    watch.Known(l.noTenant),
 		Orphaned:    watch.Known(l.orphaned),
 		Wasted:      watch.Known(l.wasted + time.Duration(l.orphans)*now),
 	}
@@ -74,9 +79,4 @@ func Status(shutDown bool, workers int) watch.PoolStatus {
 	default:
 		return watch.Terminated
 	}
-}
-
-// WorkerName puts a worker's number in place of {n}.
-func WorkerName(pattern string, n int) string {
-	return strings.ReplaceAll(pattern, "{n}", strconv.Itoa(n))
 }

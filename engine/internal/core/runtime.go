@@ -6,8 +6,11 @@
 package core
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +28,7 @@ type Runtime struct {
 	threadID atomic.Int64
 	overrun  atomic.Pointer[error]
 	closed   atomic.Bool
+	logger   atomic.Pointer[slog.Logger]
 	byName   sync.Map // partKey to Part
 
 	mu      sync.Mutex
@@ -66,6 +70,16 @@ func (rt *Runtime) Clock() clock.Clock { return rt.clock }
 
 // Events returns the hub to which the runtime publishes.
 func (rt *Runtime) Events() *watch.Hub { return &rt.events }
+
+// SetLogger replaces the log of errors that no caller will see.
+func (rt *Runtime) SetLogger(logger *slog.Logger) { rt.logger.Store(logger) }
+
+// LogError logs such an error, unless it only comes of the runtime being closed.
+func (rt *Runtime) LogError(ctx context.Context, message string, args ...any) {
+	if !rt.Closed() {
+		cmp.Or(rt.logger.Load(), slog.Default()).ErrorContext(ctx, message, args...)
+	}
+}
 
 // Add registers a part.
 func (rt *Runtime) Add(space Namespace, name string, part Part) error {

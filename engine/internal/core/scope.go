@@ -21,6 +21,9 @@ func (interruptedError) Unwrap() error { return context.Canceled }
 // A Scope is the context of one task. It has the values of the context that the
 // task was submitted with, but only an interrupt cancels it.
 type Scope struct {
+	// Tenant hides any among those values. It must not change once the task has begun.
+	Tenant string
+
 	values      context.Context
 	origin      watch.Origin
 	call        int64
@@ -46,9 +49,9 @@ func ScopeOf(ctx context.Context) *Scope {
 	return s
 }
 
-// Inherit gives a new scope the values of ctx, and an origin.
+// Inherit gives a new scope the values and the tenant of ctx, and an origin.
 func (s *Scope) Inherit(ctx context.Context, origin watch.Origin) {
-	s.origin = origin
+	s.origin, s.Tenant = origin, TenantOf(ctx)
 	if parent, ok := ctx.(*Scope); ok {
 		s.values = parent.values // or a task that resubmits itself would keep every ancestor
 	} else {
@@ -147,8 +150,11 @@ func (s *Scope) Done() <-chan struct{} {
 // Value implements context.Context. Going through the backing context lets
 // package context cancel derived contexts directly, without a goroutine.
 func (s *Scope) Value(key any) any {
-	if key == (scopeKey{}) {
+	switch key.(type) {
+	case scopeKey:
 		return s
+	case tenantKey:
+		return s.Tenant
 	}
 	s.mu.Lock()
 	values := s.backing

@@ -50,7 +50,7 @@ func (s *Survey) Describe(t *Thread, view *watch.Thread) {
 	if task == nil {
 		return
 	}
-	view.State, view.Started = watch.Running, t.started
+	view.State, view.Started, view.Tenant = watch.Running, t.started, task.Tenant
 	view.Call, view.Origin, view.Interrupted = task.call, task.origin, task.interrupted.Load()
 	if w != nil && w.verdict.Load() == undecided {
 		view.State, view.Detail = w.how.State, w.how.Detail

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/pooltop/pooltop/engine/internal/core"
+)
+
+// TenantPolicy is which tenant a pool's tasks get. A task that is run by its caller
+// has the caller's, under any policy.
+type TenantPolicy string
+
+// A tenant belongs to the task's context, so none is left behind when a task ends,
+// fails or panics. The last two policies are the ways in which a thread-local goes wrong.
+const (
+	// CallersTenant gives each task the tenant that it was submitted with.
+	CallersTenant TenantPolicy = "caller"
+	// NoTenant is a plain thread.
+	NoTenant TenantPolicy = "none"
+	// InheritedTenant is an InheritableThreadLocal: a worker keeps the tenant of the
+	// call that caused it to start, and its replacement gets the same.
+	InheritedTenant TenantPolicy = "inherit"
+)
+
+// WithTenant returns ctx with a tenant bound to it, or with none for an empty name.
+func WithTenant(ctx context.Context, tenant string) context.Context {
+	return core.WithTenant(ctx, tenant)
+}
+
+// Tenant returns the tenant bound to ctx, or [ErrNoTenant].
+func Tenant(ctx context.Context) (string, error) {
+	if tenant := core.TenantOf(ctx); tenant != "" {
+		return tenant, nil
+	}
+	return "", ErrNoTenant
+}
+
+// ownTenant is what the worker has while it is not given a task's.
+func (w *worker) ownTenant() string {
+	if w.pool.config.Context == InheritedTenant {
+		return w.inherited
+	}
+	return ""
+}
+
+func (p *Pool) bindTenant(w *worker, job *core.Job) {
+	if p.config.Context == CallersTenant {
+		return
+	}
+	job.Scope.Tenant = w.ownTenant()
+	if job.Scope.Tenant != "" && job.Scope.Tenant != job.Tenant {
+		p.ledger.WrongTenant++
+	}
+}
+
+func (x *executor) CarriesTenant() bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.config.Context == CallersTenant
+}
