@@ -4,7 +4,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
@@ -20,7 +19,7 @@ func TestBuiltInsHoldOnTheVirtualClock(t *testing.T) {
 			if s.Name() != name || s.About() == "" || s.Story() == "" || len(s.Warnings()) > 0 {
 				t.Errorf("it needs its own name, an about, a story and no warnings, but has %q", s.Warnings())
 			}
-			check(t, s, scenarios.Options{Virtual: true, EndlessFor: time.Minute})
+			check(t, s, scenarios.Options{Virtual: true, Headless: true})
 		})
 	}
 }
@@ -34,7 +33,11 @@ func TestBuiltInsHoldOnTheRealClock(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		running.Go(func() {
 			t.Run(name, func(t *testing.T) {
-				check(t, parse(t, source(t, name)), scenarios.Options{EndlessFor: 10 * time.Second})
+				var shorter []watch.Change
+				if name == "orphan-pileup" { // the endless one
+					shorter = []watch.Change{{Path: "duration", Value: "10s"}}
+				}
+				check(t, parse(t, source(t, name), shorter...), scenarios.Options{})
 			})
 		})
 	}
@@ -59,7 +62,7 @@ func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
 			body, _, _ := strings.Cut(source(t, test.name), "\nexpect:")
 			path, value, _ := strings.Cut(test.set, "=")
 			s := parse(t, body+"\nexpect: {"+test.expect+"}", watch.Change{Path: path, Value: value})
-			check(t, s, scenarios.Options{Virtual: true, EndlessFor: time.Minute})
+			check(t, s, scenarios.Options{Virtual: true, Headless: true})
 		})
 	}
 }

@@ -19,6 +19,8 @@ const (
 	bySignal = "signal"
 )
 
+var endings = []string{byDone, byDrain, byStuck, byLimit, bySignal}
+
 // An ending decides when a run is over. A run lasts until its arrivals end. After
 // that it ends when no work is left, when nothing can move any more, or when the
 // time to drain is up.

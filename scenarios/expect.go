@@ -28,11 +28,11 @@ func (s *Scenario) Check(report *Report) []Verdict {
 	}
 	tree := asTree(report)
 	for _, e := range s.spec.Expect {
-		got := tree
+		got, found := tree, true
 		for key := range strings.SplitSeq(e.Path, ".") {
-			got, _ = child(got, key)
+			got, found = child(got, key)
 		}
-		verdicts = append(verdicts, Verdict{Path: e.Path, Want: e.Text, Got: got, Held: e.Holds(got)})
+		verdicts = append(verdicts, Verdict{Path: e.Path, Want: e.Text, Got: got, Held: e.Holds(got) && (found || e.Want == nil)})
 	}
 	return verdicts
 }
@@ -59,9 +59,7 @@ func child(node any, key string) (value any, found bool) {
 }
 
 func expectsCalls(s *spec.Scenario) bool {
-	return slices.ContainsFunc(s.Expect, func(e spec.Expectation) bool {
-		return strings.HasPrefix(strings.ToLower(e.Path), "calls.")
-	})
+	return slices.ContainsFunc(s.Expect, func(e spec.Expectation) bool { return e.About("calls") })
 }
 
 // checkExpectations finds the paths that no report of this scenario can have.
@@ -71,16 +69,36 @@ func checkExpectations(s *spec.Scenario, problems *spec.Problems) {
 	}
 	tree := asTree(blankReport(s))
 	for _, e := range s.Expect {
-		leaf, found := followPath(tree, e, problems)
-		_, isNumber := leaf.(float64)
-		_, wantsText := e.Want.(string)
-		switch {
-		case !found:
-		case len(keysOf(leaf)) > 0:
-			problems.Add(e.Pos, "expect %s: this is not one value; go on with one of %s", e.Path, strings.Join(keysOf(leaf), ", "))
-		case wantsText && (isNumber || strings.HasSuffix(e.Path, "_ms")):
-			problems.Add(e.Pos, "expect %s: expected a plain number, as the report has it, found %q", e.Path, e.Text)
+		if leaf, found := followPath(tree, e, problems); found {
+			checkWanted(e, leaf, problems)
 		}
+	}
+}
+
+// checkWanted compares a claim with a blank value of the type that it is about.
+func checkWanted(e spec.Expectation, blank any, problems *spec.Problems) {
+	if strings.HasSuffix(e.Path, "_ms") {
+		blank = 0.0
+	}
+	var fits bool
+	var has string
+	switch blank.(type) {
+	case float64:
+		_, fits = e.Want.(float64)
+		has = "a plain number"
+	case bool:
+		_, fits = e.Want.(bool)
+		has = "true or false"
+	default:
+		fits, has = !e.Orders(), "text"
+	}
+	switch by, _ := e.Want.(string); {
+	case len(keysOf(blank)) > 0:
+		problems.Add(e.Pos, "expect %s: this is not one value; go on with one of %s", e.Path, strings.Join(keysOf(blank), ", "))
+	case !fits && e.Want != nil:
+		problems.Add(e.Pos, "expect %s: the report has %s there, found %q", e.Path, has, e.Text)
+	case e.About("ended_by") && !slices.Contains(endings, by):
+		problems.Unknown(e.Pos, "expect ended_by: no run ends by", by, func() []string { return endings })
 	}
 }
 

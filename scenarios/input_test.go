@@ -25,6 +25,14 @@ func TestBadInputNamesItsLineAndCause(t *testing.T) {
 		{"pools:\n\tp: {}", "indent with spaces, not tabs"},
 		{"```yaml\nseed: 1\n```", "1: not valid YAML: found character that cannot start any token; remove the Markdown fence"},
 		{"seed:\u00a01\ndrain: 1s", "1: not valid YAML: this line has a no-break space"},
+		{"pools: {p: {core:2}}", `1: pool p has no key "core:2"; YAML needs a space after the colon`},
+		{"about: Outage: it fills", "text with a colon in it needs quotes"},
+		{"pools:\n    a: {}\n  b: {}", "3: not valid YAML: did not find expected key; check the indentation"},
+		{load + "      - submit: p\n      - do: []", "6: do is not a step; if it belongs to the step above, remove its dash"},
+		{"backends: {b: {errors: 0.05}}", "0.05 needs a unit, such as 5% if it is a fraction, or 0.05%"},
+		{"expect: {ended_by: don}", `1: expect ended_by: no run ends by "don"; did you mean "done"?`},
+		{"expect: {ended_by: '> 3'}", `1: expect ended_by: the report has text there, found "> 3"`},
+		{"expect: {seed: true}", `1: expect seed: the report has a plain number there, found "true"`},
 		{"duration: 5", "1: the scenario: duration: 5 needs a unit, such as 5ms or 5s"},
 		{"version: 2", "1: version 2 is newer than this pooltop"},
 		{"seed: 1\n---\nseed: 2", "2: a second YAML document"},
@@ -114,4 +122,27 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("the error has no file and line: %v", err)
 		}
 	})
+}
+
+func TestWhatWillHaveNoEffectIsAWarning(t *testing.T) {
+	for yaml, want := range map[string]string{
+		"duration: 2s\nloads: {l: {at: 5s, do: []}}":                                      "test.yaml:2: warning: load l begins at 5s, but arrivals stop",
+		"loads: {l: {rate: 1/s, from: 70s, do: []}}":                                      "test.yaml:1: warning: load l begins at 1m10s, but a headless run",
+		"duration: 2s\nloads: {l: {at: 0s, do: []}}\nchanges: [{at: 100s, interrupt: l}]": "test.yaml:3: warning: the change at 1m40s comes too late",
+		"pools: {mail: {}}\nloads: {l: {at: 0s, do: [submit: mial]}}":                     `test.yaml:2: warning: there is no pool named "mial", so this work will be dropped; did you mean "mail"?`,
+	} {
+		if got := parse(t, yaml).Warnings(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
+			t.Errorf("the warnings are %q, want %s", got, want)
+		}
+	}
+}
+
+func TestAnExpectationNeedsSomethingToHoldOf(t *testing.T) {
+	s := parse(t, "loads: {l: {at: 0s, do: []}}\nexpect: {calls.5.outcome: '!= failure'}")
+	if verdict := s.Check(finish(t, start(t, s, virtual)))[0]; verdict.Held {
+		t.Error("it held of a call that was never made")
+	}
+	if _, err := parse(t, "expect: {samples.0.workers: 1}").Start(virtual); err == nil || !strings.Contains(err.Error(), "needs --sample") {
+		t.Errorf("without samples the error is %v", err)
+	}
 }

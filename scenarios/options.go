@@ -14,9 +14,9 @@ type Options struct {
 	// Virtual runs it on the virtual clock: as fast as it goes, and the same way
 	// every time.
 	Virtual bool
-	// EndlessFor, if not 0, is the duration of a scenario that has an endless
-	// load and no duration of its own.
-	EndlessFor time.Duration
+	// Headless says that nobody will stop the run. A scenario with an endless load
+	// and no duration of its own then has a duration of a minute.
+	Headless bool
 	// Calls keeps every call for the report.
 	Calls bool
 	// Sample, if not 0, is the interval at which the report samples the pools.
@@ -37,6 +37,11 @@ func (o Options) check(s *spec.Scenario) error {
 		return errors.New("samples must be at least 1ms apart")
 	}
 	var problems spec.Problems
+	for _, e := range s.Expect {
+		if e.About("samples") && o.Sample == 0 {
+			problems.Add(e.Pos, "expect %s: this needs --sample", e.Path)
+		}
+	}
 	for _, b := range spec.All[*spec.Backend](s) {
 		switch {
 		case b.URL == nil:

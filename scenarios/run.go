@@ -64,8 +64,8 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 		r.clock, r.turn = clock.NewVirtual(), &sync.Mutex{}
 	}
 	duration := top.Duration
-	if options.EndlessFor != 0 && s.endless() {
-		duration = options.EndlessFor
+	if options.Headless && s.endless() {
+		duration = spec.HeadlessDuration
 	}
 	r.engine = engine.New(r.clock)
 	r.engine.SetLogger(slog.New(slog.DiscardHandler)) // the events tell it all

@@ -3,12 +3,30 @@ package ui
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
 	"github.com/pooltop/pooltop/ui/internal/table"
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
+
+// factLines has a line for each command, load and backend. The figures of a lone
+// load would only repeat those of its pool.
+func factLines(s *watch.Snapshot) (lines [][]table.Cell) {
+	for _, c := range s.Commands {
+		lines = append(lines, commandFacts(c))
+	}
+	for _, l := range s.Loads {
+		if len(s.Loads) > 1 || len(s.Pools) == 0 {
+			lines = append(lines, loadFacts(l))
+		}
+	}
+	for _, b := range s.Backends {
+		lines = append(lines, backendFacts(b))
+	}
+	return lines
+}
 
 // drawFacts writes as many whole facts as fit.
 func drawFacts(line canvas.Area, facts []table.Cell) {
@@ -25,6 +43,18 @@ func fact(name string, style theme.Style, value string) table.Cell {
 	return table.Cell{canvas.Styled(theme.Dim, name+" "), canvas.Styled(style, value)}
 }
 
+func counted(name string, style theme.Style, count int64) table.Cell {
+	return append(table.Cell{canvas.Styled(theme.Dim, name+" ")}, figure(watch.Known(count), style)...)
+}
+
+func loadFacts(l watch.Load) []table.Cell {
+	facts := []table.Cell{fact("load", theme.Strong, l.Name), counted("ok", theme.Good, l.OK), counted("failed", theme.Problem, l.Failed)}
+	if ended := l.OK + l.Failed; ended > 0 {
+		facts = append(facts, fact("callers wait", theme.Plain, watch.Brief(l.Waited/time.Duration(ended))), fact("at worst", theme.Plain, watch.Brief(l.Longest)))
+	}
+	return facts
+}
+
 func commandFacts(c watch.Command) []table.Cell {
 	breaker := fact("breaker", theme.Plain, string(c.Breaker))
 	if c.Breaker == watch.BreakerOpen || c.Breaker == watch.BreakerForcedOpen {
@@ -38,7 +68,7 @@ func commandFacts(c watch.Command) []table.Cell {
 		facts = append(facts, breaker)
 	}
 	o := c.Outcomes.Value
-	facts = append(facts, append(table.Cell{canvas.Styled(theme.Dim, "ok ")}, figure(watch.Known(o.Success), theme.Good)...))
+	facts = append(facts, counted("ok", theme.Good, o.Success))
 	for _, each := range []struct {
 		name  string
 		count int64

@@ -14,20 +14,47 @@ const (
 		"It holds its place in the pool, and nobody will read its result."
 )
 
-type helpView struct{}
+// A helpView scrolls by whole sections.
+type helpView struct{ first int }
 
-func (helpView) actions() []action { return []action{back("?", "enter"), quit()} }
+var helpSections = []func(*model, *canvas.Area){
+	func(_ *model, area *canvas.Area) { area.CutTop(drawKeys(section(area, "Keys"), mainView{}.actions())) },
+	func(_ *model, area *canvas.Area) {
+		area.CutTop(section(area, "The timeline").Paragraph(canvas.Styled(theme.Plain, orphanMeaning)))
+		area.CutTop(timeline.DrawLegend(readable(*area)))
+	},
+	func(m *model, area *canvas.Area) {
+		section(area, m.entry.Name).Paragraph(canvas.Styled(theme.Plain, cmp.Or(m.entry.Story, m.entry.About)))
+	},
+}
 
-func (helpView) draw(m *model, area canvas.Area) {
-	section := func(title string) canvas.Area {
-		area.CutTop(min(1, area.Height/roomyHeight))
-		area.CutTop(1).Rule(title)
-		return area.Inset(1).Sub(0, 0, readableWidth, area.Height)
+func (h *helpView) actions() []action {
+	scroll := func(by int) func(*model) {
+		return func(*model) { h.first = max(0, min(h.first+by, len(helpSections)-1)) }
 	}
-	area.CutTop(drawKeys(section("Keys"), mainView{}.actions()))
-	area.CutTop(section("The timeline").Paragraph(canvas.Styled(theme.Plain, orphanMeaning)))
-	area.CutTop(timeline.DrawLegend(area.Inset(1).Sub(0, 0, readableWidth, area.Height)))
-	section(m.entry.Name).Paragraph(canvas.Styled(theme.Plain, cmp.Or(m.entry.Story, m.entry.About)))
+	return []action{
+		on("↓ j", "scroll down", scroll(+1), "down", "j", "pgdown").hinted("↑↓", "scroll"),
+		on("↑ k", "scroll up", scroll(-1), "up", "k", "pgup"),
+		back("?", "enter"),
+		quit(),
+	}
+}
+
+func (h *helpView) draw(m *model, area canvas.Area) {
+	for _, draw := range helpSections[h.first:] {
+		draw(m, &area)
+	}
+}
+
+// section takes a title off the top of area, and returns the room for its text.
+func section(area *canvas.Area, title string) canvas.Area {
+	area.CutTop(min(1, area.Height/roomyHeight))
+	area.CutTop(1).Rule(title)
+	return readable(*area)
+}
+
+func readable(area canvas.Area) canvas.Area {
+	return area.Inset(1).Sub(0, 0, readableWidth, area.Height)
 }
 
 // drawKeys fills columns from the top down, and returns how many rows it took.

@@ -59,7 +59,7 @@ func (mainView) actions() []action {
 		on("S-tab", "previous pool", func(m *model) { m.timeline.NextPool(-1) }, "shift+tab"),
 		on("+", "zoom in", func(m *model) { m.timeline.Zoom(-1) }, "+", "=").hinted("+ -", "zoom"),
 		on("-", "zoom out", func(m *model) { m.timeline.Zoom(+1) }, "-"),
-		on("?", "this help", func(m *model) { m.view = helpView{} }, "?").hinted("?", "help"),
+		on("?", "this help", func(m *model) { m.view = &helpView{} }, "?").hinted("?", "help"),
 		quit(),
 	}
 }

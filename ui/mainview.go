@@ -31,7 +31,7 @@ func (mainView) draw(m *model, area canvas.Area) {
 		spacing = 1
 	}
 	area.CutTop(spacing)
-	drawSummary(&area, s, m.timeline.Pool(), max(height/5, 2))
+	drawSummary(&area, s, m.timeline.Pool(), height/3)
 	area.CutTop(spacing)
 	drawSentence(area.CutTop(sentenceRows), s, m.entry.About)
 	if height >= roomyHeight {

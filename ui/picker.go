@@ -50,6 +50,5 @@ func (p *picker) draw(m *model, area canvas.Area) {
 	}
 	chosen := m.entries[p.selected]
 	area.CutTop(1).Rule(chosen.Name)
-	area = area.Inset(1).Sub(0, 0, readableWidth, area.Height)
-	drawPair(area, canvas.Styled(theme.Strong, chosen.About), canvas.Styled(theme.Plain, chosen.Story))
+	drawPair(readable(area), canvas.Styled(theme.Strong, chosen.About), canvas.Styled(theme.Plain, chosen.Story))
 }

@@ -196,3 +196,14 @@ func TestAnEntryThatCannotOpenLeavesTheRunAlone(t *testing.T) {
 	s.entries = append(s.entries, Entry{Name: "broken", Open: func() (Playback, error) { return nil, errors.New("no port left") }})
 	s.keys("p j enter").shows("no port left").keys("esc").playTo(2 * time.Second).shows("VIRTUAL 2.0s")
 }
+
+func TestThePoolInTroubleKeepsItsLine(t *testing.T) {
+	open(t, 80, 24, `
+pools: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, paymentAuthorizationServiceExecutor: {queue: 0}}
+loads: {main: {rate: 5/s, do: [{submit: paymentAuthorizationServiceExecutor, do: [sleep: 5s]}]}}`).
+		playTo(3*time.Second).shows("POOL +2 more", "Executor ▇▇▇▇▇▇▇▇ 1/1 FULL", "REJECTED")
+}
+
+func TestHelpScrollsToTheStory(t *testing.T) {
+	open(t, 60, 12, "retry-storm").keys("? j j j").shows("The backend can serve").keys("k").shows("An orphan is")
+}

@@ -12,7 +12,7 @@ import (
 )
 
 var poolColumns = []table.Column{
-	{Title: "POOL"},
+	{Title: "POOL", Name: true},
 	{Title: "KIND", Shed: 9},
 	{Title: "WORKERS"},
 	{Title: "IDLE", Right: true, Shed: 4},
@@ -21,36 +21,55 @@ var poolColumns = []table.Column{
 	{Title: "QUEUE", Right: true, Shed: 1},
 	{Title: "TIMEOUTS", Right: true, Shed: 5},
 	{Title: "REJECTED", Right: true, Shed: 2},
+	{Title: "DROPPED", Right: true, Shed: 10},
 	{Title: "WASTED", Right: true, Shed: 7},
 	{Title: "COMPLETED", Right: true, Shed: 8},
 }
 
 // drawSummary takes up to rows off the top of area, for the pools, and then for as
-// many commands and backends as fit.
+// many other facts as fit.
 func drawSummary(area *canvas.Area, s *watch.Snapshot, selected *watch.Pool, rows int) {
-	var pools []*watch.Pool
-	for i := range s.Pools {
-		if s.Pools[i].Name != watch.TimerPool {
-			pools = append(pools, &s.Pools[i])
+	if pools, hidden := mostTelling(s, selected, rows-1); len(pools) > 0 {
+		columns := slices.Clone(poolColumns)
+		if hidden > 0 {
+			columns[0].Title = fmt.Sprintf("POOL +%d more", hidden)
 		}
-	}
-	if len(pools) > 0 {
-		const mostPools = 6
-		shown := min(len(pools), max(rows-1, min(mostPools, area.Height/4)))
-		first := max(0, slices.IndexFunc(pools, func(p *watch.Pool) bool { return selected != nil && p.Name == selected.Name })+1-shown)
 		var cells [][]table.Cell
-		for _, p := range pools[first : first+shown] {
+		for _, p := range pools {
 			cells = append(cells, poolCells(p, gaugeWidth(area.Width)))
 		}
-		table.Draw(area.CutTop(1+shown).Inset(1), poolColumns, cells)
-		rows -= 1 + shown
+		table.Draw(area.CutTop(1+len(pools)).Inset(1), columns, cells)
+		rows -= 1 + len(pools)
 	}
-	for _, c := range s.Commands[:max(0, min(rows, len(s.Commands)))] {
-		drawFacts(area.CutTop(1).Inset(1), commandFacts(c))
+	lines := factLines(s)
+	for _, facts := range lines[:max(0, min(rows, len(lines)))] {
+		drawFacts(area.CutTop(1).Inset(1), facts)
 	}
-	for _, b := range s.Backends[:max(0, min(rows-len(s.Commands), len(s.Backends)))] {
-		drawFacts(area.CutTop(1).Inset(1), backendFacts(b))
+}
+
+// mostTelling returns, in their own order, the pools that most deserve the rows.
+func mostTelling(s *watch.Snapshot, selected *watch.Pool, rows int) (pools []*watch.Pool, hidden int) {
+	dullness := func(i int) int {
+		p := &s.Pools[i]
+		return slices.Index([]bool{
+			selected != nil && p.Name == selected.Name,
+			p.Orphaned.Value > 0 || p.Rejected.Value > 0 || p.Dropped.Value > 0,
+			p.PeakQueued.Value > 0,
+			p.Submitted.Value > 0,
+			true,
+		}, true)
 	}
+	var order []int
+	for i := range s.Pools {
+		if s.Pools[i].Name != watch.TimerPool {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return dullness(a) - dullness(b) })
+	for _, i := range slices.Sorted(slices.Values(order[:min(rows, len(order))])) {
+		pools = append(pools, &s.Pools[i])
+	}
+	return pools, len(order) - len(pools)
 }
 
 func gaugeWidth(screen int) int {
@@ -80,6 +99,7 @@ func poolCells(p *watch.Pool, gaugeCells int) []table.Cell {
 		queue,
 		figure(p.Timeouts, theme.Fallback),
 		figure(p.Rejected, theme.Problem),
+		figure(p.Dropped, theme.Problem),
 		wasted,
 		figure(p.Completed, theme.Plain),
 	}

@@ -40,6 +40,9 @@ func (l *Lock) Do(ctx context.Context, task engine.Task) error {
 	holds := l.join(c)
 	defer l.leave(c)
 	if !holds {
+		if l.rt.Events().Wants(watch.Noted) {
+			l.rt.Publish(&watch.Event{Kind: watch.Noted, Thread: c.thread.Ref(), Text: "blocked on " + l.name})
+		}
 		wait := core.Wait{State: watch.Blocked, Detail: l.name, Timeout: clock.Forever, On: (*lockResource)(l)}
 		if err := l.rt.Wait(context.WithoutCancel(ctx), &c.turn, wait); err != nil {
 			return err

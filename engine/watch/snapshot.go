@@ -197,6 +197,16 @@ type Load struct {
 	Name                 string
 	Requests, OK, Failed int64
 	Degraded             int64 // of those OK, the ones answered by a fallback
+	// Waited is the time that all those requests took, and Longest that of the slowest.
+	Waited, Longest time.Duration
+	Recent          Recent
+}
+
+// Recent is how a load's last few requests ended.
+type Recent struct {
+	Requests, Failed, Degraded int
+	// Error is that of the last one to fail.
+	Error string
 }
 
 // Process describes the operating-system process that holds the pools.

@@ -9,12 +9,15 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/scenarios"
 )
 
 // The exit codes are a promise to scripts.
@@ -53,6 +56,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 }
 
 func newRoot() *cobra.Command {
+	var f runFlags
 	root := &cobra.Command{
 		Use:   "pooltop",
 		Short: "top for thread pools",
@@ -61,12 +65,29 @@ func newRoot() *cobra.Command {
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return new(runFlags).run(cmd, firstScenario) },
+		Args:          unknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return f.run(cmd, firstScenario) },
 	}
+	f.declare(root)
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newRun(), newList(), newShow(), newSchema(), newVersion())
 	return root
+}
+
+func unknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	word := args[0]
+	if _, err := os.Stat(word); err == nil || slices.Contains(scenarios.Names(), word) {
+		return fmt.Errorf("unknown command %q; did you mean pooltop run %s?", word, word)
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	return fmt.Errorf("unknown command %q; %s", word, spelling.Hint(word, names))
 }
 
 func usageError(cmd *cobra.Command, err error) error {

@@ -15,15 +15,12 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-const (
-	endlessFor = time.Minute
-	printEvery = 20 * time.Millisecond
-)
+const printEvery = 20 * time.Millisecond
 
 // print runs a scenario without the interface.
 func (f *runFlags) print(ctx context.Context, scenario *scenarios.Scenario, out io.Writer) error {
 	options := f.options
-	options.EndlessFor = endlessFor
+	options.Headless = true
 	run, err := scenario.Start(options)
 	if err != nil {
 		return err

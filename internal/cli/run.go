@@ -35,6 +35,11 @@ func newRun() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(scenarios.Names(), cobra.ShellCompDirectiveDefault),
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
+	f.declare(cmd)
+	return cmd
+}
+
+func (f *runFlags) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.Func("clock", "`real|virtual`: in real time (the default), or simulated and repeatable", f.setClock)
@@ -46,7 +51,6 @@ func newRun() *cobra.Command {
 	flags.BoolVar(&f.options.Calls, "calls", false, "add every call to the JSON report")
 	flags.DurationVar(&f.options.Sample, "sample", 0, "add each pool's state, every `TIME`, to the JSON report")
 	flags.BoolVar(&f.options.AllowRemote, "allow-remote", false, "let a backend's url lead off this machine")
-	return cmd
 }
 
 func (f *runFlags) setClock(name string) error {
@@ -74,9 +78,17 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 	for _, warning := range scenario.Warnings() {
 		cmd.PrintErrln(warning)
 	}
+	if (f.options.Calls || f.options.Sample != 0) && !f.json {
+		cmd.PrintErrln("warning: calls and samples are printed only with --json")
+	}
 	out := cmd.OutOrStdout()
 	if file, isFile := out.(*os.File); isFile && term.IsTerminal(file.Fd()) && !f.headless && !f.json {
-		return show(cmd.Context(), scenario, scenarios.Options{Virtual: f.options.Virtual, AllowRemote: f.options.AllowRemote})
+		err = show(cmd.Context(), scenario, f.options)
+	} else {
+		err = f.print(cmd.Context(), scenario, out)
 	}
-	return f.print(cmd.Context(), scenario, out)
+	if errors.Is(err, errUnmet) && len(f.overrides) > 0 {
+		return fmt.Errorf("%w\nThe expectations describe the scenario as written. If it shows an outage, your change may have cured it", err)
+	}
+	return err
 }

@@ -124,7 +124,7 @@ func describe(cycle []link) watch.Finding {
 	}
 	f := watch.Finding{
 		ID: "deadlock", Subject: cycle[0].held.name, Why: "Deadlock: " + strings.Join(told, "; ") + ".",
-		Fix: "Take them in one order everywhere, or give a wait a time limit.",
+		Fix: "Take them in one order everywhere.",
 	}
 	if len(cycle) == 1 {
 		f.Fix = "Use another pool for the inner call, or give its wait a time limit."

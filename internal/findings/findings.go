@@ -13,12 +13,18 @@ import (
 // Of returns what is wrong, causes before their symptoms. It is never nil.
 func Of(s *watch.Snapshot) []watch.Finding {
 	cycles := deadlocks(s)
-	found := slices.Clone(cycles)
+	found := append(slices.Clone(cycles), eachPool(leak)(s)...)
+	if len(found) == 0 {
+		found = append(found, stuck(s)...)
+	}
 	for _, rule := range []func(*watch.Snapshot) []watch.Finding{
-		eachPool(leak), eachPool(orphans), openBreakers, overloadedBackends,
+		eachPool(orphans), openBreakers, overloadedBackends,
 		eachPool(maxUnreachable), eachPool(saturated), unknownPools,
 	} {
 		found = append(found, rule(s)...)
+	}
+	if len(found) == 0 {
+		return append(found, failingRequests(s)...)
 	}
 	// That a deadlocked pool is full goes without saying.
 	return slices.DeleteFunc(found, func(f watch.Finding) bool {

@@ -46,7 +46,17 @@ func TestFindings(t *testing.T) {
 		want     string
 	}{
 		{"orphan-pileup", time.Second, ""},
-		{"hystrix-read-timeout", 4 * time.Second, ""},
+		{"hystrix-no-timeout", time.Minute, ""},
+		{"hystrix-read-timeout", 4 * time.Second, "requests-degraded: The request of main got a fallback."},
+		{"loads: {l: {rate: 9/s, do: [fail: oops]}}", time.Minute, "requests-failing: 8 of the last 8 requests of l failed."},
+		{
+			"backends: {b: {hangs: 100%}}\npools: {p: {}}\nloads: {l: {at: 0s, do: [{submit: p, wait: forever, do: [http: b]}]}}", time.Minute,
+			"stuck: p-thread-1 is reading from b with no time limit, and nothing will end that.",
+		},
+		{
+			"pools: {p: {queue: 0, when_full: discard}}\nloads: {l: {at: 0s, count: 2, do: [{submit: p, wait: forever, do: [sleep: 1s]}]}}", time.Minute,
+			"stuck: l-2 is waiting for p with no time limit, and nothing will end that. The future of a task that the pool dropped never completes.",
+		},
 		{"hystrix-timeout", 4 * time.Second, "orphans: hystrix-queryData-1 is still reading for a caller that left 1s ago."},
 		{"orphan-pileup", 8 * time.Second, "orphans: 8 of 8 queryData workers are busy for callers that already left.\n" +
 			"saturated: queryData is full: 8 workers are busy (8 reading from data), and it has no queue."},

@@ -93,7 +93,13 @@ func saturated(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	f := watch.Finding{ID: "saturated", Fix: "Add capacity, or shorten what holds it."}
-	busy := agree(p.Active.Value, "worker is busy", "workers are busy") + mostlyDoing(p)
+	busy := agree(p.Active.Value, "worker is busy", "workers are busy")
+	if example, count := mostlyWaiting(p); count > 0 {
+		busy += fmt.Sprintf(" (%d %s)", count, doing(example))
+		if 2*count > p.Active.Value && waitsForAThread(example) && example.Detail != p.Name {
+			f.Fix = fmt.Sprintf("More workers would only wait too: look at %s.", example.Detail)
+		}
+	}
 	if p.Kind == watch.BorrowKind {
 		busy = agree(p.Active.Value, "slot is lent", "slots are lent")
 	}
@@ -111,20 +117,16 @@ func saturated(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
 	return f
 }
 
-// mostlyDoing names what most of a pool's workers wait for, which is where to look next.
-func mostlyDoing(p *watch.Pool) string {
-	verbs := map[watch.State]string{watch.Waiting: " waiting for ", watch.Reading: " reading from ", watch.Blocked: " blocked on "}
-	counts, most := map[string]int{}, ""
+// mostlyWaiting finds the commonest wait of a pool's workers, which is where to look next.
+func mostlyWaiting(p *watch.Pool) (example *watch.Thread, count int) {
+	counts := map[string]int{}
 	for i := range p.Workers {
-		if w := &p.Workers[i]; verbs[w.State] != "" {
-			doing := verbs[w.State] + w.Detail
-			if counts[doing]++; counts[doing] > counts[most] {
-				most = doing
+		if w := &p.Workers[i]; prepositions[w.State] != "" {
+			wait := doing(w)
+			if counts[wait]++; counts[wait] > count {
+				example, count = w, counts[wait]
 			}
 		}
 	}
-	if most == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (%d%s)", counts[most], most)
+	return example, count
 }

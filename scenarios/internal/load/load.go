@@ -44,6 +44,7 @@ type Load struct {
 	toFire   int
 	firedAt  time.Duration
 	counts   watch.Load
+	recent   recent
 }
 
 // A pacer decides when requests arrive. The load's lock guards it.
@@ -160,5 +161,6 @@ func (l *Load) End() time.Duration {
 func (l *Load) Describe() watch.Load {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.counts.Recent = l.recent.describe()
 	return l.counts
 }

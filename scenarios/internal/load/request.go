@@ -62,6 +62,8 @@ func (r *request) end(ctx context.Context, err error) {
 	if event.Degraded = r.result.Degraded; event.Degraded {
 		l.counts.Degraded++
 	}
+	l.counts.Waited, l.counts.Longest = l.counts.Waited+event.Took, max(l.counts.Longest, event.Took)
+	l.recent.add(&event)
 	l.World.Engine.Publish(ctx, &event)
 	if r.then != nil {
 		r.then()

@@ -75,29 +75,3 @@ func (s *Scenario) checkPool(from Entry, key, name string, mustLend bool, proble
 		problems.Add(from.PositionOf(key), "%s needs a pool of threads, but %s is of kind borrow", key, name)
 	}
 }
-
-// Warnings names the keys that were given but have no effect.
-func (s *Scenario) Warnings() []string {
-	var warnings Problems
-	warn := func(e entity) {
-		for _, f := range e.fields() {
-			if f.inert && e.entry().Given(f.key) {
-				warnings.Add(e.entry().PositionOf(f.key), "warning: %s has no effect on %s as it is set up", f.key, e.title())
-			}
-		}
-	}
-	for _, a := range s.order {
-		warn(s.entities[a])
-	}
-	s.eachStep(func(step *Step) { warn(step) })
-	for _, c := range s.Changes {
-		warn(c)
-		for _, p := range c.Pools {
-			warn(p)
-		}
-	}
-	if len(All[*Load](s)) == 0 {
-		warnings.Add(s.Top().Pos, "warning: there are no loads, so no request will arrive")
-	}
-	return warnings.Lines()
-}

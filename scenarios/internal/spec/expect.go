@@ -43,7 +43,7 @@ func parseExpectation(path string, n *yaml.Node, at Position) (Expectation, erro
 		}
 	}
 	e.Want = parseOperand(operand)
-	if _, isNumber := e.Want.(float64); !isNumber && strings.ContainsAny(e.Operator, "<>") {
+	if _, isNumber := e.Want.(float64); !isNumber && e.Orders() {
 		return e, fmt.Errorf("%s needs a plain number, found %s", e.Operator, quote(operand))
 	}
 	return e, nil
@@ -64,9 +64,18 @@ func parseOperand(s string) any {
 	return s
 }
 
+// About reports whether the claim's path starts with that key of the report.
+func (e Expectation) About(key string) bool {
+	first, _, _ := strings.Cut(e.Path, ".")
+	return strings.EqualFold(first, key)
+}
+
+// Orders reports whether the claim is that one number is above or below another.
+func (e Expectation) Orders() bool { return strings.ContainsAny(e.Operator, "<>") }
+
 // Holds reports whether a value of the report bears the claim out.
 func (e Expectation) Holds(got any) bool {
-	if !strings.ContainsAny(e.Operator, "<>") {
+	if !e.Orders() {
 		return (fmt.Sprint(got) == fmt.Sprint(e.Want)) == (e.Operator == "=")
 	}
 	number, isNumber := got.(float64)

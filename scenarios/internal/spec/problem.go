@@ -51,7 +51,12 @@ func (p *Problems) Add(at Position, format string, args ...any) {
 
 // Unknown records that word is not among the valid ones. what leads up to it.
 func (p *Problems) Unknown(at Position, what, word string, valid func() []string) {
-	if p.tooMany = len(p.found) >= mostProblems; !p.tooMany {
+	p.tooMany = len(p.found) >= mostProblems
+	switch key, _, hasColon := strings.Cut(word, ":"); {
+	case p.tooMany:
+	case hasColon && slices.Contains(valid(), key):
+		p.Add(at, "%s %s; YAML needs a space after the colon", what, quote(word))
+	default:
 		p.Add(at, "%s %s; %s", what, quote(word), spelling.Hint(word, valid()))
 	}
 }

@@ -55,6 +55,8 @@ func (r *reader) verbOf(n *yaml.Node, pairs []pair) (Verb, bool) {
 		return verbOf(said[0]), true
 	case len(said) > 1:
 		r.problems.Add(said[1].at, "a step has both %s and %s; start each step with its own dash", said[0].key, said[1].key)
+	case len(pairs) == 1 && slices.Contains(RunCommand.lists(), strings.ToLower(pairs[0].key)):
+		r.problems.Add(pairs[0].at, "%s is not a step; if it belongs to the step above, remove its dash", pairs[0].key)
 	case len(pairs) > 0:
 		suspect := pairs[max(0, slices.IndexFunc(pairs, func(p pair) bool { return p.key != "id" && p.key != "do" }))]
 		r.problems.Unknown(suspect.at, "there is no step", suspect.key, func() (words []string) {

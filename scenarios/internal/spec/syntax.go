@@ -51,6 +51,7 @@ var pitfalls = []struct {
 	{regexp.MustCompile("^\\s*```"), "remove the Markdown fence"},
 	{regexp.MustCompile(`:\s*[^"'\s][^"',]*\{n\}|:\s*\{n\}`), `a pattern needs quotes, as in "x-{n}"`},
 	{regexp.MustCompile(`:\s*(>=?|!=)\s*\S`), `a comparison needs quotes, as in "> 5"`},
+	{regexp.MustCompile(`^[\s-]*\w+: +[^"'{\[#]*\w: `), `text with a colon in it needs quotes`},
 }
 
 var noBreakSpace = regexp.MustCompile(`^[\s-]*([\w.]+:)?\x{a0}`)
@@ -80,6 +81,9 @@ func explainSyntax(err error, data []byte) (line int, cause string) {
 				return suspect, cause + "; " + pitfall.advice
 			}
 		}
+	}
+	if strings.Contains(failure.ContextMsg, "a block") || strings.Contains(failure.Message, "not allowed in this context") {
+		cause += "; check the indentation of this line and the one before"
 	}
 	return line, cause
 }

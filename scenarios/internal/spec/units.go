@@ -130,6 +130,9 @@ func formatInstants(times []time.Duration) string {
 func parseShare(s string) (Share, error) {
 	number, isPercent := strings.CutSuffix(compact(s), "%")
 	if !isPercent {
+		if n, err := parseNumber(number); err == nil && n <= 1 {
+			return 0, needsUnit(number, fmt.Sprintf("%.6g%% if it is a fraction, or N%%", 100*n))
+		}
 		return 0, needsUnit(number, "N%")
 	}
 	percent, err := parseNumber(number)

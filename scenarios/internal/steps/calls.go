@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -23,7 +22,7 @@ func (s *step) command(c *hystrix.Command) Action {
 	return func(ctx context.Context) (Result, error) {
 		result, err := hystrix.Run(ctx, c, s.do, fallback)
 		if err == nil && s.Engine.Watched(watch.Noted) {
-			s.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: "get result=" + cmp.Or(result.Value, "null")})
+			s.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: "get result=" + result.String()})
 		}
 		return result, err
 	}

@@ -25,6 +25,13 @@ type Result struct {
 	Degraded bool
 }
 
+func (r Result) String() string {
+	if r.Degraded {
+		return cmp.Or(r.Value, "null")
+	}
+	return cmp.Or(r.Value, "ok")
+}
+
 // An Action is a step, or a list of them, ready to run.
 type Action = func(ctx context.Context) (Result, error)
 

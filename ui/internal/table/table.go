@@ -15,6 +15,8 @@ const roomy = 100
 type Column struct {
 	Title string
 	Right bool
+	// Name marks a column of names. A long one loses its start before any column is shed.
+	Name bool
 	// Shed says how soon it goes when the table is too wide: highest first, and 0 never.
 	Shed int
 }
@@ -39,9 +41,12 @@ func Draw(area canvas.Area, columns []Column, rows [][]Cell) {
 			if widths[i] == 0 {
 				continue
 			}
-			if place := line.CutLeft(widths[i]); columns[i].Right {
+			switch place := line.CutLeft(widths[i]); {
+			case columns[i].Right:
 				place.PrintRight(cell...)
-			} else {
+			case columns[i].Name:
+				place.PrintTail(cell[0])
+			default:
 				place.Print(0, cell...)
 			}
 			line.CutLeft(gap)
@@ -55,8 +60,12 @@ func fit(columns []Column, rows [][]Cell, room, gap int) []int {
 	total := -gap
 	for i, c := range columns {
 		widths[i], order[i] = len(c.Title), i
+		most := room / 2
+		if c.Name {
+			most = max(room/5, len("connections"))
+		}
 		for _, row := range rows {
-			widths[i] = max(widths[i], min(canvas.Width(row[i]...), room/2))
+			widths[i] = max(widths[i], min(canvas.Width(row[i]...), most))
 		}
 		total += widths[i] + gap
 	}

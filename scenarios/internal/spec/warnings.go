@@ -1,0 +1,69 @@
+package spec
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/spelling"
+)
+
+// HeadlessDuration is how long an endless load runs when nobody can quit it.
+const HeadlessDuration = time.Minute
+
+// Warnings names what was given but will have no effect.
+func (s *Scenario) Warnings() []string {
+	var warnings Problems
+	for _, a := range s.order {
+		warnOfInertKeys(s.entities[a], &warnings)
+	}
+	eventually := s.rehearse(new(Problems))
+	s.eachStep(func(step *Step) {
+		warnOfInertKeys(step, &warnings)
+		if name := cmp.Or(step.Target, engine.DefaultPool); step.Verb == Submit && eventually.entities[address{pools, name}] == nil && !warnings.tooMany {
+			warnings.Add(step.Pos, "warning: there is no pool named %s, so this work will be dropped; %s",
+				quote(name), spelling.Hint(name, eventually.names(pools)()))
+		}
+	})
+	for _, c := range s.Changes {
+		warnOfInertKeys(c, &warnings)
+		for _, p := range c.Pools {
+			warnOfInertKeys(p, &warnings)
+		}
+	}
+	s.warnOfLateness(&warnings)
+	if len(All[*Load](s)) == 0 {
+		warnings.Add(s.Top().Pos, "warning: there are no loads, so no request will arrive")
+	}
+	return warnings.Lines()
+}
+
+func warnOfInertKeys(e entity, warnings *Problems) {
+	for _, f := range e.fields() {
+		if f.inert && e.entry().Given(f.key) {
+			warnings.Add(e.entry().PositionOf(f.key), "warning: %s has no effect on %s as it is set up", f.key, e.title())
+		}
+	}
+}
+
+func (s *Scenario) warnOfLateness(warnings *Problems) {
+	top := s.Top()
+	for _, l := range All[*Load](s) {
+		first := l.From
+		if l.Pace == Listed && len(l.At) > 0 {
+			first = max(first, l.At[0])
+		}
+		switch {
+		case first >= top.Duration:
+			warnings.Add(l.Pos, "warning: %s begins at %v, but arrivals stop at the duration, %v", l.title(), first, top.Duration)
+		case first >= HeadlessDuration && l.Endless() && !top.Given("duration"):
+			warnings.Add(l.Pos, "warning: %s begins at %v, but a headless run with no duration stops at %v", l.title(), first, HeadlessDuration)
+		}
+	}
+	for _, c := range s.Changes {
+		if c.At > clock.Later(top.Duration, top.Drain) || c.Action == Fire && c.At >= top.Duration {
+			warnings.Add(c.Pos, "warning: the change at %v comes too late for the duration, %v", c.At, top.Duration)
+		}
+	}
+}
