@@ -31,6 +31,7 @@ linters:
     nolintlint: {require-explanation: true, require-specific: true}
     misspell: {locale: UK, ignore-rules: [color, colors, initializer, initializers, initialize, synchronized, authorization, unauthorized]}
     thelper: {tb: {name: false}}
+    modernize: {disable: [stringsbuilder]}
     perfsprint: {strconcat: false}
     # Code that runs on both clocks must take its time and its chances from the run.
     forbidigo:

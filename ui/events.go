@@ -49,7 +49,7 @@ func styleOf(e *watch.Event) theme.Style {
 		return theme.Queue
 	case watch.Changed, watch.BreakerChanged:
 		return theme.Key
-	case watch.Refused:
+	case watch.Refused, watch.Warned:
 		return theme.Problem
 	case watch.Received, watch.RequestEnded, watch.FallbackEnded:
 		if e.Outcome != watch.Success {

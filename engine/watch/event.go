@@ -57,4 +57,6 @@ const (
 	Received
 	// Noted is a line that a task logged.
 	Noted
+	// Warned is such a line about something that went wrong.
+	Warned
 )

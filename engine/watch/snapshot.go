@@ -29,6 +29,7 @@ type Snapshot struct {
 
 	Pools    []Pool
 	Commands []Command
+	Loaders  []Loader
 	Backends []Backend
 	Loads    []Load
 	// Callers are the threads that belong to no pool.

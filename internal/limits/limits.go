@@ -19,6 +19,7 @@ var (
 	NameBytes = Limit{1000, "bytes in a name"}
 	StepDepth = Limit{32, "levels of nested steps"}
 	Steps     = Limit{100_000, "steps after YAML aliases are expanded"}
+	HeldIDs   = Limit{10_000_000, "ids in a loader's pages and queue"}
 	Values    = Limit{2_000_000, "values after YAML aliases are expanded"}
 )
 
@@ -29,5 +30,6 @@ var (
 	RequestsAtOnce = Limit{100_000, "requests of one load at one instant"}
 	RetriesAtOnce  = Limit{1_000_000, "retries at one instant"}
 	ReplyBytes     = Limit{256 << 20, "bytes in a reply"}
+	IDBytes        = Limit{4096, "bytes in an id"}
 	UnreadEvents   = Limit{500_000, "events waiting to be printed"}
 )

@@ -37,7 +37,7 @@ type Runtime struct {
 	missing []string
 }
 
-// A Part is a pool or a command.
+// A Part is a pool, a command, a loader or the like.
 type Part interface {
 	// Describe adds the part to a snapshot.
 	Describe(*Survey)
@@ -52,6 +52,7 @@ type Namespace string
 const (
 	Pools    Namespace = "pool"
 	Commands Namespace = "command"
+	Loaders  Namespace = "loader"
 )
 
 type partKey struct {

@@ -148,7 +148,17 @@ func (rt *Runtime) Pause(ctx context.Context, d time.Duration, state watch.State
 	if d <= 0 || ctx.Err() != nil {
 		return Interruption(ctx)
 	}
-	err := rt.Wait(ctx, &Waiter{}, Wait{State: state, Detail: detail, Timeout: d})
+	return rt.sitOut(ctx, Wait{State: state, Detail: detail, Timeout: d})
+}
+
+// Yield lets the clock take a step, so that work which takes no time cannot keep
+// the virtual clock's owner from stopping it.
+func (rt *Runtime) Yield(ctx context.Context) error {
+	return rt.sitOut(ctx, Wait{State: watch.Running})
+}
+
+func (rt *Runtime) sitOut(ctx context.Context, how Wait) error {
+	err := rt.Wait(ctx, &Waiter{}, how)
 	if errors.Is(err, ErrTimeout) {
 		return nil
 	}

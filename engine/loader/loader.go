@@ -1,0 +1,121 @@
+package loader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+var (
+	// ErrRunning matches the error of a run that was refused because one is under way.
+	ErrRunning = errors.New("already running")
+	// ErrOutOfTries matches the error of a run whose put never found room.
+	ErrOutOfTries = errors.New("out of tries")
+)
+
+// A Loader runs a pipeline, one run at a time. On a real clock it is safe for
+// concurrent use.
+type Loader struct {
+	rt          *core.Runtime
+	name        string
+	read        func(context.Context, *run) error
+	newExecutor func() (Executor, error)
+
+	mu     sync.Mutex // guards its runs too
+	config Config
+	latest *run
+}
+
+// New adds a loader, under a name that no other loader of the engine has.
+func New[R, Q any](e *engine.Engine, name string, config Config, pipeline Pipeline[R, Q]) (*Loader, error) {
+	if name == "" || pipeline.Source == nil || pipeline.Transform == nil || pipeline.Consume == nil {
+		return nil, errors.New("a loader needs a name, a Source, a Transform and a Consume")
+	}
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	l := &Loader{rt: (*core.Runtime)(e), name: name, read: pipeline.read, newExecutor: pipeline.Executor, config: config}
+	l.latest = &run{Loader: l, progress: watch.Loader{Status: watch.LoaderIdle}}
+	if err := l.rt.Add(core.Loaders, name, (*part)(l)); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// Run loads the whole source, and returns how many items it queued once the
+// consumers have finished them. The pipeline gets the values of ctx.
+//
+// After the first failure, or when ctx is done, it interrupts every stage and
+// returns that cause. It does not wait for a stage that ignores the interrupt.
+func (l *Loader) Run(ctx context.Context) (queued int64, err error) {
+	r, err := l.begin(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return r.end(core.Protect(ctx, r.supervise))
+}
+
+func (l *Loader) begin(ctx context.Context) (*run, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.latest.progress.Status == watch.LoaderRunning {
+		return nil, fmt.Errorf("loader %s is %w", l.name, ErrRunning)
+	}
+	l.latest = &run{Loader: l, caller: ctx, progress: watch.Loader{Status: watch.LoaderRunning, Started: l.rt.Clock().Now()}}
+	return l.latest, nil
+}
+
+// Running reports whether a run is under way.
+func (l *Loader) Running() bool { return l.Stats().Status == watch.LoaderRunning }
+
+// Configure changes the settings, also for a run under way. A consumer that is one
+// too many finishes its entry first.
+func (l *Loader) Configure(config Config) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.config = config
+	if r := l.latest; r.consumers > 0 {
+		r.staff()
+		r.wakeAll()
+	}
+	return nil
+}
+
+// Stats returns the figures of the latest run, without its threads.
+func (l *Loader) Stats() watch.Loader {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.stats()
+}
+
+func (l *Loader) stats() watch.Loader {
+	view := l.latest.progress
+	view.Name, view.Capacity, view.Tries, view.Consumers = l.name, l.config.Queue, l.config.Tries, l.config.Consumers
+	view.Depth = min(len(l.latest.queue), max(l.config.Queue, len(l.latest.queue)-l.latest.idle.Len()))
+	return view
+}
+
+// part is the face that a Loader shows to the rest of the engine.
+type part Loader
+
+func (l *part) Cancel(int64) bool { return false }
+
+func (l *part) Describe(s *core.Survey) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	view := (*Loader)(l).stats()
+	view.Threads = make([]watch.Thread, 0, l.latest.stages.Len())
+	for each := range l.latest.stages.All() {
+		view.Threads = append(view.Threads, watch.Thread{})
+		s.Describe(&each.Thread, &view.Threads[len(view.Threads)-1])
+	}
+	s.Loaders = append(s.Loaders, view)
+}

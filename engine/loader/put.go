@@ -1,0 +1,59 @@
+package loader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+func (r *run) putAll(ctx context.Context, entries []entry) error {
+	for _, e := range entries {
+		if err := r.put(ctx, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// put is woken by room, and by a failure anywhere, so it never sits a try out in vain.
+func (r *run) put(ctx context.Context, e entry) error {
+	for try := 1; ; {
+		room, wait, err := r.offer(ctx, e, try)
+		if room == nil {
+			return err
+		}
+		switch err := r.rt.Wait(ctx, room, core.Wait{State: watch.Waiting, Detail: "room in the queue", Timeout: wait}); {
+		case errors.Is(err, engine.ErrTimeout):
+			try++
+		case err != nil:
+			return err
+		}
+	}
+}
+
+// offer queues an entry, or says what to wait for and how long.
+func (r *run) offer(ctx context.Context, e entry, try int) (room *core.Waiter, wait time.Duration, _ error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	c, p := r.config, &r.progress
+	switch {
+	case r.cause != nil:
+		return nil, 0, r.cause
+	case len(r.queue)-r.idle.Len() < c.Queue:
+		r.queue, p.Queued, p.Try = append(r.queue, e), p.Queued+e.items, 0
+		r.wakeOne()
+		return nil, 0, nil
+	case try > c.Tries:
+		return nil, 0, fmt.Errorf("%w: the queue of %d stayed full for %d tries of %s", ErrOutOfTries, c.Queue, try-1, watch.Brief(c.Wait))
+	case try > max(p.Try, 1):
+		p.Retries++
+		r.tell(ctx, watch.Stalled, "the queue is still full: try %d of %d", try, c.Tries)
+	}
+	r.room, p.Try = &core.Waiter{}, try
+	return r.room, c.Wait, nil
+}

@@ -1,0 +1,54 @@
+package loader
+
+import (
+	"context"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A putter is the executor that a run has unless it is given another: one thread,
+// with room for one task. An engine.Pool would outlive the run in the engine's registry.
+type putter struct {
+	run    *run // whose lock guards the rest
+	next   engine.Task
+	orders *core.Waiter
+}
+
+func (r *run) newPutter() (Executor, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	p := &putter{run: r, orders: &core.Waiter{}}
+	r.start("putter", p.serve)
+	return p, nil
+}
+
+func (p *putter) Execute(_ context.Context, task engine.Task) error {
+	p.run.mu.Lock()
+	defer p.run.mu.Unlock()
+	p.next = task
+	p.orders.Grant()
+	return nil
+}
+
+func (p *putter) Shutdown(ctx context.Context) error { return p.Execute(ctx, nil) }
+
+func (p *putter) serve(ctx context.Context) error {
+	for {
+		if err := p.run.rt.Wait(ctx, p.orders, core.Wait{State: watch.Idle, Timeout: clock.Forever}); err != nil {
+			return err
+		}
+		p.run.mu.Lock()
+		task := p.next
+		p.next, p.orders = nil, &core.Waiter{}
+		p.run.mu.Unlock()
+		if task == nil {
+			return nil
+		}
+		if err := task(ctx); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package loader
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A run is the state that its reader, its puts and its consumers share.
+type run struct {
+	*Loader
+	caller context.Context
+	// over is granted when the last consumer has finished, or on the first failure.
+	over core.Waiter
+	// Only the reader uses these, once it has started.
+	executor Executor
+	putting  *batch
+
+	progress watch.Loader
+	cause    error
+	stages   core.List[*stage]
+
+	queue        []entry
+	allPut       bool
+	room         *core.Waiter            // of a put that is blocked
+	idle         core.List[*core.Waiter] // of the consumers that have nothing to do
+	consumers    int
+	lastConsumer core.Number
+}
+
+// A stage is one of a run's own threads.
+type stage struct {
+	core.Routine
+	link core.Link[*stage]
+}
+
+// supervise is the caller's part.
+func (r *run) supervise(ctx context.Context) (err error) {
+	newExecutor := r.newExecutor
+	if newExecutor == nil {
+		newExecutor = r.newPutter
+	}
+	if r.executor, err = newExecutor(); err != nil {
+		return fmt.Errorf("making the executor: %w", err)
+	}
+	r.tell(ctx, watch.Noted, "start loader %s", r.name)
+	r.mu.Lock()
+	r.start("reader", r.readAll)
+	r.staff()
+	r.mu.Unlock()
+
+	r.fail(r.rt.Wait(ctx, &r.over, core.Wait{State: watch.Waiting, Detail: r.name, Timeout: clock.Forever}))
+
+	if err := r.executor.Shutdown(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("shutting the executor down: %w", err)
+	}
+	return nil
+}
+
+func (r *run) end(err error) (queued int64, _ error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stop(err)
+	p := &r.progress
+	p.Ended, p.Try = r.rt.Clock().Now(), 0
+	if r.cause != nil {
+		p.Status, p.Reason = watch.LoaderFailed, r.cause.Error()
+		r.tell(r.caller, watch.Warned, "loader %s failed: %s", r.name, p.Reason)
+		return p.Queued, fmt.Errorf("loader %s failed: %w", r.name, r.cause)
+	}
+	p.Status = watch.LoaderDone
+	r.tell(r.caller, watch.Noted, "loader %s is done, with %d items", r.name, p.Queued)
+	return p.Queued, nil
+}
+
+// start runs a stage, whose error fails the run. The lock must be held.
+func (r *run) start(role string, task engine.Task) {
+	s := &stage{}
+	s.Task, s.Done = task, func(_ context.Context, err error) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.stages.Remove(&s.link)
+		if err != nil {
+			r.stop(fmt.Errorf("%s: %w", role, err))
+		}
+	}
+	if err := r.rt.Go(r.caller, &s.Routine, r.name, r.name+"-"+role, core.ScopeOf(r.caller).Origin()); err != nil {
+		r.stop(err)
+		return
+	}
+	r.stages.Push(&s.link, s)
+}
+
+func (r *run) fail(cause error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stop(cause)
+}
+
+// stop keeps the first cause, and gets every stage to see it. It does nothing for
+// nil. The lock must be held.
+func (r *run) stop(cause error) {
+	if cause == nil || r.cause != nil {
+		return
+	}
+	r.cause, r.queue = cause, nil
+	r.wakeAll()
+	for s := range r.stages.All() {
+		s.Scope.Interrupt()
+	}
+	r.over.Grant()
+}
+
+func (r *run) tell(ctx context.Context, kind watch.EventKind, format string, args ...any) {
+	if task := core.ScopeOf(ctx); r.rt.Events().Wants(kind) {
+		r.rt.Publish(&watch.Event{Kind: kind, Thread: task.Thread().Ref(), Origin: task.Origin(), Text: fmt.Sprintf(format, args...)})
+	}
+}
