@@ -57,7 +57,7 @@ linters:
         engine:
           files: ["**/engine/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/pooltop/pooltop/engine, github.com/pooltop/pooltop/internal/limits]
+          allow: [$gostd, github.com/pooltop/pooltop/engine, github.com/pooltop/pooltop/internal/limits, github.com/pooltop/pooltop/internal/loopback]
         ui:
           files: ["**/ui/**", "!$test"]
           list-mode: strict
@@ -68,7 +68,7 @@ linters:
       # The clocks and the socket transports are where real time and goroutines live.
       - linters: [forbidigo, gocritic]
         text: forbidden|ruleguard
-        path: _test\.go$|^(internal|ui|bench)/|^engine/clock/|^scenarios/internal/backend/(client|server|socket)\.go$
+        path: _test\.go$|^(internal|ui|bench)/|^engine/(clock|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$
       - linters: [funlen, gocognit, gosec]
         path: _test\.go$
 

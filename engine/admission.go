@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"strconv"
+
+	"github.com/pooltop/pooltop/engine/internal/core"
 )
 
 // occupancy is how full a pool is.
@@ -39,7 +41,7 @@ type decision struct {
 //  2. Hystrix: the queue has reached the threshold, even if a worker is idle.
 //  3. Below core: start a worker, even if one is idle.
 //  4. A worker is idle: it takes the task.
-//  5. Tomcat: below max, start a worker.
+//  5. Tomcat and Process: below max, start a worker.
 //  6. The queue has room: wait there, unless no worker would ever come.
 //  7. Below max: start a worker, for this task, which overtakes the queue.
 //  8. The pool is full.
@@ -54,7 +56,7 @@ func admit(c *Config, now occupancy) decision {
 		d.verdict = startCore
 	case now.idle > 0:
 		d.verdict = handToIdle
-	case c.Kind == Tomcat && now.workers < c.Max:
+	case c.growsFirst() && now.workers < c.Max:
 		d.verdict = startExtra
 	case now.queued < c.Queue && now.workers == 0:
 		d.verdict = startFirst
@@ -68,10 +70,12 @@ func admit(c *Config, now occupancy) decision {
 	return d
 }
 
+func (c *Config) growsFirst() bool { return c.Kind == Tomcat || c.Kind == Process }
+
 // ceiling is the most workers that admit lets a pool reach: case 7 is out of
 // reach if the queue never fills.
 func ceiling(c *Config) int {
-	if c.Kind != Tomcat && c.Queue >= c.Threshold {
+	if !c.growsFirst() && c.Queue >= c.Threshold {
 		return max(c.Core, 1)
 	}
 	return c.Max
@@ -116,7 +120,7 @@ func (d decision) whyGrown() string {
 	switch {
 	case c.Kind == PerTask:
 		return "started a worker for this task alone"
-	case c.Kind == Tomcat || c.Queue == 0:
+	case c.growsFirst() || c.Queue == 0:
 		return started + ", because none was idle"
 	default:
 		return fmt.Sprintf("%s, because the queue of %d is full", started, c.Queue)
@@ -164,4 +168,7 @@ func limitText(limit int) string {
 type rejection struct{ decision }
 
 func (r *rejection) Error() string { return "rejected " + r.why() }
-func (r *rejection) Unwrap() error { return ErrRejected }
+
+func (r *rejection) Is(target error) bool {
+	return target == ErrRejected || target == core.ErrFull && r.verdict == full
+}

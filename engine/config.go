@@ -25,6 +25,8 @@ const (
 	Hystrix Kind = "hystrix"
 	// PerTask starts a worker for every task, and has no core and no queue.
 	PerTask Kind = "per-task"
+	// Process is the workers of a pool of package process. It grows as Tomcat does.
+	Process Kind = watch.ProcessKind
 )
 
 // FullPolicy is what a pool does with a task that it has no room for.
@@ -81,6 +83,8 @@ func Defaults(kind Kind) Config {
 		c.Core, c.Max = 10, 200
 	case Hystrix:
 		c.Core, c.Max, c.Queue, c.Threshold = 10, 10, 0, 5
+	case Process:
+		c.Core, c.Queue = 0, 0
 	case PerTask:
 		c.Core, c.Max, c.Queue = 0, Unbounded, 0
 	}
@@ -98,6 +102,8 @@ func (c Config) NamePattern(pool string) string {
 		return pool + "-exec-{n}"
 	case c.Kind == Hystrix:
 		return "hystrix-" + pool + "-{n}"
+	case c.Kind == Process:
+		return pool + "-process-{n}"
 	case c.Kind == PerTask:
 		return "Thread-{n}"
 	default:
@@ -108,7 +114,7 @@ func (c Config) NamePattern(pool string) string {
 // Validate returns every broken rule as a [*ConfigError], joined, or nil.
 func (c Config) Validate() error {
 	var rules core.Rules
-	rules.Require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask}, c.Kind), "kind", "%q is unknown", c.Kind)
+	rules.Require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask, Process}, c.Kind), "kind", "%q is unknown", c.Kind)
 	rules.Require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
 		"when_full", "%q is unknown", c.WhenFull)
 	rules.Require(slices.Contains([]TenantPolicy{CallersTenant, NoTenant, InheritedTenant}, c.Context), "context", "%q is unknown", c.Context)

@@ -5,7 +5,8 @@
 // An [Engine] holds named pools on one clock. A [Pool] runs a [Task] either
 // fire and forget ([Pool.Execute]) or for a [Future] ([Pool.Submit]). Package
 // hystrix adds commands with timeouts, fallbacks and circuit breakers, and
-// package borrow adds connection pools and locks. Package watch shows it all.
+// package borrow adds connection pools and locks, package loader feeds a bounded
+// queue, and package process runs users' long jobs. Package watch shows it all.
 //
 // # Interrupts
 //

@@ -32,6 +32,17 @@ func (x *executor) Describe(s *core.Survey) {
 	s.Pools = append(s.Pools, view)
 }
 
+func (x *executor) Rename(name string) error {
+	if name == "" {
+		return errNoName
+	}
+	err := x.rt.Rename(core.Pools, (*Pool)(x).name(), name)
+	if err == nil {
+		x.label.Store(&name)
+	}
+	return err
+}
+
 func (x *executor) Cancel(call int64) bool {
 	job := (*Pool)(x).find(call)
 	if job != nil {
@@ -78,7 +89,7 @@ func (x *executor) Holders(job *core.Job) (string, func() []int64) {
 type anyWorker Pool
 
 func (p *anyWorker) Holders() (string, func() []int64) {
-	return "a worker of " + p.name, func() []int64 {
+	return "a worker of " + (*Pool)(p).name(), func() []int64 {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		var ids []int64

@@ -31,6 +31,27 @@ func (x *executor) Admit(ctx context.Context, job *core.Job) error {
 	}
 }
 
+func (x *executor) Offer(job *core.Job, veto error) error {
+	p := (*Pool)(x)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	job.MoveTo(p.name())
+	p.ledger.Submitted++
+	switch d := p.decide(); {
+	case veto != nil:
+	case p.rt.Closed():
+		veto = clock.ErrHalted
+	case d.hasRoom():
+		veto = p.place(job, d)
+	default:
+		veto = &rejection{d}
+	}
+	if veto != nil {
+		p.ledger.Rejected++
+	}
+	return veto
+}
+
 func (p *Pool) offer(job *core.Job) (errand, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -47,17 +68,24 @@ func (p *Pool) offer(job *core.Job) (errand, error) {
 		d = p.decide()
 	}
 	if d.hasRoom() {
-		return nothing, p.place(job, d)
+		return nothing, p.placeOrRefuse(job, d)
 	}
 	return p.overflow(job, d)
 }
 
-// place carries out a decision that has room.
+func (p *Pool) placeOrRefuse(job *core.Job, d decision) error {
+	if err := p.place(job, d); err != nil {
+		return p.refuse(job, err)
+	}
+	return nil
+}
+
+// place carries out a decision that has room. It fails only on the engine's own limits.
 func (p *Pool) place(job *core.Job, d decision) error {
 	switch d.verdict {
 	case enqueue:
 		if p.queue.Len() >= limits.Queued.Max {
-			return p.refuse(job, p.rt.Overrun(limits.Queued))
+			return p.rt.Overrun(limits.Queued)
 		}
 		job.Decided(watch.Queued, d.why)
 		job.Phase = core.Queued
@@ -71,7 +99,7 @@ func (p *Pool) place(job *core.Job, d decision) error {
 	default:
 		w, err := p.hire(p.config.Spawn, job.Tenant)
 		if err != nil {
-			return p.refuse(job, err)
+			return err
 		}
 		job.Decided(watch.Admitted, d.why)
 		p.employ(w, job)
@@ -115,6 +143,9 @@ func (p *Pool) drop(job *core.Job, why string) {
 		job.Phase = core.Over
 		p.ledger.Dropped++
 		job.NeverRan(watch.WorkDropped, why)
+		if job.Dropped != nil {
+			job.Dropped(why)
+		}
 	}
 }
 
@@ -133,7 +164,7 @@ func (p *Pool) runOnCaller(ctx context.Context, job *core.Job) {
 }
 
 func (p *Pool) waitForRoom(ctx context.Context, job *core.Job) error {
-	wait := core.Wait{State: watch.Waiting, Detail: "room in " + p.name, Timeout: clock.Forever}
+	wait := core.Wait{State: watch.Waiting, Detail: "room in " + p.name(), Timeout: clock.Forever}
 	if !job.Timed {
 		wait.On = (*anyWorker)(p)
 	}
@@ -160,7 +191,7 @@ func (p *Pool) admitStalled() {
 		job := p.stalled.Front()
 		p.stalled.Remove(&job.Link)
 		if d.hasRoom() {
-			job.Refusal = p.place(job, d)
+			job.Refusal = p.placeOrRefuse(job, d)
 		} else {
 			job.Refusal = p.refuse(job, &rejection{d})
 		}

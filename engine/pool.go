@@ -3,15 +3,18 @@ package engine
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
+var errNoName = errors.New("a pool needs a name")
+
 // A Pool runs tasks on named workers. Its settings can be changed while it runs.
 type Pool struct {
-	rt   *core.Runtime
-	name string
+	rt    *core.Runtime
+	label atomic.Pointer[string] // only a process pool's ever changes
 
 	mu     sync.Mutex
 	config *Config // replaced, never modified, so that a decision can keep it
@@ -30,13 +33,14 @@ type Pool struct {
 // NewPool adds a pool, under a name that no other pool of the engine has.
 func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
 	if name == "" {
-		return nil, errors.New("a pool needs a name")
+		return nil, errNoName
 	}
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
 	config = config.inForce()
-	p := &Pool{rt: e.runtime(), name: name, config: &config}
+	p := &Pool{rt: e.runtime(), config: &config}
+	p.label.Store(&name)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err := p.rt.Add(core.Pools, name, (*executor)(p)); err != nil {
@@ -49,6 +53,8 @@ func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
 	}
 	return p, nil
 }
+
+func (p *Pool) name() string { return *p.label.Load() }
 
 // Configure changes the pool's settings, except for its kind, at once.
 //
@@ -77,7 +83,11 @@ func (p *Pool) Configure(config Config) error {
 			p.startKeepAlive(w)
 		}
 	}
-	for wanted := min(config.Core-p.workers.Len(), p.queue.Len()); wanted > 0 && p.queue.Len() > 0; wanted-- {
+	eager := config.Core
+	if config.Kind == Process {
+		eager = config.Max
+	}
+	for wanted := min(eager-p.workers.Len(), p.queue.Len()); wanted > 0 && p.queue.Len() > 0; wanted-- {
 		if err := p.addWorker(config.Spawn, ""); err != nil {
 			return err
 		}
@@ -108,7 +118,7 @@ func (p *Pool) Stats() watch.Pool {
 func (p *Pool) stats() watch.Pool {
 	c := p.config
 	view := p.ledger.Describe(p.rt.Clock().Now())
-	view.Name, view.Kind, view.Status = p.name, string(c.Kind), core.Status(p.shutDown, p.workers.Len())
+	view.Name, view.Kind, view.Status = p.name(), string(c.Kind), core.Status(p.shutDown, p.workers.Len())
 	view.Core, view.Max, view.Ceiling = watch.Known(c.Core), watch.Known(c.Max), watch.Known(ceiling(c))
 	view.QueueLimit = watch.Known(min(c.Queue, c.Threshold))
 	view.Size, view.Active = watch.Known(p.workers.Len()), watch.Known(p.workers.Len()-p.idle.Len())

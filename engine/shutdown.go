@@ -66,7 +66,7 @@ func (p *Pool) awaitTermination(ctx context.Context, patience time.Duration) err
 	p.announceTermination()
 	p.mu.Unlock()
 
-	err := p.rt.Wait(ctx, &waiter, core.Wait{State: watch.Waiting, Detail: p.name + " to terminate", Timeout: patience})
+	err := p.rt.Wait(ctx, &waiter, core.Wait{State: watch.Waiting, Detail: p.name() + " to terminate", Timeout: patience})
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -79,7 +79,7 @@ func (p *Pool) awaitTermination(ctx context.Context, patience time.Duration) err
 			p.leave(w.job)
 		}
 	}
-	return fmt.Errorf("waiting for %s to terminate: %w", p.name, err)
+	return fmt.Errorf("waiting for %s to terminate: %w", p.name(), err)
 }
 
 func (p *Pool) announceTermination() {

@@ -25,11 +25,14 @@ type Activity struct {
 	// wait lasts until it returns. Abort must then be set too. It is called,
 	// from another goroutine, to make Block return early, and must not block.
 	Block, Abort func()
+	// Outside is true if another program may end the wait, so that a run in which
+	// nothing else moves is not taken for stuck.
+	Outside bool
 }
 
 // Await waits until s is raised, the timeout passes ([ErrTimeout]) or ctx is done.
 func (e *Engine) Await(ctx context.Context, s *Signal, timeout time.Duration, a Activity) error {
 	return e.runtime().Wait(ctx, &s.waiter, core.Wait{
-		State: a.State, Detail: a.Detail, Timeout: timeout, Block: a.Block, Abort: a.Abort,
+		State: a.State, Detail: a.Detail, Timeout: timeout, Block: a.Block, Abort: a.Abort, Outside: a.Outside,
 	})
 }

@@ -59,7 +59,7 @@ func (e *Engine) route(ctx context.Context, pool string, task Task) *Future {
 
 func (p *Pool) newFuture(ctx context.Context, task Task) *Future {
 	f := &Future{rt: p.rt, pool: (*executor)(p), task: task}
-	f.job.Begin(ctx, p.rt, watch.SubmitStep, p.name, p.name)
+	f.job.Begin(ctx, p.rt, watch.SubmitStep, p.name(), p.name())
 	f.job.Prepare(ctx, (*futureWork)(f))
 	return f
 }

@@ -77,8 +77,8 @@ func perform(ctx context.Context, job *core.Job, thread *core.Thread) (panicked 
 func (p *Pool) hire(spawn time.Duration, tenant string) (*worker, error) {
 	w := &worker{pool: p, spawn: spawn, inherited: tenant}
 	w.keepAlive = clock.Timer{Alarm: w, Daemon: true}
-	name := p.lastNumber.Next().Name(p.config.NamePattern(p.name))
-	if err := p.rt.Start(&w.thread, p.name, name, w.run); err != nil {
+	name := p.lastNumber.Next().Name(p.config.NamePattern(p.name()))
+	if err := p.rt.Start(&w.thread, p.name(), name, w.run); err != nil {
 		return nil, err
 	}
 	p.lastNumber = p.lastNumber.Next()

@@ -2,10 +2,9 @@ package scenarios
 
 import (
 	"errors"
-	"net/netip"
-	"strings"
 	"time"
 
+	"github.com/pooltop/pooltop/internal/loopback"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
@@ -47,16 +46,10 @@ func (o Options) check(s *spec.Scenario) error {
 		case b.URL == nil:
 		case o.Virtual:
 			problems.Add(b.PositionOf("url"), "backend %s: a url needs the real clock", b.Name)
-		case !o.AllowRemote && !isLoopback(b.URL.Hostname()):
+		case !o.AllowRemote && !loopback.Is(b.URL.Hostname()):
 			problems.Add(b.PositionOf("url"), "backend %s: %s is not on loopback; --allow-remote lets the run send it load",
 				b.Name, b.URL.Hostname())
 		}
 	}
 	return problems.Err()
-}
-
-// isLoopback asks no resolver, whose answer could change before the first request.
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
 }

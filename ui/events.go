@@ -56,7 +56,7 @@ func styleOf(e *watch.Event) theme.Style {
 			return theme.Problem
 		}
 	case watch.WorkEnded:
-		if e.Work == watch.WorkDropped || e.Work == watch.WorkFailed && e.Step == watch.SubmitStep {
+		if e.Work == watch.WorkDropped || e.Work == watch.WorkFailed && e.Step.HandsOver() {
 			return theme.Problem
 		}
 	default:

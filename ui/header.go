@@ -20,9 +20,9 @@ func drawHeader(area canvas.Area, s *watch.Snapshot) {
 	x = area.Print(x, clock...)
 
 	rest := area.Sub(x, 0, area.Width-x-1, 1)
-	gauges := processGauges(s.Process, "  ", "cpu", "memory", "threads", "goroutines", "sockets")
+	gauges := processGauges(s.Footprint, "  ", "cpu", "memory", "threads", "goroutines", "sockets")
 	if canvas.Width(gauges...) > rest.Width {
-		gauges = processGauges(s.Process, " ", "cpu", "mem", "thr", "gor", "sock")
+		gauges = processGauges(s.Footprint, " ", "cpu", "mem", "thr", "gor", "sock")
 	}
 	for canvas.Width(gauges...) > rest.Width {
 		gauges = gauges[:len(gauges)-2]
@@ -30,7 +30,7 @@ func drawHeader(area canvas.Area, s *watch.Snapshot) {
 	rest.PrintRight(gauges...)
 }
 
-func processGauges(p watch.Process, gap string, names ...string) (spans []canvas.Span) {
+func processGauges(p watch.Footprint, gap string, names ...string) (spans []canvas.Span) {
 	const mebibyte = 1 << 20
 	for i, figure := range []string{
 		orUnknown(p.CPU, func(cores float64) string { return fmt.Sprintf("%.0f%%", 100*cores) }),

@@ -43,6 +43,9 @@ type Clock interface {
 	At(t *Timer, instant time.Duration)
 	// Stop unsets t. On a real clock its alarm may already be on its way.
 	Stop(t *Timer)
+	// AfterDone rings alarm once ctx is done, unless stop is called first. The
+	// virtual clock notices at its next step.
+	AfterDone(ctx context.Context, alarm Alarm) (stop func())
 
 	// Park suspends the calling thread until p is unparked or, on a real
 	// clock, ctx is done. It may also return early, so call it in a loop.

@@ -3,6 +3,7 @@ package clock
 import (
 	"context"
 	"iter"
+	"slices"
 	"time"
 )
 
@@ -21,6 +22,7 @@ type virtual struct {
 	ready   []*coroutine // may run now, in the order woken
 	spare   []*coroutine // between bodies; reusing one also reuses its stack
 	all     []*coroutine
+	vigils  []*vigil
 	current *coroutine
 	ringing bool
 	halted  bool
@@ -77,6 +79,35 @@ func (v *virtual) At(t *Timer, instant time.Duration) { v.agenda.set(t, max(inst
 
 func (v *virtual) Stop(t *Timer) { v.agenda.remove(t) }
 
+// A vigil is a timer that is set once a context is done.
+type vigil struct {
+	Timer
+	ctx     context.Context
+	stopped bool
+}
+
+func (v *virtual) AfterDone(ctx context.Context, alarm Alarm) (stop func()) {
+	if ctx.Done() == nil {
+		return func() {}
+	}
+	watch := &vigil{Timer: Timer{Alarm: alarm}, ctx: ctx}
+	v.vigils = append(v.vigils, watch)
+	return func() {
+		watch.stopped = true
+		v.Stop(&watch.Timer)
+	}
+}
+
+func (v *virtual) keepVigils() {
+	v.vigils = slices.DeleteFunc(v.vigils, func(watch *vigil) bool {
+		due := !watch.stopped && watch.ctx.Err() != nil
+		if due {
+			v.At(&watch.Timer, v.now)
+		}
+		return due || watch.stopped
+	})
+}
+
 func (v *virtual) Park(ctx context.Context, p *Parker) error {
 	switch {
 	case v.halted:
@@ -109,6 +140,7 @@ func (v *virtual) ParkIn(_ context.Context, _ *Parker, block, _ func()) { block(
 
 func (v *virtual) Step(_ context.Context, limit time.Duration) Progress {
 	v.runReady()
+	v.keepVigils()
 	due := v.agenda.nextDue()
 	if v.halted || v.agenda.awaited == 0 && due > v.now {
 		return Idle

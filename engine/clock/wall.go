@@ -98,6 +98,11 @@ func (w *wall) Stop(t *Timer) {
 	w.agenda.remove(t)
 }
 
+func (w *wall) AfterDone(ctx context.Context, alarm Alarm) (stop func()) {
+	disarm := context.AfterFunc(ctx, alarm.Ring)
+	return func() { disarm() }
+}
+
 func (w *wall) Park(ctx context.Context, p *Parker) error {
 	var err error
 	w.sit(p, func(woken <-chan struct{}) bool {

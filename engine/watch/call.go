@@ -16,7 +16,11 @@ const (
 	CommandStep Step = "command"
 	SubmitStep  Step = "submit"
 	BorrowStep  Step = "borrow"
+	StartStep   Step = "start"
 )
+
+// HandsOver reports whether the work may go on with no caller to hear how it ends.
+func (s Step) HandsOver() bool { return s == SubmitStep || s == StartStep }
 
 // Outcome is what a caller met.
 type Outcome string
@@ -77,7 +81,7 @@ const (
 	WorkUnfinished  WorkResult = "unfinished"
 )
 
-// A Call is the story of one command, submit or borrow, put together from its
+// A Call is the story of one command, submit, borrow or start, put together from its
 // events by Apply.
 type Call struct {
 	ID     int64
@@ -117,7 +121,7 @@ func (c *Call) Apply(e *Event) {
 			Pool: e.Pool, CallersTenant: e.Tenant, At: e.At, Outcome: Unfinished,
 		}
 	case Admitted, Queued:
-		c.Work, c.Why = WorkUnfinished, e.Text
+		c.Work, c.Why, c.Pool = WorkUnfinished, e.Text, e.Pool
 	case Stalled:
 		c.Why = e.Text
 	case Refused, TimedOut:

@@ -17,7 +17,7 @@ func NewNarrator(s *Snapshot) Narrator {
 // empty for an event that adds nothing to those around it.
 func (n Narrator) Tell(e *Event) (thread, message string) {
 	thread = e.Thread.Name
-	if e.Kind == Orphaned || e.Kind == Interrupted || e.Step == SubmitStep && e.Kind == WorkStarted {
+	if e.Kind == Orphaned || e.Kind == Interrupted || e.Step.HandsOver() && e.Kind == WorkStarted {
 		thread = e.Worker.Name
 	}
 	if thread == "" {
@@ -62,6 +62,8 @@ func (n Narrator) called(e *Event) string {
 		return "execute command" + onlyIf(!n.oneCommand, " "+e.Target)
 	case SubmitStep:
 		return fmt.Sprintf("submit task #%d to %s", e.Call, e.Target)
+	case StartStep:
+		return fmt.Sprintf("ask for %s as process #%d", e.Target, e.Call)
 	default:
 		return ""
 	}
@@ -69,8 +71,8 @@ func (n Narrator) called(e *Event) string {
 
 func workStarted(e *Event) string {
 	switch e.Step {
-	case SubmitStep:
-		return fmt.Sprintf("start task #%d", e.Call) + onlyIf(e.Tenant != "", " as tenant "+e.Tenant)
+	case SubmitStep, StartStep:
+		return "start " + subject(e) + onlyIf(e.Tenant != "", " as tenant "+e.Tenant)
 	case BorrowStep:
 		return "borrow " + e.Worker.Name
 	default:
@@ -81,16 +83,23 @@ func workStarted(e *Event) string {
 func workEnded(e *Event) string {
 	switch {
 	case e.Work == WorkCancelled || e.Work == WorkDropped:
-		return onlyIf(e.Pool == "", "error: ") + fmt.Sprintf("task #%d %s", e.Call, e.Text)
+		return onlyIf(e.Pool == "", "error: ") + subject(e) + " " + e.Text
 	case e.Step == BorrowStep:
 		return "done with " + e.Worker.Name
 	case e.Work == WorkFailed:
-		return fmt.Sprintf("task #%d failed: %s", e.Call, e.Text)
+		return subject(e) + " failed: " + e.Text
 	case e.Work == WorkInterrupted:
-		return fmt.Sprintf("task #%d ended by the interrupt", e.Call)
+		return subject(e) + " ended by the interrupt"
 	default:
-		return onlyIf(e.Step == SubmitStep, fmt.Sprintf("finish task #%d", e.Call))
+		return onlyIf(e.Step.HandsOver(), "finish "+subject(e))
 	}
+}
+
+func subject(e *Event) string {
+	if e.Step == StartStep {
+		return fmt.Sprint("process #", e.Call)
+	}
+	return fmt.Sprint("task #", e.Call)
 }
 
 func onlyIf(condition bool, text string) string {

@@ -30,8 +30,11 @@ type Snapshot struct {
 	Pools    []Pool
 	Commands []Command
 	Loaders  []Loader
-	Backends []Backend
-	Loads    []Load
+	// Processes has those under way, oldest first, and then the latest to end.
+	Processes    []Process
+	ProcessPools []ProcessPool
+	Backends     []Backend
+	Loads        []Load
 	// Callers are the threads that belong to no pool.
 	Callers []Thread
 	// Resources are the things that threads are waiting for.
@@ -39,8 +42,8 @@ type Snapshot struct {
 	// MissingPools are the names, of no pool, to which work was sent.
 	MissingPools []string
 
-	Process  Process
-	Findings []Finding
+	Footprint Footprint
+	Findings  []Finding
 }
 
 // An Ending says how a run ended.
@@ -210,8 +213,8 @@ type Recent struct {
 	Error string
 }
 
-// Process describes the operating-system process that holds the pools.
-type Process struct {
+// Footprint describes the operating-system process that holds the pools.
+type Footprint struct {
 	CPU                          Maybe[float64] // in cores
 	MemoryBytes                  Maybe[uint64]
 	Threads, Goroutines, Sockets Maybe[int]

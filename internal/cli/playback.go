@@ -82,7 +82,7 @@ func (p *playback) Close() {
 
 func (p *playback) Snapshot() watch.Snapshot {
 	s := p.Run.Snapshot()
-	s.Process, s.Findings = p.meter.Read(), findings.Of(&s)
+	s.Footprint, s.Findings = p.meter.Read(), findings.Of(&s)
 	if report := p.report.Load(); report != nil {
 		s.Ending = &watch.Ending{By: report.EndedBy, Verdict: printer.Ending(report) + p.verdict(report)}
 	}

@@ -31,5 +31,6 @@ var (
 	RetriesAtOnce  = Limit{1_000_000, "retries at one instant"}
 	ReplyBytes     = Limit{256 << 20, "bytes in a reply"}
 	IDBytes        = Limit{4096, "bytes in an id"}
+	OrderBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
 	UnreadEvents   = Limit{500_000, "events waiting to be printed"}
 )

@@ -17,7 +17,7 @@ const readEvery = time.Second
 
 // A Meter is not safe for concurrent use.
 type Meter struct {
-	last       watch.Process
+	last       watch.Footprint
 	readAt     time.Time
 	cpuSeconds float64
 }
@@ -30,7 +30,7 @@ func NewMeter() *Meter {
 }
 
 // Read returns figures at most a second old. What the system does not tell is unknown.
-func (m *Meter) Read() watch.Process {
+func (m *Meter) Read() watch.Footprint {
 	if age := time.Since(m.readAt); age >= readEvery || !m.last.CPU.Known && age >= readEvery/4 {
 		m.measure()
 	}
@@ -39,7 +39,7 @@ func (m *Meter) Read() watch.Process {
 
 func (m *Meter) measure() {
 	self := &process.Process{Pid: int32(os.Getpid())}
-	p, now := watch.Process{Goroutines: watch.Known(runtime.NumGoroutine())}, time.Now()
+	p, now := watch.Footprint{Goroutines: watch.Known(runtime.NumGoroutine())}, time.Now()
 	if times, err := self.Times(); err == nil {
 		used := times.User + times.System
 		p.CPU = watch.Maybe[float64]{Value: (used - m.cpuSeconds) / now.Sub(m.readAt).Seconds(), Known: !m.readAt.IsZero()}

@@ -11,6 +11,9 @@ import (
 // ErrRejected is matched by the error of every call that was turned away.
 var ErrRejected = errors.New("rejected")
 
+// ErrFull is matched too if that was for want of room.
+var ErrFull = errors.New("full")
+
 // A Rejection is the reason for turning a call away.
 type Rejection string
 
@@ -19,7 +22,7 @@ func (r Rejection) Error() string { return string(r) }
 // Unwrap returns ErrRejected.
 func (r Rejection) Unwrap() error { return ErrRejected }
 
-// A Call is one command, submit or borrow, and publishes what happens to it.
+// A Call is one command, submit, borrow or start, and publishes what happens to it.
 // A call with ID 0 is the engine's own chore, and publishes nothing.
 type Call struct {
 	ID int64
@@ -47,6 +50,9 @@ func (c *Call) Begin(ctx context.Context, rt *Runtime, step watch.Step, target, 
 
 // Target returns the name of the command or pool that was called.
 func (c *Call) Target() string { return c.target }
+
+// MoveTo says which pool the call is being offered to now.
+func (c *Call) MoveTo(pool string) { c.pool = pool }
 
 // Watched reports whether anyone would read such an event of this call.
 func (c *Call) Watched(kind watch.EventKind) bool { return c.ID != 0 && c.rt.events.Wants(kind) }

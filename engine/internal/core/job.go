@@ -13,6 +13,8 @@ type Job struct {
 	Work  Work
 	// Timed is true if a timer will withdraw the job should it not have begun.
 	Timed bool
+	// Dropped, if not nil, is told when the job is thrown away, with the executor's lock held.
+	Dropped func(why string)
 
 	// The executor's lock guards the rest.
 	Link   Link[*Job]
@@ -54,12 +56,17 @@ const (
 	Over // a cancelled job may be over and still hold its place in the queue
 )
 
-// An Executor is a pool, as a command sees it.
+// An Executor is a pool, as a command or a process sees it.
 type Executor interface {
 	Part
 	// Admit decides what becomes of a job. It may block the caller, or run the
 	// job on it, if the pool is full.
 	Admit(ctx context.Context, job *Job) error
+	// Offer is Admit for a job that may go on to another pool. It never blocks, and
+	// a refusal is counted but not published. A veto that is not nil is the refusal.
+	Offer(job *Job, veto error) error
+	// Rename gives the pool another name.
+	Rename(name string) error
 	// Abandon says that the job's caller has stopped waiting. It reports
 	// whether that kept the work from ever running.
 	Abandon(job *Job, how Parting) (withdrawn bool)

@@ -48,10 +48,11 @@ type Part interface {
 // A Namespace is a set of parts whose names must differ.
 type Namespace string
 
-// The namespaces are those of a scenario file.
+// Pools of every kind share one namespace.
 const (
 	Pools    Namespace = "pool"
 	Commands Namespace = "command"
+	Managers Namespace = "manager"
 	Loaders  Namespace = "loader"
 )
 
@@ -90,6 +91,15 @@ func (rt *Runtime) Add(space Namespace, name string, part Part) error {
 		return fmt.Errorf("%s %q %w", space, name, ErrExists)
 	}
 	rt.parts = append(rt.parts, part)
+	return nil
+}
+
+// Rename gives a part another name.
+func (rt *Runtime) Rename(space Namespace, old, name string) error {
+	if _, taken := rt.byName.LoadOrStore(partKey{space, name}, rt.Find(space, old)); taken {
+		return fmt.Errorf("%s %q %w", space, name, ErrExists)
+	}
+	rt.byName.Delete(partKey{space, old})
 	return nil
 }
 

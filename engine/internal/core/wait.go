@@ -22,6 +22,8 @@ type Wait struct {
 	On Resource
 	// Block, if set, does the waiting outside the clock, and Abort makes it return.
 	Block, Abort func()
+	// Outside is true if another program may end the wait.
+	Outside bool
 }
 
 // A Resource is something that a thread can wait for.
@@ -82,6 +84,11 @@ func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how Wait) error {
 	if how.Timeout != clock.Forever {
 		w.timer.Alarm = w
 		w.deadline.Store(int64(rt.clock.After(&w.timer, how.Timeout)))
+		defer rt.clock.Stop(&w.timer)
+	} else if how.Outside {
+		// The clock cannot see that an answer may come, and must not seem idle.
+		w.timer.Alarm = w
+		rt.clock.At(&w.timer, clock.Forever-1)
 		defer rt.clock.Stop(&w.timer)
 	}
 	watched := ctx

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/pooltop/pooltop/engine"
-	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
@@ -22,10 +21,6 @@ func (b *Backend) callBuiltIn(ctx context.Context, settings *spec.Backend) (stri
 
 func (b *Backend) callOutside(ctx context.Context, settings *spec.Backend) (string, error) {
 	defer b.model.visit()()
-	// The clock cannot see that an answer may come, and must not take the run for stuck.
-	hope := &clock.Timer{Alarm: clock.AlarmFunc(func() {})}
-	b.engine.Clock().At(hope, clock.Forever-1)
-	defer b.engine.Clock().Stop(hope)
 	return b.read(ctx, settings, &engine.Signal{}, "")
 }
 
@@ -33,7 +28,7 @@ func (b *Backend) read(ctx context.Context, settings *spec.Backend, answered *en
 	socketCtx, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	activity := b.reading()
-	activity.Abort = abort
+	activity.Abort, activity.Outside = abort, b.server == nil
 	activity.Block = func() { body, err = b.client.get(socketCtx, ticket) }
 	if ended := b.engine.Await(ctx, answered, settings.ReadTimeout, activity); ended != nil {
 		return "", ended

@@ -1,0 +1,104 @@
+package process
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Pool is a set of workers for processes, and its limits. The engine has those
+// workers as a pool of the same name, through which they can be shut down.
+type Pool struct {
+	manager  *Manager
+	workers  *engine.Pool
+	executor core.Executor
+	// admitting makes one step of checking a user's limit and taking a place, and
+	// keeps both from meeting a change half made.
+	admitting sync.Mutex
+
+	// These change only with both that and the manager's lock held.
+	id     string
+	config Config
+
+	users map[string]*watch.Usage
+}
+
+// AddPool adds a pool, under an identifier that no other pool of the engine has.
+func (m *Manager) AddPool(id string, config Config) (*Pool, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	workers, err := (*engine.Engine)(m.rt).NewPool(id, config.workers())
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{manager: m, workers: workers, id: id, config: config, users: map[string]*watch.Usage{}}
+	p.executor = m.rt.Find(core.Pools, id).(core.Executor)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.pools, m.byID[id] = append(m.pools, p), p
+	return p, nil
+}
+
+// Configure changes the pool's settings at once. Raising Max starts queued
+// processes, and lowering a limit ends none. A new Host gets those that start from now on.
+func (p *Pool) Configure(config Config) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	p.admitting.Lock()
+	defer p.admitting.Unlock()
+	p.manager.mu.Lock()
+	p.config = config
+	p.manager.mu.Unlock()
+	return p.workers.Configure(config.workers())
+}
+
+// Rename gives the pool another identifier. Its processes go on.
+func (p *Pool) Rename(id string) error {
+	p.admitting.Lock()
+	defer p.admitting.Unlock()
+	if err := p.executor.Rename(id); err != nil {
+		return err
+	}
+	m := p.manager
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.byID, p.id)
+	p.id, m.byID[id] = id, p
+	return nil
+}
+
+// Stats returns the figures of the pool's workers and queue, in constant time.
+func (p *Pool) Stats() watch.Pool { return p.workers.Stats() }
+
+func (p *Pool) offer(h *Handle) error {
+	p.admitting.Lock()
+	defer p.admitting.Unlock()
+	c, user := p.config, h.user
+	// First, because a worker may be done with the process before Offer returns.
+	if !h.enlist(p) {
+		return p.executor.Offer(&h.job, &LimitError{Limit: UserLimit, Pool: p.id, User: user, Allowed: c.PerUser})
+	}
+	err := p.executor.Offer(&h.job, nil)
+	if err == nil {
+		return nil
+	}
+	p.manager.mu.Lock()
+	h.discharge()
+	p.manager.mu.Unlock()
+	if errors.Is(err, core.ErrFull) {
+		return &LimitError{Limit: PoolLimit, Pool: p.id, User: user, Allowed: c.Max + c.Queue}
+	}
+	return err
+}
+
+func (p *Pool) hostName() string {
+	if p.config.Host == nil {
+		return ""
+	}
+	return p.config.Host.Name()
+}

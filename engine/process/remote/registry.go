@@ -1,0 +1,102 @@
+package remote
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/process"
+)
+
+// remembered is how many IDs a host keeps, so that a start sent again is known.
+const remembered = 10_000
+
+var (
+	errWithdrawn = errors.New("this ID was cancelled before it was started")
+	errTaken     = errors.New("this ID belongs to another process")
+)
+
+// A registry is the processes that a host knows, by the IDs that clients gave them.
+type registry struct {
+	manager *process.Manager
+	logger  *slog.Logger
+
+	mu      sync.Mutex
+	records map[string]*record
+	ids     []string // oldest first
+}
+
+type record struct {
+	handle *process.Handle // nil if its cancellation overtook its start
+	digest [sha256.Size]byte
+	// The owner's scope lasts as long as some client is connected.
+	clients  int
+	endScope context.CancelFunc
+}
+
+// join starts a process unless its ID is known, and counts a client until leave.
+func (g *registry) join(id string, o order, definition process.Definition) (_ *process.Handle, leave func(), _ error) {
+	digest := sha256.Sum256(fmt.Appendf(nil, "%#v", o))
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	r := g.records[id]
+	switch {
+	case r == nil:
+		scope, endScope := context.WithCancel(engine.WithTenant(context.Background(), o.Tenant))
+		handle, err := g.manager.Start(scope, definition, o.User)
+		if err != nil {
+			endScope()
+			return nil, nil, err
+		}
+		g.logger.Info("process started", "id", id, "process", o.Name, "user", o.User)
+		r = &record{handle: handle, digest: digest, endScope: endScope}
+		g.add(id, r)
+	case r.handle == nil:
+		return nil, nil, errWithdrawn
+	case r.digest != digest:
+		return nil, nil, errTaken
+	}
+	r.clients++
+	return r.handle, func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if r.clients--; r.clients == 0 {
+			r.endScope()
+		}
+	}, nil
+}
+
+func (g *registry) cancel(id string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if r := g.records[id]; r == nil {
+		g.add(id, &record{})
+	} else if r.handle != nil && r.handle.Cancel() {
+		g.logger.Info("process cancelled", "id", id)
+	}
+}
+
+// add forgets the oldest ID to make room, unless its process is still running.
+func (g *registry) add(id string, r *record) {
+	g.records[id], g.ids = r, append(g.ids, id)
+	for range len(g.ids) - remembered {
+		oldest := g.ids[0]
+		if g.ids = g.ids[1:]; g.records[oldest].running() {
+			g.ids = append(g.ids, oldest)
+		} else {
+			delete(g.records, oldest)
+		}
+	}
+}
+
+func (r *record) running() bool {
+	if r.handle == nil {
+		return false
+	}
+	status, _ := r.handle.Status()
+	return !status.Final()
+}

@@ -1,0 +1,72 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// work is the face that a Handle shows to its pool's workers, who catch its panics.
+type work Handle
+
+func (w *work) Run(ctx context.Context) error {
+	definition, host, wanted := w.begin()
+	if !wanted {
+		return engine.ErrCancelled
+	}
+	ctx = context.WithValue(ctx, handleKey{}, (*Handle)(w))
+	if host != nil {
+		return host.Run(ctx, definition, w.user)
+	}
+	return definition.Run(ctx)
+}
+
+// begin reports false if the process was cancelled on its way to the worker.
+func (w *work) begin() (_ Definition, _ Host, wanted bool) {
+	w.manager.mu.Lock()
+	defer w.manager.mu.Unlock()
+	if w.view.Status.Final() {
+		return Definition{}, nil, false
+	}
+	w.began, w.usage.Queued, w.usage.Running = true, w.usage.Queued-1, w.usage.Running+1
+	w.view.Status, w.view.Host, w.view.Since = watch.ProcessRunning, w.pool.hostName(), w.manager.rt.Clock().Now()
+	return w.definition, w.pool.config.Host, true
+}
+
+func (w *work) Settle(ctx context.Context, err error) {
+	status := watch.ProcessSucceeded
+	switch {
+	case core.Caused(ctx, err):
+		status, err = watch.ProcessCancelled, fmt.Errorf("%w by an interrupt", engine.ErrCancelled)
+	case errors.Is(err, engine.ErrCancelled):
+		status = watch.ProcessCancelled
+	case err != nil:
+		status = watch.ProcessFailed
+		w.manager.rt.LogError(ctx, "process failed",
+			"process", w.job.Target(), "user", w.user, "worker", core.ScopeOf(ctx).Thread().Ref().Name, "error", err)
+	}
+	w.manager.mu.Lock()
+	defer w.manager.mu.Unlock()
+	(*Handle)(w).conclude(status, err)
+	(*Handle)(w).discharge()
+}
+
+func (w *work) Deliver() {
+	w.manager.mu.Lock()
+	defer w.manager.mu.Unlock()
+	(*Handle)(w).wake()
+}
+
+func (w *work) Cancel() { (*Handle)(w).Cancel() }
+
+func (w *work) dropped(why string) {
+	w.manager.mu.Lock()
+	defer w.manager.mu.Unlock()
+	(*Handle)(w).conclude(watch.ProcessCancelled, fmt.Errorf("%w: %s", engine.ErrCancelled, why))
+	(*Handle)(w).discharge()
+	(*Handle)(w).wake()
+}
