@@ -68,7 +68,7 @@ linters:
       # The clocks and the socket transports are where real time and goroutines live.
       - linters: [forbidigo, gocritic]
         text: forbidden|ruleguard
-        path: _test\.go$|^(internal|ui|bench)/|^engine/(clock|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$
+        path: _test\.go$|^(internal|ui|bench)/|^engine/(clock|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$|^scenarios/internal/host/child\.go$
       - linters: [funlen, gocognit, gosec]
         path: _test\.go$
 

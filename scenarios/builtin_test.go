@@ -16,7 +16,7 @@ func TestBuiltInsHoldOnTheVirtualClock(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			s := parse(t, source(t, name))
-			if s.Name() != name || s.About() == "" || s.Story() == "" || len(s.Warnings()) > 0 {
+			if s.Name() != name || s.About() == "" || s.Story() == "" || len(s.Warnings()) > 0 && name != "spring-async" { // whose missing pool is the point
 				t.Errorf("it needs its own name, an about, a story and no warnings, but has %q", s.Warnings())
 			}
 			check(t, s, scenarios.Options{Virtual: true, Headless: true})
@@ -56,6 +56,12 @@ func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
 		{"circuit-breaker", "commands.query.breaker.mode=disabled", "backends.data.requests: 75"},
 		{"retry-storm", "steps.attempts.retry=1", "calls.89.outcome: success"},
 		{"slow-http", "pools.connections.max_wait=100ms", `loads.home.max_ms: "< 100"`},
+		{"tenant-context", "pools.stale.context=caller", "calls.4.tenant: globex"},
+		{"borrow-vs-queue", "pools.borrowed.max_wait=forever", "loads.borrow.failed: 0, loads.borrow.max_ms: 2000"},
+		{"spring-async", "pools.gigya.wait_for_tasks=false", `pools.gigya.dropped: "> 0"`},
+		{"queue-loader", "loaders.products.consumers=6", `elapsed_ms: "< 7000"`},
+		{"queue-loader-stall", "backends.index.read_timeout=1s", `loaders.products.status: failed, elapsed_ms: "< 4500"`},
+		{"process-pool", "pools.open.per_user=2", "pools.open.rejected: 3, pools.open.peak_queue: 1"},
 		{"nested-deadlock", "pools.orders.core=4", "loads.main.ok: 6"},
 	} {
 		t.Run(test.name+" "+test.set, func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/scenarios/internal/load"
 )
@@ -121,6 +122,7 @@ func (e *ending) after(progress clock.Progress, changes *script) string {
 func (e *ending) workIsLeft() bool {
 	return slices.ContainsFunc(e.world.loads, func(l *load.Load) bool { return unfinished(l.Describe()) > 0 }) ||
 		slices.ContainsFunc(e.world.allPools(), func(p anyPool) bool { return isBusy(p.Stats()) }) ||
+		slices.ContainsFunc(e.world.loaders, func(l *loader.Loader) bool { return l.Stats().Live > 0 }) ||
 		e.timersAreBusy()
 }
 

@@ -132,11 +132,7 @@ func keysOf(node any) []string {
 // blankReport has every name that a report of the scenario can have.
 func blankReport(s *spec.Scenario) *Report {
 	var names watch.Snapshot
-	pools := spec.All[*spec.Pool](s)
-	for _, c := range s.Changes {
-		pools = append(pools, c.Pools...)
-	}
-	for _, p := range pools {
+	for _, p := range s.EveryPool() {
 		names.Pools = append(names.Pools, watch.Pool{Name: p.Name})
 	}
 	for _, l := range spec.All[*spec.Load](s) {
@@ -147,6 +143,9 @@ func blankReport(s *spec.Scenario) *Report {
 	}
 	for _, b := range spec.All[*spec.Backend](s) {
 		names.Backends = append(names.Backends, watch.Backend{Name: b.Name})
+	}
+	for _, l := range spec.All[*spec.Loader](s) {
+		names.Loaders = append(names.Loaders, watch.Loader{Name: l.Name})
 	}
 	report := new(tally).report(&names)
 	report.Findings, report.Calls, report.Samples = []watch.Finding{{}}, []CallReport{{}}, []Sample{{}}

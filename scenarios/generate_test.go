@@ -21,18 +21,28 @@ pools:
   p0: %s
   p1: %s
   slots: {kind: borrow, max: %d, max_wait: %s}
+  default: {kind: process, max: %d, queue: %d, per_user: 2, spawn: %s}
+  far: {kind: process, host: %s}
 commands:
   c0: {pool: %s, timeout: %s, interrupt: %s, fallback_permits: %d, breaker: {volume: 3, sleep: 200ms}}
   c1: {permits: %d, timeout: %s}
+loaders:
+  ids: {items: %d, page: 7, chunk: 3, read: %s, queue: %d, wait: 50ms, tries: 3, consumers: 2, do: %s}
+initializers:
+  backend: [db: 50ms]
+processes:
+  job: {environment: %s, auto_cancel: %s, do: %s}
 loads:
-  l0: {rate: %d/s, do: %s}
+  l0: {rate: %d/s, tenant: [a, b], user: [u1, u2, u3], do: %s}
   l1: {clients: %d, think: 30ms, do: %s}
 changes: [%s, %s, %s]
 `,
 		seed, 1+g.IntN(2), g.spread(), g.pick("0%", "5%"), g.pick("2", "unbounded"), g.limit(), g.flag(),
 		g.pool(), g.pool(), 1+g.IntN(3), g.limit(),
+		1+g.IntN(3), g.IntN(3), g.pick("0s", "50ms"), g.pick("none", "local"),
 		g.poolName(), g.limit(), g.flag(), g.IntN(4), g.IntN(4), g.limit(),
-		5+g.IntN(30), g.steps(3), 1+g.IntN(3), g.steps(3), g.change(), g.change(), g.change())
+		g.IntN(40), g.time(), g.IntN(3), g.steps(1), g.pick("standalone", "backend"), g.flag(), g.steps(2),
+		5+g.IntN(30), g.request(), 1+g.IntN(3), g.request(), g.change(), g.change(), g.change())
 }
 
 func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -50,9 +60,15 @@ func (g generator) policy() string {
 
 func (g generator) pool() string {
 	return fmt.Sprintf("{kind: %s, core: %d, max: %d, queue: %s, threshold: 2, when_full: %s, keep_alive: %s, "+
-		"core_timeout: %s, spawn: %s, wait_for_tasks: %s, await_termination: %s}",
+		"core_timeout: %s, spawn: %s, wait_for_tasks: %s, await_termination: %s, context: %s}",
 		g.pick("jdk", "spring", "tomcat", "hystrix", "per-task"), g.IntN(3), 2+g.IntN(3), g.pick("0", "1", "3", "unbounded"),
-		g.policy(), g.limit(), g.flag(), g.pick("0s", "0s", "50ms"), g.flag(), g.time())
+		g.policy(), g.limit(), g.flag(), g.pick("0s", "0s", "50ms"), g.flag(), g.time(), g.pick("caller", "none", "inherit"))
+}
+
+// request may begin with a step that a process on a host could not have.
+func (g generator) request() string {
+	first := g.pick("", "", "populate: ids, ", "start: job, ", "{start: job, pools: [far, default]}, ", "start: job, sleep: 50ms, leave: u1, ")
+	return "[" + first + g.steps(3)[1:]
 }
 
 func (g generator) steps(depth int) string {
@@ -66,7 +82,7 @@ func (g generator) steps(depth int) string {
 func (g generator) step(depth int) string {
 	if depth == 0 || g.IntN(4) == 0 {
 		return g.pick("sleep: "+g.spread(), "block: "+g.spread(), "http: b", "http: b",
-			"fail: oops, chance: 30%, bad_request: "+g.flag(), g.pick("panic: boom", "cpu: 1ms"))
+			"fail: oops, chance: 30%, bad_request: "+g.flag(), g.pick("panic: boom", "cpu: 1ms", "db: 50ms"))
 	}
 	return g.pick(
 		"command: "+g.pick("c0", "c0", "c1"),
@@ -84,7 +100,8 @@ func (g generator) change() string {
 		fmt.Sprintf("set: {%s.core: %d, %s.max: %d}", pool, g.IntN(3), pool, 2+g.IntN(4)),
 		fmt.Sprintf("set: {%s.queue: %d, %s.when_full: %s}", pool, g.IntN(3), pool, g.policy()),
 		fmt.Sprintf("set: {pools.slots.max: %d, commands.c0.timeout: %s}", 1+g.IntN(3), g.limit()),
-		g.pick("shutdown: ", "shutdown_now: ")+g.pick("p0", "p1", "slots"),
+		g.pick("shutdown: ", "shutdown_now: ")+g.pick("p0", "p1", "slots", "default"),
+		fmt.Sprintf("set: {pools.default.max: %d, loaders.ids.consumers: %d, loaders.ids.queue: %d}", 1+g.IntN(3), 1+g.IntN(3), g.IntN(3)),
 		"purge: "+g.poolName(),
 		"fire: l0, count: 5",
 		fmt.Sprint("cancel: ", 1+g.IntN(30)),

@@ -2,17 +2,24 @@ package scenarios_test
 
 import (
 	"encoding/json"
+	"os"
 	"testing"
 
 	"go.uber.org/goleak"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/cli"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
 // No goroutine may outlive a run, on either clock.
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "host" { // a run has started this binary as its local host
+		os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
+	}
+	goleak.VerifyTestMain(m)
+}
 
 var virtual = scenarios.Options{Virtual: true}
 
@@ -36,6 +43,7 @@ func source(t testing.TB, name string) string {
 
 func start(t testing.TB, s *scenarios.Scenario, options scenarios.Options) *scenarios.Run {
 	t.Helper()
+	options.Program = os.Args[0]
 	run, err := s.Start(options)
 	if err != nil {
 		t.Fatal(err)

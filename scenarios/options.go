@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"errors"
+	"net/url"
 	"time"
 
 	"github.com/pooltop/pooltop/internal/loopback"
@@ -20,8 +21,12 @@ type Options struct {
 	Calls bool
 	// Sample, if not 0, is the interval at which the report samples the pools.
 	Sample time.Duration
-	// AllowRemote lets a backend's url lead off this machine.
+	// AllowRemote lets a backend's url, or a pool's host, lead off this machine.
 	AllowRemote bool
+	// Token is sent to the pools' hosts.
+	Token string
+	// Program is the path of the pooltop to start for a pool whose host is local.
+	Program string
 }
 
 func (o Options) clockName() string {
@@ -51,5 +56,17 @@ func (o Options) check(s *spec.Scenario) error {
 				b.Name, b.URL.Hostname())
 		}
 	}
+	for _, p := range s.EveryPool() {
+		o.checkHost(p, &problems)
+	}
 	return problems.Err()
+}
+
+func (o Options) checkHost(p *spec.Pool, problems *spec.Problems) {
+	switch u, err := url.Parse(p.Host); {
+	case err != nil || u.Host == "" || !p.RunsProcesses() || loopback.Is(u.Hostname()):
+	case u.Scheme != "https" || !o.AllowRemote:
+		problems.Add(p.PositionOf("host"), "pool %s: %s is not on loopback, and would be sent your token; that needs https and --allow-remote",
+			p.Name, u.Hostname())
+	}
 }

@@ -25,6 +25,7 @@ type Report struct {
 	Pools    map[string]PoolReport    `json:"pools"`
 	Commands map[string]CommandReport `json:"commands"`
 	Backends map[string]BackendReport `json:"backends"`
+	Loaders  map[string]LoaderReport  `json:"loaders"`
 
 	// Findings is for the caller to fill, from the run's last snapshot, and
 	// Expectations from [Scenario.Check].
@@ -81,6 +82,16 @@ type BackendReport struct {
 	PeakConcurrent int   `json:"peak_concurrent"`
 }
 
+// A LoaderReport is a loader's latest run.
+type LoaderReport struct {
+	Status        watch.LoaderStatus `json:"status"`
+	Reason        string             `json:"reason"`
+	ItemsRead     int64              `json:"items_read"`
+	ItemsQueued   int64              `json:"items_queued"`
+	ItemsConsumed int64              `json:"items_consumed"`
+	Retries       int64              `json:"retries"`
+}
+
 // A CallReport is one call. What never happened is unknown, and null in JSON.
 type CallReport struct {
 	Load            string                        `json:"load"`
@@ -96,6 +107,7 @@ type CallReport struct {
 	Started         watch.Maybe[Millis]           `json:"started_ms"`
 	Ended           watch.Maybe[Millis]           `json:"ended_ms"`
 	Worker          watch.Maybe[string]           `json:"worker"`
+	Tenant          watch.Maybe[string]           `json:"tenant"`
 	Orphaned        bool                          `json:"orphaned"`
 	Fallback        watch.Maybe[watch.Outcome]    `json:"fallback"`
 	FallbackStarted watch.Maybe[Millis]           `json:"fallback_started_ms"`

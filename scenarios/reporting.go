@@ -21,7 +21,7 @@ func (t *tally) report(s *watch.Snapshot) *Report {
 	report := &Report{
 		Version: reportVersion, Scenario: s.Name, Clock: s.Clock, Elapsed: millis(s.At),
 		Loads: map[string]LoadReport{}, Pools: map[string]PoolReport{},
-		Commands: map[string]CommandReport{}, Backends: map[string]BackendReport{},
+		Commands: map[string]CommandReport{}, Backends: map[string]BackendReport{}, Loaders: map[string]LoaderReport{},
 		Findings: []watch.Finding{}, Expectations: []Verdict{}, Samples: t.samples,
 	}
 	for _, l := range s.Loads {
@@ -39,6 +39,11 @@ func (t *tally) report(s *watch.Snapshot) *Report {
 	}
 	for _, b := range s.Backends {
 		report.Backends[b.Name] = BackendReport{Requests: b.Requests, PeakConcurrent: b.PeakServing}
+	}
+	for _, l := range s.Loaders {
+		report.Loaders[l.Name] = LoaderReport{
+			Status: l.Status, Reason: l.Reason, ItemsRead: l.Read, ItemsQueued: l.Queued, ItemsConsumed: l.Consumed, Retries: l.Retries,
+		}
 	}
 	if t.keepCalls {
 		report.Calls = make([]CallReport, 0, len(t.calls))
@@ -77,7 +82,7 @@ func callReport(c *watch.Call) CallReport {
 		Load: c.Origin.Load, Request: c.Origin.Request, Step: c.Step, Target: c.Target, Pool: unlessEmpty(c.Pool),
 		At: millis(c.At), Returned: instant(c.Returned), Outcome: c.Outcome, Why: c.Why,
 		Work: unlessEmpty(c.Work), Started: instant(c.Started), Ended: instant(c.Ended),
-		Worker: unlessEmpty(c.Worker.Name), Orphaned: c.Orphaned.Known,
+		Worker: unlessEmpty(c.Worker.Name), Tenant: unlessEmpty(c.Tenant), Orphaned: c.Orphaned.Known,
 		Fallback: unlessEmpty(c.Fallback), FallbackStarted: instant(c.FallbackStarted),
 		FallbackWorker: unlessEmpty(c.FallbackWorker.Name),
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/scenarios/internal/host"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
@@ -58,6 +59,10 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 	if err := options.check(s.spec); err != nil {
 		return nil, err
 	}
+	hosts := &host.Hosts{Virtual: options.Virtual, Token: options.Token, Program: options.Program}
+	if err := hosts.Prepare(s.spec.EveryPool()); err != nil {
+		return nil, err
+	}
 	top := s.spec.Top()
 	r := &Run{options: options, name: top.Name, seed: top.Seed, clock: clock.NewStepped(), turn: noLock{}}
 	if options.Virtual {
@@ -69,7 +74,7 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 	}
 	r.engine = engine.New(r.clock)
 	r.engine.SetLogger(slog.New(slog.DiscardHandler)) // the events tell it all
-	r.world = newWorld(r.engine, s.spec.Clone(), !options.Virtual, func(l limits.Limit) { r.overrun.CompareAndSwap(nil, &l) })
+	r.world = newWorld(r.engine, s.spec, hosts, func(l limits.Limit) { r.overrun.CompareAndSwap(nil, &l) })
 	if err := r.world.build(duration); err != nil {
 		r.world.close()
 		return nil, err
@@ -177,6 +182,22 @@ func (r *Run) Set(changes ...watch.Change) error {
 	}
 	defer r.ending.reconsider()
 	return r.world.set(spec.Assignments(changes), r.clock.Now())
+}
+
+// Reload takes up a newer version of the run's scenario. It changes the settings that
+// differ from the last version, and adds the pools that are new; if one of them is
+// refused, it does none of that. It returns the other differences, which take a new run.
+func (r *Run) Reload(saved *Scenario) (postponed []string, _ error) {
+	if err := r.options.check(saved.spec); err != nil {
+		return nil, err
+	}
+	r.turn.Lock()
+	defer r.turn.Unlock()
+	if r.Ended() {
+		return nil, errEnded
+	}
+	defer r.ending.reconsider()
+	return r.world.reload(saved.spec, r.clock.Now())
 }
 
 // Cancel implements watch.Controls.

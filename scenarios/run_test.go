@@ -89,3 +89,18 @@ func TestResizingAPoolLeavesTheArrivalsAsTheyWere(t *testing.T) {
 		t.Errorf("the arrivals are %v and %v", small, large)
 	}
 }
+
+func TestAChangeToALoadLosesNoArrivalThatIsDue(t *testing.T) {
+	for _, options := range []scenarios.Options{{}, virtual} {
+		run := start(t, parse(t, "loads: {l: {at: 0s, count: 3, do: []}}"), options)
+		for range 2 {
+			if err := run.Set(watch.Change{Path: "loads.l.tenant", Value: "acme"}); err != nil {
+				t.Fatal(err)
+			}
+			run.Step(t.Context(), time.Hour)
+		}
+		if got := finish(t, run).Loads["l"].Requests; got != 3 {
+			t.Errorf("%d requests arrived, with %+v", got, options)
+		}
+	}
+}

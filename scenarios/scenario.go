@@ -54,6 +54,7 @@ func Parse(file string, data []byte, overrides ...watch.Change) (*Scenario, erro
 	read := spec.Read(file, data, spec.Assignments(overrides), &problems)
 	if read != nil {
 		checkExpectations(read, &problems)
+		checkFiles(read, &problems)
 	}
 	if err := problems.Err(); err != nil {
 		return nil, err
@@ -70,8 +71,9 @@ func (s *Scenario) About() string { return s.spec.Top().About }
 // Story returns a paragraph on what to watch and what to try.
 func (s *Scenario) Story() string { return s.spec.Top().Story }
 
-// Warnings returns a line, starting FILE:LINE:, for each key that has no effect.
-func (s *Scenario) Warnings() []string { return s.spec.Warnings() }
+// Warnings returns a line, starting FILE:LINE:, for each thing that will not work
+// as it seems to, such as a key that has no effect.
+func (s *Scenario) Warnings() []string { return append(s.spec.Warnings(), warnOfTitles(s.spec)...) }
 
 func (s *Scenario) endless() bool {
 	return !s.spec.Top().Given("duration") && slices.ContainsFunc(spec.All[*spec.Load](s.spec), (*spec.Load).Endless)

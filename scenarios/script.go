@@ -3,7 +3,6 @@ package scenarios
 import (
 	"container/heap"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -63,18 +62,14 @@ func (s *script) Ring() {
 	s.world.Engine.Clock().At(&s.timer, s.next())
 }
 
-func (s *script) make(c cue) (err error) {
+func (s *script) make(c cue) error {
 	w := s.world
 	switch c.Action {
 	case spec.Set:
 		defer s.ending.reconsider()
 		return w.set(c.Set, c.due)
 	case spec.AddPool:
-		for _, p := range c.Pools {
-			w.announce("add the pool " + p.Name)
-			err = errors.Join(err, w.addPool(p))
-		}
-		return err
+		return w.add(c.Pools)
 	case spec.Fire:
 		w.announce(fmt.Sprintf("fire %d of %s", c.Count, c.Target))
 		w.loadOf[c.Target].Fire(c.Count, c.due)

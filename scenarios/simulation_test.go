@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"testing"
 
@@ -59,9 +60,11 @@ func simulate(t *testing.T, yaml string, options scenarios.Options) {
 		for i := range events {
 			audit.event(&events[i])
 		}
-		for _, pool := range run.Snapshot().Pools {
+		now := run.Snapshot()
+		for _, pool := range now.Pools {
 			audit.pool(pool)
 		}
+		audit.systems(&now)
 	}
 	audit.report(run.Report())
 }
@@ -124,6 +127,23 @@ func (a *auditor) pool(p watch.Pool) {
 		if !holds {
 			a.Errorf("broken: %s\n%+v", rule, p)
 		}
+	}
+}
+
+func (a *auditor) systems(s *watch.Snapshot) {
+	for _, l := range s.Loaders {
+		if l.Consumed > l.Queued || l.Queued > l.Read || l.Status == watch.LoaderDone && l.Consumed != l.Total.Value {
+			a.Errorf("a loader has lost or made up items: %+v", l)
+		}
+	}
+	done := s.Ending != nil && s.Ending.By == "done"
+	for _, p := range s.ProcessPools {
+		if slices.ContainsFunc(p.Users, func(u watch.Usage) bool { return done || u.Running+u.Queued > p.PerUser }) {
+			a.Errorf("a user holds more places than they should: %+v", p)
+		}
+	}
+	if done && slices.ContainsFunc(s.Processes, func(p watch.Process) bool { return !p.Status.Final() }) {
+		a.Errorf("the run is done, but its processes are not: %+v", s.Processes)
 	}
 }
 

@@ -4,17 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
-	"github.com/pooltop/pooltop/engine/borrow"
 	"github.com/pooltop/pooltop/engine/hystrix"
+	"github.com/pooltop/pooltop/engine/loader"
+	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/backend"
+	"github.com/pooltop/pooltop/scenarios/internal/host"
 	"github.com/pooltop/pooltop/scenarios/internal/load"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 	"github.com/pooltop/pooltop/scenarios/internal/steps"
@@ -25,25 +26,34 @@ import (
 type world struct {
 	steps.World
 	// These are fixed once it is built, and are in the file's order.
-	backends []*backend.Backend
-	loads    []*load.Load
-	loadOf   map[string]*load.Load
+	backends     []*backend.Backend
+	loaders      []*loader.Loader
+	loads        []*load.Load
+	loadOf       map[string]*load.Load
+	feeders      map[string]*feeder
+	bodies       map[string]engine.Task // of the processes
+	initializers map[process.Environment][]engine.Task
+	hosts        *host.Hosts
 
-	mu      sync.Mutex // guards spec and pools, and makes each set one change
-	spec    *spec.Scenario
+	mu   sync.Mutex // guards the rest, and makes each set one change
+	spec *spec.Scenario
+	// saved is the scenario's file, as it was last read.
+	saved   *spec.Scenario
+	defined int64 // processes
 	pools   []anyPool
 	lenders sync.Map // name to *borrow.Pool
 }
 
-// anyPool is an *engine.Pool or a *borrow.Pool.
-type anyPool interface{ Stats() watch.Pool }
-
-func newWorld(e *engine.Engine, s *spec.Scenario, inRealTime bool, overrun func(limits.Limit)) *world {
-	w := &world{spec: s, loadOf: map[string]*load.Load{}}
-	w.World = steps.World{
-		Engine: e, Seed: s.Top().Seed, RealTime: inRealTime, Overrun: overrun, Lender: w.lender,
-		Backends: map[string]*backend.Backend{}, Commands: map[string]*hystrix.Command{},
+func newWorld(e *engine.Engine, s *spec.Scenario, hosts *host.Hosts, overrun func(limits.Limit)) *world {
+	w := &world{
+		spec: s.Clone(), saved: s, hosts: hosts, loadOf: map[string]*load.Load{}, feeders: map[string]*feeder{},
+		bodies: map[string]engine.Task{}, initializers: map[process.Environment][]engine.Task{},
 	}
+	w.World = steps.World{
+		Engine: e, Seed: s.Top().Seed, RealTime: !hosts.Virtual, Overrun: overrun, Lender: w.lender, Definition: w.definition,
+		Backends: map[string]*backend.Backend{}, Commands: map[string]*hystrix.Command{}, Loaders: map[string]*loader.Loader{},
+	}
+	w.Processes, _ = process.NewManager(e) // it is the engine's first
 	return w
 }
 
@@ -67,6 +77,12 @@ func (w *world) build(duration time.Duration) error {
 		}
 		w.Commands[settings.Name] = c
 	}
+	for _, settings := range spec.All[*spec.Loader](w.spec) {
+		if err := w.addLoader(settings); err != nil {
+			return err
+		}
+	}
+	w.compileProcesses()
 	w.startLoads(duration)
 	return w.configure(w.spec.Top(), 0)
 }
@@ -78,45 +94,16 @@ func (w *world) startLoads(duration time.Duration) {
 	}
 	for i, settings := range spec.All[*spec.Load](w.spec) {
 		l := load.Start(settings, load.Setup{
-			World: &w.World, Do: w.Compile(w.spec, settings),
+			World: &w.World, Do: w.Compile(w.spec, "loads."+settings.Name, settings.Do),
 			Rank: firstArrivalRank + i, Duration: duration, Fired: fired[settings.Name],
 		})
 		w.loadOf[settings.Name], w.loads = l, append(w.loads, l)
 	}
 }
 
-func (w *world) addPool(settings *spec.Pool) (err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var pool anyPool
-	if settings.Lends() {
-		pool, err = borrow.New(w.Engine, settings.Name, settings.Lending())
-	} else {
-		pool, err = w.Engine.NewPool(settings.Name, settings.Config)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: pool %s: %w", settings.Pos, settings.Name, err)
-	}
-	w.lenders.Store(settings.Name, pool)
-	w.spec.AddPool(settings)
-	w.pools = append(w.pools, pool)
-	return nil
-}
-
-func (w *world) lender(name string) *borrow.Pool {
-	found, _ := w.lenders.Load(name)
-	pool, _ := found.(*borrow.Pool)
-	return pool
-}
-
-func (w *world) allPools() []anyPool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Clip(w.pools)
-}
-
 func (w *world) close() {
 	w.Engine.Close()
+	w.hosts.Close()
 	for _, b := range w.backends {
 		b.Close()
 	}
@@ -143,6 +130,28 @@ func (w *world) set(assignments []spec.Assignment, now time.Duration) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	edits, err := w.spec.Apply(assignments)
+	return errors.Join(err, w.follow(edits, now))
+}
+
+func (w *world) add(pools []*spec.Pool) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.addPools(pools)
+}
+
+func (w *world) reload(saved *spec.Scenario, now time.Duration) (postponed []string, _ error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	revision, err := w.spec.Revise(w.saved, saved)
+	if err != nil {
+		return nil, err
+	}
+	w.saved = saved
+	return revision.Postponed, errors.Join(w.addPools(revision.Pools), w.follow(revision.Edits, now))
+}
+
+// follow brings what is running into line with edits that the spec has taken.
+func (w *world) follow(edits []spec.Edit, now time.Duration) (err error) {
 	for _, edit := range edits {
 		w.announce("set " + strings.Join(edit.Summary, ", "))
 		err = errors.Join(err, w.configure(edit.Entry(), now))
@@ -159,10 +168,10 @@ func (w *world) configure(entry any, now time.Duration) error {
 	case *spec.Backend:
 		w.Backends[settings.Name].Configure(settings)
 	case *spec.Pool:
-		if settings.Lends() {
-			return w.lender(settings.Name).Configure(settings.Lending())
-		}
-		return w.Engine.Pool(settings.Name).Configure(settings.Config)
+		return w.configurePool(settings)
+	case *spec.Loader:
+		w.feeders[settings.Name].settings.Store(settings)
+		return w.Loaders[settings.Name].Configure(settings.Config)
 	case *spec.Command:
 		return w.Commands[settings.Name].Configure(settings.Config)
 	case *spec.Load:

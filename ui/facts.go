@@ -11,18 +11,26 @@ import (
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
-// factLines has a line for each command, load and backend. The figures of a lone
-// load would only repeat those of its pool.
-func factLines(s *watch.Snapshot) (lines [][]table.Cell) {
-	for _, c := range s.Commands {
+// factLines describes everything but the pools' own figures.
+func (s *session) factLines(gaugeCells int) (lines [][]table.Cell) {
+	now := &s.snapshot
+	for i := range now.Loaders {
+		l := &now.Loaders[i]
+		lines = append(lines, progressFacts(l, s.rates.perSecond(l), gaugeCells), pipelineFacts(l, gaugeCells))
+	}
+	for _, p := range now.ProcessPools {
+		lines = append(lines, usageFacts(p))
+	}
+	for _, c := range now.Commands {
 		lines = append(lines, commandFacts(c))
 	}
-	for _, l := range s.Loads {
-		if len(s.Loads) > 1 || len(s.Pools) == 0 {
+	// Elsewhere the loads' figures would only repeat those above.
+	if len(now.Loaders)+len(now.ProcessPools) == 0 && (len(now.Loads) > 1 || len(now.Pools) == 0) {
+		for _, l := range now.Loads {
 			lines = append(lines, loadFacts(l))
 		}
 	}
-	for _, b := range s.Backends {
+	for _, b := range now.Backends {
 		lines = append(lines, backendFacts(b))
 	}
 	return lines

@@ -18,7 +18,7 @@ const (
 type helpView struct{ first int }
 
 var helpSections = []func(*model, *canvas.Area){
-	func(_ *model, area *canvas.Area) { area.CutTop(drawKeys(section(area, "Keys"), mainView{}.actions())) },
+	func(m *model, area *canvas.Area) { area.CutTop(drawKeys(section(area, "Keys"), mainView{}.actions(m))) },
 	func(_ *model, area *canvas.Area) {
 		area.CutTop(section(area, "The timeline").Paragraph(canvas.Styled(theme.Plain, orphanMeaning)))
 		area.CutTop(timeline.DrawLegend(readable(*area)))
@@ -28,7 +28,7 @@ var helpSections = []func(*model, *canvas.Area){
 	},
 }
 
-func (h *helpView) actions() []action {
+func (h *helpView) actions(*model) []action {
 	scroll := func(by int) func(*model) {
 		return func(*model) { h.first = max(0, min(h.first+by, len(helpSections)-1)) }
 	}

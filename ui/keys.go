@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"math"
+
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 )
@@ -37,26 +39,30 @@ func back(keys ...string) action {
 	return on("esc", "go back", func(m *model) { m.view = mainView{} }, append(keys, "esc")...).hinted("esc", "back")
 }
 
-func (mainView) actions() []action {
-	move := func(rows func(*session) int) func(*model) {
-		return func(m *model) { m.timeline.Move(rows(m.session)) }
-	}
+func (mainView) actions(current *model) []action {
+	move := func(rows int) func(*model) { return func(m *model) { m.move(rows) } }
+	page := func(direction int) func(*model) { return func(m *model) { m.move(direction * m.timeline.Page()) } }
 	resize := func(by int) func(*model) { return func(m *model) { m.resize(by) } }
+	cancel := on("c", "cancel its work", (*model).cancel, "c")
+	if len(current.snapshot.ProcessPools) > 0 {
+		cancel = cancel.hinted("c", "cancel")
+	}
 	return []action{
 		on("]", "grow selected pool", resize(+1), "]").hinted("[ ]", "resize pool"),
 		on("[", "shrink it", resize(-1), "["),
 		on("}", "grow it by 10", resize(+10), "}"),
 		on("{", "shrink it by 10", resize(-10), "{"),
-		on("↓ j", "next row", move(func(*session) int { return 1 }), "down", "j").hinted("↑↓", "select"),
-		on("↑ k", "previous row", move(func(*session) int { return -1 }), "up", "k"),
-		on("pgdn", "next page", move(func(s *session) int { return s.timeline.Page() }), "pgdown"),
-		on("pgup", "previous page", move(func(s *session) int { return -s.timeline.Page() }), "pgup"),
-		on("G", "last row", move(func(s *session) int { return s.timeline.Rows() }), "G", "end"),
-		on("g", "first row", move(func(s *session) int { return -s.timeline.Rows() }), "g", "home"),
+		on("↓ j", "next row", move(+1), "down", "j").hinted("↑↓", "select"),
+		on("↑ k", "previous row", move(-1), "up", "k"),
+		on("pgdn", "next page", page(+1), "pgdown"),
+		on("pgup", "previous page", page(-1), "pgup"),
+		on("G", "last row", move(math.MaxInt32), "G", "end"),
+		on("g", "first row", move(-math.MaxInt32), "g", "home"),
+		cancel,
 		command("r", "restart", func(m *model) tea.Cmd { return m.open(m.entry) }, "r").hinted("r", "restart"),
+		on("tab", "next pool", func(m *model) { m.nextPanel(+1) }, "tab").hinted("tab", "pool"),
+		on("S-tab", "previous pool", func(m *model) { m.nextPanel(-1) }, "shift+tab"),
 		on("p", "pick a scenario", (*model).pick, "p").hinted("p", "scenarios"),
-		on("tab", "next pool", func(m *model) { m.timeline.NextPool(+1) }, "tab").hinted("tab", "pool"),
-		on("S-tab", "previous pool", func(m *model) { m.timeline.NextPool(-1) }, "shift+tab"),
 		on("+", "zoom in", func(m *model) { m.timeline.Zoom(-1) }, "+", "=").hinted("+ -", "zoom"),
 		on("-", "zoom out", func(m *model) { m.timeline.Zoom(+1) }, "-"),
 		on("?", "this help", func(m *model) { m.view = &helpView{} }, "?").hinted("?", "help"),

@@ -15,14 +15,17 @@ const (
 	storyWidth, roomyHeight       = 120, 32
 )
 
-const sentenceRows = 2
+const (
+	sentenceRows  = 2
+	axisAndLegend = 2
+)
 
 type mainView struct{}
 
 func (mainView) draw(m *model, area canvas.Area) {
 	s, height := &m.snapshot, area.Height
 	if area.Width < timelineWidth || height < timelineHeight {
-		drawSummary(&area, s, m.timeline.Pool(), max(height-sentenceRows, 2))
+		m.drawSummary(&area, max(height-sentenceRows, 2))
 		drawSentence(area, s, m.entry.About)
 		return
 	}
@@ -31,26 +34,36 @@ func (mainView) draw(m *model, area canvas.Area) {
 		spacing = 1
 	}
 	area.CutTop(spacing)
-	drawSummary(&area, s, m.timeline.Pool(), height/3)
+	m.drawSummary(&area, height/3)
 	area.CutTop(spacing)
 	drawSentence(area.CutTop(sentenceRows), s, m.entry.About)
 	if height >= roomyHeight {
 		area.CutTop(1).Rule("Timeline")
 	}
-	if height >= eventsHeight {
+	switch {
+	case len(s.ProcessPools) > 0: // on a small screen they take the place of the events
+		if height >= roomyHeight {
+			m.drawPanels(area.CutBottom(height / 5))
+		}
+		m.processes.draw(area.CutBottom(m.processRows(area.Height)), s)
+	case height >= eventsHeight:
 		m.drawPanels(area.CutBottom(m.panelRows(area.Height, height)))
 	}
 	if height >= legendHeight {
 		timeline.DrawLegend(area.CutBottom(1).Inset(1))
 	}
-	m.timeline.Draw(area)
+	m.timeline.Draw(area, !m.processes.focused)
 }
 
 // panelRows gives the events the rows that the timeline has never needed.
 func (s *session) panelRows(left, height int) int {
-	const axisAndLegend = 2
 	least, shared := height/5, left-axisAndLegend
 	return max(least, min(shared-s.timeline.Needs(shared-least), height/2))
+}
+
+func (s *session) processRows(left int) int {
+	shared := left - axisAndLegend
+	return max(left/2, shared-s.timeline.Needs(shared/2))
 }
 
 func (s *session) drawPanels(area canvas.Area) {

@@ -18,7 +18,7 @@ const (
 
 // A view is what fills the screen between the header and the key bar.
 type view interface {
-	actions() []action
+	actions(m *model) []action
 	draw(m *model, area canvas.Area)
 }
 
@@ -105,7 +105,7 @@ func (m *model) press(pressed tea.KeyMsg) tea.Cmd {
 		}
 		return tea.Batch(all...)
 	}
-	for _, a := range m.view.actions() {
+	for _, a := range m.view.actions(m) {
 		if key.Matches(pressed, a.Binding) {
 			m.noticeLasts = 0
 			return a.do(m)
@@ -121,8 +121,20 @@ func (m *model) View() string {
 		drawHeader(area.CutTop(1), &m.snapshot)
 		m.drawKeyBar(area.CutBottom(1).Inset(1))
 	}
+	drawSourceNotice(&area, m.snapshot.Notice)
 	m.view.draw(m, area)
 	return m.canvas.Render(m.palette)
+}
+
+// drawSourceNotice takes rows off the bottom of area for as long as there is a notice.
+func drawSourceNotice(area *canvas.Area, notice string) {
+	if notice == "" {
+		return
+	}
+	const mostRows = 3
+	text := canvas.Styled(theme.Problem, notice)
+	rows := min(1+canvas.Width(text)/max(area.Width*4/5, 1), mostRows, area.Height/3) // wrapping wastes some of each
+	area.CutBottom(rows).Inset(1).Paragraph(text)
 }
 
 // drawKeyBar keeps the last two hints, which lead to all the others.
@@ -133,7 +145,7 @@ func (m *model) drawKeyBar(area canvas.Area) {
 		return
 	}
 	var bar []canvas.Span
-	for _, a := range m.view.actions() {
+	for _, a := range m.view.actions(m) {
 		if a.hint.keys != "" {
 			bar = append(bar, canvas.Styled(theme.Key, a.hint.keys), canvas.Styled(theme.Dim, " "+a.hint.word+"  "))
 		}

@@ -16,7 +16,7 @@ func (m *model) pick() {
 	m.view = &picker{selected: max(0, slices.IndexFunc(m.entries, func(e Entry) bool { return e.Name == m.entry.Name }))}
 }
 
-func (p *picker) actions() []action {
+func (p *picker) actions(*model) []action {
 	move := func(by int) func(*model) {
 		return func(m *model) { p.selected = (p.selected + by + len(m.entries)) % len(m.entries) }
 	}

@@ -9,10 +9,11 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/theme"
+	"github.com/pooltop/pooltop/ui/internal/timeline"
 )
 
 func (m *model) resize(by int) {
-	done, err := resize(m.playback, m.timeline.Pool(), by)
+	done, err := resize(m.playback, m.selectedPool(), by)
 	m.refresh()
 	if err != nil {
 		m.tell(theme.Problem, "Cannot resize: "+err.Error()+".")
@@ -25,7 +26,7 @@ func resize(source watch.Source, pool *watch.Pool, by int) (done string, _ error
 	controls, steerable := source.(watch.Controls)
 	switch {
 	case !steerable:
-		return "", errors.New("this source is read-only")
+		return "", errReadOnly
 	case pool == nil:
 		return "", errors.New("select a row of a pool first")
 	}
@@ -42,6 +43,9 @@ func resize(source watch.Source, pool *watch.Pool, by int) (done string, _ error
 
 // resizing changes whichever of core and max really decides how large the pool gets.
 func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, error) {
+	if p.Kind == timeline.LoaderKind {
+		return []watch.Change{{Path: p.Name + ".consumers", Value: strconv.Itoa(max(p.Max.Value+by, 1))}}, nil
+	}
 	size := p.Ceiling.Value
 	if size == watch.Unbounded {
 		if by > 0 {

@@ -123,6 +123,12 @@ func TestGoldenScreens(t *testing.T) {
 		{"orphan-pileup", 50, 8, 8 * time.Second, ""},
 		{"slow-http", 120, 36, 7 * time.Second, ""},
 		{"queue-exhaustion", 80, 24, 5500 * time.Millisecond, ""},
+		{"tenant-context", 120, 36, 4500 * time.Millisecond, ""},
+		{"borrow-vs-queue", 80, 24, 3900 * time.Millisecond, ""},
+		{"spring-async", 80, 24, 6 * time.Second, ""},
+		{"queue-loader", 80, 24, 5 * time.Second, ""},
+		{"process-pool", 120, 36, 6500 * time.Millisecond, ""},
+		{"process-remote", 80, 24, 5 * time.Second, ""},
 		{"nested-deadlock", 80, 24, 6 * time.Second, "?"},
 	} {
 		name := fmt.Sprintf("%s-%dx%d.txt", test.scenario, test.width, test.height)
@@ -144,7 +150,7 @@ func TestGoldenScreens(t *testing.T) {
 func TestEveryViewFitsEverySize(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		s := open(t, 80, 24, name).playTo(4 * time.Second)
-		for _, keys := range []string{"", "G + +", "pgdown - - - - - - - -", "?", "esc p"} {
+		for _, keys := range []string{"", "G + +", "tab c", "pgdown - - - - - - - -", "?", "esc p"} {
 			s.keys(keys)
 			for _, width := range []int{0, 1, 20, 59, 60, 80, 120, 200} {
 				for _, height := range []int{0, 1, 4, 5, 12, 16, 24, 60} {
@@ -206,4 +212,18 @@ loads: {main: {rate: 5/s, do: [{submit: paymentAuthorizationServiceExecutor, do:
 
 func TestHelpScrollsToTheStory(t *testing.T) {
 	open(t, 60, 12, "retry-storm").keys("? j j j").shows("The backend can serve").keys("k").shows("An orphan is")
+}
+
+func TestAKeyCancelsTheSelectedProcessAndNoOther(t *testing.T) {
+	s := open(t, 120, 36, "process-pool").playTo(2 * time.Second)
+	s.keys("j j c").shows("Cancelled #3").playTo(2200*time.Millisecond).shows("> ", "cancelled")
+	s.keys("c").shows("Cannot cancel: call #3 is not under way.")
+	s.keys("]").shows("Set pools.open.max=4")
+	s.keys("tab j c").shows("Cancelled #1")
+	s.keys("tab tab g c").shows("Cancelled #2")
+}
+
+func TestALoaderShowsItsProgressAndTakesMoreConsumers(t *testing.T) {
+	open(t, 80, 24, "queue-loader").playTo(5*time.Second).shows("/12000", "1000/s", "left 8s", "put blocked, try").
+		keys("] ] ]").shows("Set loaders.products.consumers=6").playTo(8300*time.Millisecond).shows("2000/s", "consumers 6/6")
 }

@@ -14,9 +14,11 @@ type session struct {
 	playback Playback
 	feed     *watch.Feed
 
-	snapshot watch.Snapshot
-	timeline timeline.Timeline
-	log      eventLog
+	snapshot  watch.Snapshot
+	timeline  timeline.Timeline
+	log       eventLog
+	processes processList
+	rates     rates
 }
 
 func openSession(entry Entry) (*session, error) {
@@ -24,8 +26,9 @@ func openSession(entry Entry) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{entry: entry, playback: playback, feed: playback.Subscribe(backlog)}
+	s := &session{entry: entry, playback: playback, feed: playback.Subscribe(backlog), rates: rates{}}
 	s.refresh()
+	s.processes.focused = len(s.snapshot.ProcessPools) > 0
 	return s, nil
 }
 
@@ -37,4 +40,6 @@ func (s *session) refresh() {
 	s.timeline.Add(events, skipped > 0, &snapshot)
 	s.timeline.Show(&snapshot)
 	s.log.add(events, skipped)
+	s.processes.show(snapshot.Processes)
+	s.rates.add(&snapshot)
 }

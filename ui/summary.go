@@ -28,9 +28,12 @@ var poolColumns = []table.Column{
 
 // drawSummary takes up to rows off the top of area, for the pools, and then for as
 // many other facts as fit.
-func drawSummary(area *canvas.Area, s *watch.Snapshot, selected *watch.Pool, rows int) {
-	if pools, hidden := mostTelling(s, selected, rows-1); len(pools) > 0 {
+func (s *session) drawSummary(area *canvas.Area, rows int) {
+	if pools, hidden := mostTelling(&s.snapshot, s.selectedPool(), rows-1); len(pools) > 0 {
 		columns := slices.Clone(poolColumns)
+		if slices.ContainsFunc(pools, func(p *watch.Pool) bool { return p.Dropped.Value > 0 }) {
+			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "DROPPED" })].Shed = 1
+		}
 		if hidden > 0 {
 			columns[0].Title = fmt.Sprintf("POOL +%d more", hidden)
 		}
@@ -41,7 +44,7 @@ func drawSummary(area *canvas.Area, s *watch.Snapshot, selected *watch.Pool, row
 		table.Draw(area.CutTop(1+len(pools)).Inset(1), columns, cells)
 		rows -= 1 + len(pools)
 	}
-	lines := factLines(s)
+	lines := s.factLines(gaugeWidth(area.Width))
 	for _, facts := range lines[:max(0, min(rows, len(lines)))] {
 		drawFacts(area.CutTop(1).Inset(1), facts)
 	}

@@ -29,6 +29,7 @@ type Loader struct {
 	mu     sync.Mutex // guards its runs too
 	config Config
 	latest *run
+	live   int // threads, of any run
 }
 
 // New adds a loader, under a name that no other loader of the engine has.
@@ -99,6 +100,7 @@ func (l *Loader) Stats() watch.Loader {
 func (l *Loader) stats() watch.Loader {
 	view := l.latest.progress
 	view.Name, view.Capacity, view.Tries, view.Consumers = l.name, l.config.Queue, l.config.Tries, l.config.Consumers
+	view.Live = l.live
 	view.Depth = min(len(l.latest.queue), max(l.config.Queue, len(l.latest.queue)-l.latest.idle.Len()))
 	return view
 }

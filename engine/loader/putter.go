@@ -17,14 +17,6 @@ type putter struct {
 	orders *core.Waiter
 }
 
-func (r *run) newPutter() (Executor, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	p := &putter{run: r, orders: &core.Waiter{}}
-	r.start("putter", p.serve)
-	return p, nil
-}
-
 func (p *putter) Execute(_ context.Context, task engine.Task) error {
 	p.run.mu.Lock()
 	defer p.run.mu.Unlock()

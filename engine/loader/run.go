@@ -40,16 +40,18 @@ type stage struct {
 
 // supervise is the caller's part.
 func (r *run) supervise(ctx context.Context) (err error) {
-	newExecutor := r.newExecutor
-	if newExecutor == nil {
-		newExecutor = r.newPutter
-	}
-	if r.executor, err = newExecutor(); err != nil {
-		return fmt.Errorf("making the executor: %w", err)
+	own := &putter{run: r, orders: &core.Waiter{}}
+	if r.executor = own; r.newExecutor != nil {
+		if r.executor, err = r.newExecutor(); err != nil {
+			return fmt.Errorf("making the executor: %w", err)
+		}
 	}
 	r.tell(ctx, watch.Noted, "start loader %s", r.name)
 	r.mu.Lock()
 	r.start("reader", r.readAll)
+	if r.newExecutor == nil {
+		r.start("putter", own.serve)
+	}
 	r.staff()
 	r.mu.Unlock()
 
@@ -84,6 +86,7 @@ func (r *run) start(role string, task engine.Task) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.stages.Remove(&s.link)
+		r.live--
 		if err != nil {
 			r.stop(fmt.Errorf("%s: %w", role, err))
 		}
@@ -93,6 +96,7 @@ func (r *run) start(role string, task engine.Task) {
 		return
 	}
 	r.stages.Push(&s.link, s)
+	r.live++
 }
 
 func (r *run) fail(cause error) {

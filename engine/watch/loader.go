@@ -22,6 +22,8 @@ type Loader struct {
 	Retries   int64
 	Consumers int
 
+	// Live counts its threads, with any that have outlasted a run that failed.
+	Live    int
 	Threads []Thread // oldest first
 }
 

@@ -44,6 +44,8 @@ type Snapshot struct {
 
 	Footprint Footprint
 	Findings  []Finding
+	// Notice is a problem with the source itself, such as a file that it cannot take up.
+	Notice string
 }
 
 // An Ending says how a run ended.

@@ -46,13 +46,18 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return exitWell
 	}
-	for line := range strings.Lines(strings.TrimSpace(err.Error())) {
-		fmt.Fprintln(stderr, watch.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
-	}
+	printLines(stderr, err.Error())
 	if errors.Is(err, errUnmet) {
 		return exitUnmet
 	}
 	return exitBadInput
+}
+
+// printLines lets nothing in a message but its line breaks steer the terminal.
+func printLines(out io.Writer, message string) {
+	for line := range strings.Lines(strings.TrimSpace(message)) {
+		fmt.Fprintln(out, watch.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
+	}
 }
 
 func newRoot() *cobra.Command {
@@ -71,7 +76,7 @@ func newRoot() *cobra.Command {
 	f.declare(root)
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newRun(), newList(), newShow(), newSchema(), newVersion())
+	root.AddCommand(newRun(), newList(), newShow(), newSchema(), newHost(), newVersion())
 	return root
 }
 

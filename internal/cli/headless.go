@@ -18,13 +18,14 @@ import (
 const printEvery = 20 * time.Millisecond
 
 // print runs a scenario without the interface.
-func (f *runFlags) print(ctx context.Context, scenario *scenarios.Scenario, out io.Writer) error {
-	options := f.options
+func (f *runFlags) print(ctx context.Context, file *saves, out, errOut io.Writer) error {
+	scenario, options := file.latest.Load(), f.options
 	options.Headless = true
 	run, err := scenario.Start(options)
 	if err != nil {
 		return err
 	}
+	stopFollowing := file.follow(func() { printLines(errOut, file.apply(run)) })
 	switch {
 	case f.json:
 		run.Finish(ctx)
@@ -33,6 +34,7 @@ func (f *runFlags) print(ctx context.Context, scenario *scenarios.Scenario, out 
 	default:
 		err = logAlongside(ctx, run, out)
 	}
+	stopFollowing()
 	report := conclude(scenario, run)
 	if !options.Calls {
 		report.Calls = nil // an expectation may have needed them

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/pooltop/pooltop/internal/procstat"
 	"github.com/pooltop/pooltop/scenarios"
@@ -10,20 +11,26 @@ import (
 
 // show runs a scenario in the interface, with the built-in ones in its picker. If
 // the user quits on a run that has ended by itself, that run decides the exit code.
-func show(ctx context.Context, first *scenarios.Scenario, options scenarios.Options) error {
+func (f *runFlags) show(ctx context.Context, file *saves) error {
 	all, err := builtIns()
 	if err != nil {
 		return err
 	}
-	var last *playback
-	meter := procstat.NewMeter()
+	var last, ofFile atomic.Pointer[playback]
+	meter, first := procstat.NewMeter(), file.latest.Load()
 	entry := func(s *scenarios.Scenario) ui.Entry {
 		return ui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func() (ui.Playback, error) {
-			p, err := newPlayback(s, options, meter)
+			version := s
+			if s == first {
+				version = file.latest.Load()
+			}
+			p, err := newPlayback(version, f.options, meter)
 			if err != nil {
 				return nil, err
 			}
-			last = p
+			if last.Store(p); s == first {
+				ofFile.Store(p)
+			}
 			return p, nil
 		}}
 	}
@@ -33,11 +40,16 @@ func show(ctx context.Context, first *scenarios.Scenario, options scenarios.Opti
 			entries = append(entries, entry(s))
 		}
 	}
+	defer file.follow(func() {
+		if p := ofFile.Load(); p != nil {
+			p.notice.Store(new(file.apply(p.Run)))
+		}
+	})()
 	if err := ui.Run(ctx, entries); err != nil {
 		return err
 	}
-	if report := last.report.Load(); report != nil {
-		return judge(last.Run, report)
+	if p := last.Load(); p.report.Load() != nil {
+		return judge(p.Run, p.report.Load())
 	}
 	return nil
 }

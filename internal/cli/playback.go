@@ -31,6 +31,8 @@ type playback struct {
 	close   context.CancelFunc
 	// report is set if the run has ended by itself.
 	report atomic.Pointer[scenarios.Report]
+	// notice is about the last save of the scenario's file.
+	notice atomic.Pointer[string]
 }
 
 func newPlayback(s *scenarios.Scenario, options scenarios.Options, meter *procstat.Meter) (*playback, error) {
@@ -83,6 +85,9 @@ func (p *playback) Close() {
 func (p *playback) Snapshot() watch.Snapshot {
 	s := p.Run.Snapshot()
 	s.Footprint, s.Findings = p.meter.Read(), findings.Of(&s)
+	if notice := p.notice.Load(); notice != nil {
+		s.Notice = *notice
+	}
 	if report := p.report.Load(); report != nil {
 		s.Ending = &watch.Ending{By: report.EndedBy, Verdict: printer.Ending(report) + p.verdict(report)}
 	}

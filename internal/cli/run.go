@@ -15,9 +15,9 @@ import (
 )
 
 type runFlags struct {
-	options        scenarios.Options
-	overrides      []watch.Change
-	headless, json bool
+	options               scenarios.Options
+	overrides             []watch.Change
+	headless, json, watch bool
 }
 
 func newRun() *cobra.Command {
@@ -46,11 +46,12 @@ func (f *runFlags) declare(cmd *cobra.Command) {
 	flags.Func("set", "change a setting, as `PATH=VALUE`; may be repeated", f.set)
 	flags.Func("seed", "seed the randomness with `N`", func(n string) error { return f.set("seed=" + n) })
 	flags.Func("duration", "stop the arrivals after `TIME`", func(d string) error { return f.set("duration=" + d) })
+	flags.BoolVar(&f.watch, "watch", false, "apply the file's settings each time it is saved")
 	flags.BoolVar(&f.headless, "headless", false, "print, even on a terminal")
 	flags.BoolVar(&f.json, "json", false, "print only the report, as JSON")
 	flags.BoolVar(&f.options.Calls, "calls", false, "add every call to the JSON report")
 	flags.DurationVar(&f.options.Sample, "sample", 0, "add each pool's state, every `TIME`, to the JSON report")
-	flags.BoolVar(&f.options.AllowRemote, "allow-remote", false, "let a backend's url lead off this machine")
+	flags.BoolVar(&f.options.AllowRemote, "allow-remote", false, "let a backend's url, or a pool's host, lead off this machine")
 }
 
 func (f *runFlags) setClock(name string) error {
@@ -71,21 +72,23 @@ func (f *runFlags) set(assignment string) error {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
-	scenario, err := scenarios.Load(nameOrPath, f.overrides...)
+	file, err := open(nameOrPath, f.overrides, f.watch)
 	if err != nil {
 		return err
 	}
-	for _, warning := range scenario.Warnings() {
+	f.options.Token = token()
+	f.options.Program, _ = os.Executable() // without it, a local host says so
+	for _, warning := range file.latest.Load().Warnings() {
 		cmd.PrintErrln(warning)
 	}
 	if (f.options.Calls || f.options.Sample != 0) && !f.json {
 		cmd.PrintErrln("warning: calls and samples are printed only with --json")
 	}
 	out := cmd.OutOrStdout()
-	if file, isFile := out.(*os.File); isFile && term.IsTerminal(file.Fd()) && !f.headless && !f.json {
-		err = show(cmd.Context(), scenario, f.options)
+	if screen, isFile := out.(*os.File); isFile && term.IsTerminal(screen.Fd()) && !f.headless && !f.json {
+		err = f.show(cmd.Context(), file)
 	} else {
-		err = f.print(cmd.Context(), scenario, out)
+		err = f.print(cmd.Context(), file, out, cmd.ErrOrStderr())
 	}
 	if errors.Is(err, errUnmet) && len(f.overrides) > 0 {
 		return fmt.Errorf("%w\nThe expectations describe the scenario as written. If it shows an outage, your change may have cured it", err)

@@ -4,12 +4,10 @@
 package e2e
 
 import (
-	"bufio"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -33,19 +31,10 @@ func TestMain(m *testing.M) {
 
 func TestCtrlCPrintsTheReportSoFar(t *testing.T) {
 	t.Parallel()
-	cmd := exec.CommandContext(t.Context(), binary, "run", "hystrix-timeout")
-	stdout, _ := cmd.StdoutPipe()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	var output strings.Builder
-	for lines := bufio.NewScanner(stdout); lines.Scan(); {
-		if output.WriteString(lines.Text() + "\n"); strings.HasSuffix(lines.Text(), "send request") {
-			_ = cmd.Process.Signal(os.Interrupt)
-		}
-	}
-	_ = cmd.Wait() // its expectations have not come true yet
-	if text := output.String(); !strings.Contains(text, "Stopped early") || !strings.Contains(text, "PEAK_WORKERS") {
-		t.Errorf("the output is:\n%s", text)
-	}
+	run := startProgram(t, nil, "run", "hystrix-timeout")
+	run.says("send request")
+	_ = run.cmd.Process.Signal(os.Interrupt)
+	run.says("Stopped early")
+	run.says("PEAK_WORKERS")
+	run.exits(1) // its expectations had yet to come true
 }

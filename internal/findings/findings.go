@@ -18,8 +18,8 @@ func Of(s *watch.Snapshot) []watch.Finding {
 		found = append(found, stuck(s)...)
 	}
 	for _, rule := range []func(*watch.Snapshot) []watch.Finding{
-		eachPool(orphans), openBreakers, overloadedBackends,
-		eachPool(maxUnreachable), eachPool(saturated), unknownPools,
+		eachPool(staleTenant), eachPool(lostTenant), eachPool(orphans), openBreakers, overloadedBackends, loaders,
+		hoggedPools, failedProcess, eachPool(maxUnreachable), eachPool(saturated), unknownPools,
 	} {
 		found = append(found, rule(s)...)
 	}
@@ -47,7 +47,7 @@ func eachPool(rule poolRule) func(*watch.Snapshot) []watch.Finding {
 	}
 }
 
-// threads yields every worker and caller. Slots are not threads.
+// threads yields every worker, caller and thread of a loader. Slots are not threads.
 func threads(s *watch.Snapshot) iter.Seq[*watch.Thread] {
 	return func(yield func(*watch.Thread) bool) {
 		groups := [][]watch.Thread{}
@@ -55,6 +55,9 @@ func threads(s *watch.Snapshot) iter.Seq[*watch.Thread] {
 			if s.Pools[i].Kind != watch.BorrowKind {
 				groups = append(groups, s.Pools[i].Workers)
 			}
+		}
+		for i := range s.Loaders {
+			groups = append(groups, s.Loaders[i].Threads)
 		}
 		for _, group := range append(groups, s.Callers) {
 			for i := range group {
@@ -67,7 +70,7 @@ func threads(s *watch.Snapshot) iter.Seq[*watch.Thread] {
 }
 
 // agree returns a number followed by the words that agree with it.
-func agree(n int, one, many string) string {
+func agree[N int | int64](n N, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}

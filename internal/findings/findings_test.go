@@ -63,6 +63,12 @@ func TestFindings(t *testing.T) {
 		{"max-never-reached", time.Second, "max-unreachable: 3 tasks wait, but async never grows past 2: its queue is unbounded."},
 		{"circuit-breaker", 7 * time.Second, "breaker-open: The breaker of query is open, so its calls are refused without being tried."},
 		{"nested-deadlock", 4 * time.Second, "deadlock: Deadlock: orders-thread-1 and 2 others each hold a worker of orders and wait for another."},
+		{"max-never-reached", time.Minute, "max-unreachable: 18 tasks waited at once, but async never grows past 2: its queue is unbounded."},
+		{"tenant-context", time.Minute, "tenant-stale: 6 tasks on stale ran as the wrong tenant.\ntenant-lost: 9 tasks on lost failed with no tenant active."},
+		{"queue-loader", 5 * time.Second, ""},
+		{"queue-loader-stall", 6 * time.Second, "loader-blocked: The queue of products is not draining: a put is on try 15 of 25."},
+		{"queue-loader-stall", time.Minute, "loader-failed: Loader products failed: out of tries: the queue of 5 stayed full for 25 tries of 200ms."},
+		{"process-remote", 4500 * time.Millisecond, "process-failed: Process #3, broken of u3, failed: panic: disk full."},
 		{locks, time.Second / 2, ""},
 		{locks, time.Minute, "deadlock: Deadlock: b holds lock y and waits for lock x; a holds lock x and waits for lock y."},
 		{

@@ -71,8 +71,15 @@ func leak(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
 	}
 }
 
-func maxUnreachable(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
-	if p.Queued.Value == 0 || p.Ceiling.Value >= p.Max.Value {
+func maxUnreachable(s *watch.Snapshot, p *watch.Pool) watch.Finding {
+	waiting := agree(p.Queued.Value, "task waits", "tasks wait")
+	switch {
+	case p.Ceiling.Value >= p.Max.Value:
+		return watch.Finding{}
+	case p.Queued.Value > 0:
+	case s.Ending != nil && p.PeakQueued.Value > 0 && p.Max.Value != watch.Unbounded: // a max that was set in vain
+		waiting = agree(p.PeakQueued.Value, "task waited", "tasks waited at once")
+	default:
 		return watch.Finding{}
 	}
 	queue := "its queue is unbounded"
@@ -80,9 +87,8 @@ func maxUnreachable(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
 		queue = fmt.Sprintf("it rejects at threshold %d, before its queue is full", p.QueueLimit.Value)
 	}
 	return watch.Finding{
-		ID: "max-unreachable",
-		Why: fmt.Sprintf("%s, but %s never grows past %d: %s.",
-			agree(p.Queued.Value, "task waits", "tasks wait"), p.Name, p.Ceiling.Value, queue),
+		ID:  "max-unreachable",
+		Why: fmt.Sprintf("%s, but %s never grows past %d: %s.", waiting, p.Name, p.Ceiling.Value, queue),
 		Fix: "Only a full queue starts workers beyond core. Raise core, or shorten the queue.",
 	}
 }

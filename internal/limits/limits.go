@@ -29,6 +29,7 @@ var (
 	Queued         = Limit{1_000_000, "queued tasks"}
 	RequestsAtOnce = Limit{100_000, "requests of one load at one instant"}
 	RetriesAtOnce  = Limit{1_000_000, "retries at one instant"}
+	StartsAtOnce   = Limit{1_000_000, "starts of one step at one instant"}
 	ReplyBytes     = Limit{256 << 20, "bytes in a reply"}
 	IDBytes        = Limit{4096, "bytes in an id"}
 	OrderBytes     = Limit{2 << 20, "bytes in a start sent to a host"}

@@ -23,15 +23,21 @@ func Summary(out io.Writer, r *scenarios.Report) error {
 		tabulate(r.Loads, "LOAD REQUESTS OK DEGRADED FAILED UNFINISHED P50 P99 MAX", func(l scenarios.LoadReport) []any {
 			return []any{l.Requests, l.OK, l.Degraded, l.Failed, l.Unfinished, maybe(l.P50), maybe(l.P99), maybe(l.Max)}
 		}),
-		tabulate(r.Pools, "POOL SUBMITTED COMPLETED CANCELLED REJECTED DROPPED ORPHANED WASTED", func(p scenarios.PoolReport) []any {
-			return []any{p.Submitted, p.Completed, p.Cancelled, p.Rejected, p.Dropped, p.Orphaned, brief(p.OrphanTime)}
+		tabulate(r.Pools, "POOL SUBMITTED COMPLETED FAILED CANCELLED REJECTED DROPPED", func(p scenarios.PoolReport) []any {
+			return []any{p.Submitted, p.Completed, p.Failed, p.Cancelled, p.Rejected, p.Dropped}
 		}),
-		tabulate(r.Pools, "POOL PEAK_WORKERS PEAK_QUEUE PEAK_ORPHANS MEAN_WAIT P99_WAIT", func(p scenarios.PoolReport) []any {
-			return []any{p.PeakWorkers, p.PeakQueue, p.PeakOrphans, brief(p.QueueWaitMean), brief(p.QueueWaitP99)}
+		tabulate(r.Pools, "POOL PEAK_WORKERS PEAK_QUEUE MEAN_WAIT P99_WAIT", func(p scenarios.PoolReport) []any {
+			return []any{p.PeakWorkers, p.PeakQueue, brief(p.QueueWaitMean), brief(p.QueueWaitP99)}
+		}),
+		tabulate(r.Pools, "POOL ORPHANED PEAK_ORPHANS WASTED", func(p scenarios.PoolReport) []any {
+			return []any{p.Orphaned, p.PeakOrphans, brief(p.OrphanTime)}
 		}),
 		tabulate(r.Commands, "COMMAND CALLS SUCCESS FAILURE TIMEOUT REJECTED SHORT_CIRCUITED FALLBACKS", func(c scenarios.CommandReport) []any {
 			o := c.Outcomes
 			return []any{c.Calls, o.Success, o.Failure + o.BadRequest, o.Timeout, o.Rejected, o.ShortCircuited, c.Fallbacks}
+		}),
+		tabulate(r.Loaders, "LOADER STATUS READ QUEUED CONSUMED RETRIES", func(l scenarios.LoaderReport) []any {
+			return []any{l.Status, l.ItemsRead, l.ItemsQueued, l.ItemsConsumed, l.Retries}
 		}),
 		tabulate(r.Backends, "BACKEND REQUESTS PEAK_CONCURRENT", func(b scenarios.BackendReport) []any {
 			return []any{b.Requests, b.PeakConcurrent}

@@ -120,7 +120,7 @@ func (c *Client) result(final update) error {
 	case watch.ProcessCancelled:
 		return fmt.Errorf("%w on host %s", engine.ErrCancelled, c.Name())
 	default:
-		return fmt.Errorf("on host %s: %s", c.Name(), final.Reason)
+		return errors.New(final.Reason)
 	}
 }
 

@@ -87,6 +87,10 @@ func (l *Load) Configure(settings *spec.Load, now time.Duration) {
 }
 
 func (l *Load) configure(settings *spec.Load, now time.Duration) {
+	// On a real clock an arrival may be due and not yet made. It is still owed.
+	if l.pacer != nil && l.open(l.pacer.due()) {
+		now = min(now, l.pacer.due())
+	}
 	if l.settings == nil || l.settings.Pace != settings.Pace {
 		l.pacer = l.newPacer(settings.Pace)
 	}

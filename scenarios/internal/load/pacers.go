@@ -21,7 +21,9 @@ type listed struct {
 func (p *listed) follow(now time.Duration) {
 	s := p.load.settings
 	p.index, _ = slices.BinarySearch(s.At, max(now, s.From, p.after))
-	p.made = 0
+	if p.due() != p.after {
+		p.made = 0
+	}
 }
 
 func (p *listed) due() time.Duration {
@@ -33,9 +35,9 @@ func (p *listed) due() time.Duration {
 
 func (p *listed) arrive() {
 	due := p.due()
-	p.after = due + 1
+	p.after = due
 	if p.made++; p.made >= p.load.settings.Count {
-		p.index, p.made = p.index+1, 0
+		p.index, p.made, p.after = p.index+1, 0, due+1
 	}
 	p.load.request(due, nil)
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
@@ -30,9 +31,21 @@ func (l *Load) request(due time.Duration, then func()) {
 	r := &request{load: l, arrived: due, then: then}
 	origin := watch.Origin{Load: l.name, Request: l.counts.Requests + 1}
 	// It fails only on a limit, which the engine records, or once the run is over.
-	if l.World.Engine.Go(context.Background(), l.threadName(origin.Request), origin, r.run, r.end) == nil {
+	if l.World.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.run, r.end) == nil {
 		l.counts.Requests++
 	}
+}
+
+// nextContext has the tenant and the user whose turn it is.
+func (l *Load) nextContext() context.Context {
+	ctx, turn := context.Background(), l.counts.Requests
+	if tenants := l.settings.Tenants; len(tenants) > 0 {
+		ctx = engine.WithTenant(ctx, tenants[turn%int64(len(tenants))])
+	}
+	if users := l.settings.Users; len(users) > 0 {
+		ctx = steps.WithUser(ctx, users[turn%int64(len(users))])
+	}
+	return ctx
 }
 
 func (l *Load) threadName(request int64) string {

@@ -42,16 +42,18 @@ func (b *Backend) fields() []field {
 }
 
 var webAddress = scalar(kind{"url", matching(`^https?://`)}, "an address such as http://localhost:8080/data",
-	func(s string) (*url.URL, error) {
-		u, err := url.Parse(s)
-		if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return nil, errUnreadable
-		}
-		return u, nil
-	},
+	parseURL,
 	func(u *url.URL) string {
 		if u == nil {
 			return ""
 		}
 		return u.Redacted()
 	})
+
+func parseURL(s string) (*url.URL, error) {
+	u, err := url.Parse(s)
+	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, errUnreadable
+	}
+	return u, nil
+}

@@ -1,6 +1,11 @@
 package spec
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine"
+)
 
 // check settles every entry, and finds the names that refer to nothing.
 func (s *Scenario) check(problems *Problems) {
@@ -12,42 +17,84 @@ func (s *Scenario) check(problems *Problems) {
 	}
 	// A step may name a pool that is only added later.
 	eventually := s.rehearse(problems)
-	s.eachStep(func(step *Step) { eventually.checkNames(step, problems) })
+	hosted := map[string]bool{}
+	s.eachStep(func(step *Step) {
+		eventually.checkNames(step, problems)
+		if p, _ := s.entities[step.uses()].(*Process); p != nil && !hosted[p.Name] && eventually.mayUseHost(step) {
+			hosted[p.Name] = true
+			eventually.reach(s.stepsOfProcess(p),
+				func(step *Step) { checkStaysOnHost(step, problems) },
+				func(a address) { checkStaysOnHost(eventually.entities[a], problems) })
+		}
+	})
 }
 
 func (s *Scenario) eachStep(visit func(*Step)) {
-	var walk func([]*Step)
-	walk = func(list []*Step) {
-		for _, step := range list {
-			visit(s.Current(step))
-			walk(step.Do)
-			walk(step.Fallback)
-		}
+	for _, step := range All[*Step](s) {
+		visit(step)
 	}
-	for _, l := range All[*Load](s) {
-		walk(l.Do)
+}
+
+func (s *Scenario) walk(list []*Step, visit func(*Step)) {
+	for _, step := range list {
+		visit(s.Current(step))
+		s.walk(step.Do, visit)
+		s.walk(step.Fallback, visit)
 	}
 }
 
 func (s *Scenario) checkNames(e entity, problems *Problems) {
 	switch e := e.(type) {
 	case *Command:
-		s.checkPool(e.Entry, "pool", e.Pool, false, problems)
+		s.checkPool(e.Entry, "pool", e.Pool, ofThreads, problems)
 	case *Step:
-		key := string(e.Verb)
-		switch e.Verb {
-		case HTTP:
-			s.refer(e.Entry, key, address{backends, e.Target}, problems)
-		case RunCommand:
-			s.refer(e.Entry, key, address{commands, e.Target}, problems)
-		case Borrow:
-			s.checkPool(e.Entry, key, e.Target, true, problems)
-		case Submit: // a name with no pool is a finding of the run, as in Spring
-			if s.entities[address{pools, e.Target}] != nil {
-				s.checkPool(e.Entry, key, e.Target, false, problems)
+		key, used := string(e.Verb), e.uses()
+		switch {
+		case e.Verb == Borrow:
+			s.checkPool(e.Entry, key, used.name, ofSlots, problems)
+		case e.Verb == Submit:
+			if s.entities[used] != nil { // a name with no pool is a finding of the run, as in Spring
+				s.checkPool(e.Entry, key, used.name, ofThreads, problems)
 			}
-		default:
+		case used.section != "":
+			s.refer(e.Entry, key, used, problems)
 		}
+		if e.Verb == Start {
+			s.checkStart(e, problems)
+		}
+	}
+}
+
+// poolsOf returns the pools that a start would try.
+func (s *Scenario) poolsOf(start *Step) (found []*Pool) {
+	for _, names := range [][]string{start.Pools, {engine.DefaultPool}} {
+		for _, name := range names {
+			if p, exists := s.entities[address{pools, name}].(*Pool); exists {
+				found = append(found, p)
+			}
+		}
+		if len(found) > 0 {
+			break
+		}
+	}
+	return found
+}
+
+func (s *Scenario) mayUseHost(start *Step) bool {
+	return slices.ContainsFunc(s.poolsOf(start), func(p *Pool) bool { return p.RunsProcesses() && p.Host != "" })
+}
+
+func (s *Scenario) checkStart(start *Step, problems *Problems) {
+	candidates := s.poolsOf(start)
+	switch {
+	case len(candidates) > 0 || start.given["pools"].invalid || start.misspelt:
+	case len(start.Pools) > 0:
+		problems.Unknown(start.PositionOf("pools"), "start has no pool to use: there is none named default, and none named", start.Pools[0], s.names(pools))
+	default:
+		problems.Add(start.Pos, "start has no pool to use: give it pools, or add one of kind process named default")
+	}
+	for _, p := range candidates {
+		s.checkPool(start.Entry, string(Start), p.Name, ofProcesses, problems)
 	}
 }
 
@@ -63,15 +110,36 @@ func (s *Scenario) refer(from Entry, key string, to address, problems *Problems)
 }
 
 func (s *Scenario) missing(a address, at Position, problems *Problems) {
-	problems.Unknown(at, "there is no "+strings.TrimSuffix(a.section, "s")+" named", a.name, s.names(a.section))
+	singular := strings.TrimSuffix(a.section, "s")
+	if a.section == processes {
+		singular = "process"
+	}
+	problems.Unknown(at, "there is no "+singular+" named", a.name, s.names(a.section))
 }
 
-func (s *Scenario) checkPool(from Entry, key, name string, mustLend bool, problems *Problems) {
-	switch pool, _ := s.refer(from, key, address{pools, name}, problems).(*Pool); {
-	case pool == nil || pool.given["kind"].invalid || pool.Lends() == mustLend:
-	case mustLend:
-		problems.Add(from.PositionOf(key), "borrow needs a pool of kind borrow, but %s is of kind %s", name, pool.Kind)
+// A family is the kinds of pool that can stand in for one another.
+type family string
+
+const (
+	ofThreads   family = "of threads"
+	ofSlots     family = "of kind borrow"
+	ofProcesses family = "of kind process"
+)
+
+func (p *Pool) family() family {
+	switch {
+	case p.Lends():
+		return ofSlots
+	case p.RunsProcesses():
+		return ofProcesses
 	default:
-		problems.Add(from.PositionOf(key), "%s needs a pool of threads, but %s is of kind borrow", key, name)
+		return ofThreads
+	}
+}
+
+func (s *Scenario) checkPool(from Entry, key, name string, needed family, problems *Problems) {
+	pool, _ := s.refer(from, key, address{pools, name}, problems).(*Pool)
+	if pool != nil && !pool.given["kind"].invalid && pool.family() != needed {
+		problems.Add(from.PositionOf(key), "%s needs a pool %s, but %s is of kind %s", key, needed, name, pool.Kind)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/internal/limits"
 	"github.com/pooltop/pooltop/internal/spelling"
 )
 
@@ -89,6 +90,11 @@ var (
 		return text.parse(n)
 	}}
 
+	nameList = &codec[[]string]{
+		kind:  kind{"names", anyOf(text.schema, object{"type": "array", "items": text.schema})},
+		parse: parseNames, format: formatNames,
+	}
+
 	flag = scalar(kind{"flag", object{"type": "boolean"}}, "true or false", parseFlag, strconv.FormatBool)
 
 	seed = scalar(kind{"number", object{"type": "integer"}}, "a whole number",
@@ -100,6 +106,36 @@ var (
 	limit = scalar(kind{"limit", anyOf(count.schema, object{"const": "unbounded"})}, "a whole number or unbounded",
 		parseLimit, formatLimit)
 )
+
+func parseNames(n *yaml.Node) (names []string, _ error) {
+	for _, item := range oneOrMore(n) {
+		name, err := text.parse(follow(item))
+		switch {
+		case err != nil:
+			return nil, err
+		case len(name) > limits.NameBytes.Max:
+			return nil, limits.NameBytes
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+func formatNames(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// oneOrMore lets a list of one be written without its brackets.
+func oneOrMore(n *yaml.Node) []*yaml.Node {
+	if n.Kind == yaml.SequenceNode {
+		return n.Content
+	}
+	return []*yaml.Node{n}
+}
 
 func parseFlag(s string) (bool, error) {
 	switch strings.ToLower(s) {

@@ -9,6 +9,7 @@ import (
 // A Load is a stream of requests.
 type Load struct {
 	Entry
+	Body
 	Pace Pace
 
 	At    []time.Duration // in order
@@ -21,7 +22,8 @@ type Load struct {
 	Think   Spread
 
 	From, Until time.Duration
-	Do          []*Step
+	// Each request takes the next of these, in turn.
+	Tenants, Users []string
 }
 
 // Pace is the key that says when a load's requests arrive.
@@ -65,6 +67,8 @@ func (l *Load) fields() []field {
 		bind("think", spread, &l.Think, "A client's pause between its requests.").onlyIf(l.Pace == ClosedLoop),
 		bind("from", finite, &l.From, "No request arrives before this time."),
 		bind("until", duration, &l.Until, "Requests stop just before this time."),
+		bind("tenant", nameList, &l.Tenants, "The requests' tenant, or a list taken in turn."),
+		bind("user", nameList, &l.Users, "The requests' user, or a list taken in turn."),
 	}
 }
 

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ type Edit struct {
 	Summary []string
 }
 
-// Entry returns the new *Top, *Backend, *Pool, *Command, *Load or *Step.
+// Entry returns the new entry, such as a *Pool or a *Step.
 func (e Edit) Entry() any { return e.entity }
 
 // Apply makes all the assignments to a running scenario or, if one is bad, none.
@@ -109,8 +110,15 @@ func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems
 			delete(e.entity.entry().given, rival)
 		}
 		set(e.entity, f, a.value, a.at, problems)
-		e.Summary = append(e.Summary, e.address.path(f.key)+"="+f.format())
+		e.Summary = append(e.Summary, e.describe(f))
 	}
+}
+
+func (e *Edit) describe(f field) string {
+	if e.address.hidden() {
+		return fmt.Sprintf("%s=%s on line %d", f.key, f.format(), e.entity.entry().Pos.Line)
+	}
+	return e.address.path(f.key) + "=" + f.format()
 }
 
 // locate splits a path into the address of an entity that exists, and a key.
@@ -137,7 +145,7 @@ func (s *Scenario) Settings() (all []watch.Setting) {
 	for _, a := range s.order {
 		e := s.entities[a]
 		for _, f := range e.fields() {
-			if !f.frozen && !f.inert {
+			if !f.frozen && !f.inert && !a.hidden() {
 				all = append(all, watch.Setting{
 					Path: a.path(f.key), Type: f.kind.name, Value: f.format(), Help: f.help, Default: !e.entry().Given(f.key),
 				})

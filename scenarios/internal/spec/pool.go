@@ -5,27 +5,35 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/borrow"
+	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Pool is a thread pool or, if it Lends, a pool of slots.
+// A Pool is a thread pool, unless it Lends slots or RunsProcesses.
 type Pool struct {
 	Entry
 	engine.Config
 	MaxWait time.Duration
+
+	PerUser int
+	// Host is empty, LocalHost or a URL.
+	Host        string
+	HostLatency time.Duration
 }
 
 const borrowKind engine.Kind = watch.BorrowKind
 
 var (
-	poolKind   = choice(engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask, borrowKind)
-	fullPolicy = choice(engine.Abort, engine.CallerRuns, engine.Discard, engine.DiscardOldest, engine.Block)
+	poolKind     = choice(engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask, borrowKind, engine.Process)
+	tenantPolicy = choice(engine.CallersTenant, engine.NoTenant, engine.InheritedTenant)
+	fullPolicy   = choice(engine.Abort, engine.CallerRuns, engine.Discard, engine.DiscardOldest, engine.Block)
 )
 
 func newPool(entry Entry) *Pool { return defaultPool(entry, engine.JDK) }
 
 func defaultPool(entry Entry, kind engine.Kind) *Pool {
 	p := &Pool{Entry: entry, Config: engine.Defaults(kind), MaxWait: borrow.Defaults().MaxWait}
+	p.PerUser, p.HostLatency = process.Defaults().PerUser, 5*time.Millisecond
 	if p.Lends() {
 		p.Max = borrow.Defaults().Max
 	}
@@ -40,19 +48,30 @@ func (p *Pool) Lending() borrow.Config {
 	return borrow.Config{Max: p.Max, MaxWait: p.MaxWait, SlotName: p.ThreadName, Spawn: p.Spawn}
 }
 
+// RunsProcesses reports whether the pool is of kind process.
+func (p *Pool) RunsProcesses() bool { return p.Kind == engine.Process }
+
+// Processing returns the settings of a pool that RunsProcesses.
+func (p *Pool) Processing(host process.Host) process.Config {
+	return process.Config{
+		Max: p.Max, Queue: p.Queue, PerUser: p.PerUser, Host: host,
+		ThreadName: p.ThreadName, Context: p.Context, Spawn: p.Spawn, AwaitTermination: p.AwaitTermination,
+	}
+}
+
 func (p *Pool) title() string { return "pool " + p.Name }
 func (p *Pool) clone() entity { return cloneOf(p) }
 
 func (p *Pool) fields() []field {
-	threads := !p.Lends()
-	reuses := threads && p.Kind != engine.PerTask
+	threads, processes := !p.Lends(), p.RunsProcesses()
+	reuses := threads && !processes && p.Kind != engine.PerTask
 	return []field{
 		bind("kind", poolKind, &p.Kind, "Whose rules the pool follows.").beforeStart(),
 		bind("core", count, &p.Core, "Workers that the pool keeps.").onlyIf(reuses),
 		bind("max", limit, &p.Max, "The most workers, or slots, that the pool may have."),
-		bind("queue", limit, &p.Queue, "Tasks that may wait. 0 is a direct hand-off.").onlyIf(reuses),
+		bind("queue", limit, &p.Queue, "Tasks that may wait. 0 is a direct hand-off.").onlyIf(reuses || processes),
 		bind("threshold", limit, &p.Threshold, "The queue depth at which a hystrix pool rejects.").onlyIf(p.Kind == engine.Hystrix),
-		bind("when_full", fullPolicy, &p.WhenFull, "What happens to a task that there is no room for.").onlyIf(threads),
+		bind("when_full", fullPolicy, &p.WhenFull, "What happens to a task that there is no room for.").onlyIf(threads && !processes),
 		bind("keep_alive", duration, &p.KeepAlive, "How long a worker beyond core stays idle.").onlyIf(reuses),
 		bind("core_timeout", flag, &p.CoreTimeout, "Whether keep_alive applies to core workers too.").onlyIf(reuses),
 		bind("max_wait", duration, &p.MaxWait, "How long a borrower waits before it is rejected.").onlyIf(!threads),
@@ -60,6 +79,10 @@ func (p *Pool) fields() []field {
 		bind("spawn", finite, &p.Spawn, "The cost of starting a worker."),
 		bind("wait_for_tasks", flag, &p.WaitForTasks, "Whether a spring pool's shutdown spares its work.").onlyIf(p.Kind == engine.Spring),
 		bind("await_termination", duration, &p.AwaitTermination, "How long a shutdown blocks its caller.").onlyIf(threads),
+		bind("context", tenantPolicy, &p.Context, "Which tenant a task gets.").onlyIf(threads),
+		bind("per_user", limit, &p.PerUser, "How many processes one user may have running or queued.").onlyIf(processes),
+		bind("host", hostAddress, &p.Host, "The pooltop host that runs the processes, or local for one started for the run.").onlyIf(processes).beforeStart(),
+		bind("host_latency", finite, &p.HostLatency, "The time to the host, and again back, on the virtual clock.").onlyIf(processes && p.Host != ""),
 	}
 }
 
@@ -78,6 +101,8 @@ func (p *Pool) settle(problems *Problems) {
 	case p.given["kind"].invalid || p.given["core"].invalid || p.given["max"].invalid:
 	case p.Lends():
 		problems.broken(p, p.Lending().Validate())
+	case p.RunsProcesses():
+		problems.broken(p, p.Processing(nil).Validate())
 	default:
 		problems.broken(p, p.Validate())
 	}

@@ -63,14 +63,12 @@ func (p *Problems) Unknown(at Position, what, word string, valid func() []string
 
 // broken records the engine's objections to an entry, each at its own key.
 func (p *Problems) broken(e entity, err error) {
-	joined, _ := err.(interface{ Unwrap() []error })
-	if joined == nil {
-		return
-	}
-	for _, each := range joined.Unwrap() {
-		if rule, ok := errors.AsType[*engine.ConfigError](each); ok {
-			p.Add(e.entry().PositionOf(rule.Key), "%s: %v", e.title(), rule)
+	if joined, isJoin := err.(interface{ Unwrap() []error }); isJoin {
+		for _, each := range joined.Unwrap() {
+			p.broken(e, each)
 		}
+	} else if rule, ok := errors.AsType[*engine.ConfigError](err); ok {
+		p.Add(e.entry().PositionOf(rule.Key), "%s: %v", e.title(), rule)
 	}
 }
 

@@ -20,7 +20,7 @@ func Read(file string, data []byte, overrides []Assignment, problems *Problems) 
 	}
 	r := &reader{
 		walker:   walker{file: file, problems: problems},
-		scenario: &Scenario{entities: map[address]entity{}},
+		scenario: &Scenario{Folder: filepath.Dir(file), entities: map[address]entity{}},
 		ids:      map[string]*yaml.Node{},
 	}
 	r.readTop(root)
@@ -99,26 +99,41 @@ func (r *reader) readTop(root *yaml.Node) {
 	top := newTop(Entry{Name: strings.TrimSuffix(base, filepath.Ext(base)), Pos: r.at(root)})
 	r.scenario.put(address{}, top)
 	r.fill(top, r.pairs(root, "a scenario"),
-		r.section(backends, func(entry Entry) (entity, []part) { return newBackend(entry), nil }),
-		r.section(pools, func(entry Entry) (entity, []part) { return newPool(entry), nil }),
-		r.section(commands, func(entry Entry) (entity, []part) { return newCommand(entry), nil }),
-		r.section(loads, func(entry Entry) (entity, []part) {
-			l := newLoad(entry)
-			return l, []part{{"do", func(p pair) { l.Do = r.readSteps(p) }}}
-		}),
+		section(r, backends, newBackend), section(r, pools, newPool), section(r, commands, newCommand),
+		section(r, loaders, newLoader), section(r, processes, newProcess), section(r, loads, newLoad),
+		part{initializers, r.readInitializers},
 		part{"changes", r.readChanges},
 		part{"expect", r.readExpect},
 	)
 }
 
-func (r *reader) section(name string, begin func(Entry) (entity, []part)) part {
+func section[E entity](r *reader, name string, begin func(Entry) E) part {
 	return part{name, func(section pair) {
 		for _, p := range r.pairs(section.value, name) {
-			e, parts := begin(r.named(p.key, p.at))
+			e := begin(r.named(p.key, p.at))
+			var parts []part
+			if owner, hasSteps := any(e).(stepOwner); hasSteps {
+				parts = []part{{"do", func(p pair) { owner.body().Do = r.readSteps(p) }}}
+			}
 			r.scenario.put(address{name, p.key}, e)
 			r.fill(e, r.pairs(p.value, e.title()), parts...)
 		}
 	}}
+}
+
+func (r *reader) readInitializers(section pair) {
+	for _, p := range r.pairs(section.value, initializers) {
+		name, err := environment.parse(&yaml.Node{Kind: yaml.ScalarNode, Value: p.key})
+		where := address{initializers, string(name)}
+		switch {
+		case err != nil:
+			r.problems.Add(p.at, "initializers: the environment %v", err)
+		case r.scenario.entities[where] != nil:
+			r.problems.Add(p.at, "initializers has %s twice", quote(p.key))
+		default:
+			r.scenario.put(where, &Initializer{Entry{Name: where.name, Pos: p.at}, Body{r.readSteps(p)}})
+		}
+	}
 }
 
 func (r *reader) named(name string, at Position) Entry {

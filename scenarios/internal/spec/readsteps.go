@@ -2,6 +2,7 @@ package spec
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -31,6 +32,7 @@ func (r *reader) readStep(n *yaml.Node) *Step {
 		return nil
 	}
 	step := newStep(Entry{Pos: r.at(n)}, verb)
+	step.Key = "." + strconv.Itoa(r.steps)
 	parts := []part{{"id", func(p pair) { r.identify(step, n, p) }}}
 	if slices.Contains(verb.lists(), "do") {
 		parts = append(parts, part{"do", func(p pair) { step.Do = r.readSteps(p) }})
@@ -44,6 +46,7 @@ func (r *reader) readStep(n *yaml.Node) *Step {
 		}})
 	}
 	r.fill(step, pairs, parts...)
+	r.scenario.put(address{steps, step.Key}, step)
 	return step
 }
 
@@ -82,6 +85,5 @@ func (r *reader) identify(step *Step, n *yaml.Node, id pair) {
 		r.problems.Add(id.at, "the id %s is taken by the step on line %d", quote(name), first.Line)
 		return
 	}
-	r.ids[name], step.Name = n, r.named(name, id.at).Name
-	r.scenario.put(address{steps, name}, step)
+	r.ids[name], step.Name, step.Key = n, r.named(name, id.at).Name, name
 }

@@ -37,7 +37,7 @@ func (s *Scenario) rehearse(problems *Problems) *Scenario {
 		case Shutdown, ShutdownNow:
 			s.refer(c.Entry, key, address{pools, c.Target}, problems)
 		case Purge:
-			s.checkPool(c.Entry, key, c.Target, false, problems)
+			s.checkPool(c.Entry, key, c.Target, ofThreads, problems)
 		case Fire:
 			s.refer(c.Entry, key, address{loads, c.Target}, problems)
 		case Interrupt:
@@ -57,6 +57,8 @@ func (t threadNames) add(e entity) {
 		if !e.Lends() {
 			t[e.NamePattern(e.Name)] = true
 		}
+	case *Loader:
+		t[e.Name+"-reader"], t[e.Name+"-putter"], t[e.Name+"-consumer-{n}"] = true, true, true
 	case *Load:
 		t[e.Name], t[e.Name+"-{n}"] = true, true
 	}

@@ -3,6 +3,7 @@ package spec
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -13,6 +14,8 @@ const Version = 1
 
 // A Scenario is a file's contents, with the changes applied to it so far.
 type Scenario struct {
+	// Folder is where its file is.
+	Folder  string
 	Changes []*Change
 	Expect  []Expectation
 
@@ -25,14 +28,22 @@ type address struct{ section, name string }
 
 // The sections whose entries have paths.
 const (
-	backends = "backends"
-	pools    = "pools"
-	commands = "commands"
-	loads    = "loads"
-	steps    = "steps"
+	backends  = "backends"
+	pools     = "pools"
+	commands  = "commands"
+	loads     = "loads"
+	loaders   = "loaders"
+	processes = "processes"
+	steps     = "steps"
 )
 
-var sections = []string{backends, pools, commands, loads, steps}
+var sections = []string{backends, pools, commands, loaders, processes, loads, steps}
+
+// initializers is a section with no settings.
+const initializers = "initializers"
+
+// hidden is true for a step with no id. Its name has a dot, so no path leads to it.
+func (a address) hidden() bool { return a.section == steps && strings.HasPrefix(a.name, ".") }
 
 func (a address) path(key string) string {
 	if a.section == "" {
@@ -69,7 +80,7 @@ func All[E entity](s *Scenario) []E {
 func (s *Scenario) names(section string) func() []string {
 	return func() (names []string) {
 		for _, a := range s.order {
-			if a.section == section {
+			if a.section == section && !a.hidden() {
 				names = append(names, a.name)
 			}
 		}
@@ -80,12 +91,21 @@ func (s *Scenario) names(section string) func() []string {
 // Top returns the top-level settings.
 func (s *Scenario) Top() *Top { return s.entities[address{}].(*Top) }
 
-// Current returns a step of a load as it is now, after any changes by its id.
-func (s *Scenario) Current(step *Step) *Step {
-	if changed, ok := s.entities[address{steps, step.Name}].(*Step); ok {
-		return changed
+// Process returns the process of that name, which must exist.
+func (s *Scenario) Process(name string) *Process {
+	return s.entities[address{processes, name}].(*Process)
+}
+
+// Current returns a step of some list as it is now, after any changes.
+func (s *Scenario) Current(step *Step) *Step { return s.entities[address{steps, step.Key}].(*Step) }
+
+// EveryPool includes those that a change is going to add.
+func (s *Scenario) EveryPool() []*Pool {
+	all := All[*Pool](s)
+	for _, c := range s.Changes {
+		all = append(all, c.Pools...)
 	}
-	return step
+	return all
 }
 
 // Top holds the keys that belong to no section. Its Name is the scenario's.

@@ -11,10 +11,13 @@ func Schema() any {
 	pool := object{"$ref": "#/$defs/pool"}
 	scalarValue := object{"type": []string{"string", "number", "boolean", "null"}}
 	schema := schemaOf(newTop(Entry{}), object{
-		backends: namesOf(schemaOf(newBackend(Entry{}), nil)),
-		pools:    namesOf(pool),
-		commands: namesOf(withOneOf(schemaOf(newCommand(Entry{}), nil), "pool", "permits")),
-		loads:    namesOf(withOneOf(schemaOf(newLoad(Entry{}), object{"do": stepList}, "do"), "at", "rate", "clients")),
+		backends:     namesOf(schemaOf(newBackend(Entry{}), nil)),
+		pools:        namesOf(pool),
+		commands:     namesOf(withOneOf(schemaOf(newCommand(Entry{}), nil), "pool", "permits")),
+		loaders:      namesOf(withOneOf(schemaOf(newLoader(Entry{}), object{"do": stepList}), "items", "file")),
+		processes:    namesOf(schemaOf(newProcess(Entry{}), object{"do": stepList}, "do")),
+		initializers: object{"type": "object", "propertyNames": environment.schema, "additionalProperties": stepList},
+		loads:        namesOf(withOneOf(schemaOf(newLoad(Entry{}), object{"do": stepList}, "do"), "at", "rate", "clients")),
 		"changes": listOf(withOneOf(schemaOf(&Change{}, object{
 			string(Set):     object{"type": "object", "description": "New values by path, applied together."},
 			string(AddPool): namesOf(pool),

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
@@ -9,6 +10,9 @@ import (
 // A Step is one thing that a thread does. Its Name is its id, if it has one.
 type Step struct {
 	Entry
+	Body
+	// Key tells it from every other step: it is its id, or else made from its place.
+	Key  string
 	Verb Verb
 	// Target is the name that the verb refers to or, for fail and panic, the message.
 	Target string
@@ -21,10 +25,18 @@ type Step struct {
 	OnTimeout  engine.OnTimeout
 	Leak       bool
 	Attempts   int
+	Pools      []string
 
-	Do, Fallback []*Step
-	HasFallback  bool
+	Fallback    []*Step
+	HasFallback bool
 }
+
+// A Body is the steps that an entry has under do.
+type Body struct{ Do []*Step }
+
+func (b *Body) body() *Body { return b }
+
+type stepOwner interface{ body() *Body }
 
 // Verb is the key that says what a step does.
 type Verb string
@@ -42,10 +54,14 @@ const (
 	Borrow     Verb = "borrow"
 	Lock       Verb = "lock"
 	Retry      Verb = "retry"
+	DB         Verb = "db"
+	Populate   Verb = "populate"
+	Start      Verb = "start"
+	Leave      Verb = "leave"
 )
 
 var (
-	verbs     = []Verb{Sleep, Block, CPU, HTTP, Fail, Panic, RunCommand, Submit, Borrow, Lock, Retry}
+	verbs     = []Verb{Sleep, Block, CPU, HTTP, DB, Fail, Panic, RunCommand, Submit, Borrow, Lock, Retry, Populate, Start, Leave}
 	onTimeout = choice(engine.Leave, engine.Cancel, engine.Interrupt)
 )
 
@@ -72,6 +88,17 @@ func (s *Step) fields() []field {
 		return []field{takes("Burns a core, deaf to interrupts.")}
 	case HTTP:
 		return []field{names(text, "Sends one GET to this backend.")}
+	case DB:
+		return []field{takes("Works in the tenant's database, deaf to interrupts. It fails if there is no tenant.")}
+	case Populate:
+		return []field{names(text, "Runs this loader to its end.")}
+	case Start:
+		return []field{
+			names(text, "Starts this process for the request's user, and goes on."),
+			bind("pools", nameList, &s.Pools, "The pools to try, in order. If none exists, the pool named default.").beforeStart(),
+		}
+	case Leave:
+		return []field{names(optionalText, "Ends this user's scope. Empty means the request's own user.")}
 	case Fail:
 		return []field{
 			bind("fail", text, &s.Target, "Fails with this message."),
@@ -100,6 +127,26 @@ func (s *Step) fields() []field {
 			bind("retry", positive, &s.Attempts, "The most attempts at do."),
 			bind("backoff", spread, &s.Time, "The pause between attempts."),
 		}
+	}
+}
+
+// uses returns the entry that the step names, if it names one.
+func (s *Step) uses() address {
+	switch s.Verb {
+	case HTTP:
+		return address{backends, s.Target}
+	case RunCommand:
+		return address{commands, s.Target}
+	case Borrow:
+		return address{pools, s.Target}
+	case Submit:
+		return address{pools, cmp.Or(s.Target, engine.DefaultPool)}
+	case Populate:
+		return address{loaders, s.Target}
+	case Start:
+		return address{processes, s.Target}
+	default:
+		return address{}
 	}
 }
 

@@ -102,10 +102,7 @@ func formatTime(d time.Duration) string {
 }
 
 func parseInstants(n *yaml.Node) ([]time.Duration, error) {
-	items := []*yaml.Node{n}
-	if n.Kind == yaml.SequenceNode {
-		items = n.Content
-	}
+	items := oneOrMore(n)
 	times := make([]time.Duration, len(items))
 	for i, item := range items {
 		var err error

@@ -1,10 +1,8 @@
 package spec
 
 import (
-	"cmp"
 	"time"
 
-	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/internal/spelling"
 )
@@ -20,8 +18,7 @@ func (s *Scenario) Warnings() []string {
 	}
 	eventually := s.rehearse(new(Problems))
 	s.eachStep(func(step *Step) {
-		warnOfInertKeys(step, &warnings)
-		if name := cmp.Or(step.Target, engine.DefaultPool); step.Verb == Submit && eventually.entities[address{pools, name}] == nil && !warnings.tooMany {
+		if name := step.uses().name; step.Verb == Submit && eventually.entities[address{pools, name}] == nil && !warnings.tooMany {
 			warnings.Add(step.Pos, "warning: there is no pool named %s, so this work will be dropped; %s",
 				quote(name), spelling.Hint(name, eventually.names(pools)()))
 		}

@@ -11,6 +11,8 @@ import (
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/borrow"
 	"github.com/pooltop/pooltop/engine/hystrix"
+	"github.com/pooltop/pooltop/engine/loader"
+	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/internal/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/backend"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
@@ -37,10 +39,14 @@ type Action = func(ctx context.Context) (Result, error)
 
 // A World is what steps act on.
 type World struct {
-	Engine   *engine.Engine
-	Seed     int64
-	Backends map[string]*backend.Backend
-	Commands map[string]*hystrix.Command
+	Engine    *engine.Engine
+	Seed      int64
+	Backends  map[string]*backend.Backend
+	Commands  map[string]*hystrix.Command
+	Loaders   map[string]*loader.Loader
+	Processes *process.Manager
+	// Definition returns the named process, as its settings are now.
+	Definition func(name string) process.Definition
 	// Lender finds a borrow pool. It is a function because a run may add one.
 	Lender func(name string) *borrow.Pool
 	// RealTime is false on the virtual clock, where a cpu step only takes time.
@@ -49,10 +55,10 @@ type World struct {
 	Overrun func(limits.Limit)
 
 	locks map[string]*borrow.Lock
-	byID  map[string]*atomic.Pointer[spec.Step]
+	byKey map[string]*atomic.Pointer[spec.Step]
 }
 
-// A step is one place in a load's steps.
+// A step is one place in a list of steps.
 type step struct {
 	*World
 	settings     *atomic.Pointer[spec.Step]
@@ -60,22 +66,23 @@ type step struct {
 	do, fallback Action
 }
 
-// Compile readies the steps of a load. It must not be called once the run has begun.
-func (w *World) Compile(s *spec.Scenario, load *spec.Load) Action {
+// Compile readies the steps of the entry at a path. It must not be called once the
+// run has begun.
+func (w *World) Compile(s *spec.Scenario, path string, list []*spec.Step) Action {
 	if w.locks == nil {
-		w.locks, w.byID = map[string]*borrow.Lock{}, map[string]*atomic.Pointer[spec.Step]{}
+		w.locks, w.byKey = map[string]*borrow.Lock{}, map[string]*atomic.Pointer[spec.Step]{}
 	}
-	c := compiler{world: w, scenario: s, load: load.Name}
-	return c.list(load.Do)
+	c := compiler{world: w, scenario: s, path: path}
+	return c.list(list)
 }
 
-// Configure changes the step with that id, from its next use on.
-func (w *World) Configure(settings *spec.Step) { w.byID[settings.Name].Store(settings) }
+// Configure changes a step, from its next use on.
+func (w *World) Configure(settings *spec.Step) { w.byKey[settings.Key].Store(settings) }
 
 type compiler struct {
 	world    *World
 	scenario *spec.Scenario
-	load     string
+	path     string
 	compiled int
 }
 
@@ -106,7 +113,7 @@ func (w *World) noteLimit(err error) error {
 func (c *compiler) step(written *spec.Step) Action {
 	c.compiled++
 	w, settings := c.world, c.scenario.Current(written)
-	s := &step{World: w, settings: w.slotFor(settings), random: random.New(w.Seed, fmt.Sprint("loads.", c.load, ".step.", c.compiled))}
+	s := &step{World: w, settings: w.slotFor(settings), random: random.New(w.Seed, fmt.Sprint(c.path, ".step.", c.compiled))}
 	s.do = c.list(written.Do)
 	if written.HasFallback {
 		s.fallback = c.list(written.Fallback)
@@ -118,6 +125,14 @@ func (c *compiler) step(written *spec.Step) Action {
 		return s.block
 	case spec.CPU:
 		return s.cpu
+	case spec.DB:
+		return s.db
+	case spec.Populate:
+		return s.populate
+	case spec.Start:
+		return (&starter{step: s}).start
+	case spec.Leave:
+		return s.leave
 	case spec.Fail:
 		return s.fail
 	case spec.Panic:
@@ -139,15 +154,11 @@ func (c *compiler) step(written *spec.Step) Action {
 
 // slotFor returns the place of a step's settings, which those of one id share.
 func (w *World) slotFor(settings *spec.Step) *atomic.Pointer[spec.Step] {
-	slot := w.byID[settings.Name]
-	if slot == nil {
-		slot = new(atomic.Pointer[spec.Step])
-		slot.Store(settings)
+	if w.byKey[settings.Key] == nil {
+		w.byKey[settings.Key] = new(atomic.Pointer[spec.Step])
+		w.byKey[settings.Key].Store(settings)
 	}
-	if settings.Name != "" {
-		w.byID[settings.Name] = slot
-	}
-	return slot
+	return w.byKey[settings.Key]
 }
 
 func (w *World) lockNamed(name string) *borrow.Lock {

@@ -17,6 +17,8 @@ type Column struct {
 	Right bool
 	// Name marks a column of names. A long one loses its start before any column is shed.
 	Name bool
+	// Rest marks a last column that takes whatever room the others leave.
+	Rest bool
 	// Shed says how soon it goes when the table is too wide: highest first, and 0 never.
 	Shed int
 }
@@ -61,8 +63,11 @@ func fit(columns []Column, rows [][]Cell, room, gap int) []int {
 	for i, c := range columns {
 		widths[i], order[i] = len(c.Title), i
 		most := room / 2
-		if c.Name {
+		switch {
+		case c.Name:
 			most = max(room/5, len("connections"))
+		case c.Rest:
+			most = room / 5
 		}
 		for _, row := range rows {
 			widths[i] = max(widths[i], min(canvas.Width(row[i]...), most))
@@ -74,6 +79,9 @@ func fit(columns []Column, rows [][]Cell, room, gap int) []int {
 		if total > room && columns[i].Shed > 0 {
 			total, widths[i] = total-widths[i]-gap, 0
 		}
+	}
+	if last := len(columns) - 1; columns[last].Rest {
+		widths[last] = room
 	}
 	return widths
 }

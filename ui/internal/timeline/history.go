@@ -27,6 +27,7 @@ type History struct {
 	open    map[int64]*watch.Call // by ID
 	threads map[int64]*thread     // by ID
 	pools   map[string]*poolPast  // by name, which is empty for the callers
+	loaders []watch.Pool          // in the last snapshot
 	sweptAt time.Duration
 }
 
@@ -34,6 +35,7 @@ type History struct {
 type thread struct {
 	work, fallbacks []*watch.Call
 	worked          int // calls ever, so that a call keeps its shade as older ones are forgotten
+	stints          []stint
 	lastSeen        time.Duration
 }
 
@@ -62,10 +64,18 @@ func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 	if skipped || len(h.open) > mostOpen {
 		h.dropOpen(s.At)
 	}
-	for i := range s.Pools {
-		past, queued := h.pool(s.Pools[i].Name), s.Pools[i].Queued.Value
-		if n := len(past.depths); n == 0 || past.depths[n-1].queued != queued {
-			past.depths = keep(past.depths, depth{s.At, queued})
+	h.loaders = loadersAsPools(s)
+	for _, pools := range [][]watch.Pool{s.Pools, h.loaders} {
+		for i := range pools {
+			past, queued := h.pool(pools[i].Name), pools[i].Queued.Value
+			if n := len(past.depths); n == 0 || past.depths[n-1].queued != queued {
+				past.depths = keep(past.depths, depth{s.At, queued})
+			}
+		}
+	}
+	for _, l := range s.Loaders {
+		for i := range l.Threads {
+			h.thread(l.Threads[i].ID, s.At).sample(&l.Threads[i], s.At)
 		}
 	}
 	if s.At > h.sweptAt+time.Second {

@@ -15,13 +15,13 @@ const markerWidth = 3 // the selection's mark, the tie to a caller, and a space
 
 // A label is the text to the left of a lane.
 type label struct {
-	selected                   bool
-	tie                        string
-	name, state, age, call, on canvas.Span
+	selected                           bool
+	tie                                string
+	name, state, age, call, tenant, on canvas.Span
 }
 
 // columns holds the widths of a label's parts, each with the gap after it.
-type columns struct{ name, state, age, call, on int }
+type columns struct{ name, state, age, call, tenant, on int }
 
 func (t *Timeline) columnsFor(width int) columns {
 	c := columns{name: len("HystrixTimer-1 "), state: len("ORPHANED "), age: len("10.0s "), call: len("#999 ")}
@@ -29,11 +29,14 @@ func (t *Timeline) columnsFor(width int) columns {
 		if r.thread != nil {
 			c.name = max(c.name, len(r.thread.Name)+1)
 			c.call = max(c.call, digits(r.thread.Call)+2)
+			if r.thread.Tenant != "" {
+				t.widest.tenant = max(t.widest.tenant, len("TENANT "), len(r.thread.Tenant)+len("! "))
+			}
 		}
 	}
 	// Once wide, a column stays wide, or the lanes would jump about.
 	t.widest.name, t.widest.call = max(t.widest.name, c.name), max(t.widest.call, c.call)
-	c.name, c.call = min(t.widest.name, width/4), t.widest.call
+	c.name, c.call, c.tenant = min(t.widest.name, width/4), t.widest.call, min(t.widest.tenant, width/8)
 	if width >= 120 {
 		c.name, c.call, c.on = c.name+1, c.call+1, min(width/6, 24)
 	}
@@ -47,7 +50,9 @@ func digits(n int64) (count int) {
 	return count
 }
 
-func (c columns) total() int { return markerWidth + c.name + c.state + c.age + c.call + c.on }
+func (c columns) total() int {
+	return markerWidth + c.name + c.state + c.age + c.call + c.tenant + c.on
+}
 
 // titles also says how many rows are out of sight.
 func titles(above, below int) label {
@@ -59,7 +64,7 @@ func titles(above, below int) label {
 		thread += fmt.Sprint(" ↓", below)
 	}
 	title := func(text string) canvas.Span { return canvas.Styled(theme.Dim, text) }
-	return label{name: title(thread), state: title("STATE"), age: title("FOR"), call: title("CALL"), on: title("DOING")}
+	return label{name: title(thread), state: title("STATE"), age: title("FOR"), call: title("CALL"), tenant: title("TENANT"), on: title("DOING")}
 }
 
 // draw writes a label, and returns the rest of the line.
@@ -76,6 +81,7 @@ func (c columns) draw(line canvas.Area, l label) canvas.Area {
 	cut(c.state).Print(0, l.state)
 	cut(c.age).PrintRight(l.age)
 	cut(c.call).Print(0, l.call)
+	cut(c.tenant).Print(0, l.tenant)
 	cut(c.on).Print(0, l.on)
 	return line
 }
@@ -119,12 +125,21 @@ func threadLabel(r row, last *watch.Call, now time.Duration) label {
 		name: canvas.Styled(theme.Plain, t.Name), state: canvas.Styled(style, state),
 		age: canvas.Styled(style, tenths(max(now-since, 0))), on: canvas.Styled(theme.Dim, doing),
 	}
+	l.tenant = tenantOf(t, last)
 	if t.Call != 0 {
 		l.call = callNumber(t.Call)
 	} else if r.pool == nil && last != nil && !last.Over() {
 		l.call = callNumber(last.ID)
 	}
 	return l
+}
+
+// tenantOf marks with ! a worker that does not have the tenant of its caller.
+func tenantOf(t *watch.Thread, last *watch.Call) canvas.Span {
+	if last != nil && last.ID == t.Call && last.CallersTenant != t.Tenant {
+		return canvas.Styled(theme.Problem, cmp.Or(t.Tenant, "none")+"!")
+	}
+	return canvas.Styled(theme.Plain, t.Tenant)
 }
 
 func doingOf(t *watch.Thread) string {
@@ -148,7 +163,7 @@ func callerLabel(c *watch.Call, now time.Duration) label {
 	if c == nil {
 		return l
 	}
-	l.name.Text, l.call = cmp.Or(c.Caller, "caller"), callNumber(c.ID)
+	l.name.Text, l.call, l.tenant = cmp.Or(c.Caller, "caller"), callNumber(c.ID), canvas.Styled(theme.Dim, c.CallersTenant)
 	style, state, waited := theme.Dim, "answered", c.Returned.Value-c.At
 	switch {
 	case !c.Returned.Known:

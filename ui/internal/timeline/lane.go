@@ -107,6 +107,9 @@ func (l *lane) worker(t *watch.Thread, past thread, withCaller bool) {
 		born = min(born, past.fallbacks[0].FallbackStarted.Value)
 	}
 	l.fill(l.x(born), l.x(l.now), idle)
+	for _, s := range past.stints {
+		l.span(s.from, watch.Maybe[time.Duration]{Value: s.to, Known: s.to < l.now}, s.mark)
+	}
 	for i, c := range calls {
 		l.span(c.Started.Value, c.Ended, working+mark((past.worked-len(calls)+i)%2))
 		if c.Orphaned.Known {
@@ -114,6 +117,9 @@ func (l *lane) worker(t *watch.Thread, past thread, withCaller bool) {
 		}
 		if !withCaller {
 			l.answer(c, nothing)
+		}
+		if c.Work == watch.WorkFailed && c.Step.HandsOver() {
+			l.point(c.Ended.Value, failed)
 		}
 	}
 	for _, c := range l.shown(past.fallbacks) {

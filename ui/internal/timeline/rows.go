@@ -36,7 +36,7 @@ func (r row) place() (p place) {
 
 // hasCaller reports whether callers on other threads wait for the row's work.
 func (h *History) hasCaller(r row) bool {
-	if r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Name == watch.TimerPool {
+	if r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Kind == LoaderKind || r.pool.Name == watch.TimerPool {
 		return false
 	}
 	past := h.pool(r.pool.Name)
@@ -45,7 +45,11 @@ func (h *History) hasCaller(r row) bool {
 
 // rowsOf lists the rows in an order that holds still: by pool, then by age. Workers
 // that have been idle since before an instant are folded.
-func rowsOf(rows []row, s *watch.Snapshot, foldBefore time.Duration) []row {
+func (h *History) rowsOf(rows []row, s *watch.Snapshot, foldBefore time.Duration) []row {
+	for i := range h.loaders {
+		p := &h.loaders[i]
+		rows = appendThreads(append(rows, row{pool: p}), p, p.Workers, foldBefore)
+	}
 	var timers *watch.Pool
 	for i := range s.Pools {
 		if p := &s.Pools[i]; p.Name == watch.TimerPool {
@@ -81,5 +85,5 @@ func appendThreads(rows []row, p *watch.Pool, threads []watch.Thread, foldBefore
 // workIsOnCallers is false where the callers only wait, and show above their workers.
 func workIsOnCallers(s *watch.Snapshot) bool {
 	return slices.ContainsFunc(s.Commands, func(c watch.Command) bool { return c.Pool == "" }) ||
-		!slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Name != watch.TimerPool })
+		len(s.Loaders) == 0 && !slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Name != watch.TimerPool })
 }

@@ -38,7 +38,7 @@ func (t *Timeline) Show(s *watch.Snapshot) {
 	if t.crowded {
 		foldBefore = max(t.lane.start(), 1)
 	}
-	t.snapshot, t.rows = s, rowsOf(t.rows[:0], s, foldBefore)
+	t.snapshot, t.rows = s, t.rowsOf(t.rows[:0], s, foldBefore)
 	if !t.picked {
 		t.selected = slices.IndexFunc(t.rows[:min(2, len(t.rows))], func(r row) bool { return r.thread != nil })
 	} else if i := slices.IndexFunc(t.rows, func(r row) bool { return r.place() == was }); i >= 0 {
@@ -72,18 +72,33 @@ func (t *Timeline) Move(rows int) {
 // Page returns how many rows fit on the screen.
 func (t *Timeline) Page() int { return max(t.pageSize, 1) }
 
-// Rows returns how many rows there are.
-func (t *Timeline) Rows() int { return len(t.rows) }
-
-// NextPool selects the heading of the next pool, or with -1 of the one before.
-func (t *Timeline) NextPool(direction int) {
+// NextPool selects the heading of the next pool, or with -1 of the one before. It
+// reports whether that took it round the end.
+func (t *Timeline) NextPool(direction int) (wrapped bool) {
 	for n, current := 1, t.Pool(); n < len(t.rows); n++ {
-		i := (t.selected + direction*n + len(t.rows)) % len(t.rows)
-		if r := t.rows[i]; r.pool != current && r.place().thread == 0 {
+		beyond := t.selected + direction*n
+		if i := (beyond + len(t.rows)) % len(t.rows); t.rows[i].pool != current && t.rows[i].place().thread == 0 {
 			t.selected, t.top, t.picked = i, i, true
-			return
+			return i != beyond
 		}
 	}
+	return true
+}
+
+// EndPool selects the heading of the first pool, or with -1 of the last.
+func (t *Timeline) EndPool(direction int) {
+	t.selected, t.picked = 0, true
+	if direction < 0 {
+		t.NextPool(direction)
+	}
+}
+
+// Call returns the call that the selected thread works on, or 0.
+func (t *Timeline) Call() int64 {
+	if t.selected >= len(t.rows) || t.rows[t.selected].thread == nil {
+		return 0
+	}
+	return t.rows[t.selected].thread.Call
 }
 
 // Pool returns the pool of the selected row, or nil.
@@ -100,8 +115,9 @@ func (t *Timeline) Zoom(levels int) {
 	t.zoom = max(0, min(usual+t.zoom+levels, len(cellSizes)-1)) - usual
 }
 
-// Draw fills an area with the axis and the rows around the selection.
-func (t *Timeline) Draw(area canvas.Area) {
+// Draw fills an area with the axis and the rows around the selection, which it marks
+// if the keys are its own.
+func (t *Timeline) Draw(area canvas.Area, focused bool) {
 	s, columns := t.snapshot, t.columnsFor(area.Width)
 	t.lane.width = area.Width - columns.total()
 	t.Zoom(0)
@@ -116,7 +132,7 @@ func (t *Timeline) Draw(area canvas.Area) {
 		if withCaller {
 			t.drawCaller(area.CutTop(1), columns, r)
 		}
-		t.drawRow(area.CutTop(1), columns, r, withCaller, i == t.selected)
+		t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
 	}
 	t.lane.drawAxis(columns.draw(axis, titles(t.top, len(t.rows)-i)))
 }

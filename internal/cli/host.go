@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/engine/process/remote"
+	"github.com/pooltop/pooltop/internal/loopback"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+const tokenVariable = "POOLTOP_TOKEN"
+
+func token() string { return strings.TrimSpace(os.Getenv(tokenVariable)) }
+
+type hostFlags struct {
+	listen, cert, key string
+	most              int
+	untilEOF          bool
+}
+
+func newHost() *cobra.Command {
+	var f hostFlags
+	cmd := &cobra.Command{
+		Use:   "host",
+		Short: "Run the processes that other pooltops send",
+		Long: "Run the processes of pools whose host is this address, and stream their status back.\n" +
+			"It needs a token in " + tokenVariable + ", and the runs that use it need the same one.",
+		Example: "  " + tokenVariable + "=$(openssl rand -hex 16) pooltop host --listen 127.0.0.1:7878",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:7878", "listen on `ADDR`; off loopback it needs TLS")
+	flags.IntVar(&f.most, "max", 64, "run at most `N` processes at once, and refuse more")
+	flags.StringVar(&f.cert, "tls-cert", "", "serve TLS with the certificate in `FILE`")
+	flags.StringVar(&f.key, "tls-key", "", "and its key in `FILE`")
+	flags.BoolVar(&f.untilEOF, "until-eof", false, "end when stdin does, as the child of another program")
+	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	return cmd
+}
+
+func (f *hostFlags) serve(cmd *cobra.Command) error {
+	if token() == "" {
+		return errors.New("a host does not start without a token: set " + tokenVariable)
+	}
+	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	host, err := remote.NewServer(remote.ServerConfig{Token: token(), Max: f.most, Decode: scenarios.DecodeProcess, Logger: logger})
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	listener, scheme, err := f.open(ctx)
+	if err != nil {
+		return err
+	}
+	if f.untilEOF {
+		go func() {
+			defer stop()
+			_, _ = io.Copy(io.Discard, cmd.InOrStdin()) // an error is an end too
+		}()
+	}
+	server := &http.Server{
+		Handler: host, ReadTimeout: 30 * time.Second, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+	}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	fmt.Fprintf(cmd.OutOrStdout(), "listening on %s://%s\n", scheme, listener.Addr())
+	if err := server.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (f *hostFlags) open(ctx context.Context) (_ net.Listener, scheme string, _ error) {
+	name, _, err := net.SplitHostPort(f.listen)
+	if err != nil {
+		return nil, "", fmt.Errorf("--listen needs HOST:PORT: %w", err)
+	}
+	if f.cert == "" {
+		if !loopback.Is(name) {
+			return nil, "", fmt.Errorf("%s is not on loopback, so the token would travel in the clear; give --tls-cert and --tls-key", f.listen)
+		}
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", f.listen)
+		return listener, "http", err
+	}
+	certificate, err := tls.LoadX509KeyPair(f.cert, f.key)
+	if err != nil {
+		return nil, "", fmt.Errorf("reading %s and %s: %w", f.cert, f.key, err)
+	}
+	listener, err := tls.Listen("tcp", f.listen, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12})
+	return listener, "https", err
+}

@@ -1,0 +1,84 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+func staleTenant(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
+	if p.WrongTenant.Value == 0 {
+		return watch.Finding{}
+	}
+	return watch.Finding{
+		ID:  "tenant-stale",
+		Why: fmt.Sprintf("%s on %s ran as the wrong tenant.", agree(p.WrongTenant.Value, "task", "tasks"), p.Name),
+		Fix: fmt.Sprintf("A worker keeps the one it started with: set pools.%s.context to caller.", p.Name),
+	}
+}
+
+func lostTenant(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
+	if p.NoTenant.Value == 0 {
+		return watch.Finding{}
+	}
+	return watch.Finding{
+		ID:  "tenant-lost",
+		Why: fmt.Sprintf("%s on %s failed with no tenant active.", agree(p.NoTenant.Value, "task", "tasks"), p.Name),
+		Fix: fmt.Sprintf("Its callers need a tenant, and pools.%s.context must be caller.", p.Name),
+	}
+}
+
+func loaders(s *watch.Snapshot) (found []watch.Finding) {
+	for _, l := range s.Loaders {
+		switch {
+		case l.Status == watch.LoaderFailed:
+			found = append(found, watch.Finding{
+				ID: "loader-failed", Subject: l.Name, Why: fmt.Sprintf("Loader %s failed: %s.", l.Name, l.Reason),
+				Fix: fmt.Sprintf("It had consumed %d items.", l.Consumed),
+			})
+		// A put that waits a little is only the queue holding a fast reader back.
+		case l.Try > max(l.Tries/4, 1):
+			found = append(found, watch.Finding{
+				ID: "loader-blocked", Subject: l.Name,
+				Why: fmt.Sprintf("The queue of %s is not draining: a put is on try %d of %d.", l.Name, l.Try, l.Tries),
+				Fix: "Free or add consumers before the last try, or the loader fails.",
+			})
+		}
+	}
+	return found
+}
+
+func hoggedPools(s *watch.Snapshot) (found []watch.Finding) {
+	for _, p := range s.ProcessPools {
+		var most watch.Usage
+		running := 0
+		for _, u := range p.Users {
+			if running += u.Running; u.Running > most.Running {
+				most = u
+			}
+		}
+		waiting := slices.IndexFunc(p.Users, func(u watch.Usage) bool { return u.Running == 0 })
+		if most.Running > 1 && 2*most.Running > running && waiting >= 0 {
+			found = append(found, watch.Finding{
+				ID: "pool-hogged", Subject: p.Name,
+				Why: fmt.Sprintf("%s runs %d of the %d processes of %s, while %s waits.", most.User, most.Running, running, p.Name, p.Users[waiting].User),
+				Fix: fmt.Sprintf("Set pools.%s.per_user below %d.", p.Name, most.Running),
+			})
+		}
+	}
+	return found
+}
+
+// failedProcess tells of the last process to end, whose starter has heard nothing.
+func failedProcess(s *watch.Snapshot) []watch.Finding {
+	i := slices.IndexFunc(s.Processes, func(p watch.Process) bool { return p.Status.Final() })
+	if i < 0 || s.Processes[i].Status != watch.ProcessFailed {
+		return nil
+	}
+	p := s.Processes[i]
+	return []watch.Finding{{
+		ID: "process-failed", Subject: p.Name, Why: fmt.Sprintf("Process #%d, %s of %s, failed: %s.", p.Call, p.Name, p.User, p.Reason),
+		Fix: "It is not run again.",
+	}}
+}

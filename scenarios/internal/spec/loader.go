@@ -1,0 +1,52 @@
+package spec
+
+import (
+	"github.com/pooltop/pooltop/engine/loader"
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// A Loader reads ids in pages, and queues them in chunks.
+type Loader struct {
+	Entry
+	Body
+	loader.Config
+	// Items is how many ids to make up, unless they come from File.
+	Items       int
+	File        string
+	Page, Chunk int
+	Read        Spread
+}
+
+func newLoader(entry Entry) *Loader {
+	return &Loader{Entry: entry, Config: loader.Defaults(), Page: 1000, Chunk: 100}
+}
+
+func (l *Loader) title() string { return "loader " + l.Name }
+func (l *Loader) clone() entity { return cloneOf(l) }
+
+func (l *Loader) fields() []field {
+	return []field{
+		bind("items", count, &l.Items, "How many ids to make up.").onlyIf(!l.Given("file")),
+		bind("file", text, &l.File, "A file of ids, one a line, under the scenario's own folder.").beforeStart(),
+		bind("page", positive, &l.Page, "Ids in a page."),
+		bind("read", spread, &l.Read, "How long it takes to read a page."),
+		bind("chunk", positive, &l.Chunk, "Ids in a chunk."),
+		bind("queue", count, &l.Queue, "Chunks that may wait for a consumer."),
+		bind("wait", finite, &l.Wait, "How long a put waits for room."),
+		bind("tries", positive, &l.Tries, "How many times it does so before the loader fails."),
+		bind("consumers", positive, &l.Consumers, "Threads that run do for each chunk."),
+	}
+}
+
+func (l *Loader) settle(problems *Problems) {
+	source := oneOf(l, problems, "items", "file")
+	problems.broken(l, l.Validate())
+	// Two pages are on their way while the queue and the consumers hold their chunks.
+	held := 2*float64(l.Page) + (float64(l.Queue)+float64(l.Consumers))*float64(min(l.Chunk, l.Page))
+	if source == "items" {
+		held = min(held, float64(l.Items))
+	}
+	if held > float64(limits.HeldIDs.Max) {
+		problems.Add(l.Pos, "%s: %v", l.title(), limits.HeldIDs)
+	}
+}

@@ -1,0 +1,155 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// A Revision is what a newly saved file means for a scenario that is running.
+type Revision struct {
+	Pools []*Pool // to add, before the edits
+	Edits []Edit
+	// Postponed names the differences that are not settings, and so take a restart.
+	Postponed []string
+}
+
+type reviser struct {
+	Revision
+	running, before, after *Scenario
+	problems               Problems
+}
+
+// Revise gives s the settings that differ between two versions of its file. The rest
+// keep their values, which may have been changed while it ran. If one is bad, or
+// cannot be changed, none is.
+func (s *Scenario) Revise(before, after *Scenario) (Revision, error) {
+	r := reviser{running: s, before: before, after: after}
+	r.reviseTop()
+	for _, a := range after.order {
+		if a.section != "" && a.section != steps {
+			r.reviseEntry(a)
+		}
+	}
+	for _, a := range before.order {
+		if a.section != steps && after.entities[a] == nil {
+			r.postpone("removing " + before.entities[a].title())
+		}
+	}
+	if err := r.problems.Err(); err != nil {
+		return Revision{}, err
+	}
+	for _, edit := range r.Edits {
+		s.put(edit.address, edit.entity)
+	}
+	r.Edits = slices.DeleteFunc(r.Edits, func(e Edit) bool { return len(e.Summary) == 0 })
+	return r.Revision, nil
+}
+
+func (r *reviser) postpone(what string) { r.Postponed = append(r.Postponed, what) }
+
+func (r *reviser) reviseTop() {
+	was, is := r.before.Top(), r.after.Top()
+	if was.Timers != is.Timers {
+		timers := &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(is.Timers)}
+		r.Edits = r.running.stage([]Assignment{{Path: "timers", value: timers, at: is.PositionOf("timers")}}, true, &r.problems)
+	}
+	for _, key := range []string{"seed", "duration", "drain", "changes", "expect"} {
+		if asText(was.given[key].node) != asText(is.given[key].node) {
+			r.postpone(key)
+		}
+	}
+}
+
+func asText(n *yaml.Node) string {
+	if n == nil {
+		return ""
+	}
+	text, err := yaml.Marshal(n)
+	return fmt.Sprint(text, err)
+}
+
+func (r *reviser) reviseEntry(a address) {
+	saved, current := r.after.entities[a], r.running.entities[a]
+	pool, isPool := saved.(*Pool)
+	switch {
+	case current == nil && isPool:
+		r.Pools = append(r.Pools, pool)
+		return
+	case current == nil:
+		r.postpone("adding " + saved.title())
+		return
+	}
+	r.merge(a, saved)
+	owner, hasSteps := current.(stepOwner)
+	if !hasSteps {
+		return
+	}
+	if have, want := owner.body().Do, saved.(stepOwner).body().Do; r.sameShape(have, want) {
+		r.reviseSteps(have, want)
+	} else {
+		r.postpone("the new steps of " + saved.title())
+	}
+}
+
+func (r *reviser) sameShape(have, want []*Step) bool {
+	return slices.EqualFunc(have, want, func(a, b *Step) bool {
+		return a.Verb == b.Verb && a.Name == b.Name && a.uses() == b.uses() && slices.Equal(a.Pools, b.Pools) &&
+			(a.Target == b.Target || !a.fields()[0].frozen) &&
+			a.HasFallback == b.HasFallback && r.sameShape(a.Do, b.Do) && r.sameShape(a.Fallback, b.Fallback)
+	})
+}
+
+func (r *reviser) reviseSteps(have, want []*Step) {
+	for i, step := range have {
+		saved := r.after.Current(want[i]).clone().(*Step)
+		saved.Key, saved.Fallback = step.Key, step.Fallback
+		r.merge(address{steps, step.Key}, saved)
+		r.reviseSteps(step.Do, want[i].Do)
+		r.reviseSteps(step.Fallback, want[i].Fallback)
+	}
+}
+
+// merge starts from the saved entity, so that a key which was removed goes back to
+// its default, and puts back what was changed while running and not in the file.
+func (r *reviser) merge(a address, saved entity) {
+	current, before := r.running.entities[a], r.before.entities[a]
+	if before == nil || before.title() != current.title() || a.hidden() {
+		before = current
+	}
+	edit := Edit{address: a, entity: saved.clone()}
+	if owner, hasSteps := edit.entity.(stepOwner); hasSteps {
+		*owner.body() = *current.(stepOwner).body()
+	}
+	for _, f := range differing(current, saved) {
+		live := current.entry().given[f.key]
+		inFile := slices.ContainsFunc(differing(before, saved), func(other field) bool { return other.key == f.key })
+		switch {
+		case f.frozen:
+			r.problems.Add(saved.entry().PositionOf(f.key), "%s: %s cannot be changed while it runs", saved.title(), f.key)
+		case !inFile && live.node != nil:
+			edit.assign(f.key, Assignment{value: live.node, at: saved.entry().Pos}, true, &r.problems)
+		}
+	}
+	edit.entity.settle(&r.problems)
+	edit.Summary = nil
+	for _, f := range differing(current, edit.entity) {
+		edit.Summary = append(edit.Summary, edit.describe(f))
+	}
+	r.Edits = append(r.Edits, edit)
+}
+
+// differing returns the fields of b that a was given otherwise, or not at all.
+func differing(a, b entity) (fields []field) {
+	theirs := a.fields()
+	for i, f := range b.fields() {
+		aHas, bHas := a.entry().Given(f.key), b.entry().Given(f.key)
+		// A submit's wait means something even at its default.
+		if (aHas || bHas) && theirs[i].format() != f.format() || aHas != bHas && f.key == "wait" {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}

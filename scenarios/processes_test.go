@@ -1,0 +1,58 @@
+package scenarios_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+func TestAProcessOnAHostHasItsInitializersTenantAndEntries(t *testing.T) {
+	s := parse(t, `
+backends: {b: {errors: 100%, latency: {min: 1ms, max: 2ms}}}
+pools:
+  default: {kind: process, max: 3, host: local}
+  inner: {kind: hystrix}
+commands: {c: {pool: inner, timeout: 1m, breaker: {volume: 5}}}
+loaders: {l: {items: 3, do: [db: 1ms]}}
+initializers: {backend: [db: 1ms]}
+processes:
+  all: {environment: backend, do: [populate: l, {command: c, do: [http: b], fallback: [{id: last, fail: "null"}]}]}
+  endless: {auto_cancel: true, do: [sleep: forever]}
+loads:
+  known: {at: 0s, tenant: "a: 'b'", do: [start: all]}
+  unknown: {at: 0s, do: [start: all]}
+  leaver: {at: 0s, user: u, do: [start: endless, sleep: 300ms, leave: u]}
+expect:
+  calls.0.why: "b: 500 Internal Server Error; fallback failed: null"
+  ended_by: done
+  pools.default.failed: 3`)
+	check(t, s, virtual)
+	run := start(t, s, scenarios.Options{})
+	report := finish(t, run)
+	for i, want := range []string{"b: 500 Internal Server Error; fallback failed: null", "no tenant active", "interrupted"} {
+		if got := report.Calls[i].Why; got != want {
+			t.Errorf("on the host, process %d ended with %q, want %q", i, got, want)
+		}
+	}
+}
+
+func TestAHostRefusesADefinitionThatWouldReachBeyondIt(t *testing.T) {
+	const request = "loads: {process: {at: 0s, do: []}}\n"
+	if _, err := scenarios.DecodeProcess(request); err != nil {
+		t.Fatal(err)
+	}
+	for definition, want := range map[string]string{
+		request + "backends: {b: {url: 'http://localhost'}}":    "url cannot be used",
+		request + "loaders: {l: {file: ids.txt}}":               "file cannot be used",
+		request + "pools: {p: {kind: process, host: local}}":    "host cannot be used",
+		request + "changes: [{at: 0s, fire: process}]":          "a definition is one request",
+		"loads: {process: {rate: 9/s, do: []}}":                 "a definition is one request",
+		"loads: {process: {at: 0s, do: [slep: 1s]}}":            `there is no step "slep"`,
+		"loads: {process: {at: 0s, do: [leave: someone else]}}": "leave cannot be used",
+	} {
+		if _, err := scenarios.DecodeProcess(definition); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\n gives %v, want %s", definition, err, want)
+		}
+	}
+}
