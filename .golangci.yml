@@ -29,10 +29,10 @@ linters:
     funlen: {lines: 60, statements: -1}
     gocognit: {min-complexity: 20}
     nolintlint: {require-explanation: true, require-specific: true}
-    misspell: {locale: UK, ignore-rules: [color, colors, initializer, initializers, initialize, synchronized, authorization, unauthorized]}
+    misspell: {locale: UK, ignore-rules: [color, initialize, initializing, synchronized, authorization, unauthorized]}
     thelper: {tb: {name: false}}
     modernize: {disable: [stringsbuilder]}
-    perfsprint: {strconcat: false}
+    perfsprint: {strconcat: false, concat-loop: false}
     # Code that runs on both clocks must take its time and its chances from the run.
     forbidigo:
       analyze-types: true
@@ -69,7 +69,7 @@ linters:
       - linters: [forbidigo, gocritic]
         text: forbidden|ruleguard
         path: _test\.go$|^(internal|ui|bench)/|^engine/(clock|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$|^scenarios/internal/host/child\.go$
-      - linters: [funlen, gocognit, gosec]
+      - linters: [bodyclose, funlen, gocognit, gosec, perfsprint]
         path: _test\.go$
 
 formatters:

@@ -190,7 +190,7 @@ func TestALostConnectionCancelsOnlyWhatAsksForThat(t *testing.T) {
 	h = newHost(t)
 	hangUp("b", `{"definition": "hold"}`)
 	lines := bufio.NewScanner(h.send(http.MethodPut, "b", `{"definition": "hold"}`).Body)
-	if !lines.Scan() || !lines.Scan() || lines.Text() != `{"status":"running"}` {
+	if lines.Scan(); !lines.Scan() || lines.Text() != `{"status":"running"}` {
 		t.Errorf("a heartbeat later it is %s", lines.Text())
 	}
 }

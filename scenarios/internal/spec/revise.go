@@ -68,7 +68,7 @@ func asText(n *yaml.Node) string {
 		return ""
 	}
 	text, err := yaml.Marshal(n)
-	return fmt.Sprint(text, err)
+	return fmt.Sprint(string(text), err)
 }
 
 func (r *reviser) reviseEntry(a address) {
