@@ -12,6 +12,9 @@ func (x *executor) Abandon(job *core.Job, how core.Parting) (withdrawn bool) {
 	defer p.mu.Unlock()
 	if how.TimedOut {
 		p.ledger.Timeouts++
+		if job.Phase == core.Queued {
+			p.ledger.TimeoutsInQueue++
+		}
 	}
 	switch {
 	case job.Phase == core.Over:
@@ -66,7 +69,7 @@ func (p *Pool) leave(job *core.Job) {
 }
 
 func (p *Pool) markOrphan(job *core.Job) {
-	job.Orphaned = true
+	job.Orphaned, p.ledger.LastOrphan = true, job.Worker.Doing()
 	p.ledger.BeginOrphan(job.LeftAt)
 	if job.Watched(watch.Orphaned) {
 		job.Publish(&watch.Event{Kind: watch.Orphaned, Worker: job.Worker.Ref(), Took: p.rt.Clock().Now() - job.LeftAt})

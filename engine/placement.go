@@ -43,6 +43,10 @@ func (x *executor) Offer(job *core.Job, veto error) error {
 		veto = clock.ErrHalted
 	case d.hasRoom():
 		veto = p.place(job, d)
+	case d.verdict == full:
+		p.noteStrain(job)
+		p.ledger.Overflowed()
+		fallthrough
 	default:
 		veto = &rejection{d}
 	}
@@ -64,6 +68,7 @@ func (p *Pool) offer(job *core.Job) (errand, error) {
 	}
 	d := p.decide()
 	for d.verdict == full && p.config.WhenFull == DiscardOldest && p.queue.Len() > 0 {
+		p.ledger.Overflowed()
 		p.drop(p.queue.Front(), "dropped from the head of a full queue, to make room")
 		d = p.decide()
 	}
@@ -90,7 +95,8 @@ func (p *Pool) place(job *core.Job, d decision) error {
 		job.Decided(watch.Queued, d.why)
 		job.Phase = core.Queued
 		p.queue.Push(&job.Link, job)
-		p.ledger.PeakQueued = max(p.ledger.PeakQueued, p.queue.Len())
+		p.noteStrain(job)
+		return nil
 	case handToIdle:
 		job.Decided(watch.Admitted, d.why)
 		w := p.nextIdle()
@@ -104,12 +110,21 @@ func (p *Pool) place(job *core.Job, d decision) error {
 		job.Decided(watch.Admitted, d.why)
 		p.employ(w, job)
 	}
+	p.ledger.Served(&job.Call)
 	return nil
+}
+
+func (p *Pool) noteStrain(job *core.Job) {
+	p.ledger.Strained(&job.Call, p.rt.Clock().Now(), p.queue.Len())
 }
 
 // overflow applies the pool's policy to a job that it has no room for. As in the
 // JDK, a shut-down pool applies it too, except that nothing runs or waits.
 func (p *Pool) overflow(job *core.Job, d decision) (errand, error) {
+	if d.verdict != closed {
+		p.noteStrain(job)
+		p.ledger.Overflowed()
+	}
 	switch policy := p.config.WhenFull; {
 	case policy == Abort, d.verdict == overThreshold, policy == Block && d.verdict == closed:
 		return nothing, p.refuse(job, &rejection{d})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -113,5 +114,18 @@ func TestNoTaskIsLostOrRunTwiceUnderConcurrentUse(t *testing.T) {
 			equal(t, "the tasks accounted for", ran+s.Cancelled.Value+s.Rejected.Value+s.Dropped.Value, goroutines*each)
 			equal(t, "the orphans", s.Orphans.Value, 0)
 		})
+	}
+}
+
+func TestATaskThatEndsItsGoroutineFailsAndIsReplaced(t *testing.T) {
+	_, pool := realPool(t, engine.Defaults(engine.JDK))
+	for _, want := range []bool{true, false} {
+		future, _ := pool.Submit(t.Context(), func(context.Context) error {
+			if want {
+				runtime.Goexit()
+			}
+			return nil
+		})
+		equal(t, "failing", future.Wait(t.Context(), clock.Forever, engine.Leave) != nil, want)
 	}
 }

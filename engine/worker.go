@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -37,11 +38,25 @@ func (w *worker) run() {
 		if w.pool.rt.Wait(context.Background(), &w.orders, idle) != nil || w.job == nil {
 			return
 		}
-		job := w.job
-		panicked, err := perform(&job.Scope, job, &w.thread)
-		w.pool.release(w, err, panicked)
-		job.Work.Deliver()
+		w.work(w.job)
 	}
+}
+
+var errGoexit = errors.New("the task called runtime.Goexit")
+
+// work frees the pool's place even if the task ends its goroutine, as t.Fatal does.
+func (w *worker) work(job *core.Job) {
+	died, returned, err := true, false, errGoexit
+	defer func() {
+		if !returned {
+			job.Ended(&job.Scope, w.thread.Ref(), err)
+			job.Work.Settle(&job.Scope, err)
+		}
+		w.pool.release(w, err, died)
+		job.Work.Deliver()
+	}()
+	died, err = perform(&job.Scope, job, &w.thread)
+	returned = true
 }
 
 // boot pays the cost of starting, and reports false if the engine closed meanwhile.
@@ -128,6 +143,9 @@ func (p *Pool) release(w *worker, err error, panicked bool) {
 	p.ledger.Complete(err)
 	if job.Orphaned {
 		p.ledger.EndOrphan(p.rt.Clock().Now())
+	}
+	if job.Freed != nil {
+		job.Freed()
 	}
 	if panicked {
 		p.replace(w)

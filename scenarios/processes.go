@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"math"
 	"strconv"
 	"time"
@@ -44,7 +45,7 @@ func (w *world) definition(name string) process.Definition {
 
 // DecodeProcess is the decoder for a host that runs the processes of scenarios. It
 // refuses a definition that would reach beyond that host. Each process gets its own
-// copy of the backends, pools and locks that it uses.
+// copy of the backends, pools and locks that it uses, and logs to slog.Default.
 func DecodeProcess(definition string) (process.Definition, error) {
 	var problems spec.Problems
 	s := &Scenario{spec: spec.ReadDefinition(definition, &problems)}
@@ -54,7 +55,8 @@ func DecodeProcess(definition string) (process.Definition, error) {
 	return process.Definition{NewBody: func() engine.Task { return s.runAsProcess }}, nil
 }
 
-// leftoverTime is how long a process on a host waits for work that it did not wait for itself.
+// leftoverTime is how long a process that has succeeded on a host waits for the work
+// that it has left running.
 const leftoverTime = time.Minute
 
 // runAsProcess returns the error of the scenario's one request.
@@ -64,6 +66,7 @@ func (s *Scenario) runAsProcess(ctx context.Context) error {
 		return err
 	}
 	defer run.Stop()
+	run.engine.SetLogger(slog.Default()) // nobody reads this run's events
 	if tenant, err := engine.Tenant(ctx); err == nil {
 		if err := run.Set(watch.Change{Path: spec.DefinitionTenant, Value: strconv.Quote(tenant)}); err != nil {
 			return err
@@ -78,11 +81,11 @@ func (s *Scenario) runAsProcess(ctx context.Context) error {
 		if len(events) == 0 {
 			continue
 		}
-		for limit, more := run.clock.Now()+leftoverTime, true; more; {
-			more = run.Step(ctx, limit)
-		}
 		if events[0].Outcome != watch.Success {
 			return errors.New(events[0].Text)
+		}
+		for limit, more := run.clock.Now()+leftoverTime, true; more; {
+			more = run.Step(ctx, limit)
 		}
 		return run.Err()
 	}

@@ -1,6 +1,7 @@
 package scenarios_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -28,12 +29,13 @@ expect:
   ended_by: done
   pools.default.failed: 3`)
 	check(t, s, virtual)
-	run := start(t, s, scenarios.Options{})
-	report := finish(t, run)
-	for i, want := range []string{"b: 500 Internal Server Error; fallback failed: null", "no tenant active", "interrupted"} {
-		if got := report.Calls[i].Why; got != want {
-			t.Errorf("on the host, process %d ended with %q, want %q", i, got, want)
-		}
+	got := map[string]string{}
+	for _, call := range finish(t, start(t, s, scenarios.Options{})).Calls {
+		got[call.Load] = call.Why
+	}
+	want := map[string]string{"known": "b: 500 Internal Server Error; fallback failed: null", "unknown": "no tenant active", "leaver": "interrupted"}
+	if !maps.Equal(got, want) {
+		t.Errorf("on the host the processes ended with %q", got)
 	}
 }
 

@@ -89,3 +89,13 @@ func TestReloadKeepsLiveChangesThatTheSaveLeavesAlone(t *testing.T) {
 		t.Error("the slower step was not taken up")
 	}
 }
+
+func TestReloadTakesUpAnEditThatAnEarlierSaveCouldNot(t *testing.T) {
+	run := start(t, parse(t, running), virtual)
+	for _, steps := range []string{"sleep: 5s}, {cpu: 1ms", "sleep: 5s"} {
+		_, _ = run.Reload(parse(t, strings.Replace(running, "sleep: 1s", steps, 1)))
+	}
+	if slowest := finish(t, run).Loads["main"].Max.Value; slowest != 5000 {
+		t.Errorf("the slowest request took %v ms", slowest)
+	}
+}

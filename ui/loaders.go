@@ -60,13 +60,13 @@ func progressFacts(l *watch.Loader, perSecond float64, cells int) []table.Cell {
 	} else {
 		facts = append(facts, fact("consumed", theme.Plain, strconv.FormatInt(l.Consumed, 10)))
 	}
-	if l.Status != watch.LoaderIdle {
+	if l.Status == watch.LoaderRunning || l.Status == watch.LoaderDone {
 		facts = append(facts, table.Cell{plain(fmt.Sprintf("%.0f/s", perSecond))})
 	}
 	switch seconds := float64(l.Total.Value-l.Consumed) / perSecond; {
 	case l.Status != watch.LoaderRunning || !l.Total.Known:
 		return facts
-	case perSecond == 0:
+	case perSecond == 0 || l.Try > l.Tries/4+1:
 		return append(facts, fact("left", theme.Queue, "unknown"))
 	default:
 		return append(facts, fact("left", theme.Plain, watch.Brief(time.Duration(min(seconds+1, 1e9))*time.Second)))

@@ -72,6 +72,7 @@ func (p *Pool) acquire(ctx context.Context, l *loan) error {
 	switch {
 	case l.slot != nil || l.refusal != nil: // even if the wait had just ended otherwise
 	case errors.Is(err, engine.ErrTimeout):
+		p.ledger.Overflowed()
 		p.reject(l, core.Rejection(fmt.Sprintf("rejected after %s: pool exhausted, %s", watch.Brief(patience), p.inUse())))
 	default:
 		p.ledger.Cancelled++
@@ -89,14 +90,17 @@ func (p *Pool) ask(l *loan) (patience time.Duration, queued bool) {
 		p.reject(l, errShutDown)
 	case p.hasRoom():
 		p.lend(l)
+		p.ledger.Served(&l.Call)
 	case p.config.MaxWait == 0:
+		p.ledger.Strained(&l.Call, l.At, 0)
+		p.ledger.Overflowed()
 		p.reject(l, core.Rejection("rejected: pool exhausted, "+p.inUse()))
 	default:
 		l.Decided(watch.Stalled, func() string {
 			return fmt.Sprintf("waiting for %s at place %d, %s", p.name, p.waiting.Len()+1, p.inUse())
 		})
 		p.waiting.Push(&l.link, l)
-		p.ledger.PeakQueued = max(p.ledger.PeakQueued, p.waiting.Len())
+		p.ledger.Strained(&l.Call, l.At, p.waiting.Len())
 		return p.config.MaxWait, true
 	}
 	return 0, false

@@ -30,7 +30,9 @@ type claim struct {
 
 // NewLock returns a lock that a watcher sees under name.
 func NewLock(e *engine.Engine, name string) *Lock {
-	return &Lock{rt: (*core.Runtime)(e), name: "lock " + name}
+	l := &Lock{rt: (*core.Runtime)(e), name: "lock " + name}
+	_ = l.rt.Add(core.Locks, name, (*lockResource)(l)) // a second of that name works too, but its holder is not shown
+	return l
 }
 
 // Do holds the lock while task runs. As with Java's synchronized, nothing but
@@ -80,5 +82,14 @@ func (l *lockResource) Holders() (string, func() []int64) {
 			return nil
 		}
 		return []int64{l.line.Front().thread.Ref().ID}
+	}
+}
+
+func (l *lockResource) Cancel(int64) bool { return false }
+
+func (l *lockResource) Describe(s *core.Survey) {
+	name, list := l.Holders()
+	if holders := list(); len(holders) > 0 {
+		s.Locks = append(s.Locks, watch.Resource{Name: name, Holders: holders})
 	}
 }

@@ -52,7 +52,8 @@ func New[R, Q any](e *engine.Engine, name string, config Config, pipeline Pipeli
 // consumers have finished them. The pipeline gets the values of ctx.
 //
 // After the first failure, or when ctx is done, it interrupts every stage and
-// returns that cause. It does not wait for a stage that ignores the interrupt.
+// returns that cause. It gives the reader a second to close the source, and does not
+// wait for a consumer.
 func (l *Loader) Run(ctx context.Context) (queued int64, err error) {
 	r, err := l.begin(ctx)
 	if err != nil {

@@ -169,6 +169,9 @@ func TestAFailureAnywhereStopsEverythingAtOnce(t *testing.T) {
 
 			_, err := l.Run(t.Context())
 
+			if r.opened != r.closed {
+				t.Error("the source is still open")
+			}
 			if s := l.Stats(); err == nil || s.Reason != test.want || s.Ended != test.at || shutdowns != 1 {
 				t.Errorf("got %v at %v, with %d shutdowns; want %s at %v", err, s.Ended, shutdowns, test.want, test.at)
 			}

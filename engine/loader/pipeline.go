@@ -22,7 +22,8 @@ type Pipeline[R, Q any] struct {
 	Executor func() (Executor, error)
 }
 
-// An Executor runs a loader's puts, one page at a time. An [*engine.Pool] is one.
+// An Executor runs a loader's puts, one page at a time. An [*engine.Pool] is one, but
+// only for one run: once shut down it stays so, and keeps its name in its engine.
 type Executor interface {
 	Execute(ctx context.Context, task engine.Task) error
 	Shutdown(ctx context.Context) error
@@ -55,7 +56,9 @@ func (p Pipeline[R, Q]) read(ctx context.Context, r *run) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, pages.Close()) }()
-	r.expect(pages.Total())
+	if p.Count != nil { // or the total would be in items, and the progress in entries
+		r.expect(pages.Total())
+	}
 	for {
 		page, err := pages.Next(ctx)
 		if err != nil || len(page) == 0 {

@@ -15,6 +15,7 @@ import (
 type batch struct{ begun, ended core.Waiter }
 
 func (r *run) readAll(ctx context.Context) error {
+	defer r.closed.Grant()
 	if err := r.read(ctx, r); err != nil {
 		return err
 	}

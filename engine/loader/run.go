@@ -3,6 +3,7 @@ package loader
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
@@ -10,12 +11,16 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
+const grace = time.Second
+
 // A run is the state that its reader, its puts and its consumers share.
 type run struct {
 	*Loader
 	caller context.Context
 	// over is granted when the last consumer has finished, or on the first failure.
 	over core.Waiter
+	// closed is granted when the reader has closed the source.
+	closed core.Waiter
 	// Only the reader uses these, once it has started.
 	executor Executor
 	putting  *batch
@@ -57,7 +62,10 @@ func (r *run) supervise(ctx context.Context) (err error) {
 
 	r.fail(r.rt.Wait(ctx, &r.over, core.Wait{State: watch.Waiting, Detail: r.name, Timeout: clock.Forever}))
 
-	if err := r.executor.Shutdown(context.WithoutCancel(ctx)); err != nil {
+	deaf := context.WithoutCancel(ctx)
+	// A reader that ignores its interrupt is left behind.
+	_ = r.rt.Wait(deaf, &r.closed, core.Wait{State: watch.Waiting, Detail: "the reader to stop", Timeout: grace})
+	if err := r.executor.Shutdown(deaf); err != nil {
 		return fmt.Errorf("shutting the executor down: %w", err)
 	}
 	return nil

@@ -3,7 +3,6 @@ package process
 import (
 	"context"
 
-	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
@@ -14,6 +13,9 @@ type Handle struct {
 	manager *Manager
 	job     core.Job
 	user    string
+	// Only its worker uses these.
+	outcome watch.ProcessStatus
+	problem error
 
 	// The manager's lock guards the rest.
 	definition Definition
@@ -40,6 +42,9 @@ func Current(ctx context.Context) *Handle {
 func (h *Handle) Status() (status watch.ProcessStatus, reason string) {
 	h.manager.mu.Lock()
 	defer h.manager.mu.Unlock()
+	if !h.view.Status.Final() && h.manager.rt.Closed() {
+		return watch.ProcessCancelled, "cancelled because the engine was closed"
+	}
 	return h.view.Status, h.view.Reason
 }
 
@@ -72,7 +77,7 @@ func (h *Handle) Wait(ctx context.Context) error {
 // Cancel withdraws a queued process or interrupts a running one, and reports false
 // if it had ended. The status is cancelled at once. A body that runs on all the same
 // is an orphan, and keeps its place.
-func (h *Handle) Cancel() bool { return h.cancel(engine.ErrCancelled) }
+func (h *Handle) Cancel() bool { return h.cancel(errOnRequest) }
 
 func (h *Handle) cancel(cause error) bool {
 	m := h.manager

@@ -52,9 +52,12 @@ func (m *Manager) Start(ctx context.Context, definition Definition, user string,
 	h := &Handle{manager: m, user: user, definition: definition, view: watch.Process{Name: definition.Name, User: user}}
 	h.job.Begin(ctx, m.rt, watch.StartStep, definition.Name, first)
 	h.job.Prepare(ctx, (*work)(h))
-	h.job.Dropped, h.view.Call = (*work)(h).dropped, h.job.ID
+	h.job.Dropped, h.job.Freed, h.view.Call = (*work)(h).dropped, (*work)(h).freed, h.job.ID
 
 	err := ErrNoPool
+	if definition.AutoCancel && ctx.Err() != nil {
+		err, candidates = errOwnerLeft, nil
+	}
 	for i, p := range candidates {
 		refusal := p.offer(h)
 		switch {
@@ -104,4 +107,7 @@ func (m *Manager) Leave(user string) {
 	}
 }
 
-var errOwnerLeft = fmt.Errorf("%w because its owner left", engine.ErrCancelled)
+var (
+	errOnRequest = fmt.Errorf("%w on request", engine.ErrCancelled)
+	errOwnerLeft = fmt.Errorf("%w because its owner left", engine.ErrCancelled)
+)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -199,10 +200,10 @@ func TestACancelledBodyThatRunsOnKeepsItsPlace(t *testing.T) {
 		t.Error("only the first Cancel should count, and end the wait")
 	}
 
-	r.are("cancelled: cancelled", deaf)
+	r.are("cancelled: cancelled on request", deaf)
 	r.refuses("u", process.LimitError{Limit: process.UserLimit, Pool: engine.DefaultPool, User: "u", Allowed: 1})
 	_ = r.Sleep(t.Context(), time.Minute)
-	r.are("cancelled: cancelled, running", deaf, r.start(r.takesAnHour(), "u"))
+	r.are("cancelled: cancelled on request, running", deaf, r.start(r.takesAnHour(), "u"))
 	if wasted := pool.Stats().Wasted.Value; wasted != 59*time.Second {
 		t.Errorf("it wasted %v", wasted)
 	}
@@ -221,6 +222,9 @@ func TestAutoCancellationFollowsTheOwnersScope(t *testing.T) {
 
 	endScope()
 	r.are(left+", running, running, running", scoped, lasting, mine, theirs)
+	if _, err := r.manager.Start(ctx, auto, "u1"); !errors.Is(err, engine.ErrCancelled) {
+		t.Errorf("a start for an owner who has left gave %v", err)
+	}
 	r.manager.Leave("u1")
 	r.are("running, "+left+", running", lasting, mine, theirs)
 }
@@ -275,5 +279,32 @@ func TestTheLimitsHoldUnderConcurrentUse(t *testing.T) {
 	}
 	if s := pool.Stats(); len(r.Snapshot().ProcessPools[0].Users) > 0 || s.Completed.Value+s.Cancelled.Value+s.Rejected.Value != 8*200 {
 		t.Errorf("places are still held, or a process was lost: %+v", r.Snapshot())
+	}
+}
+
+func TestOnlyItsOwnCancellationMakesAProcessCancelled(t *testing.T) {
+	r := newRig(t, clock.NewVirtual())
+	r.add(engine.DefaultPool, sized(2, 1, 9))
+	handles := []*process.Handle{r.start(define(func(context.Context) error { return engine.ErrCancelled }), "u")}
+	r.are("failed: cancelled", handles...)
+	for range 3 {
+		handles = append(handles, r.start(r.takesAnHour(), "u"))
+	}
+	r.Close()
+	for _, h := range handles[1:] {
+		if status, _ := h.Status(); status != "cancelled" {
+			t.Errorf("after Close a process is %s", status)
+		}
+	}
+}
+
+func TestAPlaceIsFreeByTheTimeTheStatusIsFinal(t *testing.T) {
+	r := newRig(t, clock.NewReal())
+	r.add(engine.DefaultPool, sized(1, 0, 1))
+	for range 5000 {
+		h := r.start(define(func(context.Context) error { return nil }), "u")
+		for status, _ := h.Status(); !status.Final(); status, _ = h.Status() {
+			runtime.Gosched()
+		}
 	}
 }

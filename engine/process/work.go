@@ -2,7 +2,6 @@ package process
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine"
@@ -38,35 +37,33 @@ func (w *work) begin() (_ Definition, _ Host, wanted bool) {
 }
 
 func (w *work) Settle(ctx context.Context, err error) {
-	status := watch.ProcessSucceeded
-	switch {
-	case core.Caused(ctx, err):
-		status, err = watch.ProcessCancelled, fmt.Errorf("%w by an interrupt", engine.ErrCancelled)
-	case errors.Is(err, engine.ErrCancelled):
-		status = watch.ProcessCancelled
+	w.outcome, w.problem = watch.ProcessSucceeded, err
+	switch status, _ := (*Handle)(w).Status(); {
+	case status.Final() || core.Caused(ctx, err):
+		w.outcome, w.problem = watch.ProcessCancelled, fmt.Errorf("%w by an interrupt", engine.ErrCancelled)
 	case err != nil:
-		status = watch.ProcessFailed
+		w.outcome = watch.ProcessFailed
 		w.manager.rt.LogError(ctx, "process failed",
 			"process", w.job.Target(), "user", w.user, "worker", core.ScopeOf(ctx).Thread().Ref().Name, "error", err)
 	}
-	w.manager.mu.Lock()
-	defer w.manager.mu.Unlock()
-	(*Handle)(w).conclude(status, err)
-	(*Handle)(w).discharge()
 }
 
-func (w *work) Deliver() {
-	w.manager.mu.Lock()
-	defer w.manager.mu.Unlock()
-	(*Handle)(w).wake()
-}
-
-func (w *work) Cancel() { (*Handle)(w).Cancel() }
+// freed makes the status final no sooner than the place is free, for a starter who
+// waits for the one and then needs the other.
+func (w *work) freed() { w.end(w.outcome, w.problem) }
 
 func (w *work) dropped(why string) {
-	w.manager.mu.Lock()
-	defer w.manager.mu.Unlock()
-	(*Handle)(w).conclude(watch.ProcessCancelled, fmt.Errorf("%w: %s", engine.ErrCancelled, why))
-	(*Handle)(w).discharge()
-	(*Handle)(w).wake()
+	w.end(watch.ProcessCancelled, fmt.Errorf("%w: %s", engine.ErrCancelled, why))
 }
+
+func (w *work) end(status watch.ProcessStatus, cause error) {
+	h := (*Handle)(w)
+	h.manager.mu.Lock()
+	defer h.manager.mu.Unlock()
+	h.conclude(status, cause)
+	h.discharge()
+	h.wake()
+}
+
+func (w *work) Deliver() {}
+func (w *work) Cancel()  { (*Handle)(w).Cancel() }

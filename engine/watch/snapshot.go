@@ -39,6 +39,8 @@ type Snapshot struct {
 	Callers []Thread
 	// Resources are the things that threads are waiting for.
 	Resources []Resource
+	// Locks are those that are held.
+	Locks []Resource
 	// MissingPools are the names, of no pool, to which work was sent.
 	MissingPools []string
 
@@ -52,6 +54,14 @@ type Snapshot struct {
 type Ending struct {
 	By      string // done, drain, stuck, limit or signal
 	Verdict string // one sentence
+	Summary []string
+	Checks  []Check
+}
+
+// A Check is one of a run's expectations, in words.
+type Check struct {
+	Text string
+	Held bool
 }
 
 // A Pool is a set of workers, or of slots to borrow, and its queue.
@@ -86,12 +96,39 @@ type Pool struct {
 	// Wasted is the worker time spent on callers that had left.
 	Wasted Maybe[time.Duration]
 
+	// TimeoutsInQueue counts the callers that ran out of time before their work began.
+	TimeoutsInQueue Maybe[int64]
+	Strain          Strain
+	// LastOrphan is what the last worker to be orphaned was doing then.
+	LastOrphan Wait
+
 	Workers []Thread // oldest first
 }
 
 // Full reports whether the pool is known to have no room for one more task.
 func (p *Pool) Full() bool {
 	return p.Ceiling.Known && p.QueueLimit.Known && p.Active.Value >= p.Ceiling.Value && p.Queued.Value >= p.QueueLimit.Value
+}
+
+// Strain is a pool's spells of having no worker to spare. One lasts from a call that
+// has to wait or is turned away, until a call is served at once.
+type Strain struct {
+	// Overflowed counts the calls for which there was no room even to wait, or no time.
+	Overflowed int64
+	// Since is the start of the spell under way.
+	Since Maybe[time.Duration]
+	// The spell that began at WorstSince had the longest queue, at WorstAt.
+	WorstSince, WorstAt time.Duration
+	LastArrival         time.Duration
+	// Callers is the pool whose worker made the last call of a spell, if any.
+	Callers string
+}
+
+// A Wait is what a thread is doing, as in Thread.
+type Wait struct {
+	State  State
+	Detail string
+	Deaf   bool
 }
 
 // PoolStatus is how far a pool is through its life.
@@ -194,6 +231,10 @@ type Backend struct {
 	ReadTimeout time.Duration
 	Cancellable bool
 	Requests    int64
+	// Retries are the requests of attempts after the first. RetrySetting is the path
+	// of the number of those attempts, if it has one.
+	Retries      int64
+	RetrySetting string
 	// Serving and Waiting include requests whose client has left.
 	Serving, Waiting, PeakServing int
 }
@@ -226,6 +267,11 @@ type Footprint struct {
 type Finding struct {
 	ID      string `json:"id"`
 	Subject string `json:"subject"`
-	Why     string `json:"why"`
-	Fix     string `json:"fix"`
+	// Why is the evidence.
+	Why   string `json:"why"`
+	Cause string `json:"cause"`
+	Fix   string `json:"fix"`
+	// Setting is the path of the setting to change, if there is one, and Try a value for it.
+	Setting string `json:"setting"`
+	Try     string `json:"try"`
 }

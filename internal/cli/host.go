@@ -57,7 +57,8 @@ func (f *hostFlags) serve(cmd *cobra.Command) error {
 		return errors.New("a host does not start without a token: set " + tokenVariable)
 	}
 	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-	host, err := remote.NewServer(remote.ServerConfig{Token: token(), Max: f.most, Decode: scenarios.DecodeProcess, Logger: logger})
+	slog.SetDefault(logger)
+	host, err := remote.NewServer(remote.ServerConfig{Token: token(), Max: f.most, Decode: scenarios.DecodeProcess})
 	if err != nil {
 		return err
 	}

@@ -84,3 +84,11 @@ func TestALocalHostEndsWithItsRun(t *testing.T) {
 		t.Errorf("the host, %d, is still there", pid)
 	}
 }
+
+func TestTheErrorOfATaskThatAProcessForgotIsNotLost(t *testing.T) {
+	t.Parallel()
+	startProgram(t, nil, "run", write(t, filepath.Join(t.TempDir(), "jobs.yaml"), `
+pools: {default: {kind: process, host: local}, mail: {}}
+processes: {job: {do: [{submit: mail, do: [fail: no stamp]}, sleep: forever]}}
+loads: {main: {at: 0s, do: [start: job]}}`)).says(`on the local host: .*worker=mail-thread-1 error="no stamp"`)
+}

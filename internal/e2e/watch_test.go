@@ -49,6 +49,7 @@ func TestTheInterfaceShowsABadSaveUntilItIsMended(t *testing.T) {
 	s.until("the new size, and no error", func() bool {
 		return strings.Contains(s.screen.String(), "0/17") && !strings.Contains(s.screen.String(), "mine.yaml:2")
 	})
+	s.sees(`REAL [2-9]\.`)
 	s.press("r")
-	s.sees(`(?s)REAL 0\.[0-2]s.*0/17`)
+	s.sees(`(?s)REAL [01]\..*0/17`)
 }

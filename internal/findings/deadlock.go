@@ -26,12 +26,11 @@ const searched = -1
 
 // deadlocks finds the waiters whose holders are all waiters too, and names each
 // cycle among them. Waiters with no cycle, as behind a leak, are no deadlock.
-func deadlocks(s *watch.Snapshot) []watch.Finding {
+func deadlocks(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 	g := newGraph(s)
-	found := []watch.Finding{}
 	for _, r := range g.inOrder {
 		if cycle := g.search(r, nil); cycle != nil {
-			found = append(found, describe(cycle))
+			found = append(found, describe(s, cycle))
 		}
 	}
 	return found
@@ -49,7 +48,7 @@ func newGraph(s *watch.Snapshot) graph {
 		g.inOrder, g.byName[each.Name] = append(g.inOrder, r), r
 	}
 	waiting := map[int64]*watch.Thread{}
-	for t := range threads(s) {
+	for _, t := range s.Threads() {
 		if r := g.byName[t.WaitsFor]; r != nil {
 			waiting[t.ID] = t
 		}
@@ -114,7 +113,7 @@ func (g graph) search(r *resource, path []link) []link {
 	return nil
 }
 
-func describe(cycle []link) watch.Finding {
+func describe(s *watch.Snapshot, cycle []link) watch.Finding {
 	var told []string
 	for _, l := range cycle[:min(len(cycle), mostLinksTold)] {
 		told = append(told, l.String())
@@ -124,10 +123,20 @@ func describe(cycle []link) watch.Finding {
 	}
 	f := watch.Finding{
 		ID: "deadlock", Subject: cycle[0].held.name, Why: "Deadlock: " + strings.Join(told, "; ") + ".",
-		Fix: "Take them in one order everywhere.",
+		Cause: "Each holds what the next one needs.", Fix: "Take them in one order everywhere.",
 	}
 	if len(cycle) == 1 {
-		f.Fix = "Use another pool for the inner call, or give its wait a time limit."
+		f.Cause, f.Fix = "A task waits for its own pool.", "Use another pool for the inner call."
+		f.Setting = sizeSettingOf(s, f.Subject)
 	}
 	return f
+}
+
+// sizeSettingOf takes the name of a resource, such as "a worker of orders".
+func sizeSettingOf(s *watch.Snapshot, resource string) string {
+	_, name, _ := strings.Cut(resource, " of ")
+	if p := s.Pool(name); p != nil {
+		return sizeSetting(p)
+	}
+	return ""
 }

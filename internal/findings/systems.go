@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
@@ -12,9 +13,9 @@ func staleTenant(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	return watch.Finding{
-		ID:  "tenant-stale",
-		Why: fmt.Sprintf("%s on %s ran as the wrong tenant.", agree(p.WrongTenant.Value, "task", "tasks"), p.Name),
-		Fix: fmt.Sprintf("A worker keeps the one it started with: set pools.%s.context to caller.", p.Name),
+		ID:    "tenant-stale",
+		Why:   fmt.Sprintf("%s on %s ran as the wrong tenant.", agree(p.WrongTenant.Value, "task", "tasks"), p.Name),
+		Cause: "A worker keeps the one it started with.", Fix: "Give each task its caller's.", Setting: settingOf(p, "context"), Try: "caller",
 	}
 }
 
@@ -23,33 +24,33 @@ func lostTenant(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	return watch.Finding{
-		ID:  "tenant-lost",
-		Why: fmt.Sprintf("%s on %s failed with no tenant active.", agree(p.NoTenant.Value, "task", "tasks"), p.Name),
-		Fix: fmt.Sprintf("Its callers need a tenant, and pools.%s.context must be caller.", p.Name),
+		ID:    "tenant-lost",
+		Why:   fmt.Sprintf("%s on %s failed with no tenant active.", agree(p.NoTenant.Value, "task", "tasks"), p.Name),
+		Cause: "None reached the worker.", Fix: "Call with a tenant, and carry it along.", Setting: settingOf(p, "context"), Try: "caller",
 	}
 }
 
-func loaders(s *watch.Snapshot) (found []watch.Finding) {
+func loaders(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 	for _, l := range s.Loaders {
 		switch {
 		case l.Status == watch.LoaderFailed:
 			found = append(found, watch.Finding{
 				ID: "loader-failed", Subject: l.Name, Why: fmt.Sprintf("Loader %s failed: %s.", l.Name, l.Reason),
-				Fix: fmt.Sprintf("It had consumed %d items.", l.Consumed),
+				Cause: fmt.Sprintf("That stopped every stage, after %d items.", l.Consumed), Fix: "Mend it, and run it again.",
 			})
 		// A put that waits a little is only the queue holding a fast reader back.
 		case l.Try > max(l.Tries/4, 1):
 			found = append(found, watch.Finding{
 				ID: "loader-blocked", Subject: l.Name,
-				Why: fmt.Sprintf("The queue of %s is not draining: a put is on try %d of %d.", l.Name, l.Try, l.Tries),
-				Fix: "Free or add consumers before the last try, or the loader fails.",
+				Why:   fmt.Sprintf("The queue of %s is not draining: a put is on try %d of %d.", l.Name, l.Try, l.Tries),
+				Cause: "Every consumer is busy.", Fix: "Unless one is free by the last try, it fails.", Setting: "loaders." + l.Name + ".consumers",
 			})
 		}
 	}
 	return found
 }
 
-func hoggedPools(s *watch.Snapshot) (found []watch.Finding) {
+func hoggedPools(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 	for _, p := range s.ProcessPools {
 		var most watch.Usage
 		running := 0
@@ -62,8 +63,8 @@ func hoggedPools(s *watch.Snapshot) (found []watch.Finding) {
 		if most.Running > 1 && 2*most.Running > running && waiting >= 0 {
 			found = append(found, watch.Finding{
 				ID: "pool-hogged", Subject: p.Name,
-				Why: fmt.Sprintf("%s runs %d of the %d processes of %s, while %s waits.", most.User, most.Running, running, p.Name, p.Users[waiting].User),
-				Fix: fmt.Sprintf("Set pools.%s.per_user below %d.", p.Name, most.Running),
+				Why:   fmt.Sprintf("%s runs %d of the %d processes of %s, while %s waits.", most.User, most.Running, running, p.Name, p.Users[waiting].User),
+				Cause: "First come, first served.", Fix: "Limit each user.", Setting: "pools." + p.Name + ".per_user", Try: strconv.Itoa(most.Running - 1),
 			})
 		}
 	}
@@ -71,7 +72,7 @@ func hoggedPools(s *watch.Snapshot) (found []watch.Finding) {
 }
 
 // failedProcess tells of the last process to end, whose starter has heard nothing.
-func failedProcess(s *watch.Snapshot) []watch.Finding {
+func failedProcess(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 	i := slices.IndexFunc(s.Processes, func(p watch.Process) bool { return p.Status.Final() })
 	if i < 0 || s.Processes[i].Status != watch.ProcessFailed {
 		return nil
@@ -79,6 +80,6 @@ func failedProcess(s *watch.Snapshot) []watch.Finding {
 	p := s.Processes[i]
 	return []watch.Finding{{
 		ID: "process-failed", Subject: p.Name, Why: fmt.Sprintf("Process #%d, %s of %s, failed: %s.", p.Call, p.Name, p.User, p.Reason),
-		Fix: "It is not run again.",
+		Cause: "Nothing runs it again.", Fix: "Mend that, and start it anew.",
 	}}
 }

@@ -42,7 +42,7 @@ func Summary(out io.Writer, r *scenarios.Report) error {
 		tabulate(r.Backends, "BACKEND REQUESTS PEAK_CONCURRENT", func(b scenarios.BackendReport) []any {
 			return []any{b.Requests, b.PeakConcurrent}
 		}),
-		lines(r.Findings, func(f watch.Finding) string { return fmt.Sprintf("finding %s: %s %s", f.ID, f.Why, f.Fix) }),
+		lines(r.Findings, func(f watch.Finding) string { return fmt.Sprintf("finding %s: %s %s %s", f.ID, f.Why, f.Cause, f.Fix) }),
 		lines(r.Expectations, verdict),
 	}
 	_, err := fmt.Fprintf(out, "\n%s\n", strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), "\n\n"))

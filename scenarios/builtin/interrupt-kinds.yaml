@@ -2,7 +2,7 @@ version: 1
 name: interrupt-kinds
 about: One timeout against a sleep, a socket read and a cancellable request.
 story: >-
-  Three calls would each take 5 s, and all time out at 2 s. Watch which workers
+  Three calls would each take 5 s, and all time out after 2 s. Watch which workers
   the interrupt frees. Worker 1 is asleep, and wakes. Worker 2 is in a blocking
   read, and does not notice. Worker 3 uses a client that honours its context, and
   hangs up. Try --set commands.query.interrupt=false to orphan all three.
@@ -20,11 +20,11 @@ loads:
     do:
       - {command: query, do: [sleep: 5s], fallback: []}
   reader:
-    at: [0s]
+    at: [250ms]
     do:
       - {command: query, do: [http: blocking], fallback: []}
   canceller:
-    at: [0s]
+    at: [500ms]
     do:
       - {command: query, do: [http: cancellable], fallback: []}
 

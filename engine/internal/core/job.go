@@ -13,8 +13,11 @@ type Job struct {
 	Work  Work
 	// Timed is true if a timer will withdraw the job should it not have begun.
 	Timed bool
-	// Dropped, if not nil, is told when the job is thrown away, with the executor's lock held.
+	// Dropped, if not nil, is told when the job is thrown away, and Freed when its work
+	// has given up its worker. The executor's lock is held, so no other call sees the
+	// one without the other.
 	Dropped func(why string)
+	Freed   func()
 
 	// The executor's lock guards the rest.
 	Link   Link[*Job]

@@ -11,7 +11,11 @@ import (
 type Ledger struct {
 	Submitted, Completed, Failed, Cancelled, Rejected, Dropped, Timeouts int64
 	WrongTenant, noTenant                                                int64
-	PeakSize, PeakQueued                                                 int
+	TimeoutsInQueue                                                      int64
+	strained                                                             bool
+	PeakSize, peakQueued                                                 int
+	LastOrphan                                                           watch.Wait
+	strain                                                               watch.Strain
 
 	orphans, peakOrphans int
 	orphaned             int64
@@ -51,21 +55,24 @@ func (l *Ledger) Orphans() int { return l.orphans }
 // Describe returns a pool with the ledger's figures filled in.
 func (l *Ledger) Describe(now time.Duration) watch.Pool {
 	return watch.Pool{
-		Orphans:     watch.Known(l.orphans),
-		PeakSize:    watch.Known(l.PeakSize),
-		PeakQueued:  watch.Known(l.PeakQueued),
-		PeakOrphans: watch.Known(l.peakOrphans),
-		Submitted:   watch.Known(l.Submitted),
-		Completed:   watch.Known(l.Completed),
-		Failed:      watch.Known(l.Failed),
-		Cancelled:   watch.Known(l.Cancelled),
-		Rejected:    watch.Known(l.Rejected),
-		Dropped:     watch.Known(l.Dropped),
-		Timeouts:    watch.Known(l.Timeouts),
-		WrongTenant: watch.Known(l.WrongTenant),
-		NoTenant:    watch.Known(l.noTenant),
-		Orphaned:    watch.Known(l.orphaned),
-		Wasted:      watch.Known(l.wasted + time.Duration(l.orphans)*now),
+		Orphans:         watch.Known(l.orphans),
+		PeakSize:        watch.Known(l.PeakSize),
+		PeakQueued:      watch.Known(l.peakQueued),
+		PeakOrphans:     watch.Known(l.peakOrphans),
+		Submitted:       watch.Known(l.Submitted),
+		Completed:       watch.Known(l.Completed),
+		Failed:          watch.Known(l.Failed),
+		Cancelled:       watch.Known(l.Cancelled),
+		Rejected:        watch.Known(l.Rejected),
+		Dropped:         watch.Known(l.Dropped),
+		Timeouts:        watch.Known(l.Timeouts),
+		TimeoutsInQueue: watch.Known(l.TimeoutsInQueue),
+		Strain:          l.strain,
+		LastOrphan:      l.LastOrphan,
+		WrongTenant:     watch.Known(l.WrongTenant),
+		NoTenant:        watch.Known(l.noTenant),
+		Orphaned:        watch.Known(l.orphaned),
+		Wasted:          watch.Known(l.wasted + time.Duration(l.orphans)*now),
 	}
 }
 

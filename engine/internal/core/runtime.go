@@ -52,6 +52,7 @@ type Namespace string
 const (
 	Pools    Namespace = "pool"
 	Commands Namespace = "command"
+	Locks    Namespace = "lock"
 	Managers Namespace = "manager"
 	Loaders  Namespace = "loader"
 )

@@ -61,6 +61,20 @@ func (t *Thread) Ref() watch.ThreadRef {
 	return t.ref
 }
 
+func (t *Thread) owner() string {
+	if t == nil {
+		return ""
+	}
+	return t.pool
+}
+
+// Doing returns what t is doing.
+func (t *Thread) Doing() watch.Wait {
+	var view watch.Thread
+	new(Survey).Describe(t, &view)
+	return watch.Wait{State: view.State, Detail: view.Detail, Deaf: view.Deaf}
+}
+
 // Take makes task the thread's task from now on. With nil it is idle.
 func (t *Thread) Take(task *Scope, now time.Duration) {
 	t.mu.Lock()

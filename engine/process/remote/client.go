@@ -118,7 +118,7 @@ func (c *Client) result(final update) error {
 	case watch.ProcessSucceeded:
 		return nil
 	case watch.ProcessCancelled:
-		return fmt.Errorf("%w on host %s", engine.ErrCancelled, c.Name())
+		return fmt.Errorf("host %s says that it was %s", c.Name(), final.Reason)
 	default:
 		return errors.New(final.Reason)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/pooltop/pooltop/engine"
@@ -24,10 +25,12 @@ var (
 type registry struct {
 	manager *process.Manager
 	logger  *slog.Logger
+	most    int
 
 	mu      sync.Mutex
 	records map[string]*record
-	ids     []string // oldest first
+	ids     []string  // oldest first
+	live    []*record // with some that have ended since
 }
 
 type record struct {
@@ -45,6 +48,8 @@ func (g *registry) join(id string, o order, definition process.Definition) (_ *p
 	defer g.mu.Unlock()
 	r := g.records[id]
 	switch {
+	case r == nil && g.isFull():
+		return nil, nil, engine.ErrRejected
 	case r == nil:
 		scope, endScope := context.WithCancel(engine.WithTenant(context.Background(), o.Tenant))
 		handle, err := g.manager.Start(scope, definition, o.User)
@@ -55,6 +60,7 @@ func (g *registry) join(id string, o order, definition process.Definition) (_ *p
 		g.logger.Info("process started", "id", id, "process", o.Name, "user", o.User)
 		r = &record{handle: handle, digest: digest, endScope: endScope}
 		g.add(id, r)
+		g.live = append(g.live, r)
 	case r.handle == nil:
 		return nil, nil, errWithdrawn
 	case r.digest != digest:
@@ -68,6 +74,13 @@ func (g *registry) join(id string, o order, definition process.Definition) (_ *p
 			r.endScope()
 		}
 	}, nil
+}
+
+func (g *registry) isFull() bool {
+	if len(g.live) >= min(g.most, remembered) {
+		g.live = slices.DeleteFunc(g.live, func(r *record) bool { return !r.running() })
+	}
+	return len(g.live) >= g.most
 }
 
 func (g *registry) cancel(id string) {

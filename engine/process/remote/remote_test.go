@@ -44,6 +44,11 @@ func newHost(t *testing.T) *host {
 			tenant, _ := engine.Tenant(ctx)
 			panic(tenant)
 		},
+		"deaf": func(context.Context) error {
+			h.began <- struct{}{}
+			<-h.released
+			return nil
+		},
 		"hold": func(ctx context.Context) error {
 			h.runs.Add(1)
 			h.began <- struct{}{}
@@ -152,6 +157,18 @@ func TestCancellingReachesTheHost(t *testing.T) {
 	<-h.began
 	if handle.Cancel(); <-h.ended == nil {
 		t.Error("the body was not interrupted")
+	}
+}
+
+func TestAProcessWaitsForThePlaceOfOneThatWasCancelled(t *testing.T) {
+	h := newHost(t)
+	h.send(http.MethodPut, "a", `{"definition": "deaf"}`)
+	<-h.began
+	h.send(http.MethodDelete, "a", "")
+	next := h.send(http.MethodPut, "b", `{"definition": "deaf"}`)
+	close(h.released)
+	if text, _ := io.ReadAll(next.Body); !strings.HasPrefix(string(text), `{"status":"queued"}`) || !strings.Contains(string(text), "succeeded") {
+		t.Errorf("the stream is %s", text)
 	}
 }
 

@@ -49,12 +49,13 @@ func NewServer(config ServerConfig) (*Server, error) {
 	s.engine.SetLogger(config.Logger)
 	manager, _ := process.NewManager(s.engine) // it is the engine's first
 	pool := process.Defaults()
-	pool.Max, pool.ThreadName = config.Max, "host-process-{n}"
+	// The queue is for a process whose place is still held by one that was cancelled.
+	pool.Max, pool.Queue, pool.ThreadName = config.Max, config.Max, "host-process-{n}"
 	if _, err := manager.AddPool(engine.DefaultPool, pool); err != nil {
 		s.Close()
 		return nil, err
 	}
-	s.registry = registry{manager: manager, logger: config.Logger, records: map[string]*record{}}
+	s.registry = registry{manager: manager, most: config.Max, logger: config.Logger, records: map[string]*record{}}
 	s.routes.HandleFunc("PUT "+route+"{id}", s.start)
 	s.routes.HandleFunc("DELETE "+route+"{id}", s.cancel)
 	return s, nil

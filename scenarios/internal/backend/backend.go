@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
@@ -25,6 +26,9 @@ type Backend struct {
 	// client is nil on the virtual clock, and server for the user's own url too.
 	client *client
 	server *server
+
+	retries      atomic.Int64
+	retrySetting atomic.Value
 }
 
 var errServer = errors.New("500 Internal Server Error")
@@ -62,6 +66,14 @@ func (b *Backend) Close() {
 	}
 }
 
+type retryKey struct{}
+
+// Retrying marks the requests made with ctx as retries. setting is the path of their
+// number, or empty.
+func Retrying(ctx context.Context, setting string) context.Context {
+	return context.WithValue(ctx, retryKey{}, setting)
+}
+
 // Get makes one request, and returns the body of the response.
 func (b *Backend) Get(ctx context.Context) (body string, err error) {
 	settings := b.model.current()
@@ -70,6 +82,10 @@ func (b *Backend) Get(ctx context.Context) (body string, err error) {
 		waitCtx = context.WithoutCancel(ctx)
 	} else if ctx.Err() != nil {
 		return "", engine.ErrInterrupted
+	}
+	if setting := ctx.Value(retryKey{}); setting != nil {
+		b.retries.Add(1)
+		b.retrySetting.Store(setting)
 	}
 	b.announce(ctx, watch.Sent, nil)
 	switch {
@@ -127,6 +143,8 @@ func (b *Backend) Describe() watch.Backend {
 		Name: b.name, ReadTimeout: m.settings.ReadTimeout, Cancellable: m.settings.Cancellable,
 		Requests: m.requests, Serving: m.serving, Waiting: len(m.waiting), PeakServing: m.peak,
 	}
+	view.Retries = b.retries.Load()
+	view.RetrySetting, _ = b.retrySetting.Load().(string)
 	if m.settings.URL == nil {
 		view.Latency = m.settings.Latency.String()
 	}

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pooltop/pooltop/internal/limits"
@@ -26,9 +27,11 @@ type child struct {
 	cmd        *exec.Cmd
 	end        context.CancelFunc
 	url, token string
+	relaying   sync.WaitGroup
 }
 
-func startChild(program string) (*child, error) {
+// startChild passes on the errors of the child's tasks, which no process reports.
+func startChild(program string, warn func(string)) (*child, error) {
 	if program == "" {
 		return nil, errors.New("the run's Options name no Program")
 	}
@@ -39,7 +42,8 @@ func startChild(program string) (*child, error) {
 	c.cmd.Env = append(os.Environ(), "POOLTOP_TOKEN="+c.token)
 	stdin, inErr := c.cmd.StdinPipe()
 	stdout, outErr := c.cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
+	stderr, logErr := c.cmd.StderrPipe()
+	if err := errors.Join(inErr, outErr, logErr); err != nil {
 		end()
 		return nil, err
 	}
@@ -48,6 +52,17 @@ func startChild(program string) (*child, error) {
 		end()
 		return nil, err
 	}
+	c.relaying.Go(func() {
+		for log := bufio.NewReader(stderr); ; {
+			line, err := log.ReadString('\n')
+			if _, message, found := strings.Cut(line, " level=ERROR "); found && strings.HasPrefix(message, `msg="task`) {
+				warn("on the local host: " + strings.TrimSpace(message))
+			}
+			if err != nil {
+				return
+			}
+		}
+	})
 	defer time.AfterFunc(startPatience, end).Stop()
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
@@ -61,4 +76,5 @@ func startChild(program string) (*child, error) {
 func (c *child) stop() {
 	c.end()
 	_ = c.cmd.Wait() // how it ended no longer matters
+	c.relaying.Wait()
 }

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/process/remote"
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
@@ -24,6 +26,7 @@ type Hosts struct {
 
 	mu    sync.Mutex
 	local *child
+	user  atomic.Pointer[engine.Engine] // of the child
 }
 
 // Of returns a pool's host, which is nil if it has none.
@@ -40,6 +43,7 @@ func (h *Hosts) Of(e *engine.Engine, pool *spec.Pool) (process.Host, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.user.Store(e)
 	client, err := remote.NewClient(e, local.url, local.token)
 	return named{client, fmt.Sprint("local, pid ", local.cmd.Process.Pid)}, err
 }
@@ -61,11 +65,17 @@ func (h *Hosts) child() (_ *child, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.local == nil {
-		if h.local, err = startChild(h.Program); err != nil {
+		if h.local, err = startChild(h.Program, h.warn); err != nil {
 			return nil, fmt.Errorf("starting the local host: %w", err)
 		}
 	}
 	return h.local, nil
+}
+
+func (h *Hosts) warn(text string) {
+	if e := h.user.Load(); e != nil {
+		e.Publish(context.Background(), &watch.Event{Kind: watch.Warned, Text: text})
+	}
 }
 
 // Close ends the child, if there is one.

@@ -22,6 +22,8 @@ type given struct {
 	node    *yaml.Node
 	at      Position
 	invalid bool
+	// live is true if it was set while the scenario ran.
+	live bool
 }
 
 func (e *Entry) entry() *Entry { return e }

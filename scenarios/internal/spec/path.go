@@ -110,6 +110,9 @@ func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems
 			delete(e.entity.entry().given, rival)
 		}
 		set(e.entity, f, a.value, a.at, problems)
+		how := e.entity.entry().given[f.key]
+		how.live = running
+		e.entity.entry().note(f.key, how)
 		e.Summary = append(e.Summary, e.describe(f))
 	}
 }

@@ -124,13 +124,13 @@ func (r *reviser) merge(a address, saved entity) {
 		*owner.body() = *current.(stepOwner).body()
 	}
 	for _, f := range differing(current, saved) {
-		live := current.entry().given[f.key]
+		had := current.entry().given[f.key]
 		inFile := slices.ContainsFunc(differing(before, saved), func(other field) bool { return other.key == f.key })
 		switch {
 		case f.frozen:
 			r.problems.Add(saved.entry().PositionOf(f.key), "%s: %s cannot be changed while it runs", saved.title(), f.key)
-		case !inFile && live.node != nil:
-			edit.assign(f.key, Assignment{value: live.node, at: saved.entry().Pos}, true, &r.problems)
+		case !inFile && had.live:
+			edit.assign(f.key, Assignment{value: had.node, at: saved.entry().Pos}, true, &r.problems)
 		}
 	}
 	edit.entity.settle(&r.problems)

@@ -130,6 +130,14 @@ func (s *Step) fields() []field {
 	}
 }
 
+// Path returns that of the step's own key, or is empty if the step has no id.
+func (s *Step) Path() string {
+	if s.Name == "" {
+		return ""
+	}
+	return address{steps, s.Name}.path(string(s.Verb))
+}
+
 // uses returns the entry that the step names, if it names one.
 func (s *Step) uses() address {
 	switch s.Verb {

@@ -9,6 +9,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/scenarios/internal/backend"
 )
 
 type retrier struct {
@@ -29,6 +30,9 @@ func (r *retrier) retry(ctx context.Context) (Result, error) {
 		}
 		if err := r.backOff(ctx, r.random.Time(settings.Time)); err != nil {
 			return Result{}, err
+		}
+		if attempt == 1 {
+			ctx = backend.Retrying(ctx, settings.Path())
 		}
 		if r.Engine.Watched(watch.Noted) {
 			text := fmt.Sprintf("retry: attempt %d of %d", attempt+1, settings.Attempts)

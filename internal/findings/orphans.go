@@ -1,0 +1,79 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
+	f, wait := watch.Finding{ID: "orphans"}, p.LastOrphan
+	var oldest *watch.Thread
+	for i := range p.Workers {
+		if w := &p.Workers[i]; w.Orphaned.Known && (oldest == nil || w.Orphaned.Value < oldest.Orphaned.Value) {
+			oldest, wait = w, waitOf(w)
+		}
+	}
+	switch n := p.Orphans.Value; {
+	case n == 1 && oldest != nil:
+		f.Why = fmt.Sprintf("%s is still %s for a caller that left %s ago.", oldest.Name, oldest.State, roughly(s.At-oldest.Orphaned.Value))
+	case n > 0:
+		f.Why = fmt.Sprintf("%d of %d %s workers are busy for callers that already left.", n, p.Size.Value, p.Name)
+	case s.Ending != nil && p.Orphaned.Value > 0:
+		f.Why = fmt.Sprintf("%s of %s ran on after the caller left, up to %d at once, and wasted %s of worker time.",
+			agree(p.Orphaned.Value, "task", "tasks"), p.Name, p.PeakOrphans.Value, watch.Brief(p.Wasted.Value))
+	default:
+		return watch.Finding{}
+	}
+	explainOrphan(&f, s, p, wait)
+	return f
+}
+
+// explainOrphan says what would have freed an orphan when its caller left.
+func explainOrphan(f *watch.Finding, s *watch.Snapshot, p *watch.Pool, wait watch.Wait) {
+	command := hastiest(s, p)
+	switch {
+	case wait.Deaf && wait.State == watch.Reading && slices.ContainsFunc(s.Backends, func(b watch.Backend) bool { return b.Name == wait.Detail }):
+		f.Cause, f.Fix = "No interrupt ends a socket read.", "Set a read timeout below the caller's."
+		if f.Setting = "backends." + wait.Detail + ".read_timeout"; command != nil {
+			timeout := command.Timeout.Value
+			f.Fix = fmt.Sprintf("Set a read timeout below %s.", watch.Brief(timeout))
+			f.Try = (timeout - timeout/10).Truncate(time.Millisecond).String()
+		}
+	case wait.Deaf:
+		f.Cause, f.Fix = "No interrupt ends this work.", "Give it a time limit of its own."
+	default:
+		f.Cause, f.Fix = "Nothing tells the work that its caller has left.", "Interrupt it then."
+		if command != nil {
+			f.Setting, f.Try = "commands."+command.Name+".interrupt", "true"
+		}
+	}
+}
+
+// hastiest returns the pool's command with the shortest timeout, or nil.
+func hastiest(s *watch.Snapshot, p *watch.Pool) (found *watch.Command) {
+	for i, c := range s.Commands {
+		if c.Pool == p.Name && c.Timeout.Known && (found == nil || c.Timeout.Value < found.Timeout.Value) {
+			found = &s.Commands[i]
+		}
+	}
+	return found
+}
+
+func leak(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
+	leaked := 0
+	for i := range p.Workers {
+		if p.Workers[i].Leaked {
+			leaked++
+		}
+	}
+	if leaked == 0 {
+		return watch.Finding{}
+	}
+	return watch.Finding{
+		ID: "leak", Why: fmt.Sprintf("%s has lost %s.", p.Name, agree(leaked, "slot", "slots")),
+		Cause: "A borrower ended without giving its slot back.", Fix: "Return it on every path, errors included.",
+	}
+}
