@@ -28,11 +28,10 @@ var endings = []string{byDone, byDrain, byStuck, byLimit, bySignal}
 type ending struct {
 	world           *world
 	duration, drain time.Duration
-	lastFire        time.Duration
 
-	mu          sync.Mutex // a change from outside can move the end of the arrivals
-	arrivalsEnd time.Duration
-	phase       phase
+	mu                    sync.Mutex // a change from outside can move the end of the arrivals
+	arrivalsEnd, lastFire time.Duration
+	phase                 phase
 	// arrivals keeps the clock going while they last, and hold until a change is due.
 	arrivals, deadline, hold clock.Timer
 }
@@ -59,18 +58,27 @@ func newEnding(w *world, duration, drain time.Duration) *ending {
 func (e *ending) reconsider() {
 	end := e.duration
 	if end == clock.Forever {
-		end = e.lastFire
+		end = 0
 		for _, l := range e.world.loads {
 			end = max(end, l.End())
 		}
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if e.duration == clock.Forever {
+		end = max(end, e.lastFire)
+	}
 	if c := e.world.Engine.Clock(); end != e.arrivalsEnd {
 		e.arrivalsEnd, e.phase = end, arriving
 		c.Stop(&e.deadline)
 		c.At(&e.arrivals, min(end, clock.Forever-1))
 	}
+}
+
+func (e *ending) noteFire(at time.Duration) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.lastFire = max(e.lastFire, at)
 }
 
 // arrivalsLast reports whether arrivals go on at an instant. Listed ones include

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"iter"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -14,6 +15,18 @@ func (r *Run) Report() *Report {
 	last := r.Snapshot()
 	report := r.tally.report(&last)
 	report.Seed, report.EndedBy = r.seed, last.Ending.By
+	return report
+}
+
+// ReportOf sums up a source that is no Run, from its events and a last snapshot that has
+// an Ending.
+func ReportOf(last *watch.Snapshot, events iter.Seq[*watch.Event]) *Report {
+	t := &tally{latencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{}}
+	for e := range events {
+		t.count(e)
+	}
+	report := t.report(last)
+	report.EndedBy = last.Ending.By
 	return report
 }
 

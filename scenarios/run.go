@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"math"
 	"sync"
@@ -29,15 +28,17 @@ const (
 // and must see it to its end or Stop it. Any goroutine may watch it and use its
 // controls.
 type Run struct {
-	options Options
-	name    string
-	seed    int64
-	clock   clock.Stepper
-	engine  *engine.Engine
-	world   *world
-	script  *script
-	ending  *ending
-	tally   *tally
+	scenario *Scenario
+	options  Options
+	name     string
+	seed     int64
+	clock    clock.Stepper
+	engine   *engine.Engine
+	world    *world
+	script   *script
+	ending   *ending
+	tally    *tally
+	steps    int64 // taken so far
 
 	// turn keeps watchers out of the virtual clock while it steps. A real one
 	// needs no such thing, and spends most of a step waiting.
@@ -51,11 +52,11 @@ var (
 	_ watch.Controls = (*Run)(nil)
 )
 
-var errEnded = errors.New("the run has ended")
-
 // Start begins a run. Nothing happens in it until it is stepped, but on the real
 // clock its time counts from now.
-func (s *Scenario) Start(options Options) (*Run, error) {
+func (s *Scenario) Start(options Options) (*Run, error) { return s.start(options, nil) }
+
+func (s *Scenario) start(options Options, journal []*spec.Change) (*Run, error) {
 	if err := options.check(s.spec); err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 		return nil, err
 	}
 	top := s.spec.Top()
-	r := &Run{options: options, name: top.Name, seed: top.Seed, clock: clock.NewStepped(), turn: noLock{}}
+	r := &Run{scenario: s, options: options, name: top.Name, seed: top.Seed, clock: clock.NewStepped(), turn: noLock{}}
 	if options.Virtual {
 		r.clock, r.turn = clock.NewVirtual(), &sync.Mutex{}
 	}
@@ -81,7 +82,7 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 	}
 	r.tally = newTally(r.world, options.Calls || expectsCalls(s.spec), options.Sample)
 	r.ending = newEnding(r.world, duration, top.Drain)
-	r.script = startScript(r.world, r.ending, s.spec.Changes)
+	r.script = startScript(r, journal)
 	return r, nil
 }
 
@@ -91,9 +92,14 @@ func (s *Scenario) Start(options Options) (*Run, error) {
 func (r *Run) Step(ctx context.Context, limit time.Duration) (more bool) {
 	r.turn.Lock()
 	defer r.turn.Unlock()
+	return r.step(ctx, limit)
+}
+
+func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 	if r.Ended() {
 		return false
 	}
+	r.steps++
 	progress := r.clock.Step(ctx, limit)
 	r.tally.catchUp()
 	switch by := r.ending.after(progress, r.script); {
@@ -129,6 +135,16 @@ func (r *Run) end(by string) {
 	r.tally.close()
 	r.final.Store(&last)
 	r.world.close()
+}
+
+// Now returns the run's time, which stops when it ends.
+func (r *Run) Now() time.Duration {
+	r.turn.Lock()
+	defer r.turn.Unlock()
+	if last := r.final.Load(); last != nil {
+		return last.At
+	}
+	return r.clock.Now()
 }
 
 // Ended reports whether the run is over.
@@ -168,44 +184,4 @@ func (r *Run) snapshot() watch.Snapshot {
 // Subscribe implements watch.Source.
 func (r *Run) Subscribe(backlog int, kinds ...watch.EventKind) *watch.Feed {
 	return r.engine.Subscribe(backlog, kinds...)
-}
-
-// Settings implements watch.Controls.
-func (r *Run) Settings() []watch.Setting { return r.world.settings() }
-
-// Set implements watch.Controls.
-func (r *Run) Set(changes ...watch.Change) error {
-	r.turn.Lock()
-	defer r.turn.Unlock()
-	if r.Ended() {
-		return errEnded
-	}
-	defer r.ending.reconsider()
-	return r.world.set(spec.Assignments(changes), r.clock.Now())
-}
-
-// Reload takes up a newer version of the run's scenario. It changes the settings that
-// differ from the last version, and adds the pools that are new; if one of them is
-// refused, it does none of that. It returns the other differences, which take a new run.
-func (r *Run) Reload(saved *Scenario) (postponed []string, _ error) {
-	if err := r.options.check(saved.spec); err != nil {
-		return nil, err
-	}
-	r.turn.Lock()
-	defer r.turn.Unlock()
-	if r.Ended() {
-		return nil, errEnded
-	}
-	defer r.ending.reconsider()
-	return r.world.reload(saved.spec, r.clock.Now())
-}
-
-// Cancel implements watch.Controls.
-func (r *Run) Cancel(call int64) error {
-	r.turn.Lock()
-	defer r.turn.Unlock()
-	if r.Ended() {
-		return errEnded
-	}
-	return r.world.cancel(call)
 }

@@ -92,7 +92,7 @@ func TestResizingAPoolLeavesTheArrivalsAsTheyWere(t *testing.T) {
 
 func TestAChangeToALoadLosesNoArrivalThatIsDue(t *testing.T) {
 	for _, options := range []scenarios.Options{{}, virtual} {
-		run := start(t, parse(t, "loads: {l: {at: 0s, count: 3, do: []}}"), options)
+		run := start(t, parse(t, "duration: 300ms\nloads: {l: {at: 0s, count: 3, do: []}}"), options)
 		for range 2 {
 			if err := run.Set(watch.Change{Path: "loads.l.tenant", Value: "acme"}); err != nil {
 				t.Fatal(err)

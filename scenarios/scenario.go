@@ -71,9 +71,18 @@ func (s *Scenario) About() string { return s.spec.Top().About }
 // Story returns a paragraph on what to watch and what to try.
 func (s *Scenario) Story() string { return s.spec.Top().Story }
 
+// Seed returns the seed of the scenario's randomness.
+func (s *Scenario) Seed() int64 { return s.spec.Top().Seed }
+
+// Settings lists what an override can change.
+func (s *Scenario) Settings() []watch.Setting { return s.spec.Settings(false) }
+
 // Warnings returns a line, starting FILE:LINE:, for each thing that will not work
 // as it seems to, such as a key that has no effect.
 func (s *Scenario) Warnings() []string { return append(s.spec.Warnings(), warnOfTitles(s.spec)...) }
+
+// Allows reports why the scenario could not be started with these options, or nil.
+func (s *Scenario) Allows(options Options) error { return options.check(s.spec) }
 
 func (s *Scenario) endless() bool {
 	return !s.spec.Top().Given("duration") && slices.ContainsFunc(spec.All[*spec.Load](s.spec), (*spec.Load).Endless)

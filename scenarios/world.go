@@ -123,7 +123,13 @@ func (w *world) snapshot() watch.Snapshot {
 func (w *world) settings() []watch.Setting {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.spec.Settings()
+	return w.spec.Settings(true)
+}
+
+func (w *world) try(c *spec.Change) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.spec.Try(c)
 }
 
 func (w *world) set(assignments []spec.Assignment, now time.Duration) error {
@@ -139,15 +145,15 @@ func (w *world) add(pools []*spec.Pool) error {
 	return w.addPools(pools)
 }
 
-func (w *world) reload(saved *spec.Scenario, now time.Duration) (postponed []string, _ error) {
+func (w *world) reload(saved *spec.Scenario, now time.Duration) (spec.Revision, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	revision, err := w.spec.Revise(w.saved, saved)
 	if err != nil {
-		return nil, err
+		return revision, err
 	}
 	w.saved = saved
-	return revision.Postponed, errors.Join(w.addPools(revision.Pools), w.follow(revision.Edits, now))
+	return revision, errors.Join(w.addPools(revision.Pools), w.follow(revision.Edits, now))
 }
 
 // follow brings what is running into line with edits that the spec has taken.
@@ -183,8 +189,11 @@ func (w *world) configure(entry any, now time.Duration) error {
 }
 
 func (w *world) cancel(call int64) error {
-	w.announce(fmt.Sprintf("cancel call #%d", call))
-	return w.Engine.Cancel(call)
+	err := w.Engine.Cancel(call)
+	if err == nil {
+		w.announce(fmt.Sprintf("cancel call #%d", call))
+	}
+	return err
 }
 
 func (w *world) announce(change string) {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +15,13 @@ import (
 // factLines describes everything but the pools' own figures.
 func (s *session) factLines(gaugeCells int) (lines [][]table.Cell) {
 	now := &s.snapshot
+	for i, l := range now.Loads {
+		if s.earlier != nil {
+			before := loadFacts(s.earlier.Loads[i])
+			before[0] = table.Cell{canvas.Styled(theme.Dim, fmt.Sprintf("%-*s", len("load ")+canvas.Width(plain(l.Name)), beforeTheFork))}
+			lines = append(lines, loadFacts(l), before)
+		}
+	}
 	for i := range now.Loaders {
 		l := &now.Loaders[i]
 		lines = append(lines, progressFacts(l, s.rates.perSecond(l), gaugeCells), pipelineFacts(l, gaugeCells))
@@ -25,7 +33,7 @@ func (s *session) factLines(gaugeCells int) (lines [][]table.Cell) {
 		lines = append(lines, commandFacts(c))
 	}
 	// Elsewhere the loads' figures would only repeat those above.
-	if len(now.Loaders)+len(now.ProcessPools) == 0 && (len(now.Loads) > 1 || len(now.Pools) == 0) {
+	if s.earlier == nil && len(now.Loaders)+len(now.ProcessPools) == 0 && (len(now.Loads) > 1 || len(now.Pools) == 0) {
 		for _, l := range now.Loads {
 			lines = append(lines, loadFacts(l))
 		}
@@ -56,9 +64,12 @@ func counted(name string, style theme.Style, count int64) table.Cell {
 }
 
 func loadFacts(l watch.Load) []table.Cell {
-	facts := []table.Cell{fact("load", theme.Strong, l.Name), counted("ok", theme.Good, l.OK), counted("failed", theme.Problem, l.Failed)}
+	facts := []table.Cell{fact("load", theme.Strong, l.Name), counted("ok", theme.Good, l.OK-l.Degraded), counted("failed", theme.Problem, l.Failed)}
+	if l.Degraded > 0 {
+		facts = append(facts, counted("fallbacks", theme.Fallback, l.Degraded))
+	}
 	if ended := l.OK + l.Failed; ended > 0 {
-		facts = append(facts, fact("callers wait", theme.Plain, watch.Brief(l.Waited/time.Duration(ended))), fact("at worst", theme.Plain, watch.Brief(l.Longest)))
+		facts = append(facts, fact("mean wait", theme.Plain, watch.Brief(l.Waited/time.Duration(ended))), fact("worst", theme.Plain, watch.Brief(l.Longest)))
 	}
 	return facts
 }

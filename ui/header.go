@@ -10,15 +10,20 @@ import (
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
-func drawHeader(area canvas.Area, s *watch.Snapshot) {
+func (m *model) drawHeader(area canvas.Area) {
+	s := &m.snapshot
 	clock := []canvas.Span{canvas.Styled(theme.Dim, "  "+strings.ToUpper(s.Clock)+" "), canvas.Styled(theme.Strong, stamp(s.At))}
-	if s.Ending != nil {
-		clock = append(clock, canvas.Styled(theme.Queue, " ENDED"))
+	if s.Length.Known {
+		clock = append(clock, canvas.Styled(theme.Dim, " of "+stamp(s.Length.Value)))
 	}
+	clock = append(clock, canvas.Styled(theme.Queue, m.motion()))
 	x := area.Print(0, canvas.Styled(theme.Brand, " pooltop "), canvas.Styled(theme.Plain, " "))
 	x += area.Sub(x, 0, area.Width-x-canvas.Width(clock...), 1).Print(0, canvas.Styled(theme.Strong, s.Name))
 	x = area.Print(x, clock...)
 
+	if s.Footprint == (watch.Footprint{}) {
+		return
+	}
 	rest := area.Sub(x, 0, area.Width-x-1, 1)
 	gauges := processGauges(s.Footprint, "  ", "cpu", "memory", "threads", "goroutines", "sockets")
 	if canvas.Width(gauges...) > rest.Width {
@@ -28,6 +33,29 @@ func drawHeader(area canvas.Area, s *watch.Snapshot) {
 		gauges = gauges[:len(gauges)-2]
 	}
 	rest.PrintRight(gauges...)
+}
+
+// motion says how time is moving, unless it is just going on.
+func (s *session) motion() (words string) {
+	pace := s.pace()
+	if pace.Speed != 0 && pace.Speed != 1 {
+		words = fmt.Sprintf(" %g×", pace.Speed)
+	}
+	if s.earlier != nil {
+		words += " FORK"
+	}
+	switch {
+	case s.frozen:
+		return words + " VIEW PAUSED, RUN GOES ON"
+	case s.snapshot.Ending != nil:
+		return words + " ENDED"
+	case pace.Seeking || pace.UntilTrouble:
+		return words + " SEEKING"
+	case pace.Paused:
+		return words + " PAUSED"
+	default:
+		return words
+	}
 }
 
 func processGauges(p watch.Footprint, gap string, names ...string) (spans []canvas.Span) {

@@ -79,17 +79,11 @@ func pipelineFacts(l *watch.Loader, cells int) []table.Cell {
 	if l.Try > 0 {
 		put = fact("put", theme.Queue, fmt.Sprintf("blocked, try %d/%d", l.Try, l.Tries))
 	}
-	busy := 0
-	for _, t := range l.Threads {
-		if t.State != watch.Idle && strings.HasPrefix(t.Name, l.Name+"-consumer-") {
-			busy++
-		}
-	}
 	line := append(fact("  read", theme.Plain, strconv.FormatInt(l.Read, 10)), arrow)
 	line = append(append(line, put...), arrow, canvas.Styled(theme.Dim, "queue "))
 	line = append(line, bar(float64(l.Depth)/float64(max(l.Capacity, 1)), cells, theme.Queue)...)
 	line = append(line, plain(fmt.Sprintf(" %d/%d", l.Depth, l.Capacity)), arrow)
-	line = append(line, fact("consumers", theme.Plain, fmt.Sprintf("%d/%d", busy, l.Consumers))...)
+	line = append(line, fact("consumers", theme.Plain, fmt.Sprintf("%d/%d", l.Busy, l.Consumers))...)
 	return []table.Cell{line, counted("retries", theme.Plain, l.Retries)}
 }
 

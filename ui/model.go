@@ -13,13 +13,30 @@ import (
 
 const (
 	refreshEvery = 100 * time.Millisecond
-	noticeTicks  = 30
+	// A screen that is still only looks for news, such as of a saved file, at every few ticks.
+	stillTicks    = 10
+	settlingTicks = 2
+	noticeTicks   = 30
 )
 
-// A view is what fills the screen between the header and the key bar.
-type view interface {
-	actions(m *model) []action
+// A tab is one of the views on the number keys. They share the key table.
+type tab interface {
 	draw(m *model, area canvas.Area)
+	move(m *model, rows int)
+	enter(m *model) error
+	// hints names the actions that the key bar should offer, most useful first.
+	hints(m *model) []*action
+}
+
+// An overlay takes the keys, and some or all of the screen, until it is left.
+type overlay interface {
+	draw(m *model, area canvas.Area)
+	actions() []*action
+}
+
+// A typist is an overlay that also takes the keys that none of its actions has.
+type typist interface {
+	typed(m *model, pressed tea.KeyMsg)
 }
 
 // model routes messages to the current view. Ticks only ask for a new snapshot:
@@ -27,131 +44,142 @@ type view interface {
 type model struct {
 	*session
 	entries []Entry
-	view    view
+	options Options
+	clock   string // as the user has chosen it
+
+	tabs    [len(tabNames)]tab
+	tab     int
+	overlay overlay
 
 	// notice answers the last key, in the key bar's place, for a few ticks.
 	notice      canvas.Span
 	noticeLasts int
+	// commands are for Bubble Tea, once the message is dealt with.
+	commands []tea.Cmd
 
 	width, height int
 	canvas        canvas.Canvas
 	palette       *theme.Palette
+	zones         []zone
+	// frame is the last one drawn, or empty if it is out of date.
+	frame      string
+	ticksStill int
 }
 
 type tickMsg struct{}
 
-func newModel(entries []Entry) (*model, error) {
+func newModel(entries []Entry, options Options) (*model, error) {
 	if len(entries) == 0 {
 		return nil, errors.New("there is nothing to show")
 	}
-	first, err := openSession(entries[0])
+	playback, err := entries[0].Open("")
 	if err != nil {
 		return nil, err
 	}
-	return &model{session: first, entries: entries, view: mainView{}, palette: theme.NewPalette()}, nil
+	m := &model{entries: entries, options: options, palette: theme.NewPalette(options.Light)}
+	m.begin(entries[0], playback)
+	return m, nil
 }
 
-func (m *model) Init() tea.Cmd { return tea.Batch(m.play(), tick()) }
+func (m *model) begin(entry Entry, playback Playback) {
+	m.session, m.overlay = newSession(entry, playback), nil
+	m.timeline.Resize(m.width)
+	m.tabs = [...]tab{timelineTab{}, &poolsTab{}, &callsTab{}, &findingsTab{}}
+	m.play()
+}
+
+// play runs the playback as a command, so that Bubble Tea sees its panics.
+func (m *model) play() {
+	playback := m.playback
+	m.commands = append(m.commands, func() tea.Msg {
+		playback.Play()
+		return nil
+	})
+}
+
+// open replaces the session, unless the new one cannot be opened.
+func (m *model) open(entry Entry, clock string) error {
+	playback, err := entry.Open(clock)
+	if err != nil {
+		return err
+	}
+	m.playback.Close()
+	m.clock = clock
+	m.begin(entry, playback)
+	return nil
+}
+
+func (m *model) Init() tea.Cmd { return tea.Batch(m.takeCommands(), tick()) }
 
 func tick() tea.Cmd { return tea.Tick(refreshEvery, func(time.Time) tea.Msg { return tickMsg{} }) }
 
-// play runs the playback as a command, so that Bubble Tea sees its panics.
-func (m *model) play() tea.Cmd {
-	playback := m.playback
-	return func() tea.Msg {
-		playback.Play()
-		return nil
-	}
-}
-
-func (m *model) close() { m.playback.Close() }
-
-// open replaces the session, unless the new one cannot be opened.
-func (m *model) open(entry Entry) tea.Cmd {
-	next, err := openSession(entry)
-	if err != nil {
-		m.tell(theme.Problem, err.Error())
-		return nil
-	}
-	m.close()
-	m.session, m.view = next, mainView{}
-	return m.play()
-}
-
-func (m *model) tell(style theme.Style, text string) {
-	m.notice, m.noticeLasts = canvas.Styled(style, text), noticeTicks
+func (m *model) takeCommands() tea.Cmd {
+	defer func() { m.commands = nil }()
+	return tea.Batch(m.commands...)
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tickMsg:
-		m.refresh()
-		m.noticeLasts = max(m.noticeLasts-1, 0)
+		m.onTick()
 		return m, tick()
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		m.timeline.Resize(m.width)
+		m.sift()
 	case tea.KeyMsg:
-		return m, m.press(msg)
+		m.press(msg)
+	case tea.MouseMsg:
+		m.point(msg)
 	}
-	return m, nil
+	m.frame, m.ticksStill = "", 0
+	return m, m.takeCommands()
 }
 
-func (m *model) press(pressed tea.KeyMsg) tea.Cmd {
+func (m *model) onTick() {
+	if m.ticksStill++; !m.still() {
+		m.ticksStill = 0
+	}
+	if m.noticeLasts--; m.noticeLasts == 0 || m.ticksStill <= settlingTicks || m.ticksStill%stillTicks == 0 {
+		m.refresh()
+		m.frame = ""
+	}
+}
+
+func (m *model) press(pressed tea.KeyMsg) {
 	// Keys typed quickly arrive as one message.
 	if pressed.Type == tea.KeyRunes && len(pressed.Runes) > 1 && !pressed.Paste {
-		var all []tea.Cmd
 		for _, r := range pressed.Runes {
-			all = append(all, m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
+			m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 		}
-		return tea.Batch(all...)
+		return
 	}
-	for _, a := range m.view.actions(m) {
+	m.noticeLasts = 0
+	for _, a := range append(m.actions(), forceQuit) {
 		if key.Matches(pressed, a.Binding) {
-			m.noticeLasts = 0
-			return a.do(m)
+			m.report(a.Help().Desc, a.do(m))
+			return
 		}
 	}
-	return nil
+	if t, types := m.overlay.(typist); types {
+		t.typed(m, pressed)
+	}
 }
 
-func (m *model) View() string {
-	const leastForBars = 5
-	area := m.canvas.Clear(m.width, m.height)
-	if area.Height >= leastForBars {
-		drawHeader(area.CutTop(1), &m.snapshot)
-		m.drawKeyBar(area.CutBottom(1).Inset(1))
+func (m *model) actions() []*action {
+	if m.overlay != nil {
+		return m.overlay.actions()
 	}
-	drawSourceNotice(&area, m.snapshot.Notice)
-	m.view.draw(m, area)
-	return m.canvas.Render(m.palette)
+	return everyAction()
 }
 
-// drawSourceNotice takes rows off the bottom of area for as long as there is a notice.
-func drawSourceNotice(area *canvas.Area, notice string) {
-	if notice == "" {
-		return
+// report says why a key did nothing.
+func (m *model) report(what string, err error) {
+	if err != nil {
+		m.tell(theme.Problem, "Cannot "+what+": "+err.Error()+".")
 	}
-	const mostRows = 3
-	text := canvas.Styled(theme.Problem, notice)
-	rows := min(1+canvas.Width(text)/max(area.Width*4/5, 1), mostRows, area.Height/3) // wrapping wastes some of each
-	area.CutBottom(rows).Inset(1).Paragraph(text)
 }
 
-// drawKeyBar keeps the last two hints, which lead to all the others.
-func (m *model) drawKeyBar(area canvas.Area) {
-	const always = 2
-	if m.noticeLasts > 0 {
-		area.Print(0, m.notice)
-		return
-	}
-	var bar []canvas.Span
-	for _, a := range m.view.actions(m) {
-		if a.hint.keys != "" {
-			bar = append(bar, canvas.Styled(theme.Key, a.hint.keys), canvas.Styled(theme.Dim, " "+a.hint.word+"  "))
-		}
-	}
-	for end := len(bar) - 2*always; end > 0 && canvas.Width(bar...) > area.Width; end -= 2 {
-		bar = append(bar[:end-2], bar[end:]...)
-	}
-	area.Print(0, bar...)
+func (m *model) tell(style theme.Style, text string) {
+	m.notice, m.noticeLasts = canvas.Styled(style, text), noticeTicks
 }

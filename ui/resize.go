@@ -1,44 +1,27 @@
 package ui
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/ui/internal/theme"
 	"github.com/pooltop/pooltop/ui/internal/timeline"
 )
 
-func (m *model) resize(by int) {
-	done, err := resize(m.playback, m.selectedPool(), by)
-	m.refresh()
+func (m *model) resize(by int) error {
+	controls, err := m.controls()
 	if err != nil {
-		m.tell(theme.Problem, "Cannot resize: "+err.Error()+".")
-		return
+		return err
 	}
-	m.tell(theme.Good, done)
-}
-
-func resize(source watch.Source, pool *watch.Pool, by int) (done string, _ error) {
-	controls, steerable := source.(watch.Controls)
-	switch {
-	case !steerable:
-		return "", errReadOnly
-	case pool == nil:
-		return "", errors.New("select a row of a pool first")
+	pool := m.selectedPool()
+	if pool == nil {
+		return errNoPool
 	}
 	changes, err := resizing(pool, controls.Settings(), by)
 	if err != nil {
-		return "", err
+		return err
 	}
-	told := make([]string, len(changes))
-	for i, c := range changes {
-		told[i] = c.Path + "=" + c.Value
-	}
-	return "Set " + strings.Join(told, ", "), controls.Set(changes...)
+	return m.set(changes...)
 }
 
 // resizing changes whichever of core and max really decides how large the pool gets.
@@ -64,8 +47,7 @@ func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, 
 	core, limit := "pools."+p.Name+".core", "pools."+p.Name+".max"
 	fixed, stopsAtCore := p.Core.Value == p.Max.Value, p.Ceiling.Value < p.Max.Value
 	// A max that was left out follows core, and must go on doing so.
-	follows := fixed && p.Kind != "tomcat" &&
-		slices.ContainsFunc(settings, func(s watch.Setting) bool { return s.Path == limit && s.Default })
+	follows := fixed && p.Kind != "tomcat" && settingAt(settings, limit).Default
 	var changes []watch.Change
 	if fixed || stopsAtCore || p.Core.Value > target {
 		changes = append(changes, watch.Change{Path: core, Value: value})

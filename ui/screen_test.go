@@ -1,229 +1,146 @@
-package ui
+package ui_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
-	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/scenarios"
+	"github.com/pooltop/pooltop/ui"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden screens")
+var (
+	update = flag.Bool("update", false, "rewrite the golden screens, and the key table in the docs")
+	seeds  = flag.Uint64("seeds", 20, "how many runs of random keys to try")
+)
 
-// A stepped playback moves only when a test moves it.
-type stepped struct{ *scenarios.Run }
-
-func (stepped) Play()    {}
-func (s stepped) Close() { s.Stop() }
-
-func (s stepped) Snapshot() watch.Snapshot {
-	snapshot := s.Run.Snapshot()
-	snapshot.Findings = findings.Of(&snapshot)
-	return snapshot
-}
-
-// A screen is the interface as Bubble Tea drives it, on the virtual clock.
-type screen struct {
-	testing.TB
-	*model
-}
-
-// open takes the names of built-in scenarios, or YAML.
-func open(t testing.TB, width, height int, namesOrYAML ...string) screen {
+func golden(t *testing.T, file, got string) {
 	t.Helper()
-	var entries []Entry
-	for _, each := range namesOrYAML {
-		data, err := scenarios.Source(each)
-		if err != nil {
-			data = []byte(each)
-		}
-		s, err := scenarios.Parse("test", data)
-		if err != nil {
+	if *update {
+		if err := os.WriteFile(file, []byte(got), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		entries = append(entries, Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func() (Playback, error) {
-			run, err := s.Start(scenarios.Options{Virtual: true})
-			return stepped{run}, err
-		}})
 	}
-	m, err := newModel(entries)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { m.close() })
-	m.Update(tea.WindowSizeMsg{Width: width, Height: height})
-	return screen{t, m}
-}
-
-func (s screen) playTo(instant time.Duration) screen {
-	run := s.playback.(stepped)
-	for s.snapshot.At < instant && s.snapshot.Ending == nil {
-		for limit, more := s.snapshot.At+refreshEvery, true; more; {
-			more = run.Step(s.Context(), limit)
-		}
-		s.Update(tickMsg{})
-		s.View()
-	}
-	return s
-}
-
-var namedKeys = map[string]tea.KeyType{"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "pgdown": tea.KeyPgDown}
-
-func (s screen) keys(keys string) screen {
-	for name := range strings.FieldsSeq(keys) {
-		pressed := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
-		if named, found := namedKeys[name]; found {
-			pressed = tea.KeyMsg{Type: named}
-		}
-		s.Update(pressed)
-	}
-	return s
-}
-
-func (s screen) shows(texts ...string) screen {
-	s.Helper()
-	for _, text := range texts {
-		if frame := s.View(); !strings.Contains(frame, text) {
-			s.Errorf("the screen lacks %q:\n%s", text, frame)
-		}
-	}
-	return s
-}
-
-func (s screen) fits() {
-	s.Helper()
-	lines := strings.Split(s.View(), "\n")
-	for _, line := range lines {
-		if len(lines) > max(s.height, 1) || ansi.StringWidth(line) > s.width {
-			s.Fatalf("the frame is larger than %dx%d:\n%s", s.width, s.height, s.View())
-		}
+	if want, err := os.ReadFile(file); got != string(want) {
+		t.Errorf("%s is out of date (%v); -update rewrites it as:\n%s", file, err, got)
 	}
 }
+
+const crowd = `
+name: crowd
+backends: {data: {latency: {p50: 1s, p99: 30s}}}
+pools: {big: {kind: hystrix, core: 1000}}
+commands: {query: {pool: big, breaker: {mode: disabled}}}
+loads: {main: {rate: 300/s, do: [{command: query, do: [http: data], fallback: []}]}}`
 
 func TestGoldenScreens(t *testing.T) {
-	for _, test := range []struct {
-		scenario      string
-		width, height int
-		at            time.Duration
-		keys          string
+	for name, test := range map[string]struct {
+		scenario string
+		after    time.Duration
+		keys     string
 	}{
-		{"hystrix-timeout", 80, 24, 4 * time.Second, ""},
-		{"orphan-pileup", 80, 24, 8 * time.Second, ""},
-		{"orphan-pileup", 120, 36, 8 * time.Second, ""},
-		{"orphan-pileup", 50, 8, 8 * time.Second, ""},
-		{"slow-http", 120, 36, 7 * time.Second, ""},
-		{"queue-exhaustion", 80, 24, 5500 * time.Millisecond, ""},
-		{"tenant-context", 120, 36, 4500 * time.Millisecond, ""},
-		{"borrow-vs-queue", 80, 24, 3900 * time.Millisecond, ""},
-		{"spring-async", 80, 24, 6 * time.Second, ""},
-		{"queue-loader", 80, 24, 5 * time.Second, ""},
-		{"process-pool", 120, 36, 6500 * time.Millisecond, ""},
-		{"process-remote", 80, 24, 5 * time.Second, ""},
-		{"nested-deadlock", 80, 24, 6 * time.Second, "?"},
+		"timeline":  {"orphan-pileup", 8 * time.Second, ""},
+		"pools":     {"circuit-breaker", 14 * time.Second, "2"},
+		"calls":     {"orphan-pileup", 11 * time.Second, "3 g j j j j"},
+		"findings":  {"slow-http", 7 * time.Second, "4"},
+		"detail":    {"slow-http", 7 * time.Second, "enter"},
+		"editor":    {"orphan-pileup", 8 * time.Second, "e 12 enter j 3 enter"},
+		"help":      {"nested-deadlock", time.Second, "?"},
+		"ended":     {"hystrix-timeout", 6 * time.Second, ""},
+		"map":       {crowd, 5 * time.Second, ""},
+		"tenants":   {"tenant-context", 4500 * time.Millisecond, ""},
+		"loads":     {"borrow-vs-queue", 3900 * time.Millisecond, ""},
+		"draining":  {"spring-async", 6 * time.Second, ""},
+		"loader":    {"queue-loader", 5 * time.Second, ""},
+		"processes": {"process-pool", 6500 * time.Millisecond, ""},
 	} {
-		name := fmt.Sprintf("%s-%dx%d.txt", test.scenario, test.width, test.height)
 		t.Run(name, func(t *testing.T) {
-			file := filepath.Join("testdata", name)
-			got := open(t, test.width, test.height, test.scenario).playTo(test.at).keys(test.keys).View() + "\n"
-			if *update {
-				if err := os.WriteFile(file, []byte(got), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if want, err := os.ReadFile(file); got != string(want) {
-				t.Errorf("got:\n%s\nwant (%v):\n%s", got, err, want)
+			for _, size := range [][2]int{{80, 24}, {120, 36}} {
+				on(t, test.scenario, func(s *screen) {
+					s.resize(size[0], size[1]).wait(test.after).keys(test.keys)
+					golden(s.T, filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1])), s.model.View()+"\n")
+				})
 			}
 		})
 	}
 }
 
-func TestEveryViewFitsEverySize(t *testing.T) {
-	for _, name := range scenarios.Names() {
-		s := open(t, 80, 24, name).playTo(4 * time.Second)
-		for _, keys := range []string{"", "G + +", "tab c", "pgdown - - - - - - - -", "?", "esc p"} {
-			s.keys(keys)
-			for _, width := range []int{0, 1, 20, 59, 60, 80, 120, 200} {
-				for _, height := range []int{0, 1, 4, 5, 12, 16, 24, 60} {
-					s.Update(tea.WindowSizeMsg{Width: width, Height: height})
-					s.fits()
-				}
-			}
-		}
+func TestTheDocsHaveTheKeyTable(t *testing.T) {
+	const file = "../docs/interface.md"
+	page, err := os.ReadFile(file)
+	table, keys := ui.KeyTable()
+	old := regexp.MustCompile(`\| Group \| Key .*\n(\|.*\n)+`)
+	if err != nil || !old.Match(page) {
+		t.Fatal("the page has no key table: ", err)
+	}
+	golden(t, file, old.ReplaceAllLiteralString(string(page), table))
+	if slices.Sort(keys); len(slices.Compact(slices.Clone(keys))) != len(keys) {
+		t.Errorf("a key is bound twice: %q", keys)
 	}
 }
 
-func TestNamesStayText(t *testing.T) {
-	s := open(t, 100, 30, `
+func TestRandomKeysAndSizesNeverPanicOrOverflow(t *testing.T) {
+	const hostile = `
 name: "\e]0;title\a"
 story: "\e[2J"
 pools: {"注文\e[31m": {core: 2}}
-loads: {"a\nb": {rate: 5/s, do: [{submit: "注文\e[31m", wait: 1s, do: [sleep: 1s, fail: "\e[5m"]}]}}`).playTo(3 * time.Second)
-	s.shows(`注文\x1b[31m`)
-	for _, keys := range []string{"", "]", "?", "esc p"} {
-		if s.keys(keys).fits(); strings.ContainsAny(s.View(), "\x1b\a") {
-			t.Errorf("after %q an escape got through: %q", keys, s.View())
-		}
+commands: {"👩‍👩‍👧": {permits: 2}}
+loads: {"a\nb": {rate: 5/s, tenant: "\e[0m", do: [{command: "👩‍👩‍👧"}, {submit: "注文\e[31m", wait: 1s, do: [sleep: 1s, fail: "\e[5m"]}]}}`
+	t.Chdir(t.TempDir()) // it will save files
+	_, keys := ui.KeyTable()
+	// The fastest speeds only cost time here, and a pasted word stands for typing.
+	keys = append(slices.DeleteFunc(keys, func(key string) bool { return key == " " || key == ">" || key == "n" }), "space", "enter", "enter", "y", "7", "注")
+	for seed := range *seeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			all := append(scenarios.Names(), hostile, hostile, hostile, "{}")
+			random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+			onScreen(t, entries(t, all[:3]...), ui.Options{}, func(s *screen) {
+				for range 400 {
+					switch random.IntN(12) {
+					case 0:
+						s.resize([]int{0, 1, 20, 59, 60, 80, 120, 200}[random.IntN(8)], []int{0, 1, 4, 5, 12, 16, 24, 60}[random.IntN(8)])
+					case 1:
+						s.wait(time.Duration(random.IntN(20)) * frameTime)
+					case 2:
+						s.send(tea.MouseMsg{X: random.IntN(80), Y: random.IntN(24), Button: tea.MouseButton(1 + random.IntN(5))})
+					default:
+						s.keys(keys[random.IntN(len(keys))])
+					}
+					s.fits()
+				}
+			})
+		})
 	}
 }
 
-func TestKeysResizeTheSelectedPoolAtOnce(t *testing.T) {
-	open(t, 120, 36, "orphan-pileup").playTo(8*time.Second).shows("8/8 FULL").
-		keys("]").shows("Set pools.queryData.core=9", "8/9").
-		keys("} [").shows("8/18").
-		keys("{ { {").shows("Cannot resize: queryData cannot be smaller than 1.")
-	open(t, 120, 36, "slow-http").playTo(7 * time.Second).
-		keys("]").shows("Set pools.tomcat.max=11").
-		keys("tab ]").shows("Set pools.connections.max=5")
-	open(t, 120, 36, "max-never-reached").playTo(time.Second).keys("]").shows("Set pools.async.core=3", "3/20")
-}
-
-func TestRestartAndThePickerReplaceTheRun(t *testing.T) {
-	s := open(t, 80, 24, "hystrix-timeout", "retry-storm").playTo(4 * time.Second).shows("VIRTUAL 4.0s")
-	first := s.playback.(stepped)
-	s.keys("r").shows("hystrix-timeout", "VIRTUAL 0.0s")
-	if !first.Ended() {
-		t.Error("the first run goes on")
+func TestASCIIHasNothingElse(t *testing.T) {
+	for _, name := range []string{"orphan-pileup", "queue-loader", "circuit-breaker"} {
+		onScreen(t, entries(t, name), ui.Options{ASCII: true}, func(s *screen) {
+			for _, keys := range []string{"", "2", "3", "4", "1 enter", "esc e 1", "esc esc ?", "esc p", "esc >", "G"} {
+				if frame := s.keys(keys).wait(2 * time.Second).model.View(); strings.ContainsFunc(frame, func(r rune) bool { return r > unicode.MaxASCII }) {
+					s.Fatalf("after %q:\n%s", keys, frame)
+				}
+			}
+		})
 	}
-	s.keys("p j").shows("The backend can serve").keys("enter").shows("pooltop  retry-storm")
 }
 
-func TestAnEntryThatCannotOpenLeavesTheRunAlone(t *testing.T) {
-	s := open(t, 80, 24, "hystrix-timeout").playTo(time.Second)
-	s.entries = append(s.entries, Entry{Name: "broken", Open: func() (Playback, error) { return nil, errors.New("no port left") }})
-	s.keys("p j enter").shows("no port left").keys("esc").playTo(2 * time.Second).shows("VIRTUAL 2.0s")
-}
-
-func TestThePoolInTroubleKeepsItsLine(t *testing.T) {
-	open(t, 80, 24, `
+func TestASmallScreenKeepsWhatMatters(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) { s.wait(8*time.Second).resize(50, 8).shows("8/8 FULL", "busy for callers") })
+	on(t, `
 pools: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, paymentAuthorizationServiceExecutor: {queue: 0}}
-loads: {main: {rate: 5/s, do: [{submit: paymentAuthorizationServiceExecutor, do: [sleep: 5s]}]}}`).
-		playTo(3*time.Second).shows("POOL +2 more", "Executor ▇▇▇▇▇▇▇▇ 1/1 FULL", "REJECTED")
-}
-
-func TestHelpScrollsToTheStory(t *testing.T) {
-	open(t, 60, 12, "retry-storm").keys("? j j j").shows("The backend can serve").keys("k").shows("An orphan is")
-}
-
-func TestAKeyCancelsTheSelectedProcessAndNoOther(t *testing.T) {
-	s := open(t, 120, 36, "process-pool").playTo(2 * time.Second)
-	s.keys("j j c").shows("Cancelled #3").playTo(2200*time.Millisecond).shows("> ", "cancelled")
-	s.keys("c").shows("Cannot cancel: call #3 is not under way.")
-	s.keys("]").shows("Set pools.open.max=4")
-	s.keys("tab j c").shows("Cancelled #1")
-	s.keys("tab tab g c").shows("Cancelled #2")
-}
-
-func TestALoaderShowsItsProgressAndTakesMoreConsumers(t *testing.T) {
-	open(t, 80, 24, "queue-loader").playTo(5*time.Second).shows("/12000", "1000/s", "left 8s", "put blocked, try").
-		keys("] ] ]").shows("Set loaders.products.consumers=6").playTo(8300*time.Millisecond).shows("2000/s", "consumers 6/6")
+loads: {main: {rate: 5/s, do: [{submit: paymentAuthorizationServiceExecutor, do: [sleep: 5s]}]}}`, func(s *screen) {
+		s.resize(80, 24).wait(3*time.Second).shows("POOL +2 more", "Executor ▇▇▇▇▇▇▇▇ 1/1 FULL", "REJECTED")
+	})
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
+const beforeTheFork = "└ before"
+
 var poolColumns = []table.Column{
 	{Title: "POOL", Name: true},
 	{Title: "KIND", Shed: 9},
@@ -29,7 +31,11 @@ var poolColumns = []table.Column{
 // drawSummary takes up to rows off the top of area, for the pools, and then for as
 // many other facts as fit.
 func (s *session) drawSummary(area *canvas.Area, rows int) {
-	if pools, hidden := mostTelling(&s.snapshot, s.selectedPool(), rows-1); len(pools) > 0 {
+	room := rows - 1
+	if s.earlier != nil {
+		rows, room = rows+2, (rows+1)/2 // each pool has a second line
+	}
+	if pools, hidden := mostTelling(&s.snapshot, s.selectedPool(), room); len(pools) > 0 {
 		columns := slices.Clone(poolColumns)
 		if slices.ContainsFunc(pools, func(p *watch.Pool) bool { return p.Dropped.Value > 0 }) {
 			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "DROPPED" })].Shed = 1
@@ -40,9 +46,14 @@ func (s *session) drawSummary(area *canvas.Area, rows int) {
 		var cells [][]table.Cell
 		for _, p := range pools {
 			cells = append(cells, poolCells(p, gaugeWidth(area.Width)))
+			if s.earlier != nil && s.earlier.Pool(p.Name) != nil {
+				before := poolCells(s.earlier.Pool(p.Name), gaugeWidth(area.Width))
+				before[0], before[1] = table.Cell{canvas.Styled(theme.Dim, beforeTheFork)}, nil
+				cells = append(cells, before)
+			}
 		}
-		table.Draw(area.CutTop(1+len(pools)).Inset(1), columns, cells)
-		rows -= 1 + len(pools)
+		table.Draw(area.CutTop(1+len(cells)).Inset(1), columns, cells)
+		rows -= 1 + len(cells)
 	}
 	lines := s.factLines(gaugeWidth(area.Width))
 	for _, facts := range lines[:max(0, min(rows, len(lines)))] {

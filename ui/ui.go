@@ -7,40 +7,41 @@ import (
 	"errors"
 
 	tea "github.com/charmbracelet/bubbletea"
-
-	"github.com/pooltop/pooltop/engine/watch"
 )
 
-const framesPerSecond = 20
+const framesPerSecond = 15
+
+// Options says how the interface looks and listens.
+type Options struct {
+	// Light is for a terminal with a light background.
+	Light bool
+	// ASCII draws with nothing else.
+	ASCII bool
+	// NoMouse leaves the mouse to the terminal.
+	NoMouse bool
+}
 
 // An Entry is something that the user can pick to watch.
 type Entry struct {
 	Name, About, Story string
 	// Open returns a new playback of it, each time that it is picked or restarted.
-	Open func() (Playback, error)
-}
-
-// A Playback is a source that the interface starts and ends. If it is also a
-// watch.Controls, the user can resize its pools.
-type Playback interface {
-	watch.Source
-	// Play runs it, and returns once it has ended or been closed.
-	Play()
-	// Close ends it, whether or not Play has been called.
-	Close()
+	// clock is real or virtual if the user has chosen one, and otherwise empty.
+	Open func(clock string) (Playback, error)
 }
 
 // Run shows the first entry until the user quits or ctx is done, and offers them
 // all in a picker. It restores the terminal, also after a panic in a Playback.
-func Run(ctx context.Context, entries []Entry) error {
-	m, err := newModel(entries)
+func Run(ctx context.Context, entries []Entry, options Options) error {
+	m, err := newModel(entries, options)
 	if err != nil {
 		return err
 	}
-	defer m.close()
-	_, err = tea.NewProgram(m,
-		tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond),
-	).Run()
+	defer func() { m.playback.Close() }()
+	setup := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
+	if !options.NoMouse {
+		setup = append(setup, tea.WithMouseCellMotion())
+	}
+	_, err = tea.NewProgram(m, setup...).Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return nil
 	}

@@ -101,7 +101,10 @@ func (l *Loader) Stats() watch.Loader {
 func (l *Loader) stats() watch.Loader {
 	view := l.latest.progress
 	view.Name, view.Capacity, view.Tries, view.Consumers = l.name, l.config.Queue, l.config.Tries, l.config.Consumers
-	view.Live = l.live
+	view.Live, view.Busy = l.live, l.latest.consumers-l.latest.idle.Len()
+	if view.Status != watch.LoaderRunning {
+		view.Busy = 0
+	}
 	view.Depth = min(len(l.latest.queue), max(l.config.Queue, len(l.latest.queue)-l.latest.idle.Len()))
 	return view
 }

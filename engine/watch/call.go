@@ -4,8 +4,8 @@ import "time"
 
 // An Origin is the request on whose behalf something happens.
 type Origin struct {
-	Load    string
-	Request int64 // from 1
+	Load    string `json:"load,omitzero"`
+	Request int64  `json:"request,omitzero"` // from 1
 }
 
 // Step is the way in which a call was made.
@@ -101,6 +101,7 @@ type Call struct {
 
 	Work                     WorkResult
 	Worker                   ThreadRef
+	TimedOut                 Maybe[time.Duration]
 	Started, Ended, Orphaned Maybe[time.Duration]
 
 	// Fallback is Success, Failure, Rejected, or empty if none has ended.
@@ -124,7 +125,10 @@ func (c *Call) Apply(e *Event) {
 		c.Work, c.Why, c.Pool = WorkUnfinished, e.Text, e.Pool
 	case Stalled:
 		c.Why = e.Text
-	case Refused, TimedOut:
+	case TimedOut:
+		c.TimedOut = at
+		c.explain(e.Text)
+	case Refused:
 		c.explain(e.Text)
 	case WorkStarted:
 		c.Work, c.Worker, c.Started, c.Tenant = WorkUnfinished, e.Worker, at, e.Tenant

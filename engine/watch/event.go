@@ -1,28 +1,32 @@
 package watch
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"time"
+)
 
 // An Event is one thing that happened. Its kind says which fields are set.
 type Event struct {
-	At   time.Duration
-	Kind EventKind
+	At   time.Duration `json:"at_ns,omitzero"`
+	Kind EventKind     `json:"kind"`
 	// Thread is where it happened. It is zero outside the source's threads.
-	Thread ThreadRef
-	Origin Origin
+	Thread ThreadRef `json:"thread,omitzero"`
+	Origin Origin    `json:"origin,omitzero"`
 
 	// Call, Step, Target and Pool are set on every event of a call.
-	Call   int64
-	Step   Step
-	Target string
-	Pool   string
+	Call   int64  `json:"call,omitzero"`
+	Step   Step   `json:"step,omitzero"`
+	Target string `json:"target,omitzero"`
+	Pool   string `json:"pool,omitzero"`
 
-	Worker   ThreadRef
-	Tenant   string // the caller's when it is Called, and the work's when that starts
-	Outcome  Outcome
-	Work     WorkResult
-	Degraded bool
-	Took     time.Duration
-	Text     string
+	Worker   ThreadRef     `json:"worker,omitzero"`
+	Tenant   string        `json:"tenant,omitzero"` // the caller's when it is Called, and the work's when that starts
+	Outcome  Outcome       `json:"outcome,omitzero"`
+	Work     WorkResult    `json:"work,omitzero"`
+	Degraded bool          `json:"degraded,omitzero"`
+	Took     time.Duration `json:"took_ns,omitzero"`
+	Text     string        `json:"text,omitzero"`
 }
 
 // EventKind says what an event is about.
@@ -47,7 +51,8 @@ const (
 	RequestEnded
 	// Interrupted says that Worker was sent an interrupt.
 	Interrupted
-	// BreakerChanged says that the breaker of command Target opened or closed.
+	// BreakerChanged says that the breaker of command Target opened or, if
+	// Outcome is Success, closed.
 	BreakerChanged
 	// Changed describes a change made to the source while it runs.
 	Changed
@@ -60,3 +65,27 @@ const (
 	// Warned is such a line about something that went wrong.
 	Warned
 )
+
+var kindNames = []string{
+	"called", "admitted", "queued", "stalled", "refused", "work_started", "work_ended", "timed_out", "orphaned",
+	"fallback_started", "fallback_ended", "returned", "request_ended", "interrupted", "breaker_changed", "changed",
+	"sent", "received", "noted", "warned",
+}
+
+// MarshalText writes the kind's name, such as work_started.
+func (k EventKind) MarshalText() ([]byte, error) {
+	if int(k) >= len(kindNames) {
+		return nil, fmt.Errorf("there is no kind of event %d", k)
+	}
+	return []byte(kindNames[k]), nil
+}
+
+// UnmarshalText reads what MarshalText wrote.
+func (k *EventKind) UnmarshalText(name []byte) error {
+	i := slices.Index(kindNames, string(name))
+	if i < 0 {
+		return fmt.Errorf("there is no kind of event %.40q", name)
+	}
+	*k = EventKind(i)
+	return nil
+}

@@ -4,27 +4,34 @@ import "time"
 
 // A Loader reads a source into a bounded queue. Its figures are those of its latest run.
 type Loader struct {
-	Name   string
-	Status LoaderStatus
+	Name   string       `json:"name,omitzero"`
+	Status LoaderStatus `json:"status,omitzero"`
 	// Reason is the first cause of a failure.
-	Reason         string
-	Started, Ended time.Duration
+	Reason  string        `json:"reason,omitzero"`
+	Started time.Duration `json:"started_ns,omitzero"`
+	Ended   time.Duration `json:"ended_ns,omitzero"`
 
 	// These count items, of which an entry of the queue may hold several.
-	Total                  Maybe[int64]
-	Read, Queued, Consumed int64
+	Total    Maybe[int64] `json:"total,omitzero"`
+	Read     int64        `json:"read,omitzero"`
+	Queued   int64        `json:"queued,omitzero"`
+	Consumed int64        `json:"consumed,omitzero"`
 
 	// Depth is how many entries are in the queue, and Capacity how many may be.
-	Depth, Capacity int
+	Depth    int `json:"depth,omitzero"`
+	Capacity int `json:"capacity,omitzero"`
 	// Try is the one that a blocked put is on, of Tries. It is 0 if none is blocked.
-	Try, Tries int
+	Try   int `json:"try,omitzero"`
+	Tries int `json:"tries,omitzero"`
 	// Retries counts the tries after each put's first.
-	Retries   int64
-	Consumers int
+	Retries   int64 `json:"retries,omitzero"`
+	Consumers int   `json:"consumers,omitzero"`
 
+	// Busy is how many of the consumers have an entry.
+	Busy int `json:"busy,omitzero"`
 	// Live counts its threads, with any that have outlasted a run that failed.
-	Live    int
-	Threads []Thread // oldest first
+	Live    int      `json:"live,omitzero"`
+	Threads []Thread `json:"threads,omitzero"` // oldest first
 }
 
 // LoaderStatus is how far a loader's latest run has come.

@@ -7,28 +7,32 @@ const ProcessKind = "process"
 
 // A ProcessPool is what a Pool of the same name has for being of ProcessKind.
 type ProcessPool struct {
-	Name string
+	Name string `json:"name,omitzero"`
 	// Host is empty if its processes run here.
-	Host    string
-	PerUser int
-	Users   []Usage // by name
+	Host    string  `json:"host,omitzero"`
+	PerUser int     `json:"per_user,omitzero"`
+	Users   []Usage `json:"users,omitzero"` // by name
 }
 
 // Usage is how many places one user holds in a pool.
 type Usage struct {
-	User            string
-	Running, Queued int
+	User    string `json:"user,omitzero"`
+	Running int    `json:"running,omitzero"`
+	Queued  int    `json:"queued,omitzero"`
 }
 
 // A Process is a user's long job.
 type Process struct {
-	Call                   int64
-	Name, User, Pool, Host string
-	Status                 ProcessStatus
+	Call   int64         `json:"call,omitzero"`
+	Name   string        `json:"name,omitzero"`
+	User   string        `json:"user,omitzero"`
+	Pool   string        `json:"pool,omitzero"`
+	Host   string        `json:"host,omitzero"`
+	Status ProcessStatus `json:"status,omitzero"`
 	// Reason says why it failed or was cancelled.
-	Reason string
+	Reason string `json:"reason,omitzero"`
 	// Since is when it took that status.
-	Since time.Duration
+	Since time.Duration `json:"since_ns,omitzero"`
 }
 
 // ProcessStatus is how far a process has come.

@@ -7,7 +7,7 @@
 //
 // Every instant is the time since the source began. Every string may come from
 // a file or another process: pass it through [Printable] before a terminal
-// sees it.
+// sees it. The JSON of snapshots and events is that of a recording, and does not change.
 package watch
 
 // A Source is something that can be watched. Watching never blocks its workers.
@@ -27,6 +27,19 @@ type Controls interface {
 	Set(changes ...Change) error
 	// Cancel withdraws a call's work if it has not begun, and interrupts it if it has.
 	Cancel(call int64) error
+	// Do does something that is not a setting.
+	Do(action Action) error
+}
+
+// An Action is one of the changes of a scenario file other than set.
+type Action struct {
+	// Verb is fire, interrupt, purge, shutdown, shutdown_now or add_pool.
+	Verb string
+	// Target is a load, a thread or a pool.
+	Target string
+	// Count is of the requests to fire, and Kind of the pool to add.
+	Count int
+	Kind  string
 }
 
 // A Setting is one value that can be changed.
@@ -44,4 +57,6 @@ type Setting struct {
 type Change struct {
 	Path  string
 	Value string
+	// Reset gives it its default instead.
+	Reset bool
 }

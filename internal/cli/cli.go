@@ -76,7 +76,7 @@ func newRoot() *cobra.Command {
 	f.declare(root)
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newRun(), newList(), newShow(), newSchema(), newHost(), newVersion())
+	root.AddCommand(newRun(), newReplay(), newList(), newShow(), newSchema(), newHost(), newVersion())
 	return root
 }
 

@@ -5,94 +5,65 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
-	"time"
 
-	"github.com/pooltop/pooltop/engine/clock"
-	"github.com/pooltop/pooltop/internal/findings"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/scenarios"
+	"github.com/pooltop/pooltop/ui"
 )
 
-const printEvery = 20 * time.Millisecond
-
 // print runs a scenario without the interface.
-func (f *runFlags) print(ctx context.Context, file *saves, out, errOut io.Writer) error {
+func (f *runFlags) print(ctx context.Context, file *saves, recorder *record.Recorder, out, errOut io.Writer) error {
 	scenario, options := file.latest.Load(), f.options
 	options.Headless = true
 	run, err := scenario.Start(options)
 	if err != nil {
 		return err
 	}
+	observers, conclude := f.printing(out, run, playback.Backlog(options))
+	if recorder != nil {
+		playback.Record(recorder, scenario, run, options)
+		observers = append(observers, recorder)
+	}
 	stopFollowing := file.follow(func() { printLines(errOut, file.apply(run)) })
-	switch {
-	case f.json:
-		run.Finish(ctx)
-	case options.Virtual:
-		err = logInTurn(ctx, run, out)
-	default:
-		err = logAlongside(ctx, run, out)
+	if observed := playback.Observe(run, observers...); options.Virtual {
+		err = observed.Finish(ctx)
+	} else {
+		err = observed.FinishInRealTime(ctx)
 	}
 	stopFollowing()
-	report := conclude(scenario, run)
-	if !options.Calls {
-		report.Calls = nil // an expectation may have needed them
+	report := playback.Conclude(scenario, run, options.Calls)
+	if recorder != nil {
+		err = cmp.Or(err, recorder.End(report, run.Err()))
 	}
-	if f.json {
-		return cmp.Or(printJSON(out, report), judge(run, report))
-	}
-	return cmp.Or(err, printer.Summary(out, report), judge(run, report))
+	return cmp.Or(conclude(report), err, judge(report, run.Err()))
 }
 
-// logInTurn makes the virtual clock wait for the log.
-func logInTurn(ctx context.Context, run *scenarios.Run, out io.Writer) (err error) {
-	log := printer.NewLog(out, run, math.MaxInt)
-	for more := true; more && err == nil && ctx.Err() == nil; {
-		more = run.Step(ctx, clock.Forever)
-		err = log.Print()
-	}
-	return cmp.Or(err, log.Flush())
-}
-
-// logAlongside keeps a slow reader of the log from holding up the real clock.
-func logAlongside(ctx context.Context, run *scenarios.Run, out io.Writer) error {
-	log := printer.NewLog(out, run, limits.UnreadEvents.Max)
-	ctx, stop := context.WithCancel(ctx)
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		run.Finish(ctx)
-	}()
-	defer func() {
-		stop()
-		<-ended
-	}()
-	for tick := time.Tick(printEvery); ; {
-		select {
-		case <-ended:
-			return cmp.Or(log.Print(), log.Flush())
-		case <-tick:
-			if err := cmp.Or(log.Print(), log.Flush()); err != nil {
-				return err
-			}
+// printing returns what must follow a source for the output that was asked for, and
+// how to end that output.
+func (f *outputFlags) printing(out io.Writer, source watch.Source, backlog int) ([]playback.Observer, func(*scenarios.Report) error) {
+	switch {
+	case f.json:
+		return nil, func(report *scenarios.Report) error { return printJSON(out, report) }
+	case f.timeline:
+		transcript := ui.NewTranscript(source)
+		return []playback.Observer{transcript}, func(report *scenarios.Report) error {
+			_, err := fmt.Fprintf(out, "%s\n\n%s", printer.Title(report), transcript.Text(f.look.ASCII))
+			return err
 		}
+	default:
+		log := printer.NewLog(out, source, backlog)
+		return []playback.Observer{log}, func(report *scenarios.Report) error { return cmp.Or(log.Flush(), printer.Summary(out, report)) }
 	}
 }
 
-// conclude returns a run's whole report, with its findings and verdicts.
-func conclude(scenario *scenarios.Scenario, run *scenarios.Run) *scenarios.Report {
-	report := run.Report()
-	last := run.Snapshot()
-	report.Findings = findings.Of(&last)
-	report.Expectations = scenario.Check(report)
-	return report
-}
-
-// judge returns the error that decides a finished run's exit code.
-func judge(run *scenarios.Run, report *scenarios.Report) error {
-	if err := run.Err(); err != nil {
-		return fmt.Errorf("the run was stopped: %w", err)
+// judge returns the error that decides the exit code of a run that limit stopped, if
+// it is not nil.
+func judge(report *scenarios.Report, limit error) error {
+	if limit != nil {
+		return fmt.Errorf("the run was stopped: %w", limit)
 	}
 	for _, v := range report.Expectations {
 		if !v.Held {

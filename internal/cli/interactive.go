@@ -1,37 +1,40 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
+	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/procstat"
+	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/scenarios"
 	"github.com/pooltop/pooltop/ui"
 )
 
 // show runs a scenario in the interface, with the built-in ones in its picker. If
 // the user quits on a run that has ended by itself, that run decides the exit code.
-func (f *runFlags) show(ctx context.Context, file *saves) error {
+func (f *runFlags) show(ctx context.Context, file *saves, recorder *record.Recorder) error {
 	all, err := builtIns()
 	if err != nil {
 		return err
 	}
-	var last, ofFile atomic.Pointer[playback]
-	meter, first := procstat.NewMeter(), file.latest.Load()
+	var showingFile atomic.Bool
+	stage, first := &playback.Stage{Footprint: procstat.NewMeter().Read, Recorder: recorder}, file.latest.Load()
 	entry := func(s *scenarios.Scenario) ui.Entry {
-		return ui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func() (ui.Playback, error) {
-			version := s
+		return ui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(clock string) (ui.Playback, error) {
+			version, options := s, f.options
 			if s == first {
 				version = file.latest.Load()
 			}
-			p, err := newPlayback(version, f.options, meter)
-			if err != nil {
-				return nil, err
+			if clock != "" {
+				options.Virtual = clock == "virtual"
 			}
-			if last.Store(p); s == first {
-				ofFile.Store(p)
+			opened, err := stage.Open(version, options)
+			if err == nil {
+				showingFile.Store(s == first)
 			}
-			return p, nil
+			return opened, err
 		}}
 	}
 	entries := []ui.Entry{entry(first)}
@@ -41,15 +44,17 @@ func (f *runFlags) show(ctx context.Context, file *saves) error {
 		}
 	}
 	defer file.follow(func() {
-		if p := ofFile.Load(); p != nil {
-			p.notice.Store(new(file.apply(p.Run)))
+		if live := stage.Current(); showingFile.Load() {
+			live.Tell(file.apply(live.Run))
+		} else {
+			file.apply(nil)
 		}
 	})()
-	if err := ui.Run(ctx, entries); err != nil {
+	if err := cmp.Or(ui.Run(ctx, entries, f.look), stage.RecordingErr()); err != nil {
 		return err
 	}
-	if p := last.Load(); p.report.Load() != nil {
-		return judge(p.Run, p.report.Load())
+	if last := stage.Current(); last.Outcome() != nil {
+		return judge(last.Outcome(), last.Err())
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func sameVersion(a, b fs.FileInfo) bool {
 	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size()
 }
 
-// apply gives a run the file as it is now, and returns what the user should be told,
+// apply gives a run, if there is one, the file as it is now, and returns what the user should be told,
 // which may be nothing.
 func (s *saves) apply(run *scenarios.Run) (notice string) {
 	const unchanged = "\nThe save changed nothing."
@@ -89,7 +89,7 @@ func (s *saves) apply(run *scenarios.Run) (notice string) {
 		return err.Error() + unchanged
 	}
 	s.latest.Store(saved)
-	if run.Ended() {
+	if run == nil || run.Ended() {
 		return s.path + ": the run has ended; only a restart takes up the save"
 	}
 	postponed, err := run.Reload(saved)

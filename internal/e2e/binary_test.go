@@ -38,3 +38,17 @@ func TestCtrlCPrintsTheReportSoFar(t *testing.T) {
 	run.says("PEAK_WORKERS")
 	run.exits(1) // its expectations had yet to come true
 }
+
+func TestARecordingOutlivesAKill(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "run.jsonl")
+	run := startProgram(t, nil, "run", "orphan-pileup", "--record", file)
+	run.says(`main-8\]: execute command`)
+	_ = run.cmd.Process.Kill()
+
+	replay := startProgram(t, nil, "replay", file)
+	replay.says(`run.jsonl:\d+: the recording .*cut short`)
+	replay.says(`main-5\]: execute command`)
+	replay.says(`Stopped early`)
+	replay.exits(0)
+}

@@ -54,13 +54,13 @@ func (fragile) Play() {}
 
 func showAndPanic() {
 	opened := false
-	_ = ui.Run(context.Background(), []ui.Entry{{Open: func() (ui.Playback, error) {
+	_ = ui.Run(context.Background(), []ui.Entry{{Open: func(string) (ui.Playback, error) {
 		if opened {
 			panic("boom")
 		}
 		opened = true
 		return fragile{engine.New(clock.NewVirtual())}, nil
-	}}})
+	}}}, ui.Options{})
 	os.Exit(3)
 }
 
@@ -72,4 +72,62 @@ func TestAPanicRestoresTheTerminal(t *testing.T) {
 	s.sees(`q quit`)
 	s.press("r")
 	s.exitsRestored(3)
+}
+
+func TestEditForkSaveAndReplay(t *testing.T) {
+	t.Parallel()
+	inFolder := func(folder string, args ...string) *exec.Cmd {
+		cmd := exec.Command(binary, args...)
+		cmd.Dir = folder
+		return cmd
+	}
+	folder := t.TempDir()
+	s := startInTerminal(t, inFolder(folder, "--clock", "virtual", "--record", "first.jsonl"))
+	s.sees(`VIRTUAL`)
+	s.press("n")
+	s.sees(`3\.0s PAUSED`)
+	s.press("!")
+	s.sees(`10s → 900ms`)
+	s.press("\r")
+	s.sees(`read timeout 900ms`)
+
+	s.press("f")
+	s.sees(`(?s)0\.0s PAUSED.*Settings`)
+	s.press("12\re")
+	s.sees(`(?s)FORK.*0/12.*└ before.*/8`)
+	s.press("w")
+	s.sees(`Save as`)
+	s.press("mine.yaml\r")
+	s.sees(`Saved mine.yaml`)
+	s.press("C")
+	s.sees(`REAL 0`)
+	s.press(" ")
+	s.sees(`VIEW PAUSED`)
+	s.press("q")
+	s.exitsRestored(0)
+
+	saved, err := inFolder(folder, "run", "mine.yaml", "--clock", "virtual", "--json").Output()
+	if err != nil || !bytes.Contains(saved, []byte(`"peak_workers": 12`)) {
+		t.Errorf("the saved file gave %v:\n%s", err, saved)
+	}
+
+	s = startInTerminal(t, inFolder(folder, "replay", "first.jsonl"))
+	s.sees(`REPLAY \S+ of 3\.0s`)
+	s.press(")")
+	s.sees(`(?s)ENDED.*read timeout 900ms`)
+	s.press(" (")
+	s.sees(`(?s)REPLAY 0\.\ds.*read timeout 10s`)
+	s.press("e")
+	s.sees(`read-only`)
+	s.press("q")
+	s.exitsRestored(0)
+}
+
+func TestAWorkersDetailHasItsRealStack(t *testing.T) {
+	t.Parallel()
+	s := startInTerminal(t, exec.Command(binary, "run", "hystrix-timeout", "--set", "backends.data.latency=1m", "--set", "backends.data.read_timeout=1m"))
+	s.resize(100, 50)
+	s.sees(`reading`)
+	s.press("\r")
+	s.sees(`net\.\(\*conn\)\.Read`)
 }

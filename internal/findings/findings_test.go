@@ -49,8 +49,8 @@ func TestFindings(t *testing.T) {
 	}{
 		{"orphan-pileup", time.Second, ""},
 		{"hystrix-no-timeout", time.Minute, ""},
-		{"hystrix-read-timeout", 4 * time.Second, "requests-degraded: The request of main got a fallback."},
-		{"loads: {l: {rate: 9/s, do: [fail: oops]}}", time.Minute, "requests-failing: 8 of the last 8 requests of l failed."},
+		{"hystrix-read-timeout", 4 * time.Second, "requests-degraded: No pool is in trouble, but the request of main got a fallback."},
+		{"loads: {l: {rate: 9/s, do: [fail: oops]}}", time.Minute, "requests-failing: No pool is in trouble, but 8 of the last 8 requests of l failed."},
 		{
 			"backends: {b: {hangs: 100%}}\npools: {p: {}}\nloads: {l: {at: 0s, do: [{submit: p, wait: forever, do: [http: b]}]}}", time.Minute,
 			"stuck: p-thread-1 is reading from b with no time limit.",
@@ -71,7 +71,7 @@ func TestFindings(t *testing.T) {
 		{"queue-loader-stall", 6 * time.Second, "loader-blocked: The queue of products is not draining: a put is on try 15 of 25."},
 		{"queue-loader-stall", time.Minute, "loader-failed: Loader products failed: out of tries: the queue of 5 stayed full for 25 tries of 200ms."},
 		{"process-remote", 4500 * time.Millisecond, "process-failed: Process #3, broken of u3, failed: panic: disk full."},
-		{"hystrix-timeout", time.Minute, "orphans: 1 task of queryData ran on after the caller left, up to 1 at once, and wasted 2s of worker time."},
+		{"hystrix-timeout", time.Minute, "orphans: 1 task of queryData outlived the caller, 1 at once, and wasted 2s."},
 		{"slow-http", 7 * time.Second, "bottleneck: connections filled first, at 3.8s, then tomcat at 5s.\n" +
 			"saturated: tomcat has none to spare: 10 workers are busy (6 waiting for connections), and 10 calls wait."},
 		{"slow-http", time.Minute, "bottleneck: connections filled first, at 3.8s, then tomcat at 5s."},
@@ -81,7 +81,7 @@ func TestFindings(t *testing.T) {
 		{fmt.Sprintf(oneWorker, "", "200ms", ""), time.Hour, "queue-growing: The queue of p grew to 50 in 9.8s, and has no limit."},
 		{
 			fmt.Sprintf(oneWorker, "queue: 15", "200ms", "wait: 2s, on_timeout: cancel,"), time.Hour,
-			"orphans: 24 tasks of p ran on after the caller left, up to 1 at once, and wasted 2.4s of worker time.\n" +
+			"orphans: 24 tasks of p outlived the caller, 1 at once, and wasted 2.4s.\n" +
 				"queue-wait-exceeds-timeout: 24 callers timed out in the queue of p, before any worker was free.\nsaturated: p had no room for 17 of 100 calls.",
 		},
 		// Healthy: a busy worker, and a queue that takes a burst.

@@ -22,7 +22,7 @@ func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	case n > 0:
 		f.Why = fmt.Sprintf("%d of %d %s workers are busy for callers that already left.", n, p.Size.Value, p.Name)
 	case s.Ending != nil && p.Orphaned.Value > 0:
-		f.Why = fmt.Sprintf("%s of %s ran on after the caller left, up to %d at once, and wasted %s of worker time.",
+		f.Why = fmt.Sprintf("%s of %s outlived the caller, %d at once, and wasted %s.",
 			agree(p.Orphaned.Value, "task", "tasks"), p.Name, p.PeakOrphans.Value, watch.Brief(p.Wasted.Value))
 	default:
 		return watch.Finding{}

@@ -20,9 +20,9 @@ func failingRequests(s *watch.Snapshot, before []watch.Finding) (found []watch.F
 			bad, what = r.Degraded, "got a fallback"
 		}
 		if f.Why = fmt.Sprintf("%d of the last %d requests of %s %s.", bad, r.Requests, l.Name, what); r.Requests == 1 {
-			f.Why = fmt.Sprintf("The request of %s %s.", l.Name, what)
+			f.Why = fmt.Sprintf("the request of %s %s.", l.Name, what)
 		}
-		if bad > 0 && 2*(r.Failed+r.Degraded) >= r.Requests {
+		if f.Why = "No pool is in trouble, but " + f.Why; bad > 0 && 2*(r.Failed+r.Degraded) >= r.Requests {
 			found = append(found, f)
 		}
 	}

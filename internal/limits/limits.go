@@ -33,5 +33,6 @@ var (
 	ReplyBytes     = Limit{256 << 20, "bytes in a reply"}
 	IDBytes        = Limit{4096, "bytes in an id"}
 	OrderBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
-	UnreadEvents   = Limit{500_000, "events waiting to be printed"}
+	LineBytes      = Limit{256 << 20, "bytes in a line of a recording"}
+	UnreadEvents   = Limit{500_000, "events waiting to be written"}
 )

@@ -19,7 +19,22 @@ import (
 // Summary writes a report as tables, its findings, and each expectation's verdict.
 func Summary(out io.Writer, r *scenarios.Report) error {
 	parts := []string{
-		watch.Printable(fmt.Sprintf("%s, on the %s clock with seed %d. %s", r.Scenario, r.Clock, r.Seed, Ending(r))),
+		Title(r),
+		strings.Join(Tables(r), "\n"),
+		lines(r.Findings, func(f watch.Finding) string { return fmt.Sprintf("finding %s: %s %s %s", f.ID, f.Why, f.Cause, f.Fix) }),
+		lines(r.Expectations, verdict),
+	}
+	_, err := fmt.Fprintf(out, "\n%s\n", paragraphs(parts))
+	return err
+}
+
+func paragraphs(parts []string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), "\n\n")
+}
+
+// Tables returns the lines of a report's tables.
+func Tables(r *scenarios.Report) []string {
+	return strings.Split(paragraphs([]string{
 		tabulate(r.Loads, "LOAD REQUESTS OK DEGRADED FAILED UNFINISHED P50 P99 MAX", func(l scenarios.LoadReport) []any {
 			return []any{l.Requests, l.OK, l.Degraded, l.Failed, l.Unfinished, maybe(l.P50), maybe(l.P99), maybe(l.Max)}
 		}),
@@ -42,11 +57,12 @@ func Summary(out io.Writer, r *scenarios.Report) error {
 		tabulate(r.Backends, "BACKEND REQUESTS PEAK_CONCURRENT", func(b scenarios.BackendReport) []any {
 			return []any{b.Requests, b.PeakConcurrent}
 		}),
-		lines(r.Findings, func(f watch.Finding) string { return fmt.Sprintf("finding %s: %s %s %s", f.ID, f.Why, f.Cause, f.Fix) }),
-		lines(r.Expectations, verdict),
-	}
-	_, err := fmt.Fprintf(out, "\n%s\n", strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), "\n\n"))
-	return err
+	}), "\n")
+}
+
+// Title says in one line what was run, and how it ended.
+func Title(r *scenarios.Report) string {
+	return watch.Printable(fmt.Sprintf("%s, on the %s clock with seed %d. %s", r.Scenario, r.Clock, r.Seed, Ending(r)))
 }
 
 // Ending says in one sentence how the run ended.

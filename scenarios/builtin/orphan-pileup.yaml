@@ -5,9 +5,9 @@ story: >-
   Two calls a second need less than one of the 8 workers. At 2 s the backend turns
   slow. Each caller gets its fallback after 1 s, but its worker stays in the read
   for 8 s, so orphans take the pool. At 7 s the backend is well again, and healthy
-  calls are still rejected until the orphans end. It repeats every 16 s. Press ]
-  to add workers: it takes 11 to ride this one out. The real fix is
-  --set backends.data.read_timeout=900ms.
+  calls are still rejected until the orphans end. It repeats every 16 s. Adding
+  workers with ] helps once there are 11. The real fix is a read timeout below 1 s:
+  press ! during the outage, or --set backends.data.read_timeout=900ms.
 
 backends:
   data:

@@ -134,7 +134,7 @@ func (l *Load) arrive() {
 func (l *Load) Fire(count int, now time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if now < l.Duration && count > 0 {
+	if count > 0 {
 		l.toFire, l.firedAt = max(l.toFire+count, count), now
 		l.clock.At(&l.extra, now)
 	}

@@ -2,9 +2,7 @@ package spec
 
 import (
 	"slices"
-	"strings"
-
-	"go.yaml.in/yaml/v4"
+	"strconv"
 )
 
 // A definition is a process as it is sent to a host: a scenario with one request, of
@@ -18,18 +16,19 @@ const DefinitionTenant = loads + "." + definitionLoad + ".tenant"
 
 // Definition writes the named process as it is now.
 func (s *Scenario) Definition(name string, seed int64) (string, error) {
-	all := s.stepsOfProcess(s.Process(name))
-	document := object{
-		"seed": seed, "timers": s.Top().Timers, "drain": "forever",
-		loads: object{definitionLoad: object{"at": "0s", "do": s.writeSteps(all)}},
-	}
-	s.reach(all, func(*Step) {}, func(a address) {
-		if document[a.section] == nil {
-			document[a.section] = object{}
-		}
-		document[a.section].(object)[a.name] = s.write(s.entities[a])
-	})
-	text, err := yaml.Marshal(document)
+	all, w, document := s.stepsOfProcess(s.Process(name)), s.newWriter(), mapping()
+	add(document, "seed", word(strconv.FormatInt(seed, 10)))
+	add(document, "timers", word(strconv.Itoa(s.Top().Timers)))
+	add(document, "drain", word("forever"))
+	request, requests := mapping(), mapping()
+	add(request, "at", word("0s"))
+	add(request, "do", w.steps(all))
+	add(requests, definitionLoad, request)
+	add(document, loads, requests)
+	var used []address
+	s.reach(all, func(*Step) {}, func(a address) { used = append(used, a) })
+	w.addEntries(document, used)
+	text, err := encode(document)
 	return string(text), err
 }
 
@@ -100,34 +99,4 @@ func (s *Scenario) reach(list []*Step, visitStep func(*Step), visitEntry func(ad
 		}
 	}
 	s.walk(list, visit)
-}
-
-// write returns the keys that an entity was given, and its steps.
-func (s *Scenario) write(e entity) object {
-	written := object{}
-	for _, f := range e.fields() {
-		if !e.entry().Given(f.key) {
-			continue
-		}
-		var value any = f.format()
-		if f.kind == &spread.kind && strings.HasPrefix(f.format(), "{") {
-			_ = yaml.Unmarshal([]byte(f.format()), &value) // Spread.String writes YAML
-		}
-		written[f.key] = value
-	}
-	if owner, hasSteps := e.(stepOwner); hasSteps && len(owner.body().Do) > 0 {
-		written["do"] = s.writeSteps(owner.body().Do)
-	}
-	if step, isStep := e.(*Step); isStep && step.HasFallback {
-		written["fallback"] = s.writeSteps(step.Fallback)
-	}
-	return written
-}
-
-func (s *Scenario) writeSteps(list []*Step) []object {
-	written := make([]object, len(list))
-	for i, step := range list {
-		written[i] = s.write(s.Current(step))
-	}
-	return written
 }

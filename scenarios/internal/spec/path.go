@@ -22,14 +22,20 @@ type Assignment struct {
 func Assignments(changes []watch.Change) []Assignment {
 	all := make([]Assignment, len(changes))
 	for i, c := range changes {
-		value := &yaml.Node{Kind: yaml.ScalarNode, Value: c.Value}
-		var parsed yaml.Node
-		if strings.IndexAny(strings.TrimSpace(c.Value), `[{"'`) == 0 && yaml.Unmarshal([]byte(c.Value), &parsed) == nil {
-			value = parsed.Content[0]
+		all[i] = Assignment{Path: strings.TrimSpace(c.Path), value: valueOf(c.Value), at: Position{Source: c.Path + "=" + c.Value}}
+		if c.Reset {
+			all[i].value = resetNode()
 		}
-		all[i] = Assignment{Path: strings.TrimSpace(c.Path), value: value, at: Position{Source: c.Path + "=" + c.Value}}
 	}
 	return all
+}
+
+func valueOf(text string) *yaml.Node {
+	var parsed yaml.Node
+	if strings.IndexAny(strings.TrimSpace(text), `[{"'`) == 0 && yaml.Unmarshal([]byte(text), &parsed) == nil {
+		return parsed.Content[0]
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: text}
 }
 
 // An Edit is an entry as a set of assignments leaves it.
@@ -39,6 +45,7 @@ type Edit struct {
 	at      Position
 	// Summary gives each setting that was assigned, as PATH=VALUE.
 	Summary []string
+	made    []Assignment // by a revision
 }
 
 // Entry returns the new entry, such as a *Pool or a *Step.
@@ -105,6 +112,9 @@ func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems
 		})
 	case f.frozen && running:
 		problems.Add(a.at, "%s: %s cannot be changed while it runs", e.entity.title(), f.key)
+	case isReset(a.value):
+		reset(e.entity, f, a.at, problems)
+		e.Summary = append(e.Summary, e.address.path(f.key)+" back to its default")
 	default:
 		for _, rival := range f.rivals {
 			delete(e.entity.entry().given, rival)
@@ -124,17 +134,26 @@ func (e *Edit) describe(f field) string {
 	return e.address.path(f.key) + "=" + f.format()
 }
 
+func splitPath(path string) (where address, key string) {
+	section, rest, nested := strings.Cut(path, ".")
+	if !nested {
+		return address{}, path
+	}
+	// The name of a step with no id begins with a dot.
+	end := min(1, len(rest))
+	name, key, _ := strings.Cut(rest[end:], ".")
+	return address{strings.ToLower(section), rest[:end] + name}, key
+}
+
 // locate splits a path into the address of an entity that exists, and a key.
 func (s *Scenario) locate(a Assignment, problems *Problems) (where address, key string, found bool) {
-	section, rest, nested := strings.Cut(a.Path, ".")
-	if !nested {
+	if !strings.Contains(a.Path, ".") {
 		return address{}, a.Path, true
 	}
-	where.section = strings.ToLower(section)
-	where.name, key, _ = strings.Cut(rest, ".")
+	where, key = splitPath(a.Path)
 	switch {
 	case !slices.Contains(sections, where.section):
-		problems.Unknown(a.at, "no path starts with", section, func() []string { return sections })
+		problems.Unknown(a.at, "no path starts with", where.section, func() []string { return sections })
 	case s.entities[where] == nil:
 		s.missing(where, a.at, problems)
 	default:
@@ -143,12 +162,13 @@ func (s *Scenario) locate(a Assignment, problems *Problems) (where address, key 
 	return where, key, false
 }
 
-// Settings lists what Apply can change to some effect, in the file's order.
-func (s *Scenario) Settings() (all []watch.Setting) {
+// Settings lists what can be changed to some effect, in the file's order: before a
+// run, or by Apply.
+func (s *Scenario) Settings(running bool) (all []watch.Setting) {
 	for _, a := range s.order {
 		e := s.entities[a]
 		for _, f := range e.fields() {
-			if !f.frozen && !f.inert && !a.hidden() {
+			if (!f.frozen || !running) && !f.inert && !a.hidden() {
 				all = append(all, watch.Setting{
 					Path: a.path(f.key), Type: f.kind.name, Value: f.format(), Help: f.help, Default: !e.entry().Given(f.key),
 				})

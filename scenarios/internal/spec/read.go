@@ -150,25 +150,29 @@ func (r *reader) named(name string, at Position) Entry {
 
 func (r *reader) readChanges(list pair) {
 	for _, n := range r.items(list.value, "changes") {
-		c := &Change{Entry: Entry{Pos: r.at(n)}, Count: 1}
-		r.fill(c, r.pairs(n, c.title()),
-			part{string(Set), func(set pair) {
-				for _, p := range r.pairs(set.value, "set") {
-					c.Set = append(c.Set, Assignment{Path: p.key, value: p.value, at: p.at})
-				}
-			}},
-			part{string(AddPool), func(added pair) {
-				for _, p := range r.pairs(added.value, "add_pool") {
-					pool := newPool(r.named(p.key, p.at))
-					r.fill(pool, r.pairs(p.value, pool.title()))
-					pool.settle(r.problems)
-					c.Pools = append(c.Pools, pool)
-				}
-			}},
-		)
-		c.settle(r.problems)
-		r.scenario.Changes = append(r.scenario.Changes, c)
+		r.scenario.Changes = append(r.scenario.Changes, r.readChange(n))
 	}
+}
+
+func (r *reader) readChange(n *yaml.Node) *Change {
+	c := &Change{Entry: Entry{Pos: r.at(n)}, Count: 1}
+	r.fill(c, r.pairs(n, c.title()),
+		part{string(Set), func(set pair) {
+			for _, p := range r.pairs(set.value, "set") {
+				c.Set = append(c.Set, Assignment{Path: p.key, value: p.value, at: p.at})
+			}
+		}},
+		part{string(AddPool), func(added pair) {
+			for _, p := range r.pairs(added.value, "add_pool") {
+				pool := newPool(r.named(p.key, p.at))
+				r.fill(pool, r.pairs(p.value, pool.title()))
+				pool.settle(r.problems)
+				c.Pools = append(c.Pools, pool)
+			}
+		}},
+	)
+	c.settle(r.problems)
+	return c
 }
 
 func (r *reader) readExpect(section pair) {

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,6 +15,21 @@ type Revision struct {
 	Edits []Edit
 	// Postponed names the differences that are not settings, and so take a restart.
 	Postponed []string
+}
+
+// Changes returns what would do the same in a file.
+func (r Revision) Changes() (all []*Change) {
+	if len(r.Pools) > 0 {
+		all = append(all, AddChange(r.Pools))
+	}
+	var made []Assignment
+	for _, edit := range r.Edits {
+		made = append(made, edit.made...)
+	}
+	if len(made) > 0 {
+		all = append(all, SetChange(made))
+	}
+	return all
 }
 
 type reviser struct {
@@ -54,7 +70,9 @@ func (r *reviser) reviseTop() {
 	was, is := r.before.Top(), r.after.Top()
 	if was.Timers != is.Timers {
 		timers := &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(is.Timers)}
-		r.Edits = r.running.stage([]Assignment{{Path: "timers", value: timers, at: is.PositionOf("timers")}}, true, &r.problems)
+		made := []Assignment{{Path: "timers", value: timers, at: is.PositionOf("timers")}}
+		r.Edits = r.running.stage(made, true, &r.problems)
+		r.Edits[0].made = made
 	}
 	for _, key := range []string{"seed", "duration", "drain", "changes", "expect"} {
 		if asText(was.given[key].node) != asText(is.given[key].node) {
@@ -137,6 +155,7 @@ func (r *reviser) merge(a address, saved entity) {
 	edit.Summary = nil
 	for _, f := range differing(current, edit.entity) {
 		edit.Summary = append(edit.Summary, edit.describe(f))
+		edit.made = append(edit.made, Assignment{Path: a.path(f.key), value: cmp.Or(edit.entity.entry().given[f.key].node, resetNode())})
 	}
 	r.Edits = append(r.Edits, edit)
 }

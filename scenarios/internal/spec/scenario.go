@@ -42,7 +42,7 @@ var sections = []string{backends, pools, commands, loaders, processes, loads, st
 // initializers is a section with no settings.
 const initializers = "initializers"
 
-// hidden is true for a step with no id. Its name has a dot, so no path leads to it.
+// hidden is true for a step with no id. Its name has a dot, so it is none of the user's.
 func (a address) hidden() bool { return a.section == steps && strings.HasPrefix(a.name, ".") }
 
 func (a address) path(key string) string {
@@ -90,6 +90,15 @@ func (s *Scenario) names(section string) func() []string {
 
 // Top returns the top-level settings.
 func (s *Scenario) Top() *Top { return s.entities[address{}].(*Top) }
+
+// Lasting returns a clone with that duration.
+func (s *Scenario) Lasting(duration time.Duration) *Scenario {
+	s = s.Clone()
+	for _, edit := range s.stage([]Assignment{{Path: "duration", value: word(duration.String())}}, false, new(Problems)) {
+		s.put(edit.address, edit.entity)
+	}
+	return s
+}
 
 // Process returns the process of that name, which must exist.
 func (s *Scenario) Process(name string) *Process {

@@ -3,6 +3,7 @@
 package canvas
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (c *Canvas) Clear(width, height int) Area {
 }
 
 // Render returns the frame.
-func (c *Canvas) Render(palette *theme.Palette) string {
+func (c *Canvas) Render(palette *theme.Palette, ascii bool) string {
 	var frame strings.Builder
 	frame.Grow(c.lastSize + c.lastSize/8)
 	for y := range c.height {
@@ -51,6 +52,9 @@ func (c *Canvas) Render(palette *theme.Palette) string {
 				frame.WriteString(palette[current].End)
 				current = each.style
 				frame.WriteString(palette[current].Begin)
+			}
+			if ascii && len(each.glyph) > 1 {
+				each.glyph = cmp.Or(asASCII[each.glyph], each.glyph)
 			}
 			frame.WriteString(each.glyph)
 		}
@@ -71,6 +75,12 @@ type Area struct {
 func (a Area) Sub(x, y, width, height int) Area {
 	x, y = min(max(x, 0), a.Width), min(max(y, 0), a.Height)
 	return Area{a.canvas, a.left + x, a.top + y, min(max(width, 0), a.Width-x), min(max(height, 0), a.Height-y)}
+}
+
+// Locate turns a place on the canvas into one in a.
+func (a Area) Locate(x, y int) (ownX, ownY int, inside bool) {
+	x, y = x-a.left, y-a.top
+	return x, y, x >= 0 && x < a.Width && y >= 0 && y < a.Height
 }
 
 // Row returns one row of a.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/series"
 )
 
 const (
@@ -19,11 +20,16 @@ const (
 	// mostPerLane and mostOpen keep memory flat under any load.
 	mostPerLane = 2048
 	mostOpen    = 200_000
+	callsListed = 2000
 	markGrain   = 10 * time.Millisecond
 )
 
 // A History is the recent past of a source. The zero value is empty.
 type History struct {
+	Series series.Set
+
+	calls   []*watch.Call         // the latest
+	permits []watch.Pool          // in the last snapshot
 	open    map[int64]*watch.Call // by ID
 	threads map[int64]*thread     // by ID
 	pools   map[string]*poolPast  // by name, which is empty for the callers
@@ -34,22 +40,16 @@ type History struct {
 // A thread holds the calls whose work or fallback it ran, oldest first.
 type thread struct {
 	work, fallbacks []*watch.Call
-	worked          int // calls ever, so that a call keeps its shade as older ones are forgotten
+	worked          int    // calls ever, so that a call keeps its shade as older ones are forgotten
+	backend         string // the last that it called
 	stints          []stint
 	lastSeen        time.Duration
 }
 
 type poolPast struct {
 	refusals []time.Duration
-	depths   []depth
 	// Whether any caller has waited for its work, and whether any has fired and forgotten.
 	awaited, forgotten bool
-}
-
-// A depth is a queue's length from an instant on.
-type depth struct {
-	from   time.Duration
-	queued int
 }
 
 // Add takes in the events since the last call, and the snapshot that followed them.
@@ -64,15 +64,8 @@ func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 	if skipped || len(h.open) > mostOpen {
 		h.dropOpen(s.At)
 	}
-	h.loaders = loadersAsPools(s)
-	for _, pools := range [][]watch.Pool{s.Pools, h.loaders} {
-		for i := range pools {
-			past, queued := h.pool(pools[i].Name), pools[i].Queued.Value
-			if n := len(past.depths); n == 0 || past.depths[n-1].queued != queued {
-				past.depths = keep(past.depths, depth{s.At, queued})
-			}
-		}
-	}
+	h.loaders, h.permits = loadersAsPools(s), permitsAsPools(s)
+	h.Series.Add(events, skipped, s, slices.Concat(s.Pools, h.loaders, h.permits))
 	for _, l := range s.Loaders {
 		for i := range l.Threads {
 			h.thread(l.Threads[i].ID, s.At).sample(&l.Threads[i], s.At)
@@ -84,8 +77,13 @@ func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 }
 
 func (h *History) apply(e *watch.Event) {
-	if e.Kind == watch.Called {
+	switch e.Kind {
+	case watch.Called:
 		h.open[e.Call] = &watch.Call{}
+		h.calls = append(h.calls[max(0, len(h.calls)-callsListed+1):], h.open[e.Call])
+	case watch.Sent:
+		h.thread(e.Thread.ID, e.At).backend = e.Target
+	default:
 	}
 	c := h.open[e.Call]
 	if c == nil {
@@ -170,6 +168,44 @@ func (h *History) sweep(s *watch.Snapshot) {
 	}
 	maps.DeleteFunc(h.threads, func(_ int64, t *thread) bool { return t.lastSeen < s.At })
 	h.sweptAt = s.At
+}
+
+// Calls returns the latest calls, in the order made.
+func (h *History) Calls() []*watch.Call { return h.calls }
+
+// Call returns a call that is under way or among the latest, or nil.
+func (h *History) Call(id int64) *watch.Call {
+	if i := slices.IndexFunc(h.calls, func(c *watch.Call) bool { return c.ID == id }); i >= 0 {
+		return h.calls[i]
+	}
+	return h.open[id]
+}
+
+// AwaitedBy returns the last call that a thread has made and not returned from, or nil.
+func (h *History) AwaitedBy(thread string) (last *watch.Call) {
+	for _, c := range h.open {
+		if c.Caller == thread && !c.Returned.Known && (last == nil || c.ID > last.ID) {
+			last = c
+		}
+	}
+	return last
+}
+
+// Permits returns the first command that has no pool, as if it were one, or nil.
+func (h *History) Permits() *watch.Pool {
+	if len(h.permits) == 0 {
+		return nil
+	}
+	return &h.permits[0]
+}
+
+func permitsAsPools(s *watch.Snapshot) (pools []watch.Pool) {
+	for _, c := range s.Commands {
+		if c.Pool == "" {
+			pools = append(pools, watch.Pool{Name: series.PermitsOf(c.Name), Ceiling: c.Permits, Active: c.Running, QueueLimit: watch.Known(0)})
+		}
+	}
+	return pools
 }
 
 // of returns what a thread has done, which may be nothing.

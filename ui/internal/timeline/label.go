@@ -106,7 +106,7 @@ func rowLabel(r row, last *watch.Call, s *watch.Snapshot) label {
 }
 
 var stateStyles = map[watch.State]theme.Style{
-	watch.Idle: theme.Dim, watch.Waiting: theme.Queue, watch.Blocked: theme.Queue, watch.InFallback: theme.Fallback,
+	watch.Idle: theme.Dim, Ended: theme.Dim, watch.Waiting: theme.Queue, watch.Blocked: theme.Queue, watch.InFallback: theme.Fallback,
 }
 
 func threadLabel(r row, last *watch.Call, now time.Duration) label {
@@ -124,6 +124,9 @@ func threadLabel(r row, last *watch.Call, now time.Duration) label {
 	l := label{
 		name: canvas.Styled(theme.Plain, t.Name), state: canvas.Styled(style, state),
 		age: canvas.Styled(style, tenths(max(now-since, 0))), on: canvas.Styled(theme.Dim, doing),
+	}
+	if t.State == Ended {
+		l.age.Text = ""
 	}
 	l.tenant = tenantOf(t, last)
 	if t.Call != 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/series"
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
@@ -21,33 +22,44 @@ const (
 	deadline
 	timesOut
 	waits
+	queued
 	answered
 	working
 	workingAlt
 	fallingBack
 	orphaned
+	fallingBackAhead // of an orphan on another thread
+	timedOut
 	fallback
 	failed
+	changed
 )
 
 var looks = [...]struct {
 	glyph string
 	style theme.Style
 }{
-	nothing:     {" ", theme.Plain},
-	idle:        {"·", theme.Faint},
-	ahead:       {"┄", theme.Faint},
-	deadline:    {"┤", theme.Dim},
-	timesOut:    {"▽", theme.Dim},
-	waits:       {"─", theme.Dim},
-	answered:    {"●", theme.Good},
-	working:     {"▇", theme.Useful},
-	workingAlt:  {"▇", theme.UsefulAlt},
-	fallingBack: {"▃", theme.Fallback},
-	orphaned:    {"▒", theme.Orphan},
-	fallback:    {"▼", theme.Fallback},
-	failed:      {"x", theme.Problem},
+	nothing:          {" ", theme.Plain},
+	idle:             {"·", theme.Faint},
+	ahead:            {"┄", theme.Faint},
+	deadline:         {"┤", theme.Dim},
+	timesOut:         {"▽", theme.Dim},
+	waits:            {"─", theme.Dim},
+	queued:           {"┄", theme.Queue},
+	fallingBackAhead: {"▃", theme.Fallback},
+	timedOut:         {"▽", theme.Fallback},
+	answered:         {"●", theme.Good},
+	working:          {"▇", theme.Useful},
+	workingAlt:       {"▇", theme.UsefulAlt},
+	fallingBack:      {"▃", theme.Fallback},
+	orphaned:         {"▒", theme.Orphan},
+	fallback:         {"▼", theme.Fallback},
+	changed:          {theme.ChangeMark, theme.Key},
+	failed:           {"x", theme.Problem},
 }
+
+// Ended is the state of a thread that has kept its row though it is gone.
+const Ended watch.State = "ended"
 
 // A lane is one row's marks.
 type lane struct {
@@ -106,7 +118,7 @@ func (l *lane) worker(t *watch.Thread, past thread, withCaller bool) {
 	if len(past.fallbacks) > 0 {
 		born = min(born, past.fallbacks[0].FallbackStarted.Value)
 	}
-	l.fill(l.x(born), l.x(l.now), idle)
+	l.span(born, watch.Maybe[time.Duration]{Value: t.Since, Known: t.State == Ended}, idle)
 	for _, s := range past.stints {
 		l.span(s.from, watch.Maybe[time.Duration]{Value: s.to, Known: s.to < l.now}, s.mark)
 	}
@@ -130,10 +142,10 @@ func (l *lane) worker(t *watch.Thread, past thread, withCaller bool) {
 
 // present comes from the snapshot, so it is right even if events were skipped.
 func (l *lane) present(t *watch.Thread) {
-	if t.State == watch.Idle {
+	if t.State == watch.Idle || t.State == Ended {
 		return
 	}
-	for x := max(l.x(t.Started), 0); x <= l.x(l.now); x++ {
+	for x := max(l.x(t.Started), 0); x <= min(l.x(l.now), l.width-1); x++ {
 		if l.marks[x] <= idle {
 			l.marks[x] = working
 		}
@@ -199,27 +211,30 @@ func (l *lane) draw(area canvas.Area, live bool) {
 	}
 }
 
-// drawQueue shows a queue's depth as a digit in each cell, under its refusals.
-func (l *lane) drawQueue(area canvas.Area, past *poolPast) {
+// drawQueue shows a queue's depth as a digit in each cell, under its refusals and the changes.
+func (l *lane) drawQueue(area canvas.Area, past *poolPast, depths []series.Depth, changes []time.Duration) {
 	deepest := make([]int, l.width)
-	for i, d := range past.depths {
+	for i, d := range depths {
 		last := l.x(l.now)
-		if i+1 < len(past.depths) {
-			last = max(l.x(past.depths[i+1].from)-1, l.x(d.from))
+		if i+1 < len(depths) {
+			last = max(l.x(depths[i+1].From)-1, l.x(d.From))
 		}
-		for x := max(l.x(d.from), 0); x <= last; x++ {
-			deepest[x] = max(deepest[x], d.queued)
+		for x := max(l.x(d.From), 0); x <= min(last, l.width-1); x++ {
+			deepest[x] = max(deepest[x], d.Queued)
 		}
 	}
-	for x, queued := range deepest {
-		if queued > 9 {
+	for x, depth := range deepest {
+		if depth > 9 {
 			area.Set(x, "+", theme.Queue)
-		} else if queued > 0 {
-			area.Set(x, strconv.Itoa(queued), theme.Queue)
+		} else if depth > 0 {
+			area.Set(x, strconv.Itoa(depth), theme.Queue)
 		}
 	}
 	for _, at := range past.refusals {
 		l.point(at, failed)
+	}
+	for _, at := range changes {
+		l.point(at, changed)
 	}
 }
 

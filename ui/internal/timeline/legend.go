@@ -5,31 +5,39 @@ import (
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
-// DrawLegend explains as many of the marks as fit, the most telling first. It
-// returns how many rows they need.
-func DrawLegend(area canvas.Area) int {
-	x, y := 0, 0
-	for _, entry := range []struct {
-		glyph   string
-		style   theme.Style
-		meaning string
-	}{
-		{looks[working].glyph, theme.Useful, "working"},
-		{looks[orphaned].glyph, theme.Orphan, "ORPHANED"},
-		{looks[waits].glyph, theme.Dim, "caller waits"},
-		{looks[fallback].glyph, theme.Fallback, "fallback"},
-		{looks[failed].glyph, theme.Problem, "rejected or failed"},
-		{looks[answered].glyph, theme.Good, "answered"},
-		{"1-9+", theme.Queue, "queue depth"},
-		{looks[fallingBack].glyph, theme.Fallback, "runs a fallback"},
-		{looks[idle].glyph, theme.Faint, "idle"},
-		{"┄┤ ▽", theme.Dim, "time limits ahead"},
-	} {
-		spans := []canvas.Span{canvas.Styled(entry.style, entry.glyph), canvas.Styled(theme.Dim, " "+entry.meaning)}
-		if x > 0 && x+canvas.Width(spans...) > area.Width {
-			x, y = 0, y+1
+func explain(m mark, meaning string) []canvas.Span {
+	return entry(looks[m].glyph, looks[m].style, meaning)
+}
+
+func entry(glyph string, style theme.Style, meaning string) []canvas.Span {
+	return []canvas.Span{canvas.Styled(style, glyph), canvas.Styled(theme.Dim, " "+meaning)}
+}
+
+// Legend returns lines that explain the marks, the most telling first.
+func Legend(width int) [][]canvas.Span {
+	return wrap(width,
+		explain(working, "working"), explain(orphaned, "ORPHANED"), explain(waits, "caller waits"), explain(fallback, "fallback"),
+		explain(failed, "rejected or failed"), explain(answered, "answered"), entry(theme.ChangeMark, theme.Key, "a change"),
+		entry("1-9+", theme.Queue, "queue depth"), explain(fallingBack, "runs a fallback"), explain(idle, "idle"),
+		entry("┄┤ ▽", theme.Dim, "time limits ahead"))
+}
+
+// WaterfallLegend returns one line that explains a Waterfall.
+func WaterfallLegend(width int) []canvas.Span {
+	return wrap(width,
+		explain(queued, "queued"), explain(working, "work"), explain(timedOut, "timeout"), explain(fallingBack, "fallback"),
+		explain(fallback, "its answer"), explain(orphaned, "orphan"), explain(failed, "failed"), explain(answered, "answered"))[0]
+}
+
+func wrap(width int, entries ...[]canvas.Span) [][]canvas.Span {
+	lines := [][]canvas.Span{entries[0]}
+	for _, next := range entries[1:] {
+		last := &lines[len(lines)-1]
+		if canvas.Width(*last...)+2+canvas.Width(next...) > width {
+			lines = append(lines, next)
+		} else {
+			*last = append(append(*last, canvas.Styled(theme.Plain, "  ")), next...)
 		}
-		x = area.Row(y).Print(x, spans...) + 2
 	}
-	return y + 1
+	return lines
 }

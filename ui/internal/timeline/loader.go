@@ -15,7 +15,7 @@ func loadersAsPools(s *watch.Snapshot) []watch.Pool {
 	pools := make([]watch.Pool, len(s.Loaders))
 	for i, l := range s.Loaders {
 		pools[i] = watch.Pool{
-			Name: "loaders." + l.Name, Kind: LoaderKind, Max: watch.Known(l.Consumers),
+			Name: "loaders." + l.Name, Kind: LoaderKind, Max: watch.Known(l.Consumers), Ceiling: watch.Known(l.Consumers), Active: watch.Known(l.Busy),
 			Queued: watch.Known(l.Depth), QueueLimit: watch.Known(l.Capacity), Workers: slices.Clone(l.Threads),
 		}
 		for j := range pools[i].Workers {

@@ -7,18 +7,21 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A row is a pool's heading, one of its threads, or a count of folded ones.
+// A row is a pool's heading, one of its threads, a count of folded ones, or a line of a map.
 type row struct {
 	// pool is nil for the callers.
 	pool   *watch.Pool
 	thread *watch.Thread
 	folded int
+	// cells are the threads of the row of that number, from 1, in a dense map.
+	cells  []watch.Thread
+	number int
 }
 
 // A place identifies a row from one snapshot to the next.
 type place struct {
 	pool   string
-	thread int64 // 0 for the heading, and -1 for the folded
+	thread int64 // 0 for the heading, -1 for the folded, and less for a line of a map
 }
 
 func (r row) place() (p place) {
@@ -28,8 +31,8 @@ func (r row) place() (p place) {
 	switch {
 	case r.thread != nil:
 		p.thread = r.thread.ID
-	case r.folded > 0:
-		p.thread = -1
+	case r.folded > 0 || r.cells != nil:
+		p.thread = -1 - int64(r.number)
 	}
 	return p
 }
@@ -43,43 +46,53 @@ func (h *History) hasCaller(r row) bool {
 	return past.awaited || !past.forgotten
 }
 
-// rowsOf lists the rows in an order that holds still: by pool, then by age. Workers
-// that have been idle since before an instant are folded.
-func (h *History) rowsOf(rows []row, s *watch.Snapshot, foldBefore time.Duration) []row {
-	for i := range h.loaders {
-		p := &h.loaders[i]
-		rows = appendThreads(append(rows, row{pool: p}), p, p.Workers, foldBefore)
+// listRows puts the rows in an order that holds still: by pool, then by age.
+func (t *Timeline) listRows() {
+	s := t.snapshot
+	t.rows, t.wanted, t.total = t.rows[:0], 0, 0
+	for i := range t.loaders {
+		t.listPool(&t.loaders[i], t.loaders[i].Workers)
 	}
-	var timers *watch.Pool
 	for i := range s.Pools {
-		if p := &s.Pools[i]; p.Name == watch.TimerPool {
-			timers = p
-		} else {
-			rows = appendThreads(append(rows, row{pool: p}), p, p.Workers, foldBefore)
+		if p := &s.Pools[i]; p.Name != watch.TimerPool {
+			t.listPool(p, p.Workers)
 		}
 	}
 	if workIsOnCallers(s) {
-		rows = appendThreads(append(rows, row{}), nil, s.Callers, foldBefore)
+		t.listPool(nil, s.Callers)
 	}
-	if timers != nil {
-		rows = appendThreads(rows, timers, timers.Workers, 0)
+	if timers := s.Pool(watch.TimerPool); timers != nil {
+		t.listThreads(timers, timers.Workers, 0)
 	}
-	return rows
 }
 
-func appendThreads(rows []row, p *watch.Pool, threads []watch.Thread, foldBefore time.Duration) []row {
+// listPool folds the workers that have been idle all along the lane, once rows are scarce.
+func (t *Timeline) listPool(p *watch.Pool, threads []watch.Thread) {
+	var foldBefore time.Duration
+	if t.crowded && !t.sieve.Filters() {
+		foldBefore = max(t.lane.start(), 1)
+	}
+	t.rows = append(t.rows, row{pool: p})
+	t.listThreads(p, threads, foldBefore)
+}
+
+func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore time.Duration) {
+	threads := t.sieve.Threads(all)
+	if t.wanted, t.total = t.wanted+len(threads), t.total+len(all); len(threads) > mostListed {
+		t.rows = appendMap(t.rows, p, threads, t.width)
+		return
+	}
 	folded := 0
 	for i := range threads {
-		if t := &threads[i]; t.State == watch.Idle && t.Since < foldBefore {
+		if each := &threads[i]; each.State == watch.Idle && each.Since < foldBefore {
 			folded++
 		} else {
-			rows = append(rows, row{pool: p, thread: t})
+			t.rows = append(t.rows, row{pool: p, thread: each})
 		}
 	}
 	if folded > 0 {
-		rows = append(rows, row{pool: p, folded: folded})
+		t.rows = append(t.rows, row{pool: p, folded: folded})
 	}
-	return rows
 }
 
 // workIsOnCallers is false where the callers only wait, and show above their workers.

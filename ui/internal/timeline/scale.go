@@ -10,8 +10,8 @@ import (
 
 // cellSizes are the zoom levels. Each divides a round number of seconds.
 var cellSizes = []time.Duration{
-	10 * time.Millisecond, 25 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, 125 * time.Millisecond,
-	200 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, time.Second,
+	time.Millisecond, 5 * time.Millisecond, 10 * time.Millisecond, 25 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, 125 * time.Millisecond,
+	200 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, time.Second, 2 * time.Second, 5 * time.Second,
 }
 
 // A scale maps instants to a lane's cells. Now moves right until it leaves just
@@ -25,7 +25,11 @@ type scale struct {
 
 // usualZoom shows about ten seconds, and a little less where cells are scarce.
 func usualZoom(width int) int {
-	span := min(time.Duration(width)*250*time.Millisecond, 11*time.Second)
+	return levelFor(min(time.Duration(width)*250*time.Millisecond, 11*time.Second), width)
+}
+
+// levelFor returns the closest zoom that shows a span.
+func levelFor(span time.Duration, width int) int {
 	for level, cell := range cellSizes {
 		if cell*time.Duration(width) >= span {
 			return level
@@ -52,7 +56,7 @@ func (s scale) start() time.Duration { return time.Duration(s.first) * s.cell }
 func (s scale) drawAxis(area canvas.Area) {
 	const leastApart = 8
 	var every int64
-	for _, seconds := range []float64{0.1, 0.25, 0.5, 1, 2, 5, 10} {
+	for _, seconds := range []float64{0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 60} {
 		if every = int64(seconds * float64(time.Second) / float64(s.cell)); every >= leastApart {
 			break
 		}

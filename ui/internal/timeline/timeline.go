@@ -1,44 +1,54 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
+	"github.com/pooltop/pooltop/ui/internal/sieve"
 )
 
-// A Timeline is a history, a selection and a zoom. The zero value is empty.
+// A Timeline is a history, a selection and a window on time. The zero value is empty.
 type Timeline struct {
 	History
 
 	snapshot *watch.Snapshot
+	sieve    sieve.Sieve
 	rows     []row
+	// wanted is how many threads pass the sieve, of a total.
+	wanted, total int
+
 	selected int
+	cell     int // of a row of cells, from 1, if one was clicked
 	// picked is false until the user moves, so that the first worker is selected
 	// as soon as there is one.
-	picked   bool
-	top      int
-	zoom     int // levels from the usual one
-	lane     lane
-	pageSize int
-	crowded  bool
-	widest   columns
+	picked bool
+	top    int
+	drawn  []int // the row on each line of the last frame
+
+	zoom int // levels from the usual one
+	// pinned is the lane's left edge while it does not follow now.
+	pinned watch.Maybe[time.Duration]
+	fitAll bool
+	lane   lane
+
+	width   int
+	crowded bool
+	widest  columns
 	// The most rows that there have been, and the most lines with their callers'.
 	mostRows, mostLines int
 }
 
+// Resize sets the width for which the next Show lays its maps out.
+func (t *Timeline) Resize(width int) { t.width = width }
+
 // Show takes the state to draw, and keeps the selection on its row.
-func (t *Timeline) Show(s *watch.Snapshot) {
-	var was place
-	if t.selected < len(t.rows) {
-		was = t.rows[t.selected].place()
-	}
-	var foldBefore time.Duration
-	if t.crowded {
-		foldBefore = max(t.lane.start(), 1)
-	}
-	t.snapshot, t.rows = s, t.rowsOf(t.rows[:0], s, foldBefore)
+func (t *Timeline) Show(s *watch.Snapshot, wanted sieve.Sieve) {
+	was := t.current().place()
+	t.snapshot, t.sieve = s, wanted
+	t.listRows()
 	if !t.picked {
 		t.selected = slices.IndexFunc(t.rows[:min(2, len(t.rows))], func(r row) bool { return r.thread != nil })
 	} else if i := slices.IndexFunc(t.rows, func(r row) bool { return r.place() == was }); i >= 0 {
@@ -64,50 +74,31 @@ func (t *Timeline) Needs(available int) int {
 	return t.mostRows + 1
 }
 
-// Move moves the selection down by rows.
-func (t *Timeline) Move(rows int) {
-	t.selected, t.picked = max(0, min(t.selected+rows, len(t.rows)-1)), true
-}
+// Counts returns how many threads pass the sieve, and how many there are.
+func (t *Timeline) Counts() (wanted, total int) { return t.wanted, t.total }
 
-// Page returns how many rows fit on the screen.
-func (t *Timeline) Page() int { return max(t.pageSize, 1) }
-
-// NextPool selects the heading of the next pool, or with -1 of the one before. It
-// reports whether that took it round the end.
-func (t *Timeline) NextPool(direction int) (wrapped bool) {
-	for n, current := 1, t.Pool(); n < len(t.rows); n++ {
-		beyond := t.selected + direction*n
-		if i := (beyond + len(t.rows)) % len(t.rows); t.rows[i].pool != current && t.rows[i].place().thread == 0 {
-			t.selected, t.top, t.picked = i, i, true
-			return i != beyond
-		}
+// Pan moves the window back or forward by a quarter, until it meets now again.
+func (t *Timeline) Pan(direction int) {
+	l := t.lane.scale
+	if l.width <= 0 {
+		return
 	}
-	return true
-}
-
-// EndPool selects the heading of the first pool, or with -1 of the last.
-func (t *Timeline) EndPool(direction int) {
-	t.selected, t.picked = 0, true
-	if direction < 0 {
-		t.NextPool(direction)
+	following := newScale(l.now, l.width, usualZoom(l.width)+t.zoom, t.snapshot.Ending != nil).start()
+	start := max(cmp.Or(t.pinned, watch.Known(l.start())).Value+time.Duration(direction*l.width/4)*l.cell, l.now-remembered, 0)
+	t.pinned = watch.Maybe[time.Duration]{}
+	if start < following {
+		t.pinned = watch.Known(start)
 	}
 }
 
-// Call returns the call that the selected thread works on, or 0.
-func (t *Timeline) Call() int64 {
-	if t.selected >= len(t.rows) || t.rows[t.selected].thread == nil {
-		return 0
-	}
-	return t.rows[t.selected].thread.Call
-}
+// Panned reports whether the window has stopped following now.
+func (t *Timeline) Panned() bool { return t.pinned.Known }
 
-// Pool returns the pool of the selected row, or nil.
-func (t *Timeline) Pool() *watch.Pool {
-	if t.selected >= len(t.rows) {
-		return nil
-	}
-	return t.rows[t.selected].pool
-}
+// Follow brings the window back to now.
+func (t *Timeline) Follow() { t.pinned = watch.Maybe[time.Duration]{} }
+
+// FitAll zooms to show all that is remembered.
+func (t *Timeline) FitAll() { t.fitAll = true }
 
 // Zoom shows more time for a positive number of levels, and less for a negative one.
 func (t *Timeline) Zoom(levels int) {
@@ -119,20 +110,32 @@ func (t *Timeline) Zoom(levels int) {
 // if the keys are its own.
 func (t *Timeline) Draw(area canvas.Area, focused bool) {
 	s, columns := t.snapshot, t.columnsFor(area.Width)
-	t.lane.width = area.Width - columns.total()
+	t.lane.width = max(area.Width-columns.total(), 1)
 	t.Zoom(0)
-	t.lane.scale = newScale(s.At, t.lane.width, usualZoom(t.lane.width)+t.zoom, s.Ending != nil)
+	level := usualZoom(t.lane.width) + t.zoom
+	if t.fitAll {
+		level = levelFor(min(s.At, remembered), t.lane.width-2)
+	}
+	if t.lane.scale = newScale(s.At, t.lane.width, level, s.Ending != nil); t.pinned.Known {
+		t.lane.first = int64(t.pinned.Value / t.lane.cell)
+	}
 
 	axis := area.CutTop(1)
 	paired := t.arrange(area.Height)
 	i := t.top
+	t.drawn = t.drawn[:0]
 	for ; i < len(t.rows) && area.Height > 0; i++ {
 		r := t.rows[i]
 		withCaller := t.hasCaller(r) && (paired || i == t.selected) && area.Height > 1
 		if withCaller {
 			t.drawCaller(area.CutTop(1), columns, r)
+			t.drawn = append(t.drawn, i)
 		}
-		t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
+		if t.drawn = append(t.drawn, i); r.cells != nil {
+			drawCells(area.CutTop(1), r.cells, focused && i == t.selected)
+		} else {
+			t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
+		}
 	}
 	t.lane.drawAxis(columns.draw(axis, titles(t.top, len(t.rows)-i)))
 }
@@ -140,12 +143,12 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 // arrange scrolls to the selection, and reports whether every caller's lane fits.
 func (t *Timeline) arrange(height int) (paired bool) {
 	t.crowded = t.crowded || len(t.rows) > height
-	t.pageSize = height
+	pageSize := height
 	if len(t.rows) > 0 && t.hasCaller(t.rows[t.selected]) {
-		t.pageSize--
+		pageSize--
 	}
-	t.top = max(t.top, t.selected-t.pageSize+1)
-	t.top = max(0, min(t.top, t.selected, len(t.rows)-t.pageSize))
+	t.top = max(t.top, t.selected-pageSize+1)
+	t.top = max(0, min(t.top, t.selected, len(t.rows)-pageSize))
 	return t.mostLines <= height
 }
 
@@ -168,7 +171,7 @@ func (t *Timeline) drawRow(line canvas.Area, columns columns, r row, withCaller,
 	case r.thread != nil:
 		t.lane.worker(r.thread, t.of(r.thread.ID), withCaller)
 	case r.folded == 0:
-		t.lane.drawQueue(area, t.pool(r.place().pool))
+		t.lane.drawQueue(area, t.pool(r.place().pool), t.Series.Of(r.place().pool).Depths, t.Series.Changes)
 	}
 	t.lane.draw(area, t.snapshot.Ending == nil)
 }

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/ui"
+)
+
+// outputFlags are those of every command that shows a source.
+type outputFlags struct {
+	headless, json, timeline bool
+	look                     ui.Options
+}
+
+func (f *outputFlags) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.headless, "headless", false, "print the log and the summary, even on a terminal")
+	flags.BoolVar(&f.json, "json", false, "print only the report, as JSON")
+	flags.BoolVar(&f.timeline, "timeline", false, "print only the finished timeline, as plain text")
+	cmd.MarkFlagsMutuallyExclusive("json", "timeline")
+	either(cmd, "theme", "dark", "light", &f.look.Light, "the terminal's background")
+	flags.BoolVar(&f.look.ASCII, "ascii", false, "draw with ASCII characters only")
+	flags.BoolVar(&f.look.NoMouse, "no-mouse", false, "leave the mouse to the terminal")
+}
+
+// either declares a flag that takes one of two words, the first by default.
+func either(cmd *cobra.Command, name, first, second string, isSecond *bool, help string) {
+	words := []string{first, second}
+	cmd.Flags().Func(name, fmt.Sprintf("`%s|%s`: %s", first, second, help), func(word string) error {
+		if !slices.Contains(words, strings.ToLower(word)) {
+			return fmt.Errorf("there is no such %s; %s", name, spelling.Hint(word, words))
+		}
+		*isSecond = strings.EqualFold(word, second)
+		return nil
+	})
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// interactive reports whether to show the interface, rather than print.
+func (f *outputFlags) interactive(cmd *cobra.Command) bool {
+	screen, isFile := cmd.OutOrStdout().(*os.File)
+	return isFile && term.IsTerminal(screen.Fd()) && !f.headless && !f.json && !f.timeline
+}

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/ui"
+)
+
+func newReplay() *cobra.Command {
+	var f outputFlags
+	cmd := &cobra.Command{
+		Use:   "replay FILE",
+		Short: "Open a recording",
+		Long: "Open what pooltop run --record wrote. On a terminal it shows the interface, with seeking.\n" +
+			"Piped, it prints what the run did, and exits as the run did.",
+		Example: "  pooltop run orphan-pileup --record outage.jsonl\n  pooltop replay outage.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return f.replay(cmd, args[0]) },
+	}
+	cmd.Flags().SortFlags = false
+	f.declare(cmd)
+	return cmd
+}
+
+func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
+	recording, err := record.Open(path)
+	if err != nil {
+		return err
+	}
+	defer recording.Close()
+	if f.interactive(cmd) {
+		return ui.Run(cmd.Context(), []ui.Entry{{
+			Name: recording.Name, About: recording.About, Story: recording.Story,
+			Open: func(string) (ui.Playback, error) { return playback.Replay(recording), nil },
+		}}, f.look)
+	}
+	printLines(cmd.ErrOrStderr(), recording.Cut)
+	source := recording.ReplayFrom(0)
+	observers, conclude := f.printing(cmd.OutOrStdout(), source, math.MaxInt)
+	if len(observers) > 0 {
+		err = playback.Observe(source, observers...).Finish(cmd.Context())
+	}
+	report := recording.Report(findings.Of)
+	return cmp.Or(conclude(report), err, judge(report, recording.Limit))
+}

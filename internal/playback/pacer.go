@@ -1,0 +1,119 @@
+package playback
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui"
+)
+
+// paceEvery is also the most time spent stepping before looking at the pace again.
+const paceEvery = 50 * time.Millisecond
+
+// A pacer moves simulated or recorded time at the user's pace. It is safe for concurrent use.
+type pacer struct {
+	source Stepper
+
+	mu   sync.Mutex
+	pace ui.Pace
+	// goal is where it is hurrying to, while the pace is Seeking.
+	goal    time.Duration
+	trouble *watch.Feed // while the pace is UntilTrouble
+}
+
+func newPacer(source Stepper) *pacer { return &pacer{source: source, pace: ui.Pace{Speed: 1}} }
+
+// Pace implements ui.Traveller.
+func (p *pacer) Pace() ui.Pace {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.pace
+}
+
+// SetPace implements ui.Traveller.
+func (p *pacer) SetPace(pace ui.Pace) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.setPace(pace)
+}
+
+func (p *pacer) setPace(pace ui.Pace) {
+	if p.pace, p.trouble = pace, closed(p.trouble); pace.UntilTrouble {
+		p.trouble = p.source.Subscribe(1, watch.TimedOut, watch.Refused)
+	}
+}
+
+func closed(feed *watch.Feed) *watch.Feed {
+	if feed != nil {
+		feed.Close()
+	}
+	return nil
+}
+
+// hurry goes on to an instant as fast as it can, and then keeps to pace.
+func (p *pacer) hurry(goal time.Duration, pace ui.Pace) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	pace.Seeking, pace.UntilTrouble, p.goal = goal > p.source.Now(), false, goal
+	p.setPace(pace)
+}
+
+// StepOnce implements ui.Traveller.
+func (p *pacer) StepOnce() {
+	const mostSilentSteps = 100_000
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.setPace(ui.Pace{Speed: p.pace.Speed, Paused: true})
+	feed := p.source.Subscribe(math.MaxInt)
+	defer feed.Close()
+	for range mostSilentSteps {
+		more := p.source.Step(context.Background(), clock.Forever)
+		if events, _ := feed.Read(); !more || len(events) > 0 {
+			return
+		}
+	}
+}
+
+// play returns when the source has ended or ctx is done. It calls after at each tick.
+func (p *pacer) play(ctx context.Context, after func()) {
+	ticks := time.NewTicker(paceEvery)
+	defer ticks.Stop()
+	for last := time.Now(); !p.source.Ended(); after() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+		began := time.Now()
+		// Time that it could not keep up with is not made up for later.
+		limit := clock.Later(p.source.Now(), time.Duration(float64(min(began.Sub(last), 4*paceEvery))*p.Pace().Speed))
+		for more := true; more && time.Since(began) < paceEvery; {
+			more = p.step(ctx, limit)
+		}
+		last = began
+	}
+}
+
+func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.pace.Seeking:
+		p.pace.Seeking = p.source.Step(ctx, p.goal)
+		return p.pace.Seeking
+	case p.pace.UntilTrouble:
+		more = p.source.Step(ctx, clock.Forever)
+		if events, _ := p.trouble.Read(); len(events) > 0 {
+			// The rest of that instant is part of the same story.
+			p.goal = events[0].At
+			p.setPace(ui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true})
+		}
+		return more
+	default:
+		return !p.pace.Paused && p.source.Step(ctx, limit)
+	}
+}

@@ -1,0 +1,55 @@
+package playback
+
+import (
+	"context"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/ui"
+)
+
+// leadIn is how much is played before the instant sought, to fill the timeline and the charts.
+const leadIn = time.Minute
+
+type replay struct {
+	*pacer
+	*record.Replay
+	recording *record.Recording
+	ending    *watch.Ending
+	closed    context.Context
+	close     context.CancelFunc
+}
+
+// Replay opens a recording for the interface.
+func Replay(recording *record.Recording) ui.Playback { return replayFrom(recording, 0) }
+
+func replayFrom(recording *record.Recording, instant time.Duration) *replay {
+	r := &replay{Replay: recording.ReplayFrom(instant), recording: recording, ending: endingOf(recording.Report(findings.Of), recording.Limit)}
+	r.pacer = newPacer(r.Replay)
+	r.closed, r.close = context.WithCancel(context.Background())
+	return r
+}
+
+func (r *replay) Play()  { r.play(r.closed, func() {}) }
+func (r *replay) Close() { r.close() }
+
+func (r *replay) Snapshot() watch.Snapshot {
+	s := r.Replay.Snapshot()
+	if s.Ending = nil; r.Ended() {
+		s.Ending = r.ending
+	}
+	s.Clock, s.Length, s.Notice, s.Findings = "replay", watch.Known(r.recording.Length), r.recording.Cut, findings.Of(&s)
+	return s
+}
+
+// Seek implements ui.Traveller.
+func (r *replay) Seek(instant time.Duration) (ui.Playback, error) {
+	next := r
+	if now := r.Now(); instant < now || instant > now+leadIn {
+		next = replayFrom(r.recording, min(instant, r.recording.Length)-leadIn)
+	}
+	next.hurry(instant, r.Pace())
+	return next, nil
+}

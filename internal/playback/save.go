@@ -1,0 +1,45 @@
+package playback
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// Save implements ui.Exporter.
+func (l *Live) Save(path string, overwrite bool) error {
+	data, err := l.Export()
+	if err != nil {
+		return err
+	}
+	// It might not open from there: a loader's file, for one, must be under its folder.
+	if _, err := scenarios.Parse(path, data); err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); err == nil && !overwrite {
+		return fs.ErrExist
+	}
+	err = replace(path, data)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", path, failure.Err) // rather than the temporary name
+	}
+	return err
+}
+
+// replace leaves either the old file or the whole new one, whatever happens.
+func replace(path string, data []byte) error {
+	temporary, err := os.CreateTemp(filepath.Dir(path), ".pooltop-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary.Name())
+	_, err = temporary.Write(data)
+	if err := errors.Join(err, temporary.Chmod(0o644), temporary.Sync(), temporary.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temporary.Name(), path)
+}

@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+// An undo is what puts back the settings that were changed at an instant.
+type undo struct {
+	at      time.Duration
+	changes []watch.Change
+}
+
+func (s *session) controls() (watch.Controls, error) {
+	controls, steerable := s.playback.(watch.Controls)
+	switch {
+	case !steerable:
+		return nil, errors.New("this source is read-only")
+	case s.snapshot.Ending != nil:
+		return nil, errors.New("the run has ended; r restarts it")
+	default:
+		return controls, nil
+	}
+}
+
+// steer changes the source, and shows the result at once.
+func (m *model) steer(told string, change func(watch.Controls) error) error {
+	controls, err := m.controls()
+	if err != nil {
+		return err
+	}
+	before := m.snapshot.At
+	if err := change(controls); err != nil {
+		return err
+	}
+	// A change to the past drops those that came after it.
+	m.undoable = slices.DeleteFunc(m.undoable, func(u undo) bool { return u.at > before })
+	m.frozen, m.furthest = false, 0
+	m.refresh()
+	m.tell(theme.Good, told)
+	return nil
+}
+
+func (m *model) do(told string, action watch.Action) error {
+	return m.steer(told, func(c watch.Controls) error { return c.Do(action) })
+}
+
+// set changes settings so that it can be undone.
+func (m *model) set(changes ...watch.Change) error {
+	var inverse []watch.Change
+	err := m.steer("Set "+describe(changes), func(c watch.Controls) error {
+		settings := c.Settings()
+		for _, change := range changes {
+			old := settingAt(settings, change.Path)
+			inverse = append(inverse, watch.Change{Path: change.Path, Value: old.Value, Reset: old.Default})
+		}
+		return c.Set(changes...)
+	})
+	if err == nil {
+		m.undoable = append(m.undoable, undo{m.snapshot.At, inverse})
+	}
+	return err
+}
+
+func (m *model) undo() error {
+	last := len(m.undoable) - 1
+	for last >= 0 && m.undoable[last].at > m.snapshot.At {
+		last--
+	}
+	if last < 0 {
+		return errors.New("none has been changed")
+	}
+	changes := m.undoable[last].changes
+	err := m.steer("Undone: "+describe(changes), func(c watch.Controls) error { return c.Set(changes...) })
+	if err == nil {
+		m.undoable = m.undoable[:last]
+	}
+	return err
+}
+
+func settingAt(settings []watch.Setting, path string) watch.Setting {
+	if i := slices.IndexFunc(settings, func(s watch.Setting) bool { return s.Path == path }); i >= 0 {
+		return settings[i]
+	}
+	return watch.Setting{Default: true}
+}
+
+func describe(changes []watch.Change) string {
+	told := make([]string, len(changes))
+	for i, c := range changes {
+		told[i] = c.Path + "=" + c.Value
+	}
+	return strings.Join(told, ", ")
+}

@@ -1,0 +1,100 @@
+// Package sieve chooses and orders the rows that the user wants to see.
+package sieve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// Order is what threads are sorted by.
+type Order int
+
+// ByAge is the order in which rows hold still.
+const (
+	ByAge Order = iota
+	ByState
+	ByTime
+	ByName
+	orders
+)
+
+// A Sieve lets everything through, in its own order, unless it is set.
+type Sieve struct {
+	// Text must be in a row, in any case, or with a leading ! must not.
+	Text        string
+	OrphansOnly bool
+	Order       Order
+	Reversed    bool
+}
+
+// Filters reports whether any row might be held back.
+func (s Sieve) Filters() bool { return s.Text != "" || s.OrphansOnly }
+
+// Passes reports whether a row with these words is wanted.
+func (s Sieve) Passes(orphaned bool, words ...string) bool {
+	if s.OrphansOnly && !orphaned {
+		return false
+	}
+	text, negated := strings.CutPrefix(strings.ToLower(s.Text), "!")
+	if orphaned {
+		words = append(words, "orphaned")
+	}
+	return text == "" || negated != slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(word), text) })
+}
+
+// Threads returns those that are wanted, in order. It may be the slice that it was given.
+func (s Sieve) Threads(all []watch.Thread) []watch.Thread {
+	if s == (Sieve{}) {
+		return all
+	}
+	wanted := slices.DeleteFunc(slices.Clone(all), func(t watch.Thread) bool {
+		return !s.Passes(t.Orphaned.Known, t.Name, string(t.State), t.Tenant)
+	})
+	if slices.SortStableFunc(wanted, s.compare); s.Reversed {
+		slices.Reverse(wanted)
+	}
+	return wanted
+}
+
+func (s Sieve) compare(a, b watch.Thread) int {
+	switch s.Order {
+	case ByState:
+		return cmp.Or(urgency(&a)-urgency(&b), cmp.Compare(a.State, b.State))
+	case ByTime:
+		return cmp.Compare(cmp.Or(a.Orphaned.Value, a.Since), cmp.Or(b.Orphaned.Value, b.Since))
+	case ByName:
+		return cmp.Or(len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name)) // so that 9 comes before 10
+	default:
+		return 0
+	}
+}
+
+func urgency(t *watch.Thread) int {
+	return slices.Index([]bool{t.Orphaned.Known, t.State != watch.Idle, true}, true)
+}
+
+// Next returns the order after this one.
+func (o Order) Next() Order { return (o + 1) % orders }
+
+func (o Order) String() string { return [...]string{"age", "state", "time in state", "name"}[o] }
+
+// String says how it is set, and is empty if it is not.
+func (s Sieve) String() string {
+	var parts []string
+	if s.Text != "" {
+		parts = append(parts, "/"+s.Text)
+	}
+	if s.OrphansOnly {
+		parts = append(parts, "orphans only")
+	}
+	if s.Order != ByAge || s.Reversed {
+		parts = append(parts, "by "+s.Order.String())
+	}
+	if s.Reversed {
+		parts = append(parts, "reversed")
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,34 @@
+package ui
+
+import (
+	"github.com/pooltop/pooltop/ui/internal/sieve"
+	"github.com/pooltop/pooltop/ui/internal/theme"
+)
+
+func (m *model) askFilter() {
+	p := newPrompt("/", m.sieve.Text, func(*model, string) error { return nil })
+	p.changed = func(text string) {
+		m.sieve.Text = text
+		m.sift()
+	}
+	m.overlay = p
+}
+
+func (m *model) showAll() {
+	m.sieve = sieve.Sieve{}
+	m.timeline.Follow()
+	m.sift()
+}
+
+func (m *model) switchTheme() {
+	m.options.Light = !m.options.Light
+	m.palette = theme.NewPalette(m.options.Light)
+}
+
+func (m *model) zoom(levels int) {
+	if charts, shown := m.tabs[m.tab].(*poolsTab); shown {
+		charts.zoom = max(0, min(charts.zoom+levels, mostChartZoom))
+	} else {
+		m.timeline.Zoom(levels)
+	}
+}
