@@ -13,9 +13,9 @@ import (
 
 const (
 	refreshEvery = 100 * time.Millisecond
-	// A screen that is still only looks for news, such as of a saved file, at every few ticks.
-	stillTicks    = 10
-	settlingTicks = 2
+	// A screen that has been still for a few ticks dozes, and only looks for news such as a saved file.
+	settlingTicks = 3
+	dozeFor       = time.Second
 	noticeTicks   = 30
 )
 
@@ -64,9 +64,12 @@ type model struct {
 	// frame is the last one drawn, or empty if it is out of date.
 	frame      string
 	ticksStill int
+	// doze numbers the one under way, or is 0.
+	doze, dozes int
 }
 
-type tickMsg struct{}
+// A tickMsg is stale if it ends a doze that a key has ended already.
+type tickMsg struct{ doze int }
 
 func newModel(entries []Entry, options Options) (*model, error) {
 	if len(entries) == 0 {
@@ -109,9 +112,11 @@ func (m *model) open(entry Entry, clock string) error {
 	return nil
 }
 
-func (m *model) Init() tea.Cmd { return tea.Batch(m.takeCommands(), tick()) }
+func (m *model) Init() tea.Cmd { return tea.Batch(m.takeCommands(), tick(refreshEvery, 0)) }
 
-func tick() tea.Cmd { return tea.Tick(refreshEvery, func(time.Time) tea.Msg { return tickMsg{} }) }
+func tick(after time.Duration, doze int) tea.Cmd {
+	return tea.Tick(after, func(time.Time) tea.Msg { return tickMsg{doze} })
+}
 
 func (m *model) takeCommands() tea.Cmd {
 	defer func() { m.commands = nil }()
@@ -121,8 +126,7 @@ func (m *model) takeCommands() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tickMsg:
-		m.onTick()
-		return m, tick()
+		return m, m.onTick(msg)
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 		m.timeline.Resize(m.width)
@@ -132,18 +136,27 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseMsg:
 		m.point(msg)
 	}
-	m.frame, m.ticksStill = "", 0
+	if m.frame, m.ticksStill = "", 0; m.doze != 0 {
+		m.doze, m.commands = 0, append(m.commands, tick(refreshEvery, 0))
+	}
 	return m, m.takeCommands()
 }
 
-func (m *model) onTick() {
-	if m.ticksStill++; !m.still() {
+func (m *model) onTick(msg tickMsg) tea.Cmd {
+	if msg.doze != 0 && msg.doze != m.doze {
+		return nil
+	}
+	m.refresh()
+	m.frame, m.noticeLasts, m.doze = "", max(m.noticeLasts-1, 0), 0
+	if m.ticksStill++; !m.still() || m.noticeLasts > 0 {
 		m.ticksStill = 0
 	}
-	if m.noticeLasts--; m.noticeLasts == 0 || m.ticksStill <= settlingTicks || m.ticksStill%stillTicks == 0 {
-		m.refresh()
-		m.frame = ""
+	if m.ticksStill < settlingTicks {
+		return tick(refreshEvery, 0)
 	}
+	m.dozes++
+	m.doze = m.dozes
+	return tick(dozeFor, m.doze)
 }
 
 func (m *model) press(pressed tea.KeyMsg) {

@@ -17,6 +17,8 @@ const paceEvery = 50 * time.Millisecond
 // A pacer moves simulated or recorded time at the user's pace. It is safe for concurrent use.
 type pacer struct {
 	source Stepper
+	// nudged wakes it while it is paused.
+	nudged chan struct{}
 
 	mu   sync.Mutex
 	pace ui.Pace
@@ -25,7 +27,9 @@ type pacer struct {
 	trouble *watch.Feed // while the pace is UntilTrouble
 }
 
-func newPacer(source Stepper) *pacer { return &pacer{source: source, pace: ui.Pace{Speed: 1}} }
+func newPacer(source Stepper) *pacer {
+	return &pacer{source: source, nudged: make(chan struct{}, 1), pace: ui.Pace{Speed: 1}}
+}
 
 // Pace implements ui.Traveller.
 func (p *pacer) Pace() ui.Pace {
@@ -44,6 +48,15 @@ func (p *pacer) SetPace(pace ui.Pace) {
 func (p *pacer) setPace(pace ui.Pace) {
 	if p.pace, p.trouble = pace, closed(p.trouble); pace.UntilTrouble {
 		p.trouble = p.source.Subscribe(1, watch.TimedOut, watch.Refused)
+	}
+	p.nudge()
+}
+
+// nudge is for anything that may have moved the source, or let it move.
+func (p *pacer) nudge() {
+	select {
+	case p.nudged <- struct{}{}:
+	default:
 	}
 }
 
@@ -70,6 +83,7 @@ func (p *pacer) StepOnce() {
 	p.setPace(ui.Pace{Speed: p.pace.Speed, Paused: true})
 	feed := p.source.Subscribe(math.MaxInt)
 	defer feed.Close()
+	defer p.nudge()
 	for range mostSilentSteps {
 		more := p.source.Step(context.Background(), clock.Forever)
 		if events, _ := feed.Read(); !more || len(events) > 0 {
@@ -78,11 +92,21 @@ func (p *pacer) StepOnce() {
 	}
 }
 
-// play returns when the source has ended or ctx is done. It calls after at each tick.
-func (p *pacer) play(ctx context.Context, after func()) {
+// play returns when the source has ended or ctx is done. At each tick it calls follow,
+// which reports whether it has more to do.
+func (p *pacer) play(ctx context.Context, follow func() (behind bool)) {
 	ticks := time.NewTicker(paceEvery)
 	defer ticks.Stop()
-	for last := time.Now(); !p.source.Ended(); after() {
+	for last := time.Now(); !p.source.Ended(); {
+		if pace := p.Pace(); !follow() && pace.Paused && !pace.Seeking && !pace.UntilTrouble {
+			ticks.Stop()
+			select {
+			case <-ctx.Done():
+			case <-p.nudged:
+			}
+			ticks.Reset(paceEvery)
+			last = time.Now()
+		}
 		select {
 		case <-ctx.Done():
 			return
@@ -96,6 +120,7 @@ func (p *pacer) play(ctx context.Context, after func()) {
 		}
 		last = began
 	}
+	follow()
 }
 
 func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {

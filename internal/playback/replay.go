@@ -32,7 +32,7 @@ func replayFrom(recording *record.Recording, instant time.Duration) *replay {
 	return r
 }
 
-func (r *replay) Play()  { r.play(r.closed, func() {}) }
+func (r *replay) Play()  { r.play(r.closed, func() bool { return false }) }
 func (r *replay) Close() { r.close() }
 
 func (r *replay) Snapshot() watch.Snapshot {

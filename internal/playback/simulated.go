@@ -24,11 +24,13 @@ func newSimulated(l *Live) *simulated { return &simulated{Live: l, pacer: newPac
 
 func (s *simulated) Play() { s.Live.play(func() { s.pacer.play(s.closed, s.catchUp) }) }
 
-func (s *simulated) catchUp() {
+func (s *simulated) catchUp() (behind bool) {
 	earlier := s.earlier.Load()
-	for began, more := time.Now(), earlier != nil; more && s.closed.Err() == nil && (s.Ended() || time.Since(began) < paceEvery); {
-		more = earlier.Step(s.closed, s.Now())
+	behind = earlier != nil
+	for began := time.Now(); behind && s.closed.Err() == nil && (s.Ended() || time.Since(began) < paceEvery); {
+		behind = earlier.Step(s.closed, s.Now())
 	}
+	return behind
 }
 
 func (s *simulated) Close() {
@@ -83,6 +85,7 @@ func (s *simulated) Cancel(call int64) error {
 
 // fork keeps the run as it was, if the change is made to its past.
 func (s *simulated) fork(change func() error) error {
+	defer s.nudge()
 	if s.Pace().Seeking {
 		return errors.New("it is still on its way to that time")
 	}
