@@ -9,7 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-const framesPerSecond = 20
+const framesPerSecond = 15
 
 // Options says how the interface looks and listens.
 type Options struct {

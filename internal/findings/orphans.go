@@ -34,8 +34,11 @@ func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 // explainOrphan says what would have freed an orphan when its caller left.
 func explainOrphan(f *watch.Finding, s *watch.Snapshot, p *watch.Pool, wait watch.Wait) {
 	command := hastiest(s, p)
+	backend := slices.IndexFunc(s.Backends, func(b watch.Backend) bool { return wait.Deaf && wait.State == watch.Reading && b.Name == wait.Detail })
 	switch {
-	case wait.Deaf && wait.State == watch.Reading && slices.ContainsFunc(s.Backends, func(b watch.Backend) bool { return b.Name == wait.Detail }):
+	case backend >= 0 && command != nil && s.Backends[backend].ReadTimeout < command.Timeout.Value:
+		f.Cause, f.Fix = "The read timeout is short enough, but came too late for this read.", "Let it end."
+	case backend >= 0:
 		f.Cause, f.Fix = "No interrupt ends a socket read.", "Set a read timeout below the caller's."
 		if f.Setting = "backends." + wait.Detail + ".read_timeout"; command != nil {
 			timeout := command.Timeout.Value
