@@ -22,7 +22,7 @@ func (m *model) fire(count int) error {
 		return errors.New("there is no load")
 	}
 	load := m.snapshot.Loads[0].Name
-	if c := m.timeline.LastCall(); c != nil && c.Origin.Load != "" {
+	if c := m.selectedCall(); c != nil && c.Origin.Load != "" {
 		load = c.Origin.Load
 	}
 	return m.do(fmt.Sprintf("Fired %d of %s", count, load), watch.Action{Verb: "fire", Target: load, Count: count})
@@ -35,20 +35,22 @@ func (m *model) backend() (path string, _ error) {
 	if len(modelled) == 0 {
 		return "", errors.New("there is no built-in one")
 	}
-	i := slices.IndexFunc(modelled, func(b watch.Backend) bool { return b.Name == m.timeline.LastBackend() })
+	i := slices.IndexFunc(modelled, func(b watch.Backend) bool { return b.Name == m.timeline.LastBackend(m.selectedCall()) })
 	return "backends." + modelled[max(i, 0)].Name + ".", nil
 }
 
 func (m *model) slowBackend() error {
-	path, err := m.backend()
-	latency := 5 * time.Second
+	controls, readOnly := m.controls()
+	path, missing := m.backend()
+	if err := cmp.Or(readOnly, missing); err != nil {
+		return err
+	}
+	now, _ := time.ParseDuration(settingAt(controls.Settings(), path+"latency").Value) // a spread counts as quick
+	latency := max(5*time.Second, 2*min(now, time.Hour))
 	for _, c := range m.snapshot.Commands {
 		if c.Timeout.Value < time.Hour {
 			latency = max(latency, 3*c.Timeout.Value)
 		}
-	}
-	if err != nil {
-		return err
 	}
 	return m.set(watch.Change{Path: path + "latency", Value: latency.String()})
 }
@@ -69,18 +71,26 @@ func (m *model) healBackend() error {
 	if err := cmp.Or(readOnly, missing); err != nil {
 		return err
 	}
+	const quick = "100ms"
 	now := controls.Settings()
 	changes := slices.DeleteFunc([]watch.Change{
 		{Path: path + "latency", Value: settingAt(m.original, path+"latency").Value},
 		{Path: path + "hangs", Value: "0%"}, {Path: path + "errors", Value: "0%"},
-	}, func(c watch.Change) bool { return settingAt(now, c.Path).Value == c.Value })
-	if len(changes) == 0 {
-		changes = []watch.Change{{Path: path + "latency", Value: "100ms"}}
+	}, func(c watch.Change) bool {
+		value := settingAt(now, c.Path).Value
+		return value == c.Value || value == quick
+	})
+	switch {
+	case len(changes) > 0:
+		return m.set(changes...)
+	case settingAt(now, path+"latency").Value != quick:
+		return m.set(watch.Change{Path: path + "latency", Value: quick})
+	default:
+		return errors.New("it is well")
 	}
-	return m.set(changes...)
 }
 
-func (m *model) interrupt() error { return m.interruptThread(m.timeline.Thread()) }
+func (m *model) interrupt() error { return m.interruptThread(m.selectedThread()) }
 
 func (m *model) interruptThread(t *watch.Thread) error {
 	if t == nil || t.State == watch.Idle {

@@ -28,11 +28,7 @@ func (*callsTab) hints(*model) []*action {
 	return []*action{viewsKey, selectKey, enterKey, filterKey, pauseKey, cancelKey}
 }
 
-func (m *model) wantedCalls() []*watch.Call {
-	return slices.DeleteFunc(slices.Clone(m.timeline.Calls()), func(c *watch.Call) bool {
-		return m.sieve.Filters() && !m.sieve.Passes(c.Orphaned.Known, c.Caller, c.Target, c.Worker.Name, string(c.Outcome), c.Why)
-	})
-}
+func (m *model) wantedCalls() []*watch.Call { return m.sieve.Calls(m.timeline.Calls(), m.snapshot.At) }
 
 func indexOf(calls []*watch.Call, id int64) int {
 	return max(0, slices.IndexFunc(calls, func(c *watch.Call) bool { return c.ID == id }))
@@ -79,7 +75,7 @@ func (t *callsTab) draw(m *model, area canvas.Area) {
 
 	var longest time.Duration
 	for _, c := range shown {
-		longest = max(longest, timeline.Span(c, now))
+		longest = max(longest, c.Span(now))
 	}
 	dim := func(text string) canvas.Span { return canvas.Styled(theme.Dim, text) }
 	t.waterfall.Fit(drawCallColumns(titles, false, dim("CALL"), dim("CALLER"), dim("TO"), dim("OUTCOME"), dim("WHY")), longest)

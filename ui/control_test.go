@@ -83,8 +83,36 @@ func TestSavingAsksBeforeItOverwrites(t *testing.T) {
 		s.keys("w mine.yaml enter y")
 		holds("pools.queryData.core: 10")
 		s.keys("w nowhere/mine.yaml enter").shows("nowhere/mine.yaml: ")
+		s.keys("esc w . enter").shows(". is a folder")
 	})
 	if files, _ := os.ReadDir("."); len(files) != 1 {
 		t.Errorf("it left %v", files)
 	}
+}
+
+func TestKeysActOnTheSelectedCall(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(5 * time.Second).keys("space 3 up up up i").shows("Interrupted hystrix-queryData-8")
+	})
+}
+
+func TestSlowNeverSpeedsUpAndHealNeverSlows(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(3 * time.Second).keys("z").shows("latency=16s")
+		s.keys("H H").shows("latency=100ms").keys("H").shows("it is well")
+	})
+}
+
+func TestUndoFollowsTheRunsOwnHistory(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(5*time.Second).keys("space ] )").wait(time.Second).keys("u (").wait(time.Second).shows("/9").keys("u").shows("Undone", "/8")
+	})
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(5 * time.Second).keys("z").wait(5 * time.Second).keys("u").shows("the run has changed it since").lacks("latency 8s")
+	})
+}
+
+func TestAFixOffersAValueOrSaysWhatElseToDo(t *testing.T) {
+	on(t, "slow-http", func(s *screen) { s.wait(7 * time.Second).keys("!").shows("4 → 8") })
+	on(t, "nested-deadlock", func(s *screen) { s.wait(5 * time.Second).keys("!").shows("Use another pool").lacks("Settings") })
 }

@@ -14,6 +14,14 @@ import (
 type undo struct {
 	at      time.Duration
 	changes []watch.Change
+	// made has the values that they were given, by path.
+	made map[string]string
+	// used is when it was, which a rewind takes back.
+	used watch.Maybe[time.Duration]
+}
+
+func (u *undo) open(now time.Duration) bool {
+	return u.at <= now && (!u.used.Known || u.used.Value > now)
 }
 
 func (s *session) controls() (watch.Controls, error) {
@@ -40,6 +48,11 @@ func (m *model) steer(told string, change func(watch.Controls) error) error {
 	}
 	// A change to the past drops those that came after it.
 	m.undoable = slices.DeleteFunc(m.undoable, func(u undo) bool { return u.at > before })
+	for i := range m.undoable {
+		if u := &m.undoable[i]; u.open(before) {
+			u.used.Known = false
+		}
+	}
 	m.frozen, m.furthest = false, 0
 	m.refresh()
 	m.tell(theme.Good, told)
@@ -52,34 +65,43 @@ func (m *model) do(told string, action watch.Action) error {
 
 // set changes settings so that it can be undone.
 func (m *model) set(changes ...watch.Change) error {
-	var inverse []watch.Change
+	u := undo{made: map[string]string{}}
 	err := m.steer("Set "+describe(changes), func(c watch.Controls) error {
-		settings := c.Settings()
+		before, err := c.Settings(), c.Set(changes...)
+		after := c.Settings()
 		for _, change := range changes {
-			old := settingAt(settings, change.Path)
-			inverse = append(inverse, watch.Change{Path: change.Path, Value: old.Value, Reset: old.Default})
+			old := settingAt(before, change.Path)
+			u.changes = append(u.changes, watch.Change{Path: change.Path, Value: old.Value, Reset: old.Default})
+			u.made[change.Path] = settingAt(after, change.Path).Value
 		}
-		return c.Set(changes...)
+		return err
 	})
-	if err == nil {
-		m.undoable = append(m.undoable, undo{m.snapshot.At, inverse})
+	if u.at = m.snapshot.At; err == nil {
+		m.undoable = append(m.undoable, u)
 	}
 	return err
 }
 
 func (m *model) undo() error {
+	controls, err := m.controls()
+	if err != nil {
+		return err
+	}
 	last := len(m.undoable) - 1
-	for last >= 0 && m.undoable[last].at > m.snapshot.At {
+	for last >= 0 && !m.undoable[last].open(m.snapshot.At) {
 		last--
 	}
 	if last < 0 {
 		return errors.New("none has been changed")
 	}
-	changes := m.undoable[last].changes
-	err := m.steer("Undone: "+describe(changes), func(c watch.Controls) error { return c.Set(changes...) })
-	if err == nil {
-		m.undoable = m.undoable[:last]
+	u, now := m.undoable[last], controls.Settings()
+	changes := slices.DeleteFunc(slices.Clone(u.changes), func(c watch.Change) bool { return settingAt(now, c.Path).Value != u.made[c.Path] })
+	if len(changes) == 0 {
+		err = errors.New("the run has changed it since")
+	} else if err = m.steer("Undone: "+describe(changes), func(c watch.Controls) error { return c.Set(changes...) }); err != nil {
+		return err
 	}
+	m.undoable[last].used = watch.Known(m.snapshot.At)
 	return err
 }
 

@@ -25,7 +25,10 @@ func (m *model) showThread(t *watch.Thread) {
 		_, t := d.find(&m.snapshot)
 		return m.interruptThread(t)
 	})
-	m.overlay = &reader{write: d.write, extra: []*action{interrupt.hinted("i", "interrupt"), pauseKey, stepKey}}
+	if _, readOnly := m.controls(); readOnly == nil {
+		interrupt.hinted("i", "interrupt")
+	}
+	m.overlay = &reader{write: d.write, extra: []*action{interrupt, pauseKey, stepKey}}
 }
 
 func (d *threadDetail) find(s *watch.Snapshot) (owner string, _ *watch.Thread) {

@@ -77,8 +77,12 @@ func (m *model) drawKeyBar(area canvas.Area, actions []*action) {
 	}
 	var bar []canvas.Span
 	for _, a := range actions {
+		word := a.hint.word
+		if a == pauseKey && m.still() {
+			word = "resume"
+		}
 		if a.hint.keys != "" {
-			bar = append(bar, canvas.Styled(theme.Key, a.hint.keys), canvas.Styled(theme.Dim, " "+a.hint.word+"  "))
+			bar = append(bar, canvas.Styled(theme.Key, a.hint.keys), canvas.Styled(theme.Dim, " "+word+"  "))
 		}
 	}
 	for end := len(bar) - 2*always; end > 0 && canvas.Width(bar...) > area.Width+2; end -= 2 {

@@ -54,7 +54,7 @@ func entries(t testing.TB, namesOrYAML ...string) (all []ui.Entry) {
 // onScreen runs a test on a screen of 120x36.
 func onScreen(t *testing.T, all []ui.Entry, options ui.Options, test func(*screen)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) { //nolint:thelper // it is the test
+	synctest.Test(t, func(t *testing.T) {
 		model, end, err := ui.NewModel(all, options)
 		if err != nil {
 			t.Fatal(err)

@@ -121,7 +121,7 @@ func changingKeys() []*action {
 
 func timeKeys() []*action {
 	seek := func(direction time.Duration) func(*model) error {
-		return func(m *model) error { return m.seek(m.snapshot.At + direction*m.stride()) }
+		return func(m *model) error { return m.seek(m.destination() + direction*m.stride()) }
 	}
 	pauseKey = try("space", "pause or resume", (*model).togglePause, " ").hinted("space", "pause")
 	stepKey = try(".", "step one event", (*model).step).hinted(". n", "step")

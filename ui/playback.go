@@ -34,8 +34,9 @@ type Pace struct {
 	Paused bool
 	// UntilTrouble hurries to the next timeout or rejection, and pauses there.
 	UntilTrouble bool
-	// Seeking is true while it hurries to some instant.
+	// Seeking is true while it hurries to the instant Goal.
 	Seeking bool
+	Goal    time.Duration
 }
 
 // A Comparer is a Traveller that forks when its past is changed.

@@ -50,7 +50,9 @@ func (t *poolsTab) draw(m *model, area canvas.Area) {
 	column := func(x int) (series.Bucket, bool) { return past.Merged((first+int64(x))*perColumn, perColumn) }
 
 	charts := chartsOf(pool, column, axis.Column)
-	if slices.ContainsFunc(m.snapshot.Commands, func(c watch.Command) bool { return cmp.Or(c.Pool, series.PermitsOf(c.Name)) == pool.Name }) {
+	if slices.ContainsFunc(m.snapshot.Commands, func(c watch.Command) bool {
+		return cmp.Or(c.Pool, series.PermitsOf(c.Name)) == pool.Name && c.Breaker != watch.BreakerDisabled
+	}) {
 		drawBreaker(area.CutBottom(1), width-1, column)
 	}
 	rows := columnsAndRows

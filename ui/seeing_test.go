@@ -19,6 +19,7 @@ func TestFilterAndSort(t *testing.T) {
 		s.keys("esc s g j").shows("by state", ">└ hystrix-queryData-5")
 		s.keys("s s S g j").shows("by name, reversed", ">└ hystrix-queryData-8")
 		s.keys("esc 3 / timeout enter").shows("3 of 9", "#7").lacks("#8")
+		s.keys("esc S g").shows("reversed", "#9, command").keys("S s s g").shows("#5, command")
 	})
 }
 
@@ -48,7 +49,7 @@ loads: {l: {at: [0s, 100ms], do: [{submit: p, do: [{borrow: db, do: [{lock: x, d
 
 func TestACellOfTheMapOpensItsWorker(t *testing.T) {
 	on(t, crowd, func(s *screen) {
-		s.wait(5*time.Second).keys("space j enter").shows("hystrix-big-", "Orphaned ")
+		s.wait(5*time.Second).keys("space enter").shows("hystrix-big-", "Orphaned ")
 		s.keys("esc / big-99 enter").shows("hystrix-big-990")
 	})
 }
@@ -68,5 +69,15 @@ func TestALoaderShowsItsProgress(t *testing.T) {
 	on(t, "queue-loader", func(s *screen) {
 		s.wait(5*time.Second).shows("/12000", "1000/s", "left 8s", "put blocked, try")
 		s.keys("] ] ]").shows("Set loaders.products.consumers=6").wait(3300*time.Millisecond).shows("consumers 6/6", "left 1s")
+	})
+}
+
+func TestTheMapOpensOnTheTrouble(t *testing.T) {
+	on(t, `
+backends: {data: {latency: 3s}}
+pools: {big: {kind: hystrix, core: 10000}}
+commands: {c: {pool: big, breaker: {mode: disabled}}}
+loads: {main: {rate: 1000/s, do: [{command: c, do: [http: data]}]}}`, func(s *screen) {
+		s.resize(80, 24).wait(6*time.Second).shows("▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒", "one cell a worker")
 	})
 }

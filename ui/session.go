@@ -87,14 +87,6 @@ func (s *session) still() bool {
 	return s.frozen || s.snapshot.Ending != nil || pace.Paused && !pace.Seeking && !pace.UntilTrouble
 }
 
-// selectedPool is that of the selected row or process, or nil.
-func (s *session) selectedPool() *watch.Pool {
-	if p := s.processes.current(); s.processes.focused && p != nil {
-		return s.snapshot.Pool(p.Pool)
-	}
-	return s.timeline.Pool()
-}
-
 // nextPanel goes through the pools, and then to the processes if there may be any.
 func (s *session) nextPanel(direction int) {
 	switch {

@@ -30,12 +30,12 @@ var poolColumns = []table.Column{
 
 // drawSummary takes up to rows off the top of area, for the pools, and then for as
 // many other facts as fit.
-func (s *session) drawSummary(area *canvas.Area, rows int) {
+func (m *model) drawSummary(area *canvas.Area, rows int) {
 	room := rows - 1
-	if s.earlier != nil {
+	if m.earlier != nil {
 		rows, room = rows+2, (rows+1)/2 // each pool has a second line
 	}
-	if pools, hidden := mostTelling(&s.snapshot, s.selectedPool(), room); len(pools) > 0 {
+	if pools, hidden := mostTelling(&m.snapshot, m.selectedPool(), room); len(pools) > 0 {
 		columns := slices.Clone(poolColumns)
 		if slices.ContainsFunc(pools, func(p *watch.Pool) bool { return p.Dropped.Value > 0 }) {
 			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "DROPPED" })].Shed = 1
@@ -46,8 +46,8 @@ func (s *session) drawSummary(area *canvas.Area, rows int) {
 		var cells [][]table.Cell
 		for _, p := range pools {
 			cells = append(cells, poolCells(p, gaugeWidth(area.Width)))
-			if s.earlier != nil && s.earlier.Pool(p.Name) != nil {
-				before := poolCells(s.earlier.Pool(p.Name), gaugeWidth(area.Width))
+			if m.earlier != nil && m.earlier.Pool(p.Name) != nil {
+				before := poolCells(m.earlier.Pool(p.Name), gaugeWidth(area.Width))
 				before[0], before[1] = table.Cell{canvas.Styled(theme.Dim, beforeTheFork)}, nil
 				cells = append(cells, before)
 			}
@@ -55,7 +55,7 @@ func (s *session) drawSummary(area *canvas.Area, rows int) {
 		table.Draw(area.CutTop(1+len(cells)).Inset(1), columns, cells)
 		rows -= 1 + len(cells)
 	}
-	lines := s.factLines(gaugeWidth(area.Width))
+	lines := m.factLines(gaugeWidth(area.Width))
 	for _, facts := range lines[:max(0, min(rows, len(lines)))] {
 		drawFacts(area.CutTop(1).Inset(1), facts)
 	}

@@ -41,3 +41,10 @@ func TestAForkPlaysTheSameArrivalsBesideTheEarlierRun(t *testing.T) {
 		s.keys("(").wait(time.Second).shows("4.0s FORK PAUSED").keys("[ [ [ [ [ space").wait(5*time.Second).shows("/6 FULL", "11/11")
 	})
 }
+
+func TestQuickSeeksAddUp(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.keys("space ) ) ) ) ) )").wait(time.Second).shows("30.0s PAUSED")
+		s.keys("( (").wait(4*time.Second).shows("20.0s PAUSED", "space resume")
+	})
+}

@@ -65,6 +65,15 @@ func (m *model) stride() time.Duration {
 	return time.Duration(5 * float64(time.Second) * m.pace().Speed)
 }
 
+// destination is where the last seek leads, so that quick ones add up.
+func (m *model) destination() time.Duration {
+	if pace := m.pace(); pace.Seeking {
+		return pace.Goal
+	}
+	m.refresh()
+	return m.snapshot.At
+}
+
 func (m *model) seek(instant time.Duration) error {
 	traveller, err := m.traveller()
 	if err != nil {

@@ -157,3 +157,11 @@ func (c *Call) explain(problem string) {
 		c.Why, c.failed = problem, true
 	}
 }
+
+// Span returns how long the call, its work and its fallback have taken, by now.
+func (c *Call) Span(now time.Duration) time.Duration {
+	if !c.Over() {
+		return now - c.At
+	}
+	return max(c.Returned.Value, c.Ended.Value, c.FallbackEnded.Value) - c.At
+}

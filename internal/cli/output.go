@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -24,7 +25,12 @@ func (f *outputFlags) declare(cmd *cobra.Command) {
 	flags.BoolVar(&f.headless, "headless", false, "print the log and the summary, even on a terminal")
 	flags.BoolVar(&f.json, "json", false, "print only the report, as JSON")
 	flags.BoolVar(&f.timeline, "timeline", false, "print only the finished timeline, as plain text")
-	cmd.MarkFlagsMutuallyExclusive("json", "timeline")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if f.json && f.timeline {
+			return usageError(cmd, errors.New("give --json or --timeline, not both"))
+		}
+		return nil
+	}
 	either(cmd, "theme", "dark", "light", &f.look.Light, "the terminal's background")
 	flags.BoolVar(&f.look.ASCII, "ascii", false, "draw with ASCII characters only")
 	flags.BoolVar(&f.look.NoMouse, "no-mouse", false, "leave the mouse to the terminal")

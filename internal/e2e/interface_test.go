@@ -111,6 +111,9 @@ func TestEditForkSaveAndReplay(t *testing.T) {
 		t.Errorf("the saved file gave %v:\n%s", err, saved)
 	}
 
+	if out, err := inFolder(folder, "replay", "first.jsonl").CombinedOutput(); err != nil {
+		t.Errorf("a run that was left was judged in its replay (%v):\n%s", err, out)
+	}
 	s = startInTerminal(t, inFolder(folder, "replay", "first.jsonl"))
 	s.sees(`REPLAY \S+ of 3\.0s`)
 	s.press(")")

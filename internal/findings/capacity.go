@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
 )
 
 // passing is how long tasks may have to wait before that is more than a burst.
@@ -42,7 +43,7 @@ func bottleneck(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	}
 	return watch.Finding{
 		ID: "bottleneck", Why: why + ".", Cause: fmt.Sprintf("The workers of %s wait for it.", chain[1].Name),
-		Fix: "Raise its limit, or shorten what holds it.", Setting: sizeSetting(p),
+		Fix: "Raise its limit, or shorten what holds it.", Setting: sizeSetting(p), Try: doubled(p),
 	}
 }
 
@@ -71,6 +72,15 @@ func sizeSetting(p *watch.Pool) string {
 	}
 }
 
+// doubled is a value to try for the pool's sizeSetting.
+func doubled(p *watch.Pool) string {
+	size := 2 * min(max(p.Ceiling.Value, 1), limits.Threads.Max)
+	if p.Ceiling.Value < p.Max.Value {
+		size = min(size, p.Max.Value)
+	}
+	return strconv.Itoa(size)
+}
+
 func maxUnreachable(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	_, isShort := short(s, p)
 	waiting := agree(p.Queued.Value, "task waits", "tasks wait")
@@ -86,7 +96,7 @@ func maxUnreachable(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	}
 	f := watch.Finding{
 		ID: "max-unreachable", Why: fmt.Sprintf("%s, but %s never grows past %d: %s.", waiting, p.Name, p.Ceiling.Value, queue),
-		Cause: "Only a full queue starts workers beyond core.", Fix: "Raise core.", Setting: settingOf(p, "core"),
+		Cause: "Only a full queue starts workers beyond core.", Fix: "Raise core.", Setting: settingOf(p, "core"), Try: doubled(p),
 	}
 	if p.Max.Value != watch.Unbounded {
 		f.Try = strconv.Itoa(p.Max.Value)
@@ -102,7 +112,7 @@ func waitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		ID:    "queue-wait-exceeds-timeout",
 		Why:   fmt.Sprintf("%s timed out in the queue of %s, before any worker was free.", agree(p.TimeoutsInQueue.Value, "caller", "callers"), p.Name),
 		Cause: "The queue is longer than the workers can clear in time.", Fix: "Shorten it, so that those calls fail fast.",
-		Setting: settingOf(p, "queue"),
+		Setting: settingOf(p, "queue"), Try: strconv.Itoa(p.PeakQueued.Value / 2),
 	}
 }
 
@@ -121,10 +131,10 @@ func growingQueue(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	f := watch.Finding{
 		ID: "queue-growing", Why: fmt.Sprintf("The queue of %s grew to %d in %s, and has no limit.", p.Name, peak, roughly(growing)),
 		Cause: fmt.Sprintf("%.3g more tasks a second arrive than end.", float64(peak)/growing.Seconds()),
-		Fix:   "Bound it, and add capacity.", Setting: settingOf(p, "queue"),
+		Fix:   "Bound it, and add capacity.", Setting: settingOf(p, "queue"), Try: strconv.Itoa(leastLength),
 	}
 	if p.Kind == watch.BorrowKind {
-		f.Setting = settingOf(p, "max_wait")
+		f.Setting, f.Try = settingOf(p, "max_wait"), passing.String()
 	}
 	return f
 }
@@ -142,12 +152,13 @@ func saturated(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	if _, isShort := short(s, p); !isShort {
 		return watch.Finding{}
 	}
-	f := watch.Finding{ID: "saturated", Cause: "Work arrives faster than it ends.", Fix: "Add capacity, or shorten what holds it.", Setting: sizeSetting(p)}
+	f := watch.Finding{ID: "saturated", Cause: "Work arrives faster than it ends.", Fix: "Add capacity, or shorten what holds it."}
+	f.Setting, f.Try = sizeSetting(p), doubled(p)
 	busy := agree(p.Active.Value, "worker is busy", "workers are busy")
 	if wait, count := commonestWait(p); count > 0 {
 		busy += fmt.Sprintf(" (%d %s)", count, doing(wait))
 		if 2*count > p.Active.Value && isForAThread(wait) && wait.Detail != p.Name {
-			f.Cause, f.Fix, f.Setting = "More workers would only wait too.", fmt.Sprintf("Look at %s.", wait.Detail), ""
+			f.Cause, f.Fix, f.Setting, f.Try = "More workers would only wait too.", fmt.Sprintf("Look at %s.", wait.Detail), "", ""
 		}
 	}
 	if p.Kind == watch.BorrowKind {

@@ -127,16 +127,6 @@ func describe(s *watch.Snapshot, cycle []link) watch.Finding {
 	}
 	if len(cycle) == 1 {
 		f.Cause, f.Fix = "A task waits for its own pool.", "Use another pool for the inner call."
-		f.Setting = sizeSettingOf(s, f.Subject)
 	}
 	return f
-}
-
-// sizeSettingOf takes the name of a resource, such as "a worker of orders".
-func sizeSettingOf(s *watch.Snapshot, resource string) string {
-	_, name, _ := strings.Cut(resource, " of ")
-	if p := s.Pool(name); p != nil {
-		return sizeSetting(p)
-	}
-	return ""
 }

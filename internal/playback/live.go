@@ -126,7 +126,9 @@ func (l *Live) Close() {
 	l.driving.Lock()
 	defer l.driving.Unlock()
 	if l.Stop(); l.recorder != nil {
-		l.endRecording(Conclude(l.Scenario, l.Run, l.options.Calls))
+		report := Conclude(l.Scenario, l.Run, l.options.Calls)
+		report.Expectations = report.Expectations[:0] // a run that the user leaves is not judged
+		l.endRecording(report)
 	}
 }
 

@@ -20,10 +20,8 @@ type pacer struct {
 	// nudged wakes it while it is paused.
 	nudged chan struct{}
 
-	mu   sync.Mutex
-	pace ui.Pace
-	// goal is where it is hurrying to, while the pace is Seeking.
-	goal    time.Duration
+	mu      sync.Mutex
+	pace    ui.Pace
 	trouble *watch.Feed // while the pace is UntilTrouble
 }
 
@@ -46,7 +44,10 @@ func (p *pacer) SetPace(pace ui.Pace) {
 }
 
 func (p *pacer) setPace(pace ui.Pace) {
-	if p.pace, p.trouble = pace, closed(p.trouble); pace.UntilTrouble {
+	if p.trouble != nil {
+		p.trouble.Close()
+	}
+	if p.pace, p.trouble = pace, nil; pace.UntilTrouble {
 		p.trouble = p.source.Subscribe(1, watch.TimedOut, watch.Refused)
 	}
 	p.nudge()
@@ -60,18 +61,11 @@ func (p *pacer) nudge() {
 	}
 }
 
-func closed(feed *watch.Feed) *watch.Feed {
-	if feed != nil {
-		feed.Close()
-	}
-	return nil
-}
-
 // hurry goes on to an instant as fast as it can, and then keeps to pace.
 func (p *pacer) hurry(goal time.Duration, pace ui.Pace) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	pace.Seeking, pace.UntilTrouble, p.goal = goal > p.source.Now(), false, goal
+	pace.Seeking, pace.UntilTrouble, pace.Goal = goal > p.source.Now(), false, goal
 	p.setPace(pace)
 }
 
@@ -128,14 +122,13 @@ func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
 	defer p.mu.Unlock()
 	switch {
 	case p.pace.Seeking:
-		p.pace.Seeking = p.source.Step(ctx, p.goal)
+		p.pace.Seeking = p.source.Step(ctx, p.pace.Goal)
 		return p.pace.Seeking
 	case p.pace.UntilTrouble:
 		more = p.source.Step(ctx, clock.Forever)
 		if events, _ := p.trouble.Read(); len(events) > 0 {
 			// The rest of that instant is part of the same story.
-			p.goal = events[0].At
-			p.setPace(ui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true})
+			p.setPace(ui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true, Goal: events[0].At})
 		}
 		return more
 	default:

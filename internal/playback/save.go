@@ -6,12 +6,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/pooltop/pooltop/scenarios"
 )
 
 // Save implements ui.Exporter.
 func (l *Live) Save(path string, overwrite bool) error {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		path = filepath.Join(home, path[1:])
+	}
 	data, err := l.Export()
 	if err != nil {
 		return err
@@ -20,7 +24,10 @@ func (l *Live) Save(path string, overwrite bool) error {
 	if _, err := scenarios.Parse(path, data); err != nil {
 		return err
 	}
-	if _, err := os.Lstat(path); err == nil && !overwrite {
+	switch there, err := os.Lstat(path); {
+	case err == nil && there.IsDir():
+		return fmt.Errorf("%s is a folder", path)
+	case err == nil && !overwrite:
 		return fs.ErrExist
 	}
 	err = replace(path, data)

@@ -44,10 +44,10 @@ func newHost(t *testing.T) *host {
 			tenant, _ := engine.Tenant(ctx)
 			panic(tenant)
 		},
-		"deaf": func(context.Context) error {
+		"deaf": func(ctx context.Context) error {
 			h.began <- struct{}{}
 			<-h.released
-			return nil
+			return ctx.Err()
 		},
 		"hold": func(ctx context.Context) error {
 			h.runs.Add(1)

@@ -55,7 +55,7 @@ func (c Chart) Draw(area canvas.Area, axis Axis) {
 	}
 	for y := range labels.Height {
 		line, tick := labels.Row(y), "│"
-		if y == 0 || y == labels.Height/2 && labels.Height%2 == 0 && labels.Height >= 6 {
+		if y == 0 || y == labels.Height/2 && labels.Height%2 == 0 && labels.Height >= 6 && top != 1 {
 			tick = "┤"
 			line.Sub(0, 0, Gutter-1, 1).PrintRight(canvas.Styled(theme.Dim, c.Label(top*float64(labels.Height-y)/float64(labels.Height))))
 		}
@@ -112,16 +112,16 @@ func roundUp(value, limit float64) float64 {
 func (a Axis) Draw(line canvas.Area) {
 	line.CutLeft(Gutter).PrintRight(canvas.Styled(theme.Dim, "0"), canvas.Styled(theme.Faint, "└"))
 	line.Fill("─", theme.Faint)
+	for _, at := range a.Changes {
+		if at >= a.Start {
+			line.Set(int((at-a.Start)/a.Column), theme.ChangeMark, theme.Key)
+		}
+	}
 	every := 20 * a.Column
 	for at := (a.Start + every - 1).Truncate(every); int((at-a.Start)/a.Column) < line.Width; at += every {
 		label, x := canvas.Styled(theme.Dim, watch.Brief(at)), int((at-a.Start)/a.Column)
 		if x+canvas.Width(label) <= line.Width {
 			line.Print(x, label)
-		}
-	}
-	for _, at := range a.Changes {
-		if at >= a.Start {
-			line.Set(int((at-a.Start)/a.Column), theme.ChangeMark, theme.Key)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
@@ -66,11 +67,34 @@ func (s Sieve) compare(a, b watch.Thread) int {
 	case ByTime:
 		return cmp.Compare(cmp.Or(a.Orphaned.Value, a.Since), cmp.Or(b.Orphaned.Value, b.Since))
 	case ByName:
-		return cmp.Or(len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name)) // so that 9 comes before 10
+		return byName(a.Name, b.Name)
 	default:
 		return 0
 	}
 }
+
+// Calls returns those that are wanted, in order: a call's state is its outcome, its time
+// is until its work ended, and its name is its caller's.
+func (s Sieve) Calls(all []*watch.Call, now time.Duration) []*watch.Call {
+	if s == (Sieve{}) {
+		return all
+	}
+	wanted := slices.DeleteFunc(slices.Clone(all), func(c *watch.Call) bool {
+		return !s.Passes(c.Orphaned.Known, c.Caller, c.Target, c.Worker.Name, string(c.Outcome), c.Why)
+	})
+	slices.SortStableFunc(wanted, func(a, b *watch.Call) int {
+		return [...]int{
+			ByState: cmp.Compare(a.Outcome, b.Outcome), ByTime: cmp.Compare(b.Span(now), a.Span(now)), ByName: byName(a.Caller, b.Caller),
+		}[s.Order]
+	})
+	if s.Reversed {
+		slices.Reverse(wanted)
+	}
+	return wanted
+}
+
+// byName puts 9 before 10.
+func byName(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
 
 func urgency(t *watch.Thread) int {
 	return slices.Index([]bool{t.Orphaned.Known, t.State != watch.Idle, true}, true)

@@ -66,10 +66,13 @@ func (t *Timeline) listRows() {
 	}
 }
 
+// mostUnfolded is the size up to which every worker of a pool keeps its row.
+const mostUnfolded = 12
+
 // listPool folds the workers that have been idle all along the lane, once rows are scarce.
 func (t *Timeline) listPool(p *watch.Pool, threads []watch.Thread) {
 	var foldBefore time.Duration
-	if t.crowded && !t.sieve.Filters() {
+	if t.crowded && len(threads) > mostUnfolded && !t.sieve.Filters() {
 		foldBefore = max(t.lane.start(), 1)
 	}
 	t.rows = append(t.rows, row{pool: p})

@@ -71,5 +71,23 @@ func (t *Timeline) selectedPast() thread {
 // LastCall returns the call that the selected thread works on or did last, or nil.
 func (t *Timeline) LastCall() *watch.Call { return t.selectedPast().lastWork() }
 
-// LastBackend returns the one that the selected thread called last, if it has.
-func (t *Timeline) LastBackend() string { return t.selectedPast().backend }
+// LastBackend returns the one that a call's worker, or else the selected thread, called last.
+func (t *Timeline) LastBackend(c *watch.Call) string {
+	if c != nil && c.Worker.ID != 0 {
+		return t.of(c.Worker.ID).backend
+	}
+	return t.selectedPast().backend
+}
+
+// firstChoice is the first worker or, if its pool is a map, the last line with orphans.
+func firstChoice(rows []row) (chosen int) {
+	if len(rows) > 1 && rows[1].thread != nil {
+		return 1
+	}
+	for i := 1; i < len(rows) && rows[i].cells != nil; i++ {
+		if mostTelling(rows[i].cells).Orphaned.Known {
+			chosen = i
+		}
+	}
+	return chosen
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
 	"github.com/pooltop/pooltop/ui/internal/sieve"
+	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
 // A Timeline is a history, a selection and a window on time. The zero value is empty.
@@ -50,7 +51,7 @@ func (t *Timeline) Show(s *watch.Snapshot, wanted sieve.Sieve) {
 	t.snapshot, t.sieve = s, wanted
 	t.listRows()
 	if !t.picked {
-		t.selected = slices.IndexFunc(t.rows[:min(2, len(t.rows))], func(r row) bool { return r.thread != nil })
+		t.selected = firstChoice(t.rows)
 	} else if i := slices.IndexFunc(t.rows, func(r row) bool { return r.place() == was }); i >= 0 {
 		t.selected = i
 	}
@@ -137,7 +138,12 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 			t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
 		}
 	}
-	t.lane.drawAxis(columns.draw(axis, titles(t.top, len(t.rows)-i)))
+	heading := titles(t.top, len(t.rows)-i)
+	if t.top < len(t.rows) && t.rows[t.top].cells != nil {
+		axis.Print(markerWidth, heading.name, canvas.Styled(theme.Dim, "  "+cmp.Or(t.rows[t.top].place().pool, "callers")+": one cell a worker, oldest first"))
+		return
+	}
+	t.lane.drawAxis(columns.draw(axis, heading))
 }
 
 // arrange scrolls to the selection, and reports whether every caller's lane fits.

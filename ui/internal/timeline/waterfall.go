@@ -10,14 +10,6 @@ import (
 // A Waterfall draws calls one under another, each from its own start, on one scale.
 type Waterfall struct{ lane lane }
 
-// Span returns the time from a call's start until the last of it, or until now.
-func Span(c *watch.Call, now time.Duration) time.Duration {
-	if !c.Over() {
-		return now - c.At
-	}
-	return max(c.Returned.Value, c.Ended.Value, c.FallbackEnded.Value) - c.At
-}
-
 // Fit sets the scale to show that much in an axis, which it draws.
 func (w *Waterfall) Fit(axis canvas.Area, longest time.Duration) {
 	w.lane.scale = scale{cell: cellSizes[levelFor(longest, axis.Width-1)], width: axis.Width}
