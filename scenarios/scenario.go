@@ -17,7 +17,13 @@ import (
 
 // A Scenario is a checked scenario file. It never changes, so any number of runs
 // may share it.
-type Scenario struct{ spec *spec.Scenario }
+type Scenario struct {
+	spec *spec.Scenario
+	// What it was parsed from.
+	file      string
+	data      []byte
+	overrides []watch.Change
+}
 
 // Load reads the file at a path or, if there is none, the built-in scenario of
 // that name. Its errors are those of [Parse].
@@ -59,7 +65,12 @@ func Parse(file string, data []byte, overrides ...watch.Change) (*Scenario, erro
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return &Scenario{spec: read}, nil
+	return &Scenario{spec: read, file: file, data: slices.Clone(data), overrides: slices.Clone(overrides)}, nil
+}
+
+// With returns the scenario with more overrides. Its errors are those of [Parse].
+func (s *Scenario) With(overrides ...watch.Change) (*Scenario, error) {
+	return Parse(s.file, s.data, slices.Concat(s.overrides, overrides)...)
 }
 
 // Name returns the scenario's name.
@@ -76,6 +87,14 @@ func (s *Scenario) Seed() int64 { return s.spec.Top().Seed }
 
 // Settings lists what an override can change.
 func (s *Scenario) Settings() []watch.Setting { return s.spec.Settings(false) }
+
+// Line returns the line of the file that gives a setting or, if none does, its entry.
+// It is 0 for an override, and for a path that is not there.
+func (s *Scenario) Line(path string) int { return s.spec.Line(path) }
+
+// Imported returns the prefix of the application's keys that an entry, such as
+// pools.orders, was imported from. It is empty for any other.
+func (s *Scenario) Imported(entry string) string { return s.spec.Imported[entry] }
 
 // Warnings returns a line, starting FILE:LINE:, for each thing that will not work
 // as it seems to, such as a key that has no effect.

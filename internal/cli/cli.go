@@ -29,8 +29,11 @@ const (
 
 const firstScenario = "orphan-pileup"
 
-// errUnmet says that an expectation failed.
-var errUnmet = errors.New("an expectation failed")
+var (
+	errUnmet = errors.New("an expectation failed")
+	// errToldUnmet is a missed goal or a doctor's warning, of which the output has told.
+	errToldUnmet = errors.New("see the output")
+)
 
 // Main runs the command that args name, and returns its exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
@@ -43,8 +46,11 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
-	if err == nil {
+	switch {
+	case err == nil:
 		return exitWell
+	case errors.Is(err, errToldUnmet):
+		return exitUnmet
 	}
 	printLines(stderr, err.Error())
 	if errors.Is(err, errUnmet) {
@@ -76,7 +82,8 @@ func newRoot() *cobra.Command {
 	f.declare(root)
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newRun(), newReplay(), newList(), newShow(), newSchema(), newHost(), newVersion())
+	root.AddCommand(newRun(), newReplay(), newDoctor(), newImport(), newCompare(), newSweep(), newTune(),
+		newList(), newShow(), newSchema(), newHost(), newVersion())
 	return root
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -51,6 +52,18 @@ func either(cmd *cobra.Command, name, first, second string, isSecond *bool, help
 
 // interactive reports whether to show the interface, rather than print.
 func (f *outputFlags) interactive(cmd *cobra.Command) bool {
-	screen, isFile := cmd.OutOrStdout().(*os.File)
-	return isFile && term.IsTerminal(screen.Fd()) && !f.headless && !f.json && !f.timeline
+	return isTerminal(cmd.OutOrStdout()) && !f.headless && !f.json && !f.timeline
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(file.Fd())
+}
+
+func printResult[R any](out io.Writer, result R, asJSON bool, text func(R) string) error {
+	if asJSON {
+		return printJSON(out, result)
+	}
+	_, err := fmt.Fprintln(out, strings.TrimSuffix(text(result), "\n"))
+	return err
 }

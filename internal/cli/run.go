@@ -44,7 +44,7 @@ func (f *runFlags) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	either(cmd, "clock", "real", "virtual", &f.options.Virtual, "in real time (the default), or simulated and repeatable")
-	flags.Var((*assignments)(&f.overrides), "set", "change a setting, as `PATH=VALUE`; may be repeated")
+	flags.Var(assignments(&f.overrides), "set", "change a setting, as `PATH=VALUE`; may be repeated")
 	_ = cmd.RegisterFlagCompletionFunc("set", completePath) // the flag exists
 	flags.Func("seed", "seed the randomness with `N`", func(n string) error { return flags.Set("set", "seed="+n) })
 	flags.Func("duration", "stop the arrivals after `TIME`", func(d string) error { return flags.Set("set", "duration="+d) })
@@ -56,19 +56,16 @@ func (f *runFlags) declare(cmd *cobra.Command) {
 	flags.BoolVar(&f.options.AllowRemote, "allow-remote", false, "let a backend's url, or a pool's host, lead off this machine")
 }
 
-// assignments is the value of --set. Its type's name tells completion that it may repeat.
-type assignments []watch.Change
-
-func (*assignments) String() string { return "" }
-func (*assignments) Type() string   { return "stringArray" }
-
-func (a *assignments) Set(text string) error {
+func parseAssignment(text string) (watch.Change, error) {
 	path, value, found := strings.Cut(text, "=")
 	if !found {
-		return errors.New("expected PATH=VALUE, such as pools.queryData.core=20")
+		return watch.Change{}, errors.New("expected PATH=VALUE, such as pools.queryData.core=20")
 	}
-	*a = append(*a, watch.Change{Path: path, Value: value})
-	return nil
+	return watch.Change{Path: path, Value: value}, nil
+}
+
+func assignments(all *[]watch.Change) repeated[watch.Change] {
+	return repeated[watch.Change]{all, parseAssignment}
 }
 
 func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {

@@ -21,6 +21,13 @@ var rules = []rule{
 	unknownPools, failingRequests,
 }
 
+// IDs are those that a finding can have.
+var IDs = []string{
+	"deadlock", "leak", "stuck", "tenant-stale", "tenant-lost", "orphans", "breaker-open", "retry-storm", "backend-overloaded",
+	"loader-blocked", "loader-failed", "pool-hogged", "process-failed", "bottleneck", "max-unreachable", "queue-wait-exceeds-timeout",
+	"queue-growing", "saturated", "unknown-pool", "requests-failing", "requests-degraded",
+}
+
 // Of returns what is wrong, the deepest cause first. It is never nil.
 func Of(s *watch.Snapshot) []watch.Finding {
 	found := []watch.Finding{}

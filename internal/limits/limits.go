@@ -23,6 +23,22 @@ var (
 	Values    = Limit{2_000_000, "values after YAML aliases are expanded"}
 )
 
+// Limits on an application's configuration.
+var (
+	ConfigBytes  = Limit{4 << 20, "bytes in a configuration file"}
+	ConfigKeys   = Limit{200_000, "keys in a configuration file"}
+	ConfigDepth  = Limit{64, "levels of nesting"}
+	ConfigNames  = Limit{1000, "pools, commands and clients in an application"}
+	Placeholders = Limit{100, "placeholders in one value"}
+)
+
+// Limits on a study.
+var (
+	Variants    = Limit{10_000, "variants in a study"}
+	StudyRuns   = Limit{100_000, "runs in a study"}
+	StudyEvents = Limit{10_000, "million events in a study"}
+)
+
 // Limits on a run.
 var (
 	Threads        = Limit{100_000, "live threads"}

@@ -9,9 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/lipgloss/table"
-
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/scenarios"
 )
@@ -107,23 +104,15 @@ func tabulate[T any](rows map[string]T, headers string, cells func(T) []any) str
 	if len(rows) == 0 {
 		return ""
 	}
-	name, figure := lipgloss.NewStyle(), lipgloss.NewStyle().Align(lipgloss.Right).PaddingLeft(2)
-	t := table.New().BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false).BorderColumn(false).
-		StyleFunc(func(_, column int) lipgloss.Style {
-			if column == 0 {
-				return name
-			}
-			return figure
-		}).
-		Row(strings.Fields(headers)...)
+	table := [][]string{strings.Fields(headers)}
 	for _, key := range slices.Sorted(maps.Keys(rows)) {
-		row := []string{watch.Printable(key)}
+		row := []string{key}
 		for _, cell := range cells(rows[key]) {
 			row = append(row, fmt.Sprint(cell))
 		}
-		t.Row(row...)
+		table = append(table, row)
 	}
-	return strings.TrimRight(t.String(), "\n")
+	return columns(table, "lr")
 }
 
 func brief(ms scenarios.Millis) string {

@@ -20,17 +20,22 @@ func Hint(word string, valid []string) string {
 	if len(valid) == 0 {
 		return "there are none"
 	}
-	word = fold(word)
-	nearest, least := "", longestWord+1
-	for _, candidate := range valid {
-		if d := distance(word, fold(candidate)); d < least {
-			nearest, least = candidate, d
-		}
-	}
-	if least > max(2, len(word)/2) && len(valid) <= mostListed {
+	nearest, least := Nearest(word, valid)
+	if least > max(2, len(fold(word))/2) && len(valid) <= mostListed {
 		return "choose from " + strings.Join(slices.Compact(slices.Clone(valid)), ", ")
 	}
 	return fmt.Sprintf("did you mean %q?", nearest)
+}
+
+// Nearest returns the valid word that is fewest edits away, whatever its case.
+func Nearest(word string, valid []string) (nearest string, edits int) {
+	word, edits = fold(word), longestWord+1
+	for _, candidate := range valid {
+		if d := distance(word, fold(candidate)); d < edits {
+			nearest, edits = candidate, d
+		}
+	}
+	return nearest, edits
 }
 
 // distance counts one word inside the other, as in coreSize for core, as near.

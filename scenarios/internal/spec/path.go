@@ -178,5 +178,14 @@ func (s *Scenario) Settings(running bool) (all []watch.Setting) {
 	return all
 }
 
+// Line returns that of a setting, or else of its entry, or 0.
+func (s *Scenario) Line(path string) int {
+	where, key := splitPath(path)
+	if e := s.entities[where]; e != nil {
+		return e.entry().PositionOf(key).Line
+	}
+	return 0
+}
+
 // AddPool makes a pool that a change adds known by its paths.
 func (s *Scenario) AddPool(p *Pool) { s.put(address{pools, p.Name}, p) }

@@ -104,6 +104,7 @@ func (r *reader) readTop(root *yaml.Node) {
 		part{initializers, r.readInitializers},
 		part{"changes", r.readChanges},
 		part{"expect", r.readExpect},
+		part{"imported", r.readImported},
 	)
 }
 
@@ -183,5 +184,15 @@ func (r *reader) readExpect(section pair) {
 			continue
 		}
 		r.scenario.Expect = append(r.scenario.Expect, e)
+	}
+}
+
+func (r *reader) readImported(section pair) {
+	r.scenario.Imported = map[string]string{}
+	for _, p := range r.pairs(section.value, "imported") {
+		prefix, err := text.parse(p.value)
+		if r.scenario.Imported[p.key] = prefix; err != nil {
+			r.problems.Add(p.at, "imported %s: %v", quote(p.key), err)
+		}
 	}
 }

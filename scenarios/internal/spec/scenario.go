@@ -18,6 +18,8 @@ type Scenario struct {
 	Folder  string
 	Changes []*Change
 	Expect  []Expectation
+	// Imported maps the path of an entry to the prefix of the keys that it came from.
+	Imported map[string]string
 
 	entities map[address]entity
 	order    []address

@@ -22,6 +22,8 @@ func Schema() any {
 			string(Set):     object{"type": "object", "description": "New values by path, applied together."},
 			string(AddPool): namesOf(pool),
 		}, "at"), actions...)),
+		"imported": object{"type": "object", "additionalProperties": text.schema,
+			"description": "Maps an entry to the prefix of the application's keys that it came from, for pooltop tune."},
 		"expect": object{"type": "object", "additionalProperties": scalarValue,
 			"description": `Maps a path in the report to a value, or to a comparison such as "< 3100".`},
 	})

@@ -38,6 +38,9 @@ func (s *Scenario) Write(more []*Change) ([]byte, error) {
 	if expect := s.Top().given["expect"].node; expect != nil && len(more) == 0 {
 		add(document, "expect", plain(expect))
 	}
+	if imported := s.Top().given["imported"].node; imported != nil {
+		add(document, "imported", plain(imported))
+	}
 	return encode(document)
 }
 

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/internal/doctor"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/frameworks"
+	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/internal/spelling"
+)
+
+func newDoctor() *cobra.Command {
+	var d doctor.Doctor
+	var json bool
+	cmd := &cobra.Command{
+		Use:   "doctor FILE|FOLDER...",
+		Short: "Say what is in force in an application's files, and what will go wrong",
+		Long: "Read application.yml, .properties, env files and Spring XML as Spring does, or find them\n" +
+			"in a folder. Print the pools and timeouts in force, and what is wrong with them.\n" +
+			"It also checks scenario files.\n\nIt exits 1 if there is a warning or an error.",
+		Example: "  pooltop doctor .\n  pooltop doctor application.yml prod.env --profile prod --latency 200ms",
+		Args:    someFiles,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if d.Latency < 0 {
+				return usageError(cmd, errors.New("a latency cannot be negative"))
+			}
+			report, err := d.Examine(cmd.Context(), paths)
+			if err == nil {
+				err = printResult(cmd.OutOrStdout(), report, json, printer.Diagnosis)
+			}
+			if err == nil && !report.Healthy() {
+				return errToldUnmet
+			}
+			return err
+		},
+	}
+	declareApplication(cmd, &d.Options)
+	cmd.Flags().DurationVar(&d.Latency, "latency", 0, "the `TIME` that a call usually takes, to check the wait in each queue")
+	ids := slices.Concat(doctor.IDs, findings.IDs)
+	cmd.Flags().Func("ignore", "leave out the findings with this `ID`; may be repeated", func(list string) error {
+		for id := range strings.SplitSeq(strings.ToLower(list), ",") {
+			if d.Ignore = append(d.Ignore, id); !slices.Contains(ids, id) {
+				return fmt.Errorf("there is no such finding; %s", spelling.Hint(id, ids))
+			}
+		}
+		return nil
+	})
+	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(ids, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	cmd.Flags().BoolVar(&json, "json", false, "print the report as JSON")
+	return cmd
+}
+
+func someFiles(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usageError(cmd, errors.New("name some configuration files, or a project's folder"))
+	}
+	return nil
+}
+
+// declareApplication declares the flags for what an application's files cannot tell.
+func declareApplication(cmd *cobra.Command, options *frameworks.Options) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&options.Profiles, "profile", nil, "make the profile `NAME` active, in place of those that the files choose")
+	flags.Func("stack", "`netflix|boot3|xml`: the frameworks' generation, which is otherwise inferred", func(name string) (err error) {
+		options.Stack, err = frameworks.ParseStack(name)
+		return err
+	})
+	_ = cmd.RegisterFlagCompletionFunc("stack", cobra.FixedCompletions(frameworks.Stacks, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	flags.Func("cpus", "the `N` processors of its machine, on which some defaults depend", func(text string) (err error) {
+		if options.CPUs, err = strconv.Atoi(text); err != nil || options.CPUs < 1 {
+			return errors.New("expected a whole number above 0")
+		}
+		return nil
+	})
+}

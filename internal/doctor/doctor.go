@@ -1,0 +1,105 @@
+// Package doctor says what is in force in an application's files, and what will go wrong.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/frameworks"
+	"github.com/pooltop/pooltop/internal/setup"
+	"github.com/pooltop/pooltop/internal/spring"
+)
+
+// A Doctor has what the files cannot tell.
+type Doctor struct {
+	frameworks.Options
+	// Latency is how long a call usually takes, or 0 if that is unknown.
+	Latency time.Duration
+	// Ignore has the ids of findings to leave out.
+	Ignore []string
+}
+
+// A Report is what a doctor found. None of its lists is nil.
+type Report struct {
+	Assumptions []string        `json:"assumptions"`
+	Effective   []setup.Row     `json:"effective"`
+	Findings    []setup.Finding `json:"findings"`
+}
+
+// Healthy reports whether nothing is worse than a remark.
+func (r *Report) Healthy() bool {
+	return !slices.ContainsFunc(r.Findings, func(f setup.Finding) bool { return f.Severity != setup.Info })
+}
+
+// Examine checks some files, folders and scenarios.
+func (d *Doctor) Examine(ctx context.Context, paths []string) (*Report, error) {
+	var apps []*setup.App
+	var configuration []string
+	for _, path := range paths {
+		if !isScenario(path) {
+			configuration = append(configuration, path)
+			continue
+		}
+		app, err := examineScenario(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		apps = append(apps, app)
+	}
+	configured, err := d.examineConfiguration(configuration)
+	return d.report(append(configured, apps...)), err
+}
+
+func (d *Doctor) examineConfiguration(paths []string) (apps []*setup.App, _ error) {
+	if paths == nil {
+		return nil, nil
+	}
+	projects, err := spring.Find(paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, project := range projects {
+		app, err := frameworks.Read(project, d.Options)
+		if err != nil {
+			return nil, err
+		}
+		d.diagnose(app, project)
+		apps = append(apps, app)
+	}
+	return apps, nil
+}
+
+func (d *Doctor) report(apps []*setup.App) *Report {
+	report := &Report{Assumptions: []string{}, Effective: []setup.Row{}, Findings: []setup.Finding{}}
+	severities := []setup.Severity{setup.Error, setup.Warning, setup.Info}
+	assumed := map[string]bool{}
+	for _, app := range apps {
+		name := ""
+		if len(apps) > 1 {
+			name = cmp.Or(app.Name, "the configuration")
+		}
+		for _, assumption := range app.Assumptions {
+			if !assumed[assumption] {
+				report.Assumptions, assumed[assumption] = append(report.Assumptions, assumption), true
+			}
+		}
+		for _, row := range app.Rows {
+			row.App = name
+			report.Effective = append(report.Effective, row)
+		}
+		slices.SortStableFunc(app.Findings, func(a, b setup.Finding) int {
+			return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+		})
+		for _, f := range app.Findings {
+			if f.App = name; f.Data == nil {
+				f.Data = setup.Data{}
+			}
+			if !slices.Contains(d.Ignore, f.ID) {
+				report.Findings = append(report.Findings, f)
+			}
+		}
+	}
+	return report
+}

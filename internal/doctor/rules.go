@@ -1,0 +1,80 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pooltop/pooltop/internal/setup"
+	"github.com/pooltop/pooltop/internal/spring"
+)
+
+// A link is a chain whose missing parts are empty rather than nil, so that all in them is unknown.
+type link struct {
+	setup.Guard
+	pool   setup.Pool
+	client setup.Client
+	// latency is in milliseconds, and 0 if it is unknown.
+	latency float64
+}
+
+// A rule returns a finding with no ID if a chain is in order.
+type rule struct {
+	check func(link) setup.Finding
+	// shownBy is the trouble under which the finding can be watched.
+	shownBy trouble
+}
+
+var rules = []rule{
+	{noReadTimeout, hangs}, {orphanWindow, hangs}, {retryStacksOrphans, hangs}, {retryExceedsTimeout, hangs}, {retryNonIdempotent, none},
+	{unboundedQueue, overload}, {maxNeverReached, overload}, {thresholdShadowsSize, overload}, {queueWaitExceedsTimeout, overload},
+	{silentDiscard, overload}, {poolExceedsConnections, overload},
+}
+
+// IDs are those of the findings about an application's files.
+var IDs = []string{
+	"orphan-window", "timeout-not-enforced", "no-read-timeout", "retry-stacks-orphans", "retry-exceeds-timeout", "retry-non-idempotent",
+	"unbounded-queue", "max-never-reached", "queue-threshold-shadows-size", "queue-wait-exceeds-timeout", "silent-discard", "pool-exceeds-connections",
+	"ignored-key", "ineffective-key", "shadowed-key", "duplicate-key", "invalid-value", "value-adjusted", "missing-base-config", "unresolved-placeholder",
+}
+
+func orEmpty[T any](part *T) (value T) {
+	if part != nil {
+		value = *part
+	}
+	return value
+}
+
+// diagnose adds the findings of each chain. A spare one adds only those of a new kind for their subject.
+func (d *Doctor) diagnose(app *setup.App, project *spring.Project) {
+	told, queued := map[string]bool{}, false
+	willStart := !slices.ContainsFunc(app.Findings, func(f setup.Finding) bool { return f.Data["fails_start"] == true })
+	for _, chain := range app.Chains {
+		l := link{orEmpty(chain.Guard), orEmpty(chain.Pool), orEmpty(chain.Client), d.Latency.Seconds() * 1000}
+		queued = queued || l.Timeout.Known && l.pool.Depth.On()
+		for _, rule := range rules {
+			f := rule.check(l)
+			kind, whole := f.ID+" "+f.Subject, fmt.Sprint(f.ID, f.Subject, f.At, f.Data)
+			if f.ID == "" || told[whole] || chain.Spare && told[kind] {
+				continue
+			}
+			if told[kind], told[whole] = true, true; willStart {
+				f.Show = d.command(project, f.ID, chain, rule.shownBy)
+			}
+			app.Findings = append(app.Findings, f)
+		}
+	}
+	if queued && d.Latency == 0 {
+		app.Assumptions = append(app.Assumptions, "The wait in a queue is not checked against the timeout without --latency.")
+	}
+}
+
+// A figures is what a finding's arithmetic is done on.
+type figures map[string]setup.Value
+
+func warning(id, subject string, at setup.Place, data figures, why, fix string) setup.Finding {
+	f := setup.Finding{ID: id, Severity: setup.Warning, Subject: subject, At: at, Data: setup.Data{}, Why: why, Fix: fix}
+	for name, value := range data {
+		f.Data[name] = value.JSON()
+	}
+	return f
+}

@@ -1,0 +1,64 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A Goal is a bound on one of the report's figures.
+type Goal struct {
+	Path, Text string
+	comparison string
+	bound      float64
+}
+
+var goalForm = regexp.MustCompile(`^\s*([^<>=]+?)\s*(<=|>=|==|<|>|=)\s*(\S+)\s*$`)
+
+// ParseGoal reads a path, a comparison and a number. That may be a share, such as 5%, for
+// a figure that is one, or a time for one in milliseconds.
+func ParseGoal(text string) (Goal, error) {
+	parts := goalForm.FindStringSubmatch(text)
+	if parts == nil {
+		return Goal{}, errors.New("expected REPORT_PATH<=VALUE, in quotes, such as 'loads.main.failed_share<=1%'")
+	}
+	g := Goal{Path: parts[1], Text: strings.Join(parts[1:], ""), comparison: parts[2]}
+	if n, err := strconv.ParseFloat(parts[3], 64); err == nil && n >= 0 {
+		g.bound = n
+		return g, nil
+	}
+	bound, err := parseQuantity(parts[3])
+	switch g.bound = float64(bound.millionths) / million; {
+	case err != nil:
+		return g, err
+	case bound.unit == "%" && strings.HasSuffix(g.Path, "_share"):
+		g.bound /= 100
+	case bound.unit != "" && (bound.unit != timeUnit || !strings.HasSuffix(g.Path, "_ms")):
+		return g, fmt.Errorf("%s is not measured in the unit of %s", g.Path, parts[3])
+	}
+	return g, nil
+}
+
+func (g Goal) metBy(value float64) bool {
+	equal := value == g.bound && strings.Contains(g.comparison, "=")
+	return equal || value < g.bound && g.comparison[0] == '<' || value > g.bound && g.comparison[0] == '>'
+}
+
+// shortfall is 0 for a value that meets the goal, and nears 1 as it gets further off, so
+// that those of different goals can be added.
+func (g Goal) shortfall(value float64) float64 {
+	const least = 1e-9 // for a value that is on a strict bound
+	switch off := math.Abs(value - g.bound); {
+	case g.metBy(value):
+		return 0
+	case math.IsNaN(value):
+		return 1
+	case g.bound == 0:
+		return least + off/(off+1)
+	default:
+		return least + off/(off+g.bound)
+	}
+}

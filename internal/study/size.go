@@ -1,0 +1,83 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// pilotEvents is how much of one run is made to size a study.
+const pilotEvents = 200_000
+
+// Size is how much a study has to do, at most.
+type Size struct {
+	Variants, Runs int
+	// Takes is a rough estimate, for this machine.
+	Takes time.Duration
+}
+
+func (s Size) String() string {
+	return fmt.Sprintf("%d variants, up to %d runs, about %s", s.Variants, s.Runs, watch.Brief(max(s.Takes.Round(time.Second), time.Second)))
+}
+
+// A pilot is the beginning of one run.
+type pilot struct {
+	figures figures
+	// events and takes are what the whole run would need.
+	events float64
+	takes  time.Duration
+}
+
+func (t trial) pilot(ctx context.Context) (pilot, error) {
+	run, err := t.start()
+	if err != nil {
+		return pilot{}, err
+	}
+	began, events, scale := time.Now(), 1, 1.0
+	for events < pilotEvents && run.Step(ctx, clock.Forever) {
+		events++
+	}
+	if !run.Ended() {
+		scale = max(1, float64(t.length())/float64(max(run.Now(), time.Millisecond)))
+	}
+	const longest = 1000 * time.Hour // far past any limit, and far from overflow
+	takes := time.Duration(min(float64(time.Since(began))*scale, float64(longest)))
+	return pilot{figuresOf(run.Report()), float64(events) * scale, takes}, nil
+}
+
+// length is the run's duration, or that of an endless one.
+func (t trial) length() time.Duration {
+	variant, _ := t.scenario.With(t.set...) // the run has started
+	settings := variant.Settings()
+	i := slices.IndexFunc(settings, func(s watch.Setting) bool { return s.Path == "duration" })
+	if length, err := time.ParseDuration(settings[i].Value); err == nil {
+		return length
+	}
+	return time.Minute
+}
+
+// size refuses a study that could not finish. It goes by the mean of its pilots.
+func (s *Study) size(variants, runs int, pilots ...pilot) error {
+	var events, seconds float64
+	for _, p := range pilots {
+		share := float64(runs) / float64(len(pilots))
+		events, seconds = events+p.events*share, seconds+p.takes.Seconds()*share/float64(runtime.GOMAXPROCS(0))
+	}
+	size := Size{variants, runs, time.Duration(min(seconds, 1e9) * float64(time.Second))}
+	const advice = "Vary fewer values, or lower --duration or --seeds"
+	switch {
+	case runs > limits.StudyRuns.Max:
+		return fmt.Errorf("%w: %v. %s", limits.StudyRuns, size, advice)
+	case events/1e6 > float64(limits.StudyEvents.Max):
+		return fmt.Errorf("%w: %v. %s", limits.StudyEvents, size, advice)
+	case s.Sized != nil:
+		s.Sized(size)
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+// Package study answers questions about a scenario by running variants of it many
+// times on the virtual clock. Every variant gets the same seeds, and so the same
+// arrivals, and no result depends on the number of cores.
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// A Study is how to run variants. When its context is done, it returns what it has.
+type Study struct {
+	// Seeds is how many each variant gets, counting from its scenario's own.
+	Seeds int
+	// Sized, if not nil, is told the size before the runs begin.
+	Sized func(Size)
+	// Ran, if not nil, is called after each run, from any goroutine.
+	Ran func()
+}
+
+var options = scenarios.Options{Virtual: true, Headless: true}
+
+// A trial is one run to make.
+type trial struct {
+	scenario *scenarios.Scenario
+	set      []watch.Change
+	seed     int64
+}
+
+// An outcome has no figures if its run was not made, or not to its end.
+type outcome struct {
+	figures  figures
+	findings []watch.Finding
+	// err is the limit that stopped the run.
+	err error
+}
+
+func (s *Study) check(changed ...string) error {
+	if s.Seeds < 2 {
+		return errors.New("an interval takes at least 2 seeds")
+	}
+	if slices.ContainsFunc(changed, func(path string) bool { return strings.EqualFold(path, "seed") }) {
+		return errors.New("every variant has the same seeds; --seed sets the first")
+	}
+	return nil
+}
+
+// trials returns one for each seed, counting from first.
+func (s *Study) trials(scenario *scenarios.Scenario, set []watch.Change, first int64) []trial {
+	all := make([]trial, s.Seeds)
+	for i := range all {
+		all[i] = trial{scenario, set, first + int64(i)}
+	}
+	return all
+}
+
+// run makes the trials on every core, and keeps the figures at these paths.
+func (s *Study) run(ctx context.Context, trials []trial, paths []string) []outcome {
+	outcomes := make([]outcome, len(trials))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(trials)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				if outcomes[i] = trials[i].run(ctx, paths); s.Ran != nil && ctx.Err() == nil {
+					s.Ran()
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return outcomes
+}
+
+func (t trial) start() (*scenarios.Run, error) {
+	seeded, err := t.scenario.With(append(slices.Clip(t.set), watch.Change{Path: "seed", Value: strconv.FormatInt(t.seed, 10)})...)
+	if err != nil {
+		return nil, err
+	}
+	return seeded.Start(options)
+}
+
+func (t trial) run(ctx context.Context, paths []string) outcome {
+	run, err := t.start()
+	if err != nil {
+		return outcome{err: err}
+	}
+	run.Finish(ctx)
+	switch {
+	case run.Err() != nil:
+		return outcome{err: fmt.Errorf("the run was stopped: %w", run.Err())}
+	case ctx.Err() != nil:
+		return outcome{}
+	}
+	report, last := run.Report(), run.Snapshot()
+	return outcome{figures: figuresOf(report).only(paths), findings: findings.Of(&last)}
+}
+
+// whole reports whether every run was made to its end, and the first limit that one hit.
+func whole(outcomes []outcome) (bool, error) {
+	for _, o := range outcomes {
+		if o.figures == nil {
+			return false, o.err
+		}
+	}
+	return true, nil
+}
