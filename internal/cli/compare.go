@@ -25,7 +25,7 @@ func newCompare() *cobra.Command {
 			return nil
 		},
 		ValidArgsFunction: completeScenario,
-		RunE:              func(cmd *cobra.Command, args []string) error { return f.compare(cmd, args) },
+		RunE:              f.compare,
 	}
 	f.declare(cmd, 10, "change a setting of the second, as `PATH=VALUE`; may be repeated")
 	return cmd

@@ -61,7 +61,10 @@ func examineScenario(ctx context.Context, path string) (*setup.App, error) {
 	if err != nil {
 		return nil, err
 	}
-	for events := 0; events < mostEvents && run.Step(ctx, clock.Forever); events++ {
+	for range mostEvents {
+		if !run.Step(ctx, clock.Forever) {
+			break
+		}
 	}
 	run.Stop()
 	last := run.Snapshot()

@@ -13,7 +13,11 @@ func noReadTimeout(l link) setup.Finding {
 	if !read.IsUnbounded() {
 		return setup.Finding{}
 	}
-	f := warning("no-read-timeout", l.client.Subject, read.At, nil,
+	at := read.At
+	if !read.IsWritten() && l.client.Connect.IsWritten() { // it belongs beside that one
+		at = l.client.Connect.At
+	}
+	f := warning("no-read-timeout", l.client.Subject, at, nil,
 		"There is no read timeout, so one call that is never answered holds its thread for ever.", fmt.Sprintf("Set %s.", read.Key))
 	f.Severity = setup.Error
 	return f

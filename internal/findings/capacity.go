@@ -21,6 +21,9 @@ func short(s *watch.Snapshot, p *watch.Pool) (since time.Duration, is bool) {
 	if now := strain.Since; now.Known && (p.Queued.Value > 0 && s.At-now.Value >= passing || p.Full() && strain.Overflowed > 0) {
 		return now.Value, true
 	}
+	if last := strain.Since; s.Ending != nil && last.Known && last.Value == strain.WorstSince && strain.LastArrival-last.Value >= passing {
+		return last.Value, true // its queue had no need to grow: the callers' own limit bounded it
+	}
 	return strain.WorstSince, s.Ending != nil && (strain.Overflowed > 0 || strain.WorstAt-strain.WorstSince >= passing)
 }
 

@@ -30,7 +30,7 @@ func deadlocks(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 	g := newGraph(s)
 	for _, r := range g.inOrder {
 		if cycle := g.search(r, nil); cycle != nil {
-			found = append(found, describe(s, cycle))
+			found = append(found, describe(cycle))
 		}
 	}
 	return found
@@ -113,7 +113,7 @@ func (g graph) search(r *resource, path []link) []link {
 	return nil
 }
 
-func describe(s *watch.Snapshot, cycle []link) watch.Finding {
+func describe(cycle []link) watch.Finding {
 	var told []string
 	for _, l := range cycle[:min(len(cycle), mostLinksTold)] {
 		told = append(told, l.String())

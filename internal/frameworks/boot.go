@@ -75,7 +75,9 @@ func (r *reading) settleExecutor(p *setup.Pool) {
 	p.Queue = orNone(p.Queue)
 	p.Wanted, p.Reach, p.Depth = p.Max, p.Max, p.Queue
 	if p.Queue.IsUnbounded() || !p.Queue.Known {
-		p.Reach = setup.Derive(max(p.Core.N, 1), p.Core, p.Queue)
+		if least := max(p.Core.N, 1); !p.Max.Known || p.Max.N != least {
+			p.Reach = setup.Derive(least, p.Core, p.Queue)
+		}
 		p.Stunted, p.HowToGrow = "only a full queue starts more, and this one has no limit", fmt.Sprintf("Set %s, or raise %s.", p.Queue.Key, lastWord(p.Core.Key))
 	}
 	switch at := cmp.Or(p.Max.At, p.Core.At); {

@@ -36,7 +36,7 @@ var (
 var (
 	Variants    = Limit{10_000, "variants in a study"}
 	StudyRuns   = Limit{100_000, "runs in a study"}
-	StudyEvents = Limit{10_000, "million events in a study"}
+	StudyEvents = Limit{2000, "million events in a study"}
 )
 
 // Limits on a run.

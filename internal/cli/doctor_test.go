@@ -1,0 +1,167 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pooltop/pooltop/internal/cli"
+)
+
+type diagnosis struct {
+	Effective []struct {
+		Subject, Field, From string
+		Value                any
+	}
+	Findings []diagnosed
+}
+
+type diagnosed struct {
+	ID, Severity, Subject, At, Show string
+	Data                            map[string]any
+}
+
+type configCase struct {
+	diagnosis
+	ID              string
+	Files, Profiles []string
+	Assume          struct {
+		Stack   string
+		CPUs    int
+		Latency int `json:"latency_ms"`
+	}
+	MustNot []diagnosed `json:"must_not"`
+}
+
+func (c configCase) args() []string {
+	args := append([]string{"doctor", "--json", "--stack", c.Assume.Stack, "--latency", fmt.Sprint(c.Assume.Latency, "ms")}, c.Files...)
+	if c.Assume.CPUs > 0 {
+		args = append(args, "--cpus", fmt.Sprint(c.Assume.CPUs))
+	}
+	for _, profile := range c.Profiles {
+		args = append(args, "--profile", profile)
+	}
+	return args
+}
+
+func configCases(t *testing.T) []configCase {
+	t.Helper()
+	t.Chdir("../../testdata/configs")
+	var all struct{ Cases []configCase }
+	data, _ := os.ReadFile("expected.json")
+	if err := json.Unmarshal(data, &all); err != nil || len(all.Cases) == 0 {
+		t.Fatal("no cases:", err)
+	}
+	return all.Cases
+}
+
+func output(t *testing.T, args ...string) (stdout []byte, code int) {
+	t.Helper()
+	var out, errOut bytes.Buffer
+	if code = cli.Main(args, &out, &errOut); code == 2 {
+		t.Fatalf("pooltop %v: %s", args, &errOut)
+	}
+	return out.Bytes(), code
+}
+
+func decoded[T any](t *testing.T, args ...string) (result T, code int) {
+	t.Helper()
+	data, code := output(t, args...)
+	if err := json.Unmarshal(data, &result); err != nil {
+		t.Fatal(err)
+	}
+	return result, code
+}
+
+func TestTheDoctorAgreesWithTheConfigurationCases(t *testing.T) {
+	for _, c := range configCases(t) {
+		t.Run(c.ID, func(t *testing.T) {
+			got, code := decoded[diagnosis](t, c.args()...)
+			rows := map[string]string{}
+			for _, row := range got.Effective {
+				rows[row.Subject+" "+row.Field] = fmt.Sprint(row.Value, " from ", row.From)
+			}
+			for _, want := range c.Effective {
+				if name, row := want.Subject+" "+want.Field, fmt.Sprint(want.Value, " from ", want.From); rows[name] != row {
+					t.Errorf("%s is %s, want %s", name, rows[name], row)
+				}
+			}
+			wantCode := 0
+			for _, want := range c.Findings {
+				i := slices.IndexFunc(got.Findings, func(f diagnosed) bool {
+					for name, value := range want.Data {
+						if !reflect.DeepEqual(f.Data[name], value) {
+							return false
+						}
+					}
+					return f.ID == want.ID && f.Subject == want.Subject && f.Severity == want.Severity && f.At == want.At
+				})
+				if i < 0 {
+					t.Fatalf("no %+v among %+v", want, got.Findings)
+				}
+				if got.Findings = slices.Delete(got.Findings, i, i+1); want.Severity != "info" {
+					wantCode = 1
+				}
+			}
+			for _, f := range got.Findings {
+				banned := func(m diagnosed) bool { return m.ID == f.ID && (m.Subject == "" || m.Subject == f.Subject) }
+				if f.Severity != "info" || slices.ContainsFunc(c.MustNot, banned) {
+					t.Errorf("false alarm: %+v", f)
+				}
+			}
+			if code != wantCode {
+				t.Errorf("exit %d, want %d", code, wantCode)
+			}
+		})
+	}
+}
+
+func TestEachFindingsCommandShowsIt(t *testing.T) {
+	live := map[string][]string{
+		"orphan-window": {"orphans"}, "retry-stacks-orphans": {"orphans"}, "retry-exceeds-timeout": {"orphans"},
+		"no-read-timeout": {"orphans", "stuck"}, "unbounded-queue": {"queue-growing"}, "max-never-reached": {"max-unreachable", "saturated"},
+		"queue-threshold-shadows-size": {"saturated"}, "queue-wait-exceeds-timeout": {"queue-wait-exceeds-timeout"},
+		"silent-discard": {"saturated"}, "pool-exceeds-connections": {"bottleneck"},
+	}
+	file, shown := filepath.Join(t.TempDir(), "shown.yaml"), map[string]bool{}
+	for _, c := range configCases(t) {
+		got, _ := decoded[diagnosis](t, c.args()...)
+		for _, f := range got.Findings {
+			command, _, found := strings.Cut(f.Show, " > ")
+			if !found {
+				continue
+			}
+			scenario, _ := output(t, strings.Fields(command)[1:]...)
+			if err := os.WriteFile(file, scenario, 0o600); err != nil {
+				t.Fatal(err)
+			}
+			report, _ := decoded[diagnosis](t, "run", file, "--clock", "virtual", "--json", "--duration", "20s")
+			if shown[f.ID] = true; !slices.ContainsFunc(report.Findings, func(l diagnosed) bool { return slices.Contains(live[f.ID], l.ID) }) {
+				t.Errorf("%s: %s shows %+v, and not %s", c.ID, command, report.Findings, f.ID)
+			}
+		}
+	}
+	if len(shown) != len(live) {
+		t.Errorf("only these were shown: %v", shown)
+	}
+}
+
+func TestEveryCaseIsImportedAsAScenarioThatRunsWithNoWarning(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "imported.yaml")
+	for _, c := range configCases(t) {
+		scenario, _ := output(t, append([]string{"import"}, c.Files...)...)
+		if err := os.WriteFile(file, scenario, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var out, errOut bytes.Buffer
+		if code := cli.Main([]string{"run", file, "--clock", "virtual", "--json", "--duration", "5s"}, &out, &errOut); code != 0 || errOut.Len() > 0 {
+			t.Errorf("%s: exit %d: %s", c.ID, code, &errOut)
+		}
+	}
+}
