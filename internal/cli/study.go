@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -54,17 +56,22 @@ func (r repeated[T]) Set(text string) error {
 // load reads a scenario, and warns of what has no effect in it once the study's own changes are made.
 func (f *studyFlags) load(cmd *cobra.Command, nameOrPath string, set ...watch.Change) (*scenarios.Scenario, error) {
 	scenario, err := scenarios.Load(nameOrPath, append(set, f.common...)...)
-	if err != nil {
+	if err != nil && strings.HasPrefix(filepath.Base(nameOrPath), "application") {
+		return nil, fmt.Errorf("%w\nIf this is an application's configuration, pooltop import makes a scenario of it", err)
+	} else if err != nil {
 		return nil, err
 	}
-	var first []watch.Change
-	for _, axis := range f.axes {
-		first = append(first, watch.Change{Path: axis.Path, Value: axis.Values[0]})
-	}
-	if variant, err := scenario.With(first...); err == nil {
+	if variant, err := scenario.With(f.firstVariant()...); err == nil {
 		printLines(cmd.ErrOrStderr(), strings.Join(variant.Warnings(), "\n"))
 	}
 	return scenario, nil
+}
+
+func (f *studyFlags) firstVariant() (first []watch.Change) {
+	for _, axis := range f.axes {
+		first = append(first, watch.Change{Path: axis.Path, Value: axis.Values[0]})
+	}
+	return first
 }
 
 // conduct runs a study with its progress on stderr, and prints its result.

@@ -38,6 +38,9 @@ func (f *tuneFlags) tune(cmd *cobra.Command, nameOrPath string) error {
 		return err
 	}
 	origin := frameworks.Origin{Block: scenario.Imported, Settings: scenario.Settings()}
+	if err := origin.Allows(f.firstVariant()); err != nil {
+		return err
+	}
 	tuning, err := conduct(cmd, &f.studyFlags, func(s *study.Study) (*study.Tuning, error) {
 		t, err := s.Tune(cmd.Context(), scenario, f.axes, f.goals, origin.Complete)
 		if err == nil && t.Best != nil {

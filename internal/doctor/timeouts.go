@@ -34,7 +34,7 @@ func orphanWindow(l link) setup.Finding {
 	if read.IsUnbounded() {
 		lasts, longer = "for ever", "for ever"
 	}
-	fix := fmt.Sprintf("Set %s so that connect + read is below %s.", read.Key, l.Timeout.Time())
+	fix := fmt.Sprintf("Set %s below %s, with room left for connecting.", read.Key, l.Timeout.Time())
 	if l.Command != nil && l.Command.OnCaller.On() {
 		return warning("timeout-not-enforced", l.Subject, cmp.Or(read.At, l.Timeout.At), data, fmt.Sprintf(
 			"The timeout is %s, but under semaphore isolation the caller itself reads, %s, and so is held %s.", l.Timeout.Time(), lasts, longer), fix)

@@ -53,7 +53,15 @@ func topic(name string) string {
 }
 
 // chainHystrix gives each command its pool and its client. The first of each is the default.
-func (r *reading) chainHystrix(commands []command, pools []*setup.Pool, clients clients) {
+func (r *reading) chainHystrix(commands []command, pools []*setup.Pool, clients clients, wraps bool) {
+	named := pools[1:]
+	for _, client := range clients.others {
+		if wraps && !slices.ContainsFunc(pools, func(p *setup.Pool) bool { return topic(p.Name) == topic(client.Name) }) {
+			own := *pools[0] // Feign gives each client a pool, for which the default is only a pattern
+			own.Name, own.Core.Block = client.Name, hystrixPool.block(r.Stack, client.Name)
+			pools = append(pools, &own)
+		}
+	}
 	poolFor := func(name string) *setup.Pool {
 		return pools[max(0, slices.IndexFunc(pools, func(p *setup.Pool) bool { return topic(p.Name) == topic(name) }))]
 	}
@@ -66,7 +74,7 @@ func (r *reading) chainHystrix(commands []command, pools []*setup.Pool, clients 
 	for _, client := range clients.others {
 		add(commands[0], poolFor(client.Name), client, false)
 	}
-	for _, pool := range pools[1:] {
+	for _, pool := range named {
 		if clients.about(pool.Name) == nil {
 			add(commands[0], pool, clients.usual(), false)
 		}

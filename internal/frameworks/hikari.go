@@ -2,6 +2,7 @@ package frameworks
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pooltop/pooltop/internal/setup"
 )
@@ -29,6 +30,11 @@ const (
 )
 
 func (r *reading) readHikari() {
+	for _, b := range r.env.Beans {
+		if strings.HasPrefix(b.Class, "Hikari") {
+			r.assume("The Hikari bean at %v is not checked: only spring.datasource.hikari is.", b.At)
+		}
+	}
 	if !r.uses(hikari) {
 		if r.Server != nil && len(r.Chains) == 0 {
 			r.Chains = append(r.Chains, setup.Chain{Pool: r.Server})

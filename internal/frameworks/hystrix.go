@@ -63,7 +63,7 @@ func (r *reading) readHystrix(clients clients) {
 	for _, name := range defaultFirst(r.namesIn(hystrixPool)) {
 		pools = append(pools, r.readHystrixPool(name, pooled))
 	}
-	r.chainHystrix(commands, pools, clients)
+	r.chainHystrix(commands, pools, clients, wraps)
 }
 
 // A command is a guard, with what decides its place in a chain.

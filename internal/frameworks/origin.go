@@ -65,11 +65,43 @@ func named(setting string) func(watch.Change) bool {
 	return func(c watch.Change) bool { return strings.EqualFold(c.Path, setting) }
 }
 
-// Complete adds to some changes those that they need to take effect: a core needs a max
-// that is no smaller, and a Hystrix queue needs its threshold.
+// twins returns the other settings that come from the same key of the application.
+func (o Origin) twins(setting string) (others []string) {
+	t := o.target(setting)
+	for _, s := range o.Settings {
+		if other := o.target(s.Path); t.table != nil && other.block == t.block && other.field == t.field && other.entry != t.entry {
+			others = append(others, s.Path)
+		}
+	}
+	return others
+}
+
+// Allows reports why the application could not make some changes together, or nil.
+func (o Origin) Allows(changes []watch.Change) error {
+	for _, c := range changes {
+		t := o.target(c.Path)
+		if wait, _ := time.ParseDuration(c.Value); t.table == hikari && t.field == "max_wait" && wait > 0 && wait.Milliseconds() < leastHikariWait {
+			return fmt.Errorf("%s=%s: Hikari does not start with less than %dms", c.Path, c.Value, leastHikariWait)
+		}
+		for _, twin := range o.twins(c.Path) {
+			if slices.ContainsFunc(changes, named(twin)) {
+				return fmt.Errorf("%s and %s are one key, under %s; name one, and both will change", c.Path, twin, t.block)
+			}
+		}
+	}
+	return nil
+}
+
+// Complete adds to some changes those that they bring or need: settings that are one key
+// change together, a core needs a max that is no smaller, and a Hystrix queue its threshold.
 func (o Origin) Complete(changes []watch.Change) []watch.Change {
 	all := slices.Clone(changes)
 	for _, c := range changes {
+		for _, twin := range o.twins(c.Path) {
+			all = append(all, watch.Change{Path: twin, Value: c.Value})
+		}
+	}
+	for _, c := range all {
 		t := o.target(c.Path)
 		add := func(field string, n int) {
 			if setting := t.entry + "." + field; !slices.ContainsFunc(all, named(setting)) {

@@ -53,6 +53,8 @@ func (f *File) readBeans(group *element, profiles []string) {
 		switch e.name.Local {
 		case "beans":
 			f.readBeans(e, profiles)
+		case "import":
+			f.imports = append(f.imports, e.at)
 		case "property-placeholder":
 			f.locations = append(f.locations, strings.Split(e.get("location").Value, ",")...)
 		default:

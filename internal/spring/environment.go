@@ -43,7 +43,22 @@ func Combine(files []*File, profiles []string) *Environment {
 	}
 	e.fill(files)
 	e.addBeans(files)
+	e.noteUnread(files)
 	return e
+}
+
+// noteUnread says where Spring would find settings that are not among these.
+func (e *Environment) noteUnread(files []*File) {
+	for _, f := range files {
+		for _, at := range f.imports {
+			e.Assumptions = append(e.Assumptions, fmt.Sprintf("The import at %v is not followed: name that file too.", at))
+		}
+	}
+	for _, key := range []string{"spring.config.import", "spring.application.json"} {
+		for _, p := range e.Lookup(key, true) {
+			e.Assumptions = append(e.Assumptions, fmt.Sprintf("What %s brings in, at %v, is not read.", p.Key, p.At))
+		}
+	}
 }
 
 // fill takes in every document whose profiles are active, or that needs none.

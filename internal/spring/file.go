@@ -28,6 +28,8 @@ type File struct {
 	beans     []*Bean
 	// locations are the property files that its placeholders are filled from.
 	locations []string
+	// imports are the places where it takes in other XML files.
+	imports []setup.Place
 	// findings are the ways in which Spring would misread it.
 	findings []setup.Finding
 }

@@ -27,7 +27,9 @@ func ParseGoal(text string) (Goal, error) {
 	}
 	g := Goal{Path: parts[1], Text: strings.Join(parts[1:], ""), comparison: parts[2]}
 	if n, err := strconv.ParseFloat(parts[3], 64); err == nil && n >= 0 {
-		g.bound = n
+		if g.bound = n; n > 1 && strings.HasSuffix(g.Path, "_share") {
+			return g, fmt.Errorf("a share is at most 1; did you mean %s%%?", parts[3])
+		}
 		return g, nil
 	}
 	bound, err := parseQuantity(parts[3])
@@ -37,7 +39,7 @@ func ParseGoal(text string) (Goal, error) {
 	case bound.unit == "%" && strings.HasSuffix(g.Path, "_share"):
 		g.bound /= 100
 	case bound.unit != "" && (bound.unit != timeUnit || !strings.HasSuffix(g.Path, "_ms")):
-		return g, fmt.Errorf("%s is not measured in the unit of %s", g.Path, parts[3])
+		return g, fmt.Errorf("%s is not measured in the unit of %s; the path of a time ends in _ms, and of a share in _share", g.Path, parts[3])
 	}
 	return g, nil
 }
