@@ -57,7 +57,13 @@ linters:
         engine:
           files: ["**/engine/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/pooltop/pooltop/engine, github.com/pooltop/pooltop/internal/limits, github.com/pooltop/pooltop/internal/loopback]
+          allow:
+            - $gostd
+            - github.com/pooltop/pooltop/engine
+            - github.com/pooltop/pooltop/internal/bearer
+            - github.com/pooltop/pooltop/internal/limits
+            - github.com/pooltop/pooltop/internal/loopback
+            - github.com/prometheus/client_golang
         ui:
           files: ["**/ui/**", "!$test"]
           list-mode: strict
@@ -68,7 +74,7 @@ linters:
       # The clocks and the socket transports are where real time and goroutines live.
       - linters: [forbidigo, gocritic]
         text: forbidden|ruleguard
-        path: _test\.go$|^(internal|ui|bench)/|^engine/(clock|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$|^scenarios/internal/host/child\.go$
+        path: _test\.go$|^(internal|ui|bench)/|^engine/(clock|serve|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$|^scenarios/internal/host/child\.go$
       - linters: [bodyclose, funlen, gocognit, gosec, perfsprint]
         path: _test\.go$
 

@@ -105,7 +105,7 @@ func (m *model) interruptThread(t *watch.Thread) error {
 
 func (m *model) cancel() error {
 	var call int64
-	calls, listed := m.tabs[m.tab].(*callsTab)
+	calls, listed := m.view().(*callsTab)
 	switch p, t := m.processes.current(), m.timeline.Thread(); {
 	case listed:
 		call = calls.selected
@@ -184,11 +184,15 @@ func (m *model) askSave() error {
 	save := func(path string, overwrite bool) error {
 		err := exporter.Save(path, overwrite)
 		if err == nil {
-			m.tell(theme.Good, "Saved "+path)
+			m.tell(theme.Good, "Saved "+path+"; pooltop run opens it.")
 		}
 		return err
 	}
-	p := newPrompt("Save as: ", filepath.Base(m.entry.Name)+"-edited.yaml", func(m *model, path string) error {
+	question, name := "Save as: ", filepath.Base(m.entry.Name)+"-edited.yaml"
+	if m.outside() {
+		question, name = "Draft a scenario as: ", "drafted.yaml"
+	}
+	p := newPrompt(question, name, func(m *model, path string) error {
 		err := save(path, false)
 		if errors.Is(err, fs.ErrExist) {
 			m.overlay, err = newChoice(path+" exists. Overwrite it? y or n ", "y", func(*model, string) error { return save(path, true) }), nil

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,6 +61,10 @@ func (d *threadDetail) write(m *model, p *page.Page) {
 		p.Paragraph(theme.Dim, "It has ended.")
 		return
 	}
+	if s.Sampled {
+		writeSampled(p, m, owner, t)
+		return
+	}
 	item(p, "State", theme.Strong, fmt.Sprintf("%s for %s", t.State, watch.Brief(s.At-t.Since)))
 	if t.Orphaned.Known {
 		item(p, "Orphaned", theme.Alert, fmt.Sprintf("Its caller left %s ago, and nobody will read its result.", watch.Brief(s.At-t.Orphaned.Value)))
@@ -75,6 +80,28 @@ func (d *threadDetail) write(m *model, p *page.Page) {
 		writeCall(p, c, s.At)
 	}
 	d.writeStack(m, p, owner)
+}
+
+// writeSampled claims no more than a dump shows.
+func writeSampled(p *page.Page, m *model, owner string, t *watch.Thread) {
+	s, lasted := &m.snapshot, ", for how long is unknown"
+	if t.Since < s.At {
+		lasted = " in the same place for at least " + watch.Brief(s.At-t.Since)
+	}
+	item(p, "State", theme.Strong, string(t.State)+lasted)
+	if t.Orphaned.Known {
+		item(p, "Suspected", theme.Alert, "Its read has outlasted the timeout, so its caller has probably left.")
+	}
+	item(p, "CPU", theme.Plain, orUnknown(t.CPU, func(cores float32) string { return fmt.Sprintf("%.1f%% of a core", 100*cores) }))
+	if t.State != watch.Idle {
+		item(p, "Holds", theme.Plain, strings.Join(holdings(s, owner, t), ", "))
+		item(p, "Waits for", theme.Plain, t.Detail)
+	}
+	if t.State == watch.Blocked {
+		item(p, "Held by", theme.Plain, cmp.Or(some(m.holdersFor(t)), "unknown"))
+	}
+	p.Title("Stack")
+	writeFrames(p, s.StackOf(t))
 }
 
 func holdings(s *watch.Snapshot, owner string, t *watch.Thread) (held []string) {
@@ -170,16 +197,13 @@ func (d *threadDetail) writeStack(m *model, p *page.Page, owner string) {
 	p.Title("Stack")
 	stacker, hasStacks := m.playback.(Stacker)
 	if !hasStacks || m.snapshot.Ending != nil {
-		p.Paragraph(theme.Dim, "Only a run under way on the real clock has real stacks.")
+		p.Paragraph(theme.Dim, "Only a run of this process, under way on the real clock, has real stacks.")
 		return
 	}
 	if !d.stackAt.Known || m.snapshot.At >= d.stackAt.Value+time.Second {
 		d.stack, d.stackAt = stacker.Stack(owner, d.Name), watch.Known(m.snapshot.At)
 	}
-	for _, frame := range d.stack {
-		function, place, _ := strings.Cut(frame, "  ")
-		p.Line(plain(function), canvas.Styled(theme.Dim, "  "+place))
-	}
+	writeFrames(p, &watch.Stack{Frames: d.stack})
 }
 
 func (m *model) showProcess(call int64) {

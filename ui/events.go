@@ -49,7 +49,7 @@ func styleOf(e *watch.Event) theme.Style {
 		return theme.Queue
 	case watch.Changed, watch.BreakerChanged:
 		return theme.Key
-	case watch.Refused, watch.Warned:
+	case watch.Refused, watch.Warned, watch.Skipped:
 		return theme.Problem
 	case watch.Received, watch.RequestEnded, watch.FallbackEnded:
 		if e.Outcome != watch.Success {
@@ -67,7 +67,7 @@ func styleOf(e *watch.Event) theme.Style {
 // draw puts the latest event last, as a log does.
 func (l *eventLog) draw(area canvas.Area, s *watch.Snapshot) {
 	title, events := "Events", l.all
-	if requests(s) > fewRequests {
+	if requests(s) > fewRequests || len(s.Loads) == 0 && len(l.all) == eventsKept {
 		title, events = "Events: trouble and changes", l.notable
 	}
 	if l.skipped > 0 {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -75,8 +76,8 @@ func loadFacts(l watch.Load) []table.Cell {
 }
 
 func commandFacts(c watch.Command) []table.Cell {
-	breaker := fact("breaker", theme.Plain, string(c.Breaker))
-	if c.Breaker == watch.BreakerOpen || c.Breaker == watch.BreakerForcedOpen {
+	breaker := fact("breaker", theme.Plain, cmp.Or(string(c.Breaker), "unknown"))
+	if c.Breaker.Open() {
 		breaker = fact("breaker", theme.Problem, strings.ToUpper(string(c.Breaker)))
 	}
 	facts := []table.Cell{fact("command", theme.Strong, c.Name), fact("timeout", theme.Plain, orUnknown(c.Timeout, watch.Brief))}
@@ -85,6 +86,12 @@ func commandFacts(c watch.Command) []table.Cell {
 	}
 	if c.Breaker != watch.BreakerDisabled {
 		facts = append(facts, breaker)
+	}
+	if !c.Outcomes.Known {
+		return facts
+	}
+	if c.Window > 0 {
+		facts = append(facts, table.Cell{canvas.Styled(theme.Dim, "last "+watch.Brief(c.Window)+":")})
 	}
 	o := c.Outcomes.Value
 	facts = append(facts, counted("ok", theme.Good, o.Success))

@@ -24,10 +24,10 @@ func (m *model) View() string {
 	drawSourceNotice(&area, m.snapshot.Notice)
 	switch o := m.overlay.(type) {
 	case nil:
-		m.tabs[m.tab].draw(m, area)
-		m.drawKeyBar(bar, append(m.tabs[m.tab].hints(m), helpKey, quitKey))
+		m.view().draw(m, area)
+		m.drawKeyBar(bar, append(m.view().hints(m), helpKey, quitKey))
 	case *prompt:
-		m.tabs[m.tab].draw(m, area)
+		m.view().draw(m, area)
 		o.draw(m, bar)
 	default:
 		o.draw(m, area)
@@ -44,6 +44,9 @@ func (m *model) drawTabs(line canvas.Area, note string) {
 	for i, name := range tabNames {
 		if n := len(m.snapshot.Findings); name == "Findings" && n > 0 {
 			name += fmt.Sprintf(" (%d)", n)
+		}
+		if name == "Calls" && m.snapshot.Sampled {
+			name = "Stacks"
 		}
 		label := canvas.Styled(theme.Dim, fmt.Sprintf(" %d %s ", i+1, name))
 		if i == m.tab {

@@ -16,7 +16,12 @@ func (m *model) drawHeader(area canvas.Area) {
 	if s.Length.Known {
 		clock = append(clock, canvas.Styled(theme.Dim, " of "+stamp(s.Length.Value)))
 	}
-	clock = append(clock, canvas.Styled(theme.Queue, m.motion()))
+	if s.Length == watch.Known(time.Duration(0)) { // a single dump has no time to speak of
+		clock = clock[:1]
+	}
+	if clock = append(clock, canvas.Styled(theme.Queue, m.motion())); s.Stale {
+		clock = append(clock, canvas.Styled(theme.Problem, " STALE"))
+	}
 	x := area.Print(0, canvas.Styled(theme.Brand, " pooltop "), canvas.Styled(theme.Plain, " "))
 	x += area.Sub(x, 0, area.Width-x-canvas.Width(clock...), 1).Print(0, canvas.Styled(theme.Strong, s.Name))
 	x = area.Print(x, clock...)
@@ -59,12 +64,15 @@ func (s *session) motion() (words string) {
 }
 
 func processGauges(p watch.Footprint, gap string, names ...string) (spans []canvas.Span) {
-	const mebibyte = 1 << 20
+	const mebibyte, goroutines = 1 << 20, 3
 	for i, figure := range []string{
 		orUnknown(p.CPU, func(cores float64) string { return fmt.Sprintf("%.0f%%", 100*cores) }),
 		orUnknown(p.MemoryBytes, func(bytes uint64) string { return fmt.Sprintf("%dM", bytes/mebibyte) }),
 		p.Threads.String(), p.Goroutines.String(), p.Sockets.String(),
 	} {
+		if i == goroutines && !p.Goroutines.Known { // only Go has any
+			continue
+		}
 		spans = append(spans, canvas.Styled(theme.Dim, gap+names[i]+" "), canvas.Styled(theme.Plain, figure))
 	}
 	return spans

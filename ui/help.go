@@ -19,7 +19,7 @@ func writeHelp(m *model, p *page.Page) {
 	p.Paragraph(theme.Plain, cmp.Or(m.entry.Story, m.entry.About))
 	p.Title("The timeline")
 	p.Paragraph(theme.Plain, orphanMeaning)
-	for _, line := range timeline.Legend(p.Width()) {
+	for _, line := range timeline.Legend(&m.snapshot, p.Width()) {
 		p.Line(line...)
 	}
 	const columnWidth = 26

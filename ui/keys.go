@@ -47,7 +47,7 @@ var (
 // The actions that a tab's key bar may offer. The table refers to the views, and they
 // to these, so it is filled in once they exist.
 var viewsKey, enterKey, selectKey, nextPoolKey, zoomKey, filterKey, resizeKey, editKey, fixKey, undoKey, cancelKey,
-	pauseKey, stepKey, backKey, forkKey, restartKey, pickKey, helpKey *action
+	pauseKey, stepKey, backKey, forkKey, restartKey, saveKey, pickKey, helpKey *action
 
 type keyGroup struct {
 	title   string
@@ -70,10 +70,10 @@ func everyAction() (all []*action) {
 func seeingKeys() []*action {
 	show := func(tab int) func(*model) { return func(m *model) { m.tab = tab } }
 	viewsKey = on("1", "show the timeline", show(0)).hinted("1-4", "views")
-	enterKey = try("enter", "open the row", func(m *model) error { return m.tabs[m.tab].enter(m) }).hinted("enter", "open")
+	enterKey = try("enter", "open the row", func(m *model) error { return m.view().enter(m) }).hinted("enter", "open")
 	filterKey = on("/", "filter; ! negates", (*model).askFilter).hinted("/", "filter")
 	return []*action{
-		viewsKey, on("2", "show the charts", show(1)), on("3", "show the calls", show(2)), on("4", "show the findings", show(3)),
+		viewsKey, on("2", "show the charts", show(1)), on("3", "show calls, stacks", show(2)), on("4", "show the findings", show(3)),
 		enterKey, filterKey,
 		on("o", "show orphans only", func(m *model) { m.sieve.OrphansOnly = !m.sieve.OrphansOnly; m.sift() }),
 		on("s", "sort another way", func(m *model) { m.sieve.Order = m.sieve.Order.Next(); m.sift() }),
@@ -84,7 +84,7 @@ func seeingKeys() []*action {
 }
 
 func movingKeys() []*action {
-	move := func(rows int) func(*model) { return func(m *model) { m.tabs[m.tab].move(m, rows) } }
+	move := func(rows int) func(*model) { return func(m *model) { m.view().move(m, rows) } }
 	page := func(direction int) func(*model) { return func(m *model) { move(direction * max(m.height/2, 1))(m) } }
 	selectKey = on("↓ j", "go down", move(+1), "down", "j").hinted("↑↓", "select")
 	nextPoolKey = on("tab", "go to the next pool", func(m *model) { m.nextPanel(+1) }).hinted("tab", "pool")
@@ -136,9 +136,10 @@ func timeKeys() []*action {
 
 func runKeys() []*action {
 	restartKey = try("r", "restart", func(m *model) error { return m.open(m.entry, m.clock) }).hinted("r", "restart")
+	saveKey = try("w", "save as a scenario", (*model).askSave).hinted("w", "draft")
 	pickKey = on("p", "pick a scenario", (*model).pick).hinted("p", "scenarios")
 	helpKey = on("?", "show this help", func(m *model) { m.overlay = &reader{write: writeHelp} }).hinted("?", "help")
 	return []*action{
-		restartKey, try("C", "use the other clock", (*model).switchClock), try("w", "save as a scenario", (*model).askSave), pickKey, helpKey, quitKey,
+		restartKey, try("C", "use the other clock", (*model).switchClock), saveKey, pickKey, helpKey, quitKey,
 	}
 }

@@ -48,6 +48,7 @@ type model struct {
 	clock   string // as the user has chosen it
 
 	tabs    [len(tabNames)]tab
+	stacks  stacksTab
 	tab     int
 	overlay overlay
 
@@ -110,6 +111,14 @@ func (m *model) open(entry Entry, clock string) error {
 	m.clock = clock
 	m.begin(entry, playback)
 	return nil
+}
+
+// view is the tab on screen. A source that is only sampled has stacks in place of calls.
+func (m *model) view() tab {
+	if _, lists := m.tabs[m.tab].(*callsTab); lists && m.snapshot.Sampled {
+		return &m.stacks
+	}
+	return m.tabs[m.tab]
 }
 
 func (m *model) Init() tea.Cmd { return tea.Batch(m.takeCommands(), tick(refreshEvery, 0)) }

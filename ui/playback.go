@@ -22,8 +22,12 @@ type Traveller interface {
 	SetPace(Pace)
 	// StepOnce pauses it, and lets one event happen.
 	StepOnce()
-	// Seek returns a playback that is on its way to an instant: this one, or a new one
-	// to take its place.
+	Seeker
+}
+
+// A Seeker is a playback that can go to another of its instants.
+type Seeker interface {
+	// Seek returns a playback that is on its way there: this one, or a new one to take its place.
 	Seek(instant time.Duration) (Playback, error)
 }
 

@@ -19,10 +19,36 @@ const mostChartZoom = 4
 // The poolsTab has every pool's gauges, and the selected one's charts.
 type poolsTab struct {
 	// zoom doubles the time in a column.
-	zoom int
+	zoom   int
+	zoomed bool // by the user
 }
 
-func (*poolsTab) hints(*model) []*action {
+// fit zooms out to all the past of a source that is sampled, and so moves slowly.
+func (t *poolsTab) fit(s *watch.Snapshot, columns int) {
+	for s.Sampled && !t.zoomed && t.zoom < mostChartZoom && series.Grain<<t.zoom*time.Duration(columns) < min(s.At, 3*time.Minute) {
+		t.zoom++
+	}
+}
+
+// sampledCharts are those that need no calls.
+func sampledCharts(p *watch.Pool, all []chart.Chart) []chart.Chart {
+	busy, queue := all[0], all[2]
+	if !p.Orphans.Known {
+		busy.Layers[0].Name, busy.Layers[1].Name = "", ""
+	}
+	if !p.QueueLimit.Known {
+		queue.Title = "Queued"
+	}
+	if !p.Queued.Known {
+		queue.Title, queue.Tops = "Queued: unknown", func(int) []float64 { return nil }
+	}
+	return []chart.Chart{busy, queue}
+}
+
+func (*poolsTab) hints(m *model) []*action {
+	if m.snapshot.Sampled {
+		return []*action{viewsKey, nextPoolKey, zoomKey}
+	}
 	return []*action{viewsKey, nextPoolKey, editKey, resizeKey, zoomKey, pauseKey, undoKey}
 }
 
@@ -34,16 +60,21 @@ func (*poolsTab) move(m *model, rows int) {
 func (*poolsTab) enter(m *model) error { return m.editSelected() }
 
 func (t *poolsTab) draw(m *model, area canvas.Area) {
-	m.drawTop(&area, area.Height/4)
+	share := 4
+	if m.snapshot.Sampled { // which has only two charts
+		share = 2
+	}
+	m.drawTop(&area, area.Height/share)
 	pool := m.chartedPool()
 	if pool == nil {
 		m.drawTabs(area.CutTop(1), "there is no pool")
 		return
 	}
 	m.drawTabs(area.CutTop(1), pool.Name)
-	past, perColumn := m.timeline.Series.Of(pool.Name), int64(1)<<t.zoom
 	const columnsAndRows = 2
 	width := area.Width / columnsAndRows
+	t.fit(&m.snapshot, width-chart.Gutter-2)
+	past, perColumn := m.timeline.Series.Of(pool.Name), int64(1)<<t.zoom
 	first := max(0, int64(m.snapshot.At/series.Grain)/perColumn-int64(width-chart.Gutter-2))
 	axis := chart.Axis{Column: time.Duration(perColumn) * series.Grain, Changes: m.timeline.Series.Changes}
 	axis.Start = time.Duration(first) * axis.Column
@@ -56,7 +87,9 @@ func (t *poolsTab) draw(m *model, area canvas.Area) {
 		drawBreaker(area.CutBottom(1), width-1, column)
 	}
 	rows := columnsAndRows
-	if area.Height < 8 {
+	if m.snapshot.Sampled {
+		rows, charts = 1, sampledCharts(pool, charts)
+	} else if area.Height < 8 {
 		rows = 1
 	}
 	for i, c := range charts[:rows*columnsAndRows] {

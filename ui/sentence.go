@@ -1,6 +1,9 @@
 package ui
 
 import (
+	"slices"
+
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
@@ -41,6 +44,15 @@ func (m *model) drawSentence(area canvas.Area) {
 		mark.Set(0, "■", theme.Queue)
 		area.CutTop(area.Paragraph(canvas.Styled(theme.Strong, s.Ending.Verdict)))
 		area.Paragraph(canvas.Styled(theme.Dim, "Press r to run it again, or p to pick another."))
+	case s.Stale:
+		mark.Set(0, "?", theme.Queue)
+		area.Paragraph(canvas.Styled(theme.Queue, "How it is now is unknown."))
+	case s.Sampled:
+		mark.Set(0, "●", theme.Good)
+		area.CutTop(area.Paragraph(canvas.Styled(theme.Good, "Nothing looks wrong in this sample.")))
+		if slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Suspected && p.Workers != nil && !p.Orphans.Known }) {
+			area.Paragraph(canvas.Styled(theme.Queue, "Hystrix workers are reading. Only a later sample can tell if they are orphans."))
+		}
 	default:
 		mark.Set(0, "●", theme.Good)
 		area.CutTop(area.Paragraph(canvas.Styled(theme.Good, "Nothing is wrong right now.")))

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -64,7 +65,8 @@ func (s *session) refresh() {
 		s.earlier = comparer.Earlier()
 	}
 	s.furthest = max(s.furthest, s.snapshot.At)
-	s.timeline.Add(events, skipped > 0, &s.snapshot)
+	lost := skipped > 0 || slices.ContainsFunc(events, func(e watch.Event) bool { return e.Kind == watch.Skipped })
+	s.timeline.Add(events, lost, &s.snapshot)
 	s.log.add(events, skipped)
 	s.processes.show(s.snapshot.Processes)
 	s.rates.add(&s.snapshot)
@@ -81,10 +83,13 @@ func (s *session) pace() Pace {
 	return Pace{}
 }
 
+// outside reports whether the source is another process, rather than a scenario.
+func (s *session) outside() bool { return s.snapshot.Sampled || s.snapshot.Clock == "live" }
+
 // still reports whether nothing on screen will move until a key is pressed.
 func (s *session) still() bool {
 	pace := s.pace()
-	return s.frozen || s.snapshot.Ending != nil || pace.Paused && !pace.Seeking && !pace.UntilTrouble
+	return s.frozen || s.snapshot.Ending != nil || s.snapshot.Clock == "dump" || pace.Paused && !pace.Seeking && !pace.UntilTrouble
 }
 
 // nextPanel goes through the pools, and then to the processes if there may be any.

@@ -40,6 +40,9 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 		if slices.ContainsFunc(pools, func(p *watch.Pool) bool { return p.Dropped.Value > 0 }) {
 			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "DROPPED" })].Shed = 1
 		}
+		if slices.ContainsFunc(pools, func(p *watch.Pool) bool { return p.Suspected }) {
+			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "ORPHANED" })].Title = "SUSPECTED"
+		}
 		if hidden > 0 {
 			columns[0].Title = fmt.Sprintf("POOL +%d more", hidden)
 		}
@@ -52,6 +55,7 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 				cells = append(cells, before)
 			}
 		}
+		columns, cells = withoutUnknown(columns, cells)
 		table.Draw(area.CutTop(1+len(cells)).Inset(1), columns, cells)
 		rows -= 1 + len(cells)
 	}
@@ -61,13 +65,26 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 	}
 }
 
+// withoutUnknown drops the lesser columns that no pool knows.
+func withoutUnknown(columns []table.Column, rows [][]table.Cell) ([]table.Column, [][]table.Cell) {
+	for i, c := range slices.Backward(columns) {
+		if c.Shed > 1 && !slices.ContainsFunc(rows, func(row []table.Cell) bool { return row[i] == nil || row[i][0].Text != "unknown" }) {
+			columns = slices.Delete(columns, i, i+1)
+			for y := range rows {
+				rows[y] = slices.Delete(rows[y], i, i+1)
+			}
+		}
+	}
+	return columns, rows
+}
+
 // mostTelling returns, in their own order, the pools that most deserve the rows.
 func mostTelling(s *watch.Snapshot, selected *watch.Pool, rows int) (pools []*watch.Pool, hidden int) {
 	dullness := func(i int) int {
 		p := &s.Pools[i]
 		return slices.Index([]bool{
 			selected != nil && p.Name == selected.Name,
-			p.Orphaned.Value > 0 || p.Rejected.Value > 0 || p.Dropped.Value > 0,
+			s.Sampled || p.Orphaned.Value > 0 || p.Rejected.Value > 0 || p.Dropped.Value > 0,
 			p.PeakQueued.Value > 0,
 			p.Submitted.Value > 0,
 			true,
@@ -98,7 +115,9 @@ func poolCells(p *watch.Pool, gaugeCells int) []table.Cell {
 		return watch.Maybe[int]{Value: a.Value - b.Value, Known: a.Known && b.Known}
 	}
 	queue := figure(p.Queued, theme.Queue)
-	queue[0].Text += "/" + limitText(p.QueueLimit)
+	if p.QueueLimit.Known {
+		queue[0].Text += "/" + limitText(p.QueueLimit)
+	}
 	wasted := table.Cell{canvas.Styled(theme.Dim, orUnknown(p.Wasted, watch.Brief))}
 	if p.Wasted.Value > 0 {
 		wasted[0] = canvas.Styled(theme.Orphan, stamp(p.Wasted.Value))
@@ -138,10 +157,10 @@ func limitText(limit watch.Maybe[int]) string {
 func gauge(p *watch.Pool, cells int) table.Cell {
 	whole := max(p.Max.Value, p.Size.Value, 1)
 	if whole == watch.Unbounded {
-		whole = max(p.PeakSize.Value, cells)
+		whole = max(p.PeakSize.Value, p.Size.Value, cells)
 	}
 	// Rounding up means that even one orphan shows.
-	upTo := func(n int) int { return (n*cells + whole - 1) / whole }
+	upTo := func(n int) int { return (max(0, min(n, whole))*cells + whole - 1) / whole }
 	orphans, active, size := upTo(p.Orphans.Value), upTo(p.Active.Value), upTo(p.Size.Value)
 	return table.Cell{
 		canvas.Styled(theme.Orphan, strings.Repeat("▒", orphans)),
@@ -153,6 +172,9 @@ func gauge(p *watch.Pool, cells int) table.Cell {
 func occupancy(p *watch.Pool) table.Cell {
 	limit := limitText(p.Max)
 	busy := canvas.Styled(theme.Plain, fmt.Sprintf(" %*s/%s", len([]rune(limit)), p.Active, limit))
+	if !p.Max.Known {
+		busy.Text = fmt.Sprintf(" %s of %s", p.Active, p.Size)
+	}
 	switch {
 	case p.Status == watch.Draining || p.Status == watch.Terminated:
 		return table.Cell{busy, canvas.Styled(theme.Queue, " "+string(p.Status))}

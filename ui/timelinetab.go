@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pooltop/pooltop/ui/internal/canvas"
 	"github.com/pooltop/pooltop/ui/internal/page"
@@ -35,13 +36,15 @@ func (timelineTab) hints(m *model) (hints []*action) {
 	offer(m.processes.focused, cancelKey)
 	offer(true, viewsKey, enterKey)
 	offer(readOnly == nil, editKey)
-	offer(m.snapshot.Ending == nil, pauseKey)
-	offer(travels, backKey)
+	_, saves := m.playback.(Exporter)
+	offer(saves && m.outside(), saveKey)
+	offer(m.snapshot.Ending == nil && m.snapshot.Clock != "dump", pauseKey)
+	offer(travels || m.snapshot.Length.Value > 0, backKey)
 	offer(readOnly == nil, resizeKey)
 	offer(travels, stepKey)
 	_, forks := m.playback.(Comparer)
 	offer(forks, forkKey)
-	offer(m.snapshot.Ending == nil, pickKey, restartKey)
+	offer(m.snapshot.Ending == nil && !m.outside(), pickKey, restartKey)
 	offer(true, filterKey, nextPoolKey, zoomKey)
 	return hints
 }
@@ -60,6 +63,8 @@ func (timelineTab) enter(m *model) error {
 		m.showProcess(p.Call)
 	case t != nil:
 		m.showThread(t)
+	case m.selectedPool() != nil && m.snapshot.Sampled:
+		m.tab = slices.Index(tabNames[:], "Pools")
 	case m.selectedPool() != nil:
 		return m.editSelected()
 	default:
@@ -89,11 +94,11 @@ func (timelineTab) draw(m *model, area canvas.Area) {
 			m.drawPanels(area.CutBottom(height / 5))
 		}
 		m.drawProcesses(area.CutBottom(m.processRows(area.Height)))
-	case height >= eventsHeight:
+	case height >= eventsHeight && !s.Sampled:
 		m.drawPanels(area.CutBottom(m.panelRows(area.Height, height)))
 	}
 	if height >= legendHeight {
-		area.CutBottom(1).Print(1, timeline.Legend(area.Width - 2)[0]...)
+		area.CutBottom(1).Print(1, timeline.Legend(s, area.Width-2)[0]...)
 	}
 	m.onClick(area, func(x, y int) {
 		m.processes.focused = false
@@ -137,7 +142,7 @@ func (s *session) processRows(left int) int {
 func (s *session) drawPanels(area canvas.Area) {
 	ending := s.snapshot.Ending
 	switch {
-	case ending == nil && (area.Width < storyWidth || s.entry.Story == ""):
+	case ending == nil && (area.Width < storyWidth || s.entry.Story == "" || s.outside()):
 		s.log.draw(area, &s.snapshot)
 		return
 	case area.Width >= storyWidth:

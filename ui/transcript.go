@@ -72,7 +72,7 @@ func (t *Transcript) Text(ascii bool) string {
 	t.timeline.Resize(transcriptWidth)
 	t.timeline.Show(&t.last, sieve.Sieve{})
 	t.timeline.FitAll()
-	legend := timeline.Legend(transcriptWidth)
+	legend := timeline.Legend(&watch.Snapshot{}, transcriptWidth)
 	var c canvas.Canvas
 	area := c.Clear(transcriptWidth, 1+t.timeline.Needs(math.MaxInt)+1+len(legend))
 	for y, bottom := 0, area.CutBottom(len(legend)); y < len(legend); y++ {

@@ -15,7 +15,18 @@ func (m *model) traveller() (Traveller, error) {
 	if traveller, travels := m.playback.(Traveller); travels {
 		return traveller, nil
 	}
-	return nil, errors.New("real time only goes on; C restarts on the virtual clock")
+	return nil, m.whyNotTravel()
+}
+
+func (m *model) whyNotTravel() error {
+	switch m.snapshot.Clock {
+	case "dump":
+		return errors.New("a dump stands still; ( and ) go through a series")
+	case "live":
+		return errors.New("a live process only goes on; --record keeps its past")
+	default:
+		return errors.New("real time only goes on; C restarts on the virtual clock")
+	}
 }
 
 // repace changes the pace of a source that has yet to end.
@@ -34,11 +45,11 @@ func (m *model) repace(change func(*Pace)) error {
 }
 
 func (m *model) togglePause() error {
-	if _, err := m.traveller(); err == nil {
+	if _, err := m.traveller(); err == nil || m.snapshot.Clock == "dump" {
 		return m.repace(func(p *Pace) { *p = Pace{Speed: p.Speed, Paused: !p.Paused || p.Seeking || p.UntilTrouble} })
 	}
 	if m.frozen = !m.frozen; m.frozen {
-		m.tell(theme.Queue, "Only the view is paused: on the real clock the run goes on.")
+		m.tell(theme.Queue, "Only the view is paused: the source goes on.")
 	}
 	return nil
 }
@@ -62,7 +73,7 @@ func (m *model) changeSpeed(notches int) error {
 
 // stride is how far one key seeks: five seconds' watching, at the speed of the moment.
 func (m *model) stride() time.Duration {
-	return time.Duration(5 * float64(time.Second) * m.pace().Speed)
+	return time.Duration(5 * float64(time.Second) * cmp.Or(m.pace().Speed, 1))
 }
 
 // destination is where the last seek leads, so that quick ones add up.
@@ -75,11 +86,11 @@ func (m *model) destination() time.Duration {
 }
 
 func (m *model) seek(instant time.Duration) error {
-	traveller, err := m.traveller()
-	if err != nil {
-		return err
+	seeker, seeks := m.playback.(Seeker)
+	if !seeks {
+		return m.whyNotTravel()
 	}
-	next, err := traveller.Seek(max(instant, 0))
+	next, err := seeker.Seek(max(instant, 0))
 	if err != nil || next == m.playback {
 		return err
 	}

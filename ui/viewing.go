@@ -26,8 +26,8 @@ func (m *model) switchTheme() {
 }
 
 func (m *model) zoom(levels int) {
-	if charts, shown := m.tabs[m.tab].(*poolsTab); shown {
-		charts.zoom = max(0, min(charts.zoom+levels, mostChartZoom))
+	if charts, shown := m.view().(*poolsTab); shown {
+		charts.zoom, charts.zoomed = max(0, min(charts.zoom+levels, mostChartZoom)), true
 	} else {
 		m.timeline.Zoom(levels)
 	}

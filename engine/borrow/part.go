@@ -56,3 +56,17 @@ func (p *part) Holders() (string, func() []int64) {
 		return ids
 	}
 }
+
+func (p *part) Draft() core.Draft {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := p.config
+	return core.Draft{
+		Entry: "pools." + p.name,
+		Knobs: []core.Knob{
+			core.IntKnob("max", &c.Max, "The most slots that the pool may have."),
+			core.TimeKnob("max_wait", &c.MaxWait, "How long a borrower waits before it is rejected."),
+		},
+		Validate: func() error { return c.Validate() }, Apply: func() error { return (*Pool)(p).Configure(c) },
+	}
+}

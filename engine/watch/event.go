@@ -27,6 +27,15 @@ type Event struct {
 	Degraded bool          `json:"degraded,omitzero"`
 	Took     time.Duration `json:"took_ns,omitzero"`
 	Text     string        `json:"text,omitzero"`
+	Sighting *Sighting     `json:"sighting,omitzero"`
+}
+
+// A Sighting is how a thread or a pool looked in a sample.
+type Sighting struct {
+	State   State `json:"state,omitzero"`
+	Active  int   `json:"active,omitzero"`
+	Orphans int   `json:"orphans,omitzero"` // 1 for a thread that is one
+	Queued  int   `json:"queued,omitzero"`
 }
 
 // EventKind says what an event is about.
@@ -64,12 +73,16 @@ const (
 	Noted
 	// Warned is such a line about something that went wrong.
 	Warned
+	// Sighted has the Sighting of Worker, which has been so for Took, or else of Pool.
+	Sighted
+	// Skipped says that events were lost on their way from another process.
+	Skipped
 )
 
 var kindNames = []string{
 	"called", "admitted", "queued", "stalled", "refused", "work_started", "work_ended", "timed_out", "orphaned",
 	"fallback_started", "fallback_ended", "returned", "request_ended", "interrupted", "breaker_changed", "changed",
-	"sent", "received", "noted", "warned",
+	"sent", "received", "noted", "warned", "sighted", "skipped",
 }
 
 // MarshalText writes the kind's name, such as work_started.

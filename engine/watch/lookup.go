@@ -37,3 +37,22 @@ func (s *Snapshot) Threads() iter.Seq2[string, *Thread] {
 		all("", s.Callers)
 	}
 }
+
+// StackOf returns a thread's stack, which is empty if it is unknown.
+func (s *Snapshot) StackOf(t *Thread) *Stack {
+	if t.Stack < 1 || t.Stack > len(s.Stacks) {
+		return &Stack{}
+	}
+	return &s.Stacks[t.Stack-1]
+}
+
+// ByStack returns the threads of each of the Stacks.
+func (s *Snapshot) ByStack() [][]*Thread {
+	groups := make([][]*Thread, len(s.Stacks))
+	for _, t := range s.Threads() {
+		if t.Stack >= 1 && t.Stack <= len(groups) {
+			groups[t.Stack-1] = append(groups[t.Stack-1], t)
+		}
+	}
+	return groups
+}

@@ -44,19 +44,19 @@ type Action struct {
 
 // A Setting is one value that can be changed.
 type Setting struct {
-	Path  string // such as pools.queryData.core
-	Type  string // such as time or count
-	Value string // as a scenario file would have it
-	Help  string
+	Path  string `json:"path"`  // such as pools.queryData.core
+	Type  string `json:"type"`  // such as time or count
+	Value string `json:"value"` // as a scenario file would have it
+	Help  string `json:"help"`
 	// Default is true if the value was never set. It may then follow another
 	// one, as a pool's max follows its core.
-	Default bool
+	Default bool `json:"default"`
 }
 
 // A Change gives the setting at Path a new value.
 type Change struct {
-	Path  string
-	Value string
-	// Reset gives it its default instead.
-	Reset bool
+	Path  string `json:"path"`
+	Value string `json:"value"`
+	// Reset gives it its default instead, if it has one.
+	Reset bool `json:"reset,omitzero"`
 }

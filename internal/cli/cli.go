@@ -82,7 +82,7 @@ func newRoot() *cobra.Command {
 	f.declare(root)
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newRun(), newReplay(), newDoctor(), newImport(), newCompare(), newSweep(), newTune(),
+	root.AddCommand(newRun(), newReplay(), newDoctor(), newImport(), newCompare(), newSweep(), newTune(), newAttach(), newDump(), newSet(),
 		newList(), newShow(), newSchema(), newHost(), newVersion())
 	return root
 }

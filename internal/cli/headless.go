@@ -22,6 +22,7 @@ func (f *runFlags) print(ctx context.Context, file *saves, recorder *record.Reco
 	if err != nil {
 		return err
 	}
+	f.showcase.show(run)
 	observers, conclude := f.printing(out, run, playback.Backlog(options))
 	if recorder != nil {
 		playback.Record(recorder, scenario, run, options)

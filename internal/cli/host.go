@@ -8,10 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"net/http"
-	"os"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,10 +15,6 @@ import (
 	"github.com/pooltop/pooltop/internal/loopback"
 	"github.com/pooltop/pooltop/scenarios"
 )
-
-const tokenVariable = "POOLTOP_TOKEN"
-
-func token() string { return strings.TrimSpace(os.Getenv(tokenVariable)) }
 
 type hostFlags struct {
 	listen, cert, key string
@@ -75,9 +67,7 @@ func (f *hostFlags) serve(cmd *cobra.Command) error {
 			_, _ = io.Copy(io.Discard, cmd.InOrStdin()) // an error is an end too
 		}()
 	}
-	server := &http.Server{
-		Handler: host, ReadTimeout: 30 * time.Second, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
-	}
+	server := newServer(host, logger)
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	fmt.Fprintf(cmd.OutOrStdout(), "listening on %s://%s\n", scheme, listener.Addr())
 	if err := server.Serve(listener); ctx.Err() == nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"os"
 	"sync/atomic"
 
 	"github.com/pooltop/pooltop/internal/playback"
@@ -20,7 +21,7 @@ func (f *runFlags) show(ctx context.Context, file *saves, recorder *record.Recor
 		return err
 	}
 	var showingFile atomic.Bool
-	stage, first := &playback.Stage{Footprint: procstat.NewMeter().Read, Recorder: recorder}, file.latest.Load()
+	stage, first := &playback.Stage{Footprint: procstat.NewMeter(os.Getpid()).Read, Recorder: recorder, OnRun: f.showcase.show}, file.latest.Load()
 	entry := func(s *scenarios.Scenario) ui.Entry {
 		return ui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(clock string) (ui.Playback, error) {
 			version, options := s, f.options

@@ -21,6 +21,7 @@ type outputFlags struct {
 	look                     ui.Options
 }
 
+// declare is for a run, or the recording of one.
 func (f *outputFlags) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.headless, "headless", false, "print the log and the summary, even on a terminal")
@@ -32,6 +33,18 @@ func (f *outputFlags) declare(cmd *cobra.Command) {
 		}
 		return nil
 	}
+	f.declareLook(cmd)
+}
+
+// declareForView is for another process.
+func (f *outputFlags) declareForView(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.headless, "headless", false, "print text, even on a terminal")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print one snapshot as JSON, and exit")
+	f.declareLook(cmd)
+}
+
+func (f *outputFlags) declareLook(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	either(cmd, "theme", "dark", "light", &f.look.Light, "the terminal's background")
 	flags.BoolVar(&f.look.ASCII, "ascii", false, "draw with ASCII characters only")
 	flags.BoolVar(&f.look.NoMouse, "no-mouse", false, "leave the mouse to the terminal")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/ui"
 )
@@ -17,7 +18,7 @@ func newReplay() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Open a recording",
-		Long: "Open what pooltop run --record wrote. On a terminal it shows the interface, with seeking.\n" +
+		Long: "Open what --record wrote. On a terminal it shows the interface, with seeking.\n" +
 			"Piped, it prints what the run did, and exits as the run did.",
 		Example: "  pooltop run orphan-pileup --record outage.jsonl\n  pooltop replay outage.jsonl",
 		Args:    cobra.ExactArgs(1),
@@ -41,6 +42,10 @@ func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
 		}}, f.look)
 	}
 	printLines(cmd.ErrOrStderr(), recording.Cut)
+	if last := recording.Last(); recording.Watched {
+		last.Findings = findings.Of(&last)
+		return printResult(cmd.OutOrStdout(), printer.NewView(&last, nil), f.json, printer.ViewText)
+	}
 	source := recording.ReplayFrom(0)
 	observers, conclude := f.printing(cmd.OutOrStdout(), source, math.MaxInt)
 	if len(observers) > 0 {

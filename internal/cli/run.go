@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -15,10 +16,11 @@ import (
 
 type runFlags struct {
 	outputFlags
-	options   scenarios.Options
-	overrides []watch.Change
-	watch     bool
-	record    string
+	options        scenarios.Options
+	overrides      []watch.Change
+	watch          bool
+	record, listen string
+	showcase       *showcase
 }
 
 func newRun() *cobra.Command {
@@ -50,6 +52,7 @@ func (f *runFlags) declare(cmd *cobra.Command) {
 	flags.Func("duration", "stop the arrivals after `TIME`", func(d string) error { return flags.Set("set", "duration="+d) })
 	flags.BoolVar(&f.watch, "watch", false, "apply the file's settings each time it is saved")
 	flags.StringVar(&f.record, "record", "", "write a recording to `FILE`, for pooltop replay")
+	flags.StringVar(&f.listen, "listen", "", "serve the run at `ADDR`, for pooltop attach and Prometheus")
 	f.outputFlags.declare(cmd)
 	flags.BoolVar(&f.options.Calls, "calls", false, "add every call to the JSON report")
 	flags.DurationVar(&f.options.Sample, "sample", 0, "add each pool's state, every `TIME`, to the JSON report")
@@ -84,6 +87,13 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 	if (f.options.Calls || f.options.Sample != 0) && !f.json && f.record == "" {
 		cmd.PrintErrln("warning: calls and samples are printed only with --json")
 	}
+	if f.listen != "" {
+		if f.showcase, err = listen(cmd.Context(), f.listen, f.logger(cmd)); err != nil {
+			return err
+		}
+		defer f.showcase.close()
+		cmd.PrintErrf("listening on http://%s\n", f.showcase.listener.Addr())
+	}
 	var recorder *record.Recorder
 	if f.record != "" {
 		if recorder, err = record.Create(f.record); err != nil {
@@ -99,4 +109,12 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 		return fmt.Errorf("%w\nThe expectations describe the scenario as written. If it shows an outage, your change may have cured it", err)
 	}
 	return err
+}
+
+// logger is silent under the interface, whose own log tells of each change.
+func (f *runFlags) logger(cmd *cobra.Command) *slog.Logger {
+	if f.interactive(cmd) && isTerminal(cmd.ErrOrStderr()) {
+		return slog.New(slog.DiscardHandler)
+	}
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 }

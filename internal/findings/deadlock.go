@@ -125,6 +125,9 @@ func describe(cycle []link) watch.Finding {
 		ID: "deadlock", Subject: cycle[0].held.name, Why: "Deadlock: " + strings.Join(told, "; ") + ".",
 		Cause: "Each holds what the next one needs.", Fix: "Take them in one order everywhere.",
 	}
+	for _, l := range cycle {
+		f.Members = append(f.Members, l.holder.Name)
+	}
 	if len(cycle) == 1 {
 		f.Cause, f.Fix = "A task waits for its own pool.", "Use another pool for the inner call."
 	}

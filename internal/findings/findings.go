@@ -14,6 +14,7 @@ type rule func(s *watch.Snapshot, before []watch.Finding) []watch.Finding
 // rules has causes before their symptoms.
 var rules = []rule{
 	deadlocks, eachPool(leak), stuck,
+	eachPool(starvation), convoys, eachPool(connectionWait),
 	eachPool(staleTenant), eachPool(lostTenant),
 	eachPool(orphans), openBreakers, retryStorms, overloadedBackends,
 	loaders, hoggedPools, failedProcess,
@@ -25,7 +26,7 @@ var rules = []rule{
 var IDs = []string{
 	"deadlock", "leak", "stuck", "tenant-stale", "tenant-lost", "orphans", "breaker-open", "retry-storm", "backend-overloaded",
 	"loader-blocked", "loader-failed", "pool-hogged", "process-failed", "bottleneck", "max-unreachable", "queue-wait-exceeds-timeout",
-	"queue-growing", "saturated", "unknown-pool", "requests-failing", "requests-degraded",
+	"queue-growing", "saturated", "unknown-pool", "requests-failing", "requests-degraded", "starvation", "lock-convoy", "connection-wait",
 }
 
 // Of returns what is wrong, the deepest cause first. It is never nil.
@@ -33,6 +34,11 @@ func Of(s *watch.Snapshot) []watch.Finding {
 	found := []watch.Finding{}
 	for _, rule := range rules {
 		found = append(found, rule(s, found)...)
+	}
+	for i := range found {
+		if s.Sampled { // which has no settings
+			found[i].Setting, found[i].Try = "", ""
+		}
 	}
 	return found
 }

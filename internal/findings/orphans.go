@@ -17,6 +17,8 @@ func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		}
 	}
 	switch n := p.Orphans.Value; {
+	case n > 0 && s.Sampled:
+		return sampledOrphans(s, p, oldest)
 	case n == 1 && oldest != nil:
 		f.Why = fmt.Sprintf("%s is still %s for a caller that left %s ago.", oldest.Name, oldest.State, roughly(s.At-oldest.Orphaned.Value))
 	case n > 0:
@@ -28,6 +30,26 @@ func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	explainOrphan(&f, s, p, wait)
+	return f
+}
+
+// sampledOrphans has an oldest only if the source has stacks.
+func sampledOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) watch.Finding {
+	f := watch.Finding{
+		ID: "orphans", Why: fmt.Sprintf("%d of %v %s workers are busy for callers that already left.", p.Orphans.Value, p.Size, p.Name),
+		Cause: "Most often they are in a socket read, which no interrupt ends.", Fix: "Set a read timeout below the caller's.",
+	}
+	switch {
+	case oldest != nil:
+		f.Why = fmt.Sprintf("%d of %v %s workers are suspected orphans: one has been in its read%s for %s.",
+			p.Orphans.Value, p.Size, p.Name, in(s, oldest), roughly(s.At-oldest.Since))
+		f.Cause = "No interrupt ends a socket read."
+	case p.Suspected:
+		f.Why = fmt.Sprintf("%d of %v %s workers are suspected orphans: busy, with no command waiting for them.", p.Orphans.Value, p.Size, p.Name)
+	}
+	if command := hastiest(s, p); command != nil {
+		f.Fix = fmt.Sprintf("Set a read timeout below %s.", watch.Brief(command.Timeout.Value))
+	}
 	return f
 }
 

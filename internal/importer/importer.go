@@ -1,4 +1,5 @@
-// Package importer writes an application's pools, timeouts and clients as a scenario.
+// Package importer writes a scenario that is like an application, from its configuration or
+// from what was seen of it.
 package importer
 
 import (
@@ -36,14 +37,23 @@ func Scenario(app *setup.App, traffic Traffic, only []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	d := &draft{traffic: traffic, server: app.Server, sections: map[string][]string{}, names: map[[2]any]string{}, taken: map[string]bool{}}
+	d := newDraft()
+	d.traffic, d.server = traffic, app.Server
 	for _, chain := range chains {
 		d.addLoad(chain)
 	}
+	return d.text("imported", "Made by pooltop import."), nil
+}
+
+func newDraft() *draft {
+	return &draft{sections: map[string][]string{}, names: map[[2]any]string{}, taken: map[string]bool{}}
+}
+
+func (d *draft) text(name, origin string) string {
 	lines := []string{
-		"# Made by pooltop import. Each comment says where a value came from. Replace every guess.",
+		"# " + origin + " Each comment says where a value came from. Replace every guess.",
 		"# A call has no fallback here, so each one that would get it counts as failed.",
-		"name: imported", "duration: 2m",
+		"name: " + name, "duration: 2m",
 	}
 	for _, section := range []string{"backends", "pools", "commands", "loads", "imported"} {
 		if section == "imported" && d.sections[section] != nil {
@@ -55,7 +65,7 @@ func Scenario(app *setup.App, traffic Traffic, only []string) (string, error) {
 			lines = slices.Concat(lines, []string{section + ":"}, indented(d.sections[section]))
 		}
 	}
-	return align(lines), nil
+	return align(lines)
 }
 
 func choose(all []setup.Chain, only []string) (chosen []setup.Chain, _ error) {

@@ -46,9 +46,19 @@ var (
 	RequestsAtOnce = Limit{100_000, "requests of one load at one instant"}
 	RetriesAtOnce  = Limit{1_000_000, "retries at one instant"}
 	StartsAtOnce   = Limit{1_000_000, "starts of one step at one instant"}
-	ReplyBytes     = Limit{256 << 20, "bytes in a reply"}
 	IDBytes        = Limit{4096, "bytes in an id"}
 	OrderBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
 	LineBytes      = Limit{256 << 20, "bytes in a line of a recording"}
 	UnreadEvents   = Limit{500_000, "events waiting to be written"}
+)
+
+// Limits on what comes from another process.
+var (
+	ReplyBytes   = Limit{256 << 20, "bytes in a reply"}
+	DumpBytes    = Limit{256 << 20, "bytes in a dump"}
+	DumpThreads  = Limit{1_000_000, "threads in the dumps"}
+	EventBytes   = Limit{1 << 20, "bytes in an event of a stream"}
+	WatchedPools = Limit{100_000, "pools and commands of a watched source"}
+	ChangeBytes  = Limit{64 << 10, "bytes in a list of changes"}
+	Streams      = Limit{16, "clients of the event stream"}
 )

@@ -21,6 +21,8 @@ type Stage struct {
 	Footprint func() watch.Footprint
 	// Recorder, if not nil, is for the first run only.
 	Recorder *record.Recorder
+	// OnRun, if not nil, is told of each run as it begins.
+	OnRun func(watch.Source)
 
 	recordingErr atomic.Pointer[error]
 	current      atomic.Pointer[Live]
@@ -56,6 +58,9 @@ func (s *Stage) adopt(scenario *scenarios.Scenario, run *scenarios.Run, options 
 	if s.current.Swap(l) == nil && s.Recorder != nil {
 		l.recorder, l.observed = s.Recorder, Observe(run, s.Recorder)
 		Record(s.Recorder, scenario, run, options)
+	}
+	if s.OnRun != nil {
+		s.OnRun(run)
 	}
 	return l
 }

@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -23,10 +24,17 @@ type replay struct {
 }
 
 // Replay opens a recording for the interface.
-func Replay(recording *record.Recording) ui.Playback { return replayFrom(recording, 0) }
+func Replay(recording *record.Recording) ui.Playback {
+	r := replayFrom(recording, 0)
+	r.hurry(recording.Start, r.Pace())
+	return r
+}
 
 func replayFrom(recording *record.Recording, instant time.Duration) *replay {
-	r := &replay{Replay: recording.ReplayFrom(instant), recording: recording, ending: endingOf(recording.Report(findings.Of), recording.Limit)}
+	r := &replay{Replay: recording.ReplayFrom(instant), recording: recording, ending: &watch.Ending{Verdict: "The recording ends here."}}
+	if !recording.Watched {
+		r.ending = endingOf(recording.Report(findings.Of), recording.Limit)
+	}
 	r.pacer = newPacer(r.Replay)
 	r.closed, r.close = context.WithCancel(context.Background())
 	return r
@@ -40,7 +48,7 @@ func (r *replay) Snapshot() watch.Snapshot {
 	if s.Ending = nil; r.Ended() {
 		s.Ending = r.ending
 	}
-	s.Clock, s.Length, s.Notice, s.Findings = "replay", watch.Known(r.recording.Length), r.recording.Cut, findings.Of(&s)
+	s.Clock, s.Length, s.Notice, s.Findings = "replay", watch.Known(r.recording.Length), cmp.Or(r.recording.Cut, s.Notice), findings.Of(&s)
 	return s
 }
 

@@ -8,15 +8,27 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
 // Save implements ui.Exporter.
-func (l *Live) Save(path string, overwrite bool) error {
+func (l *Live) Save(path string, overwrite bool) error { return save(path, overwrite, l.Export) }
+
+// saveDraft writes a scenario that is like a watched source.
+func saveDraft(path string, overwrite bool, s watch.Snapshot) error {
+	return save(path, overwrite, func() ([]byte, error) {
+		text, err := importer.Draft(&s)
+		return []byte(text), err
+	})
+}
+
+func save(path string, overwrite bool, scenario func() ([]byte, error)) error {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 		path = filepath.Join(home, path[1:])
 	}
-	data, err := l.Export()
+	data, err := scenario()
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func BeforeAndAfter(c *study.Comparison, change string) string {
 	}
 	return paragraphs([]string{
 		wrapped("", "Before: "+c.Before) + "\n" + wrapped("", "After: "+c.After+" "+change),
-		columns(rows, "llrlrlrl"),
+		Columns(rows, "llrlrlrl"),
 		fmt.Sprintf("%s\nEach figure is the mean of %d seeds, ± its 95%% interval.", verdict, c.Seeds),
 		stoppedEarly(c.Complete),
 	})

@@ -47,7 +47,7 @@ func inForce(rows []setup.Row) string {
 		cells = append(cells, []string{"    " + strings.TrimSuffix(row.Field, "_ms"), rowValue(row), row.From})
 	}
 	told := []string{"In force"}
-	for i, line := range strings.Split(columns(cells, "l"), "\n") {
+	for i, line := range strings.Split(Columns(cells, "l"), "\n") {
 		if row := rows[i]; i == 0 || row.Subject != rows[i-1].Subject || row.App != rows[i-1].App {
 			told = append(told, "  "+subjectIn(row.App, row.Subject))
 		}

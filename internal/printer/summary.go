@@ -112,7 +112,7 @@ func tabulate[T any](rows map[string]T, headers string, cells func(T) []any) str
 		}
 		table = append(table, row)
 	}
-	return columns(table, "lr")
+	return Columns(table, "lr")
 }
 
 func brief(ms scenarios.Millis) string {

@@ -56,7 +56,7 @@ func sweepTable(s *study.Sweep) string {
 		}
 		rows = append(rows, row)
 	}
-	return columns(rows, "rlrlr")
+	return Columns(rows, "rlrlr")
 }
 
 func markOf(p study.Point) string {
@@ -115,7 +115,7 @@ func heatMap(s *study.Sweep, path string) string {
 	if low > high {
 		return wrapped("", title+": no run has this figure.")
 	}
-	return fmt.Sprintf("%s\n%s\n%s from %s to %s, each within ±%s", wrapped("", title), columns(rows, "rl"),
+	return fmt.Sprintf("%s\n%s\n%s from %s to %s, each within ±%s", wrapped("", title), Columns(rows, "rl"),
 		strings.Join(shades, ""), figure(path, low), figure(path, high), figure(path, margin))
 }
 

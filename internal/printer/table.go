@@ -8,9 +8,9 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// columns lays rows out two spaces apart. Each column goes to the right if its letter in
+// Columns lays rows out two spaces apart. Each column goes to the right if its letter in
 // aligns is r, and those beyond aligns follow its last. A short row's last cell runs on.
-func columns(rows [][]string, aligns string) string {
+func Columns(rows [][]string, aligns string) string {
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {

@@ -27,9 +27,9 @@ func Tuning(t *study.Tuning) string {
 	switch {
 	case t.Best != nil:
 		confirmed := fmt.Sprintf(" This one met every goal on %d seeds, and again on the %[1]d fresh ones above: their mean, ± its 95%% interval.", t.Seeds)
-		return paragraphs([]string{"The smallest settings that meet the goals:\n" + set, columns(goals, "llrl"), wrapped("", tried+confirmed), properties(t.Properties)})
+		return paragraphs([]string{"The smallest settings that meet the goals:\n" + set, Columns(goals, "llrl"), wrapped("", tried+confirmed), properties(t.Properties)})
 	case t.Nearest != nil:
-		return paragraphs([]string{"No variant meets every goal. The nearest miss:\n" + set, columns(goals, "llrl"), obstacles(t), tried, stoppedEarly(t.Complete)})
+		return paragraphs([]string{"No variant meets every goal. The nearest miss:\n" + set, Columns(goals, "llrl"), obstacles(t), tried, stoppedEarly(t.Complete)})
 	default:
 		return paragraphs([]string{tried, stoppedEarly(t.Complete)})
 	}

@@ -1,4 +1,4 @@
-// Package procstat measures this process.
+// Package procstat measures a process.
 package procstat
 
 import (
@@ -17,14 +17,15 @@ const readEvery = time.Second
 
 // A Meter is not safe for concurrent use.
 type Meter struct {
+	pid        int
 	last       watch.Footprint
 	readAt     time.Time
 	cpuSeconds float64
 }
 
 // NewMeter returns a meter whose first reading of CPU use counts from now.
-func NewMeter() *Meter {
-	m := &Meter{}
+func NewMeter(pid int) *Meter {
+	m := &Meter{pid: pid}
 	m.measure()
 	return m
 }
@@ -38,21 +39,24 @@ func (m *Meter) Read() watch.Footprint {
 }
 
 func (m *Meter) measure() {
-	self := &process.Process{Pid: int32(os.Getpid())}
-	p, now := watch.Footprint{Goroutines: watch.Known(runtime.NumGoroutine())}, time.Now()
-	if times, err := self.Times(); err == nil {
+	measured := &process.Process{Pid: int32(m.pid)}
+	p, now := watch.Footprint{}, time.Now()
+	if m.pid == os.Getpid() {
+		p.Goroutines = watch.Known(runtime.NumGoroutine())
+	}
+	if times, err := measured.Times(); err == nil {
 		used := times.User + times.System
 		p.CPU = watch.Maybe[float64]{Value: (used - m.cpuSeconds) / now.Sub(m.readAt).Seconds(), Known: !m.readAt.IsZero()}
 		m.cpuSeconds = used
 	}
-	if memory, err := self.MemoryInfo(); err == nil {
+	if memory, err := measured.MemoryInfo(); err == nil {
 		p.MemoryBytes = watch.Known(memory.RSS)
 	}
-	if threads, err := self.NumThreads(); err == nil {
+	if threads, err := measured.NumThreads(); err == nil {
 		p.Threads = watch.Known(int(threads))
 	}
 	// Connections would read the socket tables of the whole machine.
-	if files, err := self.OpenFiles(); err == nil && runtime.GOOS == "linux" {
+	if files, err := measured.OpenFiles(); err == nil && runtime.GOOS == "linux" {
 		p.Sockets = watch.Known(countSockets(files))
 	}
 	m.last, m.readAt = p, now

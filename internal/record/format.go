@@ -23,9 +23,11 @@ type Header struct {
 	About   string `json:"about,omitzero"`
 	Story   string `json:"story,omitzero"`
 	Seed    int64  `json:"seed"`
+	// Watched is true for a recording of another process, which has no report.
+	Watched bool `json:"watched,omitzero"`
 }
 
-// A line is any later one. It has exactly one of Event, Snapshot and Report.
+// A line is any later one. It has exactly one of Event, Snapshot, Report and End.
 type line struct {
 	Event *watch.Event `json:"event,omitzero"`
 
@@ -35,6 +37,8 @@ type line struct {
 	Report *scenarios.Report `json:"report,omitzero"`
 	// Error is the limit that stopped the run, if one did.
 	Error string `json:"error,omitzero"`
+	// End takes the place of the report in a recording that has none.
+	End bool `json:"end,omitzero"`
 }
 
 func (l *line) instant() time.Duration {

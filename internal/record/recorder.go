@@ -131,12 +131,12 @@ func (r *Recorder) Err() error {
 	return fmt.Errorf("the recording stops at %s: %w", watch.Brief(r.lastAt), r.err)
 }
 
-// End writes the source's last state and its report, with the limit that stopped it if
+// End writes the source's last state and its report, if it has one, with the limit that stopped it if
 // one did, and closes the file.
 func (r *Recorder) End(report *scenarios.Report, limit error) error {
 	r.mu.Lock()
 	r.snapshot()
-	last := line{At: r.lastAt, Report: report}
+	last := line{At: r.lastAt, Report: report, End: report == nil}
 	if limit != nil {
 		last.Error = limit.Error()
 	}

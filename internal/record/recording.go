@@ -21,8 +21,8 @@ import (
 // its memory does not grow with the number of events.
 type Recording struct {
 	Header
-	// Length is the last instant that it has.
-	Length time.Duration
+	// Start is the first instant worth a look, and Length the last that it has.
+	Start, Length time.Duration
 	// Cut says where and why it stops short. It is empty if it is whole.
 	Cut string
 	// Limit is the one that stopped the run, or nil.
@@ -104,7 +104,7 @@ func (r *Recording) index(path string) error {
 	}
 	r.last.Name, r.end = r.Name, c.next
 	r.marks = []mark{{offset: c.next}}
-	for r.report == nil {
+	for whole := false; !whole; {
 		var l line
 		err := c.read(&l)
 		if err == nil {
@@ -118,7 +118,7 @@ func (r *Recording) index(path string) error {
 			r.Cut = fmt.Sprintf("%s:%d: the recording is cut short or damaged here (%v), and is shown up to %s", path, c.number, err, watch.Brief(r.Length))
 			return nil
 		}
-		r.end = c.next
+		r.end, whole = c.next, l.Report != nil || l.End
 	}
 	if !errors.Is(c.read(new(line)), io.EOF) {
 		return fmt.Errorf("%s:%d: more follows the end of the recording; a file holds one run", path, c.number)
@@ -133,6 +133,9 @@ func (r *Recording) note(l *line, offset int64) error {
 		if err := json.Unmarshal(l.Snapshot, &s); err != nil {
 			return err
 		}
+		if s.At = l.At; s.Pools != nil && r.last.Pools == nil && r.Watched {
+			r.Start = l.At
+		}
 		if r.last = s; l.At >= r.marks[len(r.marks)-1].at+time.Second {
 			r.marks = append(r.marks, mark{l.At, offset})
 		}
@@ -140,12 +143,15 @@ func (r *Recording) note(l *line, offset int64) error {
 		if r.report = l.Report; l.Error != "" {
 			r.Limit = errors.New(l.Error)
 		}
-	case l.Event == nil:
+	case l.Event == nil && !l.End:
 		return errors.New("the line has no event, snapshot or report")
 	}
 	r.Length = max(r.Length, l.instant())
 	return nil
 }
+
+// Last returns its last snapshot.
+func (r *Recording) Last() watch.Snapshot { return r.last }
 
 // Report returns the run's own report or, if the recording was cut short, one of what
 // it has, with the findings that findingsOf gives for its last snapshot.

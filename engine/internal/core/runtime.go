@@ -29,7 +29,8 @@ type Runtime struct {
 	overrun  atomic.Pointer[error]
 	closed   atomic.Bool
 	logger   atomic.Pointer[slog.Logger]
-	byName   sync.Map // partKey to Part
+	byName   sync.Map   // partKey to Part
+	setting  sync.Mutex // one Set at a time; it comes before every other lock
 
 	mu      sync.Mutex
 	parts   []Part // in the order added

@@ -19,6 +19,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/bearer"
 	"github.com/pooltop/pooltop/internal/loopback"
 )
 
@@ -138,7 +139,7 @@ func (c *Client) send(ctx context.Context, method, address string, body []byte) 
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+c.token)
+	bearer.Give(request, c.token)
 	request.Header.Set("Content-Type", "application/json")
 	return c.transport.RoundTrip(request)
 }

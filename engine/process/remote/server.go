@@ -3,8 +3,6 @@ package remote
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +14,7 @@ import (
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/process"
+	"github.com/pooltop/pooltop/internal/bearer"
 	"github.com/pooltop/pooltop/internal/limits"
 )
 
@@ -65,13 +64,9 @@ func NewServer(config ServerConfig) (*Server, error) {
 func (s *Server) Close() { s.engine.Close() }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// Comparing digests takes the same time whatever the lengths.
-	got, want := sha256.Sum256([]byte(r.Header.Get("Authorization"))), sha256.Sum256([]byte("Bearer "+s.config.Token))
 	switch {
-	case subtle.ConstantTimeCompare(got[:], want[:]) != 1:
+	case !bearer.Check(w, r, s.config.Token):
 		s.config.Logger.Warn("refused a request without the token", "from", r.RemoteAddr)
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		http.Error(w, "the token is wrong or missing", http.StatusUnauthorized)
 	case len(r.URL.Path) > limits.NameBytes.Max:
 		http.Error(w, limits.NameBytes.Error(), http.StatusRequestURITooLong)
 	default:

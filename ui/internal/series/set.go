@@ -63,7 +63,7 @@ func poolOf(c *watch.Command) string { return cmp.Or(c.Pool, PermitsOf(c.Name)) 
 
 func breakerOpen(now *watch.Snapshot, pool string) bool {
 	return slices.ContainsFunc(now.Commands, func(c watch.Command) bool {
-		return (c.Breaker == watch.BreakerOpen || c.Breaker == watch.BreakerForcedOpen) && poolOf(&c) == pool
+		return c.Breaker.Open() && poolOf(&c) == pool
 	})
 }
 
@@ -71,6 +71,10 @@ func (s *Set) apply(e *watch.Event, now *watch.Snapshot) {
 	switch {
 	case e.Kind == watch.Changed:
 		s.Changes = keep(s.Changes, e.At, pointsKept)
+	case e.Kind == watch.Sighted:
+		if seen := e.Sighting; seen != nil && e.Pool != "" {
+			s.Of(e.Pool).move(e.At, func(b *Bucket) { b.Active, b.Orphans, b.Queued = seen.Active, seen.Orphans, seen.Queued })
+		}
 	case e.Kind == watch.BreakerChanged:
 		if i := slices.IndexFunc(now.Commands, func(c watch.Command) bool { return c.Name == e.Target }); i >= 0 {
 			s.Of(poolOf(&now.Commands[i])).move(e.At, func(b *Bucket) { b.BreakerOpen = e.Outcome != watch.Success })

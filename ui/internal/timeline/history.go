@@ -83,6 +83,10 @@ func (h *History) apply(e *watch.Event) {
 		h.calls = append(h.calls[max(0, len(h.calls)-callsListed+1):], h.open[e.Call])
 	case watch.Sent:
 		h.thread(e.Thread.ID, e.At).backend = e.Target
+	case watch.Sighted:
+		if e.Sighting != nil && e.Worker.ID != 0 {
+			h.thread(e.Worker.ID, e.At).sight(e)
+		}
 	default:
 	}
 	c := h.open[e.Call]

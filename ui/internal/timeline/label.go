@@ -24,6 +24,9 @@ type label struct {
 type columns struct{ name, state, age, call, tenant, on int }
 
 func (t *Timeline) columnsFor(width int) columns {
+	if t.snapshot.Sampled {
+		return t.sampledColumns(width)
+	}
 	c := columns{name: len("HystrixTimer-1 "), state: len("ORPHANED "), age: len("10.0s "), call: len("#999 ")}
 	for _, r := range t.rows {
 		if r.thread != nil {
@@ -69,7 +72,7 @@ func titles(above, below int) label {
 
 // draw writes a label, and returns the rest of the line.
 func (c columns) draw(line canvas.Area, l label) canvas.Area {
-	cut := func(width int) canvas.Area { return line.CutLeft(width).Sub(0, 0, width-1, 1) }
+	cut := func(width int) canvas.Area { return line.CutLeft(width).Sub(0, 0, max(width-1, 0), 1) }
 	marker, name := cut(markerWidth), cut(c.name)
 	marker.Print(1, canvas.Styled(theme.Faint, l.tie))
 	if l.selected {

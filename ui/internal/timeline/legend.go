@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
@@ -14,7 +15,14 @@ func entry(glyph string, style theme.Style, meaning string) []canvas.Span {
 }
 
 // Legend returns lines that explain the marks, the most telling first.
-func Legend(width int) [][]canvas.Span {
+func Legend(s *watch.Snapshot, width int) [][]canvas.Span {
+	switch {
+	case s.Sampled && s.Stacks == nil:
+		return wrap(width, entry("▁▄▇", theme.Useful, "share that is busy"), explain(orphaned, "mostly orphans"), explain(idle, "idle"))
+	case s.Sampled:
+		return wrap(width, explain(working, "busy"), explain(orphaned, "suspected orphan"), explain(waits, "waits"), explain(idle, "idle"),
+			entry("≥", theme.Dim, "at least"), entry("?", theme.Dim, "unknown"))
+	}
 	return wrap(width,
 		explain(working, "working"), explain(orphaned, "ORPHANED"), explain(waits, "caller waits"), explain(fallback, "fallback"),
 		explain(failed, "rejected or failed"), explain(answered, "answered"), entry(theme.ChangeMark, theme.Key, "a change"),

@@ -38,11 +38,11 @@ func (r row) place() (p place) {
 }
 
 // hasCaller reports whether callers on other threads wait for the row's work.
-func (h *History) hasCaller(r row) bool {
-	if r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Kind == LoaderKind || r.pool.Name == watch.TimerPool {
+func (t *Timeline) hasCaller(r row) bool {
+	if t.snapshot.Sampled || r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Kind == LoaderKind || r.pool.Name == watch.TimerPool {
 		return false
 	}
-	past := h.pool(r.pool.Name)
+	past := t.pool(r.pool.Name)
 	return past.awaited || !past.forgotten
 }
 
@@ -75,6 +75,13 @@ func (t *Timeline) listPool(p *watch.Pool, threads []watch.Thread) {
 	if t.crowded && len(threads) > mostUnfolded && !t.sieve.Filters() {
 		foldBefore = max(t.lane.start(), 1)
 	}
+	if t.snapshot.Sampled && !t.sieve.Filters() && (p == nil || len(threads) > mostUnfolded) {
+		foldBefore = watch.Unbounded // a real process has too many idle threads to list
+	}
+	if t.snapshot.Sampled && t.sieve.Filters() && p != nil && len(t.sieve.Threads(threads)) == 0 && !t.sieve.Passes(p.Orphans.Value > 0, p.Name) {
+		t.total += len(threads)
+		return
+	}
 	t.rows = append(t.rows, row{pool: p})
 	t.listThreads(p, threads, foldBefore)
 }
@@ -100,6 +107,9 @@ func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore tim
 
 // workIsOnCallers is false where the callers only wait, and show above their workers.
 func workIsOnCallers(s *watch.Snapshot) bool {
+	if s.Sampled || len(s.Pools) == 0 {
+		return len(s.Callers) > 0 || len(s.Loads) > 0 && len(s.Loaders) == 0
+	}
 	return slices.ContainsFunc(s.Commands, func(c watch.Command) bool { return c.Pool == "" }) ||
 		len(s.Loaders) == 0 && !slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Name != watch.TimerPool })
 }

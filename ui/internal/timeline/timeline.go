@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -84,7 +85,7 @@ func (t *Timeline) Pan(direction int) {
 	if l.width <= 0 {
 		return
 	}
-	following := newScale(l.now, l.width, usualZoom(l.width)+t.zoom, t.snapshot.Ending != nil).start()
+	following := newScale(l.now, l.width, t.usualZoom()+t.zoom, t.snapshot.Ending != nil || t.snapshot.Sampled).start()
 	start := max(cmp.Or(t.pinned, watch.Known(l.start())).Value+time.Duration(direction*l.width/4)*l.cell, l.now-remembered, 0)
 	t.pinned = watch.Maybe[time.Duration]{}
 	if start < following {
@@ -101,9 +102,18 @@ func (t *Timeline) Follow() { t.pinned = watch.Maybe[time.Duration]{} }
 // FitAll zooms to show all that is remembered.
 func (t *Timeline) FitAll() { t.fitAll = true }
 
+// usualZoom shows all the past of a source that is sampled, and so moves slowly.
+func (t *Timeline) usualZoom() int {
+	const least = 30 * time.Second
+	if s := t.snapshot; s.Sampled {
+		return levelFor(min(cmp.Or(s.Length.Value, max(s.At, least)), remembered), t.lane.width-2)
+	}
+	return usualZoom(t.lane.width)
+}
+
 // Zoom shows more time for a positive number of levels, and less for a negative one.
 func (t *Timeline) Zoom(levels int) {
-	usual := usualZoom(t.lane.width)
+	usual := t.usualZoom()
 	t.zoom = max(0, min(usual+t.zoom+levels, len(cellSizes)-1)) - usual
 }
 
@@ -113,11 +123,11 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 	s, columns := t.snapshot, t.columnsFor(area.Width)
 	t.lane.width = max(area.Width-columns.total(), 1)
 	t.Zoom(0)
-	level := usualZoom(t.lane.width) + t.zoom
+	level := t.usualZoom() + t.zoom
 	if t.fitAll {
 		level = levelFor(min(s.At, remembered), t.lane.width-2)
 	}
-	if t.lane.scale = newScale(s.At, t.lane.width, level, s.Ending != nil); t.pinned.Known {
+	if t.lane.scale = newScale(s.At, t.lane.width, level, s.Ending != nil || s.Sampled); t.pinned.Known {
 		t.lane.first = int64(t.pinned.Value / t.lane.cell)
 	}
 
@@ -134,11 +144,19 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 		}
 		if t.drawn = append(t.drawn, i); r.cells != nil {
 			drawCells(area.CutTop(1), r.cells, focused && i == t.selected)
+		} else if s.Sampled {
+			t.drawSampledRow(area.CutTop(1), columns, r, focused && i == t.selected)
 		} else {
 			t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
 		}
 	}
 	heading := titles(t.top, len(t.rows)-i)
+	if s.Sampled {
+		heading.call.Text = " CPU"
+	}
+	if s.Sampled && s.Stacks == nil {
+		heading.name.Text, heading.age.Text = strings.Replace(heading.name.Text, "THREAD", "POOL", 1), "QUEUE"
+	}
 	if t.top < len(t.rows) && t.rows[t.top].cells != nil {
 		axis.Print(markerWidth, heading.name, canvas.Styled(theme.Dim, "  "+cmp.Or(t.rows[t.top].place().pool, "callers")+": one cell a worker, oldest first"))
 		return

@@ -1,0 +1,125 @@
+// Package serve lets pooltop and Prometheus watch a program's pools over HTTP.
+//
+//	GET  /v1/snapshot  a watch.Snapshot, as JSON
+//	GET  /v1/events    each watch.Event, as JSON in a server-sent event
+//	GET  /v1/settings  a list of watch.Setting
+//	POST /v1/set       takes a list of watch.Change, and answers as /v1/settings
+//	GET  /metrics      the pools and commands, for Prometheus
+//
+// Whoever can reach the handler can read it, so serve it on loopback or behind your own
+// checks. A client that is slow or gone loses events, and never holds a pool up.
+package serve
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/bearer"
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// patience is how long a client may take over one read or write.
+const patience = 10 * time.Second
+
+// Config is a handler's settings. The zero value is read-only.
+type Config struct {
+	// Token turns writes on, for the requests that bear it.
+	Token string
+	// Logger is told of each write, made or refused. It is slog.Default if nil.
+	Logger *slog.Logger
+}
+
+// settable is the part of watch.Controls that is served.
+type settable interface {
+	Settings() []watch.Setting
+	Set(changes ...watch.Change) error
+}
+
+type handler struct {
+	Config
+	source watch.Source
+}
+
+// Handler serves a source, such as an *engine.Engine. To mount it under a path, wrap it
+// in http.StripPrefix.
+func Handler(source watch.Source, config Config) http.Handler {
+	config.Logger = cmp.Or(config.Logger, slog.Default())
+	h, routes := &handler{config, source}, http.NewServeMux()
+	routes.HandleFunc("GET /v1/snapshot", func(w http.ResponseWriter, _ *http.Request) { answer(w, source.Snapshot()) })
+	routes.Handle("GET /v1/events", newEvents(source))
+	routes.HandleFunc("GET /v1/settings", h.settings)
+	routes.HandleFunc("POST /v1/set", h.set)
+	routes.Handle("GET /metrics", newMetrics(source))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Pooltop-Protocol", "1") // by which attach knows it
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // not every ResponseWriter has one
+		routes.ServeHTTP(w, r)
+	})
+}
+
+func answer(w http.ResponseWriter, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(value) // only the client can make it fail
+}
+
+func (h *handler) settings(w http.ResponseWriter, _ *http.Request) {
+	all := []watch.Setting{}
+	if source, is := h.source.(settable); is {
+		all = append(all, source.Settings()...)
+	}
+	answer(w, all)
+}
+
+func (h *handler) set(w http.ResponseWriter, r *http.Request) {
+	log := h.Logger.With("from", r.RemoteAddr)
+	refuse := func(status int, err error) {
+		log.Warn("refused a change", "error", err)
+		http.Error(w, err.Error(), status)
+	}
+	source, is := h.source.(settable)
+	if !is || h.Token == "" {
+		refuse(http.StatusForbidden, errors.New("writes are off, because the service was given no token"))
+		return
+	}
+	if !bearer.Check(w, r, h.Token) {
+		log.Warn("refused a change", "error", "the token is wrong or missing")
+		return
+	}
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(patience)) // as above
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limits.ChangeBytes.Max)))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		refuse(http.StatusRequestEntityTooLarge, limits.ChangeBytes)
+		return
+	}
+	var changes []watch.Change
+	if cmp.Or(err, json.Unmarshal(body, &changes)) != nil || len(changes) == 0 {
+		refuse(http.StatusBadRequest, errors.New(`expected a list such as [{"path": "pools.orders.core", "value": "20"}]`))
+		return
+	}
+	log = log.With("changes", describe(changes))
+	if err := source.Set(changes...); err != nil {
+		refuse(http.StatusUnprocessableEntity, err)
+		return
+	}
+	log.Info("made a change")
+	h.settings(w, r)
+}
+
+func describe(changes []watch.Change) (told []string) {
+	for _, c := range changes {
+		if c.Reset {
+			c.Value = "default"
+		}
+		told = append(told, watch.Printable(fmt.Sprint(c.Path, "=", c.Value)))
+	}
+	return told
+}

@@ -1,0 +1,107 @@
+package watch
+
+import (
+	"math"
+	"time"
+)
+
+// Unbounded is the value of a limit that is not set.
+const Unbounded = math.MaxInt
+
+// TimerPool is the name of the pool whose threads time commands out, and
+// TimerThread is the pattern of their names.
+const (
+	TimerPool   = "hystrix.timer"
+	TimerThread = "HystrixTimer-{n}"
+)
+
+// BorrowKind is the kind of a pool that lends slots rather than runs workers.
+const BorrowKind = "borrow"
+
+// A Pool is a set of workers, or of slots to borrow, and its queue.
+type Pool struct {
+	Name   string     `json:"name,omitzero"`
+	Kind   string     `json:"kind,omitzero"`
+	Status PoolStatus `json:"status,omitzero"`
+
+	Core Maybe[int] `json:"core,omitzero"`
+	Max  Maybe[int] `json:"max,omitzero"`
+	// QueueLimit is the depth at which the queue turns work away.
+	QueueLimit Maybe[int] `json:"queue_limit,omitzero"`
+	// Ceiling is the most workers that the settings let the pool reach, which
+	// may be below Max.
+	Ceiling Maybe[int] `json:"ceiling,omitzero"`
+
+	Size    Maybe[int] `json:"size,omitzero"`   // workers, idle ones included
+	Active  Maybe[int] `json:"active,omitzero"` // orphans included
+	Orphans Maybe[int] `json:"orphans,omitzero"`
+	Queued  Maybe[int] `json:"queued,omitzero"`
+	// Suspected is true if the orphans are inferred from outside.
+	Suspected bool `json:"suspected,omitzero"`
+
+	PeakSize    Maybe[int] `json:"peak_size,omitzero"`
+	PeakQueued  Maybe[int] `json:"peak_queued,omitzero"`
+	PeakOrphans Maybe[int] `json:"peak_orphans,omitzero"`
+
+	// Every task submitted is completed, cancelled, rejected, dropped or still there.
+	Submitted Maybe[int64] `json:"submitted,omitzero"`
+	Completed Maybe[int64] `json:"completed,omitzero"`
+	Cancelled Maybe[int64] `json:"cancelled,omitzero"`
+	Rejected  Maybe[int64] `json:"rejected,omitzero"`
+	Dropped   Maybe[int64] `json:"dropped,omitzero"`
+
+	Failed   Maybe[int64] `json:"failed,omitzero"`   // of those completed
+	Timeouts Maybe[int64] `json:"timeouts,omitzero"` // callers that ran out of time
+	Orphaned Maybe[int64] `json:"orphaned,omitzero"`
+	// WrongTenant counts the tasks that ran as a tenant other than their caller's, and
+	// NoTenant those that failed for want of one.
+	WrongTenant Maybe[int64] `json:"wrong_tenant,omitzero"`
+	NoTenant    Maybe[int64] `json:"no_tenant,omitzero"`
+	// Wasted is the worker time spent on callers that had left.
+	Wasted Maybe[time.Duration] `json:"wasted_ns,omitzero"`
+
+	// TimeoutsInQueue counts the callers that ran out of time before their work began.
+	TimeoutsInQueue Maybe[int64] `json:"timeouts_in_queue,omitzero"`
+	Strain          Strain       `json:"strain,omitzero"`
+	// LastOrphan is what the last worker to be orphaned was doing then.
+	LastOrphan Wait `json:"last_orphan,omitzero"`
+
+	Workers []Thread `json:"workers,omitzero"` // oldest first
+}
+
+// Full reports whether the pool is known to have no room for one more task.
+func (p *Pool) Full() bool {
+	return p.Ceiling.Known && p.QueueLimit.Known && p.Active.Value >= p.Ceiling.Value && p.Queued.Value >= p.QueueLimit.Value
+}
+
+// Strain is a pool's spells of having no worker to spare. One lasts from a call that
+// has to wait or is turned away, until a call is served at once.
+type Strain struct {
+	// Overflowed counts the calls for which there was no room even to wait, or no time.
+	Overflowed int64 `json:"overflowed,omitzero"`
+	// Since is the start of the spell under way.
+	Since Maybe[time.Duration] `json:"since_ns,omitzero"`
+	// The spell that began at WorstSince had the longest queue, at WorstAt.
+	WorstSince  time.Duration `json:"worst_since_ns,omitzero"`
+	WorstAt     time.Duration `json:"worst_at_ns,omitzero"`
+	LastArrival time.Duration `json:"last_arrival_ns,omitzero"`
+	// Callers is the pool whose worker made the last call of a spell, if any.
+	Callers string `json:"callers,omitzero"`
+}
+
+// A Wait is what a thread is doing, as in Thread.
+type Wait struct {
+	State  State  `json:"state,omitzero"`
+	Detail string `json:"detail,omitzero"`
+	Deaf   bool   `json:"deaf,omitzero"`
+}
+
+// PoolStatus is how far a pool is through its life.
+type PoolStatus string
+
+// A pool only moves down this list.
+const (
+	Open       PoolStatus = "open"
+	Draining   PoolStatus = "draining" // shut down, with workers left
+	Terminated PoolStatus = "terminated"
+)

@@ -1,0 +1,93 @@
+package watch
+
+import (
+	"path"
+	"strings"
+	"time"
+)
+
+// A Thread is a worker, a slot that can be borrowed, or a caller.
+type Thread struct {
+	ThreadRef
+	State State         `json:"state,omitzero"`
+	Since time.Duration `json:"since_ns,omitzero"`
+	// Detail says what the state is about, such as the backend being read.
+	Detail string `json:"detail,omitzero"`
+	// Deadline is when the current wait will be given up.
+	Deadline Maybe[time.Duration] `json:"deadline_ns,omitzero"`
+	// Deaf is true if an interrupt would not end the current wait.
+	Deaf        bool   `json:"deaf,omitzero"`
+	Interrupted bool   `json:"interrupted,omitzero"`
+	Tenant      string `json:"tenant,omitzero"`
+
+	// Call is the call whose work it runs, or 0.
+	Call   int64  `json:"call,omitzero"`
+	Origin Origin `json:"origin,omitzero"`
+	// Started is when it took up that work.
+	Started time.Duration `json:"started_ns,omitzero"`
+	// Orphaned is the instant since when nobody has waited for that work.
+	Orphaned Maybe[time.Duration] `json:"orphaned_ns,omitzero"`
+
+	// Leaked is true for a slot that its borrower never gave back.
+	Leaked bool `json:"leaked,omitzero"`
+
+	// WaitsFor names a Resource, if only its holders can end the current wait:
+	// no time limit or interrupt is due.
+	WaitsFor string `json:"waits_for,omitzero"`
+
+	// Stack is its place among the snapshot's Stacks, from 1, or 0.
+	Stack int `json:"stack,omitzero"`
+	// CPU is in cores, since the sample before.
+	CPU Maybe[float32] `json:"cpu,omitzero"`
+}
+
+// A ThreadRef identifies a thread. Names can repeat; an ID does not.
+type ThreadRef struct {
+	ID   int64  `json:"id,omitzero"`
+	Name string `json:"name,omitzero"`
+}
+
+// State is what a thread is doing.
+type State string
+
+// Being orphaned is not a state, but a mark on any of the busy ones.
+const (
+	Idle       State = "idle"
+	Running    State = "running"
+	Sleeping   State = "sleeping"
+	Reading    State = "reading" // a socket
+	Waiting    State = "waiting" // for a future, a slot or a queue
+	Blocked    State = "blocked" // on a lock
+	InFallback State = "fallback"
+)
+
+// A Resource is something that threads wait for. Any one of its holders could
+// end their wait.
+type Resource struct {
+	Name    string  `json:"name,omitzero"`
+	Holders []int64 `json:"holders,omitzero"` // thread IDs
+}
+
+// These are the Detail of a sampled thread that is Waiting for such a thing.
+const (
+	ForAFuture     = "a future"
+	ForAConnection = "a connection"
+)
+
+// A Stack is where some threads are.
+type Stack struct {
+	// Frames are innermost first, each a function, two spaces, and its file and line.
+	Frames []string `json:"frames,omitzero"`
+	// Place is the innermost of them that is the application's own, if any is.
+	Place string `json:"place,omitzero"`
+}
+
+// Brief returns the function of the stack's Place, without the path of its package.
+func (s *Stack) Brief() string {
+	function, _, _ := strings.Cut(s.Place, "  ")
+	if !strings.Contains(function, "/") {
+		words := strings.Split(function, ".")
+		return strings.Join(words[max(0, len(words)-2):], ".")
+	}
+	return path.Base(function)
+}

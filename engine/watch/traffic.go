@@ -1,0 +1,43 @@
+package watch
+
+import "time"
+
+// A Backend is a server that workers call.
+type Backend struct {
+	Name string `json:"name,omitzero"`
+	// Latency is its setting, such as "5s". It is empty for an outside server.
+	Latency     string        `json:"latency,omitzero"`
+	ReadTimeout time.Duration `json:"read_timeout_ns,omitzero"`
+	Cancellable bool          `json:"cancellable,omitzero"`
+	Requests    int64         `json:"requests,omitzero"`
+	// Retries are the requests of attempts after the first. RetrySetting is the path
+	// of the number of those attempts, if it has one.
+	Retries      int64  `json:"retries,omitzero"`
+	RetrySetting string `json:"retry_setting,omitzero"`
+	// Serving and Waiting include requests whose client has left.
+	Serving     int `json:"serving,omitzero"`
+	Waiting     int `json:"waiting,omitzero"`
+	PeakServing int `json:"peak_serving,omitzero"`
+}
+
+// A Load is a stream of requests.
+type Load struct {
+	Name     string `json:"name,omitzero"`
+	Requests int64  `json:"requests,omitzero"`
+	OK       int64  `json:"ok,omitzero"`
+	Failed   int64  `json:"failed,omitzero"`
+	Degraded int64  `json:"degraded,omitzero"` // of those OK, the ones answered by a fallback
+	// Waited is the time that all those requests took, and Longest that of the slowest.
+	Waited  time.Duration `json:"waited_ns,omitzero"`
+	Longest time.Duration `json:"longest_ns,omitzero"`
+	Recent  Recent        `json:"recent,omitzero"`
+}
+
+// Recent is how a load's last few requests ended.
+type Recent struct {
+	Requests int `json:"requests,omitzero"`
+	Failed   int `json:"failed,omitzero"`
+	Degraded int `json:"degraded,omitzero"`
+	// Error is that of the last one to fail.
+	Error string `json:"error,omitzero"`
+}

@@ -1,0 +1,57 @@
+// Package dumpfile finds the thread dumps in files as people save them, and puts them in order.
+package dumpfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/pooltop/pooltop/internal/attach/godump"
+	"github.com/pooltop/pooltop/internal/attach/jvmdump"
+	"github.com/pooltop/pooltop/internal/attach/threads"
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// ErrNone is the error for text that has no dump.
+var ErrNone = errors.New("there is no thread dump in it; expected the text of jstack, jcmd Thread.print or SIGQUIT, " +
+	"the JSON of Thread.dump_to_file or of Actuator's threaddump, or a Go goroutine dump")
+
+// Read returns the dumps of a file, of which there is at least one.
+func Read(file io.Reader) ([]threads.Dump, error) {
+	var text strings.Builder
+	limited := &io.LimitedReader{R: file, N: int64(limits.DumpBytes.Max) + 1}
+	if _, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
+		return nil, err
+	}
+	if limited.N == 0 {
+		return nil, limits.DumpBytes
+	}
+	return Parse(text.String())
+}
+
+// Parse is Read for text that is in hand.
+func Parse(text string) ([]threads.Dump, error) {
+	text = withoutPrefixes(withoutEnvelopes(withNewlines(text)))
+	dumps := jvmdump.ReadText(text)
+	if dumps == nil {
+		dumps = jvmdump.ReadJSON(text)
+	}
+	if dumps != nil {
+		return dumps, nil
+	}
+	dumps, err := godump.ReadText(text)
+	switch {
+	case err != nil || dumps != nil:
+		return dumps, err
+	case strings.HasPrefix(text, "\x1f\x8b"):
+		return nil, errors.New("it is compressed; unpack it, or for a Go profile fetch it with ?debug=1")
+	}
+	if before, _, found := strings.Cut(text, jvmdump.Banner); found {
+		return nil, fmt.Errorf("the dump at line %d is cut off before its first stack", 1+strings.Count(before, "\n"))
+	}
+	return nil, ErrNone
+}

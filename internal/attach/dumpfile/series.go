@@ -1,0 +1,120 @@
+package dumpfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/attach/threads"
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// unknownGap is how far apart dumps are drawn that do not say when they were taken.
+const unknownGap = time.Second
+
+const mostNotices = 10
+
+// Series returns a snapshot for each dump of some files, in the order taken. timeout is
+// that of a threads.Tracker.
+func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Snapshot, error) {
+	dumps, notices, err := readAll(paths, stdin)
+	if err != nil {
+		return nil, err
+	}
+	timed := !slices.ContainsFunc(dumps, func(d threads.Dump) bool { return d.Taken.IsZero() })
+	if timed {
+		slices.SortStableFunc(dumps, func(a, b threads.Dump) int { return a.Taken.Compare(b.Taken) })
+	}
+	tracker, at := threads.Tracker{Timeout: timeout}, time.Duration(0)
+	series := make([]watch.Snapshot, len(dumps))
+	for i := range dumps {
+		if i > 0 {
+			gap, known := between(&dumps[i-1], &dumps[i], timed)
+			if at += gap; !known {
+				tracker.Forget()
+				notices = append(notices, "The dumps do not say when they were taken, so they are drawn a second apart, in the order given.")
+			}
+		}
+		series[i] = tracker.Add(&dumps[i], at)
+	}
+	notices = slices.Compact(notices)
+	notice := strings.Join(notices[:min(len(notices), mostNotices)], "\n")
+	for i := range series {
+		s := &series[i]
+		s.Name, s.Clock, s.Length = nameOf(paths), "dump", watch.Known(at)
+		s.Notice = strings.TrimSpace(notice + "\n" + s.Notice)
+	}
+	return series, nil
+}
+
+func nameOf(paths []string) string {
+	switch {
+	case len(paths) > 1:
+		return fmt.Sprintf("%s and %d more", filepath.Base(paths[0]), len(paths)-1)
+	case paths[0] == Stdin:
+		return "standard input"
+	default:
+		return filepath.Base(paths[0])
+	}
+}
+
+// between prefers the threads' ages, which are finer than the second of a timestamp.
+func between(a, b *threads.Dump, timed bool) (gap time.Duration, known bool) {
+	const least = time.Millisecond
+	byAge, byClock := b.Uptime-a.Uptime, b.Taken.Sub(a.Taken)
+	switch {
+	case a.Uptime > 0 && byAge > 0 && (!timed || (byAge-byClock).Abs() <= 2*time.Second):
+		return byAge, true
+	case timed:
+		return max(byClock, least), true
+	default:
+		return unknownGap, false
+	}
+}
+
+func readAll(paths []string, stdin io.Reader) (all []threads.Dump, notices []string, _ error) {
+	count := 0
+	for _, path := range paths {
+		dumps, err := readPath(path, stdin)
+		if failure, is := errors.AsType[*fs.PathError](err); is {
+			err = failure.Err
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", path, err)
+		}
+		for _, d := range dumps {
+			if count += len(d.Threads); d.CutAt > 0 {
+				notices = append(notices, fmt.Sprintf("%s:%d: the dump is cut off here, so threads are missing, and the last may be misread.", path, d.CutAt))
+			}
+		}
+		if all = append(all, dumps...); count > limits.DumpThreads.Max {
+			return nil, nil, fmt.Errorf("%s: %w", path, limits.DumpThreads)
+		}
+	}
+	return all, notices, nil
+}
+
+func readPath(path string, stdin io.Reader) ([]threads.Dump, error) {
+	if path == Stdin {
+		return Read(stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > int64(limits.DumpBytes.Max) {
+		return nil, limits.DumpBytes
+	}
+	return Read(file)
+}

@@ -1,0 +1,27 @@
+//go:build !linux
+
+package hotspot
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+var errPlatform = fmt.Errorf("on %s pooltop cannot prove that a process is a JVM, so it does not attach by pid; "+
+	"use jcmd PID Thread.print | pooltop dump -, or attach to a URL", runtime.GOOS)
+
+type process struct{}
+
+// List returns an error on this platform.
+func List() ([]JVM, error) { return nil, errPlatform }
+
+func attach(context.Context, int) (*process, error) { return nil, errPlatform }
+func describe(pid int) JVM                          { return JVM{PID: pid} }
+
+func (*process) ask(context.Context, string, string) (string, error) { return "", errPlatform }
+func (*process) cpuOf(int64) (unknown watch.Maybe[time.Duration])    { return unknown }
+func (*process) close()                                              {}

@@ -1,0 +1,121 @@
+package hystrixstream
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+const (
+	commandType = "HystrixCommand"
+	poolType    = "HystrixThreadPool"
+)
+
+// A frame is one command or one pool. Turbine sums every number over ReportingHosts,
+// settings too, and joins the values of anything else on which its hosts differ.
+type frame struct {
+	Type, Name, Group, ThreadPool, DeleteData loose
+	ReportingHosts                            number
+
+	CurrentActiveCount, CurrentPoolSize, CurrentCorePoolSize, CurrentMaximumPoolSize number
+	CurrentQueueSize, CurrentTaskCount, CurrentCompletedTaskCount                    number
+
+	CurrentConcurrentExecutionCount                                                  number
+	RollingCountSuccess, RollingCountFailure, RollingCountTimeout                    number
+	RollingCountThreadPoolRejected, RollingCountSemaphoreRejected                    number
+	RollingCountShortCircuited, RollingCountBadRequests, RollingCountFallbackSuccess number
+	IsCircuitBreakerOpen                                                             loose
+
+	Isolation   loose  `json:"propertyValue_executionIsolationStrategy"`
+	PoolKey     loose  `json:"propertyValue_executionIsolationThreadPoolKeyOverride"`
+	Timeout     number `json:"propertyValue_executionIsolationThreadTimeoutInMilliseconds"`
+	Permits     number `json:"propertyValue_executionIsolationSemaphoreMaxConcurrentRequests"`
+	Window      number `json:"propertyValue_metricsRollingStatisticalWindowInMilliseconds"`
+	ForcedOpen  loose  `json:"propertyValue_circuitBreakerForceOpen"`
+	ForcedShut  loose  `json:"propertyValue_circuitBreakerForceClosed"`
+	HasABreaker loose  `json:"propertyValue_circuitBreakerEnabled"`
+}
+
+// loose is the text of a value of any type.
+type loose string
+
+func (l *loose) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(l)) != nil {
+		*l = loose(data)
+	}
+	return nil
+}
+
+// onSome reports whether any host says true.
+func (l loose) onSome() bool { return strings.Contains(string(l), "true") }
+
+// A number is unknown if it is absent, or anything but a count.
+type number watch.Maybe[int]
+
+func (n *number) UnmarshalJSON(data []byte) error {
+	const most = 1 << 53
+	var value float64
+	if json.Unmarshal(data, &value) == nil && string(data) != "null" && value >= 0 && value <= most {
+		*n = number(watch.Known(int(value)))
+	}
+	return nil
+}
+
+func (n number) count() watch.Maybe[int] { return watch.Maybe[int](n) }
+
+func (n number) total() watch.Maybe[int64] {
+	return watch.Maybe[int64]{Value: int64(n.Value), Known: n.Known}
+}
+
+func (f *frame) key() string { return string(f.Type + " " + f.Name) }
+
+func (f *frame) perHost(millis number) time.Duration {
+	return time.Duration(millis.Value/max(f.ReportingHosts.Value, 1)) * time.Millisecond
+}
+
+// pool leaves the queue's limit unknown: the stream has the threshold, but not whether there is a queue.
+func (f *frame) pool() watch.Pool {
+	return watch.Pool{
+		Name: string(f.Name), Kind: "hystrix", Suspected: true,
+		Core: f.CurrentCorePoolSize.count(), Max: f.CurrentMaximumPoolSize.count(), Ceiling: f.CurrentMaximumPoolSize.count(),
+		Size: f.CurrentPoolSize.count(), Active: f.CurrentActiveCount.count(), Queued: f.CurrentQueueSize.count(),
+		Submitted: f.CurrentTaskCount.total(), Completed: f.CurrentCompletedTaskCount.total(),
+	}
+}
+
+func (f *frame) command() watch.Command {
+	c := watch.Command{
+		Name: string(f.Name), Pool: string(cmp.Or(f.ThreadPool, f.PoolKey, f.Group)), Running: f.CurrentConcurrentExecutionCount.count(),
+		Timeout: watch.Maybe[time.Duration]{Value: f.perHost(f.Timeout), Known: f.Timeout.Known}, Window: f.perHost(f.Window),
+		Fallbacks: f.RollingCountFallbackSuccess.total(), Breaker: f.breaker(),
+	}
+	c.Outcomes.Known, c.Outcomes.Value = f.RollingCountSuccess.Known, watch.Outcomes{
+		Success: int64(f.RollingCountSuccess.Value), Failure: int64(f.RollingCountFailure.Value), Timeout: int64(f.RollingCountTimeout.Value),
+		Rejected:   int64(f.RollingCountThreadPoolRejected.Value + f.RollingCountSemaphoreRejected.Value),
+		BadRequest: int64(f.RollingCountBadRequests.Value), ShortCircuited: int64(f.RollingCountShortCircuited.Value),
+	}
+	if f.Isolation != "" && !strings.Contains(string(f.Isolation), "THREAD") {
+		c.Pool, c.Permits = "", f.Permits.count()
+	}
+	return c
+}
+
+func (f *frame) breaker() watch.BreakerState {
+	switch {
+	case f.IsCircuitBreakerOpen == "":
+		return ""
+	case f.HasABreaker != "" && !f.HasABreaker.onSome():
+		return watch.BreakerDisabled
+	case f.ForcedOpen.onSome():
+		return watch.BreakerForcedOpen
+	case f.ForcedShut.onSome():
+		return watch.BreakerForcedClosed
+	case f.IsCircuitBreakerOpen.onSome():
+		return watch.BreakerOpen
+	default:
+		return watch.BreakerClosed
+	}
+}

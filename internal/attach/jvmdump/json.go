@@ -1,0 +1,166 @@
+package jvmdump
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/attach/threads"
+)
+
+// jsonStart finds the JDK's format, Actuator's, and the bare list of Boot 1.
+var jsonStart = regexp.MustCompile(`\{\s*"(threadDump|threads)"\s*:|\[\s*\{\s*"threadName"`)
+
+// ReadJSON returns the dumps that Thread.dump_to_file or Actuator wrote, among any other text.
+func ReadJSON(text string) (dumps []threads.Dump) {
+	for read, line := 0, 1; ; {
+		start := jsonStart.FindStringIndex(text[read:])
+		if start == nil {
+			return dumps
+		}
+		from := read + start[0]
+		r := jsonReader{Decoder: json.NewDecoder(strings.NewReader(text[from:]))}
+		var err error
+		if text[from] == '[' {
+			err = r.readThreads()
+		} else {
+			err = r.readObject()
+		}
+		end := max(from+int(r.InputOffset()), read+start[1])
+		if line, read = line+strings.Count(text[read:end], "\n"), end; err != nil {
+			r.dump.CutAt = line
+		}
+		if len(r.dump.Threads) > 0 {
+			dumps = append(dumps, r.dump.Dump)
+		}
+	}
+}
+
+// A jsonReader takes one thread at a time, so that a dump that is cut off gives those it has.
+type jsonReader struct {
+	*json.Decoder
+	dump      builder
+	container string
+}
+
+func (r *jsonReader) readObject() error {
+	for depth := 0; ; {
+		token, err := r.Token()
+		switch token {
+		case json.Delim('{'), json.Delim('['):
+			depth++
+		case json.Delim('}'), json.Delim(']'):
+			depth--
+		case "container":
+			err = r.Decode(&r.container)
+		case "time":
+			var stamp string
+			err = r.Decode(&stamp)
+			r.dump.Taken, _ = time.Parse(time.RFC3339, stamp) // or it is unknown
+		case "threads":
+			err = r.readThreads()
+		}
+		if err != nil || depth == 0 {
+			return err
+		}
+	}
+}
+
+func (r *jsonReader) readThreads() error {
+	_, err := r.Token()
+	for err == nil && r.More() {
+		var t struct {
+			jdkThread
+			threadInfo
+		}
+		switch err = r.Decode(&t); {
+		case err != nil:
+		case t.StackTrace != nil:
+			r.dump.add(t.threadInfo.java())
+		default:
+			if r.dump.add(t.jdkThread.java(r.container)); t.State == "" {
+				r.dump.Lacks = "This dump has no lock data, so a thread that waits for a monitor reads as running."
+			}
+		}
+	}
+	if err == nil {
+		_, err = r.Token()
+	}
+	return err
+}
+
+// A jdkThread is of Thread.dump_to_file. JDK 21 gives only its first three fields.
+type jdkThread struct {
+	TID           json.Number
+	Name          string
+	Stack         []string
+	State         string
+	BlockedOn     string
+	ParkBlocker   struct{ Object string }
+	MonitorsOwned []struct{ Locks []string }
+}
+
+func (t *jdkThread) java(container string) *javaThread {
+	named := func(object string) string {
+		if class, identity, found := strings.Cut(object, "@"); found {
+			return lockName(class, identity)
+		}
+		return ""
+	}
+	j := &javaThread{status: t.State, frames: t.Stack, awaits: named(cmp.Or(t.BlockedOn, t.ParkBlocker.Object)), container: container}
+	j.ID, _ = t.TID.Int64() // or it has none
+	j.Name = cmp.Or(t.Name, "#"+t.TID.String())
+	for _, monitors := range t.MonitorsOwned {
+		for _, lock := range monitors.Locks {
+			j.Holds = append(j.Holds, named(lock))
+		}
+	}
+	return j
+}
+
+// A threadInfo is Actuator's, from java.lang.management.
+type threadInfo struct {
+	ThreadName, ThreadState             string
+	ThreadID, BlockedCount, WaitedCount int64
+	LockInfo                            lockInfo
+	LockedMonitors, LockedSynchronizers []lockInfo
+	StackTrace                          []struct {
+		ClassName, MethodName, FileName string
+		LineNumber                      int
+		NativeMethod                    bool
+	}
+}
+
+type lockInfo struct {
+	ClassName        string
+	IdentityHashCode int64
+}
+
+func (l lockInfo) name() string {
+	if l.ClassName == "" {
+		return ""
+	}
+	return lockName(l.ClassName, strconv.FormatInt(l.IdentityHashCode, 16))
+}
+
+func (t *threadInfo) java() *javaThread {
+	j := &javaThread{status: t.ThreadState, awaits: t.LockInfo.name()}
+	j.ID, j.Name, j.Wakes = t.ThreadID, t.ThreadName, t.BlockedCount+t.WaitedCount
+	for _, lock := range append(t.LockedMonitors, t.LockedSynchronizers...) {
+		j.Holds = append(j.Holds, lock.name())
+	}
+	for _, f := range t.StackTrace {
+		place := cmp.Or(f.FileName, "Unknown Source")
+		if f.NativeMethod {
+			place = "Native Method"
+		} else if f.LineNumber > 0 {
+			place += fmt.Sprint(":", f.LineNumber)
+		}
+		j.frames = append(j.frames, f.ClassName+"."+f.MethodName+"("+place+")")
+	}
+	return j
+}

@@ -1,0 +1,65 @@
+// Package jvmdump reads a JVM's thread dumps, as text and as JSON.
+package jvmdump
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/attach/threads"
+)
+
+// A javaThread is what a dump says of a thread, before it is understood.
+type javaThread struct {
+	threads.Thread
+	status    string   // of java.lang.Thread.State
+	frames    []string // as a stack trace has them
+	awaits    string   // the monitor that it wants, or the object that it is parked on
+	container string   // its executor, in the JDK's JSON
+}
+
+// A builder makes one dump. It works each different stack out only once.
+type builder struct {
+	threads.Dump
+	shapes map[string]*shape
+	key    []byte
+}
+
+// add leaves out the JVM's own threads, which have no frames.
+func (b *builder) add(j *javaThread) {
+	b.key = b.key[:0]
+	for _, frame := range j.frames {
+		if !isGenerated(frame) {
+			b.key = append(append(b.key, frame...), '\n')
+		}
+	}
+	if len(b.key) == 0 {
+		return
+	}
+	s := b.shapes[string(b.key)]
+	if s == nil {
+		if s = shapeOf(slices.DeleteFunc(j.frames, isGenerated)); b.shapes == nil {
+			b.shapes = map[string]*shape{}
+		}
+		b.shapes[string(b.key)] = s
+	}
+	t := j.Thread
+	t.Stack, t.Wait, t.Group, t.Timed = &s.Stack, s.wait, groupOf(j, s), j.status == "TIMED_WAITING"
+	if t.State != watch.Idle && j.status == "BLOCKED" || t.State == watch.Blocked {
+		t.Wait = watch.Wait{State: watch.Blocked, Detail: cmp.Or(j.awaits, threads.UnknownLock)}
+	}
+	b.Threads = append(b.Threads, t)
+}
+
+// isGenerated is true of a lambda's hidden frame, whose name differs from run to run.
+func isGenerated(frame string) bool { return strings.Contains(frame, "$$Lambda") }
+
+// lockName is short, and the same for a lock's holder as for its waiters.
+func lockName(class, identity string) string {
+	class = class[strings.LastIndexByte(class, '.')+1:]
+	if outer, inner, nested := strings.Cut(class, "$"); nested && strings.HasSuffix(inner, "Sync") {
+		class = outer
+	}
+	return class + "@" + strings.TrimLeft(strings.TrimPrefix(identity, "0x"), "0")
+}

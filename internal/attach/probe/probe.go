@@ -1,0 +1,66 @@
+// Package probe keeps watch on something outside this process, through its failures.
+package probe
+
+import (
+	"context"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// A Probe knows how to look at one target.
+type Probe interface {
+	// Follow gives a sink each new state, until it fails or ctx is done. After a failure
+	// it is called again.
+	Follow(ctx context.Context, sink Sink) error
+}
+
+// A Target is something to watch.
+type Target struct {
+	Probe
+	Name string
+	// Tidy, if not nil, makes the probe's errors fit to be shown.
+	Tidy func(error) error
+}
+
+// A Sink takes what a Probe sees. It is safe for concurrent use.
+type Sink interface {
+	// Now is the time since the watch began.
+	Now() time.Duration
+	// See takes the state at its At.
+	See(watch.Snapshot)
+	// Recall takes earlier states, oldest first, whose At is their distance before now.
+	// It ignores them once it has seen any state.
+	Recall([]watch.Snapshot)
+	Publish(*watch.Event)
+}
+
+// A dump stops its process for no longer than it takes to get. To wait this many times as
+// long before the next keeps those pauses under 1% of the time.
+const restFactor = 100
+
+// Rest returns the least wait after a dump that took so long.
+func Rest(took time.Duration) time.Duration { return restFactor * took }
+
+// Poll looks again and again, until it fails or ctx is done. look returns the wait before the next.
+func Poll(ctx context.Context, look func() (wait time.Duration, err error)) error {
+	for {
+		wait, err := look()
+		if err != nil {
+			return err
+		}
+		if err := Sleep(ctx, wait); err != nil {
+			return err
+		}
+	}
+}
+
+// Sleep returns an error if ctx is done first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

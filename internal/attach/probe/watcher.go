@@ -1,0 +1,128 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// The wait before another try doubles from the first of these up to the second.
+const (
+	leastBackoff = 500 * time.Millisecond
+	mostBackoff  = 15 * time.Second
+)
+
+// A Watcher is the watch.Source, and the Sink, of a Probe. It is safe for concurrent use.
+type Watcher struct {
+	watch.Hub
+	target Target
+	news   chan struct{}
+
+	mu        sync.Mutex
+	began     time.Time
+	state     watch.Snapshot
+	seen      bool
+	failure   error
+	past      []watch.Snapshot
+	sightings Sightings
+}
+
+// NewWatcher returns one that is stale until it is run.
+func NewWatcher(target Target) *Watcher {
+	return &Watcher{
+		target: target, news: make(chan struct{}, 1), began: time.Now(),
+		state: watch.Snapshot{Name: target.Name, Clock: "live", Stale: true, Notice: "Waiting for its first answer."},
+	}
+}
+
+// Run follows the probe until ctx is done. While that fails, the last state stays, marked stale.
+func (w *Watcher) Run(ctx context.Context) {
+	for backoff := leastBackoff; ; backoff = min(2*backoff, mostBackoff) {
+		err := w.target.Follow(ctx, w)
+		if ctx.Err() != nil {
+			return
+		}
+		if w.target.Tidy != nil {
+			err = w.target.Tidy(err)
+		}
+		w.update(func() {
+			if !w.state.Stale {
+				backoff = leastBackoff
+			}
+			w.failure, w.state.Stale = err, true
+			w.state.Notice = fmt.Sprintf("Stale: %v. Trying again in %s.", err, watch.Brief(backoff))
+		})
+		if Sleep(ctx, backoff) != nil {
+			return
+		}
+	}
+}
+
+func (w *Watcher) update(change func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change()
+	select {
+	case w.news <- struct{}{}:
+	default:
+	}
+}
+
+// News has a value whenever the state has changed since the last was taken.
+func (w *Watcher) News() <-chan struct{} { return w.news }
+
+// Now implements Sink.
+func (w *Watcher) Now() time.Duration {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return time.Since(w.began)
+}
+
+// See implements Sink.
+func (w *Watcher) See(s watch.Snapshot) {
+	w.update(func() {
+		s.Name, s.Clock, s.Stale = w.target.Name, "live", false
+		if w.state, w.seen, w.failure = s, true, nil; s.Sampled {
+			w.sightings.Tell(&s, w.Publish)
+		}
+	})
+}
+
+// Recall implements Sink. The watch then begins with the first of those states.
+func (w *Watcher) Recall(past []watch.Snapshot) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.seen || w.past != nil || len(past) == 0 {
+		return
+	}
+	span := past[0].At
+	w.began, w.past = time.Now().Add(-span), past
+	for i := range past {
+		past[i].At = span - past[i].At
+		w.sightings.Tell(&past[i], w.Publish)
+	}
+}
+
+// Past returns the states that were recalled.
+func (w *Watcher) Past() []watch.Snapshot {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.past
+}
+
+// Snapshot implements watch.Source.
+func (w *Watcher) Snapshot() watch.Snapshot {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.state
+}
+
+// Err returns why the state is stale, or nil.
+func (w *Watcher) Err() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.failure
+}

@@ -1,0 +1,108 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+const (
+	// silence is how long a target may send nothing, and patience how long it may take over
+	// a reply that is not a stream.
+	silence  = 5 * time.Second
+	patience = time.Minute
+)
+
+var (
+	errSilent = fmt.Errorf("no answer in %v", silence)
+	errSlow   = fmt.Errorf("its answer took more than %v", patience)
+)
+
+// A transport adds the credentials below the client, which would copy them to a redirect.
+type transport struct {
+	next   *http.Transport
+	origin *url.URL
+	header http.Header
+}
+
+func newTransport(origin *url.URL, header http.Header) *transport {
+	return &transport{http.DefaultTransport.(*http.Transport).Clone(), origin, header}
+}
+
+func (t *transport) CloseIdleConnections() { t.next.CloseIdleConnections() }
+
+func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(request.Context())
+	request = request.Clone(ctx)
+	if request.URL.Scheme == t.origin.Scheme && request.URL.Host == t.origin.Host {
+		for name, values := range t.header {
+			if name != "Authorization" || request.Header[name] == nil { // a write has its own
+				request.Header[name] = values
+			}
+		}
+		request.Host = cmp.Or(t.header.Get("Host"), request.Host)
+	}
+	b := &body{ctx: ctx, cancel: cancel, began: time.Now(), endless: request.Header.Get("Accept") == EventStream}
+	b.timer = time.AfterFunc(silence, func() { cancel(errSilent) })
+	reply, err := t.next.RoundTrip(request)
+	if b.timer.Stop(); err != nil {
+		defer cancel(nil)
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	if b.ReadCloser, reply.Body = reply.Body, b; reply.ContentLength > int64(limits.ReplyBytes.Max) {
+		return nil, errors.Join(limits.ReplyBytes, b.Close())
+	}
+	return reply, nil
+}
+
+func checkRedirect(next *http.Request, before []*http.Request) error {
+	const most = 5
+	next.Header.Del("Referer") // which has the query
+	switch {
+	case before[0].Header.Get("Authorization") != "":
+		return errors.New("it redirects, and a write is sent only where it was meant to go")
+	case len(before) > most:
+		return errors.New("it redirects in a loop")
+	default:
+		return nil
+	}
+}
+
+// A body holds a reply to the limits.
+type body struct {
+	io.ReadCloser
+	ctx     context.Context
+	cancel  context.CancelCauseFunc
+	timer   *time.Timer
+	began   time.Time
+	endless bool
+	read    int
+}
+
+func (b *body) Read(into []byte) (int, error) {
+	b.timer.Reset(silence)
+	n, err := b.ReadCloser.Read(into)
+	b.timer.Stop()
+	switch b.read += n; {
+	case err != nil && !errors.Is(err, io.EOF):
+		return n, cmp.Or(context.Cause(b.ctx), err)
+	case !b.endless && b.read > limits.ReplyBytes.Max:
+		return n, limits.ReplyBytes
+	case !b.endless && time.Since(b.began) > patience:
+		return n, errSlow
+	default:
+		return n, err
+	}
+}
+
+func (b *body) Close() error {
+	defer b.cancel(nil)
+	return b.ReadCloser.Close()
+}

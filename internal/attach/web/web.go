@@ -1,0 +1,166 @@
+// Package web is the HTTP client of every source that has a URL. It keeps credentials to
+// their own host and out of errors, and gives up on a reply that stalls or has no end.
+package web
+
+import (
+	"bufio"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/tmaxmax/go-sse"
+
+	"github.com/pooltop/pooltop/internal/limits"
+)
+
+// EventStream is the type of a reply that may go on for ever.
+const EventStream = "text/event-stream"
+
+// A Client talks to one target.
+type Client struct {
+	*http.Client
+	// URL is the target's, without its user and password.
+	URL     *url.URL
+	secrets []string
+}
+
+// New returns a client that sends some headers to the host of a URL, and to no other.
+func New(address string, header http.Header) (*Client, error) {
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	target, err := url.Parse(address)
+	if err != nil || target.Hostname() == "" || target.Scheme != "http" && target.Scheme != "https" {
+		return nil, errors.New("expected a URL such as http://127.0.0.1:8080") // which is not repeated, as it may have a password
+	}
+	sent := http.Header{}
+	if maps.Copy(sent, header); target.User != nil {
+		password, _ := target.User.Password()
+		sent.Set("Authorization", Basic(target.User.Username(), password))
+	}
+	target.User = nil
+	return &Client{
+		Client: &http.Client{Transport: newTransport(target, sent), CheckRedirect: checkRedirect},
+		URL:    target, secrets: secretsOf(sent),
+	}, nil
+}
+
+// Basic returns the Authorization for a user and a password.
+func Basic(user, password string) string {
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
+}
+
+func secretsOf(header http.Header) (secrets []string) {
+	for _, values := range header {
+		for _, value := range values {
+			secret := value[strings.LastIndexByte(value, ' ')+1:]
+			secrets = append(secrets, value, secret)
+			if pair, err := base64.StdEncoding.DecodeString(secret); err == nil {
+				_, password, _ := strings.Cut(string(pair), ":")
+				secrets = append(secrets, password)
+			}
+		}
+	}
+	return secrets
+}
+
+// Name leaves out the query, which may have a key in it.
+func (c *Client) Name() string { return c.URL.Host + strings.TrimSuffix(c.URL.Path, "/") }
+
+// Tidy returns the cause of an error, with no URL, and none of the credentials that a
+// server may have echoed.
+func (c *Client) Tidy(err error) error {
+	const shortestSecret, longestText = 4, 300
+	if err == nil {
+		return nil
+	}
+	text := err.Error()
+	if failure, is := errors.AsType[*url.Error](err); is {
+		text = failure.Err.Error()
+	}
+	for _, secret := range c.secrets {
+		if len(secret) >= shortestSecret {
+			text = strings.ReplaceAll(text, secret, "***")
+		}
+	}
+	return fmt.Errorf("%.*s", longestText, text)
+}
+
+// A StatusError is an answer other than 200. Its body is not kept.
+type StatusError struct {
+	Path string
+	Code int
+}
+
+func (e *StatusError) Error() string {
+	text := fmt.Sprintf("%s answers %d %s", e.Path, e.Code, http.StatusText(e.Code))
+	if e.Code == http.StatusUnauthorized || e.Code == http.StatusForbidden {
+		text += "; pooltop attach --help says how to give credentials"
+	}
+	return text
+}
+
+// Get returns a reply of 200, or an error.
+func (c *Client) Get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", accept)
+	reply, err := c.Do(request)
+	if err == nil && reply.StatusCode != http.StatusOK {
+		_ = reply.Body.Close() // it was not read
+		return nil, &StatusError{"/" + strings.TrimPrefix(address.Path, "/"), reply.StatusCode}
+	}
+	return reply, err
+}
+
+// Text returns the whole of a reply.
+func (c *Client) Text(ctx context.Context, address *url.URL, accept string) (string, error) {
+	reply, err := c.Get(ctx, address, accept)
+	if err != nil {
+		return "", err
+	}
+	defer reply.Body.Close()
+	var text strings.Builder
+	_, err = io.Copy(&text, reply.Body)
+	return text.String(), err
+}
+
+// JSON decodes a reply.
+func (c *Client) JSON(ctx context.Context, address *url.URL, into any) error {
+	text, err := c.Text(ctx, address, "application/json")
+	if err == nil && json.Unmarshal([]byte(text), into) != nil {
+		return fmt.Errorf("%s does not answer with the JSON expected", address.Path)
+	}
+	return err
+}
+
+// Events calls opened, and then each for every server-sent event. It returns why they ended.
+func (c *Client) Events(ctx context.Context, address *url.URL, opened func(), each func(data string) error) error {
+	reply, err := c.Get(ctx, address, EventStream)
+	if err != nil {
+		return err
+	}
+	defer reply.Body.Close()
+	opened()
+	for event, err := range sse.Read(reply.Body, &sse.ReadConfig{MaxEventSize: limits.EventBytes.Max}) {
+		if errors.Is(err, bufio.ErrTooLong) {
+			return limits.EventBytes
+		}
+		if err == nil && event.Data != "" {
+			err = each(event.Data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return errors.New("the stream has ended")
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/internal/attach/web"
+)
+
+const tokenVariable = "POOLTOP_TOKEN"
+
+func token() string { return strings.TrimSpace(os.Getenv(tokenVariable)) }
+
+const credentialsHelp = "Credentials come from POOLTOP_USER and POOLTOP_PASSWORD, from POOLTOP_BEARER, or from --header.\n" +
+	"They go to the URL's own host only. " + tokenVariable + " goes only with a write."
+
+// credentials are the lines of --header. They are checked late, because a flag's own error would repeat them.
+type credentials []string
+
+func (c *credentials) declare(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar((*[]string)(c), "header", nil, "send `'NAME: VALUE'` with each request; may be repeated")
+}
+
+func (c *credentials) client(address string) (*web.Client, error) {
+	header := http.Header{}
+	for _, line := range *c {
+		name, value, found := strings.Cut(line, ":")
+		if !found || name == "" || strings.Contains(name, " ") {
+			return nil, errors.New("--header takes 'NAME: VALUE'")
+		}
+		header.Add(name, strings.TrimSpace(value))
+	}
+	switch user, bearer := os.Getenv("POOLTOP_USER"), strings.TrimSpace(os.Getenv("POOLTOP_BEARER")); {
+	case header.Get("Authorization") != "":
+	case bearer != "":
+		header.Set("Authorization", "Bearer "+bearer)
+	case user != "":
+		header.Set("Authorization", web.Basic(user, os.Getenv("POOLTOP_PASSWORD")))
+	}
+	return web.New(address, header)
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/internal/attach/dumpfile"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/ui"
+)
+
+type dumpFlags struct {
+	outputFlags
+	timeout time.Duration
+}
+
+func newDump() *cobra.Command {
+	var f dumpFlags
+	cmd := &cobra.Command{
+		Use:   "dump FILE...",
+		Short: "Open thread dumps",
+		Long: "Open what jstack, jcmd, SIGQUIT, Actuator or Go's pprof wrote, also from the middle of a log.\n" +
+			"Several dumps make a timeline. The file - is standard input.",
+		Example: "  pooltop dump ticket-1.txt ticket-2.txt\n  kubectl logs shop-7d9f | pooltop dump -",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usageError(cmd, errors.New("name a file, or - for standard input"))
+			}
+			return nil
+		},
+		RunE: f.open,
+	}
+	cmd.Flags().SortFlags = false
+	declareTimeout(cmd, &f.timeout)
+	f.declareForView(cmd)
+	return cmd
+}
+
+func declareTimeout(cmd *cobra.Command, timeout *time.Duration) {
+	cmd.Flags().Var(positive(timeout, time.Second), "timeout", "suspect a Hystrix worker that stays in one read for longer than `TIME`")
+}
+
+func (f *dumpFlags) open(cmd *cobra.Command, paths []string) error {
+	series, err := dumpfile.Series(paths, cmd.InOrStdin(), f.timeout)
+	if err != nil {
+		return err
+	}
+	last := series[len(series)-1]
+	if f.interactive(cmd) {
+		return ui.Run(cmd.Context(), []ui.Entry{{
+			Name: last.Name, Story: watchingStory, Open: func(string) (ui.Playback, error) { return playback.Dumps(series), nil },
+		}}, f.look)
+	}
+	last.Findings = findings.Of(&last)
+	view := printer.NewView(&last, nil)
+	view.Samples = len(series)
+	return printResult(cmd.OutOrStdout(), view, f.json, printer.ViewText)
+}

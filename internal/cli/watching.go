@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/attach/probe"
+	"github.com/pooltop/pooltop/internal/attach/threads"
+	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/ui"
+)
+
+const watchingStory = "This is another process. What pooltop cannot know of it reads unknown, and an orphan that is " +
+	"inferred from outside is only suspected. Press w to draft a scenario from its pools, and try a new size there first."
+
+// watch shows or prints a target until the user or --duration stops it.
+func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) (err error) {
+	ctx, stop := context.WithTimeout(cmd.Context(), cmp.Or(f.duration, clock.Forever))
+	defer stop()
+	var recorder *record.Recorder
+	if f.record != "" {
+		if recorder, err = record.Create(f.record); err != nil {
+			return err
+		}
+		defer func() { err = cmp.Or(err, recorder.End(nil, nil)) }()
+	}
+	first := playback.Watch(target, recorder)
+	if !f.interactive(cmd) {
+		return f.print(ctx, cmd.OutOrStdout(), first)
+	}
+	return ui.Run(ctx, []ui.Entry{{Name: target.Name, Story: watchingStory, Open: func(string) (ui.Playback, error) {
+		next := cmp.Or(first, playback.Watch(target, nil))
+		first = nil
+		return next.Playback(), nil
+	}}}, f.look)
+}
+
+// print gives up on a target only if that has never answered, or if it was asked for just
+// one snapshot. That one waits until it is known whether a read has outlasted --timeout.
+func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playback.Watched) (err error) {
+	once, answered, told := f.json && f.duration == 0, false, ""
+	tell := func(s *watch.Snapshot) error {
+		return printResult(out, printer.NewView(s, watched.Past()), f.json, func(v *printer.View) string { return printer.ViewText(v) + "\n\n" })
+	}
+	watched.Follow(ctx, func() bool {
+		s := watched.Snapshot()
+		if s.Stale && (once || !answered) {
+			return false
+		}
+		if answered = true; !f.json && gist(&s) != told {
+			told, err = gist(&s), tell(&s)
+		}
+		return err == nil && (!once || threads.Undecided(&s))
+	})
+	switch s := watched.Snapshot(); {
+	case err != nil:
+		return err
+	case !answered || once && s.Stale:
+		return fmt.Errorf("%s: %w", s.Name, cmp.Or(watched.Err(), errors.New("it was stopped before its first answer")))
+	default:
+		return tell(&s)
+	}
+}
+
+// gist is what must differ for a snapshot to be printed.
+func gist(s *watch.Snapshot) string {
+	text := fmt.Sprint(s.Stale)
+	for _, f := range s.Findings {
+		text += f.ID + f.Subject
+	}
+	return text
+}

@@ -1,0 +1,102 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+const (
+	mostDrafted = 12
+	// usualShare is how much of a pool the guessed load keeps busy at the most.
+	usualShare = 0.7
+)
+
+// Draft returns a scenario with a load for each of a snapshot's pools that is busy or has
+// a known limit or, if none is, for each that it has.
+func Draft(s *watch.Snapshot) (string, error) {
+	all := slices.DeleteFunc(slices.Clone(s.Pools), func(p watch.Pool) bool { return p.Name == watch.TimerPool })
+	pools := slices.DeleteFunc(slices.Clone(all), func(p watch.Pool) bool { return p.Active.Value == 0 && !p.Max.Known })
+	if len(all) == 0 {
+		return "", errors.New("no pool has been seen")
+	} else if len(pools) == 0 {
+		pools = all
+	}
+	d := newDraft()
+	for i := range pools[:min(len(pools), mostDrafted)] {
+		d.addWatched(s, &pools[i])
+	}
+	return d.text("drafted", "Drafted from a watched process."), nil
+}
+
+func guess(key string, value any) string { return commented(fmt.Sprint(key, ": ", value), "a guess") }
+
+func seenOr(key string, seen watch.Maybe[int], otherwise int) string {
+	value := any(cmp.Or(seen, watch.Known(otherwise)).Value)
+	if value == watch.Unbounded {
+		value = "unbounded"
+	}
+	if !seen.Known {
+		return guess(key, value)
+	}
+	return commented(fmt.Sprint(key, ": ", value), "seen")
+}
+
+func (d *draft) addWatched(s *watch.Snapshot, p *watch.Pool) {
+	backend := []string{guess("latency", UsualLatency)}
+	if p.Orphans.Value > 0 {
+		backend = append(backend, guess("hangs", "2%"), guess("read_timeout", 30*time.Second))
+	}
+	steps := []string{"- http: " + d.entry("backends", p, p.Name, "", backend...)}
+	pool := d.entry("pools", p, p.Name, "", watchedSettings(p)...)
+	command := slices.IndexFunc(s.Commands, func(c watch.Command) bool { return c.Pool == p.Name && c.Timeout.Known })
+	switch {
+	case p.Kind == watch.BorrowKind:
+		steps = step(steps, "borrow: "+pool)
+	case command >= 0:
+		c := s.Commands[command]
+		steps = step(steps, "command: "+d.entry("commands", p, c.Name, "", "pool: "+pool, commented("timeout: "+timeText(c.Timeout.Value), "seen")))
+	case p.Kind == "hystrix":
+		steps = step(steps, "command: "+d.entry("commands", p, p.Name, "", "pool: "+pool, guess("timeout", time.Second)))
+	default:
+		steps = step(steps, "submit: "+pool, "wait: forever")
+	}
+	busy := max(min(float64(p.Active.Value), usualShare*float64(cmp.Or(p.Ceiling, p.Size).Value)), usualShare)
+	rate := guess("rate", fmt.Sprintf("%.0f/s", busy/UsualLatency.Seconds()))
+	d.entry("loads", p, p.Name, "", slices.Concat([]string{rate, "do:"}, indented(steps))...)
+}
+
+func timeText(d time.Duration) string {
+	if watch.Brief(d) == "forever" {
+		return "forever"
+	}
+	return d.String()
+}
+
+func watchedSettings(p *watch.Pool) []string {
+	kind, size, queue := "kind: "+p.Kind, max(p.Size.Value, 1), watch.Unbounded
+	most := watch.Maybe[int]{Value: p.Max.Value, Known: p.Max.Value > 0 && p.Max.Value >= p.Core.Value}
+	switch p.Kind {
+	case watch.BorrowKind, "per-task":
+		return []string{kind, seenOr("max", most, size)}
+	case "virtual":
+		return []string{"kind: per-task"}
+	case "hystrix":
+		queue = 0
+	case "jdk", "spring", "tomcat":
+	default:
+		kind = guess("kind", "jdk")
+	}
+	if most.Known {
+		size = min(size, most.Value)
+	}
+	settings := []string{kind, seenOr("core", p.Core, size), seenOr("max", most, max(size, p.Core.Value)), seenOr("queue", p.QueueLimit, queue)}
+	if p.Kind == "hystrix" && p.QueueLimit.Value > 0 {
+		settings = append(settings, seenOr("threshold", p.QueueLimit, 0))
+	}
+	return settings
+}

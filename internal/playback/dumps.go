@@ -1,0 +1,55 @@
+package playback
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/attach/probe"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/ui"
+)
+
+// dumps stands still at one of a series of snapshots, with those before it as its past.
+type dumps struct {
+	series []watch.Snapshot
+	shown  int
+}
+
+// Dumps opens a series at its last snapshot.
+func Dumps(series []watch.Snapshot) ui.Playback {
+	for i := range series {
+		series[i].Findings = findings.Of(&series[i])
+	}
+	return &dumps{series, len(series) - 1}
+}
+
+func (*dumps) Play()  {}
+func (*dumps) Close() {}
+
+func (d *dumps) Snapshot() watch.Snapshot { return d.series[d.shown] }
+
+// Subscribe returns a feed that has the whole past already.
+func (d *dumps) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
+	var hub watch.Hub
+	var sightings probe.Sightings
+	feed := hub.Subscribe(watch.Unbounded, kinds...)
+	for i := range d.series[:d.shown+1] {
+		sightings.Tell(&d.series[i], hub.Publish)
+	}
+	return feed
+}
+
+// Seek implements ui.Seeker, by going one dump in that direction.
+func (d *dumps) Seek(instant time.Duration) (ui.Playback, error) {
+	next := d.shown + cmp.Compare(instant, d.series[d.shown].At)
+	if next = max(0, min(next, len(d.series)-1)); next == d.shown {
+		return d, nil
+	}
+	return &dumps{d.series, next}, nil
+}
+
+// Save implements ui.Exporter.
+func (d *dumps) Save(path string, overwrite bool) error {
+	return saveDraft(path, overwrite, d.Snapshot())
+}
