@@ -55,7 +55,7 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 				cells = append(cells, before)
 			}
 		}
-		columns, cells = withoutUnknown(columns, cells)
+		columns, cells = withoutUnknown(columns, cells, m.snapshot.Sampled)
 		table.Draw(area.CutTop(1+len(cells)).Inset(1), columns, cells)
 		rows -= 1 + len(cells)
 	}
@@ -65,10 +65,12 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 	}
 }
 
-// withoutUnknown drops the lesser columns that no pool knows.
-func withoutUnknown(columns []table.Column, rows [][]table.Cell) ([]table.Column, [][]table.Cell) {
+// withoutUnknown drops the lesser columns that no pool knows. A sample shows who is busy,
+// but not that their work is useful.
+func withoutUnknown(columns []table.Column, rows [][]table.Cell, sampled bool) ([]table.Column, [][]table.Cell) {
 	for i, c := range slices.Backward(columns) {
-		if c.Shed > 1 && !slices.ContainsFunc(rows, func(row []table.Cell) bool { return row[i] == nil || row[i][0].Text != "unknown" }) {
+		known := slices.ContainsFunc(rows, func(row []table.Cell) bool { return row[i] == nil || row[i][0].Text != "unknown" })
+		if c.Shed > 1 && !known || sampled && c.Title == "USEFUL" {
 			columns = slices.Delete(columns, i, i+1)
 			for y := range rows {
 				rows[y] = slices.Delete(rows[y], i, i+1)
@@ -140,7 +142,7 @@ func poolCells(p *watch.Pool, gaugeCells int) []table.Cell {
 
 // figure lets a count stand out only when there is something to count.
 func figure[N int | int64](n watch.Maybe[N], style theme.Style) table.Cell {
-	if n.Value == 0 {
+	if n.Value == 0 || !n.Known {
 		style = theme.Dim
 	}
 	return table.Cell{canvas.Styled(style, n.String())}

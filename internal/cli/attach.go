@@ -33,7 +33,7 @@ func newAttach() *cobra.Command {
 		Short: "Watch a running JVM, service or fleet",
 		Long: "Watch a JVM by its pid, or whatever answers at a URL: a Go service with engine/serve, Actuator,\n" +
 			"a Hystrix or Turbine stream, Prometheus metrics, or Go's pprof. With no target it lists the JVMs.\n" +
-			"Piped, it prints the pools whenever the findings change.\n\n" + credentialsHelp,
+			"Piped, it prints one snapshot or, with --duration or --record, one whenever the findings change.\n\n" + credentialsHelp,
 		Example: "  pooltop attach 4242\n  pooltop attach http://127.0.0.1:8080 --json\n" +
 			`  pooltop attach --prometheus http://127.0.0.1:9090 --match '{job="shop"}'`,
 		Args: f.check,

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -47,17 +48,19 @@ func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) (err error)
 // print gives up on a target only if that has never answered, or if it was asked for just
 // one snapshot. That one waits until it is known whether a read has outlasted --timeout.
 func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playback.Watched) (err error) {
-	once, answered, told := f.json && f.duration == 0, false, ""
+	once, answered, told := f.duration == 0 && f.record == "", false, ""
 	tell := func(s *watch.Snapshot) error {
-		return printResult(out, printer.NewView(s, watched.Past()), f.json, func(v *printer.View) string { return printer.ViewText(v) + "\n\n" })
+		gap := strings.Repeat("\n", min(len(told), 1))
+		return printResult(out, printer.NewView(s, watched.Past()), f.json, func(v *printer.View) string { return gap + printer.ViewText(v) })
 	}
 	watched.Follow(ctx, func() bool {
 		s := watched.Snapshot()
 		if s.Stale && (once || !answered) {
 			return false
 		}
-		if answered = true; !f.json && gist(&s) != told {
-			told, err = gist(&s), tell(&s)
+		if answered = true; !once && !f.json && gist(&s) != told {
+			err = tell(&s)
+			told = gist(&s)
 		}
 		return err == nil && (!once || threads.Undecided(&s))
 	})

@@ -21,8 +21,13 @@ type program struct {
 
 func startProgram(t *testing.T, env []string, args ...string) *program {
 	t.Helper()
+	return start(t, binary, env, args...)
+}
+
+func start(t *testing.T, name string, env []string, args ...string) *program {
+	t.Helper()
 	ctx, kill := context.WithTimeout(t.Context(), patience)
-	cmd := exec.CommandContext(ctx, binary, args...)
+	cmd := exec.CommandContext(ctx, name, args...)
 	output, _ := cmd.StdoutPipe()
 	cmd.Env, cmd.Stderr = append([]string{}, env...), cmd.Stdout
 	if err := cmd.Start(); err != nil {

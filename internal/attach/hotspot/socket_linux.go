@@ -21,7 +21,7 @@ var errEnded = errors.New("the process has ended")
 
 // connect returns a connection whose other end is the process itself.
 func (p *process) connect(ctx context.Context) (net.Conn, error) {
-	if errors.Is(unix.PidfdSendSignal(p.handle, 0, nil, 0), unix.ESRCH) {
+	if ended, _ := unix.Poll([]unix.PollFd{{Fd: int32(p.handle), Events: unix.POLLIN}}, 0); ended > 0 {
 		return nil, errEnded
 	}
 	if err := p.listen(ctx); err != nil {

@@ -22,7 +22,7 @@ var (
 	// idleLoops are where a thread waits for work, however it waits.
 	idleLoops = strings.Fields(`ThreadPoolExecutor.getTask ForkJoinPool.awaitWork QueuedThreadPool.idleJobPoll
 		QueuedThreadPool$Runner.idleJobPoll ReservedThreadExecutor$ReservedThread.reservedWait ReservedThreadExecutor$ReservedThread.waitForTask
-		Reference.waitForReferencePendingList ReferenceQueue.remove NioEventLoop.select EpollEventLoop.epollWait
+		Reference.waitForReferencePendingList ReferenceQueue.remove ReferenceQueue.remove0 NioEventLoop.select EpollEventLoop.epollWait
 		EpollEventLoop.epollWaitNoTimerChange ServerSocket.implAccept ServerSocketChannelImpl.accept Poller.pollerLoop Poller.pollLoop
 		Poller.subPollerLoop Poller.updateLoop VirtualThread.takeVirtualThreadListToUnblock StandardServer.await`)
 	// idleParkers are idle only when they park directly, since they also run the work.

@@ -39,6 +39,8 @@ type Service struct {
 	base     *url.URL
 	token    string
 	settings atomic.Pointer[[]watch.Setting]
+	// look takes a snapshot for the sink that it follows, if there is one.
+	look atomic.Pointer[func() error]
 }
 
 // New returns the service that has an address, or a route of that address. The token goes
@@ -91,6 +93,19 @@ func (s *Service) read(ctx context.Context, into *watch.Snapshot) error {
 }
 
 func (s *Service) poll(ctx context.Context, sink probe.Sink, offset time.Duration) error {
+	var turn sync.Mutex // so that an older snapshot never replaces a newer
+	look := func() error {
+		turn.Lock()
+		defer turn.Unlock()
+		var now watch.Snapshot
+		err := s.read(ctx, &now)
+		if err == nil {
+			sink.See(shifted(now, offset))
+		}
+		return err
+	}
+	s.look.Store(&look)
+	defer s.look.Store(nil)
 	var settingsAt time.Time
 	return probe.Poll(ctx, func() (time.Duration, error) {
 		if time.Since(settingsAt) >= settingsEvery {
@@ -101,12 +116,8 @@ func (s *Service) poll(ctx context.Context, sink probe.Sink, offset time.Duratio
 			s.settings.Store(&settings)
 			settingsAt = time.Now()
 		}
-		var now watch.Snapshot
 		began := time.Now()
-		err := s.read(ctx, &now)
-		if err == nil {
-			sink.See(shifted(now, offset))
-		}
+		err := look()
 		return max(snapshotEvery, 4*time.Since(began)), err
 	})
 }
@@ -121,9 +132,12 @@ func (s *Service) Set(changes ...watch.Change) error {
 		return errors.New("a write needs the service's token in POOLTOP_TOKEN")
 	case s.base.Scheme != "https" && !loopback.Is(s.base.Hostname()):
 		return fmt.Errorf("the token would travel to %s in the clear; use https, or a tunnel to loopback", s.base.Host)
-	default:
-		return s.client.Tidy(s.post(changes))
 	}
+	err := s.post(changes)
+	if look := s.look.Load(); err == nil && look != nil {
+		_ = (*look)() // so that the next key acts on the result. The next poll tells of a failure.
+	}
+	return s.client.Tidy(err)
 }
 
 func (s *Service) post(changes []watch.Change) error {

@@ -4,6 +4,7 @@ package web
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -45,7 +46,7 @@ func New(address string, header http.Header) (*Client, error) {
 		password, _ := target.User.Password()
 		sent.Set("Authorization", Basic(target.User.Username(), password))
 	}
-	target.User = nil
+	target.User, target.Path = nil, cmp.Or(target.Path, "/")
 	return &Client{
 		Client: &http.Client{Transport: newTransport(target, sent), CheckRedirect: checkRedirect},
 		URL:    target, secrets: secretsOf(sent),
@@ -117,7 +118,7 @@ func (c *Client) Get(ctx context.Context, address *url.URL, accept string) (*htt
 	reply, err := c.Do(request)
 	if err == nil && reply.StatusCode != http.StatusOK {
 		_ = reply.Body.Close() // it was not read
-		return nil, &StatusError{"/" + strings.TrimPrefix(address.Path, "/"), reply.StatusCode}
+		return nil, &StatusError{address.Path, reply.StatusCode}
 	}
 	return reply, err
 }

@@ -80,6 +80,12 @@ func fit(columns []Column, rows [][]Cell, room, gap int) []int {
 			total, widths[i] = total-widths[i]-gap, 0
 		}
 	}
+	if i := slices.IndexFunc(columns, func(c Column) bool { return c.Name }); i >= 0 && !columns[len(columns)-1].Rest {
+		most := widths[i] + max(room-total, 0) // a name has what room is left
+		for _, row := range rows {
+			widths[i] = max(widths[i], min(canvas.Width(row[i]...), most))
+		}
+	}
 	if last := len(columns) - 1; columns[last].Rest {
 		widths[last] = room
 	}

@@ -35,7 +35,7 @@ func sampledLabel(l label, t *watch.Thread, s *watch.Snapshot) label {
 	if t.Orphaned.Known {
 		l.state.Text = "SUSPECT"
 	}
-	if l.age.Text = "≥" + tenths(s.At-t.Since); t.Since >= s.At {
+	if l.age.Text = "≥" + tenths((s.At - t.Since).Truncate(100*time.Millisecond)); t.Since >= s.At {
 		l.age = canvas.Styled(theme.Dim, "?")
 	}
 	if l.call = canvas.Styled(theme.Dim, "   ?"); t.CPU.Known {
@@ -43,7 +43,7 @@ func sampledLabel(l label, t *watch.Thread, s *watch.Snapshot) label {
 	}
 	l.on = canvas.Span{}
 	if place := s.StackOf(t).Brief(); t.State != watch.Idle {
-		l.on = canvas.Styled(theme.Dim, strings.TrimSpace(place+" "+doingOf(t)))
+		l.on = canvas.Styled(theme.Dim, strings.Trim(place+", "+doingOf(t), ", "))
 	}
 	return l
 }
@@ -104,15 +104,18 @@ func (t *Timeline) sampledColumns(width int) columns {
 	c, places := columns{state: len("10000 busy"), age: len("≥10.0s ") - 1}, 0
 	for _, r := range t.rows {
 		if r.thread != nil {
-			c.call, places = len("100% "), width*3/10
+			c.call, places = len("100% "), min(width-64, width*3/10)
 			t.widest.name = max(t.widest.name, len(r.thread.Name)+1)
 		} else if r.pool != nil {
 			t.widest.name = max(t.widest.name, len(r.pool.Name)+1)
 		}
 	}
-	c.name, c.on = min(max(t.widest.name, len("other threads ")), width*3/10), places
+	c.name, c.on = min(max(t.widest.name, len("other threads ")), width/4), max(places, 0)
+	if t.snapshot.Stacks == nil {
+		c.name = min(max(t.widest.name, len("POOL ↓100 ")), width/2)
+	}
 	if t.snapshot.Length == watch.Known(time.Duration(0)) { // a single dump has no lanes
-		c.age, c.call, c.on = 0, 0, 0
+		c.name, c.age, c.call, c.on = min(max(t.widest.name, c.name), width*2/5), 0, 0, 0
 		c.on = width - c.total()
 	}
 	return c

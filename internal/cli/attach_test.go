@@ -1,0 +1,186 @@
+package cli_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	httppprof "net/http/pprof"
+	"runtime/pprof"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/cli"
+	"github.com/pooltop/pooltop/internal/printer"
+)
+
+func serving(t *testing.T, handler http.HandlerFunc) string {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// withPages serves each under its path and query, and holds a stream open.
+func withPages(t *testing.T, pages map[string]string) string {
+	t.Helper()
+	return serving(t, func(w http.ResponseWriter, r *http.Request) {
+		page, found := pages[r.URL.RequestURI()]
+		if !found {
+			http.NotFound(w, r)
+			return
+		}
+		if _, _ = io.WriteString(w, page); strings.HasSuffix(r.URL.Path, ".stream") {
+			w.(http.Flusher).Flush()
+			<-r.Context().Done()
+		}
+	})
+}
+
+func attached(t *testing.T, args ...string) printer.View {
+	t.Helper()
+	view, _ := decoded[printer.View](t, append([]string{"attach", "--json"}, args...)...)
+	return view
+}
+
+func refused(t *testing.T, want string, args ...string) string {
+	t.Helper()
+	var out, errOut bytes.Buffer
+	if code := cli.Main(args, &out, &errOut); code != 2 || !strings.Contains(errOut.String(), want) {
+		t.Errorf("%v: exit %d, and %q lacks %q", args, code, &errOut, want)
+	}
+	return out.String() + errOut.String()
+}
+
+func TestAHystrixStreamGivesAwayItsOrphans(t *testing.T) {
+	server := withPages(t, map[string]string{"/hystrix.stream": read(t, "../../testdata/hystrix/hystrix.stream.txt")})
+	for _, address := range []string{server, server + "/hystrix.stream"} {
+		view := attached(t, address)
+		if p := view.Pools[0]; p.Name != "inventory" || p.Orphans != watch.Known(10) || p.Queued != watch.Known(0) || !p.Suspected ||
+			view.Findings[0].Fix != "Set a read timeout below 1s." {
+			t.Errorf("%+v", view)
+		}
+	}
+}
+
+func TestTurbinesSumsAreReadAsSums(t *testing.T) {
+	view := attached(t, withPages(t, map[string]string{"/turbine.stream?cluster=shop": `: ping
+data: {"type":"meta","name":"meta","reportingHostsLast10Seconds":2}
+
+data: {"type":"HystrixThreadPool","name":"p","reportingHosts":2,"currentActiveCount":15,"currentPoolSize":20}
+
+data: {"type":"HystrixCommand","name":"a","group":"p","reportingHosts":2,"currentConcurrentExecutionCount":4,` +
+		`"isCircuitBreakerOpen":"true:1,false:1","propertyValue_executionIsolationThreadTimeoutInMilliseconds":6000}
+
+data: {"type":"HystrixCommand","name":"b","threadPool":"p","currentConcurrentExecutionCount":5,` +
+		`"isCircuitBreakerOpen":{"false":2},"propertyValue_executionIsolationStrategy":{"SEMAPHORE":2}}
+
+`})+"/turbine.stream?cluster=shop")
+	if view.Pools[0].Orphans != watch.Known(11) || view.Findings[0].Fix != "Set a read timeout below 3s." ||
+		view.Commands[0].Breaker != watch.BreakerOpen || view.Commands[1].Breaker != watch.BreakerClosed {
+		t.Errorf("%+v", view)
+	}
+}
+
+func TestActuatorJoinsItsThreadsToItsMetrics(t *testing.T) {
+	dump := read(t, dumps+"mix-jdk17-threadinfo.json")
+	meter := func(value int) string {
+		return fmt.Sprintf(`{"measurements":[{"statistic":"VALUE","value":%d.0}],"availableTags":[{"tag":"name","values":["orders-async","mail"]}]}`, value)
+	}
+	for how, metrics := range map[string]map[string]string{
+		"scraped": {"/actuator/prometheus": "executor_queued_tasks{name=\"orders-async\"} 7\nexecutor_queued_tasks{name=\"mail\"} 2\n"},
+		"one by one": {
+			"/actuator/metrics":                                         `{"names":["jvm.threads.live","executor.queued"]}`,
+			"/actuator/metrics/executor.queued":                         meter(9),
+			"/actuator/metrics/executor.queued?tag=name%3Aorders-async": meter(7),
+			"/actuator/metrics/executor.queued?tag=name%3Amail":         meter(2),
+		},
+	} {
+		metrics["/actuator"], metrics["/actuator/threaddump"] = `{"_links":{}}`, dump
+		server := withPages(t, metrics)
+		for _, address := range []string{server, server + "/actuator", server + "/actuator/threaddump"} {
+			var got []string
+			for _, p := range attached(t, address).Pools {
+				got = append(got, fmt.Sprint(p.Name, " ", len(p.Workers), " ", p.Queued))
+			}
+			if !slices.Contains(got, "orders-async 6 7") || !slices.Contains(got, "mail 0 2") || !slices.Contains(got, "db 5 unknown") {
+				t.Errorf("%s, at %s: %q", how, address, got)
+			}
+		}
+	}
+	refused(t, "exposure.include", "attach", withPages(t, map[string]string{"/actuator": `{"_links":{}}`}))
+}
+
+func TestPprofShowsThisProcesssLabelledPool(t *testing.T) {
+	jobs := make(chan int)
+	defer close(jobs)
+	var started sync.WaitGroup
+	for range 3 {
+		started.Add(1)
+		go pprof.Do(t.Context(), pprof.Labels("pool", "resize"), func(context.Context) {
+			for started.Done(); <-jobs != 0; {
+				continue
+			}
+		})
+	}
+	started.Wait()
+	server := serving(t, func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasPrefix(r.URL.Path, "/debug/pprof/") {
+			http.NotFound(w, r)
+			return
+		}
+		httppprof.Index(w, r)
+	})
+	for _, address := range []string{server, server + "/debug/pprof/goroutine?debug=2"} {
+		if view := attached(t, address); !slices.ContainsFunc(view.Pools, func(p printer.PoolView) bool { return p.Name == "resize" && len(p.Workers) == 3 }) {
+			t.Errorf("%+v", view.Pools)
+		}
+	}
+}
+
+func TestCredentialsStayWithTheirHostAndOutOfTheOutput(t *testing.T) {
+	t.Setenv("POOLTOP_TOKEN", "s3cret-token")
+	t.Setenv("POOLTOP_BEARER", "s3cret-bearer")
+	elsewhere := serving(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(fmt.Sprint(r.Header), "s3cret") || r.Method != http.MethodGet {
+			t.Errorf("another host got %s %v", r.Method, r.Header)
+		}
+		fmt.Fprintln(w, `executor_active_threads{name="a"} 1`)
+	})
+	server := serving(t, func(w http.ResponseWriter, r *http.Request) {
+		if want := map[string]string{"GET": "Bearer s3cret-bearer", "POST": "Bearer s3cret-token"}[r.Method]; r.Header.Get("Authorization") != want || r.Header.Get("X-Key") != "s3cret-key" {
+			t.Errorf("%s has %v", r.Method, r.Header)
+		}
+		http.Redirect(w, r, elsewhere, http.StatusTemporaryRedirect)
+	})
+	if text, _ := output(t, "attach", server+"/?key=s3cret", "--header", "X-Key: s3cret-key"); bytes.Contains(text, []byte("s3cret")) {
+		t.Errorf("%s", text)
+	}
+	refused(t, "it redirects", "set", server, "a=1", "--header", "X-Key: s3cret-key")
+
+	echo := serving(t, func(w http.ResponseWriter, r *http.Request) {
+		_, password, _ := r.BasicAuth()
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprintf(w, `{"status":"error","errorType":"bad_data","error":"%s %s"}`, password, r.Header.Get("Authorization"))
+	})
+	withPassword := strings.Replace(echo, "//", "//me:s3cret@", 1)
+	said := refused(t, "***", "attach", "--prometheus", withPassword) + refused(t, "400", "attach", withPassword) +
+		refused(t, "NAME: VALUE", "attach", echo, "--header", "s3cret") + refused(t, "expected a URL", "attach", "ftp://me:s3cret@127.0.0.1")
+	if strings.Contains(said, "s3cret") || strings.Contains(said, "bWU6") {
+		t.Error(said)
+	}
+}
+
+func TestATargetThatIsNoSourceSaysWhy(t *testing.T) {
+	refused(t, "nothing there is a pooltop service", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>\x1b[2J") }))
+	refused(t, "401 Unauthorized", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	refused(t, "no metric of an executor", "attach", withPages(t, map[string]string{"/metrics": "# TYPE up gauge\nup 1\n"}))
+	refused(t, "not a frame", "attach", withPages(t, map[string]string{"/hystrix.stream": "data: rubbish\n\n"}))
+	refused(t, "limit of", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "999999999") }))
+	refused(t, "needs --prometheus", "attach", "--match", "{}")
+}

@@ -1,0 +1,26 @@
+rule_files: [../../../docs/alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'pooltop_pool_orphaned_workers{instance="a", pool="p"}', values: 4x20}
+      - {series: 'pooltop_pool_reachable_workers{instance="a", pool="p"}', values: 8x20}
+      - {series: 'pooltop_pool_orphaned_workers{instance="b", pool="p"}', values: 1x20}
+      - {series: 'pooltop_pool_reachable_workers{instance="b", pool="p"}', values: 8x20}
+      - {series: 'pooltop_pool_rejected_total{instance="a", pool="p"}', values: 0+5x20}
+      - {series: 'pooltop_pool_submitted_total{instance="a", pool="p"}', values: 0+100x20}
+      - {series: 'hystrix_threadpool_threads_active_current_count{instance="a", key="stock"}', values: 10x20}
+      - {series: 'hystrix_threadpool_threads_max_pool_current_size{instance="a", key="stock"}', values: 10x20}
+      - {series: 'hystrix_concurrent_execution_current{instance="a", group="stock", key="Get"}', values: 1x20}
+      - {series: 'hystrix_threadpool_threads_active_current_count{instance="b", key="stock"}', values: 10x20}
+      - {series: 'hystrix_threadpool_threads_max_pool_current_size{instance="b", key="stock"}', values: 10x20}
+      - {series: 'hystrix_concurrent_execution_current{instance="b", group="stock", key="Get"}', values: 9x20}
+      - {series: 'executor_queued_tasks{instance="a", name="mail"}', values: 100+50x20}
+      - {series: 'executor_queued_tasks{instance="b", name="mail"}', values: 500x20}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{alertname="OrphansHoldThePool", instance="a"}', value: 1}
+          - {labels: '{alertname="PoolRejects", instance="a"}', value: 1}
+          - {labels: '{alertname="HystrixOrphansSuspected", instance="a"}', value: 1}
+          - {labels: '{alertname="ExecutorQueueGrows", instance="a"}', value: 1}
