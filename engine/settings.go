@@ -17,16 +17,16 @@ func (e *Engine) Set(changes ...watch.Change) error { return e.runtime().Set(cha
 func (x *executor) Draft() core.Draft {
 	p := (*Pool)(x)
 	p.mu.Lock()
-	c := *p.config
+	c := &draft{Config: *p.config}
 	p.mu.Unlock()
 	if c.Kind == Process || p.name() == watch.TimerPool {
 		return core.Draft{}
 	}
-	follows := c.Core == c.Max && c.Kind != Tomcat
+	c.follows = c.Core == c.Max && c.Kind != Tomcat
 	most := core.IntKnob("max", &c.Max, "The most workers that the pool may have.")
 	turn := most.Turn
-	most.Default, most.Turn = follows, func(value string) error {
-		follows = false
+	most.Default, most.Turn = c.follows, func(value string) error {
+		c.follows = false
 		return turn(value)
 	}
 	knobs := []core.Knob{most}
@@ -43,14 +43,20 @@ func (x *executor) Draft() core.Draft {
 	}
 	knobs = append(knobs, core.WordKnob("when_full", &c.WhenFull, "abort|caller-runs|discard|discard-oldest|block",
 		"What happens to a task that there is no room for."))
-	settled := func() Config {
-		if follows {
-			c.Max = max(c.Core, 1)
-		}
-		return c
-	}
-	return core.Draft{
-		Entry: "pools." + p.name(), Knobs: knobs,
-		Validate: func() error { return settled().Validate() }, Apply: func() error { return p.Configure(settled()) },
-	}
+	return core.Draft{Entry: "pools." + p.name(), Knobs: knobs, Config: c, Apply: func() error { return p.Configure(c.settled()) }}
 }
+
+// A draft is a Config whose Max may follow its Core.
+type draft struct {
+	Config
+	follows bool
+}
+
+func (d *draft) settled() Config {
+	if d.follows {
+		d.Max = max(d.Core, 1)
+	}
+	return d.Config
+}
+
+func (d *draft) Validate() error { return d.settled().Validate() }

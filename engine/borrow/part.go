@@ -67,6 +67,6 @@ func (p *part) Draft() core.Draft {
 			core.IntKnob("max", &c.Max, "The most slots that the pool may have."),
 			core.TimeKnob("max_wait", &c.MaxWait, "How long a borrower waits before it is rejected."),
 		},
-		Validate: func() error { return c.Validate() }, Apply: func() error { return (*Pool)(p).Configure(c) },
+		Config: &c, Apply: func() error { return (*Pool)(p).Configure(c) },
 	}
 }

@@ -52,6 +52,6 @@ func (c *part) Draft() core.Draft {
 			core.TimeKnob("breaker.sleep", &config.Breaker.Sleep, "The time between the trial calls of an open breaker."),
 			core.WordKnob("breaker.mode", &config.Breaker.Mode, "auto|open|closed|disabled", "Overrules the breaker."),
 		},
-		Validate: func() error { return config.Validate() }, Apply: func() error { return (*Command)(c).Configure(config) },
+		Config: &config, Apply: func() error { return (*Command)(c).Configure(config) },
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,7 +77,7 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 
 // gist is what must differ for a snapshot to be printed.
 func gist(s *watch.Snapshot) string {
-	text := fmt.Sprint(s.Stale)
+	text := strconv.FormatBool(s.Stale)
 	for _, f := range s.Findings {
 		text += f.ID + f.Subject
 	}

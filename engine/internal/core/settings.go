@@ -16,9 +16,10 @@ type Adjustable interface{ Draft() Draft }
 // A Draft is a copy of a part's settings, with the knobs that change the copy.
 type Draft struct {
 	// Entry is the start of its paths, such as pools.orders.
-	Entry           string
-	Knobs           []Knob
-	Validate, Apply func() error
+	Entry  string
+	Knobs  []Knob
+	Config interface{ Validate() error }
+	Apply  func() error
 }
 
 func (rt *Runtime) drafts() (all []Draft) {
@@ -58,7 +59,7 @@ func (rt *Runtime) Set(changes []watch.Change) error {
 	}
 	changed := slices.Sorted(maps.Keys(told))
 	for _, i := range changed {
-		if err := drafts[i].Validate(); err != nil {
+		if err := drafts[i].Config.Validate(); err != nil {
 			return fmt.Errorf("%s: %w", drafts[i].Entry, err)
 		}
 	}

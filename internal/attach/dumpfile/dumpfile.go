@@ -16,25 +16,24 @@ import (
 	"github.com/pooltop/pooltop/internal/limits"
 )
 
-// ErrNone is the error for text that has no dump.
-var ErrNone = errors.New("there is no thread dump in it; expected the text of jstack, jcmd Thread.print or SIGQUIT, " +
+var errNone = errors.New("there is no thread dump in it; expected the text of jstack, jcmd Thread.print or SIGQUIT, " +
 	"the JSON of Thread.dump_to_file or of Actuator's threaddump, or a Go goroutine dump")
 
-// Read returns the dumps of a file, of which there is at least one.
-func Read(file io.Reader) ([]threads.Dump, error) {
-	var text strings.Builder
+// read returns the dumps of a file, of which there is at least one.
+func read(file io.Reader) ([]threads.Dump, error) {
 	limited := &io.LimitedReader{R: file, N: int64(limits.DumpBytes.Max) + 1}
-	if _, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
+	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if limited.N == 0 {
+	case limited.N == 0:
 		return nil, limits.DumpBytes
+	default:
+		return parse(string(text))
 	}
-	return Parse(text.String())
 }
 
-// Parse is Read for text that is in hand.
-func Parse(text string) ([]threads.Dump, error) {
+func parse(text string) ([]threads.Dump, error) {
 	text = withoutPrefixes(withoutEnvelopes(withNewlines(text)))
 	dumps := jvmdump.ReadText(text)
 	if dumps == nil {
@@ -53,5 +52,5 @@ func Parse(text string) ([]threads.Dump, error) {
 	if before, _, found := strings.Cut(text, jvmdump.Banner); found {
 		return nil, fmt.Errorf("the dump at line %d is cut off before its first stack", 1+strings.Count(before, "\n"))
 	}
-	return nil, ErrNone
+	return nil, errNone
 }

@@ -31,6 +31,7 @@ func withoutEnvelopes(text string) string {
 // the line that opens a dump, and then takes off whatever has the same shape.
 func withoutPrefixes(text string) string {
 	var bare strings.Builder
+	bare.Grow(len(text))
 	var model string
 	for line := range strings.Lines(text) {
 		line = line[matchShape(model, line):]

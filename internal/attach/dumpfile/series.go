@@ -106,7 +106,7 @@ func readAll(paths []string, stdin io.Reader) (all []threads.Dump, notices []str
 
 func readPath(path string, stdin io.Reader) ([]threads.Dump, error) {
 	if path == Stdin {
-		return Read(stdin)
+		return read(stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -116,5 +116,5 @@ func readPath(path string, stdin io.Reader) ([]threads.Dump, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > int64(limits.DumpBytes.Max) {
 		return nil, limits.DumpBytes
 	}
-	return Read(file)
+	return read(file)
 }

@@ -107,8 +107,8 @@ func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore tim
 
 // workIsOnCallers is false where the callers only wait, and show above their workers.
 func workIsOnCallers(s *watch.Snapshot) bool {
-	if s.Sampled || len(s.Pools) == 0 {
-		return len(s.Callers) > 0 || len(s.Loads) > 0 && len(s.Loaders) == 0
+	if s.Sampled || s.Stale && s.Pools == nil {
+		return len(s.Callers) > 0
 	}
 	return slices.ContainsFunc(s.Commands, func(c watch.Command) bool { return c.Pool == "" }) ||
 		len(s.Loaders) == 0 && !slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Name != watch.TimerPool })

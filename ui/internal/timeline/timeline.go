@@ -150,7 +150,11 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 			t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
 		}
 	}
-	heading := titles(t.top, len(t.rows)-i)
+	t.drawHeading(axis, columns, len(t.rows)-i)
+}
+
+func (t *Timeline) drawHeading(axis canvas.Area, columns columns, below int) {
+	s, heading := t.snapshot, titles(t.top, below)
 	if s.Sampled {
 		heading.call.Text = " CPU"
 	}
