@@ -36,9 +36,13 @@ func newPool(b *testing.B) (*engine.Engine, *engine.Pool) {
 // queue is that of every pool that has one. Each makes its submitters wait when that is full.
 const queue = 1024
 
+func asTask(run func()) engine.Task {
+	return func(context.Context) error { run(); return nil }
+}
+
 func executor(b *testing.B, p *engine.Pool, task func()) func() {
 	b.Helper()
-	ctx, work := b.Context(), func(context.Context) error { task(); return nil }
+	ctx, work := b.Context(), asTask(task)
 	return func() {
 		if err := p.Execute(ctx, work); err != nil {
 			b.Error(err)

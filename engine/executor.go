@@ -44,16 +44,24 @@ func (x *executor) Rename(name string) error {
 }
 
 func (x *executor) Cancel(call int64) bool {
-	job := (*Pool)(x).find(call)
+	job := (*Pool)(x).seek(call)
 	if job != nil {
 		job.Work.Cancel()
 	}
 	return job != nil
 }
 
-func (p *Pool) find(call int64) *core.Job {
+func (p *Pool) seek(call int64) *core.Job {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	job := p.find(call)
+	if job != nil {
+		job.Sought = true
+	}
+	return job
+}
+
+func (p *Pool) find(call int64) *core.Job {
 	wanted := func(job *core.Job) bool { return job != nil && job.ID == call && job.Phase != core.Over }
 	for w := range p.workers.All() {
 		if wanted(w.job) {

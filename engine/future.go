@@ -14,13 +14,12 @@ import (
 
 // A Future is the result of a submitted task. Several goroutines may wait for it.
 type Future struct {
-	rt   *core.Runtime
-	job  core.Job
-	pool core.Executor // nil if the task went to no pool
-	task Task
-	ran  error // what the task returned, until it is delivered
-	// forgotten is true if nobody was given the future.
-	forgotten bool
+	rt    *core.Runtime
+	job   core.Job
+	scope core.Scope
+	pool  core.Executor // nil if the task went to no pool
+	task  Task
+	ran   error // what the task returned, until it is delivered
 
 	mu       sync.Mutex
 	done     bool
@@ -81,7 +80,7 @@ func (f *Future) await(ctx context.Context, timeout time.Duration, then OnTimeou
 	f.mu.Unlock()
 
 	if then == Interrupt && timeout != clock.Forever {
-		f.job.Scope.Doom()
+		f.scope.Doom()
 	}
 	err := f.rt.Wait(ctx, &place.waiter, core.Wait{
 		State: watch.Waiting, Detail: f.job.Target(), Timeout: timeout, On: (*futureWork)(f),
@@ -141,11 +140,7 @@ type futureWork Future
 
 func (f *futureWork) Run(ctx context.Context) error { return f.task(ctx) }
 
-func (f *futureWork) Settle(ctx context.Context, err error) {
-	if f.ran = err; err != nil && f.forgotten {
-		f.rt.LogError(ctx, "task failed", "pool", f.job.Target(), "worker", core.ScopeOf(ctx).Thread().Ref().Name, "error", err)
-	}
-}
+func (f *futureWork) Settle(_ context.Context, err error) { f.ran = err }
 
 func (f *futureWork) Deliver() {
 	f.mu.Lock()
@@ -158,7 +153,7 @@ func (f *futureWork) Deliver() {
 // Cancel also reaches a task that runs on after an earlier, gentler cancellation.
 func (f *futureWork) Cancel() {
 	if !(*Future)(f).Cancel(true) {
-		f.job.Scope.Interrupt()
+		f.scope.Interrupt()
 	}
 }
 

@@ -17,13 +17,33 @@ const DefaultPool = "default"
 //
 // A task that panics fails with a [*PanicError], and its worker is replaced.
 func (p *Pool) Submit(ctx context.Context, task Task) (*Future, error) {
-	return p.newFuture(ctx, task).submit(ctx)
+	f := &Future{rt: p.rt, pool: (*executor)(p), task: task}
+	if err := p.call(ctx, &f.job, &f.scope, (*futureWork)(f)); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
 // Execute is Submit for a task whose result nobody will wait for. If the task
 // fails, its error is logged with the name of its worker.
 func (p *Pool) Execute(ctx context.Context, task Task) error {
-	return p.newFuture(ctx, task).forget(ctx)
+	f := newForgotten(p, task)
+	defer f.letGo()
+	err := p.call(ctx, &f.job, new(core.Scope), f)
+	if err == nil {
+		f.job.Returned(watch.Success, nil)
+	}
+	return err
+}
+
+func (p *Pool) call(ctx context.Context, job *core.Job, scope *core.Scope, work core.Work) error {
+	job.Begin(ctx, p.rt, watch.SubmitStep, p.name(), p.name())
+	job.Prepare(ctx, scope, work)
+	err := (*executor)(p).Admit(ctx, job)
+	if err != nil {
+		job.Returned(core.Refusal(err), err)
+	}
+	return err
 }
 
 // Pool returns the pool of that name, or nil.
@@ -36,50 +56,29 @@ func (e *Engine) Pool(name string) *Pool {
 // With a name that has no pool, the task is dropped as if discarded. That is logged
 // rather than returned, and the name appears in the snapshot's MissingPools.
 func (e *Engine) Submit(ctx context.Context, pool string, task Task) (*Future, error) {
-	return e.route(ctx, pool, task).submit(ctx)
+	pool = cmp.Or(pool, DefaultPool)
+	if p := e.Pool(pool); p != nil {
+		return p.Submit(ctx, task)
+	}
+	return e.misdirect(ctx, pool), nil
 }
 
 // Execute is [Engine.Submit] for a task whose result nobody will wait for.
 func (e *Engine) Execute(ctx context.Context, pool string, task Task) error {
-	return e.route(ctx, pool, task).forget(ctx)
-}
-
-func (e *Engine) route(ctx context.Context, pool string, task Task) *Future {
 	pool = cmp.Or(pool, DefaultPool)
 	if p := e.Pool(pool); p != nil {
-		return p.newFuture(ctx, task)
+		return p.Execute(ctx, task)
 	}
+	e.misdirect(ctx, pool).job.Returned(watch.Success, nil)
+	return nil
+}
+
+// misdirect drops a task for a pool that is not there. Its future never completes.
+func (e *Engine) misdirect(ctx context.Context, pool string) *Future {
 	f := &Future{rt: e.runtime()}
 	f.job.Begin(ctx, f.rt, watch.SubmitStep, pool, "")
 	f.job.NeverRan(watch.WorkDropped, "dropped, because there is no pool named "+pool)
 	f.rt.NoteMissing(pool)
 	f.rt.LogError(ctx, "task dropped, because there is no such pool", "pool", pool)
 	return f
-}
-
-func (p *Pool) newFuture(ctx context.Context, task Task) *Future {
-	f := &Future{rt: p.rt, pool: (*executor)(p), task: task}
-	f.job.Begin(ctx, p.rt, watch.SubmitStep, p.name(), p.name())
-	f.job.Prepare(ctx, (*futureWork)(f))
-	return f
-}
-
-func (f *Future) submit(ctx context.Context) (*Future, error) {
-	if f.pool == nil {
-		return f, nil
-	}
-	if err := f.pool.Admit(ctx, &f.job); err != nil {
-		f.job.Returned(core.Refusal(err), err)
-		return nil, err
-	}
-	return f, nil
-}
-
-func (f *Future) forget(ctx context.Context) error {
-	f.forgotten = true
-	_, err := f.submit(ctx)
-	if err == nil {
-		f.job.Returned(watch.Success, nil)
-	}
-	return err
 }

@@ -33,30 +33,39 @@ func (w *worker) run() {
 	if w.spawn > 0 && !w.boot() {
 		return
 	}
-	for {
-		idle := core.Wait{State: watch.Idle, Timeout: clock.Forever}
-		if w.pool.rt.Wait(context.Background(), &w.orders, idle) != nil || w.job == nil {
-			return
+	for job := w.awaitOrders(); job != nil; {
+		if job = w.work(job); job == nil {
+			job = w.awaitOrders()
 		}
-		w.work(w.job)
 	}
+}
+
+// awaitOrders returns the worker's next job, or nil if it is to end.
+func (w *worker) awaitOrders() *core.Job {
+	if w.pool.rt.Wait(context.Background(), &w.orders, core.Wait{State: watch.Idle, Timeout: clock.Forever}) != nil {
+		return nil
+	}
+	w.orders.Reset()
+	return w.job
 }
 
 var errGoexit = errors.New("the task called runtime.Goexit")
 
-// work frees the pool's place even if the task ends its goroutine, as t.Fatal does.
-func (w *worker) work(job *core.Job) {
+// work returns the job that the worker goes straight on to, if any. It frees the
+// pool's place even if the task ends its goroutine, as t.Fatal does.
+func (w *worker) work(job *core.Job) (next *core.Job) {
 	died, returned, err := true, false, errGoexit
 	defer func() {
 		if !returned {
-			job.Ended(&job.Scope, w.thread.Ref(), err)
-			job.Work.Settle(&job.Scope, err)
+			job.Ended(job.Scope, w.thread.Ref(), err)
+			job.Work.Settle(job.Scope, err)
 		}
-		w.pool.release(w, err, died)
+		next = w.pool.release(w, err, died)
 		job.Work.Deliver()
 	}()
-	died, err = perform(&job.Scope, job, &w.thread)
+	died, err = perform(job.Scope, job, &w.thread)
 	returned = true
+	return nil
 }
 
 // boot pays the cost of starting, and reports false if the engine closed meanwhile.
@@ -74,7 +83,7 @@ func (w *worker) boot() bool {
 		p.begin(w, job)
 		w.orders.Grant()
 	} else {
-		p.findWork(w)
+		p.sendToWork(w)
 		p.admitStalled()
 	}
 	return true
@@ -116,7 +125,7 @@ func (p *Pool) employ(w *worker, job *core.Job) {
 func (p *Pool) addWorker(spawn time.Duration, tenant string) error {
 	w, err := p.hire(spawn, tenant)
 	if err == nil && spawn == 0 {
-		p.findWork(w)
+		p.sendToWork(w)
 	}
 	return err
 }
@@ -125,7 +134,7 @@ func (p *Pool) begin(w *worker, job *core.Job) {
 	now := p.rt.Clock().Now()
 	w.job, job.Phase, job.Worker = job, core.Running, &w.thread
 	p.bindTenant(w, job)
-	w.thread.Take(&job.Scope, now)
+	w.thread.Take(job.Scope, now)
 	job.Started(&w.thread, w.thread.Ref(), job.Scope.Tenant)
 	if job.Left {
 		job.LeftAt = now
@@ -133,9 +142,8 @@ func (p *Pool) begin(w *worker, job *core.Job) {
 	}
 }
 
-// release ends a worker's job, and gives it its next orders.
-func (p *Pool) release(w *worker, err error, panicked bool) {
-	w.orders.Reset()
+// release ends a worker's job, and returns its next one, if that is there already.
+func (p *Pool) release(w *worker, err error, panicked bool) (next *core.Job) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	job := w.job
@@ -150,9 +158,10 @@ func (p *Pool) release(w *worker, err error, panicked bool) {
 	if panicked {
 		p.replace(w)
 	} else {
-		p.findWork(w)
+		next = p.findWork(w)
 	}
 	p.admitStalled()
+	return next
 }
 
 func (p *Pool) replace(w *worker) {
@@ -164,29 +173,36 @@ func (p *Pool) replace(w *worker) {
 	p.announceTermination()
 }
 
-// findWork gives a free worker the head of the queue, or lets it idle or go.
-func (p *Pool) findWork(w *worker) {
+// sendToWork is findWork for a worker that awaits its orders.
+func (p *Pool) sendToWork(w *worker) {
+	if p.findWork(w) != nil {
+		w.orders.Grant()
+	}
+}
+
+// findWork gives a free worker the head of the queue and returns that, or lets it idle or go.
+func (p *Pool) findWork(w *worker) *core.Job {
 	if p.config.Kind == PerTask || p.workers.Len() > p.config.Max || p.rt.Closed() {
 		p.retire(w)
-		return
+		return nil
 	}
 	for p.queue.Len() > 0 {
 		job := p.queue.Front()
 		p.queue.Remove(&job.Link)
 		if job.Phase == core.Queued {
 			p.begin(w, job)
-			w.orders.Grant()
-			return
+			return job
 		}
 	}
 	if p.shutDown {
 		p.retire(w)
-		return
+		return nil
 	}
 	w.job = nil
 	w.thread.Take(nil, p.rt.Clock().Now())
 	p.idle.Push(&w.idleLink, w)
 	p.startKeepAlive(w)
+	return nil
 }
 
 // nextIdle follows the JDK's queues: a linked one wakes the longest idle worker,

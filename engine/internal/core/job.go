@@ -9,7 +9,7 @@ import (
 type Job struct {
 	Call
 	// Scope is the context in which a worker runs it.
-	Scope Scope
+	Scope *Scope
 	Work  Work
 	// Timed is true if a timer will withdraw the job should it not have begun.
 	Timed bool
@@ -28,6 +28,8 @@ type Job struct {
 	LeftAt time.Duration
 	// Orphaned is true once the work has been seen to outlast that.
 	Orphaned bool
+	// Sought is true once a request to cancel it has taken it out from under the lock.
+	Sought bool
 	// Room is the wait of a caller that is Stalled, and Refusal how that ended.
 	Room    *Waiter
 	Refusal error
@@ -89,15 +91,15 @@ type Parting struct {
 	Interrupt bool
 }
 
-// Prepare readies a job whose call has begun.
-func (j *Job) Prepare(ctx context.Context, work Work) {
-	j.Scope.Inherit(ctx, j.Caller.Origin())
-	j.Scope.call = j.ID
-	j.Work = work
+// Prepare readies a job whose call has begun, to run in a new scope.
+func (j *Job) Prepare(ctx context.Context, scope *Scope, work Work) {
+	scope.Inherit(ctx, j.Caller.Origin())
+	scope.call = j.ID
+	j.Scope, j.Work = scope, work
 }
 
 // PrepareChore readies a job that the engine itself does for another one.
-func (j *Job) PrepareChore(of *Job, tenant string, work Work) {
-	j.Scope.values, j.Scope.origin, j.Scope.call, j.Scope.Tenant = of.Scope.values, of.Scope.origin, of.ID, tenant
-	j.Work = work
+func (j *Job) PrepareChore(of *Job, tenant string, scope *Scope, work Work) {
+	scope.parent, scope.origin, scope.call, scope.Tenant = of.Scope.parent, of.Scope.origin, of.ID, tenant
+	j.Scope, j.Work = scope, work
 }

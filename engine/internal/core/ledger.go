@@ -27,9 +27,10 @@ type Ledger struct {
 // Complete counts work that ran to an end.
 func (l *Ledger) Complete(err error) {
 	l.Completed++
-	if err != nil {
-		l.Failed++
+	if err == nil {
+		return
 	}
+	l.Failed++
 	if errors.Is(err, ErrNoTenant) {
 		l.noTenant++
 	}

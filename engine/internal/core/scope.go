@@ -24,7 +24,7 @@ type Scope struct {
 	// Tenant hides any among those values. It must not change once the task has begun.
 	Tenant string
 
-	values      context.Context
+	parent      context.Context // for its values only
 	origin      watch.Origin
 	call        int64
 	thread      atomic.Pointer[Thread]
@@ -32,10 +32,14 @@ type Scope struct {
 	// doomed is true if a timeout is going to interrupt the task.
 	doomed atomic.Bool
 
-	// Most tasks never ask for Done, so its channel is made on demand.
+	// Most tasks never ask for a value or for Done, so what answers is made on demand.
 	mu      sync.Mutex
-	backing context.Context
-	cancel  context.CancelCauseFunc
+	backing *backing
+}
+
+type backing struct {
+	ctx    context.Context
+	cancel context.CancelCauseFunc // nil until Done is called
 }
 
 type scopeKey struct{}
@@ -53,9 +57,9 @@ func ScopeOf(ctx context.Context) *Scope {
 func (s *Scope) Inherit(ctx context.Context, origin watch.Origin) {
 	s.origin, s.Tenant = origin, TenantOf(ctx)
 	if parent, ok := ctx.(*Scope); ok {
-		s.values = parent.values // or a task that resubmits itself would keep every ancestor
+		s.parent = parent.parent // or a task that resubmits itself would keep every ancestor
 	} else {
-		s.values = context.WithoutCancel(ctx)
+		s.parent = ctx
 	}
 }
 
@@ -85,11 +89,7 @@ func (s *Scope) Interrupt() {
 	if s.interrupted.Swap(true) {
 		return
 	}
-	s.mu.Lock()
-	if s.cancel != nil {
-		s.cancel(ErrInterrupted)
-	}
-	s.mu.Unlock()
+	s.closeDone()
 
 	t := s.Thread()
 	if t == nil {
@@ -126,25 +126,30 @@ func (s *Scope) Err() error {
 	if !s.interrupted.Load() {
 		return nil
 	}
+	s.closeDone() // it must be closed by the time Err says so
+	return context.Canceled
+}
+
+func (s *Scope) closeDone() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.cancel != nil {
-		s.cancel(ErrInterrupted) // Done must be closed by the time Err says so
+	if b := s.backing; b != nil && b.cancel != nil {
+		b.cancel(ErrInterrupted)
 	}
-	return context.Canceled
 }
 
 // Done implements context.Context.
 func (s *Scope) Done() <-chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.backing == nil {
-		s.backing, s.cancel = context.WithCancelCause(s.values)
+	b := s.backed()
+	if b.cancel == nil {
+		b.ctx, b.cancel = context.WithCancelCause(b.ctx)
 		if s.interrupted.Load() {
-			s.cancel(ErrInterrupted)
+			b.cancel(ErrInterrupted)
 		}
 	}
-	return s.backing.Done()
+	return b.ctx.Done()
 }
 
 // Value implements context.Context. Going through the backing context lets
@@ -157,10 +162,14 @@ func (s *Scope) Value(key any) any {
 		return s.Tenant
 	}
 	s.mu.Lock()
-	values := s.backing
+	values := s.backed().ctx
 	s.mu.Unlock()
-	if values == nil {
-		values = s.values
-	}
 	return values.Value(key)
+}
+
+func (s *Scope) backed() *backing {
+	if s.backing == nil {
+		s.backing = &backing{ctx: context.WithoutCancel(s.parent)}
+	}
+	return s.backing
 }
