@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
@@ -9,26 +10,25 @@ import (
 	"github.com/pooltop/pooltop/internal/limits"
 )
 
-// errand is what is left for the caller to do once the pool's lock is released.
-type errand uint8
-
-const (
-	nothing errand = iota
-	runIt
-	waitForRoom
-)
+// An errand is what is left for the caller to do once the pool's lock is released.
+type errand struct {
+	// wake has been given the job. Waking it under the lock would hold up every other call.
+	wake               *worker
+	runIt, waitForRoom bool
+}
 
 func (x *executor) Admit(ctx context.Context, job *core.Job) error {
 	p := (*Pool)(x)
-	switch next, err := p.offer(job); next {
-	case runIt:
+	next, err := p.offer(job)
+	switch {
+	case next.runIt:
 		p.runOnCaller(ctx, job)
-		return nil
-	case waitForRoom:
+	case next.waitForRoom:
 		return p.waitForRoom(ctx, job)
 	default:
-		return err
+		next.wake.sendOrders()
 	}
+	return err
 }
 
 func (x *executor) Offer(job *core.Job, veto error) error {
@@ -37,14 +37,17 @@ func (x *executor) Offer(job *core.Job, veto error) error {
 	defer p.mu.Unlock()
 	job.MoveTo(p.name())
 	p.ledger.Submitted++
+	now := p.rt.Clock().Now()
 	switch d := p.decide(); {
 	case veto != nil:
 	case p.rt.Closed():
 		veto = clock.ErrHalted
 	case d.hasRoom():
-		veto = p.place(job, d)
+		var taker *worker
+		taker, veto = p.place(job, d, now)
+		taker.sendOrders()
 	case d.verdict == full:
-		p.noteStrain(job)
+		p.noteStrain(job, now)
 		p.ledger.Overflowed()
 		fallthrough
 	default:
@@ -62,9 +65,9 @@ func (p *Pool) offer(job *core.Job) (errand, error) {
 	p.ledger.Submitted++
 	switch {
 	case job.Phase == core.Over: // its command timed out on the way here
-		return nothing, nil
+		return errand{}, nil
 	case p.rt.Closed():
-		return nothing, p.refuse(job, clock.ErrHalted)
+		return errand{}, p.refuse(job, clock.ErrHalted)
 	}
 	d := p.decide()
 	for d.verdict == full && p.config.WhenFull == DiscardOldest && p.queue.Len() > 0 {
@@ -73,74 +76,77 @@ func (p *Pool) offer(job *core.Job) (errand, error) {
 		d = p.decide()
 	}
 	if d.hasRoom() {
-		return nothing, p.placeOrRefuse(job, d)
+		taker, err := p.placeOrRefuse(job, d, job.At)
+		return errand{wake: taker}, err
 	}
 	return p.overflow(job, d)
 }
 
-func (p *Pool) placeOrRefuse(job *core.Job, d decision) error {
-	if err := p.place(job, d); err != nil {
-		return p.refuse(job, err)
+func (p *Pool) placeOrRefuse(job *core.Job, d decision, now time.Duration) (taker *worker, err error) {
+	if taker, err = p.place(job, d, now); err != nil {
+		return nil, p.refuse(job, err)
 	}
-	return nil
+	return taker, nil
 }
 
-// place carries out a decision that has room. It fails only on the engine's own limits.
-func (p *Pool) place(job *core.Job, d decision) error {
+// place carries out a decision that has room, and returns the worker that must be sent
+// its orders, if any. It fails only on the engine's own limits.
+func (p *Pool) place(job *core.Job, d decision, now time.Duration) (taker *worker, err error) {
 	switch d.verdict {
 	case enqueue:
 		if p.queue.Len() >= limits.Queued.Max {
-			return p.rt.Overrun(limits.Queued)
+			return nil, p.rt.Overrun(limits.Queued)
 		}
 		job.Decided(watch.Queued, d.why)
 		job.Phase = core.Queued
 		p.queue.Push(&job.Link, job)
-		p.noteStrain(job)
-		return nil
+		p.noteStrain(job, now)
+		return nil, nil
 	case handToIdle:
-		job.Decided(watch.Admitted, d.why)
-		w := p.nextIdle()
-		p.begin(w, job)
-		p.rouse(w)
+		taker = p.nextIdle()
+		p.stopIdling(taker)
 	default:
-		w, err := p.hire(p.config.Spawn, job.Tenant)
-		if err != nil {
-			return err
+		if taker, err = p.hire(p.config.Spawn, job.Tenant); err != nil {
+			return nil, err
 		}
-		job.Decided(watch.Admitted, d.why)
-		p.employ(w, job)
 	}
+	job.Decided(watch.Admitted, d.why)
 	p.ledger.Served(&job.Call)
-	return nil
+	if d.verdict != handToIdle && taker.spawn > 0 {
+		taker.job, job.Phase = job, core.Assigned
+		return nil, nil
+	}
+	p.begin(taker, job, now)
+	return taker, nil
 }
 
-func (p *Pool) noteStrain(job *core.Job) {
-	p.ledger.Strained(&job.Call, p.rt.Clock().Now(), p.queue.Len())
+func (p *Pool) noteStrain(job *core.Job, now time.Duration) {
+	p.ledger.Strained(&job.Call, now, p.queue.Len())
 }
 
 // overflow applies the pool's policy to a job that it has no room for. As in the
 // JDK, a shut-down pool applies it too, except that nothing runs or waits.
 func (p *Pool) overflow(job *core.Job, d decision) (errand, error) {
 	if d.verdict != closed {
-		p.noteStrain(job)
+		p.noteStrain(job, job.At)
 		p.ledger.Overflowed()
 	}
 	switch policy := p.config.WhenFull; {
 	case policy == Abort, d.verdict == overThreshold, policy == Block && d.verdict == closed:
-		return nothing, p.refuse(job, &rejection{d})
+		return errand{}, p.refuse(job, &rejection{d})
 	case policy == Block:
 		job.Decided(watch.Stalled, func() string { return "waiting for room, " + d.why() })
 		job.Phase, job.Room = core.Stalled, &core.Waiter{}
 		p.stalled.Push(&job.Link, job)
-		return waitForRoom, nil
+		return errand{waitForRoom: true}, nil
 	case policy == CallerRuns && d.verdict == full:
 		job.Decided(watch.Admitted, func() string { return "run by its caller, " + d.why() })
 		job.Phase = core.Running
 		p.onCallers.Push(&job.Link, job)
-		return runIt, nil
+		return errand{runIt: true}, nil
 	default:
 		p.drop(job, "dropped "+d.why())
-		return nothing, nil
+		return errand{}, nil
 	}
 }
 
@@ -206,7 +212,9 @@ func (p *Pool) admitStalled() {
 		job := p.stalled.Front()
 		p.stalled.Remove(&job.Link)
 		if d.hasRoom() {
-			job.Refusal = p.placeOrRefuse(job, d)
+			var taker *worker
+			taker, job.Refusal = p.placeOrRefuse(job, d, p.rt.Clock().Now())
+			taker.sendOrders()
 		} else {
 			job.Refusal = p.refuse(job, &rejection{d})
 		}

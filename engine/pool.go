@@ -16,17 +16,18 @@ type Pool struct {
 	rt    *core.Runtime
 	label atomic.Pointer[string] // only a process pool's ever changes
 
+	_      core.CacheLine
 	mu     sync.Mutex
 	config *Config // replaced, never modified, so that a decision can keep it
-	ledger core.Ledger
 	// A job waits in the queue only while no worker is idle, and is stalled
 	// only while the pool has no room for it.
 	queue, stalled core.List[*core.Job]
-	onCallers      core.List[*core.Job] // run by their callers, under CallerRuns
 	workers        core.List[*worker]
 	idle           core.List[*worker] // longest idle first
 	lastNumber     core.Number
 	shutDown       bool
+	ledger         core.Ledger
+	onCallers      core.List[*core.Job]    // run by their callers, under CallerRuns
 	awaiting       core.List[*core.Waiter] // for the last worker to end
 }
 

@@ -29,7 +29,7 @@ func (p *Pool) Submit(ctx context.Context, task Task) (*Future, error) {
 func (p *Pool) Execute(ctx context.Context, task Task) error {
 	f := newForgotten(p, task)
 	defer f.letGo()
-	err := p.call(ctx, &f.job, new(core.Scope), f)
+	err := p.call(ctx, &f.job, core.NewScope(), f)
 	if err == nil {
 		f.job.Returned(watch.Success, nil)
 	}

@@ -101,5 +101,5 @@ func (j *Job) Prepare(ctx context.Context, scope *Scope, work Work) {
 // PrepareChore readies a job that the engine itself does for another one.
 func (j *Job) PrepareChore(of *Job, tenant string, scope *Scope, work Work) {
 	scope.parent, scope.origin, scope.call, scope.Tenant = of.Scope.parent, of.Scope.origin, of.ID, tenant
-	j.Scope, j.Work = scope, work
+	j.At, j.Scope, j.Work = of.rt.clock.Now(), scope, work
 }

@@ -9,16 +9,18 @@ import (
 
 // A Ledger holds the counters that every kind of pool keeps, under its lock.
 type Ledger struct {
-	Submitted, Completed, Failed, Cancelled, Rejected, Dropped, Timeouts int64
-	WrongTenant, noTenant                                                int64
-	TimeoutsInQueue                                                      int64
-	strained                                                             bool
-	PeakSize, peakQueued                                                 int
-	LastOrphan                                                           watch.Wait
-	strain                                                               watch.Strain
+	// Every call touches these, so they are kept together.
+	Submitted, Completed int64
+	orphans, peakQueued  int
+	strained             bool
+	strain               watch.Strain
 
-	orphans, peakOrphans int
-	orphaned             int64
+	Failed, Cancelled, Rejected, Dropped int64
+	Timeouts, TimeoutsInQueue            int64
+	WrongTenant, noTenant                int64
+	PeakSize, peakOrphans                int
+	LastOrphan                           watch.Wait
+	orphaned                             int64
 	// wasted has the start of each current orphan subtracted, and its end added
 	// when it comes, so that the total needs no walk over the workers.
 	wasted time.Duration

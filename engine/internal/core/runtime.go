@@ -22,21 +22,26 @@ import (
 // A Runtime is the inside of an engine.Engine. Its fields stay unexported,
 // because that type is defined as this one.
 type Runtime struct {
-	clock    clock.Clock
-	events   watch.Hub
+	clock   clock.Clock
+	events  watch.Hub
+	overrun atomic.Pointer[error]
+	closed  atomic.Bool
+	logger  atomic.Pointer[slog.Logger]
+	byName  sync.Map   // partKey to Part
+	setting sync.Mutex // one Set at a time; it comes before every other lock
+
+	_        CacheLine
 	calls    atomic.Int64
 	threadID atomic.Int64
-	overrun  atomic.Pointer[error]
-	closed   atomic.Bool
-	logger   atomic.Pointer[slog.Logger]
-	byName   sync.Map   // partKey to Part
-	setting  sync.Mutex // one Set at a time; it comes before every other lock
 
 	mu      sync.Mutex
 	parts   []Part // in the order added
 	threads List[*Thread]
 	missing []string
 }
+
+// A CacheLine keeps the fields that every core reads apart from those that each call writes.
+type CacheLine [64]byte
 
 // A Part is a pool, a command, a loader or the like.
 type Part interface {
