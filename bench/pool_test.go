@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -129,10 +128,6 @@ func throughput(b *testing.B, start starter, submitters, tasks int, lasting time
 	submitting.Wait()
 	runtime.ReadMemStats(&after)
 	return took, float64(after.Mallocs-before.Mallocs) / float64(tasks)
-}
-
-func median[T time.Duration | float64](all []T) T {
-	return slices.Sorted(slices.Values(all))[len(all)/2]
 }
 
 // beside takes turns between pooltop and its peers, and reports how many times as fast it is as each.

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"io"
 	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -23,10 +22,7 @@ type watched struct {
 
 // BenchmarkScreenBesideHtop needs htop on the path. It takes about a minute.
 func BenchmarkScreenBesideHtop(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "pooltop")
-	if output, err := exec.CommandContext(b.Context(), "go", "build", "-C", "..", "-o", binary, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, output)
-	}
+	binary := build(b)
 	for b.Loop() {
 		htop := watchInTerminal(b, "Load average", "", "htop")
 		idle := watchInTerminal(b, "quit", " ", binary, "--clock", "virtual")

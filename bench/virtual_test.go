@@ -1,5 +1,3 @@
-// Package bench times pooltop beside its peers. It is a module of its own, so that
-// they stay out of pooltop's go.mod.
 package bench
 
 import (
@@ -20,11 +18,13 @@ const simulated = 30 * time.Minute
 
 type counts struct{ Calls, Timeout, Rejected float64 }
 
-// BenchmarkVirtualClockBesideSimPy needs SimPy 3 in the Python that $PYTHON names.
+// BenchmarkVirtualClockBesideSimPy needs SimPy 3 in the system's Python, or the one that $PYTHON names.
 func BenchmarkVirtualClockBesideSimPy(b *testing.B) {
 	var ours, theirs time.Duration
+	var got, want counts
 	for b.Loop() {
-		got, want := timed(b, &ours, runPooltop), timed(b, &theirs, runSimPy)
+		ours += timeOf(func() { got = runPooltop(b) })
+		theirs += timeOf(func() { want = runSimPy(b) })
 		// The two draw different random numbers, but must be running one model.
 		for _, ratio := range []float64{got.Calls / want.Calls, got.Timeout / want.Timeout, got.Rejected / want.Rejected} {
 			if math.Abs(ratio-1) > 0.1 {
@@ -46,12 +46,6 @@ func BenchmarkVirtualClock(b *testing.B) {
 	}
 }
 
-func timed(b *testing.B, total *time.Duration, run func(*testing.B) counts) counts {
-	b.Helper()
-	defer func(began time.Time) { *total += time.Since(began) }(time.Now())
-	return run(b)
-}
-
 func runPooltop(b *testing.B) counts {
 	b.Helper()
 	scenario, err := scenarios.Load("testdata/command.yaml", watch.Change{Path: "duration", Value: simulated.String()})
@@ -69,7 +63,7 @@ func runPooltop(b *testing.B) counts {
 
 func runSimPy(b *testing.B) (c counts) {
 	b.Helper()
-	python := cmp.Or(os.Getenv("PYTHON"), "python3")
+	python := cmp.Or(os.Getenv("PYTHON"), "/usr/bin/python3")
 	output, err := exec.CommandContext(b.Context(), python, "testdata/command_simpy.py", fmt.Sprint(simulated.Seconds())).CombinedOutput()
 	if err != nil || json.Unmarshal(output, &c) != nil {
 		b.Fatalf("%v: %s", err, output)

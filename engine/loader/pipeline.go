@@ -80,7 +80,7 @@ func (p Pipeline[R, Q]) entries(transformed []Q) []entry {
 	for i, each := range transformed {
 		entries[i] = entry{items: 1, consume: func(ctx context.Context) error { return p.Consume(ctx, each) }}
 		if p.Count != nil {
-			entries[i].items = int64(p.Count(each))
+			entries[i].items = int64(p.ItemsIn(each))
 		}
 	}
 	return entries

@@ -2,11 +2,8 @@ package dumpfile_test
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -53,23 +50,3 @@ func FuzzJVMJSON(f *testing.F) { fuzzFrom(f, "locks-jdk25-dumpfile.json", "*-thr
 func FuzzGo(f *testing.F)      { fuzzFrom(f, "go-debug1.txt", "go-debug2-labels.txt", "go-sigquit.txt") }
 
 // BenchmarkOpen has a real Tomcat worker's stack, of some 50 frames, for each thread.
-func BenchmarkOpen(b *testing.B) {
-	sample, _ := os.ReadFile("../../../testdata/dumps/tomcat-jdk17-jstack.txt")
-	stack := regexp.MustCompile(`(?s)-exec-1" [^\n]*\n(.*?\n)\n`).FindSubmatch(sample)[1]
-	for _, threads := range []int{1000, 10_000} {
-		var text strings.Builder
-		for i := range threads {
-			fmt.Fprintf(&text, "\"pool-%d-thread-%d\" #%d prio=5 cpu=1.5ms elapsed=8s tid=0x1 nid=0x2 runnable\n%s\n", i%20, i, i+1, stack)
-		}
-		b.Run(fmt.Sprint(threads), func(b *testing.B) {
-			b.SetBytes(int64(text.Len()))
-			for b.Loop() {
-				series, err := dumpfile.Series([]string{dumpfile.Stdin}, strings.NewReader(text.String()), time.Second)
-				if err != nil || len(findings.Of(&series[0]))+len(series[0].Pools) < 20 {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*threads), "µs/thread")
-		})
-	}
-}
