@@ -61,7 +61,7 @@ func (m *model) fixFirst() error {
 
 func (m *model) fix(f watch.Finding) error {
 	if f.Setting == "" {
-		return errors.New("no setting does. " + strings.TrimSuffix(f.Fix, "."))
+		return errors.New("no setting would cure this. " + strings.TrimSuffix(f.Fix, "."))
 	}
 	e, err := m.edit(f.Setting)
 	if err == nil && e.current().Path == f.Setting {

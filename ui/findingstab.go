@@ -17,7 +17,10 @@ type findingsTab struct {
 	moved bool
 }
 
-func (*findingsTab) hints(*model) []*action {
+func (*findingsTab) hints(m *model) []*action {
+	if _, readOnly := m.controls(); readOnly != nil {
+		return []*action{viewsKey, selectKey}
+	}
 	return []*action{viewsKey, selectKey, {hint: hint{"enter", "fix"}}, editKey, pauseKey}
 }
 

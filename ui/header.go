@@ -19,9 +19,10 @@ func (m *model) drawHeader(area canvas.Area) {
 	if s.Length == watch.Known(time.Duration(0)) { // a single dump has no time to speak of
 		clock = clock[:1]
 	}
-	if clock = append(clock, canvas.Styled(theme.Queue, m.motion())); s.Stale {
-		clock = append(clock, canvas.Styled(theme.Problem, " STALE"))
+	if s.Stale {
+		clock[0] = canvas.Styled(theme.Problem, "  STALE since ")
 	}
+	clock = append(clock, canvas.Styled(theme.Queue, m.motion()))
 	x := area.Print(0, canvas.Styled(theme.Brand, " pooltop "), canvas.Styled(theme.Plain, " "))
 	x += area.Sub(x, 0, area.Width-x-canvas.Width(clock...), 1).Print(0, canvas.Styled(theme.Strong, s.Name))
 	x = area.Print(x, clock...)

@@ -65,3 +65,20 @@ func TestAnyKeysAtAnySizeOnADump(t *testing.T) {
 		})
 	}
 }
+
+func TestADraftKeepsTheIncident(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "draft.yaml")
+	onDumps(t, "tomcat-jdk17-series-?.txt", func(s *screen) { s.keys("w " + file + " enter").shows("Saved") })
+	draft, err := scenarios.Load(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, _ := draft.Start(scenarios.Options{Virtual: true})
+	run.Finish(t.Context())
+	for name, pool := range run.Report().Pools {
+		if strings.HasPrefix(name, "http-nio") && pool.QueueWaitMean > 1000 {
+			return
+		}
+	}
+	t.Errorf("no request waits for Tomcat: %+v", run.Report().Pools)
+}

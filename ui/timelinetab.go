@@ -85,7 +85,7 @@ func (timelineTab) draw(m *model, area canvas.Area) {
 	if m.timeline.Panned() {
 		note = "panned; esc for now"
 	}
-	if height >= roomyHeight || note != "" {
+	if height >= roomyHeight || note != "" || s.Sampled && len(s.Findings) > 1 {
 		m.drawTabs(area.CutTop(1), note)
 	}
 	switch {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -58,5 +59,8 @@ func (f *dumpFlags) open(cmd *cobra.Command, paths []string) error {
 	last.Findings = findings.Of(&last)
 	view := printer.NewView(&last, nil)
 	view.Samples = len(series)
+	if gone := findings.Gone(series); len(gone) > 0 {
+		view.Notices = append(view.Notices, "Earlier dumps also had: "+strings.Join(gone, ", ")+".")
+	}
 	return printResult(cmd.OutOrStdout(), view, f.json, printer.ViewText)
 }

@@ -263,3 +263,34 @@ func TestAThreadsNameStaysText(t *testing.T) {
 		t.Errorf("%q", text)
 	}
 }
+
+func TestWhatTheLastDumpCannotShowIsANotice(t *testing.T) {
+	for files, want := range map[string]string{
+		"locks-jdk17-jstack.txt go-debug2.txt":                `(?s)Dump 2 .* another process.*Earlier dumps also had: deadlock`,
+		"mix-jdk17-jstack.txt tomcat-jdk17-jstack.txt":        `Dump 2 .* another process`,
+		"virtual-jdk21-jcmd.txt":                              `virtual threads.*dump_to_file`,
+		"locks-jdk25-dumpfile.json":                           `does not name the owner`,
+		"tomcat-jdk17-series-1.txt tomcat-jdk17-series-2.txt": `^$`,
+	} {
+		paths := strings.Fields(dumps + strings.ReplaceAll(files, " ", " "+dumps))
+		if got := strings.Join(viewOf(t, paths...).Notices, "\n"); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("%s: %q", files, got)
+		}
+	}
+}
+
+func TestAPoolThatIsAllInLongReadsIsAFinding(t *testing.T) {
+	at := func(second int) string {
+		text := fmt.Sprintf("2026-01-02 03:04:%02d\nFull thread dump VM:\n", second)
+		for i := range 3 {
+			text += fmt.Sprintf("\"io-%d\" #%[1]d prio=5\n\tat java.net.SocketInputStream.socketRead0(Native Method)\n\tat shop.Stock.get(Stock.java:1)\n"+
+				"\tat java.util.concurrent.ThreadPoolExecutor.runWorker(ThreadPoolExecutor.java:1)\n", i+1)
+		}
+		return saved(t, text+"JNI global refs: 1\n")
+	}
+	for second, want := range map[int]string{1: `No findings.\n\n3 reading for at least 1s`, 5: `All 3 workers of io .* at least 5s in Stock.get`} {
+		if text, _ := output(t, "dump", at(0), at(second)); !regexp.MustCompile(want).Match(text) {
+			t.Errorf("after %d s:\n%s", second, text)
+		}
+	}
+}

@@ -30,7 +30,7 @@ func deadlocks(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 	g := newGraph(s)
 	for _, r := range g.inOrder {
 		if cycle := g.search(r, nil); cycle != nil {
-			found = append(found, describe(cycle))
+			found = append(found, describe(s, cycle))
 		}
 	}
 	return found
@@ -113,10 +113,10 @@ func (g graph) search(r *resource, path []link) []link {
 	return nil
 }
 
-func describe(cycle []link) watch.Finding {
+func describe(s *watch.Snapshot, cycle []link) watch.Finding {
 	var told []string
 	for _, l := range cycle[:min(len(cycle), mostLinksTold)] {
-		told = append(told, l.String())
+		told = append(told, l.String()+in(s, l.holder))
 	}
 	if more := len(cycle) - len(told); more > 0 {
 		told = append(told, fmt.Sprintf("and so on through %d more", more))

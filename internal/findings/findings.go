@@ -14,7 +14,7 @@ type rule func(s *watch.Snapshot, before []watch.Finding) []watch.Finding
 // rules has causes before their symptoms.
 var rules = []rule{
 	deadlocks, eachPool(leak), stuck,
-	eachPool(starvation), convoys, eachPool(connectionWait),
+	eachPool(starvation), convoys, eachPool(connectionWait), eachPool(stuckReading),
 	eachPool(staleTenant), eachPool(lostTenant),
 	eachPool(orphans), openBreakers, retryStorms, overloadedBackends,
 	loaders, hoggedPools, failedProcess,
@@ -27,6 +27,7 @@ var IDs = []string{
 	"deadlock", "leak", "stuck", "tenant-stale", "tenant-lost", "orphans", "breaker-open", "retry-storm", "backend-overloaded",
 	"loader-blocked", "loader-failed", "pool-hogged", "process-failed", "bottleneck", "max-unreachable", "queue-wait-exceeds-timeout",
 	"queue-growing", "saturated", "unknown-pool", "requests-failing", "requests-degraded", "starvation", "lock-convoy", "connection-wait",
+	"stuck-reading",
 }
 
 // Of returns what is wrong, the deepest cause first. It is never nil.

@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
@@ -48,6 +49,43 @@ func connectionWait(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		Why:   fmt.Sprintf("%d of %d %s workers wait for a connection%s.", len(members), len(p.Workers), p.Name, in(s, &p.Workers[first])),
 		Cause: "More workers would only wait too.", Fix: "Shorten what holds the connections, or add some.",
 	}
+}
+
+// longRead is longer than any healthy call that a whole pool would be in at once.
+const longRead = 2 * time.Second
+
+// stuckReading leaves out the pools that the rule on orphans covers, and threads of no
+// executor, which may well be there to listen.
+func stuckReading(s *watch.Snapshot, p *watch.Pool) watch.Finding {
+	if !s.Sampled || p.Kind != "jdk" && p.Kind != "tomcat" || len(p.Workers) < 2 {
+		return watch.Finding{}
+	}
+	f, latest := watch.Finding{ID: "stuck-reading", Cause: "A backend is slow or hung.", Fix: "Give that client a read timeout."}, p.Workers[0].Since
+	for i := range p.Workers {
+		w := &p.Workers[i]
+		if w.State != watch.Reading || s.At-w.Since < longRead {
+			return watch.Finding{}
+		}
+		f.Members, latest = append(f.Members, w.Name), max(latest, w.Since)
+	}
+	f.Why = fmt.Sprintf("All %d workers of %s have been reading for at least %s%s.", len(p.Workers), p.Name, watch.Brief(s.At-latest), in(s, &p.Workers[0]))
+	return f
+}
+
+// Gone names the findings of a series that its last snapshot does not have.
+func Gone(series []watch.Snapshot) (names []string) {
+	const most = 10
+	told := map[string]bool{}
+	for i := range slices.Backward(series) {
+		for _, f := range Of(&series[i]) {
+			name := f.ID + " of " + f.Subject
+			if !told[name] && i < len(series)-1 && len(names) < most {
+				names = append(names, name)
+			}
+			told[name] = true
+		}
+	}
+	return names
 }
 
 // convoys finds the locks that several threads queue for, other than behind a deadlock.

@@ -2,7 +2,9 @@ package printer
 
 import (
 	"cmp"
+	"math"
 	"strings"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
@@ -73,6 +75,8 @@ type StackView struct {
 	Place   string      `json:"place"`
 	Threads []string    `json:"threads"`
 	Frames  []string    `json:"frames"`
+	// stayed is how long all of them have been there, at the least.
+	stayed time.Duration
 }
 
 // NewView describes a snapshot that has its findings. Its pools' history is from past.
@@ -99,9 +103,9 @@ func NewView(s *watch.Snapshot, past []watch.Snapshot) *View {
 		v.Commands = append(v.Commands, CommandView{c.Name, c.Pool, c.Running, cmp.Or(c.Breaker, "unknown")})
 	}
 	for i, threads := range s.ByStack() {
-		stack := StackView{Place: s.Stacks[i].Place, Frames: s.Stacks[i].Frames}
+		stack := StackView{Place: s.Stacks[i].Place, Frames: s.Stacks[i].Frames, stayed: math.MaxInt64}
 		for _, t := range threads {
-			stack.State, stack.Threads = t.State, append(stack.Threads, t.Name)
+			stack.State, stack.Threads, stack.stayed = t.State, append(stack.Threads, t.Name), min(stack.stayed, s.At-t.Since)
 		}
 		v.Stacks = append(v.Stacks, stack)
 	}

@@ -32,7 +32,11 @@ func ViewText(v *View) string {
 			names += fmt.Sprintf(" and %d more", len(s.Threads)-mostNames)
 		}
 		place := cmp.Or(append([]string{s.Place}, s.Frames...)...)
-		parts = append(parts, watch.Printable(fmt.Sprintf("%d %s in %s", len(s.Threads), s.State, place))+"\n"+wrapped("  ", names))
+		doing := string(s.State)
+		if s.stayed > 0 {
+			doing += " for at least " + watch.Brief(s.stayed)
+		}
+		parts = append(parts, watch.Printable(fmt.Sprintf("%d %s in %s", len(s.Threads), doing, place))+"\n"+wrapped("  ", names))
 	}
 	if len(busy) > mostStacks {
 		parts = append(parts, fmt.Sprintf("%d rarer stacks are left out; --json has them all.", len(busy)-mostStacks))

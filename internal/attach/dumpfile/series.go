@@ -22,6 +22,9 @@ const Stdin = "-"
 // unknownGap is how far apart dumps are drawn that do not say when they were taken.
 const unknownGap = time.Second
 
+// stampError is how far apart two timestamps, each cut to the second, may put one instant.
+const stampError = 2 * time.Second
+
 const mostNotices = 10
 
 // Series returns a snapshot for each dump of some files, in the order taken. timeout is
@@ -40,7 +43,10 @@ func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Sna
 	for i := range dumps {
 		if i > 0 {
 			gap, known := between(&dumps[i-1], &dumps[i], timed)
-			if at += gap; !known {
+			if at += gap; !sameProcess(&dumps[i-1], &dumps[i], timed) {
+				tracker.Forget()
+				notices = append(notices, fmt.Sprintf("Dump %d seems to be of another process than the one before it.", i+1))
+			} else if !known {
 				tracker.Forget()
 				notices = append(notices, "The dumps do not say when they were taken, so they are drawn a second apart, in the order given.")
 			}
@@ -73,13 +79,25 @@ func between(a, b *threads.Dump, timed bool) (gap time.Duration, known bool) {
 	const least = time.Millisecond
 	byAge, byClock := b.Uptime-a.Uptime, b.Taken.Sub(a.Taken)
 	switch {
-	case a.Uptime > 0 && byAge > 0 && (!timed || (byAge-byClock).Abs() <= 2*time.Second):
+	case a.Uptime > 0 && byAge > 0 && (!timed || (byAge-byClock).Abs() <= stampError):
 		return byAge, true
 	case timed:
 		return max(byClock, least), true
 	default:
 		return unknownGap, false
 	}
+}
+
+// sameProcess is false of dumps that share no thread, or whose processes began at different times.
+func sameProcess(a, b *threads.Dump, timed bool) bool {
+	if timed && a.Uptime > 0 && b.Uptime > 0 && (b.Uptime-a.Uptime-b.Taken.Sub(a.Taken)).Abs() > stampError {
+		return false
+	}
+	names := map[string]bool{}
+	for i := range a.Threads {
+		names[a.Threads[i].Name] = true
+	}
+	return slices.ContainsFunc(b.Threads, func(t threads.Thread) bool { return names[t.Name] })
 }
 
 func readAll(paths []string, stdin io.Reader) (all []threads.Dump, notices []string, _ error) {
@@ -94,7 +112,7 @@ func readAll(paths []string, stdin io.Reader) (all []threads.Dump, notices []str
 		}
 		for _, d := range dumps {
 			if count += len(d.Threads); d.CutAt > 0 {
-				notices = append(notices, fmt.Sprintf("%s:%d: the dump is cut off here, so threads are missing, and the last may be misread.", path, d.CutAt))
+				notices = append(notices, fmt.Sprintf("%s:%d: the dump is cut off or damaged here, so threads are missing, and the last may be misread.", path, d.CutAt))
 			}
 		}
 		if all = append(all, dumps...); count > limits.DumpThreads.Max {

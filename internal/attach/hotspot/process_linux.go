@@ -34,6 +34,9 @@ func attach(ctx context.Context, pid int) (*process, error) {
 	handle, err := unix.PidfdOpen(pid, 0)
 	switch {
 	case errors.Is(err, unix.ESRCH), errors.Is(err, unix.EINVAL), errors.Is(err, unix.ENOENT):
+		if s, err := statusOf(pid); err == nil {
+			return nil, fmt.Errorf("that is a thread of process %s", s.field("Tgid", 0))
+		}
 		return nil, errors.New("there is no such process")
 	case err != nil:
 		return nil, fmt.Errorf("without a pidfd, as of Linux 5.3, a signal might reach another process: %w", err)

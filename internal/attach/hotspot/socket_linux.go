@@ -86,6 +86,8 @@ func (p *process) ask(ctx context.Context, command, argument string) (string, er
 		return "", fmt.Errorf("it hung up, as JDK 8 does on anyone but its own user; run pooltop as user %d", p.uid)
 	case err != nil:
 		return "", err
+	case code == "":
+		return "", errors.New("it hung up without an answer")
 	case code != "0":
 		return "", fmt.Errorf("it refused %s, with status %.20q", command, code)
 	default:

@@ -117,6 +117,9 @@ func (r *textReader) beginThread(header string) {
 	if !r.open || t.ID != 0 && r.ids[t.ID] {
 		r.begin()
 	}
+	if t.Name == "VirtualThread-unparker" {
+		r.current().Lacks = "This JVM uses virtual threads, which only jcmd PID Thread.dump_to_file -format=json FILE lists."
+	}
 	r.ids[t.ID], r.endless, r.last = true, strings.Contains(header[quote:], " t@"), r.number
 	r.current().Uptime = max(r.current().Uptime, age)
 	r.thread, r.inThread, r.released = javaThread{Thread: t, frames: r.thread.frames[:0]}, true, ""

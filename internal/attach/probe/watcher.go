@@ -85,6 +85,9 @@ func (w *Watcher) Now() time.Duration {
 func (w *Watcher) See(s watch.Snapshot) {
 	w.update(func() {
 		s.Name, s.Clock, s.Stale = w.target.Name, "live", false
+		if w.seen && w.failure != nil {
+			w.Publish(&watch.Event{At: s.At, Kind: watch.Noted, Text: "it answers again; if it was restarted, so were its counts"})
+		}
 		if w.state, w.seen, w.failure = s, true, nil; s.Sampled {
 			w.sightings.Tell(&s, w.Publish)
 		}

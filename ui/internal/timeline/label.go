@@ -164,9 +164,12 @@ func doingOf(t *watch.Thread) string {
 }
 
 // callerLabel describes the caller of a worker's latest call, which may be nil.
-func callerLabel(c *watch.Call, now time.Duration) label {
+func callerLabel(c *watch.Call, worker *watch.Thread, now time.Duration) label {
 	l := label{tie: "┌", name: canvas.Styled(theme.Dim, "no caller yet")}
 	if c == nil {
+		if worker.Call != 0 { // which began before the watch did
+			l.name.Text = "caller unknown"
+		}
 		return l
 	}
 	l.name.Text, l.call, l.tenant = cmp.Or(c.Caller, "caller"), callNumber(c.ID), canvas.Styled(theme.Dim, c.CallersTenant)

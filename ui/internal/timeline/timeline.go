@@ -184,7 +184,7 @@ func (t *Timeline) drawCaller(line canvas.Area, columns columns, r row) {
 	past := t.of(r.thread.ID)
 	t.lane.reset()
 	t.lane.caller(past, t.timeoutOf)
-	t.lane.draw(columns.draw(line, callerLabel(past.lastWork(), t.snapshot.At)), t.snapshot.Ending == nil)
+	t.lane.draw(columns.draw(line, callerLabel(past.lastWork(), r.thread, t.snapshot.At)), t.snapshot.Ending == nil)
 }
 
 func (t *Timeline) drawRow(line canvas.Area, columns columns, r row, withCaller, selected bool) {
