@@ -5,6 +5,7 @@ package bench
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -21,6 +22,7 @@ func build(b *testing.B) string {
 }
 
 func timeOf(run func()) time.Duration {
+	runtime.GC()
 	began := time.Now()
 	run()
 	return time.Since(began)

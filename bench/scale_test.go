@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -22,7 +23,8 @@ func BenchmarkTenfoldBesideUsual(b *testing.B) {
 		perItem func(b *testing.B, size int) float64
 	}{
 		{"calls", 20_000, func(b *testing.B, calls int) float64 { return perCall(b, 10, 5, 90, calls) }},
-		{"workers", 100, func(b *testing.B, workers int) float64 { return perCall(b, workers, 5, 9*workers, 200_000) }},
+		{"workers", 10, perCallOnWorkers},
+		{"workers", 100, perCallOnWorkers},
 		{"queue", 100, func(b *testing.B, queue int) float64 { return perCall(b, 10, queue, 110, 200_000) }},
 		{"dump", 1000, perThread},
 	} {
@@ -74,6 +76,11 @@ func perCall(b *testing.B, workers, queue, rate, calls int) float64 {
 	return timeOf(func() { run.Finish(b.Context()) }).Seconds() / float64(run.Report().Commands["c"].Calls)
 }
 
+func perCallOnWorkers(b *testing.B, workers int) float64 {
+	b.Helper()
+	return perCall(b, workers, 5, 9*workers, 200_000)
+}
+
 func perThread(b *testing.B, threads int) float64 {
 	b.Helper()
 	sample, err := os.ReadFile("../testdata/dumps/tomcat-jdk17-jstack.txt")
@@ -85,8 +92,12 @@ func perThread(b *testing.B, threads int) float64 {
 	for i := range threads {
 		fmt.Fprintf(&text, "\"pool-%d-thread-%d\" #%d prio=5 cpu=1.5ms elapsed=8s tid=0x1 nid=0x2 runnable\n%s\n", i%20, i, i+1, stack)
 	}
+	file := filepath.Join(b.TempDir(), "dump.txt")
+	if err := os.WriteFile(file, []byte(text.String()), 0o600); err != nil {
+		b.Fatal(err)
+	}
 	took := timeOf(func() {
-		series, err := dumpfile.Series([]string{dumpfile.Stdin}, strings.NewReader(text.String()), time.Second)
+		series, err := dumpfile.Series([]string{file}, nil, time.Second)
 		if err != nil || len(findings.Of(&series[0]))+len(series[0].Pools) < 20 {
 			b.Fatal(err)
 		}

@@ -19,17 +19,19 @@ import (
 var errNone = errors.New("there is no thread dump in it; expected the text of jstack, jcmd Thread.print or SIGQUIT, " +
 	"the JSON of Thread.dump_to_file or of Actuator's threaddump, or a Go goroutine dump")
 
-// read returns the dumps of a file, of which there is at least one.
-func read(file io.Reader) ([]threads.Dump, error) {
+// read returns the dumps of a file, of which there is at least one. size is 0 if it is unknown.
+func read(file io.Reader, size int64) ([]threads.Dump, error) {
 	limited := &io.LimitedReader{R: file, N: int64(limits.DumpBytes.Max) + 1}
-	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	var text strings.Builder
+	text.Grow(int(size))
+	_, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
 	switch {
 	case err != nil:
 		return nil, err
 	case limited.N == 0:
 		return nil, limits.DumpBytes
 	default:
-		return parse(string(text))
+		return parse(text.String())
 	}
 }
 

@@ -124,15 +124,20 @@ func readAll(paths []string, stdin io.Reader) (all []threads.Dump, notices []str
 
 func readPath(path string, stdin io.Reader) ([]threads.Dump, error) {
 	if path == Stdin {
-		return read(stdin)
+		return read(stdin, 0)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > int64(limits.DumpBytes.Max) {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case info.Size() > int64(limits.DumpBytes.Max):
 		return nil, limits.DumpBytes
+	default:
+		return read(file, info.Size())
 	}
-	return read(file)
 }
