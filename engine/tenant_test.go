@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -57,5 +58,21 @@ func TestErrorsThatNoCallerSeesAreLogged(t *testing.T) {
 		if !strings.Contains(log.String(), want) {
 			t.Errorf("the log lacks %s:\n%s", want, &log)
 		}
+	}
+}
+
+func TestAContextThatATaskKeepsStaysItsOwn(t *testing.T) {
+	_, pool := realPool(t, engine.Defaults(engine.JDK))
+	kept, handed := make([]context.Context, 100), make(chan context.Context)
+	for i := range kept {
+		wantErr(t, pool.Execute(engine.WithTenant(t.Context(), strconv.Itoa(i)), func(ctx context.Context) error {
+			handed <- ctx
+			return nil
+		}), nil)
+		kept[i] = <-handed
+	}
+	for i, ctx := range kept {
+		tenant, _ := engine.Tenant(ctx)
+		equal(t, "the tenant", tenant, strconv.Itoa(i))
 	}
 }

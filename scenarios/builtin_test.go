@@ -1,6 +1,7 @@
 package scenarios_test
 
 import (
+	"math"
 	"strings"
 	"sync"
 	"testing"
@@ -24,7 +25,7 @@ func TestBuiltInsHoldOnTheVirtualClock(t *testing.T) {
 	}
 }
 
-func TestBuiltInsHoldOnTheRealClock(t *testing.T) {
+func TestBuiltInsHoldOnTheRealClockAndAgreeWithTheVirtualOne(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes as long as the longest of them")
 	}
@@ -37,11 +38,39 @@ func TestBuiltInsHoldOnTheRealClock(t *testing.T) {
 				if name == "orphan-pileup" { // the endless one
 					shorter = []watch.Change{{Path: "duration", Value: "10s"}}
 				}
-				check(t, parse(t, source(t, name), shorter...), scenarios.Options{})
+				s := parse(t, source(t, name), shorter...)
+				agree(t, check(t, s, virtual), check(t, s, scenarios.Options{}))
 			})
 		})
 	}
 	running.Wait()
+}
+
+// agree allows a count to differ by 2 or by 5% of its whole, and the length of the run by 5% and 300 ms.
+func agree(t *testing.T, simulated, measured *scenarios.Report) {
+	t.Helper()
+	near := func(what string, whole, a, b int64) {
+		t.Helper()
+		if max(a-b, b-a) > max(2, whole/20) {
+			t.Errorf("%s: %d on the virtual clock, and %d on the real one", what, a, b)
+		}
+	}
+	for name, a := range simulated.Loads {
+		b := measured.Loads[name]
+		near(name+" requests", a.Requests, a.Requests, b.Requests)
+		near(name+" ok", a.Requests, a.OK, b.OK)
+		near(name+" degraded", a.Requests, a.Degraded, b.Degraded)
+	}
+	for name, a := range simulated.Pools {
+		b := measured.Pools[name]
+		near(name+" completed", a.Submitted, a.Completed, b.Completed)
+		near(name+" rejected", a.Submitted, a.Rejected, b.Rejected)
+		near(name+" orphaned", a.Submitted, a.Orphaned, b.Orphaned)
+		near(name+" peak workers", 0, int64(a.PeakWorkers), int64(b.PeakWorkers))
+	}
+	if a, b := simulated, measured; a.EndedBy != b.EndedBy || math.Abs(a.Elapsed-b.Elapsed) > a.Elapsed/20+300 {
+		t.Errorf("it ended by %s at %v ms on the virtual clock, and by %s at %v ms on the real one", a.EndedBy, a.Elapsed, b.EndedBy, b.Elapsed)
+	}
 }
 
 func TestWhatTheStoriesSayToTryWorks(t *testing.T) {

@@ -61,9 +61,10 @@ func finish(t testing.TB, run *scenarios.Run) *scenarios.Report {
 }
 
 // check runs a scenario to its end, and holds it to its own expectations.
-func check(t testing.TB, s *scenarios.Scenario, options scenarios.Options) {
+func check(t testing.TB, s *scenarios.Scenario, options scenarios.Options) *scenarios.Report {
 	t.Helper()
-	verdicts := s.Check(finish(t, start(t, s, options)))
+	report := finish(t, start(t, s, options))
+	verdicts := s.Check(report)
 	if len(verdicts) == 0 {
 		t.Error("the scenario expects nothing")
 	}
@@ -72,6 +73,7 @@ func check(t testing.TB, s *scenarios.Scenario, options scenarios.Options) {
 			t.Errorf("%s is %v, expected %s", v.Path, v.Got, v.Want)
 		}
 	}
+	return report
 }
 
 func asJSON(t testing.TB, value any) string {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/limits"
 	"github.com/pooltop/pooltop/internal/study"
 	"github.com/pooltop/pooltop/scenarios"
 )
@@ -113,4 +114,18 @@ func TestAnInterruptedStudyReturnsWhatIsDone(t *testing.T) {
 	if sweep.Complete || !slices.ContainsFunc(sweep.Points, func(p study.Point) bool { return p.Figures != nil }) || sweep.Points[499].Figures != nil {
 		t.Errorf("complete is %v, after %d runs", sweep.Complete, runs.Load())
 	}
+}
+
+func FuzzAxisAndGoal(f *testing.F) {
+	for _, text := range []string{"pools.p.core=1..40", "a=1s..5s:500ms", "a=1s,2s,5s", "a=10%..90%:20%", "a=5/s..50/s", "loads.main.failed_share<=2%"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if axis, err := study.ParseAxis(text); err == nil && (len(axis.Values) == 0 || len(axis.Values) > limits.Variants.Max) {
+			t.Errorf("%q has %d values", text, len(axis.Values))
+		}
+		if goal, err := study.ParseGoal(text); err == nil && goal.Path == "" {
+			t.Errorf("%q is a goal for nothing", text)
+		}
+	})
 }
