@@ -40,8 +40,9 @@ func (a *action) hinted(keys, word string) *action {
 func quit(m *model) { m.commands = append(m.commands, tea.Quit) }
 
 var (
-	forceQuit = on("ctrl+c", "quit", quit)
-	quitKey   = on("q", "quit", quit).hinted("q", "quit")
+	forceQuit  = on("ctrl+c", "quit", quit)
+	suspendKey = try("ctrl+z", "suspend", (*model).suspend)
+	quitKey    = on("q", "quit", quit).hinted("q", "quit")
 )
 
 // The actions that a tab's key bar may offer. The table refers to the views, and they

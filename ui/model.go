@@ -140,6 +140,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 		m.timeline.Resize(m.width)
 		m.sift()
+	case tea.ResumeMsg:
+		m.resume()
 	case tea.KeyMsg:
 		m.press(msg)
 	case tea.MouseMsg:
@@ -177,7 +179,7 @@ func (m *model) press(pressed tea.KeyMsg) {
 		return
 	}
 	m.noticeLasts = 0
-	for _, a := range append(m.actions(), forceQuit) {
+	for _, a := range append(m.actions(), forceQuit, suspendKey) {
 		if key.Matches(pressed, a.Binding) {
 			m.report(a.Help().Desc, a.do(m))
 			return

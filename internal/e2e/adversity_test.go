@@ -1,0 +1,39 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+func TestCtrlZSuspendsToTheShellAndBack(t *testing.T) {
+	t.Parallel()
+	s := startInTerminal(t, exec.Command("sh", "-mc", `"$0"; echo "in the shell"; read line; fg`, binary))
+	s.sees(`q quit`)
+	s.press("\x1a")
+	s.sees(`in the shell`)
+	s.press("\n")
+	s.sees(`q quit`)
+	s.press("q")
+	s.exitsRestored(0)
+}
+
+func TestCtrlZWithNoShellSaysSo(t *testing.T) {
+	t.Parallel()
+	s := startInTerminal(t, exec.Command(binary))
+	s.sees(`q quit`)
+	s.press("\x1a")
+	s.sees(`Cannot suspend`)
+	s.press("q")
+	s.exitsRestored(0)
+}
+
+func TestAClosedPipeEndsARunAndKeepsItsRecording(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "run.jsonl")
+	run := start(t, "sh", nil, "-c", `"$0" run orphan-pileup --duration 1h --record "$1" | head -n 3 && "$0" replay "$1"`, binary, file)
+	run.says(`Stopped early`)
+	run.exits(0)
+}
