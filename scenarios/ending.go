@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -29,9 +28,10 @@ type ending struct {
 	world           *world
 	duration, drain time.Duration
 
-	mu                    sync.Mutex // a change from outside can move the end of the arrivals
-	arrivalsEnd, lastFire time.Duration
-	phase                 phase
+	mu                             sync.Mutex // a change from outside can move the end of the arrivals
+	arrivalsEnd, lastFire          time.Duration
+	phase                          phase
+	busyLoad, busyPool, busyLoader int
 	// arrivals keeps the clock going while they last, and hold until a change is due.
 	arrivals, deadline, hold clock.Timer
 }
@@ -128,10 +128,21 @@ func (e *ending) after(progress clock.Progress, changes *script) string {
 
 // workIsLeft does not count a leaked slot, or a server's work for a client that has left.
 func (e *ending) workIsLeft() bool {
-	return slices.ContainsFunc(e.world.loads, func(l *load.Load) bool { return unfinished(l.Describe()) > 0 }) ||
-		slices.ContainsFunc(e.world.allPools(), func(p anyPool) bool { return isBusy(p.Stats()) }) ||
-		slices.ContainsFunc(e.world.loaders, func(l *loader.Loader) bool { return l.Stats().Live > 0 }) ||
+	return anyFrom(e.world.loads, &e.busyLoad, func(l *load.Load) bool { return unfinished(l.Describe()) > 0 }) ||
+		anyFrom(e.world.allPools(), &e.busyPool, func(p anyPool) bool { return isBusy(p.Stats()) }) ||
+		anyFrom(e.world.loaders, &e.busyLoader, func(l *loader.Loader) bool { return l.Stats().Live > 0 }) ||
 		e.timersAreBusy()
+}
+
+// anyFrom goes round from where it last found one, since it is asked after every event.
+func anyFrom[T any](all []T, last *int, busy func(T) bool) bool {
+	for range all {
+		if busy(all[*last]) {
+			return true
+		}
+		*last = (*last + 1) % len(all)
+	}
+	return false
 }
 
 func (e *ending) timersAreBusy() bool {

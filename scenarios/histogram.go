@@ -22,7 +22,7 @@ func (h histograms) add(name string, d time.Duration) {
 	sketch := h[name]
 	if sketch == nil {
 		bins, _ := mapping.NewCubicallyInterpolatedMapping(accuracy) // a valid accuracy
-		sketch = ddsketch.NewDDSketchWithExactSummaryStatistics(bins, store.DenseStoreConstructor)
+		sketch = ddsketch.NewDDSketchWithExactSummaryStatistics(bins, store.BufferedPaginatedStoreConstructor)
 		h[name] = sketch
 	}
 	_ = sketch.Add(float64(d)) // every duration is in its range

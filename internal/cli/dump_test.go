@@ -247,12 +247,13 @@ func TestAFileWithNoDumpSaysWhatWasExpected(t *testing.T) {
 		"":         "expected the text of jstack",
 		`{"a": 1}`: "expected the text of jstack",
 		"java.io.IOException: no\n\tat a.B.c(B.java:1)\n": "expected the text of jstack",
+		strings.Repeat("\"t\" prio=5\n", 1_000_001):       "limit of",
 		"\x1f\x8b\x08": "it is compressed",
 		"goroutine profile: total 1\n999999999 @ 0x1\n#\t0x1\tmain.f+0x1\tm.go:1\n": "limit of",
 	} {
 		var out, errOut bytes.Buffer
 		if code := cli.Main([]string{"dump", saved(t, text)}, &out, &errOut); code != 2 || !strings.Contains(errOut.String(), want) {
-			t.Errorf("%q: exit %d: %s", text, code, &errOut)
+			t.Errorf("%.80q: exit %d: %s", text, code, &errOut)
 		}
 	}
 }

@@ -37,3 +37,10 @@ func TestAClosedPipeEndsARunAndKeepsItsRecording(t *testing.T) {
 	run.says(`Stopped early`)
 	run.exits(0)
 }
+
+func TestTooFewDescriptorsStopARunRatherThanFalsifyIt(t *testing.T) {
+	t.Parallel()
+	run := start(t, "sh", nil, "-c", `ulimit -n 20 && exec "$0" run orphan-pileup --set pools.queryData.core=50 --set loads.main.rate=200/s`, binary)
+	run.says(`the run was stopped: .*limit of open files`)
+	run.exits(2)
+}

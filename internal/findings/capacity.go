@@ -56,12 +56,15 @@ func bottleneck(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 
 // spread returns the pool of p's callers if that ran short after p did, or nil.
 func spread(s *watch.Snapshot, p *watch.Pool) *watch.Pool {
+	first, isShort := short(s, p)
+	if !isShort || p.Strain.Callers == "" {
+		return nil
+	}
 	upstream := s.Pool(p.Strain.Callers)
 	if upstream == nil || upstream == p {
 		return nil
 	}
-	first, isShort := short(s, p)
-	if then, alsoShort := short(s, upstream); !isShort || !alsoShort || then < first {
+	if then, alsoShort := short(s, upstream); !alsoShort || then < first {
 		return nil
 	}
 	return upstream

@@ -7,11 +7,16 @@ import "fmt"
 // A Limit is the most of something that pooltop accepts. It is also the error
 // for going past it.
 type Limit struct {
-	Max int
+	Max int // 0 if the system sets it
 	Of  string
 }
 
-func (l Limit) Error() string { return fmt.Sprintf("limit of %d %s exceeded", l.Max, l.Of) }
+func (l Limit) Error() string {
+	if l.Max == 0 {
+		return fmt.Sprintf("the system's limit of %s exceeded", l.Of)
+	}
+	return fmt.Sprintf("limit of %d %s exceeded", l.Max, l.Of)
+}
 
 // Limits on a scenario file.
 var (
@@ -50,6 +55,7 @@ var (
 	OrderBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
 	LineBytes      = Limit{256 << 20, "bytes in a line of a recording"}
 	UnreadEvents   = Limit{500_000, "events waiting to be written"}
+	OpenFiles      = Limit{Of: "open files (ulimit -n)"}
 )
 
 // Limits on what comes from another process.

@@ -64,9 +64,9 @@ func (a Actuator) dump(ctx context.Context) (*threads.Dump, error) {
 	if err != nil {
 		return nil, err
 	}
-	dumps := jvmdump.ReadJSON(text)
+	dumps, err := jvmdump.ReadJSON(text)
 	if len(dumps) == 0 || dumps[0].CutAt > 0 {
-		return nil, errors.New("its threaddump is not a whole thread dump")
+		return nil, cmp.Or(err, errors.New("its threaddump is not a whole thread dump"))
 	}
 	return &dumps[0], nil
 }

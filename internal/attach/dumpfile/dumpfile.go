@@ -37,18 +37,12 @@ func read(file io.Reader, size int64) ([]threads.Dump, error) {
 
 func parse(text string) ([]threads.Dump, error) {
 	text = withoutPrefixes(withoutEnvelopes(withNewlines(text)))
-	dumps := jvmdump.ReadText(text)
-	if dumps == nil {
-		dumps = jvmdump.ReadJSON(text)
+	for _, format := range []func(string) ([]threads.Dump, error){jvmdump.ReadText, jvmdump.ReadJSON, godump.ReadText} {
+		if dumps, err := format(text); err != nil || dumps != nil {
+			return dumps, err
+		}
 	}
-	if dumps != nil {
-		return dumps, nil
-	}
-	dumps, err := godump.ReadText(text)
-	switch {
-	case err != nil || dumps != nil:
-		return dumps, err
-	case strings.HasPrefix(text, "\x1f\x8b"):
+	if strings.HasPrefix(text, "\x1f\x8b") {
 		return nil, errors.New("it is compressed; unpack it, or for a Go profile fetch it with ?debug=1")
 	}
 	if before, _, found := strings.Cut(text, jvmdump.Banner); found {

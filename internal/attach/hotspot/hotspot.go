@@ -5,6 +5,7 @@
 package hotspot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -92,9 +93,9 @@ func (p *Probe) dump(ctx context.Context, withOwners bool) (*threads.Dump, error
 	if err != nil {
 		return nil, err
 	}
-	dumps := jvmdump.ReadText(text)
+	dumps, err := jvmdump.ReadText(text)
 	if len(dumps) == 0 || dumps[0].CutAt > 0 {
-		return nil, errors.New("its answer is not a whole thread dump")
+		return nil, cmp.Or(err, errors.New("its answer is not a whole thread dump"))
 	}
 	for i := range dumps[0].Threads {
 		if t := &dumps[0].Threads[i]; !t.CPU.Known { // as on JDK 8

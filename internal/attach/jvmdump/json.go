@@ -10,25 +10,29 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/internal/attach/threads"
+	"github.com/pooltop/pooltop/internal/limits"
 )
 
 // jsonStart finds the JDK's format, Actuator's, and the bare list of Boot 1.
 var jsonStart = regexp.MustCompile(`\{\s*"(threadDump|threads)"\s*:|\[\s*\{\s*"threadName"`)
 
 // ReadJSON returns the dumps that Thread.dump_to_file or Actuator wrote, among any other text.
-func ReadJSON(text string) (dumps []threads.Dump) {
-	for read, line := 0, 1; ; {
+func ReadJSON(text string) (dumps []threads.Dump, _ error) {
+	for read, line, room := 0, 1, limits.DumpThreads.Max; ; {
 		start := jsonStart.FindStringIndex(text[read:])
 		if start == nil {
-			return dumps
+			return dumps, nil
 		}
 		from := read + start[0]
-		r := jsonReader{Decoder: json.NewDecoder(strings.NewReader(text[from:]))}
+		r := jsonReader{Decoder: json.NewDecoder(strings.NewReader(text[from:])), room: room}
 		var err error
 		if text[from] == '[' {
 			err = r.readThreads()
 		} else {
 			err = r.readObject()
+		}
+		if room = r.room; room < 0 {
+			return nil, limits.DumpThreads
 		}
 		end := max(from+int(r.InputOffset()), read+start[1])
 		if line, read = line+strings.Count(text[read:end], "\n"), end; err != nil {
@@ -45,6 +49,7 @@ type jsonReader struct {
 	*json.Decoder
 	dump      builder
 	container string
+	room      int // for more threads
 }
 
 func (r *jsonReader) readObject() error {
@@ -73,6 +78,9 @@ func (r *jsonReader) readObject() error {
 func (r *jsonReader) readThreads() error {
 	_, err := r.Token()
 	for err == nil && r.More() {
+		if r.room--; r.room < 0 {
+			return limits.DumpThreads
+		}
 		var t struct {
 			jdkThread
 			threadInfo

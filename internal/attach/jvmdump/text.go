@@ -9,6 +9,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/threads"
+	"github.com/pooltop/pooltop/internal/limits"
 )
 
 // Banner begins a dump in text.
@@ -23,6 +24,7 @@ type textReader struct {
 	// endless is true for Actuator's dialect, which has no such line.
 	endless bool
 	ids     map[int64]bool
+	all     int // threads, in all the dumps
 
 	thread   javaThread
 	inThread bool
@@ -37,11 +39,14 @@ type textReader struct {
 }
 
 // ReadText returns the dumps in what jstack, jcmd or SIGQUIT wrote, among any other lines.
-func ReadText(text string) (dumps []threads.Dump) {
+func ReadText(text string) (dumps []threads.Dump, _ error) {
 	var r textReader
 	for line := range strings.Lines(text) {
 		if r.number++; strings.TrimSpace(line) != "" {
 			r.read(strings.TrimSpace(line))
+		}
+		if max(r.all, len(r.dumps)) > limits.DumpThreads.Max {
+			return nil, limits.DumpThreads
 		}
 	}
 	r.end()
@@ -50,7 +55,7 @@ func ReadText(text string) (dumps []threads.Dump) {
 			dumps = append(dumps, b.Dump)
 		}
 	}
-	return dumps
+	return dumps, nil
 }
 
 func (r *textReader) current() *builder { return r.dumps[len(r.dumps)-1] }
@@ -99,6 +104,7 @@ func IsHeader(line string) bool {
 
 func (r *textReader) beginThread(header string) {
 	r.endThread()
+	r.all++
 	quote := strings.LastIndexByte(header, '"')
 	t, age := threads.Thread{Name: header[1:max(quote, 1)]}, time.Duration(0)
 	for field := range strings.FieldsSeq(header[quote+1:]) {

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/pooltop/pooltop/internal/limits"
 )
@@ -68,7 +69,9 @@ func (c *client) dial(ctx context.Context) (*connection, error) {
 		dial, port = new(tls.Dialer).DialContext, "443"
 	}
 	socket, err := dial(ctx, "tcp", net.JoinHostPort(c.url.Hostname(), cmp.Or(c.url.Port(), port)))
-	if err != nil {
+	if errors.Is(err, syscall.EMFILE) { // or it would pass for the backend's failure
+		return nil, limits.OpenFiles
+	} else if err != nil {
 		return nil, err
 	}
 	conn := &connection{Conn: socket, unread: io.LimitedReader{R: socket}}
