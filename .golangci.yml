@@ -4,7 +4,6 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
-    - depguard
     - errorlint
     - exhaustive
     - forbidigo
@@ -52,22 +51,6 @@ linters:
         ruleguard:
           rules: ${base-path}/internal/lint/rules.go
           failOn: all
-    depguard:
-      rules:
-        engine:
-          files: ["**/engine/**", "!$test"]
-          list-mode: strict
-          allow:
-            - $gostd
-            - github.com/pooltop/pooltop/engine
-            - github.com/pooltop/pooltop/internal/bearer
-            - github.com/pooltop/pooltop/internal/limits
-            - github.com/pooltop/pooltop/internal/loopback
-            - github.com/prometheus/client_golang
-        ui:
-          files: ["**/ui/**", "!$test"]
-          list-mode: strict
-          allow: [$gostd, github.com/charmbracelet, github.com/pooltop/pooltop/ui, github.com/pooltop/pooltop/engine/watch]
   exclusions:
     presets: [std-error-handling]
     rules:

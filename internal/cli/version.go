@@ -19,8 +19,14 @@ func newVersion() *cobra.Command {
 	}
 }
 
-// version is what the Go toolchain made of the checkout's tag or commit.
+// release is set by GoReleaser, so that it agrees with the name of the package.
+var release string
+
+// version is that or else what the Go toolchain made of the checkout's tag or commit.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
