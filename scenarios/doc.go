@@ -1,5 +1,5 @@
 // Package scenarios loads scenario files, runs them on the engine, and reports
-// what happened. docs/scenarios.md describes the format and the report.
+// what happened. docs/scenarios.md describes the format, and docs/commands.md the report.
 //
 // [Load] reads a file or a built-in scenario. [Scenario.Start] begins a [Run],
 // which is a watch.Source and moves on as it is stepped. [Run.Report] sums it up,

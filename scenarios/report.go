@@ -12,7 +12,7 @@ type Millis = float64
 func millis(d time.Duration) Millis { return Millis(d.Round(time.Microsecond).Microseconds()) / 1000 }
 
 // A Report is what happened in a run. Its JSON is what pooltop run --json prints,
-// and docs/scenarios.md says what each figure means.
+// and docs/commands.md says what each figure means.
 type Report struct {
 	Version  int    `json:"version"`
 	Scenario string `json:"scenario"`

@@ -1,5 +1,5 @@
 // Package limits names every bound on input and on a run, in one place.
-// docs/scenarios.md lists them for users.
+// docs/limits.md lists them for users.
 package limits
 
 import "fmt"

@@ -68,8 +68,8 @@ type partKey struct {
 	name  string
 }
 
-// ErrExists is the error for a name that is taken.
-var ErrExists = errors.New("already exists")
+// errExists is the error for a name that is taken.
+var errExists = errors.New("already exists")
 
 // New returns a runtime on c.
 func New(c clock.Clock) *Runtime { return &Runtime{clock: c} }
@@ -95,7 +95,7 @@ func (rt *Runtime) Add(space Namespace, name string, part Part) error {
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
 	if _, taken := rt.byName.LoadOrStore(partKey{space, name}, part); taken {
-		return fmt.Errorf("%s %q %w", space, name, ErrExists)
+		return fmt.Errorf("%s %q %w", space, name, errExists)
 	}
 	rt.parts = append(rt.parts, part)
 	return nil
@@ -104,7 +104,7 @@ func (rt *Runtime) Add(space Namespace, name string, part Part) error {
 // Rename gives a part another name.
 func (rt *Runtime) Rename(space Namespace, old, name string) error {
 	if _, taken := rt.byName.LoadOrStore(partKey{space, name}, rt.Find(space, old)); taken {
-		return fmt.Errorf("%s %q %w", space, name, ErrExists)
+		return fmt.Errorf("%s %q %w", space, name, errExists)
 	}
 	rt.byName.Delete(partKey{space, old})
 	return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// An Adjustable is a Part whose settings can be changed from outside the program.
-type Adjustable interface{ Draft() Draft }
+// An adjustable is a Part whose settings can be changed from outside the program.
+type adjustable interface{ Draft() Draft }
 
 // A Draft is a copy of a part's settings, with the knobs that change the copy.
 type Draft struct {
@@ -24,8 +24,8 @@ type Draft struct {
 
 func (rt *Runtime) drafts() (all []Draft) {
 	for _, part := range rt.allParts() {
-		if adjustable, is := part.(Adjustable); is {
-			all = append(all, adjustable.Draft())
+		if a, is := part.(adjustable); is {
+			all = append(all, a.Draft())
 		}
 	}
 	return all

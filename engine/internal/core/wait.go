@@ -135,14 +135,14 @@ func (w *Waiter) result(verdict int32) error {
 	case expired:
 		return ErrTimeout
 	case interrupted:
-		return Interruption(w.ctx)
+		return interruption(w.ctx)
 	default:
 		return clock.ErrHalted
 	}
 }
 
-// Interruption returns the error for a wait that ctx has ended, or nil.
-func Interruption(ctx context.Context) error {
+// interruption returns the error for a wait that ctx has ended, or nil.
+func interruption(ctx context.Context) error {
 	err := ctx.Err()
 	if task := ScopeOf(ctx); task != nil && task.interrupted.Load() && errors.Is(err, context.Canceled) {
 		return ErrInterrupted
@@ -153,7 +153,7 @@ func Interruption(ctx context.Context) error {
 // Pause waits for d to pass, shown as state.
 func (rt *Runtime) Pause(ctx context.Context, d time.Duration, state watch.State, detail string) error {
 	if d <= 0 || ctx.Err() != nil {
-		return Interruption(ctx)
+		return interruption(ctx)
 	}
 	return rt.sitOut(ctx, Wait{State: state, Detail: detail, Timeout: d})
 }
