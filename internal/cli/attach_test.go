@@ -95,7 +95,8 @@ func TestActuatorJoinsItsThreadsToItsMetrics(t *testing.T) {
 	for how, metrics := range map[string]map[string]string{
 		"scraped": {"/actuator/prometheus": "executor_queued_tasks{name=\"orders-async\"} 7\nexecutor_queued_tasks{name=\"mail\"} 2\n"},
 		"one by one": {
-			"/actuator/metrics":                                         `{"names":["jvm.threads.live","executor.queued"]}`,
+			"/actuator/metrics":                                         `{"names":["jvm.threads.live","executor.queued","executor.active"]}`,
+			"/actuator/metrics/executor.active":                         `{"measurements":[{"value":"NaN"}],"availableTags":[{"tag":"name","values":["gone"]}]}`,
 			"/actuator/metrics/executor.queued":                         meter(9),
 			"/actuator/metrics/executor.queued?tag=name%3Aorders-async": meter(7),
 			"/actuator/metrics/executor.queued?tag=name%3Amail":         meter(2),

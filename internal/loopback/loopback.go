@@ -14,14 +14,17 @@ func Is(host string) bool {
 	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
-// Only refuses a request that names any other host. A web page can point its own name at
-// loopback, and would then be free to read the answers.
+// Only keeps web pages out. One can send requests to loopback, though a browser then says
+// where they are from. It can also point its own name there, and would be free to read the answers.
 func Only(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !Is((&url.URL{Host: r.Host}).Hostname()) {
+		switch site := r.Header.Get("Sec-Fetch-Site"); {
+		case !Is((&url.URL{Host: r.Host}).Hostname()):
 			http.Error(w, "this server answers only as localhost, or by its loopback address", http.StatusMisdirectedRequest)
-			return
+		case site == "cross-site" || site == "same-site" || r.Header.Get("Origin") != "":
+			http.Error(w, "this server does not answer web pages", http.StatusForbidden)
+		default:
+			next.ServeHTTP(w, r)
 		}
-		next.ServeHTTP(w, r)
 	})
 }

@@ -55,17 +55,20 @@ func (m *Meter) measure() {
 	if threads, err := measured.NumThreads(); err == nil {
 		p.Threads = watch.Known(int(threads))
 	}
-	// Connections would read the socket tables of the whole machine.
-	if files, err := measured.OpenFiles(); err == nil && runtime.GOOS == "linux" {
-		p.Sockets = watch.Known(countSockets(files))
+	if runtime.GOOS == "linux" {
+		p.Sockets = countSockets(measured)
 	}
 	m.last, m.readAt = p, now
 }
 
-func countSockets(files []process.OpenFilesStat) (sockets int) {
+// countSockets spares the machine: Connections would read all its socket tables and, on
+// Windows, OpenFiles would list the handles of every process.
+func countSockets(measured *process.Process) watch.Maybe[int] {
+	files, err := measured.OpenFiles()
+	sockets := watch.Maybe[int]{Known: err == nil}
 	for _, file := range files {
 		if strings.HasPrefix(file.Path, "socket:") {
-			sockets++
+			sockets.Value++
 		}
 	}
 	return sockets

@@ -42,7 +42,8 @@ func (m *metrics) read(ctx context.Context) (model.Vector, error) {
 }
 
 type meter struct {
-	Measurements  []struct{ Value float64 }
+	// A Value is the string NaN once what it measured has been collected.
+	Measurements  []struct{ Value any }
 	AvailableTags []struct {
 		Tag    string
 		Values []string
@@ -82,8 +83,10 @@ func (m *metrics) readMeter(ctx context.Context, dotted string) (samples model.V
 		if groups := one.valuesOf("group"); len(groups) == 1 {
 			labels["group"] = model.LabelValue(groups[0])
 		}
-		if len(one.Measurements) > 0 {
-			samples = append(samples, &model.Sample{Metric: labels, Value: model.SampleValue(one.Measurements[0].Value)})
+		for _, measured := range one.Measurements[:min(len(one.Measurements), 1)] {
+			if value, isNumber := measured.Value.(float64); isNumber {
+				samples = append(samples, &model.Sample{Metric: labels, Value: model.SampleValue(value)})
+			}
 		}
 	}
 	return samples, nil

@@ -11,10 +11,14 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/pooltop/pooltop/internal/loopback"
 )
 
 // ticketHeader ties a request on the socket to its exchange in the model.
 const ticketHeader = "Pooltop-Ticket"
+
+const largestHeader = 64 << 10
 
 // A server answers over HTTP, on loopback, as its model says.
 type server struct {
@@ -35,7 +39,7 @@ func serve(m *model) (*server, error) {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET "+s.url.Path, s.answer)
 	s.http = &http.Server{
-		Handler: routes, ReadHeaderTimeout: time.Minute, ConnState: s.track,
+		Handler: loopback.Only(routes), ReadTimeout: time.Minute, MaxHeaderBytes: largestHeader, ConnState: s.track,
 		ErrorLog: log.New(io.Discard, "", 0), // it would write over the interface; the client reports the failure
 	}
 	s.serving.Go(func() { _ = s.http.Serve(listener) }) // it ends with close
