@@ -4,7 +4,7 @@ project_name: pooltop
 
 before:
   hooks:
-    - go run ./internal/manual .manual
+    - go run ./internal/manual
     - sh -c "gzip -9nf .manual/man/*.1"
 
 builds:

@@ -22,10 +22,10 @@ func BenchmarkTenfoldBesideUsual(b *testing.B) {
 		usual   int
 		perItem func(b *testing.B, size int) float64
 	}{
-		{"calls", 20_000, func(b *testing.B, calls int) float64 { return perCall(b, 10, 5, 90, calls) }},
+		{"calls", 20_000, perCallOfMany},
 		{"workers", 10, perCallOnWorkers},
 		{"workers", 100, perCallOnWorkers},
-		{"queue", 100, func(b *testing.B, queue int) float64 { return perCall(b, 10, queue, 110, 200_000) }},
+		{"queue", 100, perCallInQueue},
 		{"dump", 1000, perThread},
 	} {
 		b.Run(fmt.Sprint(each.name, "=", each.usual), func(b *testing.B) {
@@ -74,6 +74,16 @@ func perCall(b *testing.B, workers, queue, rate, calls int) float64 {
 	b.Helper()
 	run := startCommand(b, workers, queue, rate, calls)
 	return timeOf(func() { run.Finish(b.Context()) }).Seconds() / float64(run.Report().Commands["c"].Calls)
+}
+
+func perCallOfMany(b *testing.B, calls int) float64 {
+	b.Helper()
+	return perCall(b, 10, 5, 90, calls)
+}
+
+func perCallInQueue(b *testing.B, queue int) float64 {
+	b.Helper()
+	return perCall(b, 10, queue, 110, 200_000)
 }
 
 func perCallOnWorkers(b *testing.B, workers int) float64 {

@@ -1,4 +1,4 @@
-// Manual writes pooltop's man pages and shell completions into a folder, for its packages.
+// Manual writes pooltop's man pages and shell completions into the folder .manual, for its packages.
 package main
 
 import (
@@ -15,10 +15,7 @@ import (
 
 func main() {
 	quietterm.Restore()
-	if len(os.Args) != 2 {
-		log.Fatal("usage: manual FOLDER")
-	}
-	if err := write(os.Args[1]); err != nil {
+	if err := write(".manual"); err != nil {
 		log.Fatal(err)
 	}
 }
