@@ -63,18 +63,19 @@ type Config struct {
 	// Spawn is how long a new worker takes to start.
 	Spawn time.Duration
 
-	// Context is which tenant a task gets.
-	Context TenantPolicy
+	// Tenant is which tenant a task gets.
+	Tenant TenantPolicy
 
 	// WaitForTasks makes a Spring pool's Shutdown spare its work.
 	WaitForTasks bool
-	// AwaitTermination is how long a shutdown waits for the workers to end.
+	// AwaitTermination is how long a shutdown waits for the workers to end. By default
+	// it does not wait at all, as in the JDK.
 	AwaitTermination time.Duration
 }
 
 // Defaults returns the settings that a pool of this kind has when left alone.
 func Defaults(kind Kind) Config {
-	c := Config{Kind: kind, Core: 1, Max: 1, Queue: Unbounded, WhenFull: Abort, KeepAlive: time.Minute, Context: CallersTenant}
+	c := Config{Kind: kind, Core: 1, Max: 1, Queue: Unbounded, WhenFull: Abort, KeepAlive: time.Minute, Tenant: CallersTenant}
 	switch kind {
 	case JDK:
 	case Spring:
@@ -117,7 +118,7 @@ func (c Config) Validate() error {
 	rules.Require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask, Process}, c.Kind), "kind", "%q is unknown", c.Kind)
 	rules.Require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
 		"when_full", "%q is unknown", c.WhenFull)
-	rules.Require(slices.Contains([]TenantPolicy{CallersTenant, NoTenant, InheritedTenant}, c.Context), "context", "%q is unknown", c.Context)
+	rules.Require(slices.Contains([]TenantPolicy{CallersTenant, NoTenant, InheritedTenant}, c.Tenant), "context", "%q is unknown", c.Tenant)
 	rules.Require(c.Max >= 1, "max", "must be at least 1")
 	rules.Require(c.Max < 1 || c.Max >= c.Core || c.Kind == PerTask, "max", "%d is below core %d", c.Max, c.Core)
 	rules.Require(c.Core >= 0, "core", "must not be negative")

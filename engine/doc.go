@@ -11,10 +11,10 @@
 // # Interrupts
 //
 // A task's context has the values of the context it was submitted with, but not
-// its cancellation. An interrupt cancels it, and ends any wait that the task
-// makes through the engine. Work that ignores its context, as a blocking socket
-// read does, runs on: that is where orphans come from. To wait deaf to
-// interrupts, pass [context.WithoutCancel].
+// its cancellation, unless [CallerRuns] runs it on its caller. An interrupt cancels
+// it, and ends any wait that the task makes through the engine. Work that ignores its
+// context, as a blocking socket read does, runs on: that is where orphans come from. To
+// wait deaf to interrupts, pass [context.WithoutCancel].
 //
 // # Tenants
 //

@@ -25,7 +25,7 @@ func (e *Engine) runtime() *core.Runtime { return (*core.Runtime)(e) }
 
 // Close interrupts every task, ends every wait with [clock.ErrHalted], and
 // returns once every thread has ended. Queued work never runs: to finish it,
-// shut its pool down first. A task must not call Close.
+// first shut its pool down, with an AwaitTermination. A task must not call Close.
 func (e *Engine) Close() { e.runtime().Close() }
 
 // Clock returns the engine's clock.

@@ -29,7 +29,7 @@ func Example() {
 	if err != nil {
 		log.Panic(err) // the pool is full
 	}
-	fmt.Println("error:", future.Wait(ctx, time.Minute, engine.Interrupt))
+	fmt.Println("error:", future.Wait(ctx, time.Minute, engine.ThenInterrupt))
 	// Output:
 	// sending
 	// error: <nil>
@@ -46,7 +46,7 @@ func Example_orphan() {
 	future, _ := pool.Submit(ctx, func(ctx context.Context) error {
 		return e.Sleep(context.WithoutCancel(ctx), 5*time.Second) // deaf, as a socket read is
 	})
-	fmt.Println(future.Wait(ctx, 3*time.Second, engine.Interrupt))
+	fmt.Println(future.Wait(ctx, 3*time.Second, engine.ThenInterrupt))
 
 	_ = e.Sleep(ctx, time.Second)
 	worker := e.Snapshot().Pools[0].Workers[0]

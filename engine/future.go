@@ -14,12 +14,11 @@ import (
 
 // A Future is the result of a submitted task. Several goroutines may wait for it.
 type Future struct {
-	rt    *core.Runtime
-	job   core.Job
-	scope core.Scope
-	pool  core.Executor // nil if the task went to no pool
-	task  Task
-	ran   error // what the task returned, until it is delivered
+	rt   *core.Runtime
+	job  core.Job
+	pool core.Executor // nil if the task went to no pool
+	task Task
+	ran  error // what the task returned, until it is delivered
 
 	mu       sync.Mutex
 	done     bool
@@ -32,17 +31,18 @@ type Future struct {
 type OnTimeout string
 
 const (
-	// Leave lets the task run, even if it is still queued, as Future.get does.
-	Leave OnTimeout = "leave"
-	// Cancel is Future.Cancel(false).
-	Cancel OnTimeout = "cancel"
-	// Interrupt is Future.Cancel(true).
-	Interrupt OnTimeout = "interrupt"
+	// ThenLeave lets the task run, even if it is still queued, as Future.get does.
+	ThenLeave OnTimeout = "leave"
+	// ThenCancel is Future.Cancel(false).
+	ThenCancel OnTimeout = "cancel"
+	// ThenInterrupt is Future.Cancel(true).
+	ThenInterrupt OnTimeout = "interrupt"
 )
 
 // Wait returns the task's error once it has ended, or [ErrCancelled]. It gives up
 // when ctx is done, or after timeout, which may be clock.Forever, with an error
-// that matches [ErrTimeout]. A task that runs on after that is an orphan.
+// that matches [ErrTimeout]. Only the timeout does what then says: the end of ctx leaves
+// the task alone, as an interrupt of Future.get does. A task that runs on is an orphan.
 func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout) error {
 	err := f.await(ctx, timeout, then)
 	switch {
@@ -51,10 +51,10 @@ func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout
 		return f.result
 	case errors.Is(err, ErrTimeout):
 		f.job.TimedOut(ctx, timeout)
-		if then == Leave {
+		if then == ThenLeave {
 			f.abandon(core.Parting{TimedOut: true})
 		} else {
-			f.cancel(core.Parting{TimedOut: true, Cancel: true, Interrupt: then == Interrupt})
+			f.cancel(core.Parting{TimedOut: true, Cancel: true, Interrupt: then == ThenInterrupt})
 		}
 		err = fmt.Errorf("%s %w after %s", f.job.Target(), err, watch.Brief(timeout))
 		f.report(watch.Timeout, err)
@@ -79,8 +79,8 @@ func (f *Future) await(ctx context.Context, timeout time.Duration, then OnTimeou
 	f.waiters.Push(&place.link, &place.waiter)
 	f.mu.Unlock()
 
-	if then == Interrupt && timeout != clock.Forever {
-		f.scope.Doom()
+	if then == ThenInterrupt && timeout != clock.Forever {
+		f.job.Scope.Doom()
 	}
 	err := f.rt.Wait(ctx, &place.waiter, core.Wait{
 		State: watch.Waiting, Detail: f.job.Target(), Timeout: timeout, On: (*futureWork)(f),
@@ -153,7 +153,7 @@ func (f *futureWork) Deliver() {
 // Cancel also reaches a task that runs on after an earlier, gentler cancellation.
 func (f *futureWork) Cancel() {
 	if !(*Future)(f).Cancel(true) {
-		f.scope.Interrupt()
+		f.job.Scope.Interrupt()
 	}
 }
 

@@ -17,10 +17,10 @@ func TestOnlyWorkThatOutlastsItsCallerIsOrphaned(t *testing.T) {
 		then   engine.OnTimeout
 		wasted time.Duration
 	}{
-		"left":                 {false, engine.Leave, 2 * time.Second},
-		"cancelled":            {false, engine.Cancel, 2 * time.Second},
-		"interrupted":          {false, engine.Interrupt, 0},
-		"interrupted but deaf": {true, engine.Interrupt, 2 * time.Second},
+		"left":                 {false, engine.ThenLeave, 2 * time.Second},
+		"cancelled":            {false, engine.ThenCancel, 2 * time.Second},
+		"interrupted":          {false, engine.ThenInterrupt, 0},
+		"interrupted but deaf": {true, engine.ThenInterrupt, 2 * time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, engine.JDK, asIs)
@@ -47,7 +47,7 @@ func TestOnlyWorkThatOutlastsItsCallerIsOrphaned(t *testing.T) {
 func TestWorkThatStartsAfterItsCallerLeftIsAnOrphanFromItsStart(t *testing.T) {
 	r := newRig(t, engine.JDK, asIs)
 	r.submit(r.sleeps(2 * time.Second))
-	wantErr(t, r.submit(r.sleeps(3*time.Second)).Wait(t.Context(), time.Second, engine.Leave), engine.ErrTimeout)
+	wantErr(t, r.submit(r.sleeps(3*time.Second)).Wait(t.Context(), time.Second, engine.ThenLeave), engine.ErrTimeout)
 	r.pass(time.Minute)
 	equal(t, "the time wasted", r.pool.Stats().Wasted.Value, 3*time.Second)
 }
@@ -107,4 +107,16 @@ func TestAWaitThatNothingCanEndIsStuck(t *testing.T) {
 	r := newRig(t, engine.JDK, func(c *engine.Config) { c.Queue, c.WhenFull = 0, engine.Discard })
 	r.submit(r.sleeps(time.Second))
 	wantErr(t, r.await(r.submit(r.sleeps(0))), clock.ErrStuck)
+}
+
+func TestTheCauseOfAnInterruptedContextIsTheInterrupt(t *testing.T) {
+	e, pool := realPool(t, engine.Defaults(engine.JDK))
+	cause := make(chan error)
+	future, _ := pool.Submit(t.Context(), func(ctx context.Context) error {
+		_ = e.Sleep(ctx, clock.Forever)
+		cause <- context.Cause(ctx)
+		return nil
+	})
+	future.Cancel(true)
+	wantErr(t, <-cause, engine.ErrInterrupted)
 }

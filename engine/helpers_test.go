@@ -59,7 +59,9 @@ func (r *rig) submit(task engine.Task) *engine.Future {
 	return future
 }
 
-func (r *rig) await(f *engine.Future) error { return f.Wait(r.Context(), clock.Forever, engine.Leave) }
+func (r *rig) await(f *engine.Future) error {
+	return f.Wait(r.Context(), clock.Forever, engine.ThenLeave)
+}
 
 func (r *rig) pass(d time.Duration) {
 	r.Helper()

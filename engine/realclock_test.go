@@ -33,7 +33,7 @@ func TestAWaitHonoursAnyContextOnTheRealClock(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
-	wantErr(t, future.Wait(ctx, clock.Forever, engine.Leave), context.DeadlineExceeded)
+	wantErr(t, future.Wait(ctx, clock.Forever, engine.ThenLeave), context.DeadlineExceeded)
 }
 
 func TestCloseEndsTasksAndTheirWaiters(t *testing.T) {
@@ -50,7 +50,7 @@ func TestCloseEndsTasksAndTheirWaiters(t *testing.T) {
 	e.Close()
 
 	wantErr(t, <-ended, engine.ErrInterrupted)
-	wantErr(t, queued.Wait(t.Context(), clock.Forever, engine.Leave), clock.ErrHalted)
+	wantErr(t, queued.Wait(t.Context(), clock.Forever, engine.ThenLeave), clock.ErrHalted)
 	wantErr(t, pool.Execute(t.Context(), untilInterrupted), clock.ErrHalted)
 }
 
@@ -63,6 +63,6 @@ func TestATaskThatEndsItsGoroutineFailsAndIsReplaced(t *testing.T) {
 			}
 			return nil
 		})
-		equal(t, "failing", future.Wait(t.Context(), clock.Forever, engine.Leave) != nil, want)
+		equal(t, "failing", future.Wait(t.Context(), clock.Forever, engine.ThenLeave) != nil, want)
 	}
 }

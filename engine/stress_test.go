@@ -94,7 +94,7 @@ func (s *stress) submit(r *rand.Rand, number int) {
 	case action == 3:
 		future.Cancel(number%2 == 0)
 	default:
-		_ = future.Wait(ctx, pause, []engine.OnTimeout{engine.Leave, engine.Cancel, engine.Interrupt}[action])
+		_ = future.Wait(ctx, pause, []engine.OnTimeout{engine.ThenLeave, engine.ThenCancel, engine.ThenInterrupt}[action])
 	}
 }
 

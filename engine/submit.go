@@ -18,7 +18,7 @@ const DefaultPool = "default"
 // A task that panics fails with a [*PanicError], and its worker is replaced.
 func (p *Pool) Submit(ctx context.Context, task Task) (*Future, error) {
 	f := &Future{rt: p.rt, pool: (*executor)(p), task: task}
-	if err := p.call(ctx, &f.job, &f.scope, (*futureWork)(f)); err != nil {
+	if err := p.call(ctx, &f.job, (*futureWork)(f)); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -29,16 +29,16 @@ func (p *Pool) Submit(ctx context.Context, task Task) (*Future, error) {
 func (p *Pool) Execute(ctx context.Context, task Task) error {
 	f := newForgotten(p, task)
 	defer f.letGo()
-	err := p.call(ctx, &f.job, core.NewScope(), f)
+	err := p.call(ctx, &f.job, f)
 	if err == nil {
 		f.job.Returned(watch.Success, nil)
 	}
 	return err
 }
 
-func (p *Pool) call(ctx context.Context, job *core.Job, scope *core.Scope, work core.Work) error {
+func (p *Pool) call(ctx context.Context, job *core.Job, work core.Work) error {
 	job.Begin(ctx, p.rt, watch.SubmitStep, p.name(), p.name())
-	job.Prepare(ctx, scope, work)
+	job.Prepare(ctx, work)
 	err := (*executor)(p).Admit(ctx, job)
 	if err != nil {
 		job.Returned(core.Refusal(err), err)

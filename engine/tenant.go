@@ -37,14 +37,14 @@ func Tenant(ctx context.Context) (string, error) {
 
 // ownTenant is what the worker has while it is not given a task's.
 func (w *worker) ownTenant() string {
-	if w.pool.config.Context == InheritedTenant {
+	if w.pool.config.Tenant == InheritedTenant {
 		return w.inherited
 	}
 	return ""
 }
 
 func (p *Pool) bindTenant(w *worker, job *core.Job) {
-	if p.config.Context == CallersTenant {
+	if p.config.Tenant == CallersTenant {
 		return
 	}
 	job.Scope.Tenant = w.ownTenant()
@@ -56,5 +56,5 @@ func (p *Pool) bindTenant(w *worker, job *core.Job) {
 func (x *executor) CarriesTenant() bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return x.config.Context == CallersTenant
+	return x.config.Tenant == CallersTenant
 }

@@ -22,7 +22,7 @@ func TestWhichTenantATaskGets(t *testing.T) {
 		engine.InheritedTenant: {"a,a,a,a,", "a", 3},
 	} {
 		t.Run(string(policy), func(t *testing.T) {
-			r := newRig(t, engine.JDK, func(c *engine.Config) { c.Context = policy })
+			r := newRig(t, engine.JDK, func(c *engine.Config) { c.Tenant = policy })
 			seen := ""
 			for _, tenant := range []string{"a", "b", "", "c"} {
 				future, _ := r.pool.Submit(engine.WithTenant(t.Context(), tenant), func(ctx context.Context) error {

@@ -22,8 +22,8 @@ func Names() []string {
 	return names
 }
 
-// Source returns the commented YAML of a built-in scenario.
-func Source(name string) ([]byte, error) {
+// Builtin returns the commented YAML of a built-in scenario.
+func Builtin(name string) ([]byte, error) {
 	data, err := builtin.ReadFile("builtin/" + strings.ToLower(name) + ".yaml")
 	if err != nil {
 		return nil, fmt.Errorf("there is no scenario named %q; %s", name, spelling.Hint(name, Names()))

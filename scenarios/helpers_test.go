@@ -34,7 +34,7 @@ func parse(t testing.TB, yaml string, overrides ...watch.Change) *scenarios.Scen
 
 func source(t testing.TB, name string) string {
 	t.Helper()
-	data, err := scenarios.Source(name)
+	data, err := scenarios.Builtin(name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,7 +30,7 @@ type Scenario struct {
 func Load(nameOrPath string, overrides ...watch.Change) (*Scenario, error) {
 	data, err := readFile(nameOrPath)
 	if err != nil {
-		builtin, unknown := Source(nameOrPath)
+		builtin, unknown := Builtin(nameOrPath)
 		switch {
 		case unknown == nil:
 			data = builtin

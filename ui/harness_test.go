@@ -27,7 +27,7 @@ type screen struct {
 
 func parse(t testing.TB, nameOrYAML string) *scenarios.Scenario {
 	t.Helper()
-	data, err := scenarios.Source(nameOrYAML)
+	data, err := scenarios.Builtin(nameOrYAML)
 	if err != nil {
 		data = []byte(nameOrYAML)
 	}

@@ -32,11 +32,8 @@ func NewTranscript(source watch.Source) *Transcript {
 	return &Transcript{source: source, feed: source.Subscribe(math.MaxInt)}
 }
 
-// Catch takes in what has happened, if the source is between two instants.
-func (t *Transcript) Catch(_ time.Duration, settled bool) error {
-	if !settled {
-		return nil
-	}
+// Catch takes in what has happened. Call it between two instants of the source.
+func (t *Transcript) Catch() {
 	now := t.source.Snapshot()
 	now.Pools = slices.Clone(now.Pools)
 	for i := range now.Pools {
@@ -47,7 +44,6 @@ func (t *Transcript) Catch(_ time.Duration, settled bool) error {
 	events, skipped := t.feed.Read()
 	t.last = now
 	t.timeline.Add(events, skipped > 0, &t.last)
-	return nil
 }
 
 // withEnded keeps the rows of the workers that have gone, up to a point.
@@ -68,7 +64,7 @@ func withEnded(living, before []watch.Thread, now time.Duration) []watch.Thread 
 
 // Text returns the timeline of up to the last three minutes, and its legend.
 func (t *Transcript) Text(ascii bool) string {
-	_ = t.Catch(0, true)
+	t.Catch()
 	t.timeline.Resize(transcriptWidth)
 	t.timeline.Show(&t.last, sieve.Sieve{})
 	t.timeline.FitAll()

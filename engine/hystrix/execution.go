@@ -21,7 +21,6 @@ type execution struct {
 	hasFallback bool
 	holdsPermit bool
 	job         core.Job
-	scope       core.Scope
 	link        core.Link[*execution]
 
 	deadline clock.Timer
@@ -40,7 +39,7 @@ func (x *execution) execute(ctx context.Context) (fellBack bool, err error) {
 	var allowed bool
 	x.settings, allowed = c.open()
 	x.job.Begin(ctx, c.rt, watch.CommandStep, c.name, x.Pool)
-	x.job.Prepare(ctx, &x.scope, x)
+	x.job.Prepare(ctx, x)
 	switch {
 	case !allowed:
 		x.job.Decided(watch.Refused, ErrShortCircuited.Error)

@@ -55,7 +55,7 @@ func (x *execution) Ring() {
 	if x.pool == nil || x.pool.CarriesTenant() {
 		tenant = x.job.Tenant
 	}
-	e.job.PrepareChore(&x.job, tenant, &e.scope, e)
+	e.job.PrepareChore(&x.job, tenant, e)
 	if err := x.command.timers.Admit(context.Background(), &e.job); err != nil {
 		x.giveUp(err)
 	}
@@ -63,10 +63,9 @@ func (x *execution) Ring() {
 
 // An expiry is a timer thread's job of timing one call out.
 type expiry struct {
-	job   core.Job
-	scope core.Scope
-	call  *execution
-	won   bool
+	job  core.Job
+	call *execution
+	won  bool
 }
 
 func (e *expiry) Run(ctx context.Context) error {

@@ -19,13 +19,13 @@ type Config struct {
 
 	// These are as in engine.Config.
 	ThreadName              string
-	Context                 engine.TenantPolicy
+	Tenant                  engine.TenantPolicy
 	Spawn, AwaitTermination time.Duration
 }
 
 // Defaults returns a pool that runs one process at a time, here, and has no queue.
 func Defaults() Config {
-	return Config{Max: 1, PerUser: engine.Unbounded, Context: engine.CallersTenant}
+	return Config{Max: 1, PerUser: engine.Unbounded, Tenant: engine.CallersTenant}
 }
 
 // Validate returns every broken rule as an *engine.ConfigError, joined, or nil.
@@ -37,7 +37,7 @@ func (c Config) Validate() error {
 
 func (c Config) workers() engine.Config {
 	w := engine.Defaults(engine.Process)
-	w.Max, w.Queue, w.ThreadName, w.Context = c.Max, c.Queue, c.ThreadName, c.Context
+	w.Max, w.Queue, w.ThreadName, w.Tenant = c.Max, c.Queue, c.ThreadName, c.Tenant
 	w.Spawn, w.AwaitTermination = c.Spawn, c.AwaitTermination
 	return w
 }

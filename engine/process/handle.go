@@ -12,7 +12,6 @@ import (
 type Handle struct {
 	manager *Manager
 	job     core.Job
-	scope   core.Scope
 	user    string
 	// Only its worker uses these.
 	outcome watch.ProcessStatus

@@ -51,7 +51,7 @@ func (m *Manager) Start(ctx context.Context, definition Definition, user string,
 	candidates, first := m.candidates(pools)
 	h := &Handle{manager: m, user: user, definition: definition, view: watch.Process{Name: definition.Name, User: user}}
 	h.job.Begin(ctx, m.rt, watch.StartStep, definition.Name, first)
-	h.job.Prepare(ctx, &h.scope, (*work)(h))
+	h.job.Prepare(ctx, (*work)(h))
 	h.job.Dropped, h.job.Freed, h.view.Call = (*work)(h).dropped, (*work)(h).freed, h.job.ID
 
 	err := ErrNoPool

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/playback"
@@ -50,7 +51,7 @@ func (f *outputFlags) printing(out io.Writer, source watch.Source, backlog int) 
 		return nil, func(report *scenarios.Report) error { return printJSON(out, report) }
 	case f.timeline:
 		transcript := ui.NewTranscript(source)
-		return []playback.Observer{transcript}, func(report *scenarios.Report) error {
+		return []playback.Observer{transcriber{transcript}}, func(report *scenarios.Report) error {
 			_, err := fmt.Fprintf(out, "%s\n\n%s", printer.Title(report), transcript.Text(f.look.ASCII))
 			return err
 		}
@@ -58,6 +59,15 @@ func (f *outputFlags) printing(out io.Writer, source watch.Source, backlog int) 
 		log := printer.NewLog(out, source, backlog)
 		return []playback.Observer{log}, func(report *scenarios.Report) error { return cmp.Or(log.Flush(), printer.Summary(out, report)) }
 	}
+}
+
+type transcriber struct{ *ui.Transcript }
+
+func (t transcriber) Catch(_ time.Duration, settled bool) error {
+	if settled {
+		t.Transcript.Catch()
+	}
+	return nil
 }
 
 // judge returns the error that decides the exit code of a run that limit stopped, if

@@ -31,7 +31,7 @@ func newList() *cobra.Command {
 // builtIns does not use Load, which would prefer a file of the same name.
 func builtIns() (all []*scenarios.Scenario, _ error) {
 	for _, name := range scenarios.Names() {
-		source, err := scenarios.Source(name)
+		source, err := scenarios.Builtin(name)
 		if err != nil {
 			return nil, err
 		}

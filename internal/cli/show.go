@@ -14,7 +14,7 @@ func newShow() *cobra.Command {
 		Args:      oneScenario,
 		ValidArgs: scenarios.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			source, err := scenarios.Source(args[0])
+			source, err := scenarios.Builtin(args[0])
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(source)
 			}

@@ -13,7 +13,7 @@ import (
 // found runs a built-in scenario or some YAML up to an instant, and returns its findings.
 func found(t *testing.T, nameOrYAML string, at time.Duration) string {
 	t.Helper()
-	data, err := scenarios.Source(nameOrYAML)
+	data, err := scenarios.Builtin(nameOrYAML)
 	if err != nil {
 		data = []byte(nameOrYAML)
 	}

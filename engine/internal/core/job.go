@@ -8,7 +8,8 @@ import (
 // A Job is a call whose work goes to a pool's worker.
 type Job struct {
 	Call
-	// Scope is the context in which a worker runs it.
+	// Scope is the context in which a worker runs it. It is allocated apart, because the
+	// task may keep it, as do the calls that the task makes, and they must not keep the job.
 	Scope *Scope
 	Work  Work
 	// Timed is true if a timer will withdraw the job should it not have begun.
@@ -91,15 +92,14 @@ type Parting struct {
 	Interrupt bool
 }
 
-// Prepare readies a job whose call has begun, to run in a new scope.
-func (j *Job) Prepare(ctx context.Context, scope *Scope, work Work) {
-	scope.Inherit(ctx, j.Caller.Origin())
-	scope.call = j.ID
-	j.Scope, j.Work = scope, work
+// Prepare readies a job whose call has begun.
+func (j *Job) Prepare(ctx context.Context, work Work) {
+	j.Scope, j.Work = &Scope{call: j.ID}, work
+	j.Scope.Inherit(ctx, j.Caller.Origin())
 }
 
 // PrepareChore readies a job that the engine itself does for another one.
-func (j *Job) PrepareChore(of *Job, tenant string, scope *Scope, work Work) {
-	scope.parent, scope.origin, scope.call, scope.Tenant = of.Scope.parent, of.Scope.origin, of.ID, tenant
-	j.At, j.Scope, j.Work = of.rt.clock.Now(), scope, work
+func (j *Job) PrepareChore(of *Job, tenant string, work Work) {
+	j.Scope = &Scope{Tenant: tenant, parent: of.Scope.parent, origin: of.Scope.origin, call: of.ID}
+	j.At, j.Work = of.rt.clock.Now(), work
 }

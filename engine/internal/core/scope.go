@@ -42,23 +42,6 @@ type backing struct {
 	cancel context.CancelCauseFunc // nil until Done is called
 }
 
-// scopesPerBlock is also how many tasks' values one that is kept may keep alive.
-const scopesPerBlock = 32
-
-var scopeBlocks = sync.Pool{New: func() any { return new([]Scope) }}
-
-// NewScope returns a zero scope. They are cut from blocks, to spare a task an allocation.
-func NewScope() *Scope {
-	block := scopeBlocks.Get().(*[]Scope)
-	defer scopeBlocks.Put(block)
-	if len(*block) == 0 {
-		*block = make([]Scope, scopesPerBlock)
-	}
-	s := &(*block)[0]
-	*block = (*block)[1:]
-	return s
-}
-
 type scopeKey struct{}
 
 // ScopeOf returns the task that ctx belongs to, or nil.
@@ -177,6 +160,9 @@ func (s *Scope) Value(key any) any {
 		return s
 	case tenantKey:
 		return s.Tenant
+	}
+	if s.interrupted.Load() {
+		s.Done() // so that context.Cause finds the interrupt
 	}
 	s.mu.Lock()
 	values := s.backed().ctx

@@ -55,7 +55,7 @@ func (p *Pool) RunsProcesses() bool { return p.Kind == engine.Process }
 func (p *Pool) Processing(host process.Host) process.Config {
 	return process.Config{
 		Max: p.Max, Queue: p.Queue, PerUser: p.PerUser, Host: host,
-		ThreadName: p.ThreadName, Context: p.Context, Spawn: p.Spawn, AwaitTermination: p.AwaitTermination,
+		ThreadName: p.ThreadName, Tenant: p.Tenant, Spawn: p.Spawn, AwaitTermination: p.AwaitTermination,
 	}
 }
 
@@ -79,7 +79,7 @@ func (p *Pool) fields() []field {
 		bind("spawn", finite, &p.Spawn, "The cost of starting a worker."),
 		bind("wait_for_tasks", flag, &p.WaitForTasks, "Whether a spring pool's shutdown spares its work.").onlyIf(p.Kind == engine.Spring),
 		bind("await_termination", duration, &p.AwaitTermination, "How long a shutdown blocks its caller.").onlyIf(threads),
-		bind("context", tenantPolicy, &p.Context, "Which tenant a task gets.").onlyIf(threads),
+		bind("context", tenantPolicy, &p.Tenant, "Which tenant a task gets.").onlyIf(threads),
 		bind("per_user", limit, &p.PerUser, "How many processes one user may have running or queued.").onlyIf(processes),
 		bind("host", hostAddress, &p.Host, "The pooltop host that runs the processes, or local for one started for the run.").onlyIf(processes).beforeStart(),
 		bind("host_latency", finite, &p.HostLatency, "The time to the host, and again back, on the virtual clock.").onlyIf(processes && p.Host != ""),

@@ -62,11 +62,11 @@ const (
 
 var (
 	verbs     = []Verb{Sleep, Block, CPU, HTTP, DB, Fail, Panic, RunCommand, Submit, Borrow, Lock, Retry, Populate, Start, Leave}
-	onTimeout = choice(engine.Leave, engine.Cancel, engine.Interrupt)
+	onTimeout = choice(engine.ThenLeave, engine.ThenCancel, engine.ThenInterrupt)
 )
 
 func newStep(entry Entry, verb Verb) *Step {
-	return &Step{Entry: entry, Verb: verb, Chance: 100, OnTimeout: engine.Leave}
+	return &Step{Entry: entry, Verb: verb, Chance: 100, OnTimeout: engine.ThenLeave}
 }
 
 func (s *Step) title() string    { return "step " + string(s.Verb) }
