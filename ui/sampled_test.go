@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -8,6 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/dumpfile"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/scenarios"
@@ -81,4 +85,19 @@ func TestADraftKeepsTheIncident(t *testing.T) {
 		}
 	}
 	t.Errorf("no request waits for Tomcat: %+v", run.Report().Pools)
+}
+
+type embedded struct{ *engine.Engine }
+
+func (embedded) Play() {}
+
+func TestACallThatWasLostFromViewIsNotShownAsFailed(t *testing.T) {
+	e := engine.New(clock.NewVirtual())
+	pool, _ := e.NewPool("p", engine.Defaults(engine.JDK))
+	onScreen(t, []ui.Entry{{Open: func(string) (ui.Playback, error) { return embedded{e}, nil }}}, ui.Options{}, func(s *screen) {
+		_, _ = pool.Submit(s.Context(), func(ctx context.Context) error { return e.Sleep(ctx, time.Hour) })
+		_ = e.Sleep(s.Context(), 2*time.Second)
+		e.Publish(s.Context(), &watch.Event{Kind: watch.Skipped, Text: "the connection was lost"})
+		s.wait(time.Second).shows("the connection was lost").lacks("─x", "▇x", "caller          failed")
+	})
 }

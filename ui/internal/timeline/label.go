@@ -177,6 +177,8 @@ func callerLabel(c *watch.Call, worker *watch.Thread, now time.Duration) label {
 	switch {
 	case !c.Returned.Known:
 		state, waited = "waiting", now-c.At
+	case c.Outcome == watch.Unfinished:
+		state = "unknown"
 	case c.Fallback == watch.Success:
 		style, state, l.on = theme.Fallback, "fallback", canvas.Styled(theme.Dim, "after a "+string(c.Outcome))
 	case c.Outcome != watch.Success:

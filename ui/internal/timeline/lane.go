@@ -180,7 +180,7 @@ func (l *lane) caller(past thread, timeoutOf func(*watch.Call) watch.Maybe[time.
 // answer marks how a caller's wait ended, with success if all was well.
 func (l *lane) answer(c *watch.Call, success mark) {
 	switch {
-	case !c.Returned.Known:
+	case c.Outcome == watch.Unfinished: // it waits still, or its end was not seen
 	case c.Outcome == watch.Success:
 		l.point(c.Returned.Value, success)
 	case c.Fallback == watch.Success:
