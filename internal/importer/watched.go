@@ -107,7 +107,11 @@ func timeText(d time.Duration) string {
 
 func watchedSettings(p *watch.Pool) []string {
 	kind, size, queue := "kind: "+p.Kind, max(p.Size.Value, 1), watch.Unbounded
-	most := watch.Maybe[int]{Value: p.Max.Value, Known: p.Max.Value > 0 && p.Max.Value >= p.Core.Value}
+	core := p.Core
+	if core.Value == watch.Unbounded { // which a scenario cannot have
+		core = watch.Maybe[int]{}
+	}
+	most := watch.Maybe[int]{Value: p.Max.Value, Known: p.Max.Value > 0 && p.Max.Value >= core.Value}
 	switch p.Kind {
 	case watch.BorrowKind, "per-task":
 		return []string{kind, seenOr("max", most, size)}
@@ -122,7 +126,7 @@ func watchedSettings(p *watch.Pool) []string {
 	if most.Known {
 		size = min(size, most.Value)
 	}
-	settings := []string{kind, seenOr("core", p.Core, size), seenOr("max", most, max(size, p.Core.Value)), seenOr("queue", p.QueueLimit, queue)}
+	settings := []string{kind, seenOr("core", core, size), seenOr("max", most, max(size, core.Value)), seenOr("queue", p.QueueLimit, queue)}
 	if p.Kind == "hystrix" && p.QueueLimit.Value > 0 {
 		settings = append(settings, seenOr("threshold", p.QueueLimit, 0))
 	}

@@ -70,6 +70,7 @@ func FuzzAPageDraftsAScenarioThatOpens(f *testing.F) {
 	for _, page := range pages {
 		f.Add(page[0])
 	}
+	f.Add(`executor_pool_core_threads{name="endless"} 7E9`)
 	f.Fuzz(func(t *testing.T, page string) {
 		samples, _ := meters.Parse(page)
 		s := meters.Snapshot(samples)
