@@ -40,7 +40,10 @@ func Draft(s *watch.Snapshot) (string, error) {
 func guess(key string, value any) string { return commented(fmt.Sprint(key, ": ", value), "a guess") }
 
 func seenOr(key string, seen watch.Maybe[int], otherwise int) string {
-	value := any(cmp.Or(seen, watch.Known(otherwise)).Value)
+	value := any(otherwise)
+	if seen.Known {
+		value = seen.Value
+	}
 	if value == watch.Unbounded {
 		value = "unbounded"
 	}

@@ -71,6 +71,7 @@ func FuzzAPageDraftsAScenarioThatOpens(f *testing.F) {
 		f.Add(page[0])
 	}
 	f.Add(`executor_pool_core_threads{name="endless"} 7E9`)
+	f.Add("executor_pool_core_threads 8\nexecutor_pool_max_threads 5")
 	f.Fuzz(func(t *testing.T, page string) {
 		samples, _ := meters.Parse(page)
 		s := meters.Snapshot(samples)
