@@ -1,6 +1,9 @@
-# goreleaser release --snapshot --clean builds everything into dist/. On a tag, use --skip=publish.
+# goreleaser release --snapshot --clean builds everything into dist/. On a tag, leave out --snapshot.
 version: 2
 project_name: pooltop
+# It builds from any clone, and publishes nothing.
+release: {disable: true}
+changelog: {disable: true}
 
 before:
   hooks:
