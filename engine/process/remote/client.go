@@ -11,24 +11,32 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/bearer"
 	"github.com/pooltop/pooltop/internal/loopback"
 )
 
-var errSilent = fmt.Errorf("it was silent for %v", silence)
+var (
+	errSilent      = fmt.Errorf("it was silent for %v", silence)
+	errMayStillRun = errors.New("it may still run there")
+)
 
 // A Client is the process.Host for a [Server]. It is safe for concurrent use.
 //
-// It never sends a start again. If the host is down, refuses, or falls silent for
-// 3 s, the process fails with that reason.
+// It never sends a start again. If the host is down, refuses, or falls silent for 3 s,
+// the process fails with that reason. A start that the host has not asked for by then is
+// never sent. Any other is cancelled, and if the host does not confirm that, the reason
+// says that the process may still run.
 type Client struct {
 	engine *engine.Engine
 	url    *url.URL
@@ -42,11 +50,14 @@ func NewClient(e *engine.Engine, address, token string) (*Client, error) {
 	u, err := url.Parse(address)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, errors.New("the host's address is not a URL") // the parser's error would repeat a password
 	case u.Scheme != "https" && (u.Scheme != "http" || !loopback.Is(u.Hostname())):
 		return nil, fmt.Errorf("%s needs https, because it is sent the token and is not on loopback", u.Redacted())
 	}
-	return &Client{engine: e, url: u, token: token, transport: http.Transport{DisableKeepAlives: true}}, nil
+	c := &Client{engine: e, url: u, token: token}
+	c.transport.DisableKeepAlives = true
+	c.transport.ExpectContinueTimeout = clock.Forever // or the transport would send a body that was not asked for
+	return c, nil
 }
 
 // Name implements process.Host.
@@ -63,31 +74,66 @@ func (c *Client) Run(ctx context.Context, definition process.Definition, user st
 	}
 	tenant, _ := engine.Tenant(ctx) // it may have none
 	body, _ := json.Marshal(order{definition.Name, user, tenant, definition.AutoCancel, encoded})
-	address := c.url.JoinPath(route, rand.Text()).String()
+	start := &remoteStart{address: c.url.JoinPath(route, rand.Text()).String(), body: body}
 
 	wanted, abort := context.WithCancel(context.Background())
 	defer abort()
-	activity := engine.Activity{State: watch.Reading, Detail: c.Name(), Outside: true, Abort: abort, Block: func() {
-		if err = c.follow(wanted, address, body); wanted.Err() != nil {
-			c.cancel(address)
-		}
-	}}
-	return cmp.Or(c.engine.Await(ctx, &engine.Signal{}, clock.Forever, activity), err)
+	var result error
+	follow := func() { result = c.followOrCancel(wanted, start) }
+	activity := engine.Activity{State: watch.Reading, Detail: c.Name(), Outside: true, Abort: abort, Block: follow}
+	interruption := c.engine.Await(ctx, &engine.Signal{}, clock.Forever, activity)
+	if interruption != nil && errors.Is(result, errMayStillRun) {
+		c.warnNotCancelled(ctx, definition.Name)
+	}
+	return cmp.Or(interruption, result)
+}
+
+// A remoteStart is one process, from its request to its final status.
+type remoteStart struct {
+	address string
+	body    []byte
+	// asked is set once the host has asked for the body. Until then the process cannot begin.
+	asked atomic.Bool
+	// settled is true once the host has refused the process, or has said how it ended.
+	settled bool
+}
+
+// followOrCancel returns the process's error. If it loses track of a process that may have
+// begun, it asks the host to cancel that process.
+func (c *Client) followOrCancel(ctx context.Context, start *remoteStart) error {
+	err := c.follow(ctx, start)
+	switch {
+	case start.settled || !start.asked.Load():
+		return err
+	case c.cancel(start.address):
+		return fmt.Errorf("%w; it was cancelled there", err)
+	default:
+		return fmt.Errorf("%w; %w", err, errMayStillRun)
+	}
+}
+
+// warnNotCancelled is for a process whose handle says only that it was cancelled.
+func (c *Client) warnNotCancelled(ctx context.Context, name string) {
+	warning := fmt.Sprintf("host %s did not confirm the cancellation of %s; %v", c.Name(), name, errMayStillRun)
+	c.engine.Publish(ctx, &watch.Event{Kind: watch.Warned, Text: warning})
+	(*core.Runtime)(c.engine).Logger().WarnContext(ctx, warning)
 }
 
 // follow starts the process, and reads its status until that is final.
-func (c *Client) follow(ctx context.Context, address string, body []byte) error {
+func (c *Client) follow(ctx context.Context, start *remoteStart) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	watchdog := time.AfterFunc(silence, func() { giveUp(errSilent) })
 	defer watchdog.Stop()
 
-	response, err := c.send(ctx, http.MethodPut, address, body)
+	trace := &httptrace.ClientTrace{Got100Continue: func() { start.asked.Store(true) }}
+	response, err := c.send(httptrace.WithClientTrace(ctx, trace), http.MethodPut, start.address, start.body)
 	if err != nil {
 		return fmt.Errorf("host %s cannot be reached: %s", c.Name(), cmp.Or(context.Cause(ctx), err).Error())
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
+		start.settled = response.StatusCode < http.StatusInternalServerError // a gateway's error settles nothing
 		return c.refusal(response)
 	}
 	lines := bufio.NewScanner(response.Body)
@@ -97,10 +143,12 @@ func (c *Client) follow(ctx context.Context, address string, body []byte) error 
 		case err != nil || latest.Status == "":
 			return fmt.Errorf("host %s does not answer as a pooltop host does", c.Name())
 		case latest.Status.Final():
+			start.settled = true
 			return c.result(latest)
 		}
 	}
-	return fmt.Errorf("lost host %s in mid-process: %s", c.Name(), cmp.Or(context.Cause(ctx), lines.Err(), io.ErrUnexpectedEOF).Error())
+	cause := cmp.Or(context.Cause(ctx), lines.Err(), io.ErrUnexpectedEOF)
+	return fmt.Errorf("lost host %s in mid-process: %s", c.Name(), cause.Error())
 }
 
 func (c *Client) refusal(response *http.Response) error {
@@ -125,13 +173,16 @@ func (c *Client) result(final update) error {
 	}
 }
 
-// cancel does what it can: a host that cannot be told is out of reach anyway.
-func (c *Client) cancel(address string) {
+// cancel reports whether the host has confirmed the cancellation.
+func (c *Client) cancel(address string) bool {
 	ctx, stop := context.WithTimeout(context.Background(), heartbeat)
 	defer stop()
-	if response, err := c.send(ctx, http.MethodDelete, address, nil); err == nil {
-		_ = response.Body.Close()
+	response, err := c.send(ctx, http.MethodDelete, address, nil)
+	if err != nil {
+		return false
 	}
+	defer response.Body.Close()
+	return response.StatusCode == http.StatusNoContent
 }
 
 func (c *Client) send(ctx context.Context, method, address string, body []byte) (*http.Response, error) {
@@ -140,6 +191,10 @@ func (c *Client) send(ctx context.Context, method, address string, body []byte) 
 		return nil, err
 	}
 	bearer.Give(request, c.token)
-	request.Header.Set("Content-Type", "application/json")
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+		// A stopped host's kernel would keep a body, and the host would act on it much later.
+		request.Header.Set("Expect", "100-continue")
+	}
 	return c.transport.RoundTrip(request)
 }

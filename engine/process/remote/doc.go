@@ -8,6 +8,8 @@
 //	DELETE /v1/processes/ID   cancel it
 //
 // The body of a PUT is a JSON object with name, user, tenant, auto_cancel and
-// definition. The answer has a line of JSON, with status and reason, at least every
-// second until the status is final. A refusal is a line of text with a 4xx code.
+// definition. The client sends it only after "100 Continue", so a start that it has
+// given up before then cannot begin. The answer has a line of JSON, with status and
+// reason, at least every second until the status is final. A refusal is a line of text
+// with a 4xx code.
 package remote

@@ -133,6 +133,7 @@ func TestEachWayToFailHasItsReason(t *testing.T) {
 }
 
 func TestAServerThatIsNoHostFailsTheProcess(t *testing.T) {
+	t.Parallel()
 	for want, handler := range map[string]http.HandlerFunc{
 		"does not answer as a pooltop host": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "<html>") },
 		"refused the process: 307": func(w http.ResponseWriter, r *http.Request) {
