@@ -2,12 +2,14 @@ package serve
 
 import (
 	"bytes"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/bearer"
+	"github.com/pooltop/pooltop/internal/escape"
 	"github.com/pooltop/pooltop/internal/limits"
 )
 
@@ -19,14 +21,18 @@ const (
 	backlog = 5000
 )
 
+// cannotFlush is the answer to a request for events that would never leave the server's buffer.
+const cannotFlush = "events cannot be streamed, because a middleware's ResponseWriter has neither Flush nor Unwrap"
+
 // events streams a source's events to a bounded number of clients.
 type events struct {
 	source watch.Source
+	token  string
 	seats  chan struct{}
 }
 
-func newEvents(source watch.Source) *events {
-	return &events{source, make(chan struct{}, limits.Streams.Max)}
+func newEvents(source watch.Source, token string) *events {
+	return &events{source, token, make(chan struct{}, limits.Streams.Max)}
 }
 
 func (e *events) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -42,12 +48,18 @@ func (e *events) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold it back
 	connection := http.NewResponseController(w)
+	if errors.Is(connection.Flush(), http.ErrNotSupported) {
+		http.Error(w, cannotFlush, http.StatusServiceUnavailable)
+		return
+	}
 	_ = connection.SetReadDeadline(time.Time{}) // a server's ReadTimeout would end the stream
 
+	redacted := !bearer.MayRead(r, e.token)
 	var batch bytes.Buffer
 	var sent time.Time
 	for ticks := time.Tick(sendEvery); ; batch.Reset() {
-		if encode(&batch, feed); batch.Len() == 0 && time.Since(sent) >= beatEvery {
+		encode(&batch, feed, redacted)
+		if batch.Len() == 0 && time.Since(sent) >= beatEvery {
 			batch.WriteString(":\n\n")
 		}
 		if batch.Len() > 0 {
@@ -65,14 +77,22 @@ func (e *events) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func encode(batch *bytes.Buffer, feed *watch.Feed) {
+// encode adds the feed's unread events to batch, as server-sent events.
+func encode(batch *bytes.Buffer, feed *watch.Feed, redacted bool) {
 	unread, skipped := feed.Read()
 	if skipped > 0 {
-		unread = append(unread, watch.Event{At: unread[len(unread)-1].At, Kind: watch.Skipped, Text: fmt.Sprint(skipped, " events were skipped")})
+		notice := fmt.Sprint(skipped, " events were skipped")
+		unread = append(unread, watch.Event{At: unread[len(unread)-1].At, Kind: watch.Skipped, Text: notice})
 	}
+	var line bytes.Buffer
+	encoder := escape.NewJSONEncoder(&line)
 	for i := range unread {
-		if data, err := json.Marshal(&unread[i]); err == nil {
-			fmt.Fprintf(batch, "data: %s\n\n", data)
+		if redacted {
+			redactEvent(&unread[i])
+		}
+		line.Reset()
+		if encoder.Encode(&unread[i]) == nil {
+			fmt.Fprintf(batch, "data: %s\n", &line)
 		}
 	}
 }

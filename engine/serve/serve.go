@@ -6,8 +6,11 @@
 //	POST /v1/set       takes a list of watch.Change, and answers as /v1/settings
 //	GET  /metrics      the pools and commands, for Prometheus
 //
-// Whoever can reach the handler can read it, so serve it on loopback or behind your own
-// checks. A client that is slow or gone loses events, and never holds a pool up.
+// Whoever can reach the handler can read names, states and counts, and the kind of each
+// error. The text of a task's error, and the lines that a task logs, need the token.
+//
+// A client that is slow or gone loses events, and never holds a pool up. Behind a
+// middleware that cannot flush, /v1/events answers 503 and says why.
 package serve
 
 import (
@@ -22,6 +25,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/bearer"
+	"github.com/pooltop/pooltop/internal/escape"
 	"github.com/pooltop/pooltop/internal/limits"
 )
 
@@ -30,7 +34,7 @@ const patience = 10 * time.Second
 
 // Config is a handler's settings. The zero value is read-only.
 type Config struct {
-	// Token turns writes on, for the requests that bear it.
+	// Token turns writes on, and shows the text of errors, for the requests that bear it.
 	Token string
 	// Logger is told of each write, made or refused. It is slog.Default if nil.
 	Logger *slog.Logger
@@ -52,8 +56,8 @@ type handler struct {
 func Handler(source watch.Source, config Config) http.Handler {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	h, routes := &handler{config, source}, http.NewServeMux()
-	routes.HandleFunc("GET /v1/snapshot", func(w http.ResponseWriter, _ *http.Request) { answer(w, source.Snapshot()) })
-	routes.Handle("GET /v1/events", newEvents(source))
+	routes.HandleFunc("GET /v1/snapshot", h.snapshot)
+	routes.Handle("GET /v1/events", newEvents(source, config.Token))
 	routes.HandleFunc("GET /v1/settings", h.settings)
 	routes.HandleFunc("POST /v1/set", h.set)
 	routes.Handle("GET /metrics", newMetrics(source))
@@ -68,7 +72,15 @@ func Handler(source watch.Source, config Config) http.Handler {
 
 func answer(w http.ResponseWriter, value any) {
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(value) // only the client can make it fail
+	_ = escape.NewJSONEncoder(w).Encode(value) // only the client can make it fail
+}
+
+func (h *handler) snapshot(w http.ResponseWriter, r *http.Request) {
+	snapshot := h.source.Snapshot()
+	if !bearer.MayRead(r, h.Token) {
+		snapshot = redactSnapshot(snapshot)
+	}
+	answer(w, snapshot)
 }
 
 func (h *handler) settings(w http.ResponseWriter, _ *http.Request) {

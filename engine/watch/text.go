@@ -5,20 +5,21 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/pooltop/pooltop/internal/escape"
 )
 
 // Printable returns s with control characters, line breaks and invalid bytes
 // spelt out as Go escapes, so that it cannot steer a terminal or forge a line.
 func Printable(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, steers) {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, escape.IsControl) {
 		return s
 	}
 	var b strings.Builder
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
-		if steers(r) || r == utf8.RuneError && size == 1 {
+		if escape.IsControl(r) || r == utf8.RuneError && size == 1 {
 			b.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
 		} else {
 			b.WriteRune(r)
@@ -26,10 +27,6 @@ func Printable(s string) string {
 		s = s[size:]
 	}
 	return b.String()
-}
-
-func steers(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
 // Brief returns d as a person would say it: 250ms, 1.5s, 2m30s or forever.

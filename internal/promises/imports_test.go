@@ -23,7 +23,7 @@ var layers = []string{
 	"engine/serve engine/hystrix engine/borrow engine/loader engine/process",
 	"engine",
 	"engine/clock engine/watch",
-	"internal/limits internal/loopback internal/bearer internal/spelling internal/quietterm",
+	"internal/limits internal/escape internal/loopback internal/bearer internal/spelling internal/quietterm",
 }
 
 func load(t *testing.T, mode packages.LoadMode) []*packages.Package {
