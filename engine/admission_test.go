@@ -81,15 +81,3 @@ func TestAFullPoolAppliesItsPolicy(t *testing.T) {
 		})
 	}
 }
-
-func TestWorkForAMissingPoolIsDroppedAndNoted(t *testing.T) {
-	r := newRig(t, engine.JDK, asIs)
-	for _, name := range []string{"nowhere", ""} {
-		wantErr(t, r.engine.Execute(t.Context(), name, func(context.Context) error {
-			t.Error("the task ran")
-			return nil
-		}), nil)
-	}
-	r.pass(time.Second)
-	equal(t, "the missing pools", strings.Join(r.engine.Snapshot().MissingPools, " "), "default nowhere")
-}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -32,7 +33,8 @@ const (
 // FullPolicy is what a pool does with a task that it has no room for.
 type FullPolicy string
 
-// The future of a task that is dropped never completes, as in the JDK.
+// The future of a task that is dropped ends with [ErrDropped]. A pool that is shut down
+// rejects, whatever its policy.
 const (
 	Abort         FullPolicy = "abort"          // reject it
 	CallerRuns    FullPolicy = "caller-runs"    // run it on the caller's thread
@@ -41,8 +43,10 @@ const (
 	Block         FullPolicy = "block"          // make the caller wait for room
 )
 
-// Config is a pool's settings. Start from [Defaults].
+// Config is a pool's settings. Only Max is required, so Config{Core: 2, Max: 2} is two
+// workers and no queue. [Defaults] gives a framework's own settings.
 type Config struct {
+	// Kind is JDK if empty.
 	Kind Kind
 	// Core is how many workers the pool keeps, and Max how many it may have.
 	Core, Max int
@@ -50,7 +54,8 @@ type Config struct {
 	Queue int
 	// Threshold is the queue depth at which a Hystrix pool rejects.
 	Threshold int
-	WhenFull  FullPolicy
+	// WhenFull is Abort if empty.
+	WhenFull FullPolicy
 
 	// KeepAlive is how long an idle worker stays while there are more than
 	// Core, or, with CoreTimeout, however few there are.
@@ -63,13 +68,13 @@ type Config struct {
 	// Spawn is how long a new worker takes to start.
 	Spawn time.Duration
 
-	// Tenant is which tenant a task gets.
+	// Tenant is which tenant a task gets. It is CallersTenant if empty.
 	Tenant TenantPolicy
 
-	// WaitForTasks makes a Spring pool's Shutdown spare its work.
+	// WaitForTasks makes a Spring pool's Shutdown spare its work under [NewJavaModel].
+	// Any other Shutdown spares its work anyway.
 	WaitForTasks bool
-	// AwaitTermination is how long a shutdown waits for the workers to end. By default
-	// it does not wait at all, as in the JDK.
+	// AwaitTermination, if not 0, is the longest that a shutdown waits for the workers to end.
 	AwaitTermination time.Duration
 }
 
@@ -114,6 +119,7 @@ func (c Config) NamePattern(pool string) string {
 
 // Validate returns every broken rule as a [*ConfigError], joined, or nil.
 func (c Config) Validate() error {
+	c = c.withDefaults()
 	var rules core.Rules
 	rules.Require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask, Process}, c.Kind), "kind", "%q is unknown", c.Kind)
 	rules.Require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
@@ -130,8 +136,17 @@ func (c Config) Validate() error {
 	return rules.Err()
 }
 
-// inForce clears the settings that the kind ignores, so that the rules need not ask.
+func (c Config) withDefaults() Config {
+	c.Kind = cmp.Or(c.Kind, JDK)
+	c.WhenFull = cmp.Or(c.WhenFull, Abort)
+	c.Tenant = cmp.Or(c.Tenant, CallersTenant)
+	return c
+}
+
+// inForce fills in the defaults, and clears the settings that the kind ignores, so that
+// the rules need not ask.
 func (c Config) inForce() Config {
+	c = c.withDefaults()
 	if c.Kind == PerTask {
 		c.Core, c.Queue = 0, 0
 	}

@@ -19,13 +19,27 @@ type Task = func(ctx context.Context) error
 type Engine core.Runtime
 
 // New returns an engine that owns c. Close it to end its threads.
-func New(c clock.Clock) *Engine { return (*Engine)(core.New(c)) }
+func New(c clock.Clock) *Engine { return (*Engine)(core.New(c, false)) }
+
+// NewJavaModel returns an engine for reproducing a Java service's outage, as a scenario
+// does. A Go service wants [New], because this engine loses work where the JDK and
+// Spring do:
+//
+//   - The future of a dropped task never ends.
+//   - A shut-down pool drops a new task without an error, unless its policy is Abort or Block.
+//   - A task for a pool that does not exist is dropped and logged.
+//   - Shutdown waits only for AwaitTermination, and is ShutdownNow for a Spring pool
+//     without WaitForTasks.
+//   - A caller whose context is done can still make calls.
+//   - A terminated pool keeps its name, and its place in snapshots.
+//   - A lock belongs to a thread, so a task must not share one between goroutines.
+func NewJavaModel(c clock.Clock) *Engine { return (*Engine)(core.New(c, true)) }
 
 func (e *Engine) runtime() *core.Runtime { return (*core.Runtime)(e) }
 
-// Close interrupts every task, ends every wait with [clock.ErrHalted], and
-// returns once every thread has ended. Queued work never runs: to finish it,
-// first shut its pool down, with an AwaitTermination. A task must not call Close.
+// Close interrupts running tasks, drops queued ones, ends every wait with
+// [clock.ErrHalted], and returns once every thread has ended. It logs how many tasks each
+// pool lost. To lose none, call [Pool.Shutdown] first. A task must not call Close.
 func (e *Engine) Close() { e.runtime().Close() }
 
 // Clock returns the engine's clock.
@@ -33,7 +47,7 @@ func (e *Engine) Clock() clock.Clock { return e.runtime().Clock() }
 
 // Go starts a caller: a named thread outside any pool. The calls that it makes
 // are shown as made for origin. done, if not nil, runs last on the same thread,
-// and gets the task's context and its error or panic.
+// and gets the task's context and its error or panic. Without done, the error is logged.
 func (e *Engine) Go(
 	ctx context.Context, name string, origin watch.Origin, task Task, done func(context.Context, error),
 ) error {

@@ -14,9 +14,7 @@ import (
 func Example() {
 	e := engine.New(clock.NewReal())
 	defer e.Close()
-	config := engine.Defaults(engine.JDK)
-	config.Core, config.Max, config.Queue = 4, 4, 100
-	pool, err := e.NewPool("mail", config)
+	pool, err := e.NewPool("mail", engine.Config{Core: 4, Max: 4, Queue: 100})
 	if err != nil {
 		log.Panic(err)
 	}
@@ -82,9 +80,7 @@ func ExamplePool_Configure() {
 func ExampleWithTenant() {
 	e := engine.New(clock.NewReal())
 	defer e.Close()
-	config := engine.Defaults(engine.Spring)
-	config.WaitForTasks, config.AwaitTermination = true, time.Minute
-	pool, _ := e.NewPool(engine.DefaultPool, config)
+	pool, _ := e.NewPool(engine.DefaultPool, engine.Defaults(engine.Spring))
 
 	export := func(ctx context.Context) error {
 		tenant, err := engine.Tenant(ctx)

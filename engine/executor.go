@@ -36,11 +36,23 @@ func (x *executor) Rename(name string) error {
 	if name == "" {
 		return errNoName
 	}
-	err := x.rt.Rename(core.Pools, (*Pool)(x).name(), name)
+	p := (*Pool)(x)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.rt.Find(core.Pools, p.name()) != x {
+		return fmt.Errorf("pool %q has terminated", p.name())
+	}
+	err := p.rt.Rename(core.Pools, p.name(), name)
 	if err == nil {
 		x.label.Store(&name)
 	}
 	return err
+}
+
+func (x *executor) OnRemoved(notify func()) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.onRemoved = notify
 }
 
 func (x *executor) Cancel(call int64) bool {

@@ -40,11 +40,14 @@ func (f *forgotten) Run(ctx context.Context) error { return f.task(ctx) }
 
 func (f *forgotten) Settle(ctx context.Context, err error) {
 	if err != nil {
-		f.pool.rt.LogError(ctx, "task failed", "pool", f.job.Target(), "worker", core.ScopeOf(ctx).Thread().Ref().Name, "error", err)
+		f.pool.rt.LogFailure(ctx, "task failed", err, "pool", f.job.Target())
 	}
 }
 
 func (f *forgotten) Deliver() { f.letGo() }
+
+// Drop has nobody to tell. The pool counts the task as dropped.
+func (f *forgotten) Drop(error) {}
 
 func (f *forgotten) Cancel() {
 	(*executor)(f.pool).Abandon(&f.job, core.Parting{Cancel: true, Interrupt: true})

@@ -39,10 +39,11 @@ const (
 	ThenInterrupt OnTimeout = "interrupt"
 )
 
-// Wait returns the task's error once it has ended, or [ErrCancelled]. It gives up
-// when ctx is done, or after timeout, which may be clock.Forever, with an error
-// that matches [ErrTimeout]. Only the timeout does what then says: the end of ctx leaves
-// the task alone, as an interrupt of Future.get does. A task that runs on is an orphan.
+// Wait returns the task's error once it has ended, or [ErrCancelled], or [ErrDropped].
+//
+// It gives up when ctx is done, or after timeout, which may be clock.Forever, with an
+// error that matches [ErrTimeout]. Only the timeout does what then says: the end of ctx
+// leaves the task alone, as an interrupt of Future.get does. A task that runs on is an orphan.
 func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout) error {
 	err := f.await(ctx, timeout, then)
 	switch {
@@ -140,13 +141,21 @@ type futureWork Future
 
 func (f *futureWork) Run(ctx context.Context) error { return f.task(ctx) }
 
-func (f *futureWork) Settle(_ context.Context, err error) { f.ran = err }
+func (f *futureWork) Settle(ctx context.Context, err error) {
+	f.job.LogPanic(ctx, err)
+	f.ran = err
+}
 
-func (f *futureWork) Deliver() {
+func (f *futureWork) Deliver() { f.end(f.ran) }
+
+func (f *futureWork) Drop(cause error) { f.end(cause) }
+
+// end gives the future its result, unless a cancellation has given it one.
+func (f *futureWork) end(result error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.done {
-		(*Future)(f).complete(f.ran)
+		(*Future)(f).complete(result)
 	}
 }
 

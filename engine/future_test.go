@@ -103,12 +103,6 @@ func TestATaskHasItsSubmittersValuesButNotItsCancellation(t *testing.T) {
 	wantErr(t, errors.Join(err, r.await(future)), nil)
 }
 
-func TestAWaitThatNothingCanEndIsStuck(t *testing.T) {
-	r := newRig(t, engine.JDK, func(c *engine.Config) { c.Queue, c.WhenFull = 0, engine.Discard })
-	r.submit(r.sleeps(time.Second))
-	wantErr(t, r.await(r.submit(r.sleeps(0))), clock.ErrStuck)
-}
-
 func TestTheCauseOfAnInterruptedContextIsTheInterrupt(t *testing.T) {
 	e, pool := realPool(t, engine.Defaults(engine.JDK))
 	cause := make(chan error)

@@ -25,7 +25,17 @@ type rig struct {
 
 func newRig(t *testing.T, kind engine.Kind, adjust func(*engine.Config)) *rig {
 	t.Helper()
-	r := &rig{T: t, engine: engine.New(clock.NewVirtual()), config: engine.Defaults(kind)}
+	return rigOn(t, engine.New(clock.NewVirtual()), kind, adjust)
+}
+
+func newJavaRig(t *testing.T, kind engine.Kind, adjust func(*engine.Config)) *rig {
+	t.Helper()
+	return rigOn(t, engine.NewJavaModel(clock.NewVirtual()), kind, adjust)
+}
+
+func rigOn(t *testing.T, e *engine.Engine, kind engine.Kind, adjust func(*engine.Config)) *rig {
+	t.Helper()
+	r := &rig{T: t, engine: e, config: engine.Defaults(kind)}
 	r.engine.SetLogger(slog.New(slog.DiscardHandler))
 	t.Cleanup(r.engine.Close)
 	adjust(&r.config)

@@ -61,7 +61,7 @@ func (x *executor) Offer(job *core.Job, veto error) error {
 
 func (p *Pool) offer(job *core.Job) (errand, error) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlockAndTellDropped()
 	p.ledger.Submitted++
 	switch {
 	case job.Phase == core.Over: // its command timed out on the way here
@@ -72,7 +72,7 @@ func (p *Pool) offer(job *core.Job) (errand, error) {
 	d := p.decide()
 	for d.verdict == full && p.config.WhenFull == DiscardOldest && p.queue.Len() > 0 {
 		p.ledger.Overflowed()
-		p.drop(p.queue.Front(), "dropped from the head of a full queue, to make room")
+		p.drop(p.queue.Front(), errEvicted)
 		d = p.decide()
 	}
 	if d.hasRoom() {
@@ -124,15 +124,19 @@ func (p *Pool) noteStrain(job *core.Job, now time.Duration) {
 	p.ledger.Strained(&job.Call, now, p.queue.Len())
 }
 
-// overflow applies the pool's policy to a job that it has no room for. As in the
-// JDK, a shut-down pool applies it too, except that nothing runs or waits.
+// overflow applies the pool's policy to a job that it has no room for. A shut-down pool
+// rejects the job, except that the JDK lets its policy drop the job in silence.
 func (p *Pool) overflow(job *core.Job, d decision) (errand, error) {
 	if d.verdict != closed {
 		p.noteStrain(job, job.At)
 		p.ledger.Overflowed()
 	}
-	switch policy := p.config.WhenFull; {
-	case policy == Abort, d.verdict == overThreshold, policy == Block && d.verdict == closed:
+	policy := p.config.WhenFull
+	if d.verdict == closed && (policy == Block || !p.rt.ModelsJava()) {
+		policy = Abort
+	}
+	switch {
+	case policy == Abort, d.verdict == overThreshold:
 		return errand{}, p.refuse(job, &rejection{d})
 	case policy == Block:
 		job.Decided(watch.Stalled, func() string { return "waiting for room, " + d.why() })
@@ -145,7 +149,7 @@ func (p *Pool) overflow(job *core.Job, d decision) (errand, error) {
 		p.onCallers.Push(&job.Link, job)
 		return errand{runIt: true}, nil
 	default:
-		p.drop(job, "dropped "+d.why())
+		p.drop(job, &discard{d})
 		return errand{}, nil
 	}
 }
@@ -155,19 +159,6 @@ func (p *Pool) refuse(job *core.Job, why error) error {
 	p.ledger.Rejected++
 	job.Decided(watch.Refused, why.Error)
 	return why
-}
-
-// drop throws away a job that has not begun, without a word to its caller.
-func (p *Pool) drop(job *core.Job, why string) {
-	p.queue.Remove(&job.Link)
-	if job.Phase != core.Over {
-		job.Phase = core.Over
-		p.ledger.Dropped++
-		job.NeverRan(watch.WorkDropped, why)
-		if job.Dropped != nil {
-			job.Dropped(why)
-		}
-	}
 }
 
 // runOnCaller uses the caller's context: the task is part of the caller's own.

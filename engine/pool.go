@@ -12,6 +12,8 @@ import (
 var errNoName = errors.New("a pool needs a name")
 
 // A Pool runs tasks on named workers. Its settings can be changed while it runs.
+//
+// A nil Pool, which [Engine.Pool] returns for an unknown name, answers with [ErrNoPool].
 type Pool struct {
 	rt    *core.Runtime
 	label atomic.Pointer[string] // only a process pool's ever changes
@@ -29,6 +31,8 @@ type Pool struct {
 	ledger         core.Ledger
 	onCallers      core.List[*core.Job]    // run by their callers, under CallerRuns
 	awaiting       core.List[*core.Waiter] // for the last worker to end
+	dropped        []droppedJob            // whose callers have yet to be told
+	onRemoved      func()
 }
 
 // NewPool adds a pool, under a name that no other pool of the engine has.
@@ -64,6 +68,9 @@ func (p *Pool) name() string { return *p.label.Load() }
 // have idled for KeepAlive, counted from now. Lowering Max lets them go as their
 // tasks end.
 func (p *Pool) Configure(config Config) error {
+	if p == nil {
+		return ErrNoPool
+	}
 	if err := config.Validate(); err != nil {
 		return err
 	}
@@ -99,6 +106,9 @@ func (p *Pool) Configure(config Config) error {
 
 // Purge frees the places that cancelled tasks hold in the queue.
 func (p *Pool) Purge() {
+	if p == nil {
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for job := range p.queue.All() {
@@ -111,6 +121,9 @@ func (p *Pool) Purge() {
 
 // Stats returns the pool's figures, without its workers, in constant time.
 func (p *Pool) Stats() watch.Pool {
+	if p == nil {
+		return watch.Pool{}
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.stats()

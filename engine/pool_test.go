@@ -65,41 +65,6 @@ func TestABadConfigNamesEveryBrokenRuleAndChangesNothing(t *testing.T) {
 	}
 }
 
-func TestShutdown(t *testing.T) {
-	for name, test := range map[string]struct {
-		kind               engine.Kind
-		now, waitForTasks  bool
-		completed, dropped int64
-		took               time.Duration
-	}{
-		"finishes the queue":        {engine.JDK, false, false, 3, 0, 3 * time.Second},
-		"now interrupts and drops":  {engine.JDK, true, false, 1, 2, 0},
-		"spring's does too":         {engine.Spring, false, false, 1, 2, 0},
-		"unless it waits for tasks": {engine.Spring, false, true, 3, 0, 3 * time.Second},
-		"and now overrules even so": {engine.Spring, true, true, 1, 2, 0},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t, test.kind, func(c *engine.Config) { c.WaitForTasks, c.AwaitTermination = test.waitForTasks, time.Hour })
-			for range 3 {
-				r.submit(r.sleeps(time.Second))
-			}
-			shutdown := r.pool.Shutdown
-			if test.now {
-				shutdown = r.pool.ShutdownNow
-			}
-
-			wantErr(t, shutdown(t.Context()), nil)
-
-			stats := r.pool.Stats()
-			equal(t, "the wait", r.now(), test.took)
-			equal(t, "completed", stats.Completed.Value, test.completed)
-			equal(t, "dropped", stats.Dropped.Value, test.dropped)
-			equal(t, "the status", stats.Status, watch.Terminated)
-			wantErr(t, r.pool.Execute(t.Context(), r.sleeps(0)), engine.ErrRejected)
-		})
-	}
-}
-
 func TestAShutdownThatGivesUpLeavesOrphans(t *testing.T) {
 	r := newRig(t, engine.JDK, func(c *engine.Config) { c.AwaitTermination = time.Second })
 	r.submit(r.blocks(time.Hour))

@@ -1,91 +1,137 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// Shutdown closes the pool to new tasks, and lets running and queued ones
-// finish. A Spring pool without WaitForTasks does ShutdownNow instead.
+var errWaitsForItself = errors.New("one of its own tasks cannot wait for that")
+
+// Shutdown closes the pool to new tasks, and waits for the running and queued ones to
+// finish. Once its last worker has ended, the pool leaves the engine and its name is free.
 //
-// It then waits up to AwaitTermination for the workers to end. If they have not,
-// the error matches [ErrTimeout], and they carry on as orphans.
+// If ctx is done first, Shutdown returns that error, as http.Server's does. If an
+// AwaitTermination is set and passes first, the error matches [ErrTimeout]. Either way
+// the tasks carry on, and those that are running are orphans.
 func (p *Pool) Shutdown(ctx context.Context) error {
-	return p.awaitTermination(ctx, p.close(false))
+	if p == nil {
+		return ErrNoPool
+	}
+	timeout := p.close(false)
+	if !p.rt.ModelsJava() {
+		timeout = cmp.Or(timeout, clock.Forever)
+	}
+	return p.awaitTermination(ctx, timeout)
 }
 
-// ShutdownNow is Shutdown that also interrupts running tasks and drops queued
-// ones, whose futures never complete.
+// ShutdownNow closes the pool to new tasks, interrupts the running ones, and drops the
+// queued ones, whose futures end with [ErrDropped]. It waits for the workers to end only
+// if an AwaitTermination is set.
 func (p *Pool) ShutdownNow(ctx context.Context) error {
+	if p == nil {
+		return ErrNoPool
+	}
 	return p.awaitTermination(ctx, p.close(true))
 }
 
-// close returns how long the shutdown is to wait.
-func (p *Pool) close(now bool) time.Duration {
+// close shuts the pool down, and returns its AwaitTermination.
+func (p *Pool) close(interrupt bool) time.Duration {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlockAndTellDropped()
 	p.shutDown = true
-	if now || p.config.Kind == Spring && !p.config.WaitForTasks {
-		p.stopWork()
+	springsDefault := p.rt.ModelsJava() && p.config.Kind == Spring && !p.config.WaitForTasks
+	if interrupt || springsDefault {
+		p.dropUnstarted(errShutDownNow)
+		for job := range p.runningJobs() {
+			job.Scope.Interrupt()
+		}
 	}
 	p.admitStalled()
 	for w := range p.idle.All() {
 		p.retire(w)
 	}
+	p.checkTermination()
 	return p.config.AwaitTermination
 }
 
-func (p *Pool) stopWork() {
-	const why = "dropped by the pool's shutdown"
-	for job := range p.queue.All() {
-		p.drop(job, why)
-	}
-	for w := range p.workers.All() {
-		switch {
-		case w.job == nil:
-		case w.job.Phase == core.Running:
-			w.job.Scope.Interrupt()
-		default:
-			p.drop(w.job, why)
+// runningJobs yields the jobs that workers have begun. The pool's lock must be held.
+func (p *Pool) runningJobs() iter.Seq[*core.Job] {
+	return func(yield func(*core.Job) bool) {
+		for w := range p.workers.All() {
+			if w.job != nil && w.job.Phase == core.Running && !yield(w.job) {
+				return
+			}
 		}
 	}
 }
 
-func (p *Pool) awaitTermination(ctx context.Context, patience time.Duration) error {
-	if patience == 0 {
+// awaitTermination waits for the last worker to end, unless timeout is 0.
+func (p *Pool) awaitTermination(ctx context.Context, timeout time.Duration) error {
+	if timeout == 0 {
 		return nil
 	}
+	err := errWaitsForItself
+	if !p.runsTaskOf(ctx) {
+		err = p.awaitLastWorker(ctx, timeout)
+	}
+	if err != nil {
+		return fmt.Errorf("waiting for %s to terminate: %w", p.name(), err)
+	}
+	return nil
+}
+
+func (p *Pool) runsTaskOf(ctx context.Context) bool {
+	task := core.ScopeOf(ctx)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for job := range p.runningJobs() {
+		if job.Scope == task {
+			return true
+		}
+	}
+	return false
+}
+
+// awaitLastWorker leaves the running jobs as orphans if it gives up.
+func (p *Pool) awaitLastWorker(ctx context.Context, timeout time.Duration) error {
 	var waiter core.Waiter
 	var link core.Link[*core.Waiter]
 	p.mu.Lock()
 	p.awaiting.Push(&link, &waiter)
-	p.announceTermination()
+	p.checkTermination()
 	p.mu.Unlock()
 
-	err := p.rt.Wait(ctx, &waiter, core.Wait{State: watch.Waiting, Detail: p.name() + " to terminate", Timeout: patience})
+	err := p.rt.Wait(ctx, &waiter, core.Wait{State: watch.Waiting, Detail: p.name() + " to terminate", Timeout: timeout})
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.awaiting.Remove(&link)
-	if err == nil {
-		return nil
-	}
-	for w := range p.workers.All() {
-		if w.job != nil && w.job.Phase == core.Running {
-			p.leave(w.job)
+	if err != nil {
+		for job := range p.runningJobs() {
+			p.leave(job)
 		}
 	}
-	return fmt.Errorf("waiting for %s to terminate: %w", p.name(), err)
+	return err
 }
 
-func (p *Pool) announceTermination() {
-	if p.shutDown && p.workers.Len() == 0 {
-		for waiter := range p.awaiting.All() {
-			waiter.Grant()
-		}
+// checkTermination removes a shut-down pool that has no worker left from the engine, and
+// wakes whoever waits for that.
+func (p *Pool) checkTermination() {
+	if !p.shutDown || p.workers.Len() > 0 {
+		return
+	}
+	if p.rt.RemoveTerminated(p.name(), (*executor)(p)) && p.onRemoved != nil {
+		p.onRemoved()
+	}
+	for waiter := range p.awaiting.All() {
+		waiter.Grant()
 	}
 }

@@ -71,7 +71,7 @@ func (p *Pool) replace(w *worker) {
 	if c.Kind != PerTask && p.workers.Len() < c.Max && (!p.shutDown || p.queue.Len() > 0) {
 		_ = p.addWorker(c.Spawn, w.inherited) // it fails only on a limit, which the engine records, or on Close
 	}
-	p.announceTermination()
+	p.checkTermination()
 }
 
 // sendToWork is findWork for a worker that awaits its orders.
@@ -122,7 +122,7 @@ func (p *Pool) stopIdling(w *worker) {
 
 func (p *Pool) retire(w *worker) {
 	p.dismiss(w)
-	p.announceTermination()
+	p.checkTermination()
 }
 
 func (p *Pool) dismiss(w *worker) {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
 )
 
 var seeds = flag.Uint64("seeds", 15, "how many pools to put under concurrent use")
@@ -28,10 +29,9 @@ type stress struct {
 }
 
 func TestNoTaskIsLostOrRunTwiceUnderConcurrentUse(t *testing.T) {
-	kinds := []engine.Kind{engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask}
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			s := &stress{T: t, kind: kinds[seed%5]}
+			s := &stress{T: t, kind: threadKinds[seed%5]}
 			s.engine, s.pool = realPool(t, s.config(rand.New(rand.NewPCG(seed, users))))
 			s.engine.SetLogger(slog.New(slog.DiscardHandler))
 			var running sync.WaitGroup
@@ -46,11 +46,10 @@ func TestNoTaskIsLostOrRunTwiceUnderConcurrentUse(t *testing.T) {
 }
 
 func (s *stress) config(r *rand.Rand) engine.Config {
-	policies := []engine.FullPolicy{engine.Abort, engine.CallerRuns, engine.Discard, engine.DiscardOldest, engine.Block}
 	c := engine.Defaults(s.kind)
-	c.Core, c.Queue, c.WhenFull = r.IntN(4), r.IntN(4), policies[r.IntN(len(policies))]
+	c.Core, c.Queue, c.WhenFull = r.IntN(4), r.IntN(4), fullPolicies[r.IntN(len(fullPolicies))]
 	c.Max, c.KeepAlive = c.Core+1+r.IntN(3), time.Duration(r.IntN(100))*time.Microsecond
-	c.WaitForTasks, c.AwaitTermination = true, time.Minute
+	c.AwaitTermination = time.Minute
 	return c
 }
 
@@ -93,6 +92,8 @@ func (s *stress) submit(r *rand.Rand, number int) {
 	case future == nil:
 	case action == 3:
 		future.Cancel(number%2 == 0)
+	case number%7 == 0:
+		_ = future.Wait(ctx, clock.Forever, engine.ThenLeave) // returns only because every future ends
 	default:
 		_ = future.Wait(ctx, pause, []engine.OnTimeout{engine.ThenLeave, engine.ThenCancel, engine.ThenInterrupt}[action])
 	}

@@ -51,10 +51,9 @@ func TestErrorsThatNoCallerSeesAreLogged(t *testing.T) {
 	equal(t, "the log of an error that a caller got", log.String(), "")
 	_ = r.pool.Execute(t.Context(), fails)
 	_ = r.pool.Execute(t.Context(), func(context.Context) error { panic("boom") })
-	_ = r.engine.Execute(t.Context(), "erp", fails)
 	r.pass(time.Second)
 
-	for _, want := range []string{"worker=p-thread-1 error=down", `worker=p-thread-1 error="panic: boom"`, `no such pool" pool=erp`} {
+	for _, want := range []string{"worker=p-thread-1 error=down", `worker=p-thread-1 error="panic: boom"`} {
 		if !strings.Contains(log.String(), want) {
 			t.Errorf("the log lacks %s:\n%s", want, &log)
 		}

@@ -73,7 +73,7 @@ func (s *Scenario) start(options Options, journal []*spec.Change) (*Run, error) 
 	if options.Headless && s.endless() {
 		duration = spec.HeadlessDuration
 	}
-	r.engine = engine.New(r.clock)
+	r.engine = engine.NewJavaModel(r.clock)
 	r.engine.SetLogger(slog.New(slog.DiscardHandler)) // the events tell it all
 	r.world = newWorld(r.engine, s.spec, hosts, func(l limits.Limit) { r.overrun.CompareAndSwap(nil, &l) })
 	if err := r.world.build(duration); err != nil {

@@ -131,3 +131,26 @@ func TestNoMoreThanMaxSlotsAreEverLent(t *testing.T) {
 		t.Errorf("in the end %v are lent, after %v loans and %v rejections", s.Active, s.Completed, s.Rejected)
 	}
 }
+
+func TestABorrowerWithADoneContextIsRefused(t *testing.T) {
+	_, pool := newPool(t, clock.NewVirtual(), borrow.Defaults())
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := pool.Do(ctx, func(context.Context) error { return nil }); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestAShutDownPoolFreesItsNameWithItsLastSlot(t *testing.T) {
+	e, pool := newPool(t, clock.NewVirtual(), borrow.Defaults())
+	_ = pool.Do(t.Context(), func(context.Context) error {
+		pool.Shutdown()
+		if _, err := borrow.New(e, "db", borrow.Defaults()); err == nil {
+			t.Error("the name is free while a slot is on loan")
+		}
+		return nil
+	})
+	if _, err := borrow.New(e, "db", borrow.Defaults()); err != nil {
+		t.Error(err)
+	}
+}

@@ -28,14 +28,17 @@ type loan struct {
 }
 
 // Do holds a slot while task runs on the calling thread, and returns the task's
-// error. The wait for a slot ends when ctx is done, or after MaxWait with an
-// error that matches engine.ErrRejected. A panic passes through, and frees the slot.
+// error. A ctx that is done is refused, and ends the wait for a slot. So does MaxWait,
+// with an error that matches engine.ErrRejected. A panic passes through, and frees the slot.
 func (p *Pool) Do(ctx context.Context, task engine.Task) error { return p.borrow(ctx, task, false) }
 
 // Leak is Do that never gives the slot back, to show what that bug does.
 func (p *Pool) Leak(ctx context.Context, task engine.Task) error { return p.borrow(ctx, task, true) }
 
 func (p *Pool) borrow(ctx context.Context, task engine.Task, leak bool) error {
+	if err := p.rt.CheckCaller(ctx); err != nil {
+		return err
+	}
 	l := &loan{}
 	l.Begin(ctx, p.rt, watch.BorrowStep, p.name, p.name)
 	if err := p.acquire(ctx, l); err != nil {

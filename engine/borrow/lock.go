@@ -10,86 +10,126 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Lock is held by one thread at a time, first come, first served. The engine's
-// threads may take it again while they hold it; other goroutines may not, because
-// nothing tells them apart.
+// A Lock is held by one goroutine at a time, first come, first served. That goroutine
+// may take it again while it holds it. On a real clock it is safe for concurrent use.
 type Lock struct {
 	rt   *core.Runtime
 	name string
 
 	mu sync.Mutex
-	// line has the holder at its front.
-	line core.List[*claim]
+	// queue has the holder's request at its front.
+	queue core.List[*lockRequest]
+	// shown lists the lock in the engine only while it is held, so that a lock which the
+	// program has let go of can be collected.
+	shown core.Link[core.Part]
 }
 
-type claim struct {
-	thread *core.Thread
-	link   core.Link[*claim]
-	turn   core.Waiter
+// A lockRequest is one call of Do.
+type lockRequest struct {
+	// goroutine tells apart the goroutines that share a task's context, and so its thread.
+	// It is 0 in a model of Java, where the thread alone is the owner.
+	goroutine uint64
+	thread    *core.Thread // nil outside the engine's threads
+	link      core.Link[*lockRequest]
+	granted   core.Waiter
+}
+
+func (r *lockRequest) sameOwner(other *lockRequest) bool {
+	if r.goroutine != 0 {
+		return r.goroutine == other.goroutine
+	}
+	return r.thread != nil && r.thread == other.thread
 }
 
 // NewLock returns a lock that a watcher sees under name.
 func NewLock(e *engine.Engine, name string) *Lock {
-	l := &Lock{rt: (*core.Runtime)(e), name: "lock " + name}
-	_ = l.rt.Add(core.Locks, name, (*lockResource)(l)) // a second of that name works too, but its holder is not shown
-	return l
+	return &Lock{rt: (*core.Runtime)(e), name: "lock " + name}
 }
 
-// Do holds the lock while task runs. As with Java's synchronized, nothing but
-// the engine's Close ends the wait for it.
+// Do holds the lock while task runs. As with sync.Mutex and Java's synchronized, ctx does
+// not end the wait for the lock. Only the engine's Close does.
 func (l *Lock) Do(ctx context.Context, task engine.Task) error {
-	c := &claim{thread: core.ScopeOf(ctx).Thread()}
-	holds := l.join(c)
-	defer l.leave(c)
+	request := &lockRequest{thread: core.ScopeOf(ctx).Thread()}
+	if !l.rt.ModelsJava() {
+		request.goroutine = goroutineID()
+	}
+	holds := l.join(request)
+	defer l.leave(request)
 	if !holds {
-		if l.rt.Events().Wants(watch.Noted) {
-			l.rt.Publish(&watch.Event{Kind: watch.Noted, Thread: c.thread.Ref(), Text: "blocked on " + l.name})
-		}
-		wait := core.Wait{State: watch.Blocked, Detail: l.name, Timeout: clock.Forever, On: (*lockResource)(l)}
-		if err := l.rt.Wait(context.WithoutCancel(ctx), &c.turn, wait); err != nil {
+		if err := l.awaitTurn(ctx, request); err != nil {
 			return err
 		}
 	}
 	return task(ctx)
 }
 
-// join reports whether the claim's thread holds the lock without waiting.
-func (l *Lock) join(c *claim) bool {
+// join queues a request, and reports whether its owner holds the lock without waiting.
+func (l *Lock) join(request *lockRequest) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.line.Len() > 0 && c.thread != nil && l.line.Front().thread == c.thread {
+	switch {
+	case l.queue.Len() == 0:
+		l.rt.Show(&l.shown, (*lockResource)(l))
+	case request.sameOwner(l.queue.Front()):
 		return true
 	}
-	l.line.Push(&c.link, c)
-	return l.line.Len() == 1
+	l.queue.Push(&request.link, request)
+	return l.queue.Len() == 1
 }
 
-func (l *Lock) leave(c *claim) {
+func (l *Lock) awaitTurn(ctx context.Context, request *lockRequest) error {
+	if l.rt.Events().Wants(watch.Noted) {
+		l.rt.Publish(&watch.Event{Kind: watch.Noted, Thread: request.thread.Ref(), Text: "blocked on " + l.name})
+	}
+	wait := core.Wait{State: watch.Blocked, Detail: l.name, Timeout: clock.Forever, On: lockWait{l, request}}
+	return l.rt.Wait(context.WithoutCancel(ctx), &request.granted, wait)
+}
+
+func (l *Lock) leave(request *lockRequest) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.line.Remove(&c.link) && l.line.Len() > 0 {
-		l.line.Front().turn.Grant()
+	switch wasQueued := l.queue.Remove(&request.link); {
+	case !wasQueued: // the owner still holds the lock, from an outer call
+	case l.queue.Len() == 0:
+		l.rt.Hide(&l.shown)
+	default:
+		l.queue.Front().granted.Grant()
 	}
 }
 
+// holder returns the thread of the goroutine that holds the lock, if the lock is held.
+func (l *Lock) holder() (thread *core.Thread, held bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.queue.Len() == 0 {
+		return nil, false
+	}
+	return l.queue.Front().thread, true
+}
+
+// A lockWait is a lock as the resource that one request waits for.
+type lockWait struct {
+	lock    *Lock
+	request *lockRequest
+}
+
+// Holders names nothing if another goroutine of the waiter's own task has the lock. That
+// goroutine is running, so the thread does not wait for itself.
+func (w lockWait) Holders() (string, func() []int64) {
+	holder, held := w.lock.holder()
+	if !held || holder == w.request.thread {
+		return "", nil
+	}
+	return w.lock.name, func() []int64 { return []int64{holder.Ref().ID} }
+}
+
+// lockResource is the face that a Lock shows to the rest of the engine.
 type lockResource Lock
-
-func (l *lockResource) Holders() (string, func() []int64) {
-	return l.name, func() []int64 {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if l.line.Len() == 0 {
-			return nil
-		}
-		return []int64{l.line.Front().thread.Ref().ID}
-	}
-}
 
 func (l *lockResource) Cancel(int64) bool { return false }
 
 func (l *lockResource) Describe(s *core.Survey) {
-	name, list := l.Holders()
-	if holders := list(); len(holders) > 0 {
-		s.Locks = append(s.Locks, watch.Resource{Name: name, Holders: holders})
+	if holder, held := (*Lock)(l).holder(); held {
+		s.Locks = append(s.Locks, watch.Resource{Name: l.name, Holders: []int64{holder.Ref().ID}})
 	}
 }

@@ -63,7 +63,8 @@ func (p *Pool) Configure(config Config) error {
 	return nil
 }
 
-// Shutdown rejects waiting and future borrowers. Slots on loan are left alone.
+// Shutdown rejects waiting and future borrowers. Slots on loan are left alone. Once the
+// last is back, the pool leaves the engine and its name is free.
 func (p *Pool) Shutdown() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -95,7 +96,8 @@ func (p *Pool) stats() watch.Pool {
 
 func (p *Pool) hasRoom() bool { return p.free.Len() > 0 || p.slots.Len() < p.config.Max }
 
-// rebalance removes the free slots that are too many, and lends the rest.
+// rebalance removes the free slots that are too many, and lends the rest. A shut-down
+// pool terminates with its last slot.
 func (p *Pool) rebalance() {
 	for p.free.Len() > 0 && (p.shutDown || p.slots.Len() > p.config.Max) {
 		s := p.free.Front()
@@ -106,6 +108,9 @@ func (p *Pool) rebalance() {
 		l := p.waiting.Front()
 		p.waiting.Remove(&l.link)
 		p.lend(l)
+	}
+	if p.shutDown && p.slots.Len() == 0 {
+		p.rt.RemoveTerminated(p.name, (*part)(p))
 	}
 }
 

@@ -31,11 +31,16 @@ type execution struct {
 	answered core.Waiter
 	outcome  watch.Outcome
 	err      error
+	// dropped is why the pool threw the work away. The caller then runs the fallback.
+	dropped error
 }
 
 // execute is the caller's side of the call.
 func (x *execution) execute(ctx context.Context) (fellBack bool, err error) {
 	c := x.command
+	if err := c.rt.CheckCaller(ctx); err != nil {
+		return false, err
+	}
 	var allowed bool
 	x.settings, allowed = c.open()
 	x.job.Begin(ctx, c.rt, watch.CommandStep, c.name, x.Pool)
@@ -81,6 +86,10 @@ func (x *execution) awaitAnswer(ctx context.Context) (watch.Outcome, error) {
 	if err := x.command.rt.Wait(ctx, &x.answered, wait); err != nil {
 		x.abandon(core.Parting{})
 		return watch.Failure, err
+	}
+	if x.dropped != nil {
+		x.decider.Store(x.job.Caller.Thread())
+		x.resolve(ctx, watch.Rejected, fmt.Errorf("%w: %w", engine.ErrRejected, x.dropped))
 	}
 	return x.outcome, x.err
 }
@@ -153,7 +162,9 @@ func (x *execution) Run(ctx context.Context) error { return x.code.runWork(ctx) 
 
 // Settle implements core.Work. A result that comes late is thrown away.
 func (x *execution) Settle(ctx context.Context, err error) {
-	if x.workWon = x.win(core.ScopeOf(ctx).Thread()); !x.workWon {
+	x.job.LogPanic(ctx, err)
+	x.workWon = x.win(core.ScopeOf(ctx).Thread())
+	if !x.workWon {
 		return
 	}
 	switch {
@@ -169,6 +180,14 @@ func (x *execution) Settle(ctx context.Context, err error) {
 // Deliver implements core.Work.
 func (x *execution) Deliver() {
 	if x.workWon {
+		x.answered.Grant()
+	}
+}
+
+// Drop implements core.Work.
+func (x *execution) Drop(cause error) {
+	if x.win(nil) {
+		x.dropped = cause
 		x.answered.Grant()
 	}
 }

@@ -8,9 +8,11 @@ import "context"
 // engine.ErrTimeout, engine.ErrRejected or [ErrShortCircuited], or else is the
 // work's own error. Unless the fallback succeeds, Run returns that problem.
 //
-// If ctx is done first, Run returns at once and the call goes on without its
-// caller. Under semaphore isolation the work runs on the caller, so even a
-// timeout reaches the caller only once the work has ended.
+// If ctx is done already, no call is made. If ctx ends during the call, Run returns
+// at once and the call goes on without its caller.
+//
+// Under semaphore isolation the work runs on the caller, so even a timeout
+// reaches the caller only once the work has ended.
 func Run[T any](
 	ctx context.Context, c *Command,
 	work func(context.Context) (T, error),

@@ -81,6 +81,8 @@ func (e *expiry) Run(ctx context.Context) error {
 func (e *expiry) Settle(context.Context, error) {}
 func (e *expiry) Cancel()                       {}
 
+func (e *expiry) Drop(cause error) { e.call.giveUp(cause) }
+
 func (e *expiry) Deliver() {
 	if e.won {
 		e.call.answered.Grant()

@@ -180,12 +180,19 @@ func TestAFailureAnywhereStopsEverythingAtOnce(t *testing.T) {
 	}
 }
 
-func TestAPoolCanBeTheExecutor(t *testing.T) {
+func TestAPoolCanBeTheExecutorOfEveryRun(t *testing.T) {
 	r := newRig(t)
-	r.Executor = func() (loader.Executor, error) { return r.NewPool("puts", engine.Defaults(engine.JDK)) }
-	queued, err := r.build().Run(t.Context())
-	if s := r.Pool("puts").Stats(); queued != 100 || err != nil || s.Completed.Value != 10 || s.Status != watch.Terminated {
-		t.Errorf("got %d, %v, and the pool is %+v", queued, err, s)
+	var pool *engine.Pool
+	r.Executor = func() (_ loader.Executor, err error) {
+		pool, err = r.NewPool("puts", engine.Defaults(engine.JDK))
+		return pool, err
+	}
+	l := r.build()
+	for range 2 {
+		queued, err := l.Run(t.Context())
+		if s := pool.Stats(); queued != 100 || err != nil || s.Completed.Value != 10 || s.Status != watch.Terminated {
+			t.Errorf("got %d, %v, and the pool is %+v", queued, err, s)
+		}
 	}
 }
 

@@ -22,8 +22,7 @@ type Pipeline[R, Q any] struct {
 	Executor func() (Executor, error)
 }
 
-// An Executor runs a loader's puts, one page at a time. An [*engine.Pool] is one, but
-// only for one run: once shut down it stays so, and keeps its name in its engine.
+// An Executor runs a loader's puts, one page at a time. An [*engine.Pool] is an Executor.
 type Executor interface {
 	Execute(ctx context.Context, task engine.Task) error
 	Shutdown(ctx context.Context) error

@@ -10,7 +10,7 @@ import (
 )
 
 // A putter is the executor that a run has unless it is given another: one thread,
-// with room for one task. An engine.Pool would outlive the run in the engine's registry.
+// with room for one task. A watcher sees it among the loader's threads, not as a pool.
 type putter struct {
 	run    *run // whose lock guards the rest
 	next   engine.Task

@@ -46,7 +46,8 @@ func (m *Manager) Pool(id string) *Pool {
 // admits it. If none of them exists, it uses the pool named engine.DefaultPool.
 //
 // It never waits. If every pool refuses, the error holds each one's reason, which
-// for a full pool or user is a [*LimitError]. The process gets the values of ctx.
+// for a full pool or user is a [*LimitError]. A ctx that is done is refused. The process
+// gets the values of ctx.
 func (m *Manager) Start(ctx context.Context, definition Definition, user string, pools ...string) (*Handle, error) {
 	candidates, first := m.candidates(pools)
 	h := &Handle{manager: m, user: user, definition: definition, view: watch.Process{Name: definition.Name, User: user}}
@@ -57,6 +58,8 @@ func (m *Manager) Start(ctx context.Context, definition Definition, user string,
 	err := ErrNoPool
 	if definition.AutoCancel && ctx.Err() != nil {
 		err, candidates = errOwnerLeft, nil
+	} else if refusal := m.rt.CheckCaller(ctx); refusal != nil {
+		err, candidates = refusal, nil
 	}
 	for i, p := range candidates {
 		refusal := p.offer(h)

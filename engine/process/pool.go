@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/pooltop/pooltop/engine"
@@ -37,10 +38,20 @@ func (m *Manager) AddPool(id string, config Config) (*Pool, error) {
 	}
 	p := &Pool{manager: m, workers: workers, id: id, config: config, users: map[string]*watch.Usage{}}
 	p.executor = m.rt.Find(core.Pools, id).(core.Executor)
+	p.executor.OnRemoved(p.leaveManager)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.pools, m.byID[id] = append(m.pools, p), p
 	return p, nil
+}
+
+// leaveManager frees the identifier of a pool whose workers have terminated.
+func (p *Pool) leaveManager() {
+	m := p.manager
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.pools = slices.DeleteFunc(m.pools, func(other *Pool) bool { return other == p })
+	delete(m.byID, p.id)
 }
 
 // Configure changes the pool's settings at once. Raising Max starts queued

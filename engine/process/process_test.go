@@ -234,9 +234,36 @@ func TestAShutdownThatInterruptsEndsEveryHandle(t *testing.T) {
 	r.add("p", sized(1, 1, 2))
 	running, queued := r.start(r.takesAnHour(), "u", "p"), r.start(r.takesAnHour(), "u", "p")
 	_ = r.Pool("p").ShutdownNow(t.Context())
-	r.are("cancelled: cancelled by an interrupt, cancelled: cancelled: dropped by the pool's shutdown", running, queued)
 	if _, err := r.manager.Start(t.Context(), r.takesAnHour(), "u", "p"); err == nil || !strings.Contains(err.Error(), "shut down") {
 		t.Errorf("the next start gave %v", err)
+	}
+	r.are("cancelled: cancelled by an interrupt, cancelled: cancelled: dropped by the pool's shutdown", running, queued)
+}
+
+func TestATerminatedPoolFreesItsIdentifier(t *testing.T) {
+	r := newRig(t, clock.NewVirtual())
+	first := r.add("p", sized(1, 1, 2))
+	if err := r.Pool("p").Shutdown(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	second := r.add("p", sized(1, 1, 2))
+
+	if err := first.Rename("q"); err == nil {
+		t.Error("the terminated pool was renamed")
+	}
+	if pools := r.Snapshot().ProcessPools; len(pools) != 1 || r.manager.Pool("p") != second {
+		t.Errorf("the pools are %+v", pools)
+	}
+}
+
+func TestAStartWithADoneContextIsRefused(t *testing.T) {
+	r := newRig(t, clock.NewVirtual())
+	r.add(engine.DefaultPool, sized(1, 1, 2))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := r.manager.Start(ctx, r.takesAnHour(), "u"); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
 	}
 }
 
@@ -272,10 +299,8 @@ func TestTheLimitsHoldUnderConcurrentUse(t *testing.T) {
 		})
 	}
 	starters.Wait()
-	patient := sized(1, 0, 1)
-	patient.AwaitTermination = time.Minute
-	if err := errors.Join(pool.Configure(patient), r.Pool(engine.DefaultPool).Shutdown(t.Context())); err != nil {
-		t.Fatal(err)
+	for pool.Stats().Active.Value > 0 { // a cancelled process keeps its place until its body ends
+		runtime.Gosched()
 	}
 	if s := pool.Stats(); len(r.Snapshot().ProcessPools[0].Users) > 0 || s.Completed.Value+s.Cancelled.Value+s.Rejected.Value != 8*200 {
 		t.Errorf("places are still held, or a process was lost: %+v", r.Snapshot())

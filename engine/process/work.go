@@ -41,10 +41,10 @@ func (w *work) Settle(ctx context.Context, err error) {
 	switch status, _ := (*Handle)(w).Status(); {
 	case status.Final() || core.Caused(ctx, err):
 		w.outcome, w.problem = watch.ProcessCancelled, fmt.Errorf("%w by an interrupt", engine.ErrCancelled)
+		w.job.LogPanic(ctx, err)
 	case err != nil:
 		w.outcome = watch.ProcessFailed
-		w.manager.rt.LogError(ctx, "process failed",
-			"process", w.job.Target(), "user", w.user, "worker", core.ScopeOf(ctx).Thread().Ref().Name, "error", err)
+		w.manager.rt.LogFailure(ctx, "process failed", err, "process", w.job.Target(), "user", w.user)
 	}
 }
 
@@ -65,5 +65,8 @@ func (w *work) end(status watch.ProcessStatus, cause error) {
 	h.wake()
 }
 
-func (w *work) Deliver() {}
-func (w *work) Cancel()  { (*Handle)(w).Cancel() }
+// Deliver and Drop have nothing left to do after freed and dropped.
+func (w *work) Deliver()   {}
+func (w *work) Drop(error) {}
+
+func (w *work) Cancel() { (*Handle)(w).Cancel() }

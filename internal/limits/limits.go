@@ -55,6 +55,7 @@ var (
 	OrderBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
 	LineBytes      = Limit{256 << 20, "bytes in a line of a recording"}
 	UnreadEvents   = Limit{500_000, "events waiting to be written"}
+	MissingPools   = Limit{100, "remembered names of pools that do not exist"}
 	OpenFiles      = Limit{Of: "open files (ulimit -n)"}
 )
 

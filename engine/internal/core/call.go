@@ -137,6 +137,7 @@ func (c *Call) Fallback(ctx context.Context, fallback func(context.Context) erro
 		c.Publish(&watch.Event{Kind: watch.FallbackStarted, Thread: thread.Ref()})
 	}
 	err := Protect(ctx, fallback)
+	c.LogPanic(ctx, err)
 	if err == nil {
 		c.FallbackEnded(ctx, watch.Success, "")
 	} else {

@@ -47,6 +47,8 @@ type Work interface {
 	Deliver()
 	// Cancel is a request from outside to give the job up.
 	Cancel()
+	// Drop says that the job was thrown away, and will never run. No lock is held.
+	Drop(cause error)
 }
 
 // Phase is where a job is.
@@ -80,6 +82,17 @@ type Executor interface {
 	CarriesTenant() bool
 	// Holders is Resource.Holders for the job's result.
 	Holders(job *Job) (name string, list func() []int64)
+	// OnRemoved sets a function to call, under the executor's lock, once the pool has
+	// terminated and has left the runtime's registry.
+	OnRemoved(func())
+	// DropQueued drops the jobs that have not begun, because the runtime is closing.
+	DropQueued() Unfinished
+}
+
+// Unfinished counts the calls that a pool still had when its runtime was closed.
+type Unfinished struct {
+	Pool             string
+	Dropped, Running int
 }
 
 // A Parting is what a caller does about the work that it leaves.

@@ -12,6 +12,7 @@ type Routine struct {
 	Scope  Scope
 	Task   func(context.Context) error
 	// Done, if not nil, runs last on the same thread, with the task's error or panic.
+	// Without Done, that error is logged.
 	Done func(context.Context, error)
 }
 
@@ -25,7 +26,10 @@ func (rt *Runtime) Go(ctx context.Context, r *Routine, owner, name string, origi
 
 func (r *Routine) run() {
 	defer r.Thread.Exit()
-	if err := Protect(&r.Scope, r.Task); r.Done != nil {
+	err := Protect(&r.Scope, r.Task)
+	if r.Done != nil {
 		r.Done(&r.Scope, err)
+	} else if err != nil {
+		r.Thread.rt.LogFailure(&r.Scope, "task failed", err)
 	}
 }

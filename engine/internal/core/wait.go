@@ -11,7 +11,12 @@ import (
 )
 
 // ErrTimeout ends a wait that reached its time limit.
-var ErrTimeout = errors.New("timed out")
+var ErrTimeout error = timeoutError{}
+
+type timeoutError struct{}
+
+func (timeoutError) Error() string { return "timed out" }
+func (timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
 // A Wait describes one wait.
 type Wait struct {

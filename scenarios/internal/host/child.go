@@ -55,7 +55,8 @@ func startChild(program string, warn func(string)) (*child, error) {
 	c.relaying.Go(func() {
 		for log := bufio.NewReader(stderr); ; {
 			line, err := log.ReadString('\n')
-			if _, message, found := strings.Cut(line, " level=ERROR "); found && strings.HasPrefix(message, `msg="task`) {
+			if _, message, found := strings.Cut(line, " level=ERROR "); found && (strings.HasPrefix(message, `msg="task failed`) || strings.HasPrefix(message, `msg="task dropped`)) {
+				message, _, _ = strings.Cut(message, " stack=") // too long for a line of the run's log
 				warn("on the local host: " + strings.TrimSpace(message))
 			}
 			if err != nil {

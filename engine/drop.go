@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// The causes of a drop, beside a discard.
+var (
+	errEvicted     = fmt.Errorf("%w from the head of a full queue, to make room", ErrDropped)
+	errShutDownNow = fmt.Errorf("%w by the pool's shutdown", ErrDropped)
+	errClosed      = fmt.Errorf("%w because the engine was closed: %w", ErrDropped, clock.ErrHalted)
+)
+
+// A discard is the cause of dropping a new task, with the decision that found no room.
+type discard struct{ decision }
+
+func (d *discard) Error() string { return "dropped " + d.why() }
+func (d *discard) Unwrap() error { return ErrDropped }
+
+type droppedJob struct {
+	job   *core.Job
+	cause error
+}
+
+// drop throws away a job that has not begun. The pool's lock must be held, and must be
+// released by unlockAndTellDropped.
+func (p *Pool) drop(job *core.Job, cause error) {
+	p.queue.Remove(&job.Link)
+	if job.Phase == core.Over {
+		return
+	}
+	job.Phase = core.Over
+	p.ledger.Dropped++
+	job.NeverRan(watch.WorkDropped, cause.Error())
+	if job.Dropped != nil {
+		job.Dropped(cause.Error())
+	}
+	if !p.rt.ModelsJava() {
+		p.dropped = append(p.dropped, droppedJob{job, cause})
+	}
+}
+
+// dropUnstarted drops the queue, and the jobs whose workers are still starting.
+func (p *Pool) dropUnstarted(cause error) {
+	for job := range p.queue.All() {
+		p.drop(job, cause)
+	}
+	for w := range p.workers.All() {
+		if w.job != nil && w.job.Phase != core.Running {
+			p.drop(w.job, cause)
+		}
+	}
+}
+
+// unlockAndTellDropped releases the pool's lock, and then ends the futures of the jobs
+// that were dropped under it. A future's lock must not be taken under the pool's.
+func (p *Pool) unlockAndTellDropped() {
+	dropped := p.dropped
+	if dropped != nil {
+		p.dropped = nil // only then, so that the usual call does not write to this cache line
+	}
+	p.mu.Unlock()
+	for _, d := range dropped {
+		d.job.Work.Drop(d.cause)
+	}
+}
+
+func (x *executor) DropQueued() core.Unfinished {
+	p := (*Pool)(x)
+	p.mu.Lock()
+	defer p.unlockAndTellDropped()
+	droppedBefore := p.ledger.Dropped
+	p.dropUnstarted(errClosed)
+	if p.name() == watch.TimerPool {
+		return core.Unfinished{} // its jobs are the engine's own, and nobody's loss
+	}
+	lost := core.Unfinished{Pool: p.name(), Dropped: int(p.ledger.Dropped - droppedBefore)}
+	for range p.runningJobs() {
+		lost.Running++
+	}
+	return lost
+}
