@@ -9,7 +9,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
-	"github.com/muesli/termenv"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
@@ -33,9 +32,8 @@ func (s stepped) Snapshot() watch.Snapshot {
 // how to play it on.
 func busy(b *testing.B, workers, perSecond int, latency string) (_ tea.Model, playTo func(time.Duration)) {
 	b.Helper()
-	profile := lipgloss.ColorProfile()
-	b.Cleanup(func() { lipgloss.SetColorProfile(profile) })
-	lipgloss.SetColorProfile(termenv.TrueColor)
+	b.Setenv("TERM", "xterm-direct")
+	b.Setenv("NO_COLOR", "")
 	run, _ := parse(b, fmt.Sprintf(`
 backends: {data: {latency: %s}}
 pools: {query: {kind: hystrix, core: %d, queue: 5}}

@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -13,6 +14,7 @@ import (
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/scenarios"
 	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/ui/internal/theme"
 )
 
 const frameTime = 100 * time.Millisecond
@@ -71,6 +73,21 @@ func on(t *testing.T, nameOrYAML string, test func(*screen)) {
 	t.Helper()
 	onScreen(t, entries(t, nameOrYAML), ui.Options{}, test)
 }
+
+// unstyle removes the palettes' own escape sequences, and leaves any other for a test to find.
+var unstyle = func() *strings.Replacer {
+	var pairs []string
+	for _, light := range []bool{false, true} {
+		for _, look := range theme.NewPalette(light, os.Environ()) {
+			if look.Begin != "" {
+				pairs = append(pairs, look.Begin, "", look.End, "")
+			}
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}()
+
+func (s *screen) frame() string { return unstyle.Replace(s.model.View()) }
 
 func (s *screen) run(command tea.Cmd) {
 	if command != nil {
@@ -133,7 +150,7 @@ func (s *screen) keys(words string) *screen {
 // click clicks on the first place where the screen has that text.
 func (s *screen) click(text string) *screen {
 	s.Helper()
-	for y, line := range strings.Split(s.shows(text).model.View(), "\n") {
+	for y, line := range strings.Split(s.shows(text).frame(), "\n") {
 		if before, _, found := strings.Cut(line, text); found {
 			return s.send(tea.MouseMsg{X: ansi.StringWidth(before), Y: y, Button: tea.MouseButtonLeft})
 		}
@@ -144,7 +161,7 @@ func (s *screen) click(text string) *screen {
 func (s *screen) check(wanted bool, texts []string) *screen {
 	s.Helper()
 	for _, text := range texts {
-		if frame := s.model.View(); strings.Contains(frame, text) != wanted {
+		if frame := s.frame(); strings.Contains(frame, text) != wanted {
 			s.Fatalf("that the screen has %q should be %v:\n%s", text, wanted, frame)
 		}
 	}
@@ -156,7 +173,7 @@ func (s *screen) lacks(texts ...string) *screen { s.Helper(); return s.check(fal
 
 func (s *screen) fits() {
 	s.Helper()
-	frame := s.model.View()
+	frame := s.frame()
 	lines := strings.Split(frame, "\n")
 	for _, line := range lines {
 		if len(lines) > max(s.height, 1) || ansi.StringWidth(line) > s.width || strings.ContainsAny(line, "\x1b\a\r") {

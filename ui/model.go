@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"os"
 	"time"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -80,7 +81,7 @@ func newModel(entries []Entry, options Options) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{entries: entries, options: options, palette: theme.NewPalette(options.Light)}
+	m := &model{entries: entries, options: options, palette: theme.NewPalette(options.Light, os.Environ())}
 	m.begin(entries[0], playback)
 	return m, nil
 }

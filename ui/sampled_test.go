@@ -31,7 +31,7 @@ func onDumps(t *testing.T, pattern string, test func(*screen)) {
 func TestASeriesOfDumpsIsATimeline(t *testing.T) {
 	onDumps(t, "tomcat-jdk17-series-?.txt", func(s *screen) {
 		for _, size := range [][2]int{{80, 24}, {160, 48}} {
-			golden(s.T, filepath.Join("testdata", fmt.Sprintf("dumps-%dx%d.txt", size[0], size[1])), s.resize(size[0], size[1]).model.View()+"\n")
+			golden(s.T, filepath.Join("testdata", fmt.Sprintf("dumps-%dx%d.txt", size[0], size[1])), s.resize(size[0], size[1]).frame()+"\n")
 		}
 		s.keys("(").shows("DUMP 2.5s of 4.1s").keys("( (").shows("DUMP 0.0s").keys(") )").shows("DUMP 4.1s")
 		s.keys("3").shows("10 waiting", "> com.example.shop.Web$QuoteServlet.doGet").keys("/ implRead enter").lacks("10 waiting").shows("6 reading")

@@ -68,7 +68,7 @@ func TestGoldenScreens(t *testing.T) {
 			for _, size := range [][2]int{{80, 24}, {120, 36}} {
 				on(t, test.scenario, func(s *screen) {
 					s.resize(size[0], size[1]).wait(test.after).keys(test.keys)
-					golden(s.T, filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1])), s.model.View()+"\n")
+					golden(s.T, filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1])), s.frame()+"\n")
 				})
 			}
 		})
@@ -128,7 +128,7 @@ func TestASCIIHasNothingElse(t *testing.T) {
 	for _, name := range []string{"orphan-pileup", "queue-loader", "circuit-breaker"} {
 		onScreen(t, entries(t, name), ui.Options{ASCII: true}, func(s *screen) {
 			for _, keys := range []string{"", "2", "3", "4", "1 enter", "esc e 1", "esc esc ?", "esc p", "esc >", "G"} {
-				if frame := s.keys(keys).wait(2 * time.Second).model.View(); strings.ContainsFunc(frame, func(r rune) bool { return r > unicode.MaxASCII }) {
+				if frame := s.keys(keys).wait(2 * time.Second).frame(); strings.ContainsFunc(frame, func(r rune) bool { return r > unicode.MaxASCII }) {
 					s.Fatalf("after %q:\n%s", keys, frame)
 				}
 			}

@@ -19,7 +19,7 @@ func TestPauseStepAndSpeed(t *testing.T) {
 func TestRewindingShowsTheSameScreenAgain(t *testing.T) {
 	on(t, "slow-http", func(s *screen) {
 		below := func() string {
-			_, rest, _ := strings.Cut(s.wait(4*time.Second).model.View(), "\n")
+			_, rest, _ := strings.Cut(s.wait(4*time.Second).frame(), "\n")
 			top, _, _ := strings.Cut(rest, "Timeline")
 			return top
 		}

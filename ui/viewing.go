@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"os"
+
 	"github.com/pooltop/pooltop/ui/internal/sieve"
 	"github.com/pooltop/pooltop/ui/internal/theme"
 )
@@ -22,7 +24,7 @@ func (m *model) showAll() {
 
 func (m *model) switchTheme() {
 	m.options.Light = !m.options.Light
-	m.palette = theme.NewPalette(m.options.Light)
+	m.palette = theme.NewPalette(m.options.Light, os.Environ())
 }
 
 func (m *model) zoom(levels int) {

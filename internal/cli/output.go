@@ -65,12 +65,13 @@ func either(cmd *cobra.Command, name, first, second string, isSecond *bool, help
 
 // interactive reports whether to show the interface, rather than print.
 func (f *outputFlags) interactive(cmd *cobra.Command) bool {
-	return isTerminal(cmd.OutOrStdout()) && !f.headless && !f.json && !f.timeline
+	return canDrawOn(cmd.OutOrStdout()) && !f.headless && !f.json && !f.timeline
 }
 
-func isTerminal(w io.Writer) bool {
+// canDrawOn reports whether w is a terminal that can move its cursor.
+func canDrawOn(w io.Writer) bool {
 	file, isFile := w.(*os.File)
-	return isFile && term.IsTerminal(file.Fd())
+	return isFile && term.IsTerminal(file.Fd()) && os.Getenv("TERM") != "dumb"
 }
 
 func printResult[R any](out io.Writer, result R, asJSON bool, text func(R) string) error {

@@ -78,7 +78,7 @@ func (f *studyFlags) firstVariant() (first []watch.Change) {
 func conduct[R any](cmd *cobra.Command, f *studyFlags, run func(*study.Study) (R, error), text func(R) string) (R, error) {
 	// Runs keep little and make much garbage, and every collection holds up all the cores.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	bar := &progress{out: cmd.ErrOrStderr(), live: isTerminal(cmd.ErrOrStderr())}
+	bar := &progress{out: cmd.ErrOrStderr(), live: canDrawOn(cmd.ErrOrStderr())}
 	result, err := run(&study.Study{Seeds: f.seeds, Sized: bar.begin, Ran: bar.advance})
 	if bar.end(); err == nil {
 		err = printResult(cmd.OutOrStdout(), result, f.json, text)

@@ -1,0 +1,104 @@
+package theme
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// A shade has a chosen value for each depth of colour, because converting turns some reds
+// black. The zero shade is the terminal's own colour.
+type shade struct {
+	rgb     ansi.RGBColor
+	indexed ansi.IndexedColor
+	basic   ansi.BasicColor
+}
+
+func newShade(rgb uint32, indexed ansi.IndexedColor, basic ansi.BasicColor) shade {
+	return shade{ansi.RGBColor{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb)}, indexed, basic}
+}
+
+var onDark = [styles]shade{
+	Dim:       newShade(0x8a919e, 245, ansi.BrightBlack),
+	Faint:     newShade(0x565d6b, 240, ansi.BrightBlack),
+	Useful:    newShade(0x4d9df0, 75, ansi.BrightBlue),
+	UsefulAlt: newShade(0x3579c4, 32, ansi.Blue),
+	Orphan:    newShade(0xf08c2e, 208, ansi.Yellow),
+	Fallback:  newShade(0xb587f5, 141, ansi.BrightMagenta),
+	Queue:     newShade(0xd1ad2b, 178, ansi.BrightYellow),
+	Problem:   newShade(0xf2597f, 204, ansi.BrightRed),
+	Good:      newShade(0x2fb8a6, 37, ansi.Cyan),
+}
+
+var onLight = [styles]shade{
+	Dim:       newShade(0x596170, 241, ansi.BrightBlack),
+	Faint:     newShade(0xa3aab7, 248, ansi.BrightBlack),
+	Useful:    newShade(0x1565c0, 26, ansi.Blue),
+	UsefulAlt: newShade(0x4a8bd6, 68, ansi.BrightBlue),
+	Orphan:    newShade(0xc25400, 166, ansi.Yellow),
+	Fallback:  newShade(0x7b3fc9, 92, ansi.Magenta),
+	Queue:     newShade(0x8a6d00, 94, ansi.Yellow),
+	Problem:   newShade(0xc81e4e, 161, ansi.Red),
+	Good:      newShade(0x00796b, 30, ansi.Cyan),
+}
+
+// foreground returns the style that sets this colour, which is empty without colours.
+func (s shade) foreground(profile colorprofile.Profile) ansi.Style {
+	switch {
+	case s == shade{}:
+		return nil
+	case profile == colorprofile.TrueColor:
+		return ansi.Style{}.ForegroundColor(s.rgb)
+	case profile == colorprofile.ANSI256:
+		return ansi.Style{}.ForegroundColor(s.indexed)
+	case profile == colorprofile.ANSI:
+		return ansi.Style{}.ForegroundColor(s.basic)
+	default:
+		return nil
+	}
+}
+
+// A Palette holds the escape sequences around each style, so that drawing a frame
+// formats none. The zero value draws plain text.
+type Palette [styles]struct{ Begin, End string }
+
+// NewPalette returns the palette for a dark or light background, in the colours of the
+// terminal that environ describes, as os.Environ does. Bold and reverse never depend on
+// the terminal, because the selection and the prompt's cursor need them.
+func NewPalette(light bool, environ []string) *Palette {
+	shades := &onDark
+	if light {
+		shades = &onLight
+	}
+	profile := colorprofile.Env(environ)
+	if slices.ContainsFunc(environ, setsNoColor) {
+		profile = colorprofile.ASCII
+	}
+	var looks [styles]ansi.Style
+	for style, colour := range shades {
+		looks[style] = colour.foreground(profile)
+	}
+	looks[Strong] = ansi.Style{}.Bold()
+	looks[Selected] = ansi.Style{}.Reverse(true)
+	looks[Key] = shades[Useful].foreground(profile).Bold()
+	looks[Brand] = shades[Useful].foreground(profile).Bold().Reverse(true)
+	looks[Alert] = shades[Orphan].foreground(profile).Bold()
+	looks[Problem] = looks[Problem].Bold()
+
+	var palette Palette
+	for style, look := range looks {
+		if len(look) > 0 {
+			palette[style].Begin = look.String()
+			palette[style].End = ansi.ResetStyle
+		}
+	}
+	return &palette
+}
+
+// setsNoColor follows no-color.org, where any value counts. colorprofile takes only true ones.
+func setsNoColor(variable string) bool {
+	value, found := strings.CutPrefix(variable, "NO_COLOR=")
+	return found && value != ""
+}
