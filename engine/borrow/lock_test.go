@@ -29,11 +29,11 @@ func inATask(t *testing.T, task func(ctx context.Context, e *engine.Engine, lock
 
 func TestALockExcludesTheGoroutinesOfOneTask(t *testing.T) {
 	count := 0
-	increment := func(context.Context) error {
+	increment := func(ctx context.Context) error {
 		before := count
 		runtime.Gosched()
 		count = before + 1
-		return nil
+		return ctx.Err()
 	}
 	inATask(t, func(ctx context.Context, _ *engine.Engine, lock *borrow.Lock) error {
 		var adders sync.WaitGroup

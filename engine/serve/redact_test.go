@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -19,7 +20,7 @@ import (
 	"github.com/pooltop/pooltop/internal/bearer"
 )
 
-var errSecret = errors.New("Get \"https://api.example/x?key=SECRET\": EOF \u009b")
+var errSecret = &url.Error{Op: "Get", URL: "https://api.example/x?key=SECRET", Err: errors.New("EOF \u009b")}
 
 // failInEveryWay gives errSecret to a task, a command, a fallback, a process and a loader.
 func failInEveryWay(ctx context.Context, e *engine.Engine) {

@@ -21,9 +21,10 @@ import (
 type attachFlags struct {
 	outputFlags
 	attach.Options
-	headers                   credentials
-	prometheus, match, record string
-	duration                  time.Duration
+	headers           credentials
+	prometheus, match string
+	record            recordFlags
+	duration          time.Duration
 }
 
 func newAttach() *cobra.Command {
@@ -47,7 +48,7 @@ func newAttach() *cobra.Command {
 	flags.Var(positive(&f.Every, time.Second), "every", "leave at least `TIME` between samples")
 	declareTimeout(cmd, &f.Timeout)
 	flags.Var(positive(&f.duration, 0), "duration", "stop after `TIME`")
-	flags.StringVar(&f.record, "record", "", "write a recording to `FILE`, for pooltop replay")
+	f.record.declare(cmd)
 	f.declareForView(cmd)
 	return cmd
 }

@@ -15,13 +15,16 @@ import (
 
 // show runs a scenario in the interface, with the built-in ones in its picker. If
 // the user quits on a run that has ended by itself, that run decides the exit code.
-func (f *runFlags) show(ctx context.Context, file *saves, recorder *record.Recorder) error {
+func (f *runFlags) show(ctx context.Context, file *saves, recordings *record.Series) error {
 	all, err := builtIns()
 	if err != nil {
 		return err
 	}
 	var showingFile atomic.Bool
-	stage, first := &playback.Stage{Footprint: procstat.NewMeter(os.Getpid()).Read, Recorder: recorder, OnRun: f.showcase.show}, file.latest.Load()
+	first := file.latest.Load()
+	stage := &playback.Stage{
+		Footprint: procstat.NewMeter(os.Getpid()).Read, Recordings: recordings, OnRun: f.showcase.show,
+	}
 	entry := func(s *scenarios.Scenario) ui.Entry {
 		return ui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(clock string) (ui.Playback, error) {
 			version, options := s, f.options
@@ -51,7 +54,7 @@ func (f *runFlags) show(ctx context.Context, file *saves, recorder *record.Recor
 			file.apply(nil)
 		}
 	})()
-	if err := cmp.Or(ui.Run(ctx, entries, f.look), stage.RecordingErr()); err != nil {
+	if err := cmp.Or(ui.Run(ctx, entries, f.look), recordings.Err()); err != nil {
 		return err
 	}
 	if last := stage.Current(); last.Outcome() != nil {

@@ -10,17 +10,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
 type runFlags struct {
 	outputFlags
-	options        scenarios.Options
-	overrides      []watch.Change
-	watch          bool
-	record, listen string
-	showcase       *showcase
+	options   scenarios.Options
+	overrides []watch.Change
+	watch     bool
+	record    recordFlags
+	listen    string
+	showcase  *showcase
 }
 
 func newRun() *cobra.Command {
@@ -51,7 +51,7 @@ func (f *runFlags) declare(cmd *cobra.Command) {
 	flags.Func("seed", "seed the randomness with `N`", func(n string) error { return flags.Set("set", "seed="+n) })
 	flags.Func("duration", "stop the arrivals after `TIME`", func(d string) error { return flags.Set("set", "duration="+d) })
 	flags.BoolVar(&f.watch, "watch", false, "apply the file's settings each time it is saved")
-	flags.StringVar(&f.record, "record", "", "write a recording to `FILE`, for pooltop replay")
+	f.record.declare(cmd)
 	flags.StringVar(&f.listen, "listen", "", "serve the run at `ADDR`, for pooltop attach and Prometheus")
 	f.outputFlags.declare(cmd)
 	flags.BoolVar(&f.options.Calls, "calls", false, "add every call to the JSON report")
@@ -84,7 +84,7 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 	for _, warning := range file.latest.Load().Warnings() {
 		cmd.PrintErrln(warning)
 	}
-	if (f.options.Calls || f.options.Sample != 0) && !f.json && f.record == "" {
+	if (f.options.Calls || f.options.Sample != 0) && !f.json && f.record.path == "" {
 		cmd.PrintErrln("warning: calls and samples are printed only with --json")
 	}
 	if f.listen != "" {
@@ -94,16 +94,15 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 		defer f.showcase.close()
 		cmd.PrintErrf("listening on http://%s\n", f.showcase.listener.Addr())
 	}
-	var recorder *record.Recorder
-	if f.record != "" {
-		if recorder, err = record.Create(f.record); err != nil {
-			return err
-		}
+	recordings, err := f.record.open()
+	if err != nil {
+		return err
 	}
 	if f.interactive(cmd) {
-		err = f.show(cmd.Context(), file, recorder)
+		err = f.show(cmd.Context(), file, recordings)
+		nameRecordings(cmd, recordings)
 	} else {
-		err = f.print(cmd.Context(), file, recorder, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		err = f.print(cmd.Context(), file, recordings.Next(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 	}
 	if errors.Is(err, errUnmet) && len(f.overrides) > 0 {
 		return fmt.Errorf("%w\nThe expectations describe the scenario as written. If it shows an outage, your change may have cured it", err)
@@ -113,7 +112,7 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 
 // logger is silent under the interface, whose own log tells of each change.
 func (f *runFlags) logger(cmd *cobra.Command) *slog.Logger {
-	if f.interactive(cmd) && isTerminal(cmd.ErrOrStderr()) {
+	if f.interactive(cmd) && canDrawOn(cmd.ErrOrStderr()) {
 		return slog.New(slog.DiscardHandler)
 	}
 	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))

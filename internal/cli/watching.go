@@ -17,7 +17,6 @@ import (
 	"github.com/pooltop/pooltop/internal/attach/threads"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
-	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/ui"
 )
 
@@ -25,31 +24,29 @@ const watchingStory = "This is another process. What pooltop cannot know of it r
 	"inferred from outside is only suspected. Press w to draft a scenario from its pools, and try a new size there first."
 
 // watch shows or prints a target until the user or --duration stops it.
-func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) (err error) {
+func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
 	ctx, stop := context.WithTimeout(cmd.Context(), cmp.Or(f.duration, clock.Forever))
 	defer stop()
-	var recorder *record.Recorder
-	if f.record != "" {
-		if recorder, err = record.Create(f.record); err != nil {
-			return err
-		}
-		defer func() { err = cmp.Or(err, recorder.End(nil, nil)) }()
+	recordings, err := f.record.open()
+	if err != nil {
+		return err
 	}
-	first := playback.Watch(target, recorder)
 	if !f.interactive(cmd) {
-		return f.print(ctx, cmd.OutOrStdout(), first)
+		watched := playback.Watch(target, recordings.Next())
+		err = f.print(ctx, cmd.OutOrStdout(), watched)
+		watched.Close()
+		return cmp.Or(err, recordings.Err())
 	}
-	return ui.Run(ctx, []ui.Entry{{Name: target.Name, Story: watchingStory, Open: func(string) (ui.Playback, error) {
-		next := cmp.Or(first, playback.Watch(target, nil))
-		first = nil
-		return next.Playback(), nil
-	}}}, f.look)
+	defer nameRecordings(cmd, recordings)
+	open := func(string) (ui.Playback, error) { return playback.Watch(target, recordings.Next()).Playback(), nil }
+	err = ui.Run(ctx, []ui.Entry{{Name: target.Name, Story: watchingStory, Open: open}}, f.look)
+	return cmp.Or(err, recordings.Err())
 }
 
 // print gives up on a target only if that has never answered, or if it was asked for just
 // one snapshot. That one waits until it is known whether a read has outlasted --timeout.
 func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playback.Watched) (err error) {
-	once, answered, told := f.duration == 0 && f.record == "", false, ""
+	once, answered, told := f.duration == 0 && f.record.path == "", false, ""
 	tell := func(s *watch.Snapshot) error {
 		gap := strings.Repeat("\n", min(len(told), 1))
 		return printResult(out, printer.NewView(s, watched.Past()), f.json, func(v *printer.View) string { return gap + printer.ViewText(v) })

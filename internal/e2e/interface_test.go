@@ -7,6 +7,8 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -42,6 +44,39 @@ func TestASignalRestoresTheTerminal(t *testing.T) {
 		s.sees(`q quit`)
 		_ = s.cmd.Process.Signal(signal)
 		s.exitsRestored(0)
+	}
+}
+
+func TestADumbTerminalGetsText(t *testing.T) {
+	t.Parallel()
+	cmd := exec.Command(binary, "run", "hystrix-timeout", "--clock", "virtual")
+	cmd.Env = []string{"TERM=dumb"}
+	s := startInTerminal(t, cmd)
+	s.until("the log", func() bool { return bytes.Contains(s.raw, []byte("execute command")) })
+	s.exitsRestored(0)
+	if bytes.Contains(s.raw, []byte("\x1b")) {
+		t.Errorf("it sent escape sequences: %q", s.raw)
+	}
+}
+
+func TestARestartGoesOnInANumberedRecording(t *testing.T) {
+	t.Parallel()
+	cmd := exec.Command(binary, "run", "orphan-pileup", "--record", "outage.jsonl")
+	cmd.Dir = t.TempDir()
+	s := startInTerminal(t, cmd)
+	s.sees(`q quit`)
+	s.press("r?")
+	s.sees(`An orphan is a worker`)
+	s.press("q")
+	s.sees(`Recorded to outage.jsonl, outage-2.jsonl`)
+	s.exitsRestored(0)
+
+	for _, name := range []string{"outage.jsonl", "outage-2.jsonl"} {
+		replay := startProgram(t, nil, "replay", filepath.Join(cmd.Dir, name))
+		replay.exits(0)
+		if strings.Contains(replay.said, "cut short") {
+			t.Error(replay.said)
+		}
 	}
 }
 

@@ -41,7 +41,7 @@ func startInTerminal(t *testing.T, cmd *exec.Cmd) *terminal {
 	}
 	s.resize(80, 24)
 	s.firstMode, _ = term.GetState(s.tty.Fd())
-	cmd.Env = append(cmd.Env, "TERM=xterm-256color")
+	cmd.Env = append([]string{"TERM=xterm-256color"}, cmd.Env...) // the last value of a name counts
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = s.tty, s.tty, s.tty, &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)

@@ -19,25 +19,16 @@ import (
 type Stage struct {
 	// Footprint measures this process.
 	Footprint func() watch.Footprint
-	// Recorder, if not nil, is for the first run only.
-	Recorder *record.Recorder
+	// Recordings, if not nil, gets every run.
+	Recordings *record.Series
 	// OnRun, if not nil, is told of each run as it begins.
 	OnRun func(watch.Source)
 
-	recordingErr atomic.Pointer[error]
-	current      atomic.Pointer[Live]
+	current atomic.Pointer[Live]
 }
 
 // Current returns the run that was opened last.
 func (s *Stage) Current() *Live { return s.current.Load() }
-
-// RecordingErr returns what went wrong with the recording, once that has ended.
-func (s *Stage) RecordingErr() error {
-	if err := s.recordingErr.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
 
 // Open starts a run for the interface.
 func (s *Stage) Open(scenario *scenarios.Scenario, options scenarios.Options) (ui.Playback, error) {
@@ -55,9 +46,11 @@ func (s *Stage) Open(scenario *scenarios.Scenario, options scenarios.Options) (u
 func (s *Stage) adopt(scenario *scenarios.Scenario, run *scenarios.Run, options scenarios.Options) *Live {
 	l := &Live{Run: run, Scenario: scenario, stage: s, options: options, observed: Observe(run)}
 	l.closed, l.close = context.WithCancel(context.Background())
-	if s.current.Swap(l) == nil && s.Recorder != nil {
-		l.recorder, l.observed = s.Recorder, Observe(run, s.Recorder)
-		Record(s.Recorder, scenario, run, options)
+	s.current.Store(l)
+	l.recorder = s.Recordings.Next()
+	if l.recorder != nil {
+		l.observed = Observe(run, l.recorder)
+		Record(l.recorder, scenario, run, options)
 	}
 	if s.OnRun != nil {
 		s.OnRun(run)
@@ -120,8 +113,8 @@ func (l *Live) play(drive func()) {
 }
 
 func (l *Live) endRecording(report *scenarios.Report) {
-	if l.recorder != nil && l.stage.recordingErr.Load() == nil {
-		l.stage.recordingErr.Store(new(l.recorder.End(report, l.Err())))
+	if l.recorder != nil {
+		_ = l.recorder.End(report, l.Err()) // the series keeps the error
 	}
 }
 

@@ -23,7 +23,7 @@ type Watched struct {
 	close   context.CancelFunc
 }
 
-// Watch begins to record a target, if there is a recorder. Whoever made that ends it.
+// Watch begins to record a target, if there is a recorder. Close ends the recording.
 func Watch(target probe.Target, recorder *record.Recorder) *Watched {
 	w := &Watched{Watcher: probe.NewWatcher(target), target: target, recorder: recorder}
 	w.closed, w.close = context.WithCancel(context.Background())
@@ -64,6 +64,9 @@ func (w *Watched) Close() {
 	w.close()
 	w.playing.Lock()
 	defer w.playing.Unlock()
+	if w.recorder != nil {
+		_ = w.recorder.End(nil, nil) // the recorder keeps its own error
+	}
 }
 
 // Snapshot implements watch.Source.

@@ -37,7 +37,7 @@ func recorded(t testing.TB, name string) ([]byte, []watch.Event) {
 	t.Helper()
 	scenario, run := start(t, name)
 	path := filepath.Join(t.TempDir(), "run.jsonl")
-	recorder, err := record.Create(path)
+	recorder, err := record.Create(path, false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,12 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/escape"
 	"github.com/pooltop/pooltop/internal/limits"
 	"github.com/pooltop/pooltop/scenarios"
 )
@@ -27,10 +27,11 @@ const (
 // file is whole up to there, and the run goes on. It is safe for concurrent use.
 type Recorder struct {
 	mu      sync.Mutex
-	file    *os.File
+	file    *os.File // nil if it could not be created
 	out     *bufio.Writer
 	encoder *json.Encoder
 	err     error
+	ended   bool
 
 	source watch.Source
 	feed   *watch.Feed
@@ -40,28 +41,16 @@ type Recorder struct {
 	threads, news int // in it, and events since
 }
 
-// Create opens the file, which may replace a recording but nothing else.
-func Create(path string) (*Recorder, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !isRecording(path) {
-		return nil, fmt.Errorf("%s: it exists and is not a recording, so --record leaves it alone", path)
-	}
-	file, err := os.Create(path)
+// Create returns a recorder for a new file, which it locks until End. If the file has
+// contents and replace is false, the error matches fs.ErrExist.
+func Create(path string, replace bool) (*Recorder, error) {
+	file, err := createFile(path, replace)
 	if err != nil {
 		return nil, err
 	}
 	r := &Recorder{file: file, out: bufio.NewWriterSize(file, 1<<16)}
-	r.encoder = json.NewEncoder(r.out)
+	r.encoder = escape.NewJSONEncoder(r.out)
 	return r, nil
-}
-
-func isRecording(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 100))
-	return bytes.Contains(start, []byte(`"`+formatName+`"`))
 }
 
 // Begin starts to follow a source, which keeps up to backlog events between calls of Catch.
@@ -77,6 +66,9 @@ func (r *Recorder) Begin(source watch.Source, header Header, backlog int) {
 func (r *Recorder) Catch(now time.Duration, settled bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.ended {
+		return nil
+	}
 	r.drain()
 	if age := now - r.lastAt; settled && (age >= slowest || age >= quickest && r.news >= r.threads/8) {
 		r.snapshot()
@@ -131,10 +123,19 @@ func (r *Recorder) Err() error {
 	return fmt.Errorf("the recording stops at %s: %w", watch.Brief(r.lastAt), r.err)
 }
 
-// End writes the source's last state and its report, if it has one, with the limit that stopped it if
-// one did, and closes the file.
+// End writes the source's last state and its report, if it has one, with the limit that
+// stopped it if one did, and closes the file. Only the first call writes.
 func (r *Recorder) End(report *scenarios.Report, limit error) error {
+	r.writeEnd(report, limit)
+	return r.Err()
+}
+
+func (r *Recorder) writeEnd(report *scenarios.Report, limit error) {
 	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ended || r.file == nil {
+		return
+	}
 	r.snapshot()
 	last := line{At: r.lastAt, Report: report, End: report == nil}
 	if limit != nil {
@@ -142,6 +143,7 @@ func (r *Recorder) End(report *scenarios.Report, limit error) error {
 	}
 	r.write(last)
 	r.fail(errors.Join(r.out.Flush(), r.file.Close()))
-	r.mu.Unlock()
-	return r.Err()
+	r.feed.Close()
+	// A Series keeps its recorders, which must not keep their runs in memory.
+	r.ended, r.source, r.feed, r.last = true, nil, nil, nil
 }
