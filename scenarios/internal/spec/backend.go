@@ -37,7 +37,8 @@ func (b *Backend) fields() []field {
 		bind("capacity", limit, &b.Capacity, "Requests served at once. The rest wait, even after their client has left.").onlyIf(builtIn),
 		bind("read_timeout", duration, &b.ReadTimeout, "The client's limit. Reaching it fails the step."),
 		bind("cancellable", flag, &b.Cancellable, "True is a client that an interrupt stops. False is a blocking socket read."),
-		bind("url", webAddress, &b.URL, "Your own server in place of the built-in one. Real clock only.").beforeStart(),
+		bind("url", webAddress, &b.URL, "Your own server in place of the built-in one. Real clock only.").
+			beforeStart().asURL(),
 	}
 }
 
@@ -47,7 +48,7 @@ var webAddress = scalar(kind{"url", matching(`^https?://`)}, "an address such as
 		if u == nil {
 			return ""
 		}
-		return u.Redacted()
+		return u.String()
 	})
 
 func parseURL(s string) (*url.URL, error) {

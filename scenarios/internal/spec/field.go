@@ -81,6 +81,8 @@ type field struct {
 	frozen bool
 	// inert keys have no effect, given the entity's other keys.
 	inert bool
+	// isURL keys may hold a secret.
+	isURL bool
 	// rivals are the keys that setting this one by path replaces.
 	rivals []string
 }
@@ -102,6 +104,16 @@ func bind[T any](key string, c *codec[T], value *T, help string) field {
 func (f field) beforeStart() field             { f.frozen = true; return f }
 func (f field) onlyIf(applies bool) field      { f.inert = !applies; return f }
 func (f field) insteadOf(keys ...string) field { f.rivals = keys; return f }
+
+func (f field) asURL() field { f.isURL = true; return f }
+
+// shown returns the value as a user may be shown it.
+func (f field) shown() string {
+	if f.isURL {
+		return redact(f.format())
+	}
+	return f.format()
+}
 
 func findField(fields []field, key string) (field, bool) {
 	i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key) })

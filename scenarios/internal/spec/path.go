@@ -22,7 +22,8 @@ type Assignment struct {
 func Assignments(changes []watch.Change) []Assignment {
 	all := make([]Assignment, len(changes))
 	for i, c := range changes {
-		all[i] = Assignment{Path: strings.TrimSpace(c.Path), value: valueOf(c.Value), at: Position{Source: c.Path + "=" + c.Value}}
+		at := Position{Source: redact(c.Path) + "=" + redact(c.Value)}
+		all[i] = Assignment{Path: strings.TrimSpace(c.Path), value: valueOf(c.Value), at: at}
 		if c.Reset {
 			all[i].value = resetNode()
 		}
@@ -129,9 +130,9 @@ func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems
 
 func (e *Edit) describe(f field) string {
 	if e.address.hidden() {
-		return fmt.Sprintf("%s=%s on line %d", f.key, f.format(), e.entity.entry().Pos.Line)
+		return fmt.Sprintf("%s=%s on line %d", f.key, f.shown(), e.entity.entry().Pos.Line)
 	}
-	return e.address.path(f.key) + "=" + f.format()
+	return e.address.path(f.key) + "=" + f.shown()
 }
 
 func splitPath(path string) (where address, key string) {
@@ -170,7 +171,7 @@ func (s *Scenario) Settings(running bool) (all []watch.Setting) {
 		for _, f := range e.fields() {
 			if (!f.frozen || !running) && !f.inert && !a.hidden() {
 				all = append(all, watch.Setting{
-					Path: a.path(f.key), Type: f.kind.name, Value: f.format(), Help: f.help, Default: !e.entry().Given(f.key),
+					Path: a.path(f.key), Type: f.kind.name, Value: f.shown(), Help: f.help, Default: !e.entry().Given(f.key),
 				})
 			}
 		}

@@ -93,5 +93,5 @@ func (p *Problems) Err() error {
 	return errors.New(strings.Join(p.Lines(), "\n"))
 }
 
-// quote keeps a huge value from swamping its message.
-func quote(text string) string { return fmt.Sprintf("%.80q", text) }
+// quote shows a value in a message, without the secrets of a URL, and cut short if it is huge.
+func quote(text string) string { return fmt.Sprintf("%.80q", redact(text)) }
