@@ -3,5 +3,5 @@
 //
 // [Load] reads a file or a built-in scenario. [Scenario.Start] begins a [Run],
 // which is a watch.Source and moves on as it is stepped. [Run.Report] sums it up,
-// and [Scenario.Check] holds that against what the scenario expects.
+// with its findings and a verdict on each thing that the scenario expects.
 package scenarios

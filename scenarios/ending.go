@@ -128,7 +128,7 @@ func (e *ending) after(progress clock.Progress, changes *script) string {
 
 // workIsLeft does not count a leaked slot, or a server's work for a client that has left.
 func (e *ending) workIsLeft() bool {
-	return anyFrom(e.world.loads, &e.busyLoad, func(l *load.Load) bool { return unfinished(l.Describe()) > 0 }) ||
+	return anyFrom(e.world.loads, &e.busyLoad, (*load.Load).Busy) ||
 		anyFrom(e.world.allPools(), &e.busyPool, func(p anyPool) bool { return isBusy(p.Stats()) }) ||
 		anyFrom(e.world.loaders, &e.busyLoader, func(l *loader.Loader) bool { return l.Stats().Live > 0 }) ||
 		e.timersAreBusy()
@@ -151,5 +151,3 @@ func (e *ending) timersAreBusy() bool {
 }
 
 func isBusy(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Active.Value > 0 }
-
-func unfinished(l watch.Load) int64 { return l.Requests - l.OK - l.Failed }

@@ -18,9 +18,15 @@ type Verdict struct {
 	// Got is the value at Path as encoding/json decodes it, or nil if there is none.
 	Got  any  `json:"got"`
 	Held bool `json:"held"`
+	// Implied is true for the verdict that a run did not finish, which the scenario does not spell out.
+	Implied bool `json:"implied,omitzero"`
 }
 
 // Check returns a verdict for each of the scenario's expectations, in order.
+//
+// Expectations say nothing of work that was never done. So a failed verdict on ended_by follows
+// them if the run was stopped early, or if it left work unfinished and no expectation names
+// ended_by or unfinished.
 func (s *Scenario) Check(report *Report) []Verdict {
 	verdicts := []Verdict{}
 	if len(s.spec.Expect) == 0 {
@@ -34,7 +40,29 @@ func (s *Scenario) Check(report *Report) []Verdict {
 		}
 		verdicts = append(verdicts, Verdict{Path: e.Path, Want: e.Text, Got: got, Held: e.Holds(got) && (found || e.Want == nil)})
 	}
+	if !s.acceptsEnding(report.EndedBy) {
+		verdicts = append(verdicts, Verdict{Path: "ended_by", Want: byDone, Got: report.EndedBy, Implied: true})
+	}
 	return verdicts
+}
+
+// acceptsEnding reports whether the expectations alone may judge a run that ended in this way.
+func (s *Scenario) acceptsEnding(by string) bool {
+	switch by {
+	case byDone:
+		return true
+	case byDrain, byStuck:
+		return slices.ContainsFunc(s.spec.Expect, coversUnfinishedWork)
+	default:
+		return slices.ContainsFunc(s.spec.Expect, func(e spec.Expectation) bool {
+			return e.About("ended_by") && e.Operator == "=" && e.Want == by
+		})
+	}
+}
+
+func coversUnfinishedWork(e spec.Expectation) bool {
+	const unfinished = string(watch.Unfinished)
+	return e.About("ended_by") || strings.HasSuffix(strings.ToLower(e.Path), "."+unfinished) || e.Want == unfinished
 }
 
 // asTree gives paths exactly the names that the JSON has.

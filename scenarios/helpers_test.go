@@ -9,7 +9,6 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/cli"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -55,9 +54,7 @@ func start(t testing.TB, s *scenarios.Scenario, options scenarios.Options) *scen
 func finish(t testing.TB, run *scenarios.Run) *scenarios.Report {
 	t.Helper()
 	run.Finish(t.Context())
-	report, last := run.Report(), run.Snapshot()
-	report.Findings = findings.Of(&last)
-	return report
+	return run.Report()
 }
 
 // check runs a scenario to its end, and holds it to its own expectations.

@@ -27,22 +27,25 @@ type Report struct {
 	Backends map[string]BackendReport `json:"backends"`
 	Loaders  map[string]LoaderReport  `json:"loaders"`
 
-	// Findings is for the caller to fill, from the run's last snapshot, and
-	// Expectations from [Scenario.Check].
-	Findings     []watch.Finding `json:"findings"`
-	Expectations []Verdict       `json:"expectations"`
+	// Findings says what went wrong, causes before their symptoms.
+	Findings []watch.Finding `json:"findings"`
+	// Expectations holds the verdicts of [Scenario.Check].
+	Expectations []Verdict `json:"expectations"`
 
 	Calls   []CallReport `json:"calls,omitzero"`
 	Samples []Sample     `json:"samples,omitzero"`
 }
 
-// A LoadReport counts a load's requests. One answered by a fallback is both OK and Degraded.
+// A LoadReport counts a load's requests. A request answered by a fallback is both OK and Degraded.
+// An unfinished request counts in FailedShare, and in each percentile at its age when the run ended.
 type LoadReport struct {
-	Requests    int64               `json:"requests"`
-	OK          int64               `json:"ok"`
-	Degraded    int64               `json:"degraded"`
-	Failed      int64               `json:"failed"`
-	Unfinished  int64               `json:"unfinished"`
+	Requests   int64 `json:"requests"`
+	OK         int64 `json:"ok"`
+	Degraded   int64 `json:"degraded"`
+	Failed     int64 `json:"failed"`
+	Unfinished int64 `json:"unfinished"`
+	// Dropped counts the tasks of these requests that were thrown away. Such a request may still be OK.
+	Dropped     int64               `json:"dropped"`
 	FailedShare float64             `json:"failed_share"`
 	P50         watch.Maybe[Millis] `json:"p50_ms"`
 	P99         watch.Maybe[Millis] `json:"p99_ms"`

@@ -5,16 +5,18 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
 )
 
 const reportVersion = 1
 
-// Report sums up a run. It stops one that has not ended.
+// Report sums up a run, with its findings and verdicts. It stops a run that has not ended.
 func (r *Run) Report() *Report {
 	r.Stop()
 	last := r.Snapshot()
 	report := r.tally.report(&last)
 	report.Seed, report.EndedBy = r.seed, last.Ending.By
+	report.Expectations = r.scenario.Check(report)
 	return report
 }
 
@@ -25,6 +27,7 @@ func ReportOf(last *watch.Snapshot, events iter.Seq[*watch.Event]) *Report {
 	for e := range events {
 		t.count(e)
 	}
+	t.countUnfinished(last)
 	report := t.report(last)
 	report.EndedBy = last.Ending.By
 	return report
@@ -35,7 +38,7 @@ func (t *tally) report(s *watch.Snapshot) *Report {
 		Version: reportVersion, Scenario: s.Name, Clock: s.Clock, Elapsed: millis(s.At),
 		Loads: map[string]LoadReport{}, Pools: map[string]PoolReport{},
 		Commands: map[string]CommandReport{}, Backends: map[string]BackendReport{}, Loaders: map[string]LoaderReport{},
-		Findings: []watch.Finding{}, Expectations: []Verdict{}, Samples: t.samples,
+		Findings: findings.Of(s), Expectations: []Verdict{}, Samples: t.samples,
 	}
 	for _, l := range s.Loads {
 		report.Loads[l.Name] = t.loadReport(l)
@@ -70,9 +73,11 @@ func (t *tally) report(s *watch.Snapshot) *Report {
 }
 
 func (t *tally) loadReport(l watch.Load) LoadReport {
+	unfinished := l.Requests - l.OK - l.Failed
 	return LoadReport{
-		Requests: l.Requests, OK: l.OK, Degraded: l.Degraded, Failed: l.Failed, Unfinished: unfinished(l),
-		FailedShare: share(l.Failed, l.Requests),
+		Requests: l.Requests, OK: l.OK, Degraded: l.Degraded, Failed: l.Failed, Unfinished: unfinished,
+		Dropped:     l.Dropped,
+		FailedShare: share(l.Failed+unfinished, l.Requests),
 		P50:         t.latencies.percentile(l.Name, 0.5),
 		P99:         t.latencies.percentile(l.Name, 0.99),
 		Max:         t.latencies.percentile(l.Name, 1),

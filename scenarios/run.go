@@ -133,6 +133,7 @@ func (r *Run) end(by string) {
 	last := r.snapshot()
 	last.Ending = &watch.Ending{By: by}
 	r.tally.close()
+	r.tally.countUnfinished(&last)
 	r.final.Store(&last)
 	r.world.close()
 }

@@ -30,7 +30,7 @@ func newTally(w *world, keepCalls bool, sampleEvery time.Duration) *tally {
 		world: w, keepCalls: keepCalls, interval: sampleEvery,
 		latencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{},
 	}
-	kinds := []watch.EventKind{watch.WorkStarted, watch.RequestEnded}
+	kinds := []watch.EventKind{watch.WorkStarted, watch.WorkEnded, watch.RequestEnded}
 	if keepCalls {
 		kinds = nil
 	}
@@ -47,6 +47,27 @@ func (t *tally) catchUp() {
 	events, _ := t.feed.Read()
 	for i := range events {
 		t.count(&events[i])
+		if events[i].Work == watch.WorkDropped {
+			t.countDropped(events[i].Origin)
+		}
+	}
+}
+
+// countDropped tells a load of a dropped task, which the request that submitted it never hears of.
+func (t *tally) countDropped(origin watch.Origin) {
+	if l := t.world.loadOf[origin.Load]; l != nil {
+		l.CountDropped()
+	}
+}
+
+// countUnfinished adds each request that the last snapshot leaves unanswered, at its age.
+func (t *tally) countUnfinished(last *watch.Snapshot) {
+	for _, l := range last.Loads {
+		for _, arrived := range l.Pending {
+			age := max(last.At-arrived, 0) // on a real clock, a request can arrive while the snapshot is taken
+			t.latencies.add(l.Name, age)
+			t.okLatencies.add(l.Name, age)
+		}
 	}
 }
 

@@ -27,7 +27,11 @@ type Load struct {
 	OK       int64  `json:"ok,omitzero"`
 	Failed   int64  `json:"failed,omitzero"`
 	Degraded int64  `json:"degraded,omitzero"` // of those OK, the ones answered by a fallback
-	// Waited is the time that all those requests took, and Longest that of the slowest.
+	// Dropped counts the tasks of its requests that were thrown away, even if the request was OK.
+	Dropped int64 `json:"dropped,omitzero"`
+	// Pending has the instant at which each unfinished request arrived, in no particular order.
+	Pending []time.Duration `json:"pending_ns,omitzero"`
+	// Waited is the time that the finished requests took, and Longest that of the slowest.
 	Waited  time.Duration `json:"waited_ns,omitzero"`
 	Longest time.Duration `json:"longest_ns,omitzero"`
 	Recent  Recent        `json:"recent,omitzero"`

@@ -36,7 +36,7 @@ func (f *runFlags) print(ctx context.Context, file *saves, recorder *record.Reco
 		err = observed.FinishInRealTime(ctx)
 	}
 	stopFollowing()
-	report := playback.Conclude(scenario, run, options.Calls)
+	report := playback.Conclude(run, options.Calls)
 	if recorder != nil {
 		err = cmp.Or(err, recorder.End(report, run.Err()))
 	}

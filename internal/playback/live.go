@@ -105,7 +105,7 @@ func (l *Live) play(drive func()) {
 		return
 	}
 	if drive(); l.closed.Err() == nil {
-		report := Conclude(l.Scenario, l.Run, l.options.Calls)
+		report := Conclude(l.Run, l.options.Calls)
 		l.endRecording(report)
 		l.report.Store(report)
 		l.ending.Store(endingOf(report, l.Err()))
@@ -124,7 +124,7 @@ func (l *Live) Close() {
 	l.driving.Lock()
 	defer l.driving.Unlock()
 	if l.Stop(); l.recorder != nil {
-		report := Conclude(l.Scenario, l.Run, l.options.Calls)
+		report := Conclude(l.Run, l.options.Calls)
 		report.Expectations = report.Expectations[:0] // a run that the user leaves is not judged
 		l.endRecording(report)
 	}

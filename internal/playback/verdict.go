@@ -5,18 +5,15 @@ import (
 	"slices"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
 // Conclude stops a run, and returns its whole report, with its findings and verdicts.
 // It has the calls only if they were asked for: an expectation may have needed them too.
-func Conclude(scenario *scenarios.Scenario, run *scenarios.Run, withCalls bool) *scenarios.Report {
+func Conclude(run *scenarios.Run, withCalls bool) *scenarios.Report {
 	report := run.Report()
-	last := run.Snapshot()
-	report.Findings = findings.Of(&last)
-	if report.Expectations = scenario.Check(report); !withCalls {
+	if !withCalls {
 		report.Calls = nil
 	}
 	return report

@@ -18,11 +18,15 @@ func Summary(out io.Writer, r *scenarios.Report) error {
 	parts := []string{
 		Title(r),
 		strings.Join(Tables(r), "\n"),
-		lines(r.Findings, func(f watch.Finding) string { return fmt.Sprintf("finding %s: %s %s %s", f.ID, f.Why, f.Cause, f.Fix) }),
+		lines(r.Findings, finding),
 		lines(r.Expectations, verdict),
 	}
 	_, err := fmt.Fprintf(out, "\n%s\n", paragraphs(parts))
 	return err
+}
+
+func finding(f watch.Finding) string {
+	return fmt.Sprintf("finding %s: %s %s %s", f.ID, f.Why, f.Cause, f.Fix)
 }
 
 func paragraphs(parts []string) string {
@@ -32,9 +36,7 @@ func paragraphs(parts []string) string {
 // Tables returns the lines of a report's tables.
 func Tables(r *scenarios.Report) []string {
 	return strings.Split(paragraphs([]string{
-		tabulate(r.Loads, "LOAD REQUESTS OK DEGRADED FAILED UNFINISHED P50 P99 MAX", func(l scenarios.LoadReport) []any {
-			return []any{l.Requests, l.OK, l.Degraded, l.Failed, l.Unfinished, maybe(l.P50), maybe(l.P99), maybe(l.Max)}
-		}),
+		loadTable(r.Loads),
 		tabulate(r.Pools, "POOL SUBMITTED COMPLETED FAILED CANCELLED REJECTED DROPPED", func(p scenarios.PoolReport) []any {
 			return []any{p.Submitted, p.Completed, p.Failed, p.Cancelled, p.Rejected, p.Dropped}
 		}),
@@ -55,6 +57,25 @@ func Tables(r *scenarios.Report) []string {
 			return []any{b.Requests, b.PeakConcurrent}
 		}),
 	}), "\n")
+}
+
+// loadTable has a column for dropped tasks only if there are some, to leave room for long names.
+func loadTable(loads map[string]scenarios.LoadReport) string {
+	anyDropped := false
+	for _, l := range loads {
+		anyDropped = anyDropped || l.Dropped > 0
+	}
+	headers := "LOAD REQUESTS OK DEGRADED FAILED UNFINISHED P50 P99 MAX"
+	if anyDropped {
+		headers = "LOAD REQUESTS OK DROPPED DEGRADED FAILED UNFINISHED P50 P99 MAX"
+	}
+	return tabulate(loads, headers, func(l scenarios.LoadReport) []any {
+		cells := []any{l.Requests, l.OK}
+		if anyDropped {
+			cells = append(cells, l.Dropped)
+		}
+		return append(cells, l.Degraded, l.Failed, l.Unfinished, maybe(l.P50), maybe(l.P99), maybe(l.Max))
+	})
 }
 
 // Title says in one line what was run, and how it ended.
@@ -89,7 +110,11 @@ func verdict(v scenarios.Verdict) string {
 // Comparison puts what the report has beside what was expected.
 func Comparison(v scenarios.Verdict) string {
 	got, _ := json.Marshal(v.Got) // it came from JSON
-	return watch.Printable(fmt.Sprintf("%s is %s, expected %s", v.Path, got, v.Want))
+	text := fmt.Sprintf("%s is %s, expected %s", v.Path, got, v.Want)
+	if v.Implied {
+		text += ": a run with expectations must finish its work"
+	}
+	return watch.Printable(text)
 }
 
 func lines[T any](items []T, line func(T) string) string {

@@ -45,6 +45,7 @@ type Load struct {
 	firedAt  time.Duration
 	counts   watch.Load
 	recent   recent
+	pending  pending
 }
 
 // A pacer decides when requests arrive. The load's lock guards it.
@@ -161,10 +162,26 @@ func (l *Load) End() time.Duration {
 	return 0
 }
 
-// Describe returns the load's counts.
+// CountDropped notes that a task of one of the load's requests was thrown away.
+func (l *Load) CountDropped() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.counts.Dropped++
+}
+
+// Busy reports whether any request is unfinished.
+func (l *Load) Busy() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.pending) > 0
+}
+
+// Describe returns the load's counts, and its unfinished requests.
 func (l *Load) Describe() watch.Load {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.counts.Recent = l.recent.describe()
-	return l.counts
+	described := l.counts
+	described.Recent = l.recent.describe()
+	described.Pending = l.pending.arrivals()
+	return described
 }

@@ -17,6 +17,8 @@ type request struct {
 	load    *Load
 	arrived time.Duration
 	result  steps.Result
+	// index is its place among the load's pending requests.
+	index int
 	// then, if not nil, is called with the load's lock held once it has ended.
 	then func()
 }
@@ -33,6 +35,7 @@ func (l *Load) request(due time.Duration, then func()) {
 	// It fails only on a limit, which the engine records, or once the run is over.
 	if l.World.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.run, r.end) == nil {
 		l.counts.Requests++
+		l.pending.add(r)
 	}
 }
 
@@ -66,6 +69,7 @@ func (r *request) end(ctx context.Context, err error) {
 	event := watch.Event{Kind: watch.RequestEnded, Outcome: watch.Success, Took: l.clock.Now() - r.arrived}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.pending.remove(r)
 	if err != nil {
 		l.counts.Failed++
 		event.Outcome, event.Text = watch.Failure, err.Error()
