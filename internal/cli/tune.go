@@ -18,9 +18,9 @@ func newTune() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune NAME|FILE --vary PATH=VALUES --goal 'REPORT_PATH<=VALUE'",
 		Short: "Find the smallest settings that meet some goals",
-		Long: "Try the values in order, the first setting mattering most, until every run meets every\n" +
-			"goal, on fresh seeds too. For an imported scenario it also prints the application's own\n" +
-			"lines. If nothing meets the goals it shows the nearest miss, and exits 1.",
+		Long: "Try the values in order, the first setting mattering most, until a variant keeps up with\n" +
+			"its work and meets every goal, on fresh seeds too. For an imported scenario it also prints\n" +
+			"the application's own lines. If no variant does, it shows the nearest miss, and exits 1.",
 		Example:           "  pooltop tune orphan-pileup --vary pools.queryData.core=1..40 \\\n    --goal 'pools.queryData.rejected_share<=0.1%'",
 		Args:              oneScenario,
 		ValidArgsFunction: completeScenario,

@@ -11,14 +11,6 @@ import (
 
 // Tuning returns the answer or the nearest miss, and how it did against each goal.
 func Tuning(t *study.Tuning) string {
-	var goals [][]string
-	for _, r := range t.Goals {
-		verdict, missed := "ok", ""
-		if !r.Met {
-			verdict, missed = "MISS", fmt.Sprintf("missed in %d of %d runs", r.Missed, t.Seeds)
-		}
-		goals = append(goals, slices.Concat([]string{verdict, r.Goal}, estimate(r.Path, r.Figure), []string{missed}))
-	}
 	set := lines(t.Changes, func(c watch.Change) string { return "  " + c.Path + "=" + c.Value })
 	tried := fmt.Sprintf("Tried %d of %d variants, in order.", t.Tried, t.Variants)
 	if t.Skipped > 0 {
@@ -26,13 +18,51 @@ func Tuning(t *study.Tuning) string {
 	}
 	switch {
 	case t.Best != nil:
-		confirmed := fmt.Sprintf(" This one met every goal on %d seeds, and again on the %[1]d fresh ones above: their mean, ± its 95%% interval.", t.Seeds)
-		return paragraphs([]string{"The smallest settings that meet the goals:\n" + set, Columns(goals, "llrl"), wrapped("", tried+confirmed), properties(t.Properties)})
+		measured := fmt.Sprintf(" This one keeps up with its work, and was confirmed on fresh seeds."+
+			" Each figure is the mean of %d more, ± its 95%% interval.", t.Runs)
+		return paragraphs([]string{
+			"The smallest settings that meet the goals:\n" + set,
+			results(t), remaining(t.Findings), wrapped("", tried+measured), properties(t.Properties),
+		})
 	case t.Nearest != nil:
-		return paragraphs([]string{"No variant meets every goal. The nearest miss:\n" + set, Columns(goals, "llrl"), obstacles(t), tried, stoppedEarly(t.Complete)})
+		verdict := "No variant meets every goal."
+		if len(t.Behind) > 0 {
+			verdict = "No variant meets every goal and keeps up with its work."
+		}
+		return paragraphs([]string{
+			verdict + " The nearest miss:\n" + set, results(t), obstacles(t), tried, stoppedEarly(t.Complete),
+		})
 	default:
 		return paragraphs([]string{tried, stoppedEarly(t.Complete)})
 	}
+}
+
+// results has a row for each goal.
+func results(t *study.Tuning) string {
+	var rows [][]string
+	for _, r := range t.Goals {
+		verdict, remark := "ok", ""
+		if !r.Met {
+			verdict, remark = "MISS", "too close to tell"
+		}
+		if r.Missed > 0 {
+			remark = fmt.Sprintf("missed in %d of %d runs", r.Missed, t.Runs)
+		}
+		rows = append(rows, slices.Concat([]string{verdict, r.Goal}, estimate(r.Path, r.Figure), []string{remark}))
+	}
+	return Columns(rows, "llrl")
+}
+
+// remaining says what is still wrong with the answer.
+func remaining(findings []watch.Finding) string {
+	if len(findings) == 0 {
+		return ""
+	}
+	told := []string{"Still there in most of its runs:"}
+	for _, f := range findings {
+		told = append(told, wrapped("  ", finding(f)))
+	}
+	return strings.Join(told, "\n")
 }
 
 func properties(all []string) string {
@@ -44,6 +74,9 @@ func properties(all []string) string {
 
 func obstacles(t *study.Tuning) string {
 	told := []string{"In the way:"}
+	for _, why := range t.Behind {
+		told = append(told, wrapped("  ", why))
+	}
 	for _, path := range t.AtEnd {
 		told = append(told, wrapped("  ", path+" is at the end of its range."))
 	}

@@ -49,11 +49,11 @@ func (s *Study) Compare(ctx context.Context, before, after *scenarios.Scenario, 
 	paths := first.figures.paths()
 
 	var trials []trial
-	for _, t := range s.trials(before, nil, before.Seed()) {
+	for _, t := range trialsOf(before, nil, before.Seed(), s.Seeds) {
 		trials = append(trials, t, trial{after, changes, t.seed})
 	}
 	var earlier, later []outcome
-	for pair := range slices.Chunk(s.run(ctx, trials, paths), 2) {
+	for pair := range slices.Chunk(s.run(ctx, trials, probe{paths: paths}), 2) {
 		if done, err := whole(pair); err != nil {
 			return nil, err
 		} else if done {

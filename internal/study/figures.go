@@ -27,7 +27,9 @@ const (
 
 func figuresOf(report *scenarios.Report) figures {
 	var tree map[string]any
-	data, _ := json.Marshal(report) // it holds nothing that JSON cannot
+	totals := *report
+	totals.Calls, totals.Samples = nil, nil // lists have no figures, and can be long
+	data, _ := json.Marshal(&totals)        // it holds nothing that JSON cannot
 	_ = json.Unmarshal(data, &tree)
 	delete(tree, "version")
 	delete(tree, "seed")

@@ -49,6 +49,11 @@ func (g Goal) metBy(value float64) bool {
 	return equal || value < g.bound && g.comparison[0] == '<' || value > g.bound && g.comparison[0] == '>'
 }
 
+// clearedBy reports whether all of an interval meets the goal.
+func (g Goal) clearedBy(e Estimate) bool {
+	return e.Known && g.metBy(e.Value.Low) && g.metBy(e.Value.High)
+}
+
 // shortfall is 0 for a value that meets the goal, and nears 1 as it gets further off, so
 // that those of different goals can be added.
 func (g Goal) shortfall(value float64) float64 {

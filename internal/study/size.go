@@ -15,7 +15,7 @@ import (
 // pilotEvents is how much of one run is made to size a study.
 const pilotEvents = 200_000
 
-// Size is how much a study has to do, at most.
+// Size is how much a study has to do. A tuning may need fewer runs, or more to settle a close call.
 type Size struct {
 	Variants, Runs int
 	// Takes is a rough estimate, for this machine.
@@ -32,10 +32,12 @@ type pilot struct {
 	// events and takes are what the whole run would need.
 	events float64
 	takes  time.Duration
+	// arrivals is about how long work keeps arriving.
+	arrivals time.Duration
 }
 
 func (t trial) pilot(ctx context.Context) (pilot, error) {
-	run, err := t.start()
+	run, err := t.start(0)
 	if err != nil {
 		return pilot{}, err
 	}
@@ -43,12 +45,17 @@ func (t trial) pilot(ctx context.Context) (pilot, error) {
 	for events < pilotEvents && run.Step(ctx, clock.Forever) {
 		events++
 	}
+	var arrivals time.Duration
+	for _, pool := range run.Snapshot().Pools {
+		arrivals = max(arrivals, pool.Strain.LastArrival)
+	}
 	if !run.Ended() {
+		arrivals = max(arrivals, t.length())
 		scale = max(1, float64(t.length())/float64(max(run.Now(), time.Millisecond)))
 	}
 	const longest = 1000 * time.Hour // far past any limit, and far from overflow
 	takes := time.Duration(min(float64(time.Since(began))*scale, float64(longest)))
-	return pilot{figuresOf(run.Report()), float64(events) * scale, takes}, nil
+	return pilot{figuresOf(run.Report()), float64(events) * scale, takes, arrivals}, nil
 }
 
 // length is the run's duration, or that of an endless one.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -29,7 +29,13 @@ type Study struct {
 	Ran func()
 }
 
-var options = scenarios.Options{Virtual: true, Headless: true}
+// A probe is what to take from each run.
+type probe struct {
+	// paths are those of the figures to keep.
+	paths []string
+	// sampleEvery is the interval at which to look for growing queues, or 0 for not at all.
+	sampleEvery time.Duration
+}
 
 // A trial is one run to make.
 type trial struct {
@@ -42,6 +48,8 @@ type trial struct {
 type outcome struct {
 	figures  figures
 	findings []watch.Finding
+	backlog  backlog
+	losses   map[string]loss // by the path of a load or a pool
 	// err is the limit that stopped the run.
 	err error
 }
@@ -56,24 +64,24 @@ func (s *Study) check(changed ...string) error {
 	return nil
 }
 
-// trials returns one for each seed, counting from first.
-func (s *Study) trials(scenario *scenarios.Scenario, set []watch.Change, first int64) []trial {
-	all := make([]trial, s.Seeds)
+// trialsOf returns a trial for each of count seeds, counting from first.
+func trialsOf(scenario *scenarios.Scenario, set []watch.Change, first int64, count int) []trial {
+	all := make([]trial, count)
 	for i := range all {
 		all[i] = trial{scenario, set, first + int64(i)}
 	}
 	return all
 }
 
-// run makes the trials on every core, and keeps the figures at these paths.
-func (s *Study) run(ctx context.Context, trials []trial, paths []string) []outcome {
+// run makes the trials on every core.
+func (s *Study) run(ctx context.Context, trials []trial, p probe) []outcome {
 	outcomes := make([]outcome, len(trials))
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(trials)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				if outcomes[i] = trials[i].run(ctx, paths); s.Ran != nil && ctx.Err() == nil {
+				if outcomes[i] = trials[i].run(ctx, p); s.Ran != nil && ctx.Err() == nil {
 					s.Ran()
 				}
 			}
@@ -83,16 +91,16 @@ func (s *Study) run(ctx context.Context, trials []trial, paths []string) []outco
 	return outcomes
 }
 
-func (t trial) start() (*scenarios.Run, error) {
+func (t trial) start(sampleEvery time.Duration) (*scenarios.Run, error) {
 	seeded, err := t.scenario.With(append(slices.Clip(t.set), watch.Change{Path: "seed", Value: strconv.FormatInt(t.seed, 10)})...)
 	if err != nil {
 		return nil, err
 	}
-	return seeded.Start(options)
+	return seeded.Start(scenarios.Options{Virtual: true, Headless: true, Sample: sampleEvery})
 }
 
-func (t trial) run(ctx context.Context, paths []string) outcome {
-	run, err := t.start()
+func (t trial) run(ctx context.Context, p probe) outcome {
+	run, err := t.start(p.sampleEvery)
 	if err != nil {
 		return outcome{err: err}
 	}
@@ -104,7 +112,12 @@ func (t trial) run(ctx context.Context, paths []string) outcome {
 		return outcome{}
 	}
 	report, last := run.Report(), run.Snapshot()
-	return outcome{figures: figuresOf(report).only(paths), findings: findings.Of(&last)}
+	return outcome{
+		figures:  figuresOf(report).only(p.paths),
+		findings: report.Findings,
+		backlog:  backlogOf(report, &last),
+		losses:   lossesOf(report),
+	}
 }
 
 // whole reports whether every run was made to its end, and the first limit that one hit.

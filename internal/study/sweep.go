@@ -68,9 +68,9 @@ func (s *Study) Sweep(ctx context.Context, scenario *scenarios.Scenario, axes []
 	kept = slices.Concat(kept, []string{unservedPath, medianPath})
 	var trials []trial
 	for _, v := range valid {
-		trials = append(trials, s.trials(scenario, v.set, scenario.Seed())...)
+		trials = append(trials, trialsOf(scenario, v.set, scenario.Seed(), s.Seeds)...)
 	}
-	outcomes := s.run(ctx, trials, kept)
+	outcomes := s.run(ctx, trials, probe{paths: kept})
 
 	sweep := &Sweep{Scenario: scenario.Name(), Seeds: s.Seeds, Complete: true, Vary: axes, Show: show}
 	for _, v := range g.variants {

@@ -1,20 +1,18 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// A Tuning is the first variant that met every goal, or else the one that came nearest.
+// A Tuning is the first variant that met every goal and kept up with its work, or else the one that came nearest.
 type Tuning struct {
 	Scenario string `json:"scenario"`
-	// Seeds is how many an answer was found on. As many fresh ones confirmed it.
+	// Seeds is how many a variant had to pass before it was confirmed on fresh ones.
 	Seeds    int  `json:"seeds"`
 	Complete bool `json:"complete"`
 	// Tried counts the variants up to the answer, and Skipped those of them that could not run.
@@ -24,9 +22,14 @@ type Tuning struct {
 	// Best and Nearest are never both set.
 	Best    Settings `json:"best"`
 	Nearest Settings `json:"nearest"`
-	// Goals and Findings are those of whichever is set: on the fresh seeds, if it reached them.
-	Goals    []Result        `json:"goals"`
-	Findings []watch.Finding `json:"findings"`
+	// Goals and Findings are those of whichever is set, over Runs seeds that count from FirstSeed.
+	// For Best, none of those seeds chose or confirmed it.
+	Runs      int             `json:"runs"`
+	FirstSeed int64           `json:"first_seed"`
+	Goals     []Result        `json:"goals"`
+	Findings  []watch.Finding `json:"findings"`
+	// Behind has a sentence for each way in which Nearest does not keep up with its work.
+	Behind []string `json:"behind"`
 	// AtEnd has the paths for which Nearest has the last of the values.
 	AtEnd []string `json:"at_end_of_range"`
 	// Properties is for the caller to fill, with Best as an application's own lines.
@@ -40,30 +43,19 @@ type Result struct {
 	Goal   string   `json:"goal"`
 	Path   string   `json:"path"`
 	Figure Estimate `json:"figure"`
-	// Missed is how many runs missed it.
+	// Missed is how many runs missed it. Some may, even if the interval of their mean has Met it.
 	Missed int  `json:"missed"`
 	Met    bool `json:"met"`
 }
 
-// A search goes through the variants in order. It cannot bisect, because more of a
-// setting is not always better.
-type search struct {
-	*Study
-	scenario *scenarios.Scenario
-	goals    []Goal
-	paths    []string
-	nearest  *attempt
-}
-
-// An attempt is a variant's latest runs.
-type attempt struct {
-	variant
-	outcomes  []outcome
-	shortfall float64
-}
-
-// Tune finds the first variant that meets the goals on every seed, and then on as many fresh ones.
-func (s *Study) Tune(ctx context.Context, scenario *scenarios.Scenario, axes []Axis, goals []Goal, complete Complete) (*Tuning, error) {
+// Tune finds the first variant that keeps up with its work and meets the goals: in the run of every seed,
+// and then on fresh seeds with the whole of each figure's interval.
+//
+// To keep up, a variant must finish its work, its queues must not grow, and it must serve about as much as
+// the best variant does, apart from the losses that a goal bounds.
+func (s *Study) Tune(
+	ctx context.Context, scenario *scenarios.Scenario, axes []Axis, goals []Goal, complete Complete,
+) (*Tuning, error) {
 	if len(axes) == 0 || len(goals) == 0 {
 		return nil, errors.New("give at least one --vary and one --goal")
 	}
@@ -71,108 +63,81 @@ func (s *Study) Tune(ctx context.Context, scenario *scenarios.Scenario, axes []A
 	if err != nil {
 		return nil, err
 	}
-	search := &search{Study: s, scenario: scenario, goals: goals}
-	for _, goal := range goals {
-		search.paths = append(search.paths, goal.Path)
-	}
-	if err := g.pilots[0].figures.require(search.paths); err != nil {
+	search := newSearch(s, g, goals)
+	if err := g.pilots[0].figures.require(search.probe.paths); err != nil {
 		return nil, err
 	}
-	if err := s.size(len(g.variants), len(g.valid())+2*s.Seeds, g.pilots...); err != nil {
+	fresh, _ := s.freshSeeds()
+	winnerRuns := s.Seeds + 2*fresh
+	if err := s.size(len(g.variants), len(g.valid())+winnerRuns, g.pilots...); err != nil {
 		return nil, err
 	}
+	winner := search.winner(ctx)
 	t := &Tuning{
-		Scenario: scenario.Name(), Seeds: s.Seeds, Variants: len(g.variants),
-		Goals: []Result{}, Findings: []watch.Finding{}, AtEnd: []string{}, Properties: []string{},
+		Scenario: scenario.Name(), Seeds: s.Seeds,
+		Variants: len(g.variants), Tried: search.tried, Skipped: search.skipped,
+		Goals: []Result{}, Findings: []watch.Finding{}, Behind: []string{}, AtEnd: []string{}, Properties: []string{},
 	}
-	if best := search.through(ctx, g.variants, t); best != nil {
-		t.Best, t.Complete = settingsOf(best.set), true
-		t.describe(best, goals)
-		return t, nil
+	if winner != nil {
+		t.describe(winner, goals)
+		t.Best, t.Findings = settingsOf(winner.set), usualFindings(winner.outcomes)
+	} else if nearest := search.nearestMiss(ctx); nearest != nil {
+		t.describe(nearest, goals)
+		t.Nearest, t.Findings = settingsOf(nearest.set), nearest.telling(goals).findings
+		t.AtEnd = pathsAtEnd(nearest.set, axes)
 	}
-	search.giveUp(ctx, t, axes)
+	t.Complete = winner != nil || ctx.Err() == nil
 	return t, nil
 }
 
-// through screens a batch at a time on one seed, which is enough to rule most variants out.
-func (s *search) through(ctx context.Context, variants []variant, t *Tuning) *attempt {
-	for batch := range slices.Chunk(variants, 2*runtime.GOMAXPROCS(0)) {
-		trials := make([]trial, len(batch))
-		for i, v := range batch {
-			trials[i] = trial{s.scenario, v.set, s.scenario.Seed()}
-		}
-		for i, first := range s.run(ctx, trials, s.paths) {
-			a := &attempt{variant: batch[i], outcomes: []outcome{first}}
-			switch done, err := s.pursue(ctx, a); {
-			case err != nil:
-				t.Skipped++
-			case !done:
-				return nil
-			case a.shortfall == 0:
-				t.Tried++
-				return a
-			case s.nearest == nil || a.shortfall < s.nearest.shortfall:
-				s.nearest = a
-			}
-			t.Tried++
-		}
-	}
-	return nil
-}
-
-// pursue gives a variant its other seeds and then the fresh ones, for as long as it meets the goals.
-func (s *search) pursue(ctx context.Context, a *attempt) (done bool, err error) {
-	if done, err = s.judge(a); done && a.shortfall == 0 {
-		a.outcomes = append(a.outcomes, s.run(ctx, s.trials(s.scenario, a.set, s.scenario.Seed())[1:], s.paths)...)
-		done, err = s.judge(a)
-	}
-	if done && a.shortfall == 0 {
-		a.outcomes = s.run(ctx, s.trials(s.scenario, a.set, s.scenario.Seed()+int64(s.Seeds)), s.paths)
-		done, err = s.judge(a)
-	}
-	return done, err
-}
-
-func (s *search) judge(a *attempt) (done bool, err error) {
-	a.shortfall = 0
-	for _, goal := range s.goals {
-		for _, value := range valuesAt(goal.Path, a.outcomes) {
-			a.shortfall += goal.shortfall(value) / float64(len(a.outcomes))
-		}
-	}
-	return whole(a.outcomes)
-}
-
-func (s *search) giveUp(ctx context.Context, t *Tuning, axes []Axis) {
-	a := s.nearest
-	if a != nil && len(a.outcomes) == 1 {
-		more := s.run(ctx, s.trials(s.scenario, a.set, s.scenario.Seed())[1:], s.paths)
-		a.outcomes = append(a.outcomes, slices.DeleteFunc(more, func(o outcome) bool { return o.figures == nil })...)
-	}
-	if t.Complete = ctx.Err() == nil; a == nil {
-		return
-	}
-	t.Nearest = settingsOf(a.set)
-	t.describe(a, s.goals)
-	for i, axis := range axes {
-		if a.set[i].Value == axis.Values[len(axis.Values)-1] {
-			t.AtEnd = append(t.AtEnd, axis.Path)
-		}
-	}
-}
-
-// describe takes the findings from the first run that missed a goal, or else the first of all.
 func (t *Tuning) describe(a *attempt, goals []Goal) {
-	var worst *outcome
+	t.Changes, t.Runs, t.FirstSeed = a.set, len(a.outcomes), a.firstSeed
 	for _, goal := range goals {
-		r := Result{Goal: goal.Text, Path: goal.Path, Figure: figureAt(goal.Path, a.outcomes)}
-		for i, value := range valuesAt(goal.Path, a.outcomes) {
-			if !goal.metBy(value) {
-				r.Missed, worst = r.Missed+1, cmp.Or(worst, &a.outcomes[i])
+		t.Goals = append(t.Goals, Result{
+			Goal: goal.Text, Path: goal.Path, Figure: figureAt(goal.Path, a.outcomes),
+			Missed: a.misses(goal), Met: a.against(goal) == passed,
+		})
+	}
+	for _, l := range a.lags {
+		t.Behind = append(t.Behind, l.why)
+	}
+}
+
+// telling returns the first run that missed a goal, or else the first of all.
+func (a *attempt) telling(goals []Goal) outcome {
+	for _, goal := range goals {
+		for _, o := range a.outcomes {
+			if !goal.metBy(o.figures[goal.Path]) {
+				return o
 			}
 		}
-		r.Met = r.Missed == 0
-		t.Goals = append(t.Goals, r)
 	}
-	t.Changes, t.Findings = a.set, cmp.Or(worst, &a.outcomes[0]).findings
+	return a.outcomes[0]
+}
+
+// usualFindings returns the findings that at least half of the runs have, each in the words of the first.
+func usualFindings(outcomes []outcome) []watch.Finding {
+	type key struct{ id, subject string }
+	runs := map[key]int{}
+	all := []watch.Finding{}
+	for _, o := range outcomes {
+		for _, f := range o.findings {
+			k := key{f.ID, f.Subject}
+			if runs[k] == 0 {
+				all = append(all, f)
+			}
+			runs[k]++
+		}
+	}
+	return slices.DeleteFunc(all, func(f watch.Finding) bool { return 2*runs[key{f.ID, f.Subject}] < len(outcomes) })
+}
+
+func pathsAtEnd(set []watch.Change, axes []Axis) []string {
+	paths := []string{}
+	for i, axis := range axes {
+		if set[i].Value == axis.Values[len(axis.Values)-1] {
+			paths = append(paths, axis.Path)
+		}
+	}
+	return paths
 }

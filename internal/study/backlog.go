@@ -1,0 +1,85 @@
+package study
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// A backlog is the work that a run did not get through as it arrived.
+type backlog struct {
+	// unfinished is true if the run ended with work left.
+	unfinished bool
+	// growing names a pool whose queue was still growing when its last task came, if there is one.
+	growing string
+	// size is the longest queue, as a share of the tasks of its pool.
+	size float64
+}
+
+// sampleInterval is often enough to see a queue's trend in a run whose arrivals last so long.
+func sampleInterval(arrivals time.Duration) time.Duration {
+	const samples, shortest = 400, 100 * time.Millisecond
+	return max(arrivals/samples, shortest)
+}
+
+func backlogOf(report *scenarios.Report, last *watch.Snapshot) backlog {
+	b := backlog{unfinished: report.EndedBy != "done"}
+	for _, pool := range report.Pools {
+		b.size = max(b.size, share(int64(pool.PeakQueue), pool.Submitted))
+	}
+	for _, f := range report.Findings {
+		if f.ID == "queue-growing" {
+			b.growing = cmp.Or(b.growing, f.Subject)
+		}
+	}
+	// That finding leaves out a queue that has a limit, or whose growth is uneven.
+	queues := queueLengths(report.Samples, last)
+	for _, pool := range slices.Sorted(maps.Keys(queues)) {
+		if grows(queues[pool]) {
+			b.growing = cmp.Or(b.growing, pool)
+		}
+	}
+	return b
+}
+
+// queueLengths returns the samples of each pool's queue up to its last arrival, after which it can only shrink.
+func queueLengths(samples []scenarios.Sample, last *watch.Snapshot) map[string][]float64 {
+	lastArrival := map[string]scenarios.Millis{}
+	for i := range last.Pools {
+		lastArrival[last.Pools[i].Name] = scenarios.Millis(last.Pools[i].Strain.LastArrival.Milliseconds())
+	}
+	queues := map[string][]float64{}
+	for _, sample := range samples {
+		if sample.At <= lastArrival[sample.Pool] {
+			queues[sample.Pool] = append(queues[sample.Pool], float64(sample.Queued))
+		}
+	}
+	return queues
+}
+
+// grows reports whether a queue was never empty in the last quarter of its samples, and has a rising trend since
+// it last was. A queue that its limit or a closed loop holds steady has no trend.
+func grows(lengths []float64) bool {
+	const (
+		leastRatio = 1.5 // steady growth gives 3
+		leastRise  = 3   // tasks
+	)
+	start := len(lengths)
+	for start > 0 && lengths[start-1] > 0 {
+		start--
+	}
+	spell := lengths[start:]
+	if len(spell) < max(len(lengths)/4, 2) {
+		return false
+	}
+	earlier, later := spell[:len(spell)/2], spell[len(spell)/2:]
+	return stat.Mean(later, nil) > leastRatio*stat.Mean(earlier, nil)+leastRise
+}
+
+func share(part, whole int64) float64 { return float64(part) / float64(max(whole, 1)) }

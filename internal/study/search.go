@@ -1,0 +1,225 @@
+package study
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// freshSeeds returns how many seeds a fresh round has at least, and at most. A handful would all
+// miss a rare bad run, such as one in which a breaker opens, and so give a narrow interval that is wrong.
+func (s *Study) freshSeeds() (least, most int) {
+	least = max(30, s.Seeds)
+	return least, 8 * least
+}
+
+// A search goes through the variants in order. It cannot bisect, because more of a
+// setting is not always better.
+type search struct {
+	*Study
+	scenario *scenarios.Scenario
+	variants []variant
+	goals    []Goal
+	// unbounded has the kinds of loss that no goal limits.
+	unbounded []lossKind
+	probe     probe
+
+	// firstRuns has the run of each variant on the scenario's own seed, as far as they have been needed.
+	firstRuns []outcome
+	// best is the variant that serves the most, once it has been needed, and bestRuns has its runs by seed.
+	best     *variant
+	bestRuns map[int64]outcome
+
+	tried, skipped int
+	nearest        *attempt
+}
+
+// An attempt is a variant's latest round of runs.
+type attempt struct {
+	variant
+	// outcomes are those of consecutive seeds, from firstSeed.
+	outcomes  []outcome
+	firstSeed int64
+	// fresh is true for a round that is judged by its intervals, and false for the first, where every run counts.
+	fresh bool
+	lags  []lag
+}
+
+// A verdict is what a round of runs says of a variant.
+type verdict int
+
+const (
+	passed verdict = iota
+	missed
+	// tooClose means that every mean meets its goal, but some interval does not.
+	tooClose
+	hitLimit
+	interrupted
+)
+
+func newSearch(s *Study, g *grid, goals []Goal) *search {
+	var p probe
+	for _, goal := range goals {
+		p.paths = append(p.paths, goal.Path)
+	}
+	for _, pilot := range g.pilots {
+		p.sampleEvery = max(p.sampleEvery, sampleInterval(pilot.arrivals))
+	}
+	return &search{
+		Study: s, scenario: g.scenario, variants: g.variants, goals: goals, unbounded: unboundedKinds(goals),
+		probe: p, bestRuns: map[int64]outcome{},
+	}
+}
+
+// winner returns the first variant that passes every round, or nil.
+func (s *search) winner(ctx context.Context) *attempt {
+	for i, v := range s.variants {
+		a := &attempt{variant: v, outcomes: []outcome{s.firstRun(ctx, i)}, firstSeed: s.scenario.Seed()}
+		switch s.pursue(ctx, a) {
+		case interrupted:
+			return nil
+		case hitLimit:
+			s.skipped++
+		case passed:
+			s.tried++
+			return a
+		case missed, tooClose:
+			if s.nearest == nil || s.shortfall(a) < s.shortfall(s.nearest) {
+				s.nearest = a
+			}
+		}
+		s.tried++
+	}
+	return nil
+}
+
+// firstRun returns a variant's run on one seed, which is enough to rule most variants out.
+// It runs the variants in batches, to use every core.
+func (s *search) firstRun(ctx context.Context, index int) outcome {
+	if index == len(s.firstRuns) {
+		end := min(index+2*runtime.GOMAXPROCS(0), len(s.variants))
+		var trials []trial
+		for _, v := range s.variants[index:end] {
+			trials = append(trials, trial{s.scenario, v.set, s.scenario.Seed()})
+		}
+		s.firstRuns = append(s.firstRuns, s.run(ctx, trials, s.probe)...)
+	}
+	return s.firstRuns[index]
+}
+
+// pursue takes a variant through three rounds, each on seeds of its own, for as long as it passes.
+// The first round chooses it, and the second confirms it. Both flatter it, since it got through by doing
+// well in them, so the third measures it.
+func (s *search) pursue(ctx context.Context, a *attempt) verdict {
+	if v := s.judge(ctx, a); v != passed {
+		return v
+	}
+	if v := s.extend(ctx, a, s.Seeds); v != passed {
+		return v
+	}
+	least, _ := s.freshSeeds()
+	if v := s.freshRound(ctx, a, least); v != passed {
+		return v
+	}
+	return s.freshRound(ctx, a, len(a.outcomes))
+}
+
+// freshRound replaces an attempt's runs with those of the next seeds, and doubles their count while it is too close.
+func (s *search) freshRound(ctx context.Context, a *attempt, count int) verdict {
+	a.firstSeed += int64(len(a.outcomes))
+	a.outcomes, a.fresh = nil, true
+	_, most := s.freshSeeds()
+	v := s.extend(ctx, a, count)
+	for v == tooClose && len(a.outcomes) < most {
+		v = s.extend(ctx, a, 2*len(a.outcomes))
+	}
+	return v
+}
+
+// extend brings an attempt up to count runs, and judges them all.
+func (s *search) extend(ctx context.Context, a *attempt, count int) verdict {
+	trials := trialsOf(s.scenario, a.set, a.firstSeed, count)[len(a.outcomes):]
+	a.outcomes = append(a.outcomes, s.run(ctx, trials, s.probe)...)
+	return s.judge(ctx, a)
+}
+
+// judge sets an attempt's lags, and returns its verdict.
+func (s *search) judge(ctx context.Context, a *attempt) verdict {
+	switch done, err := whole(a.outcomes); {
+	case err != nil:
+		return hitLimit
+	case !done:
+		return interrupted
+	}
+	a.lags = slices.Concat(backlogLags(a.outcomes), s.serviceLags(ctx, a))
+	switch {
+	case ctx.Err() != nil: // the best variant's runs may be missing
+		return interrupted
+	case len(a.lags) > 0:
+		return missed
+	}
+	overall := passed
+	for _, goal := range s.goals {
+		switch a.against(goal) {
+		case missed:
+			return missed
+		case tooClose:
+			overall = tooClose
+		default:
+		}
+	}
+	return overall
+}
+
+// against returns the verdict of an attempt's runs on one goal.
+func (a *attempt) against(goal Goal) verdict {
+	if !a.fresh {
+		if a.misses(goal) > 0 {
+			return missed
+		}
+		return passed
+	}
+	figure := figureAt(goal.Path, a.outcomes)
+	switch {
+	case slices.ContainsFunc(valuesAt(goal.Path, a.outcomes), math.IsNaN), !goal.metBy(figure.Value.Mean):
+		return missed
+	case goal.clearedBy(figure):
+		return passed
+	default:
+		return tooClose
+	}
+}
+
+// misses counts the runs that miss a goal.
+func (a *attempt) misses(goal Goal) int {
+	return len(slices.DeleteFunc(valuesAt(goal.Path, a.outcomes), goal.metBy))
+}
+
+// shortfall is how far an attempt is from meeting the goals and keeping up.
+func (s *search) shortfall(a *attempt) float64 {
+	var total float64
+	for _, goal := range s.goals {
+		for _, value := range valuesAt(goal.Path, a.outcomes) {
+			total += goal.shortfall(value) / float64(len(a.outcomes))
+		}
+	}
+	for _, l := range a.lags {
+		total += l.shortfall
+	}
+	return total
+}
+
+// nearestMiss returns the attempt that came nearest, with enough runs for an interval, or nil.
+func (s *search) nearestMiss(ctx context.Context) *attempt {
+	if s.nearest == nil || len(s.nearest.outcomes) > 1 {
+		return s.nearest
+	}
+	longer := *s.nearest
+	if v := s.extend(ctx, &longer, s.Seeds); v == missed {
+		return &longer
+	}
+	return s.nearest
+}

@@ -1,0 +1,147 @@
+package study_test
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/study"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+func parse(yaml string) *scenarios.Scenario { return must(scenarios.Parse("test.yaml", []byte(yaml))) }
+
+func tune(t *testing.T, scenario *scenarios.Scenario, axis string, goals ...string) *study.Tuning {
+	t.Helper()
+	var parsed []study.Goal
+	for _, text := range goals {
+		parsed = append(parsed, must(study.ParseGoal(text)))
+	}
+	return must((&study.Study{Seeds: 2}).Tune(t.Context(), scenario, vary(axis), parsed, nil))
+}
+
+// steady returns a scenario in which 10 requests a second each take one step. At 350 ms, that needs 4 workers.
+func steady(settings, step string) *scenarios.Scenario {
+	return parse("duration: 20s\n" + settings + "\nloads: {main: {rate: 10/s, arrivals: even, do: [" + step + "]}}")
+}
+
+const (
+	handOver = "{submit: p, do: [sleep: 350ms]}"
+	await    = "{submit: p, wait: forever, do: [sleep: 350ms]}"
+	fallBack = "{command: c, do: [sleep: 350ms], fallback: []}"
+	hystrix  = "pools: {p: {kind: hystrix}}\ncommands: {c: {pool: p, breaker: {mode: disabled}}}"
+)
+
+func TestTheWinnerKeepsUp(t *testing.T) {
+	const fewFail = "loads.main.failed_share<=2%"
+	for _, test := range []struct {
+		name, settings, step, goal string
+		want                       int
+	}{
+		{"nobody waits for the work", "pools: {p: {}}", handOver, fewFail, 4},
+		{"the queue empties after the arrivals", "pools: {p: {}}\ndrain: 1h", await, fewFail, 4},
+		{"the queue is bounded but never fills", "pools: {p: {queue: 1000}}\ndrain: 1h", await, fewFail, 4},
+		{"refusals are fast", "pools: {p: {queue: 0}}", await, "loads.main.p50_ms<=400", 4},
+		{"work is discarded", "pools: {p: {queue: 0, when_full: discard}}", handOver, fewFail, 4},
+		{"discards are no rejections", "pools: {p: {queue: 0, when_full: discard}}", handOver, "pools.p.rejected<=0", 4},
+		{"a fallback answers", hystrix, fallBack, fewFail, 4},
+		{"a goal asks for failures", "pools: {p: {queue: 0}}", await, "loads.main.failed_share>=0", 4},
+		{"a goal allows failures", "pools: {p: {queue: 0}}", await, "loads.main.failed_share<=30%", 3},
+		{"a goal allows rejections", hystrix, fallBack, "pools.p.rejected_share<=30%", 3},
+		{"a goal allows fallbacks", hystrix, fallBack, "loads.main.degraded<=60", 3},
+		{"a goal allows drops", "pools: {p: {queue: 0, when_full: discard}}", handOver, "loads.main.dropped<=60", 3},
+		{"every variant fails a little", "pools: {p: {queue: 0}}", await + ", {fail: x, chance: 10%}", "loads.main.p50_ms<=400", 4},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			got := tune(t, steady(test.settings, test.step), "pools.p.core=1..6", test.goal)
+			if got.Best["pools.p.core"] != test.want {
+				t.Errorf("got %+v, want core %d", got, test.want)
+			}
+		})
+	}
+}
+
+func TestTheWinnerDoesNotFailTasksThatNobodyWaitsFor(t *testing.T) {
+	scenario := steady("pools: {p: {core: 4}}\nbackends: {b: {latency: 250ms}}", "{submit: p, do: [http: b]}")
+	got := tune(t, scenario, "backends.b.read_timeout=100ms..500ms", "loads.main.failed_share<=2%")
+	if got.Best["backends.b.read_timeout"] != "300ms" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestALongQueueThatHoldsSteadyKeepsUp(t *testing.T) {
+	scenario := parse("duration: 20s\npools: {p: {}}\nloads: {main: {clients: 30, from: 5s, do: [" + await + "]}}")
+	if got := tune(t, scenario, "pools.p.core=4..6", "loads.main.failed_share<=2%"); got.Best["pools.p.core"] != 4 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheNearestMissSaysHowItFallsBehind(t *testing.T) {
+	for settings, want := range map[string]string{
+		"pools: {p: {}}\ndrain: 1s": "end with work unfinished",
+		"pools: {p: {queue: 1000}}": "queue of p keeps growing",
+		"pools: {p: {queue: 0}}":    "of its work unserved",
+	} {
+		got := tune(t, steady(settings, await), "pools.p.core=1..3", "pools.p.peak_workers<=2")
+		if got.Best != nil || !strings.Contains(strings.Join(got.Behind, " "), want) {
+			t.Errorf("%s: got %+v, want %q", settings, got, want)
+		}
+	}
+}
+
+func TestTheWinnerHasItsFindings(t *testing.T) {
+	got := tune(t, steady("pools: {p: {queue: 0}}", await), "pools.p.core=1..6", "loads.main.failed_share<=30%")
+	if !slices.ContainsFunc(got.Findings, func(f watch.Finding) bool { return f.ID == "saturated" }) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// rarelyBad fails none of its 10 requests in most runs, and one or more in the rest.
+var rarelyBad = parse("loads: {main: {at: 0s, count: 10, do: [{fail: x, id: f}]}}")
+
+func TestAnAnswerHoldsOnOtherSeeds(t *testing.T) {
+	for _, seed := range []string{"1", "1000", "2000", "3000", "4000", "5000", "6000", "7000"} {
+		scenario := must(rarelyBad.With(watch.Change{Path: "seed", Value: seed}))
+		got := tune(t, scenario, "steps.f.chance=3%,2.5%,0.1%", "loads.main.failed_share<=2%")
+		if got.Best["steps.f.chance"] != "0.1%" || got.Goals[0].Figure.Value.High > 0.02 {
+			t.Errorf("from seed %s: got %+v", seed, got)
+		}
+	}
+}
+
+func TestTheFiguresAreFromSeedsThatDidNotChooseTheWinner(t *testing.T) {
+	const path = "loads.main.requests"
+	scenario := parse("duration: 5s\nloads: {main: {rate: 10/s, do: []}}")
+	var runs atomic.Int64
+	counting := &study.Study{Seeds: 2, Ran: func() { runs.Add(1) }}
+	got := must(counting.Tune(t.Context(), scenario, vary("timers=1"), goal(path+"<=1000"), nil))
+	if choosing := runs.Load() - int64(got.Runs); got.FirstSeed < scenario.Seed()+choosing || choosing <= 2 {
+		t.Fatalf("%d runs chose it, and its figures begin at seed %d", choosing, got.FirstSeed)
+	}
+	reseeded := must(scenario.With(watch.Change{Path: "seed", Value: strconv.FormatInt(got.FirstSeed, 10)}))
+	again := must((&study.Study{Seeds: got.Runs}).Sweep(t.Context(), reseeded, vary("timers=1"), []string{path}))
+	if want := again.Points[0].Figures[path]; got.Goals[0].Figure != want {
+		t.Errorf("it reports %+v, but those seeds give %+v", got.Goals[0].Figure, want)
+	}
+}
+
+func TestAnInterruptedTuningHasNoWinner(t *testing.T) {
+	for _, stopAt := range []int64{0, 1, 5} { // while it chooses, and while it confirms
+		ctx, cancel := context.WithCancel(t.Context())
+		var runs atomic.Int64
+		s := &study.Study{Seeds: 2, Ran: func() {
+			if runs.Add(1) > stopAt {
+				cancel()
+			}
+		}}
+		got := must(s.Tune(ctx, rarelyBad, vary("steps.f.chance=0%"), goal("loads.main.failed<=0"), nil))
+		cancel()
+		if got.Best != nil || got.Complete {
+			t.Errorf("after %d runs: %+v", runs.Load(), got)
+		}
+	}
+}
