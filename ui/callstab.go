@@ -11,6 +11,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/ui/internal/canvas"
 	"github.com/pooltop/pooltop/ui/internal/page"
+	"github.com/pooltop/pooltop/ui/internal/sieve"
 	"github.com/pooltop/pooltop/ui/internal/theme"
 	"github.com/pooltop/pooltop/ui/internal/timeline"
 )
@@ -102,15 +103,15 @@ func drawCallColumns(line canvas.Area, selected bool, id, caller, target, outcom
 }
 
 func outcomeOf(c *watch.Call) canvas.Span {
-	switch {
-	case !c.Returned.Known:
-		return canvas.Styled(theme.Dim, "waiting")
-	case c.Outcome == watch.Success:
-		return canvas.Styled(theme.Good, string(c.Outcome))
+	switch state := sieve.CallState(c); {
+	case !c.Returned.Known, c.Outcome == watch.Success && c.Work == watch.WorkUnfinished:
+		return canvas.Styled(theme.Dim, state)
+	case state == string(watch.Success):
+		return canvas.Styled(theme.Good, state)
 	case c.Outcome == watch.Timeout:
-		return canvas.Styled(theme.Fallback, string(c.Outcome))
+		return canvas.Styled(theme.Fallback, state)
 	default:
-		return canvas.Styled(theme.Problem, string(c.Outcome))
+		return canvas.Styled(theme.Problem, state)
 	}
 }
 
@@ -124,7 +125,10 @@ func writeCall(p *page.Page, c *watch.Call, now time.Duration) {
 	}
 	p.Title(fmt.Sprintf("#%d, %s %s at %s", c.ID, c.Step, c.Target, stamp(c.At)))
 	caller := fmt.Sprintf("%s waited %s", cmp.Or(c.Caller, "It"), between(c.At, c.Returned))
-	if c.Returned.Known {
+	switch {
+	case c.Outcome == watch.Success && sieve.CallState(c) != string(watch.Success):
+		caller += ", and went on without the result"
+	case c.Returned.Known:
 		caller += ": " + string(c.Outcome)
 	}
 	item(p, "Caller", theme.Plain, caller)

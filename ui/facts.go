@@ -65,7 +65,11 @@ func counted(name string, style theme.Style, count int64) table.Cell {
 }
 
 func loadFacts(l watch.Load) []table.Cell {
-	facts := []table.Cell{fact("load", theme.Strong, l.Name), counted("ok", theme.Good, l.OK-l.Degraded), counted("failed", theme.Problem, l.Failed)}
+	facts := []table.Cell{fact("load", theme.Strong, l.Name), counted("ok", theme.Good, l.OK-l.Degraded)}
+	if l.Dropped > 0 {
+		facts = append(facts, counted("dropped", theme.Problem, l.Dropped))
+	}
+	facts = append(facts, counted("failed", theme.Problem, l.Failed))
 	if l.Degraded > 0 {
 		facts = append(facts, counted("fallbacks", theme.Fallback, l.Degraded))
 	}

@@ -49,20 +49,21 @@ func TestGoldenScreens(t *testing.T) {
 		after    time.Duration
 		keys     string
 	}{
-		"timeline":  {"orphan-pileup", 8 * time.Second, ""},
-		"pools":     {"circuit-breaker", 14 * time.Second, "2"},
-		"calls":     {"orphan-pileup", 11 * time.Second, "3 g j j j j"},
-		"findings":  {"slow-http", 7 * time.Second, "4"},
-		"detail":    {"slow-http", 7 * time.Second, "enter"},
-		"editor":    {"orphan-pileup", 8 * time.Second, "e 12 enter j 3 enter"},
-		"help":      {"nested-deadlock", time.Second, "?"},
-		"ended":     {"hystrix-timeout", 6 * time.Second, ""},
-		"map":       {crowd, 5 * time.Second, ""},
-		"tenants":   {"tenant-context", 4500 * time.Millisecond, ""},
-		"loads":     {"borrow-vs-queue", 3900 * time.Millisecond, ""},
-		"draining":  {"spring-async", 6 * time.Second, ""},
-		"loader":    {"queue-loader", 5 * time.Second, ""},
-		"processes": {"process-pool", 6500 * time.Millisecond, ""},
+		"timeline":    {"orphan-pileup", 8 * time.Second, ""},
+		"pools":       {"circuit-breaker", 14 * time.Second, "2"},
+		"calls":       {"orphan-pileup", 11 * time.Second, "3 g j j j j"},
+		"handed-over": {"queue-exhaustion", 2 * time.Second, "3"},
+		"findings":    {"slow-http", 7 * time.Second, "4"},
+		"detail":      {"slow-http", 7 * time.Second, "enter"},
+		"editor":      {"orphan-pileup", 8 * time.Second, "e 12 enter j 3 enter"},
+		"help":        {"nested-deadlock", time.Second, "?"},
+		"ended":       {"hystrix-timeout", 6 * time.Second, ""},
+		"map":         {crowd, 5 * time.Second, ""},
+		"tenants":     {"tenant-context", 4500 * time.Millisecond, ""},
+		"loads":       {"borrow-vs-queue", 3900 * time.Millisecond, ""},
+		"draining":    {"spring-async", 6 * time.Second, ""},
+		"loader":      {"queue-loader", 5 * time.Second, ""},
+		"processes":   {"process-pool", 6500 * time.Millisecond, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, size := range [][2]int{{80, 24}, {120, 36}} {

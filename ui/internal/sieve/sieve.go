@@ -73,24 +73,43 @@ func (s Sieve) compare(a, b watch.Thread) int {
 	}
 }
 
-// Calls returns those that are wanted, in order: a call's state is its outcome, its time
+// Calls returns those that are wanted, in order: a call's state is its CallState, its time
 // is until its work ended, and its name is its caller's.
 func (s Sieve) Calls(all []*watch.Call, now time.Duration) []*watch.Call {
 	if s == (Sieve{}) {
 		return all
 	}
 	wanted := slices.DeleteFunc(slices.Clone(all), func(c *watch.Call) bool {
-		return !s.Passes(c.Orphaned.Known, c.Caller, c.Target, c.Worker.Name, string(c.Outcome), c.Why)
+		return !s.Passes(c.Orphaned.Known, c.Caller, c.Target, c.Worker.Name, CallState(c), c.Why)
 	})
 	slices.SortStableFunc(wanted, func(a, b *watch.Call) int {
 		return [...]int{
-			ByState: cmp.Compare(a.Outcome, b.Outcome), ByTime: cmp.Compare(b.Span(now), a.Span(now)), ByName: byName(a.Caller, b.Caller),
+			ByState: cmp.Compare(CallState(a), CallState(b)),
+			ByTime:  cmp.Compare(b.Span(now), a.Span(now)),
+			ByName:  byName(a.Caller, b.Caller),
 		}[s.Order]
 	})
 	if s.Reversed {
 		slices.Reverse(wanted)
 	}
 	return wanted
+}
+
+// CallState says in one word how a call stands. That is its outcome, unless the caller handed
+// the work over and went on: then it is what has become of the work.
+func CallState(c *watch.Call) string {
+	switch {
+	case !c.Returned.Known:
+		return "waiting"
+	case c.Outcome != watch.Success || c.Work == watch.WorkOK || c.Work == "":
+		return string(c.Outcome)
+	case c.Work != watch.WorkUnfinished:
+		return string(c.Work)
+	case c.Started.Known:
+		return "running"
+	default:
+		return "queued"
+	}
 }
 
 // byName puts 9 before 10.
