@@ -27,7 +27,8 @@ func newImport() *cobra.Command {
 		Use:   "import FILE|FOLDER...",
 		Short: "Print a scenario of an application's pools and timeouts",
 		Long: "Read the files as pooltop doctor does, and print a scenario with a load for each way\n" +
-			"that a call can go. Every value has its source line, or is marked as a guess.",
+			"that a call can go. Every value has its source line, or is marked as a guess.\n" +
+			"A comment at the end names the settings that it does not model.",
 		Example: "  pooltop import application.yml --rate 50/s --latency 200ms > mine.yaml\n  pooltop run mine.yaml",
 		Args:    someFiles,
 		RunE: func(cmd *cobra.Command, paths []string) error {

@@ -99,6 +99,7 @@ func (r *reading) readExecutorBean(b *spring.Bean) *setup.Pool {
 			r.find(setup.WillNotStart(part.Subject, s.At, fmt.Sprintf("%s has no property %s.", b.Class, s.Key), "Use "+meant))
 		}
 	}
+	r.noteOtherProperties(b, p)
 	r.settleExecutor(p)
 	return p
 }

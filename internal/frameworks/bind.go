@@ -78,6 +78,7 @@ func (r *reading) valueOf(t *table, k key, subject string, candidates []*spring.
 			}
 		}
 		v.Source, v.At, v.Spelt, v.Owner = setup.Written, resolved.At, p.Key, subject
+		r.noteBound(k, v)
 		return v
 	}
 	return k.byDefault()

@@ -58,6 +58,7 @@ func Read(project *spring.Project, options Options) (*setup.App, error) {
 	r.readTomcat()
 	r.readHikari()
 	r.addUnguarded(clients)
+	r.noteOtherKeys()
 	for _, f := range r.idle {
 		if !r.working[f.At] {
 			r.find(f)

@@ -83,6 +83,7 @@ func (r *reading) readCommand(name string) command {
 	g := &setup.Guard{Part: setup.Part{Subject: subject, Name: name}, Timeout: v["timeout"], Command: &setup.Command{
 		OnCaller: onCaller, Interrupt: v["interrupt"], BreakerOn: v["breaker"],
 		BreakerVolume: v["breaker.volume"], BreakerErrors: v["breaker.errors"], BreakerSleep: v["breaker.sleep"],
+		BreakerWindow: v["breaker.window"],
 	}}
 	untimed := v["timed"].Known && !v["timed"].On()
 	if untimed {

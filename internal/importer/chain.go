@@ -38,13 +38,13 @@ func (d *draft) call(c *setup.Client, load string) []string {
 	if c.Read.Known || d.traffic.Hangs != "" {
 		settings = append(settings, given("hangs", d.traffic.Hangs, "1%"))
 	}
-	steps := []string{"- http: " + d.entry("backends", c, c.Name, c.Read.Block, append(settings, timing("read_timeout", c.Read, ""))...)}
+	steps := []string{"- http: " + d.entry("backends", c, c.Name, c.Read.Block, append(settings, d.timing("read_timeout", c.Read, ""))...)}
 	if c.Connections.Source != setup.Untold {
 		steps = step(steps, "borrow: "+d.entry("pools", c, c.Name+"-connections", c.Connections.Block,
-			"kind: borrow", number("max", atLeast(1, c.Connections), "10"), timing("max_wait", c.Acquire, "")))
+			"kind: borrow", d.number("max", atLeast(1, c.Connections), "10"), d.timing("max_wait", c.Acquire, "")))
 	}
 	if c.Attempts.Above(1) {
-		steps = step(steps, number("retry", c.Attempts, ""), "id: "+d.reserve("steps", load+"-attempts", c.Read.Block))
+		steps = step(steps, d.number("retry", c.Attempts, ""), "id: "+d.reserve("steps", load+"-attempts", c.Read.Block))
 	}
 	return steps
 }
@@ -53,38 +53,42 @@ func (d *draft) call(c *setup.Client, load string) []string {
 func (d *draft) guarded(steps []string, g *setup.Guard, pool *setup.Pool, load string) []string {
 	if g.Permits.Source != setup.Untold && pool == nil {
 		steps = step(steps, "borrow: "+d.entry("pools", g, g.Name+"-permits", g.Permits.Block,
-			"kind: borrow", number("max", atLeast(1, g.Permits), "25"), timing("max_wait", g.MaxWait, "0s")))
+			"kind: borrow", d.number("max", atLeast(1, g.Permits), "25"), d.timing("max_wait", g.MaxWait, "0s")))
 	}
 	switch timed := g.Timeout.Source != setup.Untold; {
 	case timed:
 		pool = cmp.Or(pool, &setup.Pool{Part: g.Part, Kind: "per-task"})
-		steps = step(steps, "submit: "+d.pool(pool), timing("wait", g.Timeout, "1s"), "id: "+d.reserve("steps", load+"-limit", g.Timeout.Block))
+		steps = step(steps, "submit: "+d.pool(pool), d.timing("wait", g.Timeout, "1s"), "id: "+d.reserve("steps", load+"-limit", g.Timeout.Block))
 	case pool != nil:
 		steps = step(steps, "submit: "+d.pool(pool), "wait: forever")
 	}
 	if g.Attempts.Above(1) {
-		steps = step(steps, number("retry", g.Attempts, ""), timing("backoff", g.Backoff, ""), "id: "+d.reserve("steps", load+"-retry", g.Attempts.Block))
+		steps = step(steps, d.number("retry", g.Attempts, ""), d.timing("backoff", g.Backoff, ""), "id: "+d.reserve("steps", load+"-retry", g.Attempts.Block))
 	}
 	return steps
 }
 
 func (d *draft) command(chain setup.Chain) string {
 	g, pool := chain.Guard, chain.Pool
-	c, isolation := g.Command, number("permits", g.Permits, "10")
+	c, isolation := g.Command, d.number("permits", g.Permits, "10")
 	if pool != nil {
 		isolation = "pool: " + d.pool(pool)
 	}
 	breaker := indented([]string{
-		written(number("volume", c.BreakerVolume, ""), c.BreakerVolume),
-		written(setting("errors", c.BreakerErrors.String()+"%", c.BreakerErrors, ""), c.BreakerErrors),
-		written(timing("sleep", c.BreakerSleep, ""), c.BreakerSleep),
+		written(d.number("volume", c.BreakerVolume, ""), c.BreakerVolume),
+		written(d.setting("errors", c.BreakerErrors.String()+"%", c.BreakerErrors, ""), c.BreakerErrors),
+		written(d.timing("sleep", c.BreakerSleep, ""), c.BreakerSleep),
 	})
-	if c.BreakerOn.Known && !c.BreakerOn.On() {
-		breaker = indented([]string{setting("mode", "disabled", c.BreakerOn, "")})
+	const shortestWindow = 500 // ms, the time between a scenario's health snapshots
+	if c.BreakerWindow.N >= shortestWindow && !c.BreakerWindow.IsUnbounded() {
+		breaker = append(breaker, indented([]string{written(d.timing("window", c.BreakerWindow, ""), c.BreakerWindow)})...)
 	}
-	settings := []string{isolation, timing("timeout", g.Timeout, "1s")}
+	if c.BreakerOn.Known && !c.BreakerOn.On() {
+		breaker = indented([]string{d.setting("mode", "disabled", c.BreakerOn, "")})
+	}
+	settings := []string{isolation, d.timing("timeout", g.Timeout, "1s")}
 	if pool != nil {
-		settings = append(settings, written(number("interrupt", c.Interrupt, ""), c.Interrupt))
+		settings = append(settings, written(d.number("interrupt", c.Interrupt, ""), c.Interrupt))
 	}
 	if breaker != nil {
 		settings = slices.Concat(settings, []string{"breaker:"}, breaker)
@@ -104,17 +108,17 @@ func (d *draft) pool(p *setup.Pool) string {
 	} else if p.Max.Known {
 		core = min(core, p.Max.N)
 	}
-	settings = append(settings, number("core", atLeast(0, p.Core), fmt.Sprint(core)), number("max", atLeast(max(core, 1), p.Max), ""), number("queue", p.Queue, "0"))
+	settings = append(settings, d.number("core", atLeast(0, p.Core), fmt.Sprint(core)), d.number("max", atLeast(max(core, 1), p.Max), ""), d.number("queue", p.Queue, "0"))
 	if p.Queue.On() {
-		settings = append(settings, number("threshold", p.Threshold, ""))
+		settings = append(settings, d.number("threshold", p.Threshold, ""))
 	}
 	if p.Max.Exceeds(p.Core) || p.CoreTimeout.On() {
-		settings = append(settings, timing("keep_alive", p.KeepAlive, ""))
+		settings = append(settings, d.timing("keep_alive", p.KeepAlive, ""))
 	}
 	if p.CoreTimeout.On() {
-		settings = append(settings, setting("core_timeout", "true", p.CoreTimeout, ""))
+		settings = append(settings, d.setting("core_timeout", "true", p.CoreTimeout, ""))
 	}
-	settings = append(settings, written(number("when_full", p.WhenFull, ""), p.WhenFull), setting("thread_name", strconv.Quote(p.Prefix.Word+"{n}"), p.Prefix, ""))
+	settings = append(settings, written(d.number("when_full", p.WhenFull, ""), p.WhenFull), d.setting("thread_name", strconv.Quote(p.Prefix.Word+"{n}"), p.Prefix, ""))
 	return d.entry("pools", p, p.Name, p.Core.Block, settings...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/setup"
 	"github.com/pooltop/pooltop/internal/spelling"
 )
@@ -29,6 +30,8 @@ type draft struct {
 	// names has the entry made for each part in each section, and taken all of their paths.
 	names map[[2]any]string
 	taken map[string]bool
+	// modelled has the application's settings that some line stands for.
+	modelled map[setup.Setting]bool
 }
 
 // Scenario returns a file with a load for each chain, or only for those that NameOf calls so.
@@ -37,16 +40,42 @@ func Scenario(app *setup.App, traffic Traffic, only []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return draftOf(app, chains, traffic).text("imported", "Made by pooltop import.") + leftOut(app), nil
+}
+
+func draftOf(app *setup.App, chains []setup.Chain, traffic Traffic) *draft {
 	d := newDraft()
 	d.traffic, d.server = traffic, app.Server
 	for _, chain := range chains {
 		d.addLoad(chain)
 	}
-	return d.text("imported", "Made by pooltop import."), nil
+	return d
+}
+
+// leftOut returns a comment that names each setting which no load would model, or "" if there is none.
+// It has no values, since some of those keys may hold secrets.
+func leftOut(app *setup.App) string {
+	modelled := draftOf(app, app.Chains, Traffic{}).modelled
+	settings := slices.DeleteFunc(slices.Clone(app.Written), func(s setup.Setting) bool { return modelled[s] })
+	if len(settings) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(settings, func(a, b setup.Setting) int {
+		return cmp.Or(cmp.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Line, b.At.Line))
+	})
+	var comment strings.Builder
+	comment.WriteString("\n# These settings are not modelled, so a run does not show their effect:\n")
+	for _, s := range settings {
+		fmt.Fprintf(&comment, "#   %s (%s)\n", watch.Printable(s.Key), watch.Printable(s.At.String()))
+	}
+	return comment.String()
 }
 
 func newDraft() *draft {
-	return &draft{sections: map[string][]string{}, names: map[[2]any]string{}, taken: map[string]bool{}}
+	return &draft{
+		sections: map[string][]string{}, names: map[[2]any]string{}, taken: map[string]bool{},
+		modelled: map[setup.Setting]bool{},
+	}
 }
 
 func (d *draft) text(name, origin string) string {

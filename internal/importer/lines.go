@@ -15,10 +15,12 @@ func commented(line, comment string) string { return line + commentMark + watch.
 
 // setting returns the line for a value, with its source, or else for a guess. With no
 // guess, it returns none for a value that is unknown.
-func setting(key, text string, v setup.Value, guess string) string {
-	switch source := v.From(); {
-	case !v.Known && guess == "":
+func (d *draft) setting(key, text string, v setup.Value, guess string) string {
+	if !v.Known && guess == "" {
 		return ""
+	}
+	d.modelled[v.Setting()] = true
+	switch source := v.From(); {
 	case !v.Known && v.IsWritten():
 		return commented(key+": "+guess, "a guess: "+source+" has no usable value")
 	case !v.Known:
@@ -30,11 +32,13 @@ func setting(key, text string, v setup.Value, guess string) string {
 	}
 }
 
-func number(key string, v setup.Value, guess string) string {
-	return setting(key, v.String(), v, guess)
+func (d *draft) number(key string, v setup.Value, guess string) string {
+	return d.setting(key, v.String(), v, guess)
 }
 
-func timing(key string, v setup.Value, guess string) string { return setting(key, v.Time(), v, guess) }
+func (d *draft) timing(key string, v setup.Value, guess string) string {
+	return d.setting(key, v.Time(), v, guess)
+}
 
 // written returns no line for a value that is the framework's default, as it is the scenario's too.
 func written(line string, v setup.Value) string {

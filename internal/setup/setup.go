@@ -11,6 +11,10 @@ type App struct {
 	// Findings are those about how it is written, rather than about how it will behave.
 	Findings []Finding
 
+	// Written has the settings of pools, guards and clients that its files give, apart from those that
+	// only decide what the Chains are.
+	Written []Setting
+
 	// Server is the pool that requests arrive on, or nil if nothing sets it.
 	Server *Pool
 	Chains []Chain
@@ -62,6 +66,7 @@ type Command struct {
 	// OnCaller is true under semaphore isolation.
 	OnCaller, Interrupt                                   Value
 	BreakerOn, BreakerVolume, BreakerErrors, BreakerSleep Value
+	BreakerWindow                                         Value
 }
 
 // A Client calls a backend, through a pool of connections if Connections is known.

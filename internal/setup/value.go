@@ -28,6 +28,12 @@ func (p Place) MarshalJSON() ([]byte, error) {
 	return json.Marshal(watch.Maybe[string]{Value: p.String(), Known: p.File != ""})
 }
 
+// A Setting is a key as it is spelt at some line. One line may have several.
+type Setting struct {
+	Key string
+	At  Place
+}
+
 // Source is how a value came to be in force.
 type Source uint8
 
@@ -92,6 +98,9 @@ func (v Value) IsUnbounded() bool { return v.Known && v.N == Unbounded }
 
 // IsWritten reports whether a line of a file gives it.
 func (v Value) IsWritten() bool { return v.Source == Written }
+
+// Setting returns the setting that gives v, which has no Key if none does.
+func (v Value) Setting() Setting { return Setting{Key: v.Spelt, At: v.At} }
 
 // From returns FILE:LINE, default, derived or unknown.
 func (v Value) From() string {
