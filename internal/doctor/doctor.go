@@ -17,8 +17,24 @@ type Doctor struct {
 	frameworks.Options
 	// Latency is how long a call usually takes, or 0 if that is unknown.
 	Latency time.Duration
-	// Ignore has the ids of findings to leave out.
+	// Ignore has the ids of findings to leave out. A defect with two ids is left out under both.
 	Ignore []string
+}
+
+// sameDefect pairs the id that a defect has in an application's files with the id that it has in a run.
+var sameDefect = [][]string{
+	{"max-never-reached", "max-unreachable"},
+	{"unbounded-queue", "queue-growing"},
+	{"orphan-window", "orphans"},
+}
+
+func (d *Doctor) ignores(id string) bool {
+	for _, ids := range sameDefect {
+		if slices.Contains(ids, id) {
+			return slices.Contains(d.Ignore, ids[0]) || slices.Contains(d.Ignore, ids[1])
+		}
+	}
+	return slices.Contains(d.Ignore, id)
 }
 
 // A Report is what a doctor found. None of its lists is nil.
@@ -96,7 +112,7 @@ func (d *Doctor) report(apps []*setup.App) *Report {
 			if f.App = name; f.Data == nil {
 				f.Data = setup.Data{}
 			}
-			if !slices.Contains(d.Ignore, f.ID) {
+			if !d.ignores(f.ID) {
 				report.Findings = append(report.Findings, f)
 			}
 		}

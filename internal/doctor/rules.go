@@ -30,11 +30,12 @@ var rules = []rule{
 	{silentDiscard, overload}, {poolExceedsConnections, overload},
 }
 
-// IDs are those of the findings about an application's files.
+// IDs are those of the doctor's own findings, beside those of a run.
 var IDs = []string{
 	"orphan-window", "timeout-not-enforced", "no-read-timeout", "retry-stacks-orphans", "retry-exceeds-timeout", "retry-non-idempotent",
 	"unbounded-queue", "max-never-reached", "queue-threshold-shadows-size", "queue-wait-exceeds-timeout", "silent-discard", "pool-exceeds-connections",
 	"ignored-key", "ineffective-key", "shadowed-key", "duplicate-key", "invalid-value", "value-adjusted", "missing-base-config", "unresolved-placeholder",
+	"partly-checked",
 }
 
 func orEmpty[T any](part *T) (value T) {

@@ -9,17 +9,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/setup"
 	"github.com/pooltop/pooltop/internal/spring"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// mostEvents keeps the check of a long scenario to a second or two.
-const mostEvents = 1_000_000
+// mostEvents keeps the check of a long scenario to some seconds. Tests lower it.
+var mostEvents = 10_000_000
 
 // isScenario goes by the keys at the top of a YAML file, or else by a built-in's name.
 func isScenario(path string) bool {
@@ -51,12 +51,6 @@ func examineScenario(ctx context.Context, path string) (*setup.App, error) {
 		return nil, err
 	}
 	app := &setup.App{Name: path, Rows: rowsOf(scenario, path)}
-	for _, text := range scenario.Warnings() {
-		if parts := warningLine.FindStringSubmatch(text); parts != nil {
-			line, _ := strconv.Atoi(parts[1]) // the pattern has seen to it
-			app.Findings = append(app.Findings, warning("ineffective-key", scenario.Name(), setup.Place{File: path, Line: line}, nil, parts[2]+".", "Change or remove it."))
-		}
-	}
 	run, err := scenario.Start(scenarios.Options{Virtual: true, Headless: true})
 	if err != nil {
 		return nil, err
@@ -66,10 +60,12 @@ func examineScenario(ctx context.Context, path string) (*setup.App, error) {
 			break
 		}
 	}
+	cutShort := !run.Ended()
 	run.Stop()
 	last := run.Snapshot()
+	app.Findings = ineffectiveKeys(scenario, path, last.MissingPools)
 	app.Assumptions = []string{fmt.Sprintf("The findings of %s are from %s on the virtual clock, with seed %d.", path, watch.Brief(last.At), scenario.Seed())}
-	for _, live := range findings.Of(&last) {
+	for _, live := range run.Report().Findings {
 		f := warning(live.ID, live.Subject, setup.Place{File: path, Line: scenario.Line(live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
 		if f.Show = "pooltop run " + quoted(path); live.Try != "" {
 			f.Data["setting"], f.Data["try"] = live.Setting, live.Try
@@ -77,7 +73,37 @@ func examineScenario(ctx context.Context, path string) (*setup.App, error) {
 		}
 		app.Findings = append(app.Findings, f)
 	}
+	if cutShort {
+		app.Findings = append(app.Findings, uncheckedRest(scenario, path, last.At))
+	}
 	return app, cmp.Or(ctx.Err(), run.Err())
+}
+
+// uncheckedRest keeps a scenario from passing as healthy when its trouble may lie in the part that was not run.
+func uncheckedRest(scenario *scenarios.Scenario, path string, reached time.Duration) setup.Finding {
+	why := fmt.Sprintf("The check stopped at %s, after %d events, and the rest was not run.",
+		watch.Brief(reached), mostEvents)
+	f := warning("partly-checked", scenario.Name(), setup.Place{File: path}, nil, why, "Shorten it, or run it whole.")
+	f.Show = "pooltop run " + quoted(path) + " --clock virtual --headless"
+	return f
+}
+
+// ineffectiveKeys returns a scenario's warnings, apart from those about the missing pools that its run reports.
+func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []string) []setup.Finding {
+	var found []setup.Finding
+	for _, text := range scenario.Warnings() {
+		parts := warningLine.FindStringSubmatch(text)
+		reported := slices.ContainsFunc(missingPools, func(pool string) bool {
+			return strings.Contains(text, fmt.Sprintf("no pool named %q", pool))
+		})
+		if parts == nil || reported {
+			continue
+		}
+		line, _ := strconv.Atoi(parts[1]) // the pattern has seen to it
+		at := setup.Place{File: path, Line: line}
+		found = append(found, warning("ineffective-key", scenario.Name(), at, nil, parts[2]+".", "Change or remove it."))
+	}
+	return found
 }
 
 // mainFields are shown even if they have their defaults.
