@@ -136,6 +136,8 @@ func writeCall(p *page.Page, c *watch.Call, now time.Duration) {
 	work := []string{cmp.Or(string(c.Work), "never admitted")}
 	if c.Started.Known {
 		work = append(work, "queued "+between(c.At, c.Started), "ran "+between(c.Started.Value, c.Ended)+" on "+c.Worker.Name)
+	} else if c.Work == watch.WorkUnfinished {
+		work = append(work, "queued "+between(c.At, c.Started))
 	}
 	item(p, "Work", theme.Plain, strings.Join(work, ", "))
 	if c.FallbackStarted.Known {

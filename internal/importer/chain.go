@@ -38,7 +38,8 @@ func (d *draft) call(c *setup.Client, load string) []string {
 	if c.Read.Known || d.traffic.Hangs != "" {
 		settings = append(settings, given("hangs", d.traffic.Hangs, "1%"))
 	}
-	steps := []string{"- http: " + d.entry("backends", c, c.Name, c.Read.Block, append(settings, d.timing("read_timeout", c.Read, ""))...)}
+	settings = append(settings, d.timing("read_timeout", c.Read, ""))
+	steps := []string{"- http: " + d.entry("backends", c, c.Name, c.Read.Block, settings...)}
 	if c.Connections.Source != setup.Untold {
 		steps = step(steps, "borrow: "+d.entry("pools", c, c.Name+"-connections", c.Connections.Block,
 			"kind: borrow", d.number("max", atLeast(1, c.Connections), "10"), d.timing("max_wait", c.Acquire, "")))
@@ -58,12 +59,14 @@ func (d *draft) guarded(steps []string, g *setup.Guard, pool *setup.Pool, load s
 	switch timed := g.Timeout.Source != setup.Untold; {
 	case timed:
 		pool = cmp.Or(pool, &setup.Pool{Part: g.Part, Kind: "per-task"})
-		steps = step(steps, "submit: "+d.pool(pool), d.timing("wait", g.Timeout, "1s"), "id: "+d.reserve("steps", load+"-limit", g.Timeout.Block))
+		steps = step(steps, "submit: "+d.pool(pool), d.timing("wait", g.Timeout, "1s"),
+			"id: "+d.reserve("steps", load+"-limit", g.Timeout.Block))
 	case pool != nil:
 		steps = step(steps, "submit: "+d.pool(pool), "wait: forever")
 	}
 	if g.Attempts.Above(1) {
-		steps = step(steps, d.number("retry", g.Attempts, ""), d.timing("backoff", g.Backoff, ""), "id: "+d.reserve("steps", load+"-retry", g.Attempts.Block))
+		steps = step(steps, d.number("retry", g.Attempts, ""), d.timing("backoff", g.Backoff, ""),
+			"id: "+d.reserve("steps", load+"-retry", g.Attempts.Block))
 	}
 	return steps
 }
@@ -108,7 +111,10 @@ func (d *draft) pool(p *setup.Pool) string {
 	} else if p.Max.Known {
 		core = min(core, p.Max.N)
 	}
-	settings = append(settings, d.number("core", atLeast(0, p.Core), fmt.Sprint(core)), d.number("max", atLeast(max(core, 1), p.Max), ""), d.number("queue", p.Queue, "0"))
+	settings = append(settings,
+		d.number("core", atLeast(0, p.Core), fmt.Sprint(core)),
+		d.number("max", atLeast(max(core, 1), p.Max), ""),
+		d.number("queue", p.Queue, "0"))
 	if p.Queue.On() {
 		settings = append(settings, d.number("threshold", p.Threshold, ""))
 	}
@@ -118,7 +124,9 @@ func (d *draft) pool(p *setup.Pool) string {
 	if p.CoreTimeout.On() {
 		settings = append(settings, d.setting("core_timeout", "true", p.CoreTimeout, ""))
 	}
-	settings = append(settings, written(d.number("when_full", p.WhenFull, ""), p.WhenFull), d.setting("thread_name", strconv.Quote(p.Prefix.Word+"{n}"), p.Prefix, ""))
+	settings = append(settings,
+		written(d.number("when_full", p.WhenFull, ""), p.WhenFull),
+		d.setting("thread_name", strconv.Quote(p.Prefix.Word+"{n}"), p.Prefix, ""))
 	return d.entry("pools", p, p.Name, p.Core.Block, settings...)
 }
 

@@ -114,7 +114,8 @@ func TestEverySettingIsModelledOrNamedInAComment(t *testing.T) {
 
 func TestTwoSettingsOnOneLineAreToldApart(t *testing.T) {
 	text := importFile(t, "application.yml", "feign.client.config.a: {connectTimeout: 2000, readTimeout: 900}")
-	if !strings.Contains(text, "#   feign.client.config.a.connectTimeout (application.yml:1)\n") || len(leftOut(text)) != 1 {
+	const want = "#   feign.client.config.a.connectTimeout (application.yml:1)\n"
+	if !strings.Contains(text, want) || len(leftOut(text)) != 1 {
 		t.Errorf("got:\n%s", text)
 	}
 }

@@ -171,7 +171,8 @@ func (s *Scenario) Settings(running bool) (all []watch.Setting) {
 		for _, f := range e.fields() {
 			if (!f.frozen || !running) && !f.inert && !a.hidden() {
 				all = append(all, watch.Setting{
-					Path: a.path(f.key), Type: f.kind.name, Value: f.shown(), Help: f.help, Default: !e.entry().Given(f.key),
+					Path: a.path(f.key), Type: f.kind.name, Value: f.shown(), Help: f.help,
+					Default: !e.entry().Given(f.key),
 				})
 			}
 		}

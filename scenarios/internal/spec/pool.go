@@ -81,7 +81,8 @@ func (p *Pool) fields() []field {
 		bind("await_termination", duration, &p.AwaitTermination, "How long a shutdown blocks its caller.").onlyIf(threads),
 		bind("context", tenantPolicy, &p.Tenant, "Which tenant a task gets.").onlyIf(threads),
 		bind("per_user", limit, &p.PerUser, "How many processes one user may have running or queued.").onlyIf(processes),
-		bind("host", hostAddress, &p.Host, "The pooltop host that runs the processes, or local for one started for the run.").
+		bind("host", hostAddress, &p.Host,
+			"The pooltop host that runs the processes, or local for one started for the run.").
 			onlyIf(processes).beforeStart().asURL(),
 		bind("host_latency", finite, &p.HostLatency, "The time to the host, and again back, on the virtual clock.").onlyIf(processes && p.Host != ""),
 	}
