@@ -124,7 +124,7 @@ func tips(s *study.Sweep) string {
 	if !slices.ContainsFunc(s.Points, func(p study.Point) bool { return p.Over != "" }) {
 		return "It does not tip over here: no variant does much worse than the best."
 	}
-	told := []string{overMark + " marks where it does much worse than at its best."}
+	told := []string{overMark + " marks where it falls behind its work, or does much worse than at its best."}
 	for _, tip := range s.Tips[:min(len(s.Tips), mostTold)] {
 		path, with := s.Vary[0].Path, ""
 		if len(s.Vary) > 1 {

@@ -75,7 +75,7 @@ func properties(all []string) string {
 func obstacles(t *study.Tuning) string {
 	told := []string{"In the way:"}
 	for _, why := range t.Behind {
-		told = append(told, wrapped("  ", why))
+		told = append(told, wrapped("  ", "It falls behind: "+why+"."))
 	}
 	for _, path := range t.AtEnd {
 		told = append(told, wrapped("  ", path+" is at the end of its range."))

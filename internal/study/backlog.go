@@ -22,10 +22,14 @@ type backlog struct {
 	size float64
 }
 
-// sampleInterval is often enough to see a queue's trend in a run whose arrivals last so long.
-func sampleInterval(arrivals time.Duration) time.Duration {
+// sampleInterval is often enough to see a queue's trend in the runs of the grid's variants.
+func (g *grid) sampleInterval() time.Duration {
 	const samples, shortest = 400, 100 * time.Millisecond
-	return max(arrivals/samples, shortest)
+	interval := shortest
+	for _, p := range g.pilots {
+		interval = max(interval, p.arrivals/samples)
+	}
+	return interval
 }
 
 func backlogOf(report *scenarios.Report, last *watch.Snapshot) backlog {

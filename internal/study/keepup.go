@@ -11,6 +11,7 @@ import (
 
 // A lag is a way in which a variant does not keep up with its work, whatever the goals say.
 type lag struct {
+	// why is a clause, with no capital and no full stop.
 	why string
 	// shortfall is from 0 to 1, like a goal's.
 	shortfall float64
@@ -33,13 +34,13 @@ func backlogLags(outcomes []outcome) []lag {
 	}
 	var lags []lag
 	if unfinished > 0 {
-		why := fmt.Sprintf("%d of %d runs end with work unfinished.", unfinished, len(outcomes))
+		why := fmt.Sprintf("%d of %d runs end with work unfinished", unfinished, len(outcomes))
 		lags = append(lags, lag{why, size})
 	}
 	// A healthy queue is now and then in a burst just as the arrivals stop.
 	const mostGrowingByChance = 0.1
 	if float64(growing) > math.Round(mostGrowingByChance*float64(len(outcomes))) {
-		why := fmt.Sprintf("The queue of %s keeps growing in %d of %d runs.", pool, growing, len(outcomes))
+		why := fmt.Sprintf("the queue of %s keeps growing in %d of %d runs", pool, growing, len(outcomes))
 		lags = append(lags, lag{why, size})
 	}
 	return lags
@@ -56,7 +57,7 @@ func (s *search) serviceLags(ctx context.Context, a *attempt) []lag {
 	var lags []lag
 	for _, path := range slices.Sorted(maps.Keys(own)) {
 		if excess := own[path] - best[path]; excess > mostMoreUnserved {
-			why := fmt.Sprintf("%s has %.3g%% of its work unserved, against %.3g%% in the best variant.",
+			why := fmt.Sprintf("%s has %.3g%% of its work unserved, against %.3g%% in the best variant",
 				path, 100*own[path], 100*best[path])
 			lags = append(lags, lag{why, excess})
 		}

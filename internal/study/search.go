@@ -9,11 +9,19 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// freshSeeds returns how many seeds a fresh round has at least, and at most. A handful would all
-// miss a rare bad run, such as one in which a breaker opens, and so give a narrow interval that is wrong.
-func (s *Study) freshSeeds() (least, most int) {
-	least = max(30, s.Seeds)
-	return least, 8 * least
+// mostFreshGrowth is how many times its first size a fresh round may reach, to settle a close call.
+const mostFreshGrowth = 8
+
+// freshSeeds returns how many seeds a fresh round begins with. A handful of short runs would all miss a rare
+// bad spell, such as a breaker opening, and give a narrow interval that is wrong. Long runs take in such spells,
+// so fewer will do.
+func (s *Study) freshSeeds(g *grid) int {
+	const enoughRuns, enoughEvents = 30, 3_000_000
+	shortest := math.Inf(1)
+	for _, p := range g.pilots {
+		shortest = min(shortest, p.events)
+	}
+	return max(s.Seeds, min(enoughRuns, int(enoughEvents/shortest)))
 }
 
 // A search goes through the variants in order. It cannot bisect, because more of a
@@ -26,6 +34,8 @@ type search struct {
 	// unbounded has the kinds of loss that no goal limits.
 	unbounded []lossKind
 	probe     probe
+	// fresh is how many seeds a fresh round begins with.
+	fresh int
 
 	// firstRuns has the run of each variant on the scenario's own seed, as far as they have been needed.
 	firstRuns []outcome
@@ -61,16 +71,13 @@ const (
 )
 
 func newSearch(s *Study, g *grid, goals []Goal) *search {
-	var p probe
+	p := probe{sampleEvery: g.sampleInterval()}
 	for _, goal := range goals {
 		p.paths = append(p.paths, goal.Path)
 	}
-	for _, pilot := range g.pilots {
-		p.sampleEvery = max(p.sampleEvery, sampleInterval(pilot.arrivals))
-	}
 	return &search{
 		Study: s, scenario: g.scenario, variants: g.variants, goals: goals, unbounded: unboundedKinds(goals),
-		probe: p, bestRuns: map[int64]outcome{},
+		probe: p, fresh: s.freshSeeds(g), bestRuns: map[int64]outcome{},
 	}
 }
 
@@ -120,8 +127,7 @@ func (s *search) pursue(ctx context.Context, a *attempt) verdict {
 	if v := s.extend(ctx, a, s.Seeds); v != passed {
 		return v
 	}
-	least, _ := s.freshSeeds()
-	if v := s.freshRound(ctx, a, least); v != passed {
+	if v := s.freshRound(ctx, a, s.fresh); v != passed {
 		return v
 	}
 	return s.freshRound(ctx, a, len(a.outcomes))
@@ -131,9 +137,8 @@ func (s *search) pursue(ctx context.Context, a *attempt) verdict {
 func (s *search) freshRound(ctx context.Context, a *attempt, count int) verdict {
 	a.firstSeed += int64(len(a.outcomes))
 	a.outcomes, a.fresh = nil, true
-	_, most := s.freshSeeds()
 	v := s.extend(ctx, a, count)
-	for v == tooClose && len(a.outcomes) < most {
+	for v == tooClose && len(a.outcomes) < mostFreshGrowth*s.fresh {
 		v = s.extend(ctx, a, 2*len(a.outcomes))
 	}
 	return v

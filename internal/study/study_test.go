@@ -129,3 +129,13 @@ func FuzzAxisAndGoal(f *testing.F) {
 		}
 	})
 }
+
+func TestNoVariantOfASweepCopesWhileItsQueueGrows(t *testing.T) {
+	overloaded := steady("pools: {p: {}}", handOver)
+	sweep := must((&study.Study{Seeds: 2}).Sweep(t.Context(), overloaded, vary("pools.p.core=1..3"), nil))
+	for _, point := range sweep.Points {
+		if point.Over == "" {
+			t.Errorf("it copes at %v", point.Set)
+		}
+	}
+}

@@ -70,7 +70,7 @@ func (s *Study) Sweep(ctx context.Context, scenario *scenarios.Scenario, axes []
 	for _, v := range valid {
 		trials = append(trials, trialsOf(scenario, v.set, scenario.Seed(), s.Seeds)...)
 	}
-	outcomes := s.run(ctx, trials, probe{paths: kept})
+	outcomes := s.run(ctx, trials, probe{paths: kept, sampleEvery: g.sampleInterval()})
 
 	sweep := &Sweep{Scenario: scenario.Name(), Seeds: s.Seeds, Complete: true, Vary: axes, Show: show}
 	for _, v := range g.variants {
@@ -97,6 +97,9 @@ func (s *Sweep) add(v variant, outcomes []outcome, paths []string) {
 		point.Figures = map[string]Estimate{}
 		for _, path := range paths {
 			point.Figures[path] = figureAt(path, outcomes)
+		}
+		if lags := backlogLags(outcomes); len(lags) > 0 {
+			point.Over = lags[0].why
 		}
 	}
 	s.Points = append(s.Points, point)

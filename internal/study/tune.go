@@ -28,7 +28,7 @@ type Tuning struct {
 	FirstSeed int64           `json:"first_seed"`
 	Goals     []Result        `json:"goals"`
 	Findings  []watch.Finding `json:"findings"`
-	// Behind has a sentence for each way in which Nearest does not keep up with its work.
+	// Behind says each way in which Nearest does not keep up with its work.
 	Behind []string `json:"behind"`
 	// AtEnd has the paths for which Nearest has the last of the values.
 	AtEnd []string `json:"at_end_of_range"`
@@ -67,8 +67,7 @@ func (s *Study) Tune(
 	if err := g.pilots[0].figures.require(search.probe.paths); err != nil {
 		return nil, err
 	}
-	fresh, _ := s.freshSeeds()
-	winnerRuns := s.Seeds + 2*fresh
+	winnerRuns := s.Seeds + 2*search.fresh
 	if err := s.size(len(g.variants), len(g.valid())+winnerRuns, g.pilots...); err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func TestTheWinnerKeepsUp(t *testing.T) {
 		{"a goal allows rejections", hystrix, fallBack, "pools.p.rejected_share<=30%", 3},
 		{"a goal allows fallbacks", hystrix, fallBack, "loads.main.degraded<=60", 3},
 		{"a goal allows drops", "pools: {p: {queue: 0, when_full: discard}}", handOver, "loads.main.dropped<=60", 3},
-		{"every variant fails a little", "pools: {p: {queue: 0}}", await + ", {fail: x, chance: 10%}", "loads.main.p50_ms<=400", 4},
+		{"all fail a little", "pools: {p: {queue: 0}}", await + ", {fail: x, chance: 10%}", "loads.main.p50_ms<=400", 4},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			got := tune(t, steady(test.settings, test.step), "pools.p.core=1..6", test.goal)
@@ -100,7 +100,7 @@ func TestTheWinnerHasItsFindings(t *testing.T) {
 	}
 }
 
-// rarelyBad fails none of its 10 requests in most runs, and one or more in the rest.
+// rarelyBad, given a small chance, fails none of its 10 requests in most runs.
 var rarelyBad = parse("loads: {main: {at: 0s, count: 10, do: [{fail: x, id: f}]}}")
 
 func TestAnAnswerHoldsOnOtherSeeds(t *testing.T) {
