@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -35,18 +36,28 @@ func read(file io.Reader, size int64) ([]threads.Dump, error) {
 	}
 }
 
-func parse(text string) ([]threads.Dump, error) {
+// formats each find their own dumps in a text, and pass over any other's.
+var formats = []func(string) ([]threads.Dump, error){jvmdump.ReadText, jvmdump.ReadJSON, godump.ReadText}
+
+// parse returns the dumps of every format, in the order of the text. At least one has threads.
+func parse(text string) (dumps []threads.Dump, _ error) {
 	text = withoutPrefixes(withoutEnvelopes(withNewlines(text)))
-	for _, format := range []func(string) ([]threads.Dump, error){jvmdump.ReadText, jvmdump.ReadJSON, godump.ReadText} {
-		if dumps, err := format(text); err != nil || dumps != nil {
-			return dumps, err
+	for _, format := range formats {
+		found, err := format(text)
+		if err != nil {
+			return nil, err
 		}
+		dumps = append(dumps, found...)
 	}
-	if strings.HasPrefix(text, "\x1f\x8b") {
+	slices.SortStableFunc(dumps, func(a, b threads.Dump) int { return a.Line - b.Line })
+	switch {
+	case slices.ContainsFunc(dumps, func(d threads.Dump) bool { return len(d.Threads) > 0 }):
+		return dumps, nil
+	case len(dumps) > 0:
+		return nil, fmt.Errorf("the dump at line %d is cut off before its first stack", dumps[0].Line)
+	case strings.HasPrefix(text, "\x1f\x8b"):
 		return nil, errors.New("it is compressed; unpack it, or for a Go profile fetch it with ?debug=1")
+	default:
+		return nil, errNone
 	}
-	if before, _, found := strings.Cut(text, jvmdump.Banner); found {
-		return nil, fmt.Errorf("the dump at line %d is cut off before its first stack", 1+strings.Count(before, "\n"))
-	}
-	return nil, errNone
 }

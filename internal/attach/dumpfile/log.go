@@ -35,7 +35,10 @@ func withoutPrefixes(text string) string {
 	var model string
 	for line := range strings.Lines(text) {
 		line = line[matchShape(model, line):]
-		if prefix := strings.TrimSpace(beforeOpener(line)); prefix != "" {
+		before := beforeOpener(line)
+		if strings.HasSuffix(before, "}") { // the end of a dump in JSON, which has no newline after it
+			line = before + "\n" + line[len(before):]
+		} else if prefix := strings.TrimSpace(before); prefix != "" {
 			model, line = prefix, strings.TrimSpace(line)[len(prefix):]+"\n"
 		}
 		bare.WriteString(line)

@@ -27,6 +27,9 @@ const stampError = 2 * time.Second
 
 const mostNotices = 10
 
+const untimedNotice = "The dumps do not say when they were taken by one clock, " +
+	"so they are drawn a second apart, in the order given."
+
 // Series returns a snapshot for each dump of some files, in the order taken. timeout is
 // that of a threads.Tracker.
 func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Snapshot, error) {
@@ -34,7 +37,9 @@ func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Sna
 	if err != nil {
 		return nil, err
 	}
-	timed := !slices.ContainsFunc(dumps, func(d threads.Dump) bool { return d.Taken.IsZero() })
+	timed := !slices.ContainsFunc(dumps, func(d threads.Dump) bool {
+		return d.Taken.IsZero() || d.Zoned != dumps[0].Zoned // a local time cannot be set against an instant
+	})
 	if timed {
 		slices.SortStableFunc(dumps, func(a, b threads.Dump) int { return a.Taken.Compare(b.Taken) })
 	}
@@ -48,13 +53,16 @@ func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Sna
 				notices = append(notices, fmt.Sprintf("Dump %d seems to be of another process than the one before it.", i+1))
 			} else if !known {
 				tracker.Forget()
-				notices = append(notices, "The dumps do not say when they were taken, so they are drawn a second apart, in the order given.")
+				notices = append(notices, untimedNotice)
 			}
 		}
 		series[i] = tracker.Add(&dumps[i], at)
 	}
 	notices = slices.Compact(notices)
-	notice := strings.Join(notices[:min(len(notices), mostNotices)], "\n")
+	if more := len(notices) - mostNotices; more > 1 {
+		notices = append(notices[:mostNotices], fmt.Sprintf("%d more such notices are left out.", more))
+	}
+	notice := strings.Join(notices, "\n")
 	for i := range series {
 		s := &series[i]
 		s.Name, s.Clock, s.Length = nameOf(paths), "dump", watch.Known(at)
@@ -115,7 +123,8 @@ func readAll(paths []string, stdin io.Reader) (all []threads.Dump, notices []str
 				notices = append(notices, fmt.Sprintf("%s:%d: the dump is cut off or damaged here, so threads are missing, and the last may be misread.", path, d.CutAt))
 			}
 		}
-		if all = append(all, dumps...); count > limits.DumpThreads.Max {
+		all = append(all, slices.DeleteFunc(dumps, func(d threads.Dump) bool { return len(d.Threads) == 0 })...)
+		if count > limits.DumpThreads.Max {
 			return nil, nil, fmt.Errorf("%s: %w", path, limits.DumpThreads)
 		}
 	}

@@ -47,21 +47,34 @@ type reader struct {
 	// function is the line before, which is a frame if this one is its place.
 	function     string
 	number, last int
+	// unfinished is true while the last goroutine lacks the lines that end it: who created it, and where.
+	unfinished bool
+	// offset is where this line starts in the text, and dumpStart and dumpEnd bound the dump so far.
+	offset, dumpStart, dumpEnd int
 }
+
+// pprofLimit is the size at which pprof cuts a dump with debug=2 off, wherever in a line that falls.
+// limitSlack allows for that line being unreadable.
+const (
+	pprofLimit = 64 << 20
+	limitSlack = 4096
+)
 
 // ReadText returns the dumps in text, among any other lines.
 func ReadText(text string) (dumps []threads.Dump, _ error) {
 	var r reader
 	for line := range strings.Lines(text) {
-		if r.number++; strings.TrimSpace(line) != "" {
-			r.read(strings.TrimSpace(line))
+		r.number++
+		if trimmed := strings.TrimSpace(line); trimmed != "" {
+			r.read(trimmed)
+		}
+		r.offset += len(line)
+		if r.last == r.number {
+			r.dumpEnd = r.offset
 		}
 		if r.all > limits.DumpThreads.Max {
 			return nil, limits.DumpThreads
 		}
-	}
-	if g := r.current; g != nil && r.total == 0 && g.id != 1 && g.id != 0 {
-		r.dumps[len(r.dumps)-1].CutAt = r.last // any other goroutine ends with who created it
 	}
 	r.end()
 	for _, b := range r.dumps {
@@ -82,9 +95,13 @@ func (r *reader) read(line string) {
 	case r.total > 0:
 		r.readProfile(line)
 	case r.current == nil:
+		if r.unfinished && isPlace(line) { // of its creator
+			r.unfinished, r.last = false, r.number
+		}
 	case strings.HasPrefix(line, "created by "):
 		r.endGoroutine()
-	case r.function != "" && (strings.Contains(line, ".go:") || strings.Contains(line, ".s:")) && !strings.HasSuffix(line, ")"):
+		r.last = r.number
+	case r.function != "" && isPlace(line):
 		place, _, _ := strings.Cut(line, " +0x")
 		r.addFrame(r.function, place)
 		r.function = ""
@@ -93,14 +110,29 @@ func (r *reader) read(line string) {
 	}
 }
 
+func isPlace(line string) bool {
+	return (strings.Contains(line, ".go:") || strings.Contains(line, ".s:")) && !strings.HasSuffix(line, ")")
+}
+
 func (r *reader) begin() {
 	r.end()
-	r.dumps, r.ids, r.total = append(r.dumps, &builder{}), map[int64]bool{}, 0
+	r.dumps = append(r.dumps, &builder{Dump: threads.Dump{Line: r.number}})
+	r.ids, r.total, r.unfinished = map[int64]bool{}, 0, false
+	r.dumpStart, r.last = r.offset, r.number
 }
 
 func (r *reader) end() {
-	if r.endGoroutine(); r.total > 0 && r.dumps[len(r.dumps)-1].count < r.total {
-		r.dumps[len(r.dumps)-1].CutAt = r.last
+	if r.dumps == nil {
+		return
+	}
+	r.endGoroutine()
+	dump := r.dumps[len(r.dumps)-1]
+	switch size := r.dumpEnd - r.dumpStart; {
+	case r.total == 0 && size > pprofLimit-limitSlack && size < pprofLimit+limitSlack:
+		dump.CutAt = r.last
+		dump.Lacks = "pprof ends a dump with debug=2 at 64 MB. One with debug=1 counts every goroutine."
+	case r.unfinished, dump.count < r.total:
+		dump.CutAt = r.last
 	}
 }
 
@@ -117,6 +149,7 @@ func (r *reader) beginGoroutine(parts []string) {
 		r.begin()
 	}
 	r.current, r.ids[g.id], r.function, r.last = g, true, "", r.number
+	r.unfinished = g.id > 1 // nothing created the main goroutine, or the scheduler's own
 	r.all++
 }
 

@@ -7,12 +7,16 @@ import (
 	"github.com/pooltop/pooltop/internal/attach/threads"
 )
 
+const digits = "0123456789"
+
+func isNumbered(name string) bool { return strings.TrimRight(name, digits) != name }
+
 // groupOf goes by a thread's name without its number, and by its executor where the dump
 // tells that. A pool is named as its metrics and its configuration name it.
 func groupOf(j *javaThread, s *shape) threads.Group {
-	prefix := strings.TrimRight(j.Name, "0123456789")
+	prefix := strings.TrimRight(j.Name, digits)
 	stem := strings.TrimRight(prefix, "-_ #.:")
-	if prefix == j.Name && s.executor == "" {
+	if !isNumbered(j.Name) && s.executor == "" {
 		return threads.Group{}
 	}
 	g := threads.Group{Key: prefix + " " + j.container, Name: stem, Longer: stem, Kind: cmp.Or(s.executor, "threads")}

@@ -13,18 +13,40 @@ import (
 	"github.com/pooltop/pooltop/internal/limits"
 )
 
-// jsonStart finds the JDK's format, Actuator's, and the bare list of Boot 1.
-var jsonStart = regexp.MustCompile(`\{\s*"(threadDump|threads)"\s*:|\[\s*\{\s*"threadName"`)
+// jsonKey matches the first key of the JDK's format, of Actuator's, and of the bare list of Boot 1.
+var jsonKey = regexp.MustCompile(`^"(threadDump|threads|threadName)"\s*:`)
+
+// findJSON returns the offset of the first dump in text, and of the end of its first key. It looks
+// for the key first, which is many times quicker on a large log than a pattern for the whole.
+func findJSON(text string) (start, keyEnd int, found bool) {
+	const keyStart, space = `"thread`, " \t\r\n"
+	for at := 0; ; at += len(keyStart) {
+		skipped := strings.Index(text[at:], keyStart)
+		if skipped < 0 {
+			return 0, 0, false
+		}
+		at += skipped
+		key := jsonKey.FindStringSubmatch(text[at:])
+		before, opens := strings.CutSuffix(strings.TrimRight(text[:at], space), "{")
+		if opens && key != nil && key[1] == "threadName" {
+			before, opens = strings.CutSuffix(strings.TrimRight(before, space), "[")
+		}
+		if opens && key != nil {
+			return len(before), at + len(key[0]), true
+		}
+	}
+}
 
 // ReadJSON returns the dumps that Thread.dump_to_file or Actuator wrote, among any other text.
 func ReadJSON(text string) (dumps []threads.Dump, _ error) {
 	for read, line, room := 0, 1, limits.DumpThreads.Max; ; {
-		start := jsonStart.FindStringIndex(text[read:])
-		if start == nil {
+		start, keyEnd, found := findJSON(text[read:])
+		if !found {
 			return dumps, nil
 		}
-		from := read + start[0]
+		from := read + start
 		r := jsonReader{Decoder: json.NewDecoder(strings.NewReader(text[from:])), room: room}
+		r.dump.Line = line + strings.Count(text[read:from], "\n")
 		var err error
 		if text[from] == '[' {
 			err = r.readThreads()
@@ -34,12 +56,12 @@ func ReadJSON(text string) (dumps []threads.Dump, _ error) {
 		if room = r.room; room < 0 {
 			return nil, limits.DumpThreads
 		}
-		end := max(from+int(r.InputOffset()), read+start[1])
+		end := max(from+int(r.InputOffset()), read+keyEnd)
 		if line, read = line+strings.Count(text[read:end], "\n"), end; err != nil {
 			r.dump.CutAt = line
 		}
 		if len(r.dump.Threads) > 0 {
-			dumps = append(dumps, r.dump.Dump)
+			dumps = append(dumps, r.dump.finish())
 		}
 	}
 }
@@ -66,6 +88,7 @@ func (r *jsonReader) readObject() error {
 			var stamp string
 			err = r.Decode(&stamp)
 			r.dump.Taken, _ = time.Parse(time.RFC3339, stamp) // or it is unknown
+			r.dump.Zoned = true
 		case "threads":
 			err = r.readThreads()
 		}

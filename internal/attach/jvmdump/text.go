@@ -30,20 +30,36 @@ type textReader struct {
 	inThread bool
 	// released is the monitor that the thread waits on, which the dump also calls locked.
 	released string
-	// byName and blamer are for the JVM's own report of deadlocks, which follows a dump.
-	byName map[string]*threads.Thread
-	blamer string
+	// quote is the last line that began with a quote and was no header, and so may begin a name
+	// that has a line break in it.
+	quote openQuote
+
+	text               string
+	lineStart, lineEnd int // offsets in text
 
 	stamp        time.Time // the last that a line ended in
 	number, last int       // of this line, and of the dump's last
 }
 
+type openQuote struct {
+	// line is 0 if there is none.
+	line, offset int
+	// frames is how many the thread before it had by then.
+	frames int
+}
+
+// mostNameLines is how many lines a thread's name may span.
+const mostNameLines = 100
+
 // ReadText returns the dumps in what jstack, jcmd or SIGQUIT wrote, among any other lines.
+// A dump that is cut off before its first stack has no threads.
 func ReadText(text string) (dumps []threads.Dump, _ error) {
-	var r textReader
-	for line := range strings.Lines(text) {
-		if r.number++; strings.TrimSpace(line) != "" {
-			r.read(strings.TrimSpace(line))
+	r := textReader{text: fromModifiedUTF8(text)}
+	for line := range strings.Lines(r.text) {
+		r.number++
+		r.lineStart, r.lineEnd = r.lineEnd, r.lineEnd+len(line)
+		if line = strings.TrimSpace(line); line != "" {
+			r.read(line)
 		}
 		if max(r.all, len(r.dumps)) > limits.DumpThreads.Max {
 			return nil, limits.DumpThreads
@@ -51,8 +67,8 @@ func ReadText(text string) (dumps []threads.Dump, _ error) {
 	}
 	r.end()
 	for _, b := range r.dumps {
-		if len(b.Threads) > 0 {
-			dumps = append(dumps, b.Dump)
+		if len(b.Threads) > 0 || b.CutAt > 0 {
+			dumps = append(dumps, b.finish())
 		}
 	}
 	return dumps, nil
@@ -64,6 +80,9 @@ var exception = regexp.MustCompile(`^(Caused by: |Suppressed: |Exception in thre
 
 func (r *textReader) read(line string) {
 	switch {
+	case r.endsBrokenHeader(line):
+		r.thread.frames = r.thread.frames[:min(r.quote.frames, len(r.thread.frames))]
+		r.beginThread(strings.TrimSpace(r.text[r.quote.offset:r.lineEnd]))
 	case r.inThread && r.readThread(line):
 		r.last = r.number
 	case IsHeader(line):
@@ -73,7 +92,10 @@ func (r *textReader) read(line string) {
 	case strings.HasPrefix(line, "JNI global ref"):
 		r.endThread()
 		r.open = false
-	case !r.open && r.dumps != nil && r.readBlame(line):
+	case line == reportStart && !r.open && r.dumps != nil:
+		r.current().readDeadlock(r.text[r.lineEnd:])
+	case line[0] == '"':
+		r.quote = openQuote{line: r.number, offset: r.lineStart, frames: len(r.thread.frames)}
 	case r.inThread && exception.MatchString(line): // its frames, from the log, are not the thread's
 		r.endThread()
 	default:
@@ -83,8 +105,9 @@ func (r *textReader) read(line string) {
 
 func (r *textReader) begin() {
 	r.end()
-	r.dumps, r.open, r.ids, r.byName = append(r.dumps, &builder{}), true, map[int64]bool{}, nil
-	r.current().Taken, r.stamp = r.stamp, time.Time{}
+	r.dumps = append(r.dumps, &builder{Dump: threads.Dump{Line: r.number, Taken: r.stamp}})
+	r.open, r.endless, r.ids = true, false, map[int64]bool{}
+	r.stamp, r.last = time.Time{}, r.number
 }
 
 func (r *textReader) end() {
@@ -93,18 +116,29 @@ func (r *textReader) end() {
 	}
 }
 
-// IsHeader reports whether a line begins a thread.
+// IsHeader reports whether a line begins a thread, and has the whole of its name.
 func IsHeader(line string) bool {
-	if !strings.HasPrefix(line, `"`) {
+	return strings.HasPrefix(line, `"`) && endsHeader(line[1:])
+}
+
+// endsBrokenHeader reports whether a line is the last of a header whose name has a line break.
+func (r *textReader) endsBrokenHeader(line string) bool {
+	return r.quote.line > 0 && r.number-r.quote.line < mostNameLines && endsHeader(line) && !IsHeader(line)
+}
+
+// endsHeader reports whether text has the quote that closes a thread's name, and then a header's fields.
+func endsHeader(text string) bool {
+	if !strings.Contains(text, `"`) {
 		return false
 	}
-	rest := afterLast(line, `"`)
+	rest := afterLast(text, `"`)
 	return strings.Contains(rest, " tid=") || strings.Contains(rest, " prio=") || strings.HasPrefix(rest, " - Thread t@")
 }
 
 func (r *textReader) beginThread(header string) {
 	r.endThread()
 	r.all++
+	r.quote = openQuote{}
 	quote := strings.LastIndexByte(header, '"')
 	t, age := threads.Thread{Name: header[1:max(quote, 1)]}, time.Duration(0)
 	for field := range strings.FieldsSeq(header[quote+1:]) {
@@ -123,7 +157,7 @@ func (r *textReader) beginThread(header string) {
 	if !r.open || t.ID != 0 && r.ids[t.ID] {
 		r.begin()
 	}
-	if t.Name == "VirtualThread-unparker" {
+	if t.Name == "VirtualThread-unparker" || t.Name == "VirtualThread-unblocker" { // of JDK 21, and of 25
 		r.current().Lacks = "This JVM uses virtual threads, which only jcmd PID Thread.dump_to_file -format=json FILE lists."
 	}
 	r.ids[t.ID], r.endless, r.last = true, strings.Contains(header[quote:], " t@"), r.number
@@ -173,25 +207,4 @@ func (r *textReader) readLock(text string) {
 	case "waiting to lock", "parking to wait for":
 		r.thread.awaits = lock
 	}
-}
-
-// readBlame takes the owners of deadlocked ReentrantLocks, which only jstack -l tells otherwise.
-func (r *textReader) readBlame(line string) bool {
-	if strings.HasPrefix(line, `"`) && strings.HasSuffix(line, `":`) {
-		r.blamer = strings.TrimSuffix(line[1:], `":`)
-		return true
-	}
-	name, blames := strings.CutPrefix(line, `which is held by "`)
-	if blames && r.byName == nil {
-		r.byName = map[string]*threads.Thread{}
-		for i := range r.current().Threads {
-			if t := &r.current().Threads[i]; t.State == watch.Blocked {
-				r.byName[t.Name] = t
-			}
-		}
-	}
-	if waiter, owner := r.byName[r.blamer], r.byName[strings.TrimSuffix(name, `"`)]; blames && waiter != nil && owner != nil && owner != waiter {
-		owner.Holds = append(owner.Holds, waiter.Detail)
-	}
-	return blames
 }

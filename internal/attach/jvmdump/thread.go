@@ -24,6 +24,26 @@ type builder struct {
 	threads.Dump
 	shapes map[string]*shape
 	key    []byte
+	// origins has an entry for each of Threads.
+	origins []origin
+	// blocked is the cache of waiters.
+	blocked map[waiter]*threads.Thread
+}
+
+// An origin is what a dump tells of a thread's pool, beyond the thread's name.
+type origin struct {
+	// queue is the object that an idle worker is parked on.
+	queue string
+	// executorKnown is true if the dump names the thread's executor.
+	executorKnown bool
+}
+
+// rootContainer holds the threads of no executor, in the JDK's JSON.
+const rootContainer = "<root>"
+
+func (b *builder) finish() threads.Dump {
+	b.splitNamesakes()
+	return b.Dump
 }
 
 // add leaves out the JVM's own threads, which have no frames.
@@ -49,7 +69,12 @@ func (b *builder) add(j *javaThread) {
 	if t.State != watch.Idle && j.status == "BLOCKED" || t.State == watch.Blocked {
 		t.Wait = watch.Wait{State: watch.Blocked, Detail: cmp.Or(j.awaits, threads.UnknownLock)}
 	}
+	from := origin{executorKnown: j.container != "" && j.container != rootContainer}
+	if t.State == watch.Idle && s.executor != "" {
+		from.queue = j.awaits
+	}
 	b.Threads = append(b.Threads, t)
+	b.origins = append(b.origins, from)
 }
 
 // isGenerated is true of a lambda's hidden frame, whose name differs from run to run.
@@ -61,5 +86,9 @@ func lockName(class, identity string) string {
 	if outer, inner, nested := strings.Cut(class, "$"); nested && strings.HasSuffix(inner, "Sync") {
 		class = outer
 	}
-	return class + "@" + strings.TrimLeft(strings.TrimPrefix(identity, "0x"), "0")
+	return class + "@" + shortIdentity(identity)
+}
+
+func shortIdentity(identity string) string {
+	return strings.TrimLeft(strings.TrimPrefix(identity, "0x"), "0")
 }

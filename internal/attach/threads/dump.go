@@ -10,11 +10,13 @@ import (
 // A Dump is every thread of a process at one moment.
 type Dump struct {
 	// Taken and Uptime are zero if the dump does not tell.
-	Taken   time.Time
-	Uptime  time.Duration
+	Taken  time.Time
+	Uptime time.Duration
+	// Zoned is true if Taken is a true instant. Otherwise it is the process's local time, read as UTC.
+	Zoned   bool
 	Threads []Thread
-	// CutAt is the line at which it stops short, or 0.
-	CutAt int
+	// Line is the line of its file at which it begins. CutAt is the line at which it stops short, or 0.
+	Line, CutAt int
 	// Lacks is a sentence on what this format leaves out, if that could mislead.
 	Lacks string
 }
