@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/internal/attach/hotspot"
-	"github.com/pooltop/pooltop/internal/attach/threads"
 	"github.com/pooltop/pooltop/internal/findings"
 )
 
@@ -35,7 +34,7 @@ func BenchmarkSampleBesideJcmd(b *testing.B) {
 	var ours, theirs time.Duration
 	for b.Loop() {
 		began := time.Now()
-		s, err := jvm.Sample(b.Context(), &threads.Tracker{}, func() time.Duration { return 0 })
+		s, err := jvm.Dump(b.Context(), func() time.Duration { return 0 })
 		if findings.Of(&s); err != nil {
 			b.Fatal(err)
 		}

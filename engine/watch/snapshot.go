@@ -17,6 +17,9 @@ type Snapshot struct {
 	// Sampled is true for a source that is only looked at from outside, now and then. It
 	// tells of no calls, and a thread's Since is just when it was first seen so.
 	Sampled bool `json:"sampled,omitzero"`
+	// DumpAge is how long before At the threads were seen, if they are older than the pools'
+	// figures. Their instants are moved on by as much, so their times are those of the dump.
+	DumpAge time.Duration `json:"dump_age_ns,omitzero"`
 	// Stale is true while the source cannot be reached. Notice says why.
 	Stale bool `json:"stale,omitzero"`
 
@@ -38,11 +41,20 @@ type Snapshot struct {
 	Stacks []Stack `json:"stacks,omitzero"`
 	// MissingPools are the names, of no pool, to which work was sent.
 	MissingPools []string `json:"missing_pools,omitzero"`
+	// Down are the instances of a fleet that do not answer.
+	Down []DownInstance `json:"down,omitzero"`
 
 	Footprint Footprint `json:"footprint,omitzero"`
 	Findings  []Finding `json:"findings,omitzero"`
 	// Notice is a problem with the source itself, such as a file that it cannot take up.
 	Notice string `json:"notice,omitzero"`
+}
+
+// A DownInstance is a process of a fleet that cannot be scraped.
+type DownInstance struct {
+	Name string `json:"name,omitzero"`
+	// LastSeen is the instant of the state in which the snapshot has its pools, if it has them.
+	LastSeen Maybe[time.Duration] `json:"last_seen_ns,omitzero"`
 }
 
 // An Ending says how a run ended.

@@ -44,6 +44,13 @@ var errUnknown = fmt.Errorf("nothing there is a pooltop service, Actuator, a Hys
 
 // Recognise asks only under the client's URL. Its error is the first that is more than a 404.
 func Recognise(ctx context.Context, client *web.Client, options Options) (probe.Probe, error) {
+	// The URL of a dump is known by its name, because a look at it would pause the process.
+	switch path.Base(client.URL.Path) {
+	case "goroutine":
+		return godump.NewProfile(client, client.URL, options.Every), nil
+	case "threaddump":
+		return actuator.New(client, client.URL.JoinPath(".."), options.Every, options.Timeout), nil
+	}
 	var first error
 	for _, under := range append([]string{""}, usualPaths...) {
 		address := client.URL
@@ -78,9 +85,6 @@ var (
 
 // at returns nil, and perhaps no error, if what answers at an address is no source.
 func (r recogniser) at(ctx context.Context, address *url.URL) (probe.Probe, error) {
-	if path.Base(address.Path) == "goroutine" {
-		return godump.Profile{Client: r.client, URL: address, Every: r.Every}, nil
-	}
 	reply, err := r.client.Get(ctx, address, "application/json, text/plain;q=0.9, */*;q=0.8")
 	if err != nil {
 		return nil, err
@@ -98,11 +102,11 @@ func (r recogniser) at(ctx context.Context, address *url.URL) (probe.Probe, erro
 	case streamStart.MatchString(start):
 		return hystrixstream.Stream{Client: r.client, URL: address}, nil
 	case actuatorIndex.MatchString(start) && (path.Base(address.Path) == "actuator" || strings.Contains(start, "/health") || strings.Contains(start, "/threaddump")):
-		return actuator.Actuator{Client: r.client, URL: address, Every: r.Every, Timeout: r.Timeout}, nil
+		return actuator.New(r.client, address, r.Every, r.Timeout), nil
 	case actuatorPage.MatchString(start):
-		return actuator.Actuator{Client: r.client, URL: address.JoinPath(".."), Every: r.Every, Timeout: r.Timeout}, nil
+		return actuator.New(r.client, address.JoinPath(".."), r.Every, r.Timeout), nil
 	case strings.Contains(start, "<title>/debug/pprof/"):
-		return godump.Profile{Client: r.client, URL: address.JoinPath("goroutine"), Every: r.Every}, nil
+		return godump.NewProfile(r.client, address.JoinPath("goroutine"), r.Every), nil
 	case metricsPage.MatchString(start):
 		if _, err := meters.Scrape(ctx, r.client, address); err != nil {
 			return nil, err

@@ -12,19 +12,19 @@ import (
 // metrics reads the pools' figures: in one scrape if it can, since the metrics endpoint
 // takes a request for each figure of each pool.
 type metrics struct {
-	Actuator
+	*Actuator
 	noScrape bool
 }
 
 func (m *metrics) read(ctx context.Context) (model.Vector, error) {
 	if !m.noScrape {
-		samples, err := meters.Scrape(ctx, m.Client, m.URL.JoinPath("prometheus"))
+		samples, err := meters.Scrape(ctx, m.client, m.base.JoinPath("prometheus"))
 		if m.noScrape = isHidden(err); !m.noScrape {
 			return samples, err
 		}
 	}
 	var index struct{ Names []string }
-	if err := m.Client.JSON(ctx, m.URL.JoinPath("metrics"), &index); err != nil {
+	if err := m.client.JSON(ctx, m.base.JoinPath("metrics"), &index); err != nil {
 		return nil, err
 	}
 	var samples model.Vector
@@ -66,8 +66,8 @@ func (m *metrics) readMeter(ctx context.Context, dotted string) (samples model.V
 		return nil, nil
 	}
 	var all meter
-	address := m.URL.JoinPath("metrics", dotted)
-	if err := m.Client.JSON(ctx, address, &all); err != nil {
+	address := m.base.JoinPath("metrics", dotted)
+	if err := m.client.JSON(ctx, address, &all); err != nil {
 		return nil, err
 	}
 	pools := all.valuesOf(tag)
@@ -75,7 +75,7 @@ func (m *metrics) readMeter(ctx context.Context, dotted string) (samples model.V
 		one := all
 		if len(pools) > 1 {
 			one, address.RawQuery = meter{}, url.Values{"tag": {tag + ":" + pool}}.Encode()
-			if err := m.Client.JSON(ctx, address, &one); err != nil {
+			if err := m.client.JSON(ctx, address, &one); err != nil {
 				return nil, err
 			}
 		}

@@ -12,18 +12,36 @@ import (
 	"syscall"
 )
 
+var (
+	errStopped = errors.New("it is stopped")
+	errOpenJ9  = errors.New("it is an OpenJ9 JVM, on which SIGQUIT writes a javacore; attach to its Actuator's URL")
+	// The kernel hides a process from its own user if it has a capability that the reader lacks.
+	errPrivileged = errors.New("it has privileges that pooltop lacks, such as ambient capabilities, " +
+		"so the kernel hides whether it is a JVM; run pooltop as root with CAP_SYS_PTRACE, " +
+		"or have jcmd PID VM.version open its attach socket")
+)
+
 // checkJVM is what it takes to talk to a process.
 func checkJVM(pid int, s status) error {
-	is, err := isJVM(pid)
-	switch uid, gid := s.effective("Uid"), s.effective("Gid"); {
-	case errors.Is(err, fs.ErrPermission), err == nil && is && os.Geteuid() != 0 && (os.Geteuid() != uid || os.Getegid() != gid):
-		return fmt.Errorf("it is another user's; run pooltop as user %d, in group %d", uid, gid)
+	maps, err := os.ReadFile(procPath(pid, "maps"))
+	uid, gid := s.effective("Uid"), s.effective("Gid")
+	own := os.Geteuid() == uid && os.Getegid() == gid
+	errOtherUser := fmt.Errorf("it is another user's; run pooltop as user %d, in group %d", uid, gid)
+	switch hidden := errors.Is(err, fs.ErrPermission); {
+	case hidden && own:
+		return errPrivileged
+	case hidden:
+		return errOtherUser
 	case err != nil:
 		return err
-	case !is:
+	case runsOpenJ9.Match(maps):
+		return errOpenJ9
+	case !runsJVM.Match(maps):
 		return fmt.Errorf("%s is not a JVM: it has not loaded libjvm.so", s.field("Name", 0))
-	case strings.EqualFold(s.field("State", 0), "T"):
-		return errors.New("it is stopped")
+	case !own && os.Geteuid() != 0:
+		return errOtherUser
+	case s.isStopped():
+		return errStopped
 	default:
 		return nil
 	}

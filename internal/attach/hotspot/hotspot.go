@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,10 +33,12 @@ type JVM struct {
 // A Probe samples one JVM. It is not safe for concurrent use.
 type Probe struct {
 	JVM
-	process        *process
-	every, timeout time.Duration
-	meter          *procstat.Meter
-	next           time.Time
+	process  *process
+	meter    *procstat.Meter
+	schedule *probe.Schedule
+	tracker  threads.Tracker
+	// streams is true if the JVM must be told not to stream its dumps.
+	streams bool
 }
 
 // Open attaches to a JVM, or says why it is not safe to. Samples are at least every apart,
@@ -45,7 +48,18 @@ func Open(ctx context.Context, pid int, every, timeout time.Duration) (*Probe, e
 	if err != nil {
 		return nil, err
 	}
-	return &Probe{JVM: describe(pid), process: process, every: every, timeout: timeout, meter: procstat.NewMeter(pid)}, nil
+	p := &Probe{
+		JVM:      describe(pid),
+		process:  process,
+		meter:    procstat.NewMeter(pid),
+		schedule: probe.NewSchedule(every),
+		tracker:  threads.Tracker{Timeout: timeout},
+	}
+	if err := p.Ping(ctx); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
 }
 
 // Close lets go of the process.
@@ -53,47 +67,49 @@ func (p *Probe) Close() { p.process.close() }
 
 // Follow implements probe.Probe.
 func (p *Probe) Follow(ctx context.Context, sink probe.Sink) error {
-	tracker := threads.Tracker{Timeout: p.timeout}
-	for {
-		if err := probe.Sleep(ctx, time.Until(p.next)); err != nil {
-			return err
-		}
-		s, err := p.Sample(ctx, &tracker, sink.Now)
-		if err != nil {
-			return err
-		}
-		sink.See(s)
-	}
+	p.tracker.Forget() // the watch, and its clock, may be a new one
+	return p.schedule.Follow(ctx, sink, p)
 }
 
-// Sample takes one dump or, to learn who holds a convoy up, two. Only a search of the heap
-// finds the owner of a ReentrantLock, and on a large heap that would stop the JVM for seconds.
-func (p *Probe) Sample(ctx context.Context, tracker *threads.Tracker, now func() time.Duration) (watch.Snapshot, error) {
-	footprint, began := p.meter.Read(), time.Now()
-	defer func() { p.next = time.Now().Add(max(p.every, probe.Rest(time.Since(began)))) }()
+// Ping implements probe.Dumper. The answer also tells how to ask for a dump.
+func (p *Probe) Ping(ctx context.Context) error {
+	answer, err := p.process.ask(ctx, versionRequest)
+	if err == nil {
+		p.streams = answer.offersStreaming()
+	}
+	return err
+}
+
+// Dump implements probe.Dumper. It takes one dump or, to learn who holds a convoy up, two. Only a search of the
+// heap finds the owner of a ReentrantLock, and on a large heap that would stop the JVM for seconds.
+func (p *Probe) Dump(ctx context.Context, now func() time.Duration) (watch.Snapshot, error) {
+	footprint := p.meter.Read()
 	small := footprint.MemoryBytes.Known && footprint.MemoryBytes.Value <= smallProcess
-	d, err := p.dump(ctx, false)
+	d, err := p.threadDump(ctx, false)
 	if err == nil && small && hasOwnerlessConvoy(d) {
-		d, err = p.dump(ctx, true)
+		d, err = p.threadDump(ctx, true)
 	}
 	if err != nil {
 		return watch.Snapshot{}, err
 	}
-	s := tracker.Add(d, now())
+	s := p.tracker.Add(d, now())
 	s.Footprint = footprint
 	return s, nil
 }
 
-func (p *Probe) dump(ctx context.Context, withOwners bool) (*threads.Dump, error) {
-	option := ""
+func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threads.Dump, error) {
+	command := request{command: "threaddump", buffered: p.streams}
 	if withOwners {
-		option = "-l"
+		command.argument = "-l"
 	}
-	text, err := p.process.ask(ctx, "threaddump", option)
+	answer, err := p.process.ask(ctx, command)
 	if err != nil {
 		return nil, err
 	}
-	dumps, err := jvmdump.ReadText(text)
+	if !answer.succeeded() {
+		return nil, fmt.Errorf("it refused a thread dump, with status %.20q", answer.status)
+	}
+	dumps, err := jvmdump.ReadText(answer.output)
 	if len(dumps) == 0 || dumps[0].CutAt > 0 {
 		return nil, cmp.Or(err, errors.New("its answer is not a whole thread dump"))
 	}

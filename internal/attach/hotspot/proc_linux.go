@@ -2,7 +2,9 @@ package hotspot
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -47,12 +49,23 @@ func (s status) effective(key string) int {
 	return id
 }
 
+// isStopped is true after SIGSTOP, or at a debugger's breakpoint.
+func (s status) isStopped() bool { return strings.EqualFold(s.field("State", 0), "T") }
+
 // runsJVM matches a mapping of the library as code, which a program that only reads it has not.
 var runsJVM = regexp.MustCompile(`(?m)^\S+ r-xp .*/libjvm\.so( \(deleted\))?$`)
 
-func isJVM(pid int) (bool, error) {
+// runsOpenJ9 matches OpenJ9's own library. That JVM has a libjvm.so too, but another attach protocol.
+var runsOpenJ9 = regexp.MustCompile(`(?m)/libj9vm[^/\n]*\.so( \(deleted\))?$`)
+
+// isListed reports whether a process is a HotSpot JVM, or a java of this user's whose maps are hidden.
+func isListed(pid int) bool {
 	maps, err := os.ReadFile(procPath(pid, "maps"))
-	return runsJVM.Match(maps), err
+	if errors.Is(err, fs.ErrPermission) {
+		s, _ := statusOf(pid) // or it has just ended
+		return s.effective("Uid") == os.Geteuid() && s.field("Name", 0) == "java"
+	}
+	return runsJVM.Match(maps) && !runsOpenJ9.Match(maps)
 }
 
 // wordsOf returns a process's cmdline or environ.
@@ -66,7 +79,7 @@ func List() (found []JVM, _ error) {
 	entries, err := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, _ := strconv.Atoi(entry.Name()) // 0 is no process
-		if is, _ := isJVM(pid); is {
+		if isListed(pid) {
 			found = append(found, describe(pid))
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // listenWithin is how long a JVM may take to open its socket.
 const listenWithin = 5 * time.Second
 
-// A process is a JVM that has passed checkJVM.
+// A process is a JVM that has passed checkJVM, or that may be spoken to only if its socket is open already.
 type process struct {
 	pid, uid, gid int
 	// handle stands for this process alone, whatever becomes of its pid.
@@ -57,10 +57,15 @@ func (p *process) inspect() error {
 	if err != nil {
 		return err
 	}
-	if err := checkJVM(p.pid, s); err != nil {
+	p.uid, p.gid, p.inner = s.effective("Uid"), s.effective("Gid"), cmp.Or(s.field("NSpid", -1), strconv.Itoa(p.pid))
+	switch err := checkJVM(p.pid, s); {
+	case errors.Is(err, errPrivileged):
+		// Its root is hidden too, but its socket may be open in this /tmp. If not, checkSignal refuses it.
+		p.tmp, err = os.OpenRoot("/tmp")
+		return err
+	case err != nil:
 		return err
 	}
-	p.uid, p.gid, p.inner = s.effective("Uid"), s.effective("Gid"), cmp.Or(s.field("NSpid", -1), strconv.Itoa(p.pid))
 	root, err := os.OpenRoot(procPath(p.pid, "root"))
 	if err != nil {
 		return err

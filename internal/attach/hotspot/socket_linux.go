@@ -8,14 +8,12 @@ import (
 	"net"
 	"os"
 	"strings"
-	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/limits"
 )
-
-const answerWithin = 30 * time.Second
 
 var errEnded = errors.New("the process has ended")
 
@@ -23,6 +21,9 @@ var errEnded = errors.New("the process has ended")
 func (p *process) connect(ctx context.Context) (net.Conn, error) {
 	if ended, _ := unix.Poll([]unix.PollFd{{Fd: int32(p.handle), Events: unix.POLLIN}}, 0); ended > 0 {
 		return nil, errEnded
+	}
+	if s, _ := statusOf(p.pid); s.isStopped() { // a process that has just ended has no status
+		return nil, errStopped
 	}
 	if err := p.listen(ctx); err != nil {
 		return nil, err
@@ -43,6 +44,9 @@ func (p *process) connect(ctx context.Context) (net.Conn, error) {
 		return nil, err
 	}
 	connection, err := new(net.Dialer).DialContext(ctx, "unix", fmt.Sprint("/proc/self/fd/", pinned))
+	if errors.Is(err, unix.EAGAIN) {
+		return nil, errors.New("it is hung: earlier requests fill its attach socket")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("nothing answers at its %s: %w", p.socketName(), errors.Unwrap(err))
 	}
@@ -64,33 +68,32 @@ func peerOf(connection *net.UnixConn) (pid int) {
 	return pid
 }
 
-// ask sends one command, and returns its output.
-func (p *process) ask(ctx context.Context, command, argument string) (string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, answerWithin, fmt.Errorf("no answer in %v", answerWithin))
-	defer cancel()
+// ask sends one request. The JVM collects its whole answer before it writes, so there is one deadline for both.
+func (p *process) ask(ctx context.Context, r request) (reply, error) {
 	connection, err := p.connect(ctx)
 	if err != nil {
-		return "", err
+		return reply{}, err
 	}
+	ctx, cancel := context.WithTimeoutCause(ctx, probe.Silence, probe.ErrSilent)
+	defer cancel()
 	context.AfterFunc(ctx, func() { _ = connection.Close() })
-	var reply strings.Builder
-	if _, err = io.WriteString(connection, "1\x00"+command+"\x00"+argument+"\x00\x00\x00"); err == nil {
-		_, err = io.Copy(&reply, io.LimitReader(connection, int64(limits.DumpBytes.Max)+1))
+	var text strings.Builder
+	if _, err = io.WriteString(connection, r.encode()); err == nil {
+		_, err = io.Copy(&text, io.LimitReader(connection, int64(limits.DumpBytes.Max)+1))
 	}
-	switch code, output, _ := strings.Cut(reply.String(), "\n"); {
-	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
-	case reply.Len() > limits.DumpBytes.Max:
-		return "", limits.DumpBytes
-	case code == "" && os.Geteuid() != p.uid:
-		return "", fmt.Errorf("it hung up, as JDK 8 does on anyone but its own user; run pooltop as user %d", p.uid)
+	switch status, output, _ := strings.Cut(text.String(), "\n"); {
+	case err != nil && ctx.Err() != nil:
+		return reply{}, context.Cause(ctx)
+	case text.Len() > limits.DumpBytes.Max:
+		return reply{}, limits.DumpBytes
+	case status == "" && os.Geteuid() != p.uid:
+		return reply{}, fmt.Errorf(
+			"it hung up, as JDK 8 does on anyone but its own user; run pooltop as user %d", p.uid)
 	case err != nil:
-		return "", err
-	case code == "":
-		return "", errors.New("it hung up without an answer")
-	case code != "0":
-		return "", fmt.Errorf("it refused %s, with status %.20q", command, code)
+		return reply{}, err
+	case status == "":
+		return reply{}, errors.New("it hung up without an answer")
 	default:
-		return output, nil
+		return reply{status, output}, nil
 	}
 }

@@ -3,6 +3,7 @@ package probe
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -35,12 +36,10 @@ type Sink interface {
 	Publish(*watch.Event)
 }
 
-// A dump stops its process for no longer than it takes to get. To wait this many times as
-// long before the next keeps those pauses under 1% of the time.
-const restFactor = 100
-
-// Rest returns the least wait after a dump that took so long.
-func Rest(took time.Duration) time.Duration { return restFactor * took }
+// AddNotice adds a line to a snapshot's Notice. An empty line adds nothing.
+func AddNotice(s *watch.Snapshot, line string) {
+	s.Notice = strings.TrimSpace(s.Notice + "\n" + line)
+}
 
 // Poll looks again and again, until it fails or ctx is done. look returns the wait before the next.
 func Poll(ctx context.Context, look func() (wait time.Duration, err error)) error {

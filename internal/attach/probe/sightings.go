@@ -25,12 +25,13 @@ func (t *Sightings) Tell(s *watch.Snapshot, publish func(*watch.Event)) {
 	}
 	threads := make(map[int64]spell, len(t.threads))
 	for _, each := range s.Threads() {
-		now, since := spell{each.Since, watch.Sighting{State: each.State}}, each.Since
+		since := each.Since - s.DumpAge // as the dump had it, so that an ageing dump moves no thread
+		now := spell{since, watch.Sighting{State: each.State}}
 		if each.State == watch.Idle {
 			now.since = 0 // the work that it did between two samples is not drawn
 		}
 		if each.Orphaned.Known {
-			now.Orphans, since = 1, each.Orphaned.Value
+			now.Orphans, since = 1, each.Orphaned.Value-s.DumpAge
 		}
 		if threads[each.ID] = now; now != t.threads[each.ID] {
 			publish(&watch.Event{At: s.At, Kind: watch.Sighted, Worker: each.ThreadRef, Took: s.At - since, Sighting: new(now.Sighting)})

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -24,7 +25,7 @@ type Watcher struct {
 	mu        sync.Mutex
 	began     time.Time
 	state     watch.Snapshot
-	seen      bool
+	samples   int
 	failure   error
 	past      []watch.Snapshot
 	sightings Sightings
@@ -45,6 +46,10 @@ func (w *Watcher) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
+		var wait time.Duration
+		if postponed, is := errors.AsType[*postponedError](err); is {
+			wait = postponed.wait
+		}
 		if w.target.Tidy != nil {
 			err = w.target.Tidy(err)
 		}
@@ -52,10 +57,11 @@ func (w *Watcher) Run(ctx context.Context) {
 			if !w.state.Stale {
 				backoff = leastBackoff
 			}
+			wait = max(wait, backoff)
 			w.failure, w.state.Stale = err, true
-			w.state.Notice = fmt.Sprintf("Stale: %v. Trying again in %s.", err, watch.Brief(backoff))
+			w.state.Notice = fmt.Sprintf("Stale: %v. Trying again in %s.", err, watch.Brief(wait))
 		})
-		if Sleep(ctx, backoff) != nil {
+		if Sleep(ctx, wait) != nil {
 			return
 		}
 	}
@@ -85,10 +91,12 @@ func (w *Watcher) Now() time.Duration {
 func (w *Watcher) See(s watch.Snapshot) {
 	w.update(func() {
 		s.Name, s.Clock, s.Stale = w.target.Name, "live", false
-		if w.seen && w.failure != nil {
+		if w.samples > 0 && w.failure != nil {
 			w.Publish(&watch.Event{At: s.At, Kind: watch.Noted, Text: "it answers again; if it was restarted, so were its counts"})
 		}
-		if w.state, w.seen, w.failure = s, true, nil; s.Sampled {
+		w.state, w.failure = s, nil
+		w.samples++
+		if s.Sampled {
 			w.sightings.Tell(&s, w.Publish)
 		}
 	})
@@ -98,7 +106,7 @@ func (w *Watcher) See(s watch.Snapshot) {
 func (w *Watcher) Recall(past []watch.Snapshot) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.seen || w.past != nil || len(past) == 0 {
+	if w.samples > 0 || w.past != nil || len(past) == 0 {
 		return
 	}
 	span := past[0].At
@@ -121,6 +129,13 @@ func (w *Watcher) Snapshot() watch.Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.state
+}
+
+// Samples returns how many states the probe has delivered.
+func (w *Watcher) Samples() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.samples
 }
 
 // Err returns why the state is stale, or nil.

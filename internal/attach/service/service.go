@@ -3,7 +3,6 @@ package service
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,12 +11,9 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/attach/web"
 	"github.com/pooltop/pooltop/internal/bearer"
 	"github.com/pooltop/pooltop/internal/loopback"
@@ -25,11 +21,6 @@ import (
 
 // Header is on every reply of such a service.
 const Header = "Pooltop-Protocol"
-
-const (
-	snapshotEvery = 200 * time.Millisecond
-	settingsEvery = time.Second
-)
 
 var errOnlySettings = errors.New("only settings can be changed from outside a service")
 
@@ -54,73 +45,6 @@ func New(client *web.Client, address *url.URL, token string) *Service {
 }
 
 var route = regexp.MustCompile(`/(v1/(snapshot|events|settings|set)|metrics)/?$`)
-
-// Follow implements probe.Probe. It puts the service's instants on the watch's own clock,
-// so that time goes on through a restart.
-func (s *Service) Follow(ctx context.Context, sink probe.Sink) error {
-	var first watch.Snapshot
-	if err := s.read(ctx, &first); err != nil {
-		return err
-	}
-	offset := sink.Now() - first.At
-	ctx, stop := context.WithCancelCause(ctx)
-	var polling sync.WaitGroup
-	defer polling.Wait()
-	opened := func() {
-		sink.See(shifted(first, offset))
-		polling.Go(func() { stop(s.poll(ctx, sink, offset)) })
-	}
-	stop(s.client.Events(ctx, s.base.JoinPath("v1/events"), opened, func(data string) error {
-		var e watch.Event
-		if json.Unmarshal([]byte(data), &e) == nil { // or it is of a kind that a later version has added
-			e.At += offset
-			sink.Publish(&e)
-		}
-		return nil
-	}))
-	sink.Publish(&watch.Event{At: sink.Now(), Kind: watch.Skipped, Text: "the connection was lost"})
-	return context.Cause(ctx)
-}
-
-func (s *Service) read(ctx context.Context, into *watch.Snapshot) error {
-	if err := s.client.JSON(ctx, s.base.JoinPath("v1/snapshot"), into); err != nil {
-		return err
-	}
-	if into.At <= 0 && into.Pools == nil {
-		return errors.New("its answer is not a snapshot")
-	}
-	return nil
-}
-
-func (s *Service) poll(ctx context.Context, sink probe.Sink, offset time.Duration) error {
-	var turn sync.Mutex // so that an older snapshot never replaces a newer
-	look := func() error {
-		turn.Lock()
-		defer turn.Unlock()
-		var now watch.Snapshot
-		err := s.read(ctx, &now)
-		if err == nil {
-			sink.See(shifted(now, offset))
-		}
-		return err
-	}
-	s.look.Store(&look)
-	defer s.look.Store(nil)
-	var settingsAt time.Time
-	return probe.Poll(ctx, func() (time.Duration, error) {
-		if time.Since(settingsAt) >= settingsEvery {
-			var settings []watch.Setting
-			if err := s.client.JSON(ctx, s.base.JoinPath("v1/settings"), &settings); err != nil {
-				return 0, err
-			}
-			s.settings.Store(&settings)
-			settingsAt = time.Now()
-		}
-		began := time.Now()
-		err := look()
-		return max(snapshotEvery, 4*time.Since(began)), err
-	})
-}
 
 // Settings implements watch.Controls, with those last read.
 func (s *Service) Settings() []watch.Setting { return *s.settings.Load() }

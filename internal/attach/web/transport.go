@@ -10,20 +10,14 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/limits"
 )
 
-const (
-	// silence is how long a target may send nothing, and patience how long it may take over
-	// a reply that is not a stream.
-	silence  = 5 * time.Second
-	patience = time.Minute
-)
+// patience is how long a target may take over a reply that is not a stream.
+const patience = time.Minute
 
-var (
-	errSilent = fmt.Errorf("no answer in %v", silence)
-	errSlow   = fmt.Errorf("its answer took more than %v", patience)
-)
+var errSlow = fmt.Errorf("its answer took more than %v", patience)
 
 // A transport adds the credentials below the client, which would copy them to a redirect.
 type transport struct {
@@ -50,7 +44,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.Host = cmp.Or(t.header.Get("Host"), request.Host)
 	}
 	b := &body{ctx: ctx, cancel: cancel, began: time.Now(), endless: request.Header.Get("Accept") == EventStream}
-	b.timer = time.AfterFunc(silence, func() { cancel(errSilent) })
+	b.timer = time.AfterFunc(probe.Silence, func() { cancel(probe.ErrSilent) })
 	reply, err := t.next.RoundTrip(request)
 	if b.timer.Stop(); err != nil {
 		defer cancel(nil)
@@ -87,7 +81,7 @@ type body struct {
 }
 
 func (b *body) Read(into []byte) (int, error) {
-	b.timer.Reset(silence)
+	b.timer.Reset(probe.Silence)
 	n, err := b.ReadCloser.Read(into)
 	b.timer.Stop()
 	switch b.read += n; {

@@ -41,6 +41,11 @@ func New(address string, header http.Header) (*Client, error) {
 	if err != nil || target.Hostname() == "" || target.Scheme != "http" && target.Scheme != "https" {
 		return nil, errors.New("expected a URL such as http://127.0.0.1:8080") // which is not repeated, as it may have a password
 	}
+	if strings.Contains(target.EscapedPath()+target.RawQuery+target.EscapedFragment(), "@") {
+		// A mistyped scheme, or a password with a slash in it, leaves the password in the host or the path.
+		return nil, errors.New("expected a URL such as http://USER:PASSWORD@127.0.0.1:8080; " +
+			"write a password's / ? and # as %2F %3F and %23, and an @ after the host as %40")
+	}
 	sent := http.Header{}
 	if maps.Copy(sent, header); target.User != nil {
 		password, _ := target.User.Password()
@@ -94,10 +99,12 @@ func (c *Client) Tidy(err error) error {
 	return fmt.Errorf("%.*s", longestText, text)
 }
 
-// A StatusError is an answer other than 200. Its body is not kept.
+// A StatusError is an answer other than 200.
 type StatusError struct {
 	Path string
 	Code int
+	// Reason is the first line of a body of plain text. It may echo a credential, so Error leaves it out.
+	Reason string
 }
 
 func (e *StatusError) Error() string {
@@ -117,10 +124,28 @@ func (c *Client) Get(ctx context.Context, address *url.URL, accept string) (*htt
 	request.Header.Set("Accept", accept)
 	reply, err := c.Do(request)
 	if err == nil && reply.StatusCode != http.StatusOK {
-		_ = reply.Body.Close() // it was not read
-		return nil, &StatusError{address.Path, reply.StatusCode}
+		defer reply.Body.Close()
+		return nil, &StatusError{Path: address.Path, Code: reply.StatusCode, Reason: reasonIn(reply)}
 	}
 	return reply, err
+}
+
+func reasonIn(reply *http.Response) string {
+	const longestLine = 4096
+	if !strings.HasPrefix(reply.Header.Get("Content-Type"), "text/plain") {
+		return ""
+	}
+	line, _ := bufio.NewReader(io.LimitReader(reply.Body, longestLine)).ReadString('\n') // or as much as there is
+	return strings.TrimRight(line, ". \r\n")
+}
+
+// Ping returns an error unless the target answers. Any status is an answer.
+func (c *Client) Ping(ctx context.Context, address *url.URL) error {
+	_, err := c.Text(ctx, address, "*/*")
+	if _, answered := errors.AsType[*StatusError](err); answered {
+		return nil
+	}
+	return err
 }
 
 // Text returns the whole of a reply.

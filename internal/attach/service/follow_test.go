@@ -1,0 +1,53 @@
+package service_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/attach/probetest"
+	"github.com/pooltop/pooltop/internal/attach/service"
+)
+
+func TestSnapshotsGoOnWhenAnotherRouteIsRefused(t *testing.T) {
+	for _, c := range []struct {
+		route  string
+		status int
+		notice string
+	}{
+		{"/v1/events", http.StatusServiceUnavailable, "/v1/events answers 503 Service Unavailable: it cannot flush."},
+		{"/v1/events", http.StatusNotFound, "/v1/events answers 404"},
+		{"/v1/events", http.StatusOK, "its events failed: "},
+		{"/v1/settings", http.StatusForbidden, "/v1/settings answers 403"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var uptime atomic.Int64
+			uptime.Store(int64(time.Hour))
+			client := probetest.Client(t, func(w http.ResponseWriter, r *http.Request) {
+				switch r.URL.Path {
+				case c.route:
+					http.Error(w, "it cannot flush", c.status)
+				case "/v1/snapshot":
+					fmt.Fprintf(w, `{"at_ns": %d, "pools": [{"name": "stock"}]}`, uptime.Add(1))
+				default:
+					fmt.Fprint(w, "[]")
+				}
+			})
+			watcher := probetest.Watch(t, service.New(client, client.URL, ""))
+			if s := watcher.Snapshot(); s.Stale || s.Pool("stock") == nil || !strings.Contains(s.Notice, c.notice) {
+				t.Errorf("%s answers %d: %+v", c.route, c.status, s)
+			}
+
+			time.Sleep(time.Second)
+			uptime.Store(0) // as after a restart
+			time.Sleep(time.Second)
+			if s := watcher.Snapshot(); s.Stale || s.At < time.Second {
+				t.Errorf("the watch's time should go on: %+v", s)
+			}
+		})
+	}
+}
