@@ -121,9 +121,12 @@ commands: {c: {pool: p, timeout: 10ms}}
 loads: {main: {rate: 20/s, do: [{command: c, do: [http: b]}]}}
 `)
 	var instances []any
+	var runs []*program
 	for _, latency := range []string{"1ms", "10m", "1ms"} {
-		_, address := listening(t, ":0", scenario, "--duration", "5m", "--set", "backends.b.latency="+latency, "--set", "commands.c.timeout=500ms")
+		run, address := listening(t, ":0", scenario, "--duration", "5m",
+			"--set", "backends.b.latency="+latency, "--set", "commands.c.timeout=500ms")
 		instances = append(instances, strings.TrimPrefix(address, "http://"))
+		runs = append(runs, run)
 	}
 	config := write(t, filepath.Join(folder, "prometheus.yml"), fmt.Sprintf(`
 global: {scrape_interval: 200ms}
@@ -144,6 +147,13 @@ scrape_configs:
 	bad := startProgram(t, nil, "attach", "--prometheus", server, "--match", "job=mail")
 	bad.says("--match should be like")
 	bad.exits(2)
+
+	_ = runs[1].cmd.Process.Kill()
+	down := viewWhen(t, func(v *printer.View) bool { return findingOf(v, "instance-down").ID != "" },
+		"--prometheus", server, "--match", `{job="shop"}`)
+	if got := findingOf(down, "instance-down").Subject; got != instances[1] {
+		t.Errorf("%s is said to be down, not %s", got, instances[1])
+	}
 }
 
 func TestPromtoolAcceptsTheAlertsAndTheMetrics(t *testing.T) {

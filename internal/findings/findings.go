@@ -13,6 +13,7 @@ type rule func(s *watch.Snapshot, before []watch.Finding) []watch.Finding
 
 // rules has causes before their symptoms.
 var rules = []rule{
+	downInstances,
 	deadlocks, eachPool(leak), stuck,
 	eachPool(starvation), convoys, eachPool(connectionWait), eachPool(stuckReading),
 	eachPool(staleTenant), eachPool(lostTenant),
@@ -27,7 +28,7 @@ var IDs = []string{
 	"deadlock", "leak", "stuck", "tenant-stale", "tenant-lost", "orphans", "breaker-open", "retry-storm", "backend-overloaded",
 	"loader-blocked", "loader-failed", "pool-hogged", "process-failed", "bottleneck", "max-unreachable", "queue-wait-exceeds-timeout",
 	"queue-growing", "saturated", "unknown-pool", "requests-failing", "requests-degraded", "starvation", "lock-convoy", "connection-wait",
-	"stuck-reading",
+	"stuck-reading", "instance-down",
 }
 
 // Of returns what is wrong, the deepest cause first. It is never nil.

@@ -27,11 +27,18 @@ const (
 	step    = 5 * time.Second
 )
 
-// A Fleet is a probe.Probe.
+// A Fleet is a probe.Probe. It is not safe for concurrent use.
 type Fleet struct {
+	client *web.Client
 	server v1.API
-	query  string
-	every  time.Duration
+	// matchers are those of the user's selector, and poolQuery finds the pools' series that match.
+	matchers, poolQuery string
+	every               time.Duration
+
+	// known has each instance of the last sample, or of the history, with its last state.
+	known instances
+	// poolJobs are the jobs in which some instance has been seen to have pools.
+	poolJobs map[model.LabelValue]bool
 }
 
 // Open returns the instances that match a selector, such as {job="shop"}, or all of them.
@@ -40,10 +47,11 @@ func Open(ctx context.Context, client *web.Client, selector string, every time.D
 	if err != nil {
 		return nil, err
 	}
-	matchers := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(selector), "{"), "}")
-	query := fmt.Sprintf("{__name__=~%q,%s}", strings.Join(meters.Names(), "|"), matchers)
-	f := &Fleet{v1.NewAPI(connection), query, every}
-	_, _, _, err = f.server.Query(ctx, "count("+query+")", time.Time{})
+	f := &Fleet{client: client, server: v1.NewAPI(connection), every: every}
+	f.known, f.poolJobs = instances{}, map[model.LabelValue]bool{}
+	f.matchers = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(selector), "{"), "}")
+	f.poolQuery = fmt.Sprintf("{__name__=~%q,%s}", strings.Join(meters.Names(), "|"), f.matchers)
+	_, _, _, err = f.server.Query(ctx, "count("+f.poolQuery+")", time.Time{})
 	return f, explain(err)
 }
 
@@ -54,20 +62,92 @@ func (f *Fleet) Follow(ctx context.Context, sink probe.Sink) error {
 	}
 	return probe.Poll(ctx, func() (time.Duration, error) {
 		began := time.Now()
-		answer, _, _, err := f.server.Query(ctx, f.query, time.Time{})
-		samples, _ := answer.(model.Vector)
-		s := snapshot(samples)
-		switch s.At = sink.Now(); {
-		case err != nil:
+		answers, err := f.ask(ctx)
+		if err != nil {
 			return 0, explain(err)
-		case len(s.Pools)+len(s.Commands) > limits.WatchedPools.Max:
+		}
+		s := f.sample(answers, sink.Now())
+		if len(s.Pools)+len(s.Commands)+len(s.Down) > limits.WatchedPools.Max {
 			return 0, limits.WatchedPools
-		case len(s.Pools) == 0:
-			s.Notice = "No instance that matches has the metrics of a pool."
 		}
 		sink.See(s)
 		return max(f.every, 10*time.Since(began)), nil
 	})
+}
+
+// answers are the server's, for one instant.
+type answers struct {
+	pools model.Vector
+	// down has the up series of every target that is down, and downMatching of those that match
+	// the selector. The selector may name a label that only the pools' series have.
+	down, downMatching model.Vector
+	warnings           []string
+}
+
+func (f *Fleet) ask(ctx context.Context) (a answers, err error) {
+	var at time.Time // the server's own now, until an answer has told it
+	query := func(expression string) (model.Vector, error) {
+		value, warnings, _, err := f.server.Query(ctx, expression, at)
+		a.warnings = append(a.warnings, warnings...)
+		samples, _ := value.(model.Vector)
+		if len(samples) > 0 {
+			at = samples[0].Timestamp.Time()
+		}
+		return samples, err
+	}
+	if a.pools, err = query(f.poolQuery); err != nil {
+		return a, err
+	}
+	if a.down, err = query("up == 0"); err != nil || len(a.down) == 0 || f.matchers == "" {
+		return a, err
+	}
+	a.downMatching, err = query(`{__name__="up",` + f.matchers + "} == 0")
+	return a, err
+}
+
+// sample keeps an instance, in its last state, for as long as its target is down. Prometheus drops
+// the series of a target at its first failed scrape, and a hung process fails its scrapes.
+func (f *Fleet) sample(a answers, now time.Duration) watch.Snapshot {
+	current := instancesOf(a.pools, time.Now())
+	f.learnJobs(current)
+	matching := map[model.Fingerprint]bool{}
+	for _, up := range a.downMatching {
+		matching[up.Metric.Fingerprint()] = true
+	}
+	otherJobs := map[string]bool{}
+	for _, up := range a.down {
+		target := meters.ProcessLabels(up.Metric)
+		switch job := target[model.JobLabel]; {
+		case current.keepDown(target, f.known):
+		case matching[up.Metric.Fingerprint()], f.matchers == "" && f.poolJobs[job]:
+			if _, present := current[target.Fingerprint()]; !present {
+				current[target.Fingerprint()] = instance{labels: target, down: true}
+			}
+		case f.matchers == "":
+			otherJobs[string(job)] = true
+		}
+	}
+	f.known = current
+
+	s := current.snapshot(now)
+	if len(s.Pools) == 0 {
+		probe.AddNotice(&s, "No instance that matches has the metrics of a pool.")
+	}
+	if len(otherJobs) > 0 {
+		jobs := strings.Join(slices.Sorted(maps.Keys(otherJobs)), ", ")
+		probe.AddNotice(&s, "Targets are down in jobs that have shown no pools: "+jobs+".")
+	}
+	for _, warning := range slices.Compact(slices.Sorted(slices.Values(a.warnings))) {
+		withoutSecrets := f.client.Tidy(errors.New(warning)).Error()
+		probe.AddNotice(&s, "Instances may be missing. Prometheus warns: "+withoutSecrets)
+	}
+	return s
+}
+
+func (f *Fleet) learnJobs(seen instances) {
+	for _, each := range seen {
+		f.poolJobs[each.labels[model.JobLabel]] = true
+	}
 }
 
 func explain(err error) error {
@@ -80,9 +160,14 @@ func explain(err error) error {
 	return err
 }
 
+// recall gives sink the last minutes, and learns from them the last state of each instance.
 func (f *Fleet) recall(ctx context.Context, sink probe.Sink) error {
 	now := time.Now()
-	answer, _, _, err := f.server.QueryRange(ctx, f.query, v1.Range{Start: now.Add(-history), End: now.Add(-step), Step: step})
+	span := v1.Range{Start: now.Add(-history), End: now.Add(-step), Step: step}
+	answer, _, _, err := f.server.QueryRange(ctx, f.poolQuery, span)
+	if err != nil {
+		return err
+	}
 	series, _ := answer.(model.Matrix)
 	byTime := map[model.Time]model.Vector{}
 	for _, each := range series {
@@ -92,52 +177,12 @@ func (f *Fleet) recall(ctx context.Context, sink probe.Sink) error {
 	}
 	var past []watch.Snapshot
 	for _, at := range slices.Sorted(maps.Keys(byTime)) {
-		s := snapshot(byTime[at])
-		s.At = min(max(now.Sub(at.Time()), 0), history)
-		past = append(past, s)
+		ago := min(max(now.Sub(at.Time()), 0), history)
+		then := instancesOf(byTime[at], now.Add(-ago))
+		past = append(past, then.snapshot(ago))
+		maps.Copy(f.known, then)
+		f.learnJobs(then)
 	}
 	sink.Recall(past)
-	return err
-}
-
-// snapshot names each pool after its instance, and puts the worst first.
-func snapshot(samples model.Vector) watch.Snapshot {
-	type target struct{ job, instance model.LabelValue }
-	targets, jobs := map[target]model.Vector{}, map[model.LabelValue]int{}
-	for _, sample := range samples {
-		t := target{sample.Metric[model.JobLabel], sample.Metric[model.InstanceLabel]}
-		if targets[t] = append(targets[t], sample); len(targets[t]) == 1 {
-			jobs[t.instance]++
-		}
-	}
-	all := watch.Snapshot{Sampled: true}
-	for t, samples := range targets {
-		one, prefix := meters.Snapshot(samples), string(t.instance)+"/"
-		if jobs[t.instance] > 1 {
-			prefix = string(t.job) + "/" + prefix
-		}
-		for _, p := range one.Pools {
-			p.Name = prefix + p.Name
-			all.Pools = append(all.Pools, p)
-		}
-		for _, c := range one.Commands {
-			if c.Name = prefix + c.Name; c.Pool != "" {
-				c.Pool = prefix + c.Pool
-			}
-			all.Commands = append(all.Commands, c)
-		}
-	}
-	slices.SortFunc(all.Pools, func(a, b watch.Pool) int {
-		return cmp.Or(slices.Compare(trouble(&b), trouble(&a)), cmp.Compare(a.Name, b.Name))
-	})
-	slices.SortFunc(all.Commands, func(a, b watch.Command) int {
-		return cmp.Or(cmp.Compare(b.Breaker, a.Breaker), cmp.Compare(a.Name, b.Name))
-	})
-	return all
-}
-
-// trouble goes by the share of a pool that orphans hold, then its queue, then the share that is busy.
-func trouble(p *watch.Pool) []float64 {
-	whole := float64(max(cmp.Or(p.Ceiling, p.Size).Value, 1))
-	return []float64{float64(p.Orphans.Value) / whole, float64(p.Queued.Value), float64(p.Active.Value) / whole}
+	return nil
 }

@@ -3,6 +3,7 @@ package meters
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -18,12 +19,14 @@ import (
 type entry struct {
 	name, kind, group string
 	family            *family
-	values            map[role]float64
+	// others stands for the labels that are not its library's.
+	others model.Fingerprint
+	values map[role]float64
 }
 
 // Snapshot returns the pools and commands of one process's samples, in the order of their names.
 func Snapshot(samples model.Vector) watch.Snapshot {
-	s, taken := watch.Snapshot{Sampled: true}, map[string]bool{watch.TimerPool: true}
+	s, taken := watch.Snapshot{Sampled: true}, map[string]int{}
 	for _, e := range gather(samples) {
 		switch {
 		case e.kind == "":
@@ -31,39 +34,53 @@ func Snapshot(samples model.Vector) watch.Snapshot {
 		case e.name == watch.TimerPool:
 		default:
 			p := e.pool()
-			if taken[p.Name] {
+			if taken[p.Name] > 0 {
 				p.Name += " (" + strings.Trim(e.family.prefix, "_") + ")"
 			}
-			s.Pools, taken[p.Name] = append(s.Pools, p), true
+			taken[p.Name]++
+			if count := taken[p.Name]; count > 1 {
+				p.Name += fmt.Sprintf(" (%d)", count)
+			}
+			s.Pools = append(s.Pools, p)
 		}
 	}
 	InferOrphans(&s)
 	return s
 }
 
+// gather keeps apart the pools that have one name and differ in some other label.
 func gather(samples model.Vector) []*entry {
 	type key struct {
 		family *family
 		name   string
+		others model.Fingerprint
 	}
 	entries := map[key]*entry{}
 	for _, sample := range samples {
-		label := func(name string) string { return string(sample.Metric[model.LabelName(name)]) }
-		f, plays := lookUp(label(model.MetricNameLabel))
-		if f == nil || math.IsNaN(float64(sample.Value)) || f.kind == "hystrix" && label("type") != types[plays] {
+		metric := sample.Metric
+		f, plays := lookUp(string(metric[model.MetricNameLabel]))
+		if f == nil || math.IsNaN(float64(sample.Value)) {
 			continue
 		}
-		k := key{f, cmp.Or(strings.Trim(label(f.label), `"`), "unnamed")} // Tomcat quotes its names
+		if wanted := f.typeOf(plays); wanted != "" && ownLabel(metric, typeLabel) != wanted {
+			continue
+		}
+		name := cmp.Or(strings.Trim(ownLabel(metric, f.label), `"`), "unnamed") // Tomcat quotes its names
+		k := key{f, name, ProcessLabels(metric).Fingerprint()}
 		if entries[k] == nil {
-			entries[k] = &entry{name: k.name, kind: f.kind, family: f, values: map[role]float64{}}
+			entries[k] = &entry{name: name, kind: f.kind, family: f, others: k.others, values: map[role]float64{}}
 		}
 		e := entries[k]
-		if e.values[plays], e.group = float64(sample.Value), cmp.Or(label("group"), label("pool"), e.group); f.kind == ownKind {
-			e.kind = cmp.Or(label("kind"), "jdk")
+		e.values[plays] = float64(sample.Value)
+		if detail := ownLabel(metric, f.detail); f.kind == ownKind {
+			e.kind = cmp.Or(detail, "jdk")
+		} else {
+			e.group = cmp.Or(detail, e.group)
 		}
 	}
 	return slices.SortedFunc(maps.Values(entries), func(a, b *entry) int {
-		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.family.prefix, b.family.prefix), cmp.Compare(a.kind, b.kind))
+		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.family.prefix, b.family.prefix),
+			cmp.Compare(a.kind, b.kind), cmp.Compare(a.others, b.others))
 	})
 }
 
