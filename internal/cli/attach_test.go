@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -174,6 +175,65 @@ func TestCredentialsStayWithTheirHostAndOutOfTheOutput(t *testing.T) {
 		refused(t, "NAME: VALUE", "attach", echo, "--header", "s3cret") + refused(t, "expected a URL", "attach", "ftp://me:s3cret@127.0.0.1")
 	if strings.Contains(said, "s3cret") || strings.Contains(said, "bWU6") {
 		t.Error(said)
+	}
+}
+
+func TestAMistypedURLIsNeverEchoedWithItsPassword(t *testing.T) {
+	for _, args := range [][]string{
+		{"attach", "http://127.0.0.1:1/s3cret@127.0.0.1"},
+		{"attach", "http:/me:s3cret@127.0.0.1"},
+		{"attach", "http://me:s3cret/@127.0.0.1"},
+		{"attach", "-prometheus=http://me:s3cret@127.0.0.1"},
+		{"attach", "--every", "http://me:s3cret@127.0.0.1"},
+		{"dump", "http://me:s3cret@127.0.0.1/actuator/threaddump"},
+		{"http://me:s3cret@127.0.0.1"},
+	} {
+		if said := refused(t, "", args...); strings.Contains(said, "s3cret") {
+			t.Errorf("%v: %s", args, said)
+		}
+	}
+}
+
+func TestAWatchThatEndsStaleSaysSoAndFails(t *testing.T) {
+	var failing atomic.Bool
+	server := serving(t, func(w http.ResponseWriter, _ *http.Request) {
+		if failing.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+		fmt.Fprintln(w, `executor_active_threads{name="a"} 1`)
+	})
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	out := &tripwire{on: map[string]func(){"No findings.": func() { failing.Store(true) }, "Stale:": interrupt}}
+	root := cli.NewRoot()
+	root.SetArgs([]string{"attach", server, "--every", "1ms", "--duration", "1h"})
+	root.SetOut(out)
+	err := root.ExecuteContext(ctx)
+	endsUnknown := strings.HasSuffix(out.String(), "How it is now is unknown.\n")
+	if err == nil || !strings.Contains(err.Error(), "502") || !endsUnknown {
+		t.Errorf("%v, after:\n%s", err, out)
+	}
+}
+
+// A tripwire is a buffer that calls a function when its text is written to it.
+type tripwire struct {
+	bytes.Buffer
+	on map[string]func()
+}
+
+func (w *tripwire) Write(text []byte) (int, error) {
+	for awaited, tripped := range w.on {
+		if bytes.Contains(text, []byte(awaited)) {
+			tripped()
+		}
+	}
+	return w.Buffer.Write(text)
+}
+
+func TestAttachCountsItsSamples(t *testing.T) {
+	server := withPages(t, map[string]string{"/metrics": "executor_active_threads 1\n"})
+	if view := attached(t, server); view.Samples < 1 {
+		t.Errorf("%+v", view)
 	}
 }
 

@@ -52,7 +52,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errToldUnmet):
 		return exitUnmet
 	}
-	printLines(stderr, err.Error())
+	printLines(stderr, withoutPasswords(err.Error()))
 	if errors.Is(err, errUnmet) {
 		return exitUnmet
 	}

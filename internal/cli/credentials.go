@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,13 @@ func token() string { return strings.TrimSpace(os.Getenv(tokenVariable)) }
 
 const credentialsHelp = "Credentials come from POOLTOP_USER and POOLTOP_PASSWORD, from POOLTOP_BEARER, or from --header.\n" +
 	"They go to the URL's own host only. " + tokenVariable + " goes only with a write."
+
+// userInfo matches from a URL's scheme to the end of its password, which may hold any character but a space.
+var userInfo = regexp.MustCompile(`(://[^\s:/@]*:)\S*@`)
+
+// withoutPasswords masks the password of each URL in a message. An error about a flag, a command
+// or a file repeats its argument, and that may be a URL in the wrong place.
+func withoutPasswords(message string) string { return userInfo.ReplaceAllString(message, "${1}***@") }
 
 // credentials are the lines of --header. They are checked late, because a flag's own error would repeat them.
 type credentials []string

@@ -43,33 +43,43 @@ func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
 	return cmp.Or(err, recordings.Err())
 }
 
-// print gives up on a target only if that has never answered, or if it was asked for just
-// one snapshot. That one waits until it is known whether a read has outlasted --timeout.
+// print follows a target through its failures, unless it has never answered or just one snapshot
+// was asked for. That snapshot waits until it is known whether a read has outlasted --timeout.
+// A watch that ends on a stale state prints that state, and returns the cause.
 func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playback.Watched) (err error) {
-	once, answered, told := f.duration == 0 && f.record.path == "", false, ""
+	once := f.duration == 0 && f.record.path == ""
+	answered := false
+	told := "" // the gist of the last snapshot that was printed
 	tell := func(s *watch.Snapshot) error {
+		view := printer.NewView(s, watched.Past())
+		view.Samples = watched.Samples()
 		gap := strings.Repeat("\n", min(len(told), 1))
-		return printResult(out, printer.NewView(s, watched.Past()), f.json, func(v *printer.View) string { return gap + printer.ViewText(v) })
+		return printResult(out, view, f.json, func(v *printer.View) string { return gap + printer.ViewText(v) })
 	}
 	watched.Follow(ctx, func() bool {
 		s := watched.Snapshot()
 		if s.Stale && (once || !answered) {
 			return false
 		}
-		if answered = true; !once && !f.json && gist(&s) != told {
+		answered = true
+		if !once && !f.json && gist(&s) != told {
 			err = tell(&s)
 			told = gist(&s)
 		}
 		return err == nil && (!once || threads.Undecided(&s))
 	})
-	switch s := watched.Snapshot(); {
-	case err != nil:
+	if err != nil {
 		return err
-	case !answered || once && s.Stale:
-		return fmt.Errorf("%s: %w", s.Name, cmp.Or(watched.Err(), errors.New("it was stopped before its first answer")))
-	default:
-		return tell(&s)
 	}
+	last := watched.Snapshot()
+	if !last.Stale {
+		return tell(&last)
+	}
+	cause := cmp.Or(watched.Err(), errors.New("it was stopped before its first answer"))
+	if answered && !once {
+		err = tell(&last)
+	}
+	return cmp.Or(err, fmt.Errorf("%s: %w", last.Name, cause))
 }
 
 // gist is what must differ for a snapshot to be printed.

@@ -90,6 +90,9 @@ func TestAttachToARealJVM(t *testing.T) {
 	if stuck := poolOf(view, "stock").Workers[0]; stuck.ForMillis.Value < 300 || !stuck.CPU.Known || !strings.HasPrefix(stuck.Place, "Shop.callStock") {
 		t.Errorf("a stuck worker reads %+v", stuck)
 	}
+	if view.Samples < 2 {
+		t.Errorf("it takes two samples to suspect an orphan, not %d", view.Samples)
+	}
 	if prices := poolOf(view, "prices"); prices.Orphans != watch.Known(0) || prices.Queued.Known {
 		t.Errorf("workers that go from read to read are no orphans, and a dump has no queue: %+v", prices)
 	}
@@ -108,6 +111,40 @@ func TestAttachToARealJVM(t *testing.T) {
 	jvm.isUnharmed()
 	_ = jvm.cmd.Process.Signal(syscall.SIGTERM)
 	screen.sees(`(?s)STALE.*hystrix-stock-1.*the process has ended`)
+}
+
+func TestAJVMThatIsStoppedGoesStale(t *testing.T) {
+	t.Parallel()
+	jvm := startEchoer(t, shop(t)).says("ready")
+	watcher := startProgram(t, nil, "attach", jvm.pid, "--duration", "10m", "--every", "100ms")
+	watcher.says("^stock ")
+	_ = jvm.cmd.Process.Signal(syscall.SIGSTOP)
+	defer func() { _ = jvm.cmd.Process.Signal(syscall.SIGCONT) }()
+	watcher.says("Stale: (it is stopped|no answer in 5s)")
+	_ = watcher.cmd.Process.Signal(os.Interrupt)
+	watcher.exits(2)
+}
+
+func TestAJVMWithMoreCapabilitiesIsStillItsUsersOwn(t *testing.T) {
+	t.Parallel()
+	java := shop(t)
+	asRootWith := func(capabilities string, args ...string) *exec.Cmd {
+		return exec.Command("setpriv", append([]string{"--bounding-set", capabilities}, args...)...)
+	}
+	if os.Geteuid() != 0 || asRootWith("-all", "true").Run() != nil {
+		t.Skip("this user cannot drop capabilities")
+	}
+	jvm := startEchoer(t, java).says("ready") // which has capabilities that the next pooltop lacks
+	said, _ := asRootWith("-all", binary, "attach", jvm.pid).CombinedOutput()
+	if !strings.Contains(string(said), "privileges that pooltop lacks") {
+		t.Errorf("with no socket, it should be refused for what it is: %s", said)
+	}
+	quick := []string{jvm.pid, "--timeout", "1ms", "--every", "1ms"}
+	viewWhen(t, func(v *printer.View) bool { return len(v.Pools) > 0 }, quick...)
+	if said, err := asRootWith("-all", append([]string{binary, "attach"}, quick...)...).CombinedOutput(); err != nil {
+		t.Errorf("an open socket needs no privilege: %v: %s", err, said)
+	}
+	jvm.isUnharmed()
 }
 
 func TestAttachIntoAContainersNamespaces(t *testing.T) {
@@ -152,6 +189,19 @@ func TestWhatIsNotReadyForASignalNeverGetsOne(t *testing.T) {
 		jvm := startEchoer(t, shop(t, "@"+write(t, filepath.Join(t.TempDir(), "options"), "-Xrs"))).says("ready")
 		_ = os.Remove("/tmp/.java_pid" + jvm.pid)
 		jvm.isRefused("does not handle SIGQUIT")
+		jvm.isUnharmed()
+	})
+	t.Run("OpenJ9", func(t *testing.T) {
+		java := shop(t)
+		launcher, _ := filepath.EvalSymlinks(java.Path)
+		anyLibrary, err := os.ReadFile(filepath.Join(launcher, "../../lib/libsyslookup.so"))
+		if err != nil {
+			t.Skip("this JDK has no library to stand in for OpenJ9's")
+		}
+		standIn := write(t, filepath.Join(t.TempDir(), "libj9vm29.so"), string(anyLibrary))
+		java.Env = append(os.Environ(), "LD_PRELOAD="+standIn)
+		jvm := startEchoer(t, java).says("ready")
+		jvm.isRefused("OpenJ9")
 		jvm.isUnharmed()
 	})
 	t.Run("attaching turned off", func(t *testing.T) {

@@ -72,8 +72,9 @@ func (w *Watched) Close() {
 // Snapshot implements watch.Source.
 func (w *Watched) Snapshot() watch.Snapshot {
 	s := w.Watcher.Snapshot()
-	if s.Findings = findings.Of(&s); w.recorder != nil && w.recorder.Err() != nil {
-		s.Notice = w.recorder.Err().Error()
+	s.Findings = findings.Of(&s)
+	if w.recorder != nil && w.recorder.Err() != nil {
+		probe.AddNotice(&s, w.recorder.Err().Error())
 	}
 	return s
 }

@@ -12,14 +12,18 @@ import (
 // A View is what dump and attach print of another process. Its JSON is a promise.
 type View struct {
 	Source string `json:"source"`
-	// Samples is how many dumps it is from. It shows the last.
-	Samples  int             `json:"samples,omitzero"`
+	// Samples is how many dumps or readings it is from. It shows the last.
+	Samples int `json:"samples,omitzero"`
+	// Stale is true if the source has stopped answering since the last sample.
+	Stale    bool            `json:"stale"`
 	Pools    []PoolView      `json:"pools"`
 	Threads  []WorkerView    `json:"threads"` // of no pool
 	Commands []CommandView   `json:"commands"`
 	Stacks   []StackView     `json:"stacks"`
 	Findings []watch.Finding `json:"findings"`
 	Notices  []string        `json:"notices"`
+	// ofFiles is true if the samples are dumps that the user gave.
+	ofFiles bool
 }
 
 // A PoolView has null for what is unknown, and -1 for a limit that is not set.
@@ -84,6 +88,7 @@ func NewView(s *watch.Snapshot, past []watch.Snapshot) *View {
 	v := &View{
 		Source: s.Name, Pools: []PoolView{}, Threads: workerViews(s, s.Callers), Commands: []CommandView{}, Stacks: []StackView{},
 		Findings: s.Findings, Notices: strings.FieldsFunc(s.Notice, func(r rune) bool { return r == '\n' }),
+		Stale: s.Stale, ofFiles: s.Clock == "dump",
 	}
 	history := map[string][]Reading{}
 	for i := range past {

@@ -15,7 +15,7 @@ const mostStacks, mostNames = 10, 6
 // ViewText has the pools, the findings, and where the busy threads are.
 func ViewText(v *View) string {
 	title := v.Source
-	if v.Samples > 1 {
+	if v.ofFiles && v.Samples > 1 {
 		title += fmt.Sprintf(": the last of %d dumps", v.Samples)
 	}
 	busy := slices.DeleteFunc(slices.Clone(v.Stacks), func(s StackView) bool { return s.State == watch.Idle })
@@ -23,7 +23,9 @@ func ViewText(v *View) string {
 	for _, f := range v.Findings {
 		parts = append(parts, watch.Printable("finding "+f.ID+": "+f.Subject)+"\n"+wrapped("  ", f.Why+" "+f.Cause+" "+f.Fix))
 	}
-	if len(v.Findings) == 0 {
+	if v.Stale {
+		parts = append(parts, "How it is now is unknown.")
+	} else if len(v.Findings) == 0 {
 		parts = append(parts, "No findings.")
 	}
 	for _, s := range busy[:min(len(busy), mostStacks)] {
