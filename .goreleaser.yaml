@@ -22,6 +22,7 @@ archives:
   - files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs/*.md
       - docs/alerts.yml
       - {src: .manual/man/*, dst: man}

@@ -17,7 +17,7 @@ const tokenVariable = "POOLTOP_TOKEN"
 func token() string { return strings.TrimSpace(os.Getenv(tokenVariable)) }
 
 const credentialsHelp = "Credentials come from POOLTOP_USER and POOLTOP_PASSWORD, from POOLTOP_BEARER, or from --header.\n" +
-	"They go to the URL's own host only. " + tokenVariable + " goes only with a write."
+	"They go to the URL's own host only. " + tokenVariable + " goes only with a write; a read bears a digest of it."
 
 // userInfo matches from a URL's scheme to the end of its password, which may hold any character but a space.
 var userInfo = regexp.MustCompile(`(://[^\s:/@]*:)\S*@`)

@@ -51,6 +51,6 @@ func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
 	if len(observers) > 0 {
 		err = playback.Observe(source, observers...).Finish(cmd.Context())
 	}
-	report := recording.Report(findings.Of)
+	report := recording.Report()
 	return cmp.Or(conclude(report), err, judge(report, recording.Limit))
 }

@@ -33,7 +33,7 @@ func Replay(recording *record.Recording) ui.Playback {
 func replayFrom(recording *record.Recording, instant time.Duration) *replay {
 	r := &replay{Replay: recording.ReplayFrom(instant), recording: recording, ending: &watch.Ending{Verdict: "The recording ends here."}}
 	if !recording.Watched {
-		r.ending = endingOf(recording.Report(findings.Of), recording.Limit)
+		r.ending = endingOf(recording.Report(), recording.Limit)
 	}
 	r.pacer = newPacer(r.Replay)
 	r.closed, r.close = context.WithCancel(context.Background())

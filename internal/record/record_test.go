@@ -13,7 +13,6 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/scenarios"
@@ -111,7 +110,7 @@ func TestARecordingCutAnywhereOpensUpToItsLastWholeEvent(t *testing.T) {
 		if got := playTo(t, recording.ReplayFrom(0), clock.Forever); len(got) != whole || whole > 0 && !reflect.DeepEqual(got, events[:whole]) {
 			t.Errorf("cut at %d it has %d events, want %d", len(cut), len(got), whole)
 		}
-		if report := recording.Report(findings.Of); report.EndedBy != "signal" || report.Scenario != "hystrix-timeout" {
+		if report := recording.Report(); report.EndedBy != "signal" || report.Scenario != "hystrix-timeout" {
 			t.Errorf("cut at %d the report is %+v", len(cut), report)
 		}
 	}
@@ -133,7 +132,7 @@ func FuzzOpen(f *testing.F) {
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if recording, err := open(t, data); err == nil {
-			if playTo(t, recording.ReplayFrom(0), clock.Forever); recording.Report(findings.Of) == nil {
+			if playTo(t, recording.ReplayFrom(0), clock.Forever); recording.Report() == nil {
 				t.Error("it opened, but has no report")
 			}
 		}

@@ -153,9 +153,9 @@ func (r *Recording) note(l *line, offset int64) error {
 // Last returns its last snapshot.
 func (r *Recording) Last() watch.Snapshot { return r.last }
 
-// Report returns the run's own report or, if the recording was cut short, one of what
-// it has, with the findings that findingsOf gives for its last snapshot.
-func (r *Recording) Report(findingsOf func(*watch.Snapshot) []watch.Finding) *scenarios.Report {
+// Report returns the run's own report or, if the recording was cut short, a report of what
+// the recording has.
+func (r *Recording) Report() *scenarios.Report {
 	if r.report != nil {
 		return r.report
 	}
@@ -168,6 +168,6 @@ func (r *Recording) Report(findingsOf func(*watch.Snapshot) []watch.Finding) *sc
 			}
 		}
 	})
-	r.report.Seed, r.report.Findings = r.Seed, findingsOf(&last)
+	r.report.Seed = r.Seed
 	return r.report
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/attach/probetest"
 	"github.com/pooltop/pooltop/internal/attach/service"
+	"github.com/pooltop/pooltop/internal/bearer"
 )
 
 func TestSnapshotsGoOnWhenAnotherRouteIsRefused(t *testing.T) {
@@ -47,6 +48,27 @@ func TestSnapshotsGoOnWhenAnotherRouteIsRefused(t *testing.T) {
 			time.Sleep(time.Second)
 			if s := watcher.Snapshot(); s.Stale || s.At < time.Second {
 				t.Errorf("the watch's time should go on: %+v", s)
+			}
+		})
+	}
+}
+
+func TestAReadBearsTheReadKeyAndNeverTheToken(t *testing.T) {
+	const token = "s3cret"
+	for host, wantKey := range map[string]bool{"127.0.0.1": true, "shop.example": false} {
+		synctest.Test(t, func(t *testing.T) {
+			var reads atomic.Int64
+			client := probetest.Client(t, func(w http.ResponseWriter, r *http.Request) {
+				reads.Add(1)
+				if bearer.MayRead(r, token) != wantKey || strings.Contains(fmt.Sprint(r.Header), token) {
+					t.Errorf("%s%s has the headers %v", host, r.URL.Path, r.Header)
+				}
+				fmt.Fprint(w, `{"at_ns": 1}`)
+			})
+			client.URL.Host = host
+			probetest.Watch(t, service.New(client, client.URL, token))
+			if reads.Load() == 0 {
+				t.Error("nothing was read")
 			}
 		})
 	}

@@ -35,16 +35,22 @@ type Service struct {
 }
 
 // New returns the service that has an address, or a route of that address. The token goes
-// only with a write.
+// only with a write. Reads bear its read key, which lets them see the text of errors.
 func New(client *web.Client, address *url.URL, token string) *Service {
 	base := *address
 	base.Path, base.RawPath = route.ReplaceAllString(base.Path, ""), ""
 	s := &Service{client: client, base: &base, token: token}
+	if token != "" && s.isPrivate() {
+		s.client = client.WithHeader(bearer.ReadKeyHeader, bearer.ReadKey(token))
+	}
 	s.settings.Store(new([]watch.Setting))
 	return s
 }
 
 var route = regexp.MustCompile(`/(v1/(snapshot|events|settings|set)|metrics)/?$`)
+
+// isPrivate reports whether a secret can be sent to the service without being overheard.
+func (s *Service) isPrivate() bool { return s.base.Scheme == "https" || loopback.Is(s.base.Hostname()) }
 
 // Settings implements watch.Controls, with those last read.
 func (s *Service) Settings() []watch.Setting { return *s.settings.Load() }
@@ -54,7 +60,7 @@ func (s *Service) Set(changes ...watch.Change) error {
 	switch {
 	case s.token == "":
 		return errors.New("a write needs the service's token in POOLTOP_TOKEN")
-	case s.base.Scheme != "https" && !loopback.Is(s.base.Hostname()):
+	case !s.isPrivate():
 		return fmt.Errorf("the token would travel to %s in the clear; use https, or a tunnel to loopback", s.base.Host)
 	}
 	err := s.post(changes)

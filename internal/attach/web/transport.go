@@ -19,30 +19,43 @@ const patience = time.Minute
 
 var errSlow = fmt.Errorf("its answer took more than %v", patience)
 
-// A transport adds the credentials below the client, which would copy them to a redirect.
-type transport struct {
-	next   *http.Transport
+// A headerTransport adds the credentials below the client, which would copy them to a redirect.
+type headerTransport struct {
+	next   http.RoundTripper
 	origin *url.URL
 	header http.Header
 }
 
-func newTransport(origin *url.URL, header http.Header) *transport {
-	return &transport{http.DefaultTransport.(*http.Transport).Clone(), origin, header}
+func (t *headerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Scheme != t.origin.Scheme || request.URL.Host != t.origin.Host {
+		return t.next.RoundTrip(request)
+	}
+	request = request.Clone(request.Context())
+	for name, values := range t.header {
+		if name != "Authorization" || request.Header[name] == nil { // a write has its own
+			request.Header[name] = values
+		}
+	}
+	request.Host = cmp.Or(t.header.Get("Host"), request.Host)
+	return t.next.RoundTrip(request)
 }
 
-func (t *transport) CloseIdleConnections() { t.next.CloseIdleConnections() }
+func (t *headerTransport) CloseIdleConnections() {
+	(&http.Client{Transport: t.next}).CloseIdleConnections()
+}
 
-func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+// A limitTransport gives up on a reply that stalls or has no end.
+type limitTransport struct{ next *http.Transport }
+
+func newTransport(origin *url.URL, header http.Header) http.RoundTripper {
+	return &headerTransport{limitTransport{http.DefaultTransport.(*http.Transport).Clone()}, origin, header}
+}
+
+func (t limitTransport) CloseIdleConnections() { t.next.CloseIdleConnections() }
+
+func (t limitTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
-	request = request.Clone(ctx)
-	if request.URL.Scheme == t.origin.Scheme && request.URL.Host == t.origin.Host {
-		for name, values := range t.header {
-			if name != "Authorization" || request.Header[name] == nil { // a write has its own
-				request.Header[name] = values
-			}
-		}
-		request.Host = cmp.Or(t.header.Get("Host"), request.Host)
-	}
+	request = request.WithContext(ctx)
 	b := &body{ctx: ctx, cancel: cancel, began: time.Now(), endless: request.Header.Get("Accept") == EventStream}
 	b.timer = time.AfterFunc(probe.Silence, func() { cancel(probe.ErrSilent) })
 	reply, err := t.next.RoundTrip(request)

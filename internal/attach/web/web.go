@@ -14,6 +14,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/tmaxmax/go-sse"
@@ -56,6 +57,16 @@ func New(address string, header http.Header) (*Client, error) {
 		Client: &http.Client{Transport: newTransport(target, sent), CheckRedirect: checkRedirect},
 		URL:    target, secrets: secretsOf(sent),
 	}, nil
+}
+
+// WithHeader returns a client that also sends this header to the target's host. The two
+// clients share their connections.
+func (c *Client) WithHeader(name, value string) *Client {
+	header := http.Header{}
+	header.Set(name, value)
+	extended := *c.Client
+	extended.Transport = &headerTransport{c.Transport, c.URL, header}
+	return &Client{Client: &extended, URL: c.URL, secrets: slices.Concat(c.secrets, secretsOf(header))}
 }
 
 // Basic returns the Authorization for a user and a password.
