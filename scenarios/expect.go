@@ -26,7 +26,7 @@ type Verdict struct {
 //
 // Expectations say nothing of work that was never done. So a failed verdict on ended_by follows
 // them if the run was stopped early, or if it left work unfinished and no expectation names
-// ended_by or unfinished.
+// ended_by, or some of that unfinished work.
 func (s *Scenario) Check(report *Report) []Verdict {
 	verdicts := []Verdict{}
 	if len(s.spec.Expect) == 0 {
@@ -40,19 +40,19 @@ func (s *Scenario) Check(report *Report) []Verdict {
 		}
 		verdicts = append(verdicts, Verdict{Path: e.Path, Want: e.Text, Got: got, Held: e.Holds(got) && (found || e.Want == nil)})
 	}
-	if !s.acceptsEnding(report.EndedBy) {
+	if !s.acceptsEnding(report.EndedBy, verdicts) {
 		verdicts = append(verdicts, Verdict{Path: "ended_by", Want: byDone, Got: report.EndedBy, Implied: true})
 	}
 	return verdicts
 }
 
 // acceptsEnding reports whether the expectations alone may judge a run that ended in this way.
-func (s *Scenario) acceptsEnding(by string) bool {
+func (s *Scenario) acceptsEnding(by string, verdicts []Verdict) bool {
 	switch by {
 	case byDone:
 		return true
 	case byDrain, byStuck:
-		return slices.ContainsFunc(s.spec.Expect, coversUnfinishedWork)
+		return slices.ContainsFunc(verdicts, coversUnfinishedWork)
 	default:
 		return slices.ContainsFunc(s.spec.Expect, func(e spec.Expectation) bool {
 			return e.About("ended_by") && e.Operator == "=" && e.Want == by
@@ -60,9 +60,12 @@ func (s *Scenario) acceptsEnding(by string) bool {
 	}
 }
 
-func coversUnfinishedWork(e spec.Expectation) bool {
+// coversUnfinishedWork is false for a count of unfinished work that is 0, which shows that
+// its writer did not have the work that was left in mind.
+func coversUnfinishedWork(v Verdict) bool {
 	const unfinished = string(watch.Unfinished)
-	return e.About("ended_by") || strings.HasSuffix(strings.ToLower(e.Path), "."+unfinished) || e.Want == unfinished
+	path := strings.ToLower(v.Path)
+	return path == "ended_by" || v.Got == unfinished || strings.HasSuffix(path, "."+unfinished) && v.Got != 0.0
 }
 
 // asTree gives paths exactly the names that the JSON has.

@@ -68,6 +68,7 @@ func TestExpectationsHoldOnlyForARunThatFinished(t *testing.T) {
 		{"stuck as expected", hanging, "loads.main.failed: 0, ended_by: stuck", neverStopped, true},
 		{"unfinished as expected", hanging, "loads.main.unfinished: 3", neverStopped, true},
 		{"a task is left", slow, "loads.main.failed: 0", neverStopped, false},
+		{"a task is left, though no request is", slow, "loads.main.unfinished: 0", neverStopped, false},
 		{"a task is left as expected", slow, "calls.0.work: unfinished", neverStopped, true},
 		{"stopped", hanging, "loads.main.failed: 0", 400 * time.Millisecond, false},
 		{"stopped with nothing unfinished", hanging, "loads.main.unfinished: 0", 400 * time.Millisecond, false},

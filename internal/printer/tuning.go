@@ -18,7 +18,7 @@ func Tuning(t *study.Tuning) string {
 	}
 	switch {
 	case t.Best != nil:
-		measured := fmt.Sprintf(" This one keeps up with its work, and was confirmed on fresh seeds."+
+		measured := fmt.Sprintf(" This one finishes its work, no queue grows, and fresh seeds confirmed it."+
 			" Each figure is the mean of %d more, ± its 95%% interval.", t.Runs)
 		return paragraphs([]string{
 			"The smallest settings that meet the goals:\n" + set,

@@ -16,23 +16,26 @@ import (
 type backlog struct {
 	// unfinished is true if the run ended with work left.
 	unfinished bool
-	// growing names a pool whose queue was still growing when its last task came, if there is one.
+	// growing names a pool, a backend or a lock whose queue was still growing when its last task came, if there is one.
 	growing string
 	// size is the longest queue, as a share of the tasks of its pool.
 	size float64
 }
 
+// mostSamples is how many are taken of each queue while the arrivals last.
+const mostSamples = 400
+
 // sampleInterval is often enough to see a queue's trend in the runs of the grid's variants.
 func (g *grid) sampleInterval() time.Duration {
-	const samples, shortest = 400, 100 * time.Millisecond
+	const shortest = 100 * time.Millisecond
 	interval := shortest
 	for _, p := range g.pilots {
-		interval = max(interval, p.arrivals/samples)
+		interval = max(interval, p.arrivals/mostSamples)
 	}
 	return interval
 }
 
-func backlogOf(report *scenarios.Report, last *watch.Snapshot) backlog {
+func backlogOf(report *scenarios.Report, last *watch.Snapshot, lines map[string][]float64) backlog {
 	b := backlog{unfinished: report.EndedBy != "done"}
 	for _, pool := range report.Pools {
 		b.size = max(b.size, share(int64(pool.PeakQueue), pool.Submitted))
@@ -47,6 +50,11 @@ func backlogOf(report *scenarios.Report, last *watch.Snapshot) backlog {
 	for _, pool := range slices.Sorted(maps.Keys(queues)) {
 		if grows(queues[pool]) {
 			b.growing = cmp.Or(b.growing, pool)
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(lines)) {
+		if grows(lines[line]) {
+			b.growing = cmp.Or(b.growing, line)
 		}
 	}
 	return b

@@ -49,6 +49,7 @@ func (t trial) pilot(ctx context.Context) (pilot, error) {
 	for _, pool := range run.Snapshot().Pools {
 		arrivals = max(arrivals, pool.Strain.LastArrival)
 	}
+	arrivals = max(arrivals, min(run.Now(), t.length())) // for a scenario that has no pool
 	if !run.Ended() {
 		arrivals = max(arrivals, t.length())
 		scale = max(1, float64(t.length())/float64(max(run.Now(), time.Millisecond)))

@@ -104,7 +104,7 @@ func (t trial) run(ctx context.Context, p probe) outcome {
 	if err != nil {
 		return outcome{err: err}
 	}
-	run.Finish(ctx)
+	lines := finishWatchingLines(ctx, run, p.sampleEvery)
 	switch {
 	case run.Err() != nil:
 		return outcome{err: fmt.Errorf("the run was stopped: %w", run.Err())}
@@ -115,7 +115,7 @@ func (t trial) run(ctx context.Context, p probe) outcome {
 	return outcome{
 		figures:  figuresOf(report).only(p.paths),
 		findings: report.Findings,
-		backlog:  backlogOf(report, &last),
+		backlog:  backlogOf(report, &last, lines),
 		losses:   lossesOf(report),
 	}
 }

@@ -45,6 +45,8 @@ func TestTheWinnerKeepsUp(t *testing.T) {
 		{"nobody waits for the work", "pools: {p: {}}", handOver, fewFail, 4},
 		{"the queue empties after the arrivals", "pools: {p: {}}\ndrain: 1h", await, fewFail, 4},
 		{"the queue is bounded but never fills", "pools: {p: {queue: 1000}}\ndrain: 1h", await, fewFail, 4},
+		{"callers wait for room", "pools: {p: {queue: 0, when_full: block}}\ndrain: 1h", handOver, fewFail, 4},
+		{"callers wait behind a queue", "pools: {p: {queue: 5, when_full: block}}\ndrain: 1h", handOver, fewFail, 4},
 		{"refusals are fast", "pools: {p: {queue: 0}}", await, "loads.main.p50_ms<=400", 4},
 		{"work is discarded", "pools: {p: {queue: 0, when_full: discard}}", handOver, fewFail, 4},
 		{"discards are no rejections", "pools: {p: {queue: 0, when_full: discard}}", handOver, "pools.p.rejected<=0", 4},
@@ -70,6 +72,18 @@ func TestTheWinnerDoesNotFailTasksThatNobodyWaitsFor(t *testing.T) {
 	got := tune(t, scenario, "backends.b.read_timeout=100ms..500ms", "loads.main.failed_share<=2%")
 	if got.Best["backends.b.read_timeout"] != "300ms" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheWinnerLetsNoLineGrowOutsideAPool(t *testing.T) {
+	const fewFail = "loads.main.failed_share<=2%"
+	atBackend := steady("backends: {b: {latency: 350ms}}\ndrain: 1h", "{http: b}")
+	if got := tune(t, atBackend, "backends.b.capacity=1..6", fewFail); got.Best["backends.b.capacity"] != 4 {
+		t.Errorf("at a backend: got %+v", got)
+	}
+	atLock := steady("drain: 1h", "{lock: l, do: [{sleep: 1s, id: s}]}")
+	if got := tune(t, atLock, "steps.s.sleep=200ms,150ms,90ms", fewFail); got.Best["steps.s.sleep"] != "90ms" {
+		t.Errorf("at a lock: got %+v", got)
 	}
 }
 
