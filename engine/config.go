@@ -52,7 +52,7 @@ type Config struct {
 	Core, Max int
 	// Queue is how many tasks may wait. With 0, a task needs a worker at once.
 	Queue int
-	// Threshold is the queue depth at which a Hystrix pool rejects.
+	// Threshold is the queue depth at which a Hystrix pool rejects. With 0 it is Queue.
 	Threshold int
 	// WhenFull is Abort if empty.
 	WhenFull FullPolicy
@@ -145,12 +145,12 @@ func (c Config) withDefaults() Config {
 
 // inForce fills in the defaults, and clears the settings that the kind ignores, so that
 // the rules need not ask.
-func (c Config) inForce() Config {
+func (c Config) inForce(modelsJava bool) Config {
 	c = c.withDefaults()
 	if c.Kind == PerTask {
 		c.Core, c.Queue = 0, 0
 	}
-	if c.Kind != Hystrix || c.Queue == 0 {
+	if c.Kind != Hystrix || c.Queue == 0 || c.Threshold == 0 && !modelsJava {
 		c.Threshold = Unbounded
 	}
 	return c

@@ -44,16 +44,26 @@ func (p *Pool) drop(job *core.Job, cause error) {
 	}
 }
 
-// dropUnstarted drops the queue, and the jobs whose workers are still starting.
-func (p *Pool) dropUnstarted(cause error) {
+// dropUnstarted drops the queue, and the jobs whose workers are still starting. It counts
+// the running jobs as lost too, because its caller goes on to interrupt them.
+func (p *Pool) dropUnstarted(cause error) core.Unfinished {
+	lost := core.Unfinished{Pool: p.name()}
+	droppedBefore := p.ledger.Dropped
 	for job := range p.queue.All() {
 		p.drop(job, cause)
 	}
 	for w := range p.workers.All() {
-		if w.job != nil && w.job.Phase != core.Running {
+		switch {
+		case w.job == nil:
+		case w.job.Phase == core.Running:
+			lost.Running++
+		default:
 			p.drop(w.job, cause)
 		}
 	}
+	lost.Dropped = int(p.ledger.Dropped - droppedBefore)
+	p.lost += lost.Dropped + lost.Running
+	return lost
 }
 
 // unlockAndTellDropped releases the pool's lock, and then ends the futures of the jobs
@@ -73,14 +83,9 @@ func (x *executor) DropQueued() core.Unfinished {
 	p := (*Pool)(x)
 	p.mu.Lock()
 	defer p.unlockAndTellDropped()
-	droppedBefore := p.ledger.Dropped
-	p.dropUnstarted(errClosed)
+	lost := p.dropUnstarted(errClosed)
 	if p.name() == watch.TimerPool {
 		return core.Unfinished{} // its jobs are the engine's own, and nobody's loss
-	}
-	lost := core.Unfinished{Pool: p.name(), Dropped: int(p.ledger.Dropped - droppedBefore)}
-	for range p.runningJobs() {
-		lost.Running++
 	}
 	return lost
 }

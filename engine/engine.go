@@ -30,6 +30,7 @@ func New(c clock.Clock) *Engine { return (*Engine)(core.New(c, false)) }
 //   - A task for a pool that does not exist is dropped and logged.
 //   - Shutdown waits only for AwaitTermination, and is ShutdownNow for a Spring pool
 //     without WaitForTasks.
+//   - A Hystrix pool with a queue and a Threshold of 0 rejects every task.
 //   - A caller whose context is done can still make calls.
 //   - A terminated pool keeps its name, and its place in snapshots.
 //   - A lock belongs to a thread, so a task must not share one between goroutines.

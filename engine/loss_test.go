@@ -78,6 +78,46 @@ func TestATaskThatShutsItsOwnPoolDownDoesNotWaitForItself(t *testing.T) {
 	wantErr(t, r.await(queued), nil)
 }
 
+func TestShutdownFailsIfItsQueueIsDroppedMeanwhile(t *testing.T) {
+	r := newRig(t, engine.JDK, asIs)
+	log := r.captureLog()
+	r.submit(r.sleeps(time.Hour))
+	r.submit(r.mustNotRun)
+	_ = r.engine.Go(t.Context(), "impatient", watch.Origin{}, func(ctx context.Context) error {
+		_ = r.engine.Sleep(ctx, time.Second)
+		return r.pool.ShutdownNow(ctx)
+	}, nil)
+
+	wantErr(t, r.pool.Shutdown(t.Context()), engine.ErrDropped)
+	wantText(t, log.String(), "pool=p dropped=1 interrupted=1")
+}
+
+func TestShutdownWaitsForATaskThatRunsOnItsCaller(t *testing.T) {
+	r := newRig(t, engine.JDK, func(c *engine.Config) { c.Queue, c.WhenFull = 0, engine.CallerRuns })
+	r.submit(r.sleeps(time.Second))
+	var fromInside error
+	_ = r.engine.Go(t.Context(), "caller", watch.Origin{}, func(ctx context.Context) error {
+		return r.pool.Execute(ctx, func(ctx context.Context) error {
+			_ = r.engine.Sleep(ctx, time.Minute)
+			fromInside = r.pool.Shutdown(ctx)
+			return nil
+		})
+	}, nil)
+	r.pass(time.Millisecond)
+
+	wantErr(t, r.pool.Shutdown(t.Context()), nil)
+
+	equal(t, "completed", r.pool.Stats().Completed.Value, 2)
+	wantText(t, fmt.Sprint(fromInside), "one of its own tasks")
+}
+
+func TestAHystrixConfigNeedsNoThreshold(t *testing.T) {
+	r := newRig(t, engine.Hystrix, func(c *engine.Config) { *c = engine.Config{Kind: c.Kind, Max: 1, Queue: 10} })
+	for range 10 {
+		wantErr(t, r.pool.Execute(t.Context(), r.sleeps(time.Second)), nil)
+	}
+}
+
 func TestCloseReportsWhatItDrops(t *testing.T) {
 	r := newRig(t, engine.JDK, asIs)
 	log := r.captureLog()

@@ -161,18 +161,27 @@ func (p *Pool) refuse(job *core.Job, why error) error {
 	return why
 }
 
+// onCallerKey finds, in a context, the ID of the call that a pool runs on its caller.
+type onCallerKey struct{ pool *Pool }
+
 // runOnCaller uses the caller's context: the task is part of the caller's own.
 func (p *Pool) runOnCaller(ctx context.Context, job *core.Job) {
 	thread := job.Caller.Thread()
 	job.Started(thread, thread.Ref(), job.Tenant)
-	_, err := perform(ctx, job, thread)
-
-	p.mu.Lock()
-	p.onCallers.Remove(&job.Link)
-	job.Phase = core.Over
-	p.ledger.Complete(err)
-	p.mu.Unlock()
-	job.Work.Deliver()
+	if !p.rt.ModelsJava() {
+		ctx = context.WithValue(ctx, onCallerKey{p}, job.ID)
+	}
+	err := errGoexit // unless perform returns
+	defer func() {
+		p.mu.Lock()
+		p.onCallers.Remove(&job.Link)
+		job.Phase = core.Over
+		p.ledger.Complete(err)
+		p.checkTermination()
+		p.mu.Unlock()
+		job.Work.Deliver()
+	}()
+	_, err = perform(ctx, job, thread)
 }
 
 func (p *Pool) waitForRoom(ctx context.Context, job *core.Job) error {

@@ -32,6 +32,7 @@ type Pool struct {
 	onCallers      core.List[*core.Job]    // run by their callers, under CallerRuns
 	awaiting       core.List[*core.Waiter] // for the last worker to end
 	dropped        []droppedJob            // whose callers have yet to be told
+	lost           int                     // tasks dropped or interrupted by ShutdownNow and Close
 	onRemoved      func()
 }
 
@@ -43,7 +44,7 @@ func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	config = config.inForce()
+	config = config.inForce(e.runtime().ModelsJava())
 	p := &Pool{rt: e.runtime(), config: &config}
 	p.label.Store(&name)
 	p.mu.Lock()
@@ -74,7 +75,7 @@ func (p *Pool) Configure(config Config) error {
 	if err := config.Validate(); err != nil {
 		return err
 	}
-	config = config.inForce()
+	config = config.inForce(p.rt.ModelsJava())
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	old := p.config
@@ -132,11 +133,12 @@ func (p *Pool) Stats() watch.Pool {
 func (p *Pool) stats() watch.Pool {
 	c := p.config
 	view := p.ledger.Describe(p.rt.Clock().Now())
-	view.Name, view.Kind, view.Status = p.name(), string(c.Kind), core.Status(p.shutDown, p.workers.Len())
+	view.Name, view.Kind, view.Status = p.name(), string(c.Kind), core.Status(p.shutDown, p.threadsInUse())
 	view.Core, view.Max, view.Ceiling = watch.Known(c.Core), watch.Known(c.Max), watch.Known(ceiling(c))
 	view.QueueLimit = watch.Known(min(c.Queue, c.Threshold))
 	view.Size, view.Active = watch.Known(p.workers.Len()), watch.Known(p.workers.Len()-p.idle.Len())
 	view.Queued = watch.Known(p.queue.Len())
+	view.Stalled = p.stalled.Len()
 	return view
 }
 

@@ -20,36 +20,48 @@ var errWaitsForItself = errors.New("one of its own tasks cannot wait for that")
 //
 // If ctx is done first, Shutdown returns that error, as http.Server's does. If an
 // AwaitTermination is set and passes first, the error matches [ErrTimeout]. Either way
-// the tasks carry on, and those that are running are orphans.
+// the tasks carry on, and those that are running are orphans. If ShutdownNow or Close
+// ends the tasks meanwhile, the error matches [ErrDropped] or [clock.ErrHalted].
 func (p *Pool) Shutdown(ctx context.Context) error {
 	if p == nil {
 		return ErrNoPool
 	}
-	timeout := p.close(false)
-	if !p.rt.ModelsJava() {
-		timeout = cmp.Or(timeout, clock.Forever)
+	timeout, lostBefore := p.close(false)
+	if p.rt.ModelsJava() {
+		return p.awaitTermination(ctx, timeout)
 	}
-	return p.awaitTermination(ctx, timeout)
+	if err := p.awaitTermination(ctx, cmp.Or(timeout, clock.Forever)); err != nil {
+		return err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if lost := p.lost - lostBefore; lost > 0 {
+		return fmt.Errorf("%d tasks of %s were %w or interrupted during its shutdown", lost, p.name(), ErrDropped)
+	}
+	return nil
 }
 
 // ShutdownNow closes the pool to new tasks, interrupts the running ones, and drops the
-// queued ones, whose futures end with [ErrDropped]. It waits for the workers to end only
-// if an AwaitTermination is set.
+// queued ones, whose futures end with [ErrDropped]. It logs how many tasks that was. It
+// waits for the workers to end only if an AwaitTermination is set.
 func (p *Pool) ShutdownNow(ctx context.Context) error {
 	if p == nil {
 		return ErrNoPool
 	}
-	return p.awaitTermination(ctx, p.close(true))
+	timeout, _ := p.close(true)
+	return p.awaitTermination(ctx, timeout)
 }
 
-// close shuts the pool down, and returns its AwaitTermination.
-func (p *Pool) close(interrupt bool) time.Duration {
+// close shuts the pool down. It returns its AwaitTermination, and how many tasks it has lost so far.
+func (p *Pool) close(interrupt bool) (timeout time.Duration, lostSoFar int) {
+	var lost core.Unfinished
+	defer func() { p.rt.LogUnfinished("the pool was stopped with tasks unfinished", lost) }() // outside the lock
 	p.mu.Lock()
 	defer p.unlockAndTellDropped()
 	p.shutDown = true
 	springsDefault := p.rt.ModelsJava() && p.config.Kind == Spring && !p.config.WaitForTasks
 	if interrupt || springsDefault {
-		p.dropUnstarted(errShutDownNow)
+		lost = p.dropUnstarted(errShutDownNow)
 		for job := range p.runningJobs() {
 			job.Scope.Interrupt()
 		}
@@ -59,7 +71,7 @@ func (p *Pool) close(interrupt bool) time.Duration {
 		p.retire(w)
 	}
 	p.checkTermination()
-	return p.config.AwaitTermination
+	return p.config.AwaitTermination, p.lost
 }
 
 // runningJobs yields the jobs that workers have begun. The pool's lock must be held.
@@ -90,8 +102,14 @@ func (p *Pool) awaitTermination(ctx context.Context, timeout time.Duration) erro
 
 func (p *Pool) runsTaskOf(ctx context.Context) bool {
 	task := core.ScopeOf(ctx)
+	onCaller, _ := ctx.Value(onCallerKey{p}).(int64)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for job := range p.onCallers.All() {
+		if job.ID == onCaller {
+			return true
+		}
+	}
 	for job := range p.runningJobs() {
 		if job.Scope == task {
 			return true
@@ -122,10 +140,10 @@ func (p *Pool) awaitLastWorker(ctx context.Context, timeout time.Duration) error
 	return err
 }
 
-// checkTermination removes a shut-down pool that has no worker left from the engine, and
+// checkTermination removes a shut-down pool that has no task left from the engine, and
 // wakes whoever waits for that.
 func (p *Pool) checkTermination() {
-	if !p.shutDown || p.workers.Len() > 0 {
+	if !p.shutDown || p.threadsInUse() > 0 {
 		return
 	}
 	if p.rt.RemoveTerminated(p.name(), (*executor)(p)) && p.onRemoved != nil {
@@ -134,4 +152,12 @@ func (p *Pool) checkTermination() {
 	for waiter := range p.awaiting.All() {
 		waiter.Grant()
 	}
+}
+
+// threadsInUse counts the workers, and the callers that run a task, which the JDK leaves out.
+func (p *Pool) threadsInUse() int {
+	if p.rt.ModelsJava() {
+		return p.workers.Len()
+	}
+	return p.workers.Len() + p.onCallers.Len()
 }

@@ -58,7 +58,10 @@ func (s *stress) use(r *rand.Rand, user int, shutsDown bool) {
 		s.submit(r, user*tasksEach+i)
 		switch action := r.IntN(6); {
 		case shutsDown && i > tasksEach/2 && r.IntN(100) == 0:
-			wantErr(s.T, []func(context.Context) error{s.pool.Shutdown, s.pool.ShutdownNow}[action%2](s.Context()), nil)
+			shutdown := []func(context.Context) error{s.pool.Shutdown, s.pool.ShutdownNow}[action%2]
+			if err := shutdown(s.Context()); err != nil {
+				wantErr(s.T, err, engine.ErrDropped) // by another user's ShutdownNow
+			}
 		case action == 0:
 			wantErr(s.T, s.pool.Configure(s.config(r)), nil)
 		case action == 1:

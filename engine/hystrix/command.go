@@ -68,6 +68,7 @@ func (c *Command) Configure(config Config) error {
 func (c *Command) open() (s *settings, allowed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.followPoolName()
 	c.calls++
 	c.outcomes.Unfinished++
 	s, now := c.settings, c.rt.Clock().Now()
@@ -76,6 +77,18 @@ func (c *Command) open() (s *settings, allowed bool) {
 		c.announce(watch.Failure, fmt.Sprintf("opened: %d%% of the last %d calls failed", seen.errorPercent(), seen.calls))
 	}
 	return s, c.breaker.allow(&s.Breaker, now)
+}
+
+// followPoolName moves the command to a new pool that has taken the name of its terminated one.
+func (c *Command) followPoolName() {
+	if c.settings.pool == nil || c.rt.ModelsJava() {
+		return
+	}
+	if pool, found := c.rt.Find(core.Pools, c.settings.Pool).(core.Executor); found && pool != c.settings.pool {
+		moved := *c.settings
+		moved.pool = pool
+		c.settings = &moved
+	}
 }
 
 // record tells the breaker of a call whose fallback, if any, has ended.

@@ -45,6 +45,16 @@ func TestACallWithADoneContextIsNotMade(t *testing.T) {
 	}
 }
 
+func TestACommandUsesThePoolThatHasTakenItsPoolsName(t *testing.T) {
+	e, command := newCommand(t, clock.NewVirtual(), func(*hystrix.Config) {})
+	_ = e.Pool("p").Shutdown(t.Context())
+	_, _ = e.NewPool("p", engine.Defaults(engine.Hystrix))
+
+	if problem, err := hystrix.Run(t.Context(), command, succeeds, returnsProblem); problem != nil || err != nil {
+		t.Errorf("the fallback got %v, and the caller %v", problem, err)
+	}
+}
+
 func buggyWork(context.Context) (error, error) { panic("boom") }
 
 func buggyFallback(context.Context, error) (error, error) { panic("boom") }

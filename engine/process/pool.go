@@ -12,6 +12,8 @@ import (
 
 // A Pool is a set of workers for processes, and its limits. The engine has those
 // workers as a pool of the same name, through which they can be shut down.
+//
+// A nil Pool, which [Manager.Pool] returns for an unknown name, answers with engine.ErrNoPool.
 type Pool struct {
 	manager  *Manager
 	workers  *engine.Pool
@@ -57,6 +59,9 @@ func (p *Pool) leaveManager() {
 // Configure changes the pool's settings at once. Raising Max starts queued
 // processes, and lowering a limit ends none. A new Host gets those that start from now on.
 func (p *Pool) Configure(config Config) error {
+	if p == nil {
+		return engine.ErrNoPool
+	}
 	if err := config.Validate(); err != nil {
 		return err
 	}
@@ -70,6 +75,9 @@ func (p *Pool) Configure(config Config) error {
 
 // Rename gives the pool another identifier. Its processes go on.
 func (p *Pool) Rename(id string) error {
+	if p == nil {
+		return engine.ErrNoPool
+	}
 	p.admitting.Lock()
 	defer p.admitting.Unlock()
 	if err := p.executor.Rename(id); err != nil {
@@ -84,7 +92,12 @@ func (p *Pool) Rename(id string) error {
 }
 
 // Stats returns the figures of the pool's workers and queue, in constant time.
-func (p *Pool) Stats() watch.Pool { return p.workers.Stats() }
+func (p *Pool) Stats() watch.Pool {
+	if p == nil {
+		return watch.Pool{}
+	}
+	return p.workers.Stats()
+}
 
 func (p *Pool) offer(h *Handle) error {
 	p.admitting.Lock()

@@ -257,6 +257,15 @@ func TestATerminatedPoolFreesItsIdentifier(t *testing.T) {
 	}
 }
 
+func TestAnUnknownPoolAnswersWithAnError(t *testing.T) {
+	missing := newRig(t, clock.NewVirtual()).manager.Pool("typo")
+	for _, err := range []error{missing.Configure(process.Defaults()), missing.Rename("p")} {
+		if !errors.Is(err, engine.ErrNoPool) || missing.Stats().Size.Known {
+			t.Errorf("the error is %v", err)
+		}
+	}
+}
+
 func TestAStartWithADoneContextIsRefused(t *testing.T) {
 	r := newRig(t, clock.NewVirtual())
 	r.add(engine.DefaultPool, sized(1, 1, 2))

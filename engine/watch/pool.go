@@ -36,6 +36,8 @@ type Pool struct {
 	Active  Maybe[int] `json:"active,omitzero"` // orphans included
 	Orphans Maybe[int] `json:"orphans,omitzero"`
 	Queued  Maybe[int] `json:"queued,omitzero"`
+	// Stalled counts the callers that wait for room in a full queue.
+	Stalled int `json:"stalled,omitzero"`
 	// Suspected is true if the orphans are inferred from outside.
 	Suspected bool `json:"suspected,omitzero"`
 

@@ -89,7 +89,7 @@ type Executor interface {
 	DropQueued() Unfinished
 }
 
-// Unfinished counts the calls that a pool still had when its runtime was closed.
+// Unfinished counts the calls that a pool still had when it was stopped or closed.
 type Unfinished struct {
 	Pool             string
 	Dropped, Running int

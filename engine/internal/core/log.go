@@ -27,6 +27,13 @@ func (rt *Runtime) LogFailure(ctx context.Context, message string, err error, ar
 	}
 }
 
+// LogUnfinished logs the tasks that a pool has lost, if it has lost any.
+func (rt *Runtime) LogUnfinished(message string, lost Unfinished) {
+	if lost.Dropped+lost.Running > 0 {
+		rt.Logger().Error(message, "pool", lost.Pool, "dropped", lost.Dropped, "interrupted", lost.Running)
+	}
+}
+
 // LogPanic logs err if it is a panic in the call's work or fallback. A panic is a bug, and
 // its stack would be lost if the caller had left, or were given a fallback's answer.
 func (c *Call) LogPanic(ctx context.Context, err error) {

@@ -94,13 +94,8 @@ func (rt *Runtime) Close() {
 
 func (rt *Runtime) dropQueuedWork() {
 	for _, part := range rt.allParts() {
-		pool, isExecutor := part.(Executor)
-		if !isExecutor {
-			continue
-		}
-		if lost := pool.DropQueued(); lost.Dropped+lost.Running > 0 {
-			rt.Logger().Error("the engine was closed with tasks unfinished",
-				"pool", lost.Pool, "dropped", lost.Dropped, "interrupted", lost.Running)
+		if pool, isExecutor := part.(Executor); isExecutor {
+			rt.LogUnfinished("the engine was closed with tasks unfinished", pool.DropQueued())
 		}
 	}
 }
