@@ -49,7 +49,7 @@ linters:
       enabled-checks: [ruleguard]
       settings:
         ruleguard:
-          rules: ${base-path}/internal/lint/rules.go
+          rules: ${base-path}/internal/dev/lint/rules.go
           failOn: all
   exclusions:
     presets: [std-error-handling]

@@ -7,7 +7,7 @@ changelog: {disable: true}
 
 before:
   hooks:
-    - go run ./internal/manual
+    - go run ./internal/dev/manual
     - sh -c "gzip -9nf .manual/man/*.1"
 
 builds:

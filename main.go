@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/pooltop/pooltop/internal/cli"
-	"github.com/pooltop/pooltop/internal/quietterm"
+	"github.com/pooltop/pooltop/internal/cli/quietterm"
 )
 
 func main() {

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pooltop/pooltop/internal/attach/dumpfile"
 	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/threaddump/dumpfile"
 	"github.com/pooltop/pooltop/scenarios"
 )
 

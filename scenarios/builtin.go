@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
 //go:embed builtin/*.yaml

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/pooltop/pooltop/internal/loopback"
+	"github.com/pooltop/pooltop/internal/base/loopback"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 

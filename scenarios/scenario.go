@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 

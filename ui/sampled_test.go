@@ -12,8 +12,8 @@ import (
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/attach/dumpfile"
 	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/threaddump/dumpfile"
 	"github.com/pooltop/pooltop/scenarios"
 	"github.com/pooltop/pooltop/ui"
 )

@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // A Source is initialised by calling it, which a run does exactly once.

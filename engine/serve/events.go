@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/bearer"
-	"github.com/pooltop/pooltop/internal/escape"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/bearer"
+	"github.com/pooltop/pooltop/internal/base/escape"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 const (

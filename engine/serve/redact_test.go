@@ -17,7 +17,7 @@ import (
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/serve"
-	"github.com/pooltop/pooltop/internal/bearer"
+	"github.com/pooltop/pooltop/internal/base/bearer"
 )
 
 var errSecret = &url.Error{Op: "Get", URL: "https://api.example/x?key=SECRET", Err: errors.New("EOF \u009b")}

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/pooltop/pooltop/internal/escape"
+	"github.com/pooltop/pooltop/internal/base/escape"
 )
 
 // Printable returns s with control characters, line breaks and invalid bytes

@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/internal/attach/actuator"
-	"github.com/pooltop/pooltop/internal/attach/godump"
 	"github.com/pooltop/pooltop/internal/attach/hystrixstream"
 	"github.com/pooltop/pooltop/internal/attach/meters"
+	"github.com/pooltop/pooltop/internal/attach/pprof"
 	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/attach/service"
 	"github.com/pooltop/pooltop/internal/attach/web"
@@ -47,7 +47,7 @@ func Recognise(ctx context.Context, client *web.Client, options Options) (probe.
 	// The URL of a dump is known by its name, because a look at it would pause the process.
 	switch path.Base(client.URL.Path) {
 	case "goroutine":
-		return godump.NewProfile(client, client.URL, options.Every), nil
+		return pprof.NewProfile(client, client.URL, options.Every), nil
 	case "threaddump":
 		return actuator.New(client, client.URL.JoinPath(".."), options.Every, options.Timeout), nil
 	}
@@ -106,7 +106,7 @@ func (r recogniser) at(ctx context.Context, address *url.URL) (probe.Probe, erro
 	case actuatorPage.MatchString(start):
 		return actuator.New(r.client, address.JoinPath(".."), r.Every, r.Timeout), nil
 	case strings.Contains(start, "<title>/debug/pprof/"):
-		return godump.NewProfile(r.client, address.JoinPath("goroutine"), r.Every), nil
+		return pprof.NewProfile(r.client, address.JoinPath("goroutine"), r.Every), nil
 	case metricsPage.MatchString(start):
 		if _, err := meters.Scrape(ctx, r.client, address); err != nil {
 			return nil, err

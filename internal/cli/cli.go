@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/escape"
-	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/internal/base/escape"
+	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/scenarios"
 )
 

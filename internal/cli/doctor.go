@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/internal/doctor"
 	"github.com/pooltop/pooltop/internal/findings"
-	"github.com/pooltop/pooltop/internal/frameworks"
+	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
 	"github.com/pooltop/pooltop/internal/printer"
-	"github.com/pooltop/pooltop/internal/spelling"
 )
 
 func newDoctor() *cobra.Command {

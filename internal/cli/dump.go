@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooltop/pooltop/internal/attach/dumpfile"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/internal/threaddump/dumpfile"
 	"github.com/pooltop/pooltop/ui"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/process/remote"
-	"github.com/pooltop/pooltop/internal/loopback"
+	"github.com/pooltop/pooltop/internal/base/loopback"
 	"github.com/pooltop/pooltop/scenarios"
 )
 

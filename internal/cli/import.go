@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/frameworks"
 	"github.com/pooltop/pooltop/internal/importer"
-	"github.com/pooltop/pooltop/internal/spring"
+	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 	"github.com/pooltop/pooltop/scenarios"
 )
 

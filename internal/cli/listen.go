@@ -12,7 +12,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/serve"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/loopback"
+	"github.com/pooltop/pooltop/internal/base/loopback"
 )
 
 // A showcase serves whichever run is on. A nil one serves nothing.

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/pooltop/pooltop/internal/frameworks"
+	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/study"
 )

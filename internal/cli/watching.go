@@ -14,9 +14,9 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/attach/threads"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/internal/threaddump"
 	"github.com/pooltop/pooltop/ui"
 )
 
@@ -66,7 +66,7 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 			err = tell(&s)
 			told = gist(&s)
 		}
-		return err == nil && (!once || threads.Undecided(&s))
+		return err == nil && (!once || threaddump.Undecided(&s))
 	})
 	if err != nil {
 		return err

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pooltop/pooltop/internal/frameworks"
-	"github.com/pooltop/pooltop/internal/setup"
-	"github.com/pooltop/pooltop/internal/spring"
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // A Doctor has what the files cannot tell.
@@ -39,19 +39,19 @@ func (d *Doctor) ignores(id string) bool {
 
 // A Report is what a doctor found. None of its lists is nil.
 type Report struct {
-	Assumptions []string        `json:"assumptions"`
-	Effective   []setup.Row     `json:"effective"`
-	Findings    []setup.Finding `json:"findings"`
+	Assumptions []string           `json:"assumptions"`
+	Effective   []javaconf.Row     `json:"effective"`
+	Findings    []javaconf.Finding `json:"findings"`
 }
 
 // Healthy reports whether nothing is worse than a remark.
 func (r *Report) Healthy() bool {
-	return !slices.ContainsFunc(r.Findings, func(f setup.Finding) bool { return f.Severity != setup.Info })
+	return !slices.ContainsFunc(r.Findings, func(f javaconf.Finding) bool { return f.Severity != javaconf.Info })
 }
 
 // Examine checks some files, folders and scenarios.
 func (d *Doctor) Examine(ctx context.Context, paths []string) (*Report, error) {
-	var apps []*setup.App
+	var apps []*javaconf.App
 	var configuration []string
 	for _, path := range paths {
 		if !isScenario(path) {
@@ -68,7 +68,7 @@ func (d *Doctor) Examine(ctx context.Context, paths []string) (*Report, error) {
 	return d.report(append(configured, apps...)), err
 }
 
-func (d *Doctor) examineConfiguration(paths []string) (apps []*setup.App, _ error) {
+func (d *Doctor) examineConfiguration(paths []string) (apps []*javaconf.App, _ error) {
 	if paths == nil {
 		return nil, nil
 	}
@@ -87,9 +87,9 @@ func (d *Doctor) examineConfiguration(paths []string) (apps []*setup.App, _ erro
 	return apps, nil
 }
 
-func (d *Doctor) report(apps []*setup.App) *Report {
-	report := &Report{Assumptions: []string{}, Effective: []setup.Row{}, Findings: []setup.Finding{}}
-	severities := []setup.Severity{setup.Error, setup.Warning, setup.Info}
+func (d *Doctor) report(apps []*javaconf.App) *Report {
+	report := &Report{Assumptions: []string{}, Effective: []javaconf.Row{}, Findings: []javaconf.Finding{}}
+	severities := []javaconf.Severity{javaconf.Error, javaconf.Warning, javaconf.Info}
 	assumed := map[string]bool{}
 	for _, app := range apps {
 		name := ""
@@ -105,12 +105,12 @@ func (d *Doctor) report(apps []*setup.App) *Report {
 			row.App = name
 			report.Effective = append(report.Effective, row)
 		}
-		slices.SortStableFunc(app.Findings, func(a, b setup.Finding) int {
+		slices.SortStableFunc(app.Findings, func(a, b javaconf.Finding) int {
 			return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
 		})
 		for _, f := range app.Findings {
 			if f.App = name; f.Data == nil {
-				f.Data = setup.Data{}
+				f.Data = javaconf.Data{}
 			}
 			if !d.ignores(f.ID) {
 				report.Findings = append(report.Findings, f)

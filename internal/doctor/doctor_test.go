@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/pooltop/pooltop/internal/doctor"
-	"github.com/pooltop/pooltop/internal/setup"
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
 // examine checks the folder that an archive holds.
@@ -76,7 +76,7 @@ func TestAFileAsItIsReallySavedReadsAsACleanOne(t *testing.T) {
 			"trailing spaces": strings.ReplaceAll(clean, "\n", "  \n"), "blank lines": clean + "\n\n",
 		} {
 			report, err := examine(t, "-- "+name+" --\n"+saved)
-			want := setup.Row{Subject: "hystrix.pool/default", Field: "core", Value: 7.0, From: name + ":4"}
+			want := javaconf.Row{Subject: "hystrix.pool/default", Field: "core", Value: 7.0, From: name + ":4"}
 			if err != nil || !slices.Contains(report.Effective, want) || len(report.Findings) > 0 {
 				t.Errorf("%s with %s: %+v, %v", name, how, report, err)
 			}

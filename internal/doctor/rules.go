@@ -4,22 +4,22 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pooltop/pooltop/internal/setup"
-	"github.com/pooltop/pooltop/internal/spring"
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // A link is a chain whose missing parts are empty rather than nil, so that all in them is unknown.
 type link struct {
-	setup.Guard
-	pool   setup.Pool
-	client setup.Client
+	javaconf.Guard
+	pool   javaconf.Pool
+	client javaconf.Client
 	// latency is in milliseconds, and 0 if it is unknown.
 	latency float64
 }
 
 // A rule returns a finding with no ID if a chain is in order.
 type rule struct {
-	check func(link) setup.Finding
+	check func(link) javaconf.Finding
 	// shownBy is the trouble under which the finding can be watched.
 	shownBy trouble
 }
@@ -46,9 +46,9 @@ func orEmpty[T any](part *T) (value T) {
 }
 
 // diagnose adds the findings of each chain. A spare one adds only those of a new kind for their subject.
-func (d *Doctor) diagnose(app *setup.App, project *spring.Project) {
+func (d *Doctor) diagnose(app *javaconf.App, project *spring.Project) {
 	told, queued := map[string]bool{}, false
-	willStart := !slices.ContainsFunc(app.Findings, func(f setup.Finding) bool { return f.Data["fails_start"] == true })
+	willStart := !slices.ContainsFunc(app.Findings, func(f javaconf.Finding) bool { return f.Data["fails_start"] == true })
 	for _, chain := range app.Chains {
 		l := link{orEmpty(chain.Guard), orEmpty(chain.Pool), orEmpty(chain.Client), d.Latency.Seconds() * 1000}
 		queued = queued || l.Timeout.Known && l.pool.Depth.On()
@@ -70,10 +70,10 @@ func (d *Doctor) diagnose(app *setup.App, project *spring.Project) {
 }
 
 // A figures is what a finding's arithmetic is done on.
-type figures map[string]setup.Value
+type figures map[string]javaconf.Value
 
-func warning(id, subject string, at setup.Place, data figures, why, fix string) setup.Finding {
-	f := setup.Finding{ID: id, Severity: setup.Warning, Subject: subject, At: at, Data: setup.Data{}, Why: why, Fix: fix}
+func warning(id, subject string, at javaconf.Place, data figures, why, fix string) javaconf.Finding {
+	f := javaconf.Finding{ID: id, Severity: javaconf.Warning, Subject: subject, At: at, Data: javaconf.Data{}, Why: why, Fix: fix}
 	for name, value := range data {
 		f.Data[name] = value.JSON()
 	}

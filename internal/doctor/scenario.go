@@ -13,8 +13,8 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/setup"
-	"github.com/pooltop/pooltop/internal/spring"
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -45,12 +45,12 @@ var (
 )
 
 // examineScenario runs it, so that its findings are those of the screen and the report.
-func examineScenario(ctx context.Context, path string) (*setup.App, error) {
+func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 	scenario, err := scenarios.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	app := &setup.App{Name: path, Rows: rowsOf(scenario, path)}
+	app := &javaconf.App{Name: path, Rows: rowsOf(scenario, path)}
 	run, err := scenario.Start(scenarios.Options{Virtual: true, Headless: true})
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func examineScenario(ctx context.Context, path string) (*setup.App, error) {
 	app.Findings = ineffectiveKeys(scenario, path, last.MissingPools)
 	app.Assumptions = []string{fmt.Sprintf("The findings of %s are from %s on the virtual clock, with seed %d.", path, watch.Brief(last.At), scenario.Seed())}
 	for _, live := range run.Report().Findings {
-		f := warning(live.ID, live.Subject, setup.Place{File: path, Line: scenario.Line(live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
+		f := warning(live.ID, live.Subject, javaconf.Place{File: path, Line: scenario.Line(live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
 		if f.Show = "pooltop run " + quoted(path); live.Try != "" {
 			f.Data["setting"], f.Data["try"] = live.Setting, live.Try
 			f.Fix += fmt.Sprintf(" Try %s=%s.", live.Setting, live.Try)
@@ -80,17 +80,17 @@ func examineScenario(ctx context.Context, path string) (*setup.App, error) {
 }
 
 // uncheckedRest keeps a scenario from passing as healthy when its trouble may lie in the part that was not run.
-func uncheckedRest(scenario *scenarios.Scenario, path string, reached time.Duration) setup.Finding {
+func uncheckedRest(scenario *scenarios.Scenario, path string, reached time.Duration) javaconf.Finding {
 	why := fmt.Sprintf("The check stopped at %s, after %d events, and the rest was not run.",
 		watch.Brief(reached), mostEvents)
-	f := warning("partly-checked", scenario.Name(), setup.Place{File: path}, nil, why, "Shorten it, or run it whole.")
+	f := warning("partly-checked", scenario.Name(), javaconf.Place{File: path}, nil, why, "Shorten it, or run it whole.")
 	f.Show = "pooltop run " + quoted(path) + " --clock virtual --headless"
 	return f
 }
 
 // ineffectiveKeys returns a scenario's warnings, apart from those about the missing pools that its run reports.
-func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []string) []setup.Finding {
-	var found []setup.Finding
+func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []string) []javaconf.Finding {
+	var found []javaconf.Finding
 	for _, text := range scenario.Warnings() {
 		parts := warningLine.FindStringSubmatch(text)
 		reported := slices.ContainsFunc(missingPools, func(pool string) bool {
@@ -100,7 +100,7 @@ func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []s
 			continue
 		}
 		line, _ := strconv.Atoi(parts[1]) // the pattern has seen to it
-		at := setup.Place{File: path, Line: line}
+		at := javaconf.Place{File: path, Line: line}
 		found = append(found, warning("ineffective-key", scenario.Name(), at, nil, parts[2]+".", "Change or remove it."))
 	}
 	return found
@@ -109,18 +109,18 @@ func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []s
 // mainFields are shown even if they have their defaults.
 var mainFields = []string{"core", "max", "queue", "timeout", "read_timeout"}
 
-func rowsOf(scenario *scenarios.Scenario, path string) (rows []setup.Row) {
+func rowsOf(scenario *scenarios.Scenario, path string) (rows []javaconf.Row) {
 	for _, s := range scenario.Settings() {
 		words := strings.SplitN(s.Path, ".", 3)
 		if len(words) < 3 || s.Default && !slices.Contains(mainFields, words[2]) {
 			continue
 		}
-		row := setup.Row{Subject: words[0] + "." + words[1], Field: words[2], Value: s.Value, From: "default"}
+		row := javaconf.Row{Subject: words[0] + "." + words[1], Field: words[2], Value: s.Value, From: "default"}
 		if n, err := strconv.Atoi(s.Value); err == nil {
 			row.Value = n
 		}
 		if !s.Default {
-			row.From = setup.Place{File: path, Line: scenario.Line(s.Path)}.String()
+			row.From = javaconf.Place{File: path, Line: scenario.Line(s.Path)}.String()
 		}
 		rows = append(rows, row)
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/importer"
-	"github.com/pooltop/pooltop/internal/setup"
-	"github.com/pooltop/pooltop/internal/spring"
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // A trouble is what has to happen for a finding to matter.
@@ -26,7 +26,7 @@ const (
 const overloadFactor = 1.5
 
 // command returns one that imports a chain alone, and runs it under some trouble.
-func (d *Doctor) command(project *spring.Project, id string, chain setup.Chain, t trouble) string {
+func (d *Doctor) command(project *spring.Project, id string, chain javaconf.Chain, t trouble) string {
 	words := append([]string{"pooltop", "import"}, d.arguments(project)...)
 	words = append(words, "--only", importer.NameOf(chain))
 	latency := cmp.Or(d.Latency, importer.UsualLatency)

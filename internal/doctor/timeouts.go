@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/pooltop/pooltop/internal/setup"
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-func noReadTimeout(l link) setup.Finding {
+func noReadTimeout(l link) javaconf.Finding {
 	read := l.client.Read
 	if !read.IsUnbounded() {
-		return setup.Finding{}
+		return javaconf.Finding{}
 	}
 	at := read.At
 	if !read.IsWritten() && l.client.Connect.IsWritten() { // it belongs beside that one
@@ -19,16 +19,16 @@ func noReadTimeout(l link) setup.Finding {
 	}
 	f := warning("no-read-timeout", l.client.Subject, at, nil,
 		"There is no read timeout, so one call that is never answered holds its thread for ever.", fmt.Sprintf("Set %s.", read.Key))
-	f.Severity = setup.Error
+	f.Severity = javaconf.Error
 	return f
 }
 
-func orphanWindow(l link) setup.Finding {
+func orphanWindow(l link) javaconf.Finding {
 	read := l.client.Read
 	if !read.Exceeds(l.Timeout) {
-		return setup.Finding{}
+		return javaconf.Finding{}
 	}
-	window := setup.Derive(read.N - l.Timeout.N)
+	window := javaconf.Derive(read.N - l.Timeout.N)
 	data := figures{"timeout_ms": l.Timeout, "read_ms": read, "window_ms": window}
 	lasts, longer := "for "+read.Time(), window.Time()+" longer"
 	if read.IsUnbounded() {
@@ -44,21 +44,21 @@ func orphanWindow(l link) setup.Finding {
 }
 
 // retryStacksOrphans counts the attempts that begin before the first one's read has ended.
-func retryStacksOrphans(l link) setup.Finding {
+func retryStacksOrphans(l link) javaconf.Finding {
 	read := l.client.Read
-	workers := setup.Derive(min(l.Attempts.N, math.Ceil(read.N/(l.Timeout.N+l.Backoff.N))), l.Attempts, l.Backoff)
+	workers := javaconf.Derive(min(l.Attempts.N, math.Ceil(read.N/(l.Timeout.N+l.Backoff.N))), l.Attempts, l.Backoff)
 	if !read.Exceeds(l.Timeout) || !workers.Above(1) {
-		return setup.Finding{}
+		return javaconf.Finding{}
 	}
 	return warning("retry-stacks-orphans", l.Subject, cmp.Or(l.Attempts.At, read.At), figures{"workers_per_request": workers}, fmt.Sprintf(
 		"An attempt begins every %s + %s, while the last still reads, so one request can hold %v workers.", l.Timeout.Time(), l.Backoff.Time(), workers),
 		fmt.Sprintf("Set %s below %s.", read.Key, l.Timeout.Time()))
 }
 
-func retryExceedsTimeout(l link) setup.Finding {
+func retryExceedsTimeout(l link) javaconf.Finding {
 	c, budget := &l.client, l.client.Budget()
 	if !c.Attempts.Above(1) || !budget.Exceeds(l.Timeout) {
-		return setup.Finding{}
+		return javaconf.Finding{}
 	}
 	return warning("retry-exceeds-timeout", c.Subject, cmp.Or(c.Attempts.At, c.Read.At),
 		figures{"attempts": c.Attempts, "budget_ms": budget, "timeout_ms": l.Timeout}, fmt.Sprintf(
@@ -67,10 +67,10 @@ func retryExceedsTimeout(l link) setup.Finding {
 		fmt.Sprintf("Cut the attempts or their timeouts, or raise %s.", l.Timeout.Key))
 }
 
-func retryNonIdempotent(l link) setup.Finding {
+func retryNonIdempotent(l link) javaconf.Finding {
 	c := &l.client
 	if !c.RetriesWrites.On() || !c.Attempts.Above(1) {
-		return setup.Finding{}
+		return javaconf.Finding{}
 	}
 	f := warning("retry-non-idempotent", c.Subject, c.RetriesWrites.At, figures{"attempts": c.Attempts},
 		fmt.Sprintf("A POST that times out may have been carried out, and is sent up to %v times.", c.Attempts),

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pooltop/pooltop/internal/setup"
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
 // addLoad nests a chain's steps as the frameworks do, from the inside out.
-func (d *draft) addLoad(chain setup.Chain) {
+func (d *draft) addLoad(chain javaconf.Chain) {
 	name := NameOf(chain)
-	steps := d.call(cmp.Or(chain.Client, &setup.Client{Part: setup.Part{Name: name}}), name)
+	steps := d.call(cmp.Or(chain.Client, &javaconf.Client{Part: javaconf.Part{Name: name}}), name)
 	switch g, pool := chain.Guard, chain.Pool; {
 	case g != nil && g.Command != nil:
 		steps = step(steps, "command: "+d.command(chain))
@@ -32,7 +32,7 @@ func step(inner []string, first string, options ...string) []string {
 	return slices.Concat([]string{"- " + first}, indented(append(options, "do:")), indented(indented(inner)))
 }
 
-func (d *draft) call(c *setup.Client, load string) []string {
+func (d *draft) call(c *javaconf.Client, load string) []string {
 	settings := []string{given("latency", d.traffic.Latency, fmt.Sprintf("{p50: %v, p99: %v}", UsualLatency, 4*UsualLatency))}
 	// With no read timeout to go by, a guess at hangs would decide the whole run.
 	if c.Read.Known || d.traffic.Hangs != "" {
@@ -40,7 +40,7 @@ func (d *draft) call(c *setup.Client, load string) []string {
 	}
 	settings = append(settings, d.timing("read_timeout", c.Read, ""))
 	steps := []string{"- http: " + d.entry("backends", c, c.Name, c.Read.Block, settings...)}
-	if c.Connections.Source != setup.Untold {
+	if c.Connections.Source != javaconf.Untold {
 		steps = step(steps, "borrow: "+d.entry("pools", c, c.Name+"-connections", c.Connections.Block,
 			"kind: borrow", d.number("max", atLeast(1, c.Connections), "10"), d.timing("max_wait", c.Acquire, "")))
 	}
@@ -51,14 +51,14 @@ func (d *draft) call(c *setup.Client, load string) []string {
 }
 
 // guarded follows Resilience4j: a retry, around a time limit, around a bulkhead.
-func (d *draft) guarded(steps []string, g *setup.Guard, pool *setup.Pool, load string) []string {
-	if g.Permits.Source != setup.Untold && pool == nil {
+func (d *draft) guarded(steps []string, g *javaconf.Guard, pool *javaconf.Pool, load string) []string {
+	if g.Permits.Source != javaconf.Untold && pool == nil {
 		steps = step(steps, "borrow: "+d.entry("pools", g, g.Name+"-permits", g.Permits.Block,
 			"kind: borrow", d.number("max", atLeast(1, g.Permits), "25"), d.timing("max_wait", g.MaxWait, "0s")))
 	}
-	switch timed := g.Timeout.Source != setup.Untold; {
+	switch timed := g.Timeout.Source != javaconf.Untold; {
 	case timed:
-		pool = cmp.Or(pool, &setup.Pool{Part: g.Part, Kind: "per-task"})
+		pool = cmp.Or(pool, &javaconf.Pool{Part: g.Part, Kind: "per-task"})
 		steps = step(steps, "submit: "+d.pool(pool), d.timing("wait", g.Timeout, "1s"),
 			"id: "+d.reserve("steps", load+"-limit", g.Timeout.Block))
 	case pool != nil:
@@ -71,7 +71,7 @@ func (d *draft) guarded(steps []string, g *setup.Guard, pool *setup.Pool, load s
 	return steps
 }
 
-func (d *draft) command(chain setup.Chain) string {
+func (d *draft) command(chain javaconf.Chain) string {
 	g, pool := chain.Guard, chain.Pool
 	c, isolation := g.Command, d.number("permits", g.Permits, "10")
 	if pool != nil {
@@ -99,7 +99,7 @@ func (d *draft) command(chain setup.Chain) string {
 	return d.entry("commands", chain, NameOf(chain), g.Timeout.Block, settings...)
 }
 
-func (d *draft) pool(p *setup.Pool) string {
+func (d *draft) pool(p *javaconf.Pool) string {
 	settings := []string{"kind: " + p.Kind}
 	if p.Kind == "per-task" {
 		return d.entry("pools", p, p.Name, "", settings...)
@@ -131,4 +131,4 @@ func (d *draft) pool(p *setup.Pool) string {
 }
 
 // atLeast mends a value that would stop the application, so that the scenario runs.
-func atLeast(least float64, v setup.Value) setup.Value { return v.Becomes(max(v.N, least)) }
+func atLeast(least float64, v javaconf.Value) javaconf.Value { return v.Becomes(max(v.N, least)) }

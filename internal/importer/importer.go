@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/setup"
-	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/internal/base/spelling"
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
 // Traffic is what the files cannot tell, as a scenario would have it. What is empty is guessed.
@@ -25,17 +25,17 @@ const UsualLatency = 100 * time.Millisecond
 // A draft is a scenario being written.
 type draft struct {
 	traffic  Traffic
-	server   *setup.Pool
+	server   *javaconf.Pool
 	sections map[string][]string
 	// names has the entry made for each part in each section, and taken all of their paths.
 	names map[[2]any]string
 	taken map[string]bool
 	// modelled has the application's settings that some line stands for.
-	modelled map[setup.Setting]bool
+	modelled map[javaconf.Setting]bool
 }
 
 // Scenario returns a file with a load for each chain, or only for those that NameOf calls so.
-func Scenario(app *setup.App, traffic Traffic, only []string) (string, error) {
+func Scenario(app *javaconf.App, traffic Traffic, only []string) (string, error) {
 	chains, err := choose(app.Chains, only)
 	if err != nil {
 		return "", err
@@ -43,7 +43,7 @@ func Scenario(app *setup.App, traffic Traffic, only []string) (string, error) {
 	return draftOf(app, chains, traffic).text("imported", "Made by pooltop import.") + leftOut(app), nil
 }
 
-func draftOf(app *setup.App, chains []setup.Chain, traffic Traffic) *draft {
+func draftOf(app *javaconf.App, chains []javaconf.Chain, traffic Traffic) *draft {
 	d := newDraft()
 	d.traffic, d.server = traffic, app.Server
 	for _, chain := range chains {
@@ -54,13 +54,13 @@ func draftOf(app *setup.App, chains []setup.Chain, traffic Traffic) *draft {
 
 // leftOut returns a comment that names each setting which no load would model, or "" if there is none.
 // It has no values, since some of those keys may hold secrets.
-func leftOut(app *setup.App) string {
+func leftOut(app *javaconf.App) string {
 	modelled := draftOf(app, app.Chains, Traffic{}).modelled
-	settings := slices.DeleteFunc(slices.Clone(app.Written), func(s setup.Setting) bool { return modelled[s] })
+	settings := slices.DeleteFunc(slices.Clone(app.Written), func(s javaconf.Setting) bool { return modelled[s] })
 	if len(settings) == 0 {
 		return ""
 	}
-	slices.SortStableFunc(settings, func(a, b setup.Setting) int {
+	slices.SortStableFunc(settings, func(a, b javaconf.Setting) int {
 		return cmp.Or(cmp.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Line, b.At.Line))
 	})
 	var comment strings.Builder
@@ -74,7 +74,7 @@ func leftOut(app *setup.App) string {
 func newDraft() *draft {
 	return &draft{
 		sections: map[string][]string{}, names: map[[2]any]string{}, taken: map[string]bool{},
-		modelled: map[setup.Setting]bool{},
+		modelled: map[javaconf.Setting]bool{},
 	}
 }
 
@@ -97,7 +97,7 @@ func (d *draft) text(name, origin string) string {
 	return align(lines)
 }
 
-func choose(all []setup.Chain, only []string) (chosen []setup.Chain, _ error) {
+func choose(all []javaconf.Chain, only []string) (chosen []javaconf.Chain, _ error) {
 	var names []string
 	for _, chain := range all {
 		if names = append(names, NameOf(chain)); only == nil && !chain.Spare || slices.Contains(only, NameOf(chain)) {
@@ -116,7 +116,7 @@ func choose(all []setup.Chain, only []string) (chosen []setup.Chain, _ error) {
 }
 
 // NameOf returns that of a chain's load, which is its most particular part's.
-func NameOf(chain setup.Chain) string {
+func NameOf(chain javaconf.Chain) string {
 	var names []string
 	if chain.Guard != nil {
 		names = append(names, chain.Guard.Name)

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pooltop/pooltop/internal/frameworks"
 	"github.com/pooltop/pooltop/internal/importer"
-	"github.com/pooltop/pooltop/internal/spring"
+	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 	"github.com/pooltop/pooltop/scenarios"
 )
 

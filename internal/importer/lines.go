@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/setup"
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
 // commentMark stands between a line and its comment until they are aligned.
@@ -15,7 +15,7 @@ func commented(line, comment string) string { return line + commentMark + watch.
 
 // setting returns the line for a value, with its source, or else for a guess. With no
 // guess, it returns none for a value that is unknown.
-func (d *draft) setting(key, text string, v setup.Value, guess string) string {
+func (d *draft) setting(key, text string, v javaconf.Value, guess string) string {
 	if !v.Known && guess == "" {
 		return ""
 	}
@@ -25,24 +25,24 @@ func (d *draft) setting(key, text string, v setup.Value, guess string) string {
 		return commented(key+": "+guess, "a guess: "+source+" has no usable value")
 	case !v.Known:
 		return commented(key+": "+guess, "a guess")
-	case v.Source == setup.Derived && v.At != (setup.Place{}):
+	case v.Source == javaconf.Derived && v.At != (javaconf.Place{}):
 		return commented(key+": "+text, "follows from "+v.At.String())
 	default:
 		return commented(key+": "+text, source)
 	}
 }
 
-func (d *draft) number(key string, v setup.Value, guess string) string {
+func (d *draft) number(key string, v javaconf.Value, guess string) string {
 	return d.setting(key, v.String(), v, guess)
 }
 
-func (d *draft) timing(key string, v setup.Value, guess string) string {
+func (d *draft) timing(key string, v javaconf.Value, guess string) string {
 	return d.setting(key, v.Time(), v, guess)
 }
 
 // written returns no line for a value that is the framework's default, as it is the scenario's too.
-func written(line string, v setup.Value) string {
-	if v.Source == setup.Default {
+func written(line string, v javaconf.Value) string {
+	if v.Source == javaconf.Default {
 		return ""
 	}
 	return line

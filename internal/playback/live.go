@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/findings"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/procstat"
 	"github.com/pooltop/pooltop/internal/record"
-	"github.com/pooltop/pooltop/internal/stacks"
 	"github.com/pooltop/pooltop/scenarios"
 	"github.com/pooltop/pooltop/ui"
 )
@@ -152,4 +152,4 @@ func (r realTime) Play() {
 }
 
 // Stack implements ui.Stacker.
-func (r realTime) Stack(pool, thread string) []string { return stacks.Of(pool, thread) }
+func (r realTime) Stack(pool, thread string) []string { return procstat.WorkerStack(pool, thread) }

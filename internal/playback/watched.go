@@ -6,8 +6,8 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/findings"
-	"github.com/pooltop/pooltop/internal/limits"
 	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/ui"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/doctor"
-	"github.com/pooltop/pooltop/internal/setup"
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
 // Diagnosis returns a doctor's report, with the findings last, where the eye lands.
@@ -16,12 +16,12 @@ func Diagnosis(r *doctor.Report) string {
 		assumed = append(assumed, hanging("  - ", text))
 	}
 	parts := []string{strings.Join(assumed, "\n"), inForce(r.Effective)}
-	counts := map[setup.Severity]int{}
+	counts := map[javaconf.Severity]int{}
 	for _, f := range r.Findings {
 		counts[f.Severity]++
 		parts = append(parts, diagnosed(f))
 	}
-	verdict := fmt.Sprintf("Errors: %d. Warnings: %d. Notes: %d.", counts[setup.Error], counts[setup.Warning], counts[setup.Info])
+	verdict := fmt.Sprintf("Errors: %d. Warnings: %d. Notes: %d.", counts[javaconf.Error], counts[javaconf.Warning], counts[javaconf.Info])
 	switch {
 	case len(r.Findings) > 0:
 	case len(r.Effective) == 0:
@@ -38,7 +38,7 @@ func hanging(label, text string) string {
 	return label + strings.TrimPrefix(wrapped(indent, text), indent)
 }
 
-func inForce(rows []setup.Row) string {
+func inForce(rows []javaconf.Row) string {
 	if len(rows) == 0 {
 		return ""
 	}
@@ -63,7 +63,7 @@ func subjectIn(app, subject string) string {
 	return watch.Printable(subject)
 }
 
-func rowValue(row setup.Row) string {
+func rowValue(row javaconf.Row) string {
 	switch value := row.Value.(type) {
 	case nil:
 		return "unknown"
@@ -71,17 +71,17 @@ func rowValue(row setup.Row) string {
 		return strings.Join(value, ", ")
 	case float64:
 		if strings.HasSuffix(row.Field, "_ms") {
-			return setup.Derive(value).Time()
+			return javaconf.Derive(value).Time()
 		}
-		return setup.Derive(value).String()
+		return javaconf.Derive(value).String()
 	default:
 		return fmt.Sprint(value)
 	}
 }
 
-func diagnosed(f setup.Finding) string {
+func diagnosed(f javaconf.Finding) string {
 	told := []string{fmt.Sprintf("%s %s: %s", strings.ToUpper(string(f.Severity)), f.ID, subjectIn(f.App, f.Subject))}
-	if f.At != (setup.Place{}) {
+	if f.At != (javaconf.Place{}) {
 		told = append(told, "  at    "+watch.Printable(f.At.String()))
 	}
 	told = append(told, hanging("  why   ", f.Why), hanging("  fix   ", f.Fix))

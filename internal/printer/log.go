@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // flushEvery keeps simulated time from making a write of each of its ticks.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // An Axis is a setting and the values to give it, in order.

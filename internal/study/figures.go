@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/scenarios"
 )
 

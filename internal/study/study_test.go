@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/study"
 	"github.com/pooltop/pooltop/scenarios"
 )

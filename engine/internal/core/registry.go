@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // A Part is a pool, a command, a loader or the like.

@@ -22,8 +22,8 @@ import (
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/bearer"
-	"github.com/pooltop/pooltop/internal/loopback"
+	"github.com/pooltop/pooltop/internal/base/bearer"
+	"github.com/pooltop/pooltop/internal/base/loopback"
 )
 
 var (

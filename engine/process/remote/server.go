@@ -14,8 +14,8 @@ import (
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/process"
-	"github.com/pooltop/pooltop/internal/bearer"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/bearer"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // ServerConfig is a host's settings.

@@ -13,8 +13,8 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/meters"
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/attach/threads"
 	"github.com/pooltop/pooltop/internal/attach/web"
+	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
 var errNothingExposed = errors.New(
@@ -29,7 +29,7 @@ type Actuator struct {
 }
 
 // New returns the probe of the endpoints under base. It reads the metrics every so often, and
-// timeout is that of a threads.Tracker.
+// timeout is that of a threaddump.Tracker.
 func New(client *web.Client, base *url.URL, every, timeout time.Duration) *Actuator {
 	return &Actuator{client: client, base: base, every: every, timeout: timeout, schedule: probe.NewSchedule(every)}
 }
@@ -52,7 +52,7 @@ func (a *Actuator) Follow(ctx context.Context, sink probe.Sink) error {
 		snapshot.At = sink.Now()
 		switch {
 		case dumpErr == nil:
-			snapshot = merge(threads.Aged(dumped, snapshot.At), snapshot)
+			snapshot = merge(threaddump.Aged(dumped, snapshot.At), snapshot)
 		case metricsErr == nil:
 			snapshot.Notice = fmt.Sprintf("No workers are shown, because %v.", a.client.Tidy(dumpErr))
 		case isHidden(dumpErr):

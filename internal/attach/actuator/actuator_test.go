@@ -12,7 +12,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/actuator"
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/attach/probetest"
+	"github.com/pooltop/pooltop/internal/dev/probetest"
 )
 
 // An application has one executor, mail, whose one worker is in a read at every dump.

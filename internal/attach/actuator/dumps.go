@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/attach/jvmdump"
-	"github.com/pooltop/pooltop/internal/attach/threads"
+	"github.com/pooltop/pooltop/internal/threaddump"
+	"github.com/pooltop/pooltop/internal/threaddump/jvmdump"
 )
 
 // dumpGrace is the longest that fresh metrics are held back, to be shown with a dump under way.
@@ -20,7 +20,7 @@ var errResting = errors.New("the next dump is not due yet")
 type dumps struct {
 	*Actuator
 	now     func() time.Duration
-	tracker threads.Tracker
+	tracker threaddump.Tracker
 	last    dumpResult
 	// pending delivers the dump under way. It is nil if there is none.
 	pending chan dumpResult
@@ -37,7 +37,7 @@ func newDumps(a *Actuator, now func() time.Duration) *dumps {
 	return &dumps{
 		Actuator: a,
 		now:      now,
-		tracker:  threads.Tracker{Timeout: a.timeout},
+		tracker:  threaddump.Tracker{Timeout: a.timeout},
 		last:     dumpResult{err: errResting},
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/pooltop/pooltop/internal/attach/meters"
 	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/attach/web"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 const (

@@ -17,7 +17,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/fleet"
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/attach/probetest"
+	"github.com/pooltop/pooltop/internal/dev/probetest"
 	"github.com/pooltop/pooltop/internal/findings"
 )
 

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/attach/jvmdump"
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/attach/threads"
 	"github.com/pooltop/pooltop/internal/procstat"
+	"github.com/pooltop/pooltop/internal/threaddump"
+	"github.com/pooltop/pooltop/internal/threaddump/jvmdump"
 )
 
 // smallProcess is the most memory that a JVM may have for its heap to be searched.
@@ -36,13 +36,13 @@ type Probe struct {
 	process  *process
 	meter    *procstat.Meter
 	schedule *probe.Schedule
-	tracker  threads.Tracker
+	tracker  threaddump.Tracker
 	// streams is true if the JVM must be told not to stream its dumps.
 	streams bool
 }
 
 // Open attaches to a JVM, or says why it is not safe to. Samples are at least every apart,
-// and timeout is that of a threads.Tracker.
+// and timeout is that of a threaddump.Tracker.
 func Open(ctx context.Context, pid int, every, timeout time.Duration) (*Probe, error) {
 	process, err := attach(ctx, pid)
 	if err != nil {
@@ -53,7 +53,7 @@ func Open(ctx context.Context, pid int, every, timeout time.Duration) (*Probe, e
 		process:  process,
 		meter:    procstat.NewMeter(pid),
 		schedule: probe.NewSchedule(every),
-		tracker:  threads.Tracker{Timeout: timeout},
+		tracker:  threaddump.Tracker{Timeout: timeout},
 	}
 	if err := p.Ping(ctx); err != nil {
 		p.Close()
@@ -97,7 +97,7 @@ func (p *Probe) Dump(ctx context.Context, now func() time.Duration) (watch.Snaps
 	return s, nil
 }
 
-func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threads.Dump, error) {
+func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threaddump.Dump, error) {
 	command := request{command: "threaddump", buffered: p.streams}
 	if withOwners {
 		command.argument = "-l"
@@ -122,7 +122,7 @@ func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threads.Dump,
 }
 
 // hasOwnerlessConvoy reports whether several threads wait for a lock that none is seen to hold.
-func hasOwnerlessConvoy(d *threads.Dump) bool {
+func hasOwnerlessConvoy(d *threaddump.Dump) bool {
 	const convoy = 3
 	waiters := map[string]int{}
 	for _, t := range d.Threads {
@@ -135,5 +135,5 @@ func hasOwnerlessConvoy(d *threads.Dump) bool {
 			delete(waiters, lock)
 		}
 	}
-	return slices.ContainsFunc(d.Threads, func(t threads.Thread) bool { return waiters[t.Detail] >= convoy })
+	return slices.ContainsFunc(d.Threads, func(t threaddump.Thread) bool { return waiters[t.Detail] >= convoy })
 }

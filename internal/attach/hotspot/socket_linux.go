@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 var errEnded = errors.New("the process has ended")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/attach/web"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/attach/probetest"
+	"github.com/pooltop/pooltop/internal/dev/probetest"
 )
 
 // A slowProcess is a Probe whose every dump takes the same time.

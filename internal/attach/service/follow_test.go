@@ -9,9 +9,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/pooltop/pooltop/internal/attach/probetest"
 	"github.com/pooltop/pooltop/internal/attach/service"
-	"github.com/pooltop/pooltop/internal/bearer"
+	"github.com/pooltop/pooltop/internal/base/bearer"
+	"github.com/pooltop/pooltop/internal/dev/probetest"
 )
 
 func TestSnapshotsGoOnWhenAnotherRouteIsRefused(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/web"
-	"github.com/pooltop/pooltop/internal/bearer"
-	"github.com/pooltop/pooltop/internal/loopback"
+	"github.com/pooltop/pooltop/internal/base/bearer"
+	"github.com/pooltop/pooltop/internal/base/loopback"
 )
 
 // Header is on every reply of such a service.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/internal/attach/probe"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // patience is how long a target may take over a reply that is not a stream.

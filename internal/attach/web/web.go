@@ -19,7 +19,7 @@ import (
 
 	"github.com/tmaxmax/go-sse"
 
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // EventStream is the type of a reply that may go on for ever.

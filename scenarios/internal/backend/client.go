@@ -14,7 +14,7 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 const (

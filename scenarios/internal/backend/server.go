@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pooltop/pooltop/internal/loopback"
+	"github.com/pooltop/pooltop/internal/base/loopback"
 )
 
 // ticketHeader ties a request on the socket to its exchange in the model.

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 const (

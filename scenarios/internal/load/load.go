@@ -9,7 +9,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 	"github.com/pooltop/pooltop/scenarios/internal/steps"

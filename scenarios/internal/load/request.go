@@ -7,7 +7,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 	"github.com/pooltop/pooltop/scenarios/internal/steps"
 )

@@ -11,8 +11,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/engine"
-	"github.com/pooltop/pooltop/internal/limits"
-	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
 // A kind is a type of value: its name for people, and its JSON Schema.

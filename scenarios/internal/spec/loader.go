@@ -2,7 +2,7 @@ package spec
 
 import (
 	"github.com/pooltop/pooltop/engine/loader"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // A Loader reads ids in pages, and queues them in chunks.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
 // mostProblems bounds the cost of a file that is wrong throughout.

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // Read reads a scenario file, applies the overrides, and checks the result. The

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
-	"github.com/pooltop/pooltop/internal/spelling"
+	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
 // HeadlessDuration is how long an endless load runs when nobody can quit it.

@@ -13,7 +13,7 @@ import (
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/process"
-	"github.com/pooltop/pooltop/internal/limits"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/backend"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"

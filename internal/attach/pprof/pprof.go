@@ -1,0 +1,101 @@
+// Package pprof watches a Go service through its goroutine profile.
+package pprof
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/attach/probe"
+	"github.com/pooltop/pooltop/internal/attach/web"
+	"github.com/pooltop/pooltop/internal/threaddump"
+	"github.com/pooltop/pooltop/internal/threaddump/godump"
+)
+
+// The values of the profile's debug parameter.
+const (
+	// counted has the labels, and counts alike goroutines. The process runs while it is collected.
+	counted = "1"
+	// listed has each goroutine's ID and wait. It stops the world while it prints every frame,
+	// and starts over each time that its buffer proves too small.
+	listed = "2"
+)
+
+// The most that a process may have for its goroutines to be listed.
+const (
+	mostListedGoroutines = 2000
+	mostListedFrames     = 20 * mostListedGoroutines
+)
+
+// A Profile is the probe.Probe of net/http/pprof's goroutines.
+type Profile struct {
+	client   *web.Client
+	address  *url.URL
+	schedule *probe.Schedule
+	tracker  threaddump.Tracker
+}
+
+// NewProfile returns the probe of the goroutine profile at an address. Its samples are at least every apart.
+func NewProfile(client *web.Client, address *url.URL, every time.Duration) *Profile {
+	return &Profile{client: client, address: address, schedule: probe.NewSchedule(every)}
+}
+
+// Follow implements probe.Probe.
+func (p *Profile) Follow(ctx context.Context, sink probe.Sink) error {
+	p.tracker.Forget() // the process may have been restarted
+	return p.schedule.Follow(ctx, sink, p)
+}
+
+// Ping implements probe.Dumper, by asking for pprof's index.
+func (p *Profile) Ping(ctx context.Context) error {
+	return p.client.Ping(ctx, p.address.JoinPath("../"))
+}
+
+// Dump implements probe.Dumper. It counts the goroutines each time before it has them listed,
+// because their number can grow a thousandfold between two samples.
+func (p *Profile) Dump(ctx context.Context, now func() time.Duration) (watch.Snapshot, error) {
+	dump, err := p.fetch(ctx, counted)
+	switch {
+	case err != nil:
+		return watch.Snapshot{}, err
+	case godump.HasLabelledPools(dump): // whose labels a list would lose
+	case isTooLargeToList(dump):
+		dump.Lacks = "Listing this many goroutines would freeze the process, so they are only counted: " +
+			"they have no IDs or times, and one that is idle or running may read as waiting."
+	default:
+		if dump, err = p.fetch(ctx, listed); err != nil {
+			return watch.Snapshot{}, err
+		}
+	}
+	return p.tracker.Add(dump, now()), nil
+}
+
+func isTooLargeToList(dump *threaddump.Dump) bool {
+	frames := 0
+	for i := range dump.Threads {
+		frames += len(dump.Threads[i].Stack.Frames)
+	}
+	return len(dump.Threads) > mostListedGoroutines || frames > mostListedFrames
+}
+
+func (p *Profile) fetch(ctx context.Context, debug string) (*threaddump.Dump, error) {
+	address, query := *p.address, p.address.Query()
+	query.Set("debug", debug)
+	address.RawQuery = query.Encode()
+	text, err := p.client.Text(ctx, &address, "text/plain")
+	if err != nil {
+		return nil, err
+	}
+	dumps, err := godump.ReadText(text)
+	if len(dumps) == 0 {
+		return nil, cmp.Or(err, errors.New("its answer is not a goroutine dump"))
+	}
+	dump := &dumps[0]
+	if dump.CutAt > 0 {
+		dump.Lacks = cmp.Or(dump.Lacks, "The dump is cut off, so goroutines are missing.")
+	}
+	return dump, nil
+}

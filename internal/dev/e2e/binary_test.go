@@ -1,0 +1,54 @@
+//go:build unix
+
+// Package e2e tests the built program from outside, as a user meets it.
+package e2e
+
+import (
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+var binary string
+
+func TestMain(m *testing.M) {
+	if os.Getenv(panicVariable) != "" {
+		showAndPanic()
+	}
+	folder, err := os.MkdirTemp("", "pooltop")
+	if err != nil {
+		log.Panic(err)
+	}
+	defer os.RemoveAll(folder)
+	binary = filepath.Join(folder, "pooltop")
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "../../..").CombinedOutput(); err != nil {
+		log.Panicf("%v: %s", err, output)
+	}
+	m.Run()
+}
+
+func TestCtrlCPrintsTheReportSoFar(t *testing.T) {
+	t.Parallel()
+	run := startProgram(t, nil, "run", "hystrix-timeout")
+	run.says("send request")
+	_ = run.cmd.Process.Signal(os.Interrupt)
+	run.says("Stopped early")
+	run.says("PEAK_WORKERS")
+	run.exits(1) // its expectations had yet to come true
+}
+
+func TestARecordingOutlivesAKill(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "run.jsonl")
+	run := startProgram(t, nil, "run", "orphan-pileup", "--record", file)
+	run.says(`main-8\]: execute command`)
+	_ = run.cmd.Process.Kill()
+
+	replay := startProgram(t, nil, "replay", file)
+	replay.says(`run.jsonl:\d+: the recording .*cut short`)
+	replay.says(`main-5\]: execute command`)
+	replay.says(`Stopped early`)
+	replay.exits(0)
+}

@@ -1,0 +1,137 @@
+package spring
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/javaconf"
+)
+
+// A File is one configuration file, whichever profiles are active.
+type File struct {
+	Path string
+	// Named is true if the user named it, rather than its folder.
+	Named bool
+
+	format    format
+	documents [][]*Property
+	beans     []*Bean
+	// locations are the property files that its placeholders are filled from.
+	locations []string
+	// imports are the places where it takes in other XML files.
+	imports []javaconf.Place
+	// findings are the ways in which Spring would misread it.
+	findings []javaconf.Finding
+}
+
+// A format's number is its precedence among files of one name.
+type format int
+
+const (
+	unknownFormat format = iota
+	xmlFormat
+	yamlFormat
+	propertiesFormat
+	envFormat
+)
+
+func formatOf(path string) format {
+	name := strings.ToLower(filepath.Base(path))
+	if strings.HasPrefix(name, ".env") {
+		return envFormat
+	}
+	return map[string]format{".xml": xmlFormat, ".yml": yamlFormat, ".yaml": yamlFormat, ".properties": propertiesFormat, ".env": envFormat}[filepath.Ext(name)]
+}
+
+// Read reads the file at path, in the format that its name says.
+func Read(path string) (*File, error) {
+	data, err := readBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+func readBytes(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, int64(limits.ConfigBytes.Max)+1))
+	if len(data) > limits.ConfigBytes.Max {
+		return nil, fmt.Errorf("%s: %w", path, limits.ConfigBytes)
+	}
+	return data, err
+}
+
+// Parse reads data as the file at path. An error starts FILE:LINE:.
+func Parse(path string, data []byte) (*File, error) {
+	f := &File{Path: path, format: formatOf(path)}
+	text := decode(data)
+	if nul := strings.IndexByte(text, 0); nul >= 0 {
+		return nil, fmt.Errorf("%v: this is not text, or is UTF-16 without a byte-order mark", f.at(lineAt(text, nul)))
+	}
+	switch f.format {
+	case yamlFormat:
+		f.checkEncoding(data)
+		return f, f.readYAML(text)
+	case propertiesFormat:
+		f.readProperties(text)
+		f.checkMark(data)
+		return f, nil
+	case envFormat:
+		f.readEnv(text)
+		return f, nil
+	case xmlFormat:
+		return f, f.readXML(text)
+	default:
+		return nil, fmt.Errorf("%s: expected a name that ends in .yml, .yaml, .properties, .env or .xml", path)
+	}
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func decode(data []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
+	return lineEnds.Replace(string(text))
+}
+
+func isUTF16(data []byte) bool {
+	return bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(data, []byte{0xFE, 0xFF})
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+func (f *File) at(line int) javaconf.Place { return javaconf.Place{File: f.Path, Line: line} }
+
+var conventionalName = regexp.MustCompile(`(?i)^(application|bootstrap)(?:-(.+))?\.(?:ya?ml|properties)$`)
+
+// profile returns the one that its name ties it to, if any.
+func (f *File) profile() string {
+	if parts := conventionalName.FindStringSubmatch(filepath.Base(f.Path)); parts != nil {
+		return parts[2]
+	}
+	return ""
+}
+
+// HasBeans reports whether it is Spring XML.
+func (f *File) HasBeans() bool { return f.format == xmlFormat }
+
+// Properties returns those of every document, active or not.
+func (f *File) Properties() (all []*Property) {
+	for _, document := range f.documents {
+		all = append(all, document...)
+	}
+	return all
+}

@@ -1,0 +1,63 @@
+package spring
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+)
+
+var (
+	keyAndValue = regexp.MustCompile(`^((?:\\.|[^\\=:\s])*)\s*[=:]?\s*(.*)$`)
+	escape      = regexp.MustCompile(`\\(u[[:xdigit:]]{4}|.)`)
+)
+
+func (f *File) readProperties(text string) {
+	f.documents = [][]*Property{nil}
+	lines := strings.Split(text, "\n")
+	for i := 0; i < len(lines); i++ {
+		line, at := strings.TrimLeft(lines[i], " \t\f"), f.at(i+1)
+		if separator := strings.TrimRight(lines[i], " \t"); separator == "#---" || separator == "!---" {
+			f.documents = append(f.documents, nil)
+		}
+		if line == "" || line[0] == '#' || line[0] == '!' {
+			continue
+		}
+		var whole strings.Builder
+		for ; continues(line) && i+1 < len(lines); i++ {
+			whole.WriteString(line[:len(line)-1])
+			line = strings.TrimLeft(lines[i+1], " \t\f")
+		}
+		if parts := keyAndValue.FindStringSubmatch(whole.String() + line); parts != nil {
+			last := &f.documents[len(f.documents)-1]
+			*last = append(*last, &Property{Key: unescape(parts[1]), Text: unescape(parts[2]), At: at})
+		}
+	}
+}
+
+func continues(line string) bool { return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 }
+
+func unescape(text string) string {
+	return escape.ReplaceAllStringFunc(text, func(sequence string) string {
+		if r, _, _, err := strconv.UnquoteChar(sequence, 0); err == nil && strings.ContainsAny(sequence[1:2], "tnrfu") {
+			return string(r)
+		}
+		return sequence[1:]
+	})
+}
+
+// checkMark follows Java in taking the bytes of a .properties file one by one.
+func (f *File) checkMark(data []byte) {
+	switch first := f.documents[0]; {
+	case isUTF16(data):
+		f.documents = nil
+		f.findings = append(f.findings, javaconf.Finding{
+			ID: "ignored-key", Severity: javaconf.Warning, Subject: "app", At: f.at(1),
+			Why: "The file is UTF-16, and Java reads it byte by byte, so none of its keys is in force.", Fix: "Save it as UTF-8, with no byte-order mark.",
+		})
+	case bytes.HasPrefix(data, []byte("\uFEFF")) && len(first) > 0 && first[0].At.Line == 1:
+		first[0].Garbled = true
+	}
+}

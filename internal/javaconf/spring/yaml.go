@@ -1,0 +1,148 @@
+package spring
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/javaconf"
+)
+
+// No plain YAML value may start with @, so Maven's wear a disguise while they are parsed.
+const disguisedAt = "\uE000"
+
+func (f *File) readYAML(text string) error {
+	text = mavenPlaceholder.ReplaceAllString(text, disguisedAt+"${1}"+disguisedAt)
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	flat := flattener{file: f, checked: map[*yaml.Node]bool{}}
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return f.syntaxError(err, text)
+		}
+		flat.properties = nil
+		if root := document.Content[0]; root.Kind != yaml.MappingNode && root.Tag != "!!null" {
+			return fmt.Errorf("%v: expected keys and values", f.at(root.Line))
+		} else if err := flat.add("", root, root.Line, 0); err != nil {
+			return err
+		}
+		f.documents = append(f.documents, flat.properties)
+	}
+}
+
+// quotation is a part of the file in a message, as an unknown alias may be a password.
+var quotation = regexp.MustCompile(`['"].{4,}['"]`)
+
+func (f *File) syntaxError(err error, text string) error {
+	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
+		line := located.Mark.Line
+		if line == 0 { // a character that YAML forbids, of which only the offset is known
+			line = lineAt(text, min(located.Mark.Index, len(text)))
+		}
+		return fmt.Errorf("%v: this is not valid YAML: %s", f.at(line), quotation.ReplaceAllString(located.Message, "here"))
+	}
+	return fmt.Errorf("%s: this is not valid YAML", f.Path)
+}
+
+func (f *File) checkEncoding(data []byte) {
+	bad := slices.IndexFunc(bytes.Split(data, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
+	if bad >= 0 && !isUTF16(data) {
+		f.findings = append(f.findings, javaconf.WillNotStart("app", f.at(bad+1), "This line is not UTF-8, which Spring's YAML reader insists on, even in a comment.", "Save the file as UTF-8."))
+	}
+}
+
+// A flattener turns nested keys into dotted ones.
+type flattener struct {
+	file       *File
+	properties []*Property
+	// nodes and bytes count what has been made, which aliases can multiply.
+	nodes, bytes int
+	checked      map[*yaml.Node]bool
+}
+
+func (f *flattener) add(key string, node *yaml.Node, line, depth int) error {
+	switch f.nodes, f.bytes = f.nodes+1, f.bytes+len(key); {
+	case f.nodes > limits.ConfigKeys.Max || f.bytes > 8*limits.ConfigBytes.Max:
+		return fmt.Errorf("%v: %w", f.file.at(line), limits.ConfigKeys)
+	case depth > limits.ConfigDepth.Max:
+		return fmt.Errorf("%v: %w", f.file.at(line), limits.ConfigDepth)
+	}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return f.add(key, node.Alias, line, depth+1)
+	case yaml.MappingNode:
+		return f.addMapping(key, node, depth)
+	case yaml.SequenceNode:
+		for i, item := range node.Content {
+			if err := f.add(fmt.Sprintf("%s[%d]", key, i), item, item.Line, depth+1); err != nil {
+				return err
+			}
+		}
+	default:
+		p := &Property{Key: key, At: f.file.at(line)}
+		if node.Tag != "!!null" {
+			p.Text = strings.ReplaceAll(node.Value, disguisedAt, "@")
+		}
+		f.properties = append(f.properties, p)
+	}
+	return nil
+}
+
+func (f *flattener) addMapping(prefix string, mapping *yaml.Node, depth int) error {
+	seen := map[string]int{}
+	for pair := range slices.Chunk(merged(mapping, map[*yaml.Node]bool{}), 2) {
+		name, line := pair[0].Value, pair[0].Line
+		key := strings.TrimPrefix(prefix+"."+name, ".")
+		if first, repeated := seen[name]; repeated && !f.checked[mapping] {
+			f.file.findings = append(f.file.findings, javaconf.Finding{
+				ID: "duplicate-key", Severity: javaconf.Error, Subject: "app", At: f.file.at(first),
+				Data: javaconf.Data{"key": key, "by": f.file.at(line).String(), "fails_start": true},
+				Why:  fmt.Sprintf("%s comes again at line %d. The application will not start.", key, line), Fix: "Join the two.",
+			})
+		}
+		seen[name] = line
+		if err := f.add(key, pair[1], line, depth+1); err != nil {
+			return err
+		}
+	}
+	f.checked[mapping] = true
+	return nil
+}
+
+// merged returns a mapping's keys and values, and then those that << adds to them.
+func merged(mapping *yaml.Node, visited map[*yaml.Node]bool) (pairs []*yaml.Node) {
+	visited[mapping] = true
+	own, sources := map[string]bool{}, []*yaml.Node(nil)
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		switch {
+		case pair[0].Tag != "!!merge":
+			pairs, own[pair[0].Value] = append(pairs, pair...), true
+		case pair[1].Kind == yaml.SequenceNode:
+			sources = append(sources, pair[1].Content...)
+		default:
+			sources = append(sources, pair[1])
+		}
+	}
+	for _, source := range sources {
+		if source = cmp.Or(source.Alias, source); source.Kind != yaml.MappingNode || visited[source] {
+			continue
+		}
+		for pair := range slices.Chunk(merged(source, visited), 2) {
+			if !own[pair[0].Value] {
+				pairs, own[pair[0].Value] = append(pairs, pair...), true
+			}
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,39 @@
+package procstat
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"runtime/pprof"
+
+	"github.com/google/pprof/profile"
+)
+
+// WorkerStack returns the frames of the goroutine that has these labels, innermost first. It
+// is empty if there is none.
+func WorkerStack(pool, worker string) (frames []string) {
+	var dump bytes.Buffer
+	if pprof.Lookup("goroutine").WriteTo(&dump, 0) != nil {
+		return nil
+	}
+	goroutines, err := profile.Parse(&dump)
+	if err != nil {
+		return nil
+	}
+	for _, g := range goroutines.Sample {
+		// A goroutine that a worker starts has its labels too, but a shorter stack.
+		if g.HasLabel("worker", worker) && (pool == "" || g.HasLabel("pool", pool)) && len(g.Location) > len(frames) {
+			frames = describe(g)
+		}
+	}
+	return frames
+}
+
+func describe(g *profile.Sample) (frames []string) {
+	for _, location := range g.Location {
+		for _, line := range location.Line {
+			frames = append(frames, fmt.Sprintf("%s  %s:%d", path.Base(line.Function.Name), path.Base(line.Function.Filename), line.Line))
+		}
+	}
+	return frames
+}

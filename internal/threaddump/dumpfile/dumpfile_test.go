@@ -1,0 +1,52 @@
+package dumpfile_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/importer"
+	"github.com/pooltop/pooltop/internal/threaddump/dumpfile"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+func fuzzFrom(f *testing.F, patterns ...string) {
+	f.Helper()
+	for _, pattern := range patterns {
+		files, _ := filepath.Glob("../../../testdata/dumps/" + pattern)
+		if len(files) == 0 {
+			f.Fatal("no", pattern)
+		}
+		data, _ := os.ReadFile(files[0])
+		f.Add(data[:3000])
+		f.Add(data[len(data)-5000:])
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		series, err := dumpfile.Series([]string{dumpfile.Stdin}, bytes.NewReader(data), time.Second)
+		if (err == nil) != (len(series) > 0) {
+			t.Fatal(len(series), err)
+		}
+		for _, s := range series {
+			findings.Of(&s)
+			for _, thread := range s.Threads() {
+				if thread.State == "" || len(s.StackOf(thread).Frames) == 0 {
+					t.Fatalf("%+v", thread)
+				}
+			}
+			if draft, err := importer.Draft(&s); err == nil {
+				if _, err := scenarios.Parse("draft", []byte(draft)); err != nil {
+					t.Fatalf("%v:\n%s", err, draft)
+				}
+			}
+		}
+	})
+}
+
+func FuzzJVMText(f *testing.F) { fuzzFrom(f, "locks-jdk17-jstack.txt", "locks-jdk8-kill3.log") }
+func FuzzJVMJSON(f *testing.F) { fuzzFrom(f, "locks-jdk25-dumpfile.json", "*-threadinfo.json") }
+func FuzzGo(f *testing.F)      { fuzzFrom(f, "go-debug1.txt", "go-debug2-labels.txt", "go-sigquit.txt") }
+
+// BenchmarkOpen has a real Tomcat worker's stack, of some 50 frames, for each thread.
