@@ -11,6 +11,7 @@ linters:
     - gocognit
     - gocritic
     - gosec
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -27,6 +28,7 @@ linters:
       default-signifies-exhaustive: true
     funlen: {lines: 60, statements: -1}
     gocognit: {min-complexity: 20}
+    lll: {line-length: 120, tab-width: 4}
     nolintlint: {require-explanation: true, require-specific: true}
     misspell: {locale: UK, ignore-rules: [color, initialize, initializing, synchronized, authorization, unauthorized]}
     thelper: {tb: {name: false}}
