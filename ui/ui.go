@@ -1,49 +1,39 @@
-// Package ui is pooltop's terminal interface. It shows any watch.Source, and knows
-// nothing else of the engine.
+// Package ui shows a running program's pools in its own terminal, with the interface of the pooltop command.
+//
+// Call [Watch] with an *engine.Engine, or with any other [watch.Source]. Of the engine, the interface knows only
+// package watch. To watch a service from another process, see package serve and "pooltop attach".
 package ui
 
 import (
 	"context"
-	"errors"
+	"os"
+	"path/filepath"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
-const framesPerSecond = 15
-
-// Options says how the interface looks and listens.
+// Options says how the interface looks and takes input. The zero value suits a dark terminal with a mouse.
 type Options struct {
-	// Light is for a terminal with a light background.
+	// Light chooses colours for a terminal with a light background.
 	Light bool
-	// ASCII draws with nothing else.
+	// ASCII draws with ASCII characters only.
 	ASCII bool
-	// NoMouse leaves the mouse to the terminal.
+	// NoMouse leaves the mouse to the terminal, so that text can be selected.
 	NoMouse bool
 }
 
-// An Entry is something that the user can pick to watch.
-type Entry struct {
-	Name, About, Story string
-	// Open returns a new playback of it, each time that it is picked or restarted.
-	// clock is real or virtual if the user has chosen one, and otherwise empty.
-	Open func(clock string) (Playback, error)
-}
-
-// Run shows the first entry until the user quits or ctx is done, and offers them
-// all in a picker. It restores the terminal, also after a panic in a Playback.
-func Run(ctx context.Context, entries []Entry, options Options) error {
-	m, err := newModel(entries, options)
-	if err != nil {
-		return err
+// Watch takes over the terminal and shows source until the user quits or ctx is done; both return nil.
+// It restores the terminal before it returns. It never starts, stops or closes the source.
+//
+// The user can change the source's settings if the source has the Settings and Set methods of [watch.Controls],
+// as an *engine.Engine does, and can cancel calls if it also has Cancel. To show such a source read-only,
+// pass struct{ watch.Source }{source}.
+func Watch(ctx context.Context, source watch.Source, options Options) error {
+	program := filepath.Base(os.Args[0])
+	entry := tui.Entry{
+		Name: program,
+		Open: func(string) (tui.Playback, error) { return newPlayback(program, source), nil },
 	}
-	defer func() { m.playback.Close() }()
-	setup := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
-	if !options.NoMouse {
-		setup = append(setup, tea.WithMouseCellMotion())
-	}
-	_, err = tea.NewProgram(m, setup...).Run()
-	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
-		return nil
-	}
-	return err
+	return tui.Run(ctx, []tui.Entry{entry}, tui.Options(options))
 }

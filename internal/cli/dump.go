@@ -11,7 +11,7 @@ import (
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/threaddump/dumpfile"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 type dumpFlags struct {
@@ -52,8 +52,8 @@ func (f *dumpFlags) open(cmd *cobra.Command, paths []string) error {
 	}
 	last := series[len(series)-1]
 	if f.interactive(cmd) {
-		return ui.Run(cmd.Context(), []ui.Entry{{
-			Name: last.Name, Story: watchingStory, Open: func(string) (ui.Playback, error) { return playback.Dumps(series), nil },
+		return tui.Run(cmd.Context(), []tui.Entry{{
+			Name: last.Name, Story: watchingStory, Open: func(string) (tui.Playback, error) { return playback.Dumps(series), nil },
 		}}, f.look)
 	}
 	last.Findings = findings.Of(&last)

@@ -11,8 +11,8 @@ import (
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/scenarios"
-	"github.com/pooltop/pooltop/ui"
 )
 
 // print runs a scenario without the interface.
@@ -50,7 +50,7 @@ func (f *outputFlags) printing(out io.Writer, source watch.Source, backlog int) 
 	case f.json:
 		return nil, func(report *scenarios.Report) error { return printJSON(out, report) }
 	case f.timeline:
-		transcript := ui.NewTranscript(source)
+		transcript := tui.NewTranscript(source)
 		return []playback.Observer{transcriber{transcript}}, func(report *scenarios.Report) error {
 			_, err := fmt.Fprintf(out, "%s\n\n%s", printer.Title(report), transcript.Text(f.look.ASCII))
 			return err
@@ -61,7 +61,7 @@ func (f *outputFlags) printing(out io.Writer, source watch.Source, backlog int) 
 	}
 }
 
-type transcriber struct{ *ui.Transcript }
+type transcriber struct{ *tui.Transcript }
 
 func (t transcriber) Catch(_ time.Duration, settled bool) error {
 	if settled {

@@ -9,8 +9,8 @@ import (
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/procstat"
 	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/scenarios"
-	"github.com/pooltop/pooltop/ui"
 )
 
 // show runs a scenario in the interface, with the built-in ones in its picker. If
@@ -25,8 +25,8 @@ func (f *runFlags) show(ctx context.Context, file *saves, recordings *record.Ser
 	stage := &playback.Stage{
 		Footprint: procstat.NewMeter(os.Getpid()).Read, Recordings: recordings, OnRun: f.showcase.show,
 	}
-	entry := func(s *scenarios.Scenario) ui.Entry {
-		return ui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(clock string) (ui.Playback, error) {
+	entry := func(s *scenarios.Scenario) tui.Entry {
+		return tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(clock string) (tui.Playback, error) {
 			version, options := s, f.options
 			if s == first {
 				version = file.latest.Load()
@@ -41,7 +41,7 @@ func (f *runFlags) show(ctx context.Context, file *saves, recordings *record.Ser
 			return opened, err
 		}}
 	}
-	entries := []ui.Entry{entry(first)}
+	entries := []tui.Entry{entry(first)}
 	for _, s := range all {
 		if s.Name() != first.Name() {
 			entries = append(entries, entry(s))
@@ -54,7 +54,7 @@ func (f *runFlags) show(ctx context.Context, file *saves, recordings *record.Ser
 			file.apply(nil)
 		}
 	})()
-	if err := cmp.Or(ui.Run(ctx, entries, f.look), recordings.Err()); err != nil {
+	if err := cmp.Or(tui.Run(ctx, entries, f.look), recordings.Err()); err != nil {
 		return err
 	}
 	if last := stage.Current(); last.Outcome() != nil {

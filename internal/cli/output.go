@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 // outputFlags are those of every command that shows a source.
 type outputFlags struct {
 	headless, json, timeline bool
-	look                     ui.Options
+	look                     tui.Options
 }
 
 // declare is for a run, or the recording of one.

@@ -10,7 +10,7 @@ import (
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/record"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 func newReplay() *cobra.Command {
@@ -36,9 +36,9 @@ func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
 	}
 	defer recording.Close()
 	if f.interactive(cmd) {
-		return ui.Run(cmd.Context(), []ui.Entry{{
+		return tui.Run(cmd.Context(), []tui.Entry{{
 			Name: recording.Name, About: recording.About, Story: recording.Story,
-			Open: func(string) (ui.Playback, error) { return playback.Replay(recording), nil },
+			Open: func(string) (tui.Playback, error) { return playback.Replay(recording), nil },
 		}}, f.look)
 	}
 	printLines(cmd.ErrOrStderr(), recording.Cut)

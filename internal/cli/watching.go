@@ -17,7 +17,7 @@ import (
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/threaddump"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 const watchingStory = "This is another process. What pooltop cannot know of it reads unknown, and an orphan that is " +
@@ -38,8 +38,8 @@ func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
 		return cmp.Or(err, recordings.Err())
 	}
 	defer nameRecordings(cmd, recordings)
-	open := func(string) (ui.Playback, error) { return playback.Watch(target, recordings.Next()).Playback(), nil }
-	err = ui.Run(ctx, []ui.Entry{{Name: target.Name, Story: watchingStory, Open: open}}, f.look)
+	open := func(string) (tui.Playback, error) { return playback.Watch(target, recordings.Next()).Playback(), nil }
+	err = tui.Run(ctx, []tui.Entry{{Name: target.Name, Story: watchingStory, Open: open}}, f.look)
 	return cmp.Or(err, recordings.Err())
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/findings"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 // dumps stands still at one of a series of snapshots, with those before it as its past.
@@ -17,7 +17,7 @@ type dumps struct {
 }
 
 // Dumps opens a series at its last snapshot.
-func Dumps(series []watch.Snapshot) ui.Playback {
+func Dumps(series []watch.Snapshot) tui.Playback {
 	for i := range series {
 		series[i].Findings = findings.Of(&series[i])
 	}
@@ -40,8 +40,8 @@ func (d *dumps) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
 	return feed
 }
 
-// Seek implements ui.Seeker, by going one dump in that direction.
-func (d *dumps) Seek(instant time.Duration) (ui.Playback, error) {
+// Seek implements tui.Seeker, by going one dump in that direction.
+func (d *dumps) Seek(instant time.Duration) (tui.Playback, error) {
 	next := d.shown + cmp.Compare(instant, d.series[d.shown].At)
 	if next = max(0, min(next, len(d.series)-1)); next == d.shown {
 		return d, nil
@@ -49,7 +49,7 @@ func (d *dumps) Seek(instant time.Duration) (ui.Playback, error) {
 	return &dumps{d.series, next}, nil
 }
 
-// Save implements ui.Exporter.
+// Save implements tui.Exporter.
 func (d *dumps) Save(path string, overwrite bool) error {
 	return saveDraft(path, overwrite, d.Snapshot())
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/procstat"
 	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/scenarios"
-	"github.com/pooltop/pooltop/ui"
 )
 
 // A Stage is what the runs of one sitting at the interface share.
@@ -31,7 +31,7 @@ type Stage struct {
 func (s *Stage) Current() *Live { return s.current.Load() }
 
 // Open starts a run for the interface.
-func (s *Stage) Open(scenario *scenarios.Scenario, options scenarios.Options) (ui.Playback, error) {
+func (s *Stage) Open(scenario *scenarios.Scenario, options scenarios.Options) (tui.Playback, error) {
 	run, err := scenario.Start(options)
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func (l *Live) endRecording(report *scenarios.Report) {
 	}
 }
 
-// Close implements ui.Playback.
+// Close implements tui.Playback.
 func (l *Live) Close() {
 	l.close()
 	l.driving.Lock()
@@ -151,5 +151,5 @@ func (r realTime) Play() {
 	r.play(func() { _ = r.observed.FinishInRealTime(r.closed) }) // a recorder keeps its own error
 }
 
-// Stack implements ui.Stacker.
+// Stack implements tui.Stacker.
 func (r realTime) Stack(pool, thread string) []string { return procstat.WorkerStack(pool, thread) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 // paceEvery is also the most time spent stepping before looking at the pace again.
@@ -21,29 +21,29 @@ type pacer struct {
 	nudged chan struct{}
 
 	mu      sync.Mutex
-	pace    ui.Pace
+	pace    tui.Pace
 	trouble *watch.Feed // while the pace is UntilTrouble
 }
 
 func newPacer(source Stepper) *pacer {
-	return &pacer{source: source, nudged: make(chan struct{}, 1), pace: ui.Pace{Speed: 1}}
+	return &pacer{source: source, nudged: make(chan struct{}, 1), pace: tui.Pace{Speed: 1}}
 }
 
-// Pace implements ui.Traveller.
-func (p *pacer) Pace() ui.Pace {
+// Pace implements tui.Traveller.
+func (p *pacer) Pace() tui.Pace {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.pace
 }
 
-// SetPace implements ui.Traveller.
-func (p *pacer) SetPace(pace ui.Pace) {
+// SetPace implements tui.Traveller.
+func (p *pacer) SetPace(pace tui.Pace) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.setPace(pace)
 }
 
-func (p *pacer) setPace(pace ui.Pace) {
+func (p *pacer) setPace(pace tui.Pace) {
 	if p.trouble != nil {
 		p.trouble.Close()
 	}
@@ -62,19 +62,19 @@ func (p *pacer) nudge() {
 }
 
 // hurry goes on to an instant as fast as it can, and then keeps to pace.
-func (p *pacer) hurry(goal time.Duration, pace ui.Pace) {
+func (p *pacer) hurry(goal time.Duration, pace tui.Pace) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	pace.Seeking, pace.UntilTrouble, pace.Goal = goal > p.source.Now(), false, goal
 	p.setPace(pace)
 }
 
-// StepOnce implements ui.Traveller.
+// StepOnce implements tui.Traveller.
 func (p *pacer) StepOnce() {
 	const mostSilentSteps = 100_000
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.setPace(ui.Pace{Speed: p.pace.Speed, Paused: true})
+	p.setPace(tui.Pace{Speed: p.pace.Speed, Paused: true})
 	feed := p.source.Subscribe(math.MaxInt)
 	defer feed.Close()
 	defer p.nudge()
@@ -128,7 +128,7 @@ func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
 		more = p.source.Step(ctx, clock.Forever)
 		if events, _ := p.trouble.Read(); len(events) > 0 {
 			// The rest of that instant is part of the same story.
-			p.setPace(ui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true, Goal: events[0].At})
+			p.setPace(tui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true, Goal: events[0].At})
 		}
 		return more
 	default:

@@ -8,7 +8,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/record"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 // leadIn is how much is played before the instant sought, to fill the timeline and the charts.
@@ -24,7 +24,7 @@ type replay struct {
 }
 
 // Replay opens a recording for the interface.
-func Replay(recording *record.Recording) ui.Playback {
+func Replay(recording *record.Recording) tui.Playback {
 	r := replayFrom(recording, 0)
 	r.hurry(recording.Start, r.Pace())
 	return r
@@ -52,8 +52,8 @@ func (r *replay) Snapshot() watch.Snapshot {
 	return s
 }
 
-// Seek implements ui.Traveller.
-func (r *replay) Seek(instant time.Duration) (ui.Playback, error) {
+// Seek implements tui.Traveller.
+func (r *replay) Seek(instant time.Duration) (tui.Playback, error) {
 	next := r
 	if now := r.Now(); instant < now || instant > now+leadIn {
 		next = replayFrom(r.recording, min(instant, r.recording.Length)-leadIn)

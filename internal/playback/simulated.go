@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/scenarios"
-	"github.com/pooltop/pooltop/ui"
 )
 
 // simulated is a run on the virtual clock. It goes back in time by running again.
@@ -40,7 +40,7 @@ func (s *simulated) Close() {
 	}
 }
 
-// Earlier implements ui.Comparer.
+// Earlier implements tui.Comparer.
 func (s *simulated) Earlier() *watch.Snapshot {
 	if earlier := s.earlier.Load(); earlier != nil {
 		return new(earlier.Snapshot())
@@ -48,8 +48,8 @@ func (s *simulated) Earlier() *watch.Snapshot {
 	return nil
 }
 
-// Seek implements ui.Traveller.
-func (s *simulated) Seek(instant time.Duration) (ui.Playback, error) {
+// Seek implements tui.Traveller.
+func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 	if instant >= s.Now() {
 		s.hurry(instant, s.Pace())
 		return s, nil
@@ -60,7 +60,7 @@ func (s *simulated) Seek(instant time.Duration) (ui.Playback, error) {
 	}
 	rewound := newSimulated(s.stage.adopt(s.Scenario, run, s.options))
 	rewound.reached = max(s.reached, s.Now())
-	rewound.hurry(instant, ui.Pace{Speed: s.Pace().Speed, Paused: true})
+	rewound.hurry(instant, tui.Pace{Speed: s.Pace().Speed, Paused: true})
 	if earlier := s.earlier.Load(); earlier != nil {
 		again, _ := earlier.Again() // as the run just did
 		rewound.earlier.Store(again)

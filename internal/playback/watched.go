@@ -9,7 +9,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/record"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 // Watched is another process as the interface or a printer sees it: with findings.
@@ -52,14 +52,14 @@ func (w *Watched) Follow(ctx context.Context, onNews func() (more bool)) {
 	}
 }
 
-// Play implements ui.Playback.
+// Play implements tui.Playback.
 func (w *Watched) Play() {
 	w.playing.Lock()
 	defer w.playing.Unlock()
 	w.Follow(w.closed, func() bool { return true })
 }
 
-// Close implements ui.Playback. It waits, so that the target can be watched anew.
+// Close implements tui.Playback. It waits, so that the target can be watched anew.
 func (w *Watched) Close() {
 	w.close()
 	w.playing.Lock()
@@ -79,13 +79,13 @@ func (w *Watched) Snapshot() watch.Snapshot {
 	return s
 }
 
-// Save implements ui.Exporter.
+// Save implements tui.Exporter.
 func (w *Watched) Save(path string, overwrite bool) error {
 	return saveDraft(path, overwrite, w.Snapshot())
 }
 
 // Playback returns it with its target's controls, if that has any.
-func (w *Watched) Playback() ui.Playback {
+func (w *Watched) Playback() tui.Playback {
 	if controls, steerable := w.target.Probe.(watch.Controls); steerable {
 		return struct {
 			*Watched

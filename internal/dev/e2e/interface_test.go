@@ -14,7 +14,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
-	"github.com/pooltop/pooltop/ui"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 func TestANewcomerSeesOrphansAndGrowsThePool(t *testing.T) {
@@ -89,13 +89,13 @@ func (fragile) Play() {}
 
 func showAndPanic() {
 	opened := false
-	_ = ui.Run(context.Background(), []ui.Entry{{Open: func(string) (ui.Playback, error) {
+	_ = tui.Run(context.Background(), []tui.Entry{{Open: func(string) (tui.Playback, error) {
 		if opened {
 			panic("boom")
 		}
 		opened = true
 		return fragile{engine.New(clock.NewVirtual())}, nil
-	}}}, ui.Options{})
+	}}}, tui.Options{})
 	os.Exit(3)
 }
 

@@ -19,12 +19,20 @@ var layers = []string{
 	"internal/doctor internal/study internal/record",
 	"internal/importer internal/attach",
 	"internal/javaconf internal/threaddump internal/procstat",
-	"ui scenarios",
+	"ui",
+	"internal/tui scenarios",
 	"internal/findings",
 	"engine/serve engine/hystrix engine/borrow engine/loader engine/process",
 	"engine",
 	"engine/clock engine/watch",
 	"internal/base",
+}
+
+// onlyImports keeps the interface from knowing anything of the engine but engine/watch.
+var onlyImports = map[string][]string{
+	"ui":                {"engine/watch", "internal/findings", "internal/tui"},
+	"internal/tui":      {"engine/watch"},
+	"internal/findings": {"engine/watch", "internal/base"},
 }
 
 func load(t *testing.T, mode packages.LoadMode) []*packages.Package {
@@ -68,8 +76,8 @@ func TestImportsPointDown(t *testing.T) {
 			case !within(path, module) || other == unit:
 			case otherLayer <= layer:
 				t.Errorf("%s imports %s, which is not below it", p.PkgPath, path)
-			case unit == "ui" && other != "engine/watch":
-				t.Errorf("%s imports %s, but may know only engine/watch", p.PkgPath, path)
+			case onlyImports[unit] != nil && !slices.Contains(onlyImports[unit], other):
+				t.Errorf("%s imports %s, but may import only %q", p.PkgPath, path, onlyImports[unit])
 			}
 		}
 	}

@@ -1,0 +1,31 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// Tick is what Bubble Tea sends ten times a second.
+var Tick tea.Msg = tickMsg{}
+
+// NewModel returns what Run gives Bubble Tea, and how to end it.
+func NewModel(entries []Entry, options Options) (_ tea.Model, end func(), _ error) {
+	m, err := newModel(entries, options)
+	return m, func() { m.playback.Close() }, err
+}
+
+// KeyTable returns the key table as Markdown, and the name of every key in it.
+func KeyTable() (markdown string, keys []string) {
+	var table strings.Builder
+	table.WriteString("| Group | Key | Does |\n|---|---|---|\n")
+	for _, group := range keyTable {
+		title := group.title
+		for _, a := range group.actions {
+			fmt.Fprintf(&table, "| %s | `%s` | %s |\n", title, a.Help().Key, a.Help().Desc)
+			title, keys = "", append(keys, a.Keys()...)
+		}
+	}
+	return table.String(), keys
+}

@@ -1,0 +1,96 @@
+package tui
+
+import (
+	"errors"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/page"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+// The findingsTab explains what is wrong and, once the run has ended, sums it up.
+type findingsTab struct {
+	page     page.Page
+	selected int
+	// moved is true until the page has been scrolled to a new selection.
+	moved bool
+}
+
+func (*findingsTab) hints(m *model) []*action {
+	if _, readOnly := m.controls(); readOnly != nil {
+		return []*action{viewsKey, selectKey}
+	}
+	return []*action{viewsKey, selectKey, {hint: hint{"enter", "fix"}}, editKey, pauseKey}
+}
+
+// move goes through the findings, and then scrolls on.
+func (t *findingsTab) move(m *model, rows int) {
+	was := t.selected
+	if t.selected = max(0, min(was+rows, len(m.snapshot.Findings)-1)); t.selected != was {
+		t.moved = true
+	} else {
+		t.page.Scroll(rows)
+	}
+}
+
+func (t *findingsTab) enter(m *model) error {
+	if t.selected >= len(m.snapshot.Findings) {
+		return errors.New("nothing is wrong")
+	}
+	return m.fix(m.snapshot.Findings[t.selected])
+}
+
+func (t *findingsTab) draw(m *model, area canvas.Area) {
+	s, p := &m.snapshot, &t.page
+	m.drawTabs(area.CutTop(1), "")
+	p.Begin(area.Width)
+	if len(s.Findings) == 0 {
+		p.Paragraph(theme.Good, "No findings.")
+	}
+	t.selected = max(0, min(t.selected, len(s.Findings)-1))
+	for i, f := range s.Findings {
+		from := p.Len()
+		if writeFinding(p, f, i == t.selected); i == t.selected && t.moved {
+			p.Reveal(from, p.Len(), area.Height)
+		}
+	}
+	if t.moved = false; s.Ending != nil {
+		p.Title("Summary")
+		p.Paragraph(theme.Strong, s.Ending.Verdict)
+		writeEnding(p, s.Ending)
+	}
+	p.Draw(area)
+}
+
+func writeFinding(p *page.Page, f watch.Finding, selected bool) {
+	marker, name := canvas.Styled(theme.Key, "  "), canvas.Styled(theme.Alert, f.ID)
+	if selected {
+		marker.Text, name.Style = "> ", theme.Selected
+	}
+	p.Line(marker, name, canvas.Styled(theme.Dim, "  "+f.Subject))
+	item(p, "  Seen", theme.Strong, f.Why)
+	item(p, "  Cause", theme.Plain, f.Cause)
+	item(p, "  Fix", theme.Plain, f.Fix)
+	if f.Try != "" {
+		f.Setting += "=" + f.Try
+	}
+	item(p, "  Setting", theme.Key, f.Setting)
+	p.Line()
+}
+
+func writeEnding(p *page.Page, ending *watch.Ending) {
+	for _, check := range ending.Checks {
+		verdict := canvas.Styled(theme.Problem, "FAIL ")
+		if check.Held {
+			verdict = canvas.Styled(theme.Good, "ok   ")
+		}
+		p.Line(verdict, plain(check.Text))
+	}
+	if len(ending.Checks) > 0 {
+		p.Line()
+	}
+	for _, line := range ending.Summary {
+		p.Line(plain(line))
+	}
+}

@@ -1,0 +1,97 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/sieve"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+// A picker lists the entries that match what is typed, and tells the selected one's story.
+type picker struct {
+	search   field
+	matches  []Entry
+	selected int
+}
+
+func (m *model) pick() {
+	m.overlay = &picker{
+		search: newField(""), matches: m.entries,
+		selected: max(0, slices.IndexFunc(m.entries, func(e Entry) bool { return e.Name == m.entry.Name })),
+	}
+}
+
+func (p *picker) actions() []*action {
+	move := func(by int) func(*model) {
+		return func(*model) { p.selected = (p.selected + by + len(p.matches)) % max(len(p.matches), 1) }
+	}
+	return []*action{
+		on("↓", "go down", move(+1), "down", "tab").hinted("↑↓", "select"),
+		on("↑", "go up", move(-1), "up", "shift+tab"),
+		try("enter", "run it", func(m *model) error {
+			if len(p.matches) == 0 {
+				return errors.New("nothing matches")
+			}
+			return m.open(p.matches[p.selected], m.clock)
+		}).hinted("enter", "run"),
+		back(),
+	}
+}
+
+// typed puts the entries whose names match before those that only mention the text.
+func (p *picker) typed(m *model, pressed tea.KeyMsg) {
+	p.search.typed(pressed)
+	wanted := sieve.Sieve{Text: strings.TrimPrefix(p.search.text(), "/")}
+	var byName, byStory []Entry
+	for _, e := range m.entries {
+		if wanted.Passes(false, e.Name) {
+			byName = append(byName, e)
+		} else if wanted.Passes(false, e.About, e.Story) {
+			byStory = append(byStory, e)
+		}
+	}
+	p.matches, p.selected = slices.Concat(byName, byStory), 0
+}
+
+func (p *picker) draw(m *model, area canvas.Area) {
+	area.CutTop(1).Rule(fmt.Sprintf("Scenarios, %d of %d", len(p.matches), len(m.entries)))
+	line := area.CutTop(1)
+	p.search.draw(line, line.Print(2, canvas.Styled(theme.Dim, "Type to search: ")))
+	nameWidth := 0
+	for _, e := range m.entries {
+		nameWidth = min(max(nameWidth, canvas.Width(plain(e.Name))), area.Width/2)
+	}
+	list := area.CutTop(min(len(m.entries), max(area.Height*3/5, 1)))
+	first := max(0, p.selected+1-list.Height)
+	shown := p.matches[min(first, len(p.matches)):min(first+list.Height, len(p.matches))]
+	m.onClick(list.Sub(0, 0, list.Width, len(shown)), func(_, y int) { p.selected = first + y })
+	for i, e := range shown {
+		line := list.Row(i)
+		drawName(&line, nameWidth, e.Name, first+i == p.selected)
+		line.Print(2, canvas.Styled(theme.Dim, e.About))
+	}
+	if len(p.matches) > 0 {
+		const readableWidth = 100
+		chosen := p.matches[p.selected]
+		area.CutTop(1).Rule(chosen.Name)
+		area.Inset(1).Sub(0, 0, readableWidth, area.Height).Paragraph(plain(cmp.Or(chosen.Story, chosen.About)))
+	}
+}
+
+// drawName takes a row's marker and name off the left of its line.
+func drawName(line *canvas.Area, width int, name string, selected bool) {
+	marker, place, style := line.CutLeft(2), line.CutLeft(width), theme.Plain
+	if selected {
+		style = theme.Selected
+		marker.Set(0, ">", theme.Key)
+		place.Fill(" ", style)
+	}
+	place.PrintTail(canvas.Styled(style, name))
+}

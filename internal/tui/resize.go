@@ -1,0 +1,59 @@
+package tui
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/timeline"
+)
+
+func (m *model) resize(by int) error {
+	controls, err := m.controls()
+	if err != nil {
+		return err
+	}
+	pool := m.selectedPool()
+	if pool == nil {
+		return errNoPool
+	}
+	changes, err := resizing(pool, controls.Settings(), by)
+	if err != nil {
+		return err
+	}
+	return m.set(changes...)
+}
+
+// resizing changes whichever of core and max really decides how large the pool gets.
+func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, error) {
+	if p.Kind == timeline.LoaderKind {
+		return []watch.Change{{Path: p.Name + ".consumers", Value: strconv.Itoa(max(p.Max.Value+by, 1))}}, nil
+	}
+	size := p.Ceiling.Value
+	if size == watch.Unbounded {
+		if by > 0 {
+			return nil, fmt.Errorf("%s has no limit to raise", p.Name)
+		}
+		size = p.Size.Value
+	}
+	target := max(size+by, 1)
+	if target == p.Ceiling.Value {
+		return nil, fmt.Errorf("%s cannot be smaller than 1", p.Name)
+	}
+	value := strconv.Itoa(target)
+	if p.Name == watch.TimerPool {
+		return []watch.Change{{Path: "timers", Value: value}}, nil
+	}
+	core, limit := "pools."+p.Name+".core", "pools."+p.Name+".max"
+	fixed, stopsAtCore := p.Core.Value == p.Max.Value, p.Ceiling.Value < p.Max.Value
+	// A max that was left out follows core, and must go on doing so.
+	follows := fixed && p.Kind != "tomcat" && settingAt(settings, limit).Default
+	var changes []watch.Change
+	if fixed || stopsAtCore || p.Core.Value > target {
+		changes = append(changes, watch.Change{Path: core, Value: value})
+	}
+	if !follows && (!stopsAtCore || target > p.Max.Value) {
+		changes = append(changes, watch.Change{Path: limit, Value: value})
+	}
+	return changes, nil
+}

@@ -1,0 +1,50 @@
+package tui_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestPauseStepAndSpeed(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(time.Second).keys("space").wait(time.Second).shows("1.0s PAUSED")
+		s.keys(".").shows("1.2s PAUSED", "get response")
+		s.keys("n").wait(time.Second).shows("3.0s PAUSED", "ORPHANED  0.0s")
+		s.keys("space < < < <").wait(10 * time.Second).shows("4.0s 0.1×")
+		s.keys("> > > > > > > > > >").wait(time.Second).shows("16m44.0s 1000×")
+	})
+}
+
+func TestRewindingShowsTheSameScreenAgain(t *testing.T) {
+	on(t, "slow-http", func(s *screen) {
+		below := func() string {
+			_, rest, _ := strings.Cut(s.wait(4*time.Second).frame(), "\n")
+			top, _, _ := strings.Cut(rest, "Timeline")
+			return top
+		}
+		s.wait(time.Second).keys("tab ] ]").wait(5 * time.Second).keys("space")
+		then := below()
+		s.keys("space").wait(time.Minute).shows("ENDED").keys("0").wait(time.Second).shows("0.0s PAUSED", "0/4")
+		s.keys("space").wait(6 * time.Second).keys("space")
+		if again := below(); again != then || !strings.Contains(again, "6/6") {
+			s.Errorf("it was:\n%s\nand is:\n%s", then, again)
+		}
+	})
+}
+
+func TestAForkPlaysTheSameArrivalsBesideTheEarlierRun(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(9*time.Second).keys("f").shows("0.0s PAUSED", "Settings").keys("11 enter esc space").wait(9 * time.Second)
+		s.shows("FORK", "11/11", "└ before", "8/8 FULL")
+		// Going back keeps the comparison, and a change there forks again.
+		s.keys("(").wait(time.Second).shows("4.0s FORK PAUSED").keys("[ [ [ [ [ space").wait(5*time.Second).shows("/6 FULL", "11/11")
+	})
+}
+
+func TestQuickSeeksAddUp(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.keys("space ) ) ) ) ) )").wait(time.Second).shows("30.0s PAUSED")
+		s.keys("( (").wait(4*time.Second).shows("20.0s PAUSED", "space resume")
+	})
+}

@@ -1,0 +1,50 @@
+package timeline
+
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+)
+
+// A Waterfall draws calls one under another, each from its own start, on one scale.
+type Waterfall struct{ lane lane }
+
+// Fit sets the scale to show that much in an axis, which it draws.
+func (w *Waterfall) Fit(axis canvas.Area, longest time.Duration) {
+	w.lane.scale = scale{cell: cellSizes[levelFor(longest, axis.Width-1)], width: axis.Width}
+	w.lane.drawAxis(axis)
+}
+
+// Draw fills a line with a call's wait in the queue, its work, its timeout and fallback,
+// and the tail for which it was an orphan.
+func (w *Waterfall) Draw(line canvas.Area, call *watch.Call, now time.Duration) {
+	c, l := *call, &w.lane
+	for _, instant := range []*watch.Maybe[time.Duration]{&c.Returned, &c.Started, &c.Ended, &c.Orphaned, &c.TimedOut, &c.FallbackStarted, &c.FallbackEnded} {
+		instant.Value -= c.At
+	}
+	l.now = now - c.At
+	l.reset()
+	switch {
+	case !c.Started.Known && c.Over():
+		l.span(0, c.Returned, queued)
+	case !c.Started.Known || l.x(c.Started.Value) > 0:
+		l.span(0, c.Started, queued)
+	}
+	if c.Started.Known {
+		l.span(c.Started.Value, c.Ended, working)
+	}
+	if c.Orphaned.Known {
+		l.span(c.Orphaned.Value, c.Ended, orphaned)
+	}
+	if c.FallbackStarted.Known {
+		l.span(c.FallbackStarted.Value, c.FallbackEnded, fallingBackAhead)
+	}
+	if c.TimedOut.Known {
+		l.point(c.TimedOut.Value, timedOut)
+	}
+	if c.Work != watch.WorkUnfinished || c.Outcome != watch.Success {
+		l.answer(&c, answered)
+	}
+	l.draw(line, false)
+}

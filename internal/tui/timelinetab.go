@@ -1,0 +1,160 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/page"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+	"github.com/pooltop/pooltop/internal/tui/timeline"
+)
+
+// Below these sizes a part of a view is shed.
+const (
+	timelineWidth, timelineHeight = 60, 10
+	legendHeight                  = 14
+	eventsHeight                  = 18
+	storyWidth, roomyHeight       = 120, 32
+)
+
+const axisAndLegend = 2
+
+type timelineTab struct{}
+
+func (timelineTab) hints(m *model) (hints []*action) {
+	_, travels := m.playback.(Traveller)
+	_, readOnly := m.controls()
+	offer := func(wanted bool, actions ...*action) {
+		if wanted {
+			hints = append(hints, actions...)
+		}
+	}
+	offer(m.snapshot.Ending != nil, restartKey, pickKey)
+	offer(readOnly == nil && len(m.snapshot.Findings) > 0 && m.snapshot.Findings[0].Setting != "", fixKey)
+	offer(m.processes.focused, cancelKey)
+	offer(true, viewsKey, enterKey)
+	offer(readOnly == nil, editKey)
+	_, saves := m.playback.(Exporter)
+	offer(saves && m.outside(), saveKey)
+	offer(m.snapshot.Ending == nil && m.snapshot.Clock != "dump", pauseKey)
+	offer(travels || m.snapshot.Length.Value > 0, backKey)
+	offer(readOnly == nil, resizeKey)
+	offer(travels, stepKey)
+	_, forks := m.playback.(Comparer)
+	offer(forks, forkKey)
+	offer(m.snapshot.Ending == nil && !m.outside(), pickKey, restartKey)
+	offer(true, filterKey, nextPoolKey, zoomKey)
+	return hints
+}
+
+func (timelineTab) move(m *model, rows int) {
+	if m.processes.focused {
+		m.processes.move(rows)
+	} else {
+		m.timeline.Move(rows)
+	}
+}
+
+func (timelineTab) enter(m *model) error {
+	switch p, t := m.processes.current(), m.timeline.Thread(); {
+	case m.processes.focused && p != nil:
+		m.showProcess(p.Call)
+	case t != nil:
+		m.showThread(t)
+	case m.selectedPool() != nil && m.snapshot.Sampled:
+		m.tab = slices.Index(tabNames[:], "Pools")
+	case m.selectedPool() != nil:
+		return m.editSelected()
+	default:
+		return errors.New("select a worker first")
+	}
+	return nil
+}
+
+func (timelineTab) draw(m *model, area canvas.Area) {
+	s, height := &m.snapshot, area.Height
+	if area.Width < timelineWidth || height < timelineHeight {
+		m.drawSummary(&area, max(height-sentenceRows, 2))
+		m.drawSentence(area)
+		return
+	}
+	m.drawTop(&area, height/3)
+	note := m.sieveNote(m.timeline.Counts())
+	if m.timeline.Panned() {
+		note = "panned; esc for now"
+	}
+	if height >= roomyHeight || note != "" || s.Sampled && len(s.Findings) > 1 {
+		m.drawTabs(area.CutTop(1), note)
+	}
+	switch {
+	case len(s.ProcessPools) > 0 && (s.Ending == nil || height >= roomyHeight):
+		if height >= roomyHeight { // on a small screen they take the place of the events
+			m.drawPanels(area.CutBottom(height / 5))
+		}
+		m.drawProcesses(area.CutBottom(m.processRows(area.Height)))
+	case height >= eventsHeight && !s.Sampled:
+		m.drawPanels(area.CutBottom(m.panelRows(area.Height, height)))
+	}
+	if height >= legendHeight {
+		area.CutBottom(1).Print(1, timeline.Legend(s, area.Width-2)[0]...)
+	}
+	m.onClick(area, func(x, y int) {
+		m.processes.focused = false
+		m.timeline.Click(x, y)
+	})
+	m.timeline.Draw(area, !m.processes.focused)
+}
+
+func (m *model) drawProcesses(area canvas.Area) {
+	const ruleAndTitles = 2
+	m.onClick(area.Sub(0, ruleAndTitles, area.Width, area.Height), func(_, y int) {
+		m.processes.focused = true
+		m.processes.move(m.processes.top + y - m.processes.selected)
+	})
+	m.processes.draw(area, &m.snapshot)
+}
+
+func (s *session) sieveNote(shown, all int) string {
+	if !s.sieve.Filters() {
+		return s.sieve.String()
+	}
+	return fmt.Sprintf("%s: %d of %d", s.sieve, shown, all)
+}
+
+// panelRows gives the events the rows that the timeline has never needed.
+func (s *session) panelRows(left, height int) int {
+	least, shared := height/5, left-axisAndLegend
+	if s.snapshot.Ending != nil {
+		least = height / 3
+	}
+	return max(least, min(shared-s.timeline.Needs(shared-least), height/2))
+}
+
+func (s *session) processRows(left int) int {
+	shared := left - axisAndLegend
+	return max(left/2, shared-s.timeline.Needs(shared/2))
+}
+
+// drawPanels has the events and, where there is room, the story. A run that has ended
+// has its summary instead of the story, or of both.
+func (s *session) drawPanels(area canvas.Area) {
+	ending := s.snapshot.Ending
+	switch {
+	case ending == nil && (area.Width < storyWidth || s.entry.Story == "" || s.outside()):
+		s.log.draw(area, &s.snapshot)
+		return
+	case area.Width >= storyWidth:
+		s.log.draw(area.CutLeft(area.Width*9/20), &s.snapshot)
+	}
+	var text page.Page
+	if text.Begin(area.Width); ending != nil {
+		text.Title("Summary; 4 shows it all")
+		writeEnding(&text, ending)
+	} else {
+		text.Title("What to watch")
+		text.Paragraph(theme.Plain, s.entry.Story)
+	}
+	text.Draw(area)
+}

@@ -1,0 +1,52 @@
+// Package tui is pooltop's terminal interface. [Run] shows a [Playback], which is a watch.Source that can be
+// started and closed; the package knows nothing else of the engine. [Transcript] draws the same timeline as text.
+//
+// Its callers are internal/cli, with the playbacks of internal/playback, and the public package ui.
+// The packages below it are its widgets.
+package tui
+
+import (
+	"context"
+	"errors"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+const framesPerSecond = 15
+
+// Options says how the interface looks and listens.
+type Options struct {
+	// Light is for a terminal with a light background.
+	Light bool
+	// ASCII draws with nothing else.
+	ASCII bool
+	// NoMouse leaves the mouse to the terminal.
+	NoMouse bool
+}
+
+// An Entry is something that the user can pick to watch.
+type Entry struct {
+	Name, About, Story string
+	// Open returns a new playback of it, each time that it is picked or restarted.
+	// clock is real or virtual if the user has chosen one, and otherwise empty.
+	Open func(clock string) (Playback, error)
+}
+
+// Run shows the first entry until the user quits or ctx is done, and offers them
+// all in a picker. It restores the terminal, also after a panic in a Playback.
+func Run(ctx context.Context, entries []Entry, options Options) error {
+	m, err := newModel(entries, options)
+	if err != nil {
+		return err
+	}
+	defer func() { m.playback.Close() }()
+	setup := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
+	if !options.NoMouse {
+		setup = append(setup, tea.WithMouseCellMotion())
+	}
+	_, err = tea.NewProgram(m, setup...).Run()
+	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
+		return nil
+	}
+	return err
+}

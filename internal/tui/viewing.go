@@ -1,0 +1,36 @@
+package tui
+
+import (
+	"os"
+
+	"github.com/pooltop/pooltop/internal/tui/sieve"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+func (m *model) askFilter() {
+	p := newPrompt("/", m.sieve.Text, func(*model, string) error { return nil })
+	p.changed = func(text string) {
+		m.sieve.Text = text
+		m.sift()
+	}
+	m.overlay = p
+}
+
+func (m *model) showAll() {
+	m.sieve = sieve.Sieve{}
+	m.timeline.Follow()
+	m.sift()
+}
+
+func (m *model) switchTheme() {
+	m.options.Light = !m.options.Light
+	m.palette = theme.NewPalette(m.options.Light, os.Environ())
+}
+
+func (m *model) zoom(levels int) {
+	if charts, shown := m.view().(*poolsTab); shown {
+		charts.zoom, charts.zoomed = max(0, min(charts.zoom+levels, mostChartZoom)), true
+	} else {
+		m.timeline.Zoom(levels)
+	}
+}

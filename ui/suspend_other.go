@@ -1,5 +1,0 @@
-//go:build !unix
-
-package ui
-
-func hasJobControl() bool { return false }
