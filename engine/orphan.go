@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 func (x *executor) Abandon(job *core.Job, how core.Parting) (withdrawn bool) {
@@ -59,7 +59,7 @@ func (p *Pool) leave(job *core.Job) {
 		return
 	}
 	job.Left, job.LeftAt = true, p.rt.Clock().Now()
-	p.rt.Clock().After(&clock.Timer{Alarm: clock.AlarmFunc(func() {
+	p.rt.Clock().After(&scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if job.Phase == core.Running {

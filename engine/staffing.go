@@ -3,14 +3,14 @@ package engine
 import (
 	"time"
 
-	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // hire adds a worker that has no orders yet.
 func (p *Pool) hire(spawn time.Duration, tenant string) (*worker, error) {
 	w := &worker{pool: p, spawn: spawn, inherited: tenant}
-	w.keepAlive = clock.Timer{Alarm: w, Daemon: true}
+	w.keepAlive = scheduler.Timer{Alarm: w, Daemon: true}
 	name := p.lastNumber.Next().Name(p.config.NamePattern(p.name()))
 	if err := p.rt.Start(&w.thread, p.name(), name, w.run); err != nil {
 		return nil, err

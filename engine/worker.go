@@ -8,6 +8,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A worker is one of a pool's threads. The pool decides everything for it, under
@@ -24,7 +25,7 @@ type worker struct {
 
 	job              *core.Job
 	member, idleLink core.Link[*worker]
-	keepAlive        clock.Timer
+	keepAlive        scheduler.Timer
 	expires          watch.Maybe[time.Duration]
 }
 

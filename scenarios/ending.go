@@ -7,6 +7,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/load"
 )
 
@@ -33,7 +34,7 @@ type ending struct {
 	phase                          phase
 	busyLoad, busyPool, busyLoader int
 	// arrivals keeps the clock going while they last, and hold until a change is due.
-	arrivals, deadline, hold clock.Timer
+	arrivals, deadline, hold scheduler.Timer
 }
 
 type phase uint8
@@ -48,9 +49,9 @@ const (
 
 func newEnding(w *world, duration, drain time.Duration) *ending {
 	e := &ending{world: w, duration: duration, drain: drain, arrivalsEnd: -1}
-	e.arrivals = clock.Timer{Rank: endRank, Alarm: clock.AlarmFunc(e.beginDraining)}
-	e.deadline = clock.Timer{Rank: endRank, Daemon: true, Alarm: clock.AlarmFunc(e.timeIsUp)}
-	e.hold = clock.Timer{Alarm: clock.AlarmFunc(func() {})}
+	e.arrivals = scheduler.Timer{Rank: endRank, Alarm: scheduler.AlarmFunc(e.beginDraining)}
+	e.deadline = scheduler.Timer{Rank: endRank, Daemon: true, Alarm: scheduler.AlarmFunc(e.timeIsUp)}
+	e.hold = scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {})}
 	return e
 }
 
@@ -68,7 +69,7 @@ func (e *ending) reconsider() {
 	if e.duration == clock.Forever {
 		end = max(end, e.lastFire)
 	}
-	if c := e.world.Engine.Clock(); end != e.arrivalsEnd {
+	if c := scheduler.Of(e.world.Engine.Clock()); end != e.arrivalsEnd {
 		e.arrivalsEnd, e.phase = end, arriving
 		c.Stop(&e.deadline)
 		c.At(&e.arrivals, min(end, clock.Forever-1))
@@ -93,7 +94,7 @@ func (e *ending) beginDraining() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.phase = draining
-	e.world.Engine.Clock().After(&e.deadline, e.drain)
+	scheduler.Of(e.world.Engine.Clock()).After(&e.deadline, e.drain)
 }
 
 func (e *ending) timeIsUp() {
@@ -103,10 +104,10 @@ func (e *ending) timeIsUp() {
 }
 
 // after returns how the run has ended after a step of its clock, or "".
-func (e *ending) after(progress clock.Progress, changes *script) string {
+func (e *ending) after(progress scheduler.Progress, changes *script) string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	c := e.world.Engine.Clock()
+	c := scheduler.Of(e.world.Engine.Clock())
 	switch {
 	case e.phase == arriving || e.phase == closing:
 	case !e.workIsLeft():
@@ -117,8 +118,8 @@ func (e *ending) after(progress clock.Progress, changes *script) string {
 		c.After(&e.deadline, 0)
 	case e.phase == over:
 		return byDrain
-	case progress != clock.Idle:
-	case changes.next() == clock.Forever || changes.next() > clock.Later(e.arrivalsEnd, e.drain):
+	case progress != scheduler.Idle:
+	case changes.next() == clock.Forever || changes.next() > scheduler.Later(e.arrivalsEnd, e.drain):
 		return byStuck
 	default:
 		c.At(&e.hold, changes.next()) // it may set things moving again

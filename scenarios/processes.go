@@ -13,6 +13,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 	"github.com/pooltop/pooltop/scenarios/internal/steps"
 )
@@ -73,7 +74,7 @@ func (s *Scenario) runAsProcess(ctx context.Context) error {
 		}
 	}
 	// With this set, a process that waits for ever does so until it is cancelled.
-	run.clock.At(&clock.Timer{Alarm: clock.AlarmFunc(func() {})}, clock.Forever-1)
+	run.clock.At(&scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {})}, clock.Forever-1)
 	ends := run.Subscribe(math.MaxInt, watch.RequestEnded)
 	for ctx.Err() == nil && !run.Ended() {
 		run.Step(ctx, clock.Forever)

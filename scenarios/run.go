@@ -12,6 +12,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/host"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
@@ -32,7 +33,7 @@ type Run struct {
 	options  Options
 	name     string
 	seed     int64
-	clock    clock.Stepper
+	clock    scheduler.Stepper
 	engine   *engine.Engine
 	world    *world
 	script   *script
@@ -65,9 +66,9 @@ func (s *Scenario) start(options Options, journal []*spec.Change) (*Run, error) 
 		return nil, err
 	}
 	top := s.spec.Top()
-	r := &Run{scenario: s, options: options, name: top.Name, seed: top.Seed, clock: clock.NewStepped(), turn: noLock{}}
+	r := &Run{scenario: s, options: options, name: top.Name, seed: top.Seed, clock: scheduler.NewStepped(), turn: noLock{}}
 	if options.Virtual {
-		r.clock, r.turn = clock.NewVirtual(), &sync.Mutex{}
+		r.clock, r.turn = scheduler.NewVirtual(), &sync.Mutex{}
 	}
 	duration := top.Duration
 	if options.Headless && s.endless() {
@@ -108,7 +109,7 @@ func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 	case by != "":
 		r.end(by)
 	}
-	return !r.Ended() && progress != clock.Paused
+	return !r.Ended() && progress != scheduler.Paused
 }
 
 // Finish steps the run to its end, or stops it when ctx is done.

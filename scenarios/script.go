@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
@@ -15,7 +16,7 @@ import (
 // may be used by other goroutines than the one that steps the run.
 type script struct {
 	run     *Run
-	timer   clock.Timer
+	timer   scheduler.Timer
 	cues    cues
 	placed  int
 	journal journal
@@ -34,7 +35,7 @@ type cue struct {
 // startScript also has the changes that an earlier run was given from outside.
 func startScript(r *Run, earlier []*spec.Change) *script {
 	s := &script{run: r, journal: journal{changes: earlier}}
-	s.timer = clock.Timer{Alarm: s, Rank: changeRank, Daemon: true}
+	s.timer = scheduler.Timer{Alarm: s, Rank: changeRank, Daemon: true}
 	for _, c := range r.scenario.spec.Changes {
 		s.interject(c.At, func(now time.Duration) { s.follow(c, now) }).every = c.Every
 		if c.Action == spec.Fire {
@@ -74,7 +75,7 @@ func (s *script) Ring() {
 	c := heap.Pop(&s.cues).(*cue)
 	c.act(c.due)
 	c.made, s.lastStep = true, s.run.steps
-	if c.due = clock.Later(c.due, c.every); c.every > 0 && s.run.ending.arrivalsLast(c.due) {
+	if c.due = scheduler.Later(c.due, c.every); c.every > 0 && s.run.ending.arrivalsLast(c.due) {
 		heap.Push(&s.cues, c)
 	}
 	s.run.clock.At(&s.timer, s.next())

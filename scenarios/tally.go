@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A tally keeps what the report needs and a snapshot lacks. It is used only by the
@@ -21,7 +21,7 @@ type tally struct {
 	calls                  []watch.Call // by ID, from 1
 
 	samples        []Sample
-	sampler        clock.Timer
+	sampler        scheduler.Timer
 	interval, next time.Duration
 }
 
@@ -37,8 +37,8 @@ func newTally(w *world, keepCalls bool, sampleEvery time.Duration) *tally {
 	t.feed = w.Engine.Subscribe(math.MaxInt, kinds...)
 	if sampleEvery > 0 {
 		t.samples = []Sample{}
-		t.sampler = clock.Timer{Alarm: clock.AlarmFunc(t.sample), Rank: sampleRank, Daemon: true}
-		w.Engine.Clock().At(&t.sampler, 0)
+		t.sampler = scheduler.Timer{Alarm: scheduler.AlarmFunc(t.sample), Rank: sampleRank, Daemon: true}
+		scheduler.Of(w.Engine.Clock()).At(&t.sampler, 0)
 	}
 	return t
 }
@@ -102,6 +102,6 @@ func (t *tally) sample() {
 			Workers: p.Size.Value, Active: p.Active.Value, Queued: p.Queued.Value, Orphans: p.Orphans.Value,
 		})
 	}
-	t.next = clock.Later(t.next, t.interval)
-	t.world.Engine.Clock().At(&t.sampler, t.next)
+	t.next = scheduler.Later(t.next, t.interval)
+	scheduler.Of(t.world.Engine.Clock()).At(&t.sampler, t.next)
 }

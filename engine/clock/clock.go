@@ -1,94 +1,36 @@
-// Package clock gives the engine its time and its threads.
+// Package clock has the two clocks that an engine can run on. A program makes a [Clock], and hands it to engine.New.
 //
-// The engine is ordinary blocking code written against [Clock]. On a real
-// clock a thread is a goroutine and a second takes a second. On the virtual
-// clock a thread is a coroutine, one runs at a time, and time jumps from event
-// to event, so that a run is fast and repeats exactly.
-//
-// Most programs only choose a clock and hand it to engine.New.
+// On the real clock a worker is a goroutine, and a second takes a second. On the virtual clock a worker is a
+// coroutine, one runs at a time, and time jumps from event to event, so that a test is fast and repeats exactly.
 package clock
 
 import (
-	"context"
-	"errors"
-	"math"
 	"time"
+
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // Forever is the duration of a wait that has no limit.
-const Forever time.Duration = math.MaxInt64
+const Forever time.Duration = scheduler.Forever
 
 var (
-	// ErrHalted ends every wait on a clock that has been halted.
-	ErrHalted = errors.New("clock halted")
-	// ErrStuck ends a wait, made from outside the virtual clock's threads,
-	// that no event is left to end.
-	ErrStuck = errors.New("nothing can move any more")
+	// ErrHalted ends every wait of an engine that has been closed.
+	ErrHalted = scheduler.ErrHalted
+	// ErrStuck ends a wait, made from outside the virtual clock's threads, that no event is left to end.
+	ErrStuck = scheduler.ErrStuck
 )
 
-// A Clock tells the time, runs threads and rings timers. An instant is the
-// time since the clock was made.
-type Clock interface {
-	// Now returns the current instant.
-	Now() time.Duration
+// A Clock is an engine's time. Its one method, Now, returns the time since the clock was made. A clock belongs to one
+// engine, and only this package can make one.
+type Clock interface{ scheduler.Clock }
 
-	// Go starts a thread. On a real clock its goroutine carries the pprof
-	// labels "pool" and "worker". It must not be called after Halt.
-	Go(pool, name string, body func())
+// NewReal returns the clock for a service. Any goroutine may use its engine.
+func NewReal() Clock { return scheduler.NewReal() }
 
-	// After sets t to ring once d has passed, and returns that instant.
-	// A timer that is already set is moved. Forever stops it.
-	After(t *Timer, d time.Duration) time.Duration
-	// At is After for an instant.
-	At(t *Timer, instant time.Duration)
-	// Stop unsets t. On a real clock its alarm may already be on its way.
-	Stop(t *Timer)
-	// AfterDone rings alarm once ctx is done, unless stop is called first. The
-	// virtual clock notices at its next step.
-	AfterDone(ctx context.Context, alarm Alarm) (stop func())
-
-	// Park suspends the calling thread until p is unparked or, on a real
-	// clock, ctx is done. It may also return early, so call it in a loop.
-	Park(ctx context.Context, p *Parker) error
-	// ParkIn calls block, which waits for something the clock cannot see, such
-	// as a socket. The thread counts as parked until block returns or p is
-	// unparked. If ctx is done first, a real clock calls abort.
-	ParkIn(ctx context.Context, p *Parker, block, abort func())
-
-	// Halt ends every wait with ErrHalted, and returns when every thread has
-	// ended. It must not be called from one of them.
-	Halt()
-
-	// sealed leaves room to add methods.
-	sealed()
-}
-
-// A Stepper is a clock whose timers ring only when its owner steps it. The
-// threads that one timer wakes run until they wait before the next one rings.
-type Stepper interface {
-	Clock
-
-	// Step rings the next timer, unless it is due after limit.
-	Step(ctx context.Context, limit time.Duration) Progress
-}
-
-// Progress is what one Step did.
-type Progress int
-
-const (
-	// Rang means that a timer rang or, on a real clock, that threads which had
-	// run on by themselves have come to rest.
-	Rang Progress = iota
-	// Paused means that the limit was reached, or the context was done.
-	Paused
-	// Idle means that no thread can run and only daemon timers remain.
-	Idle
-)
-
-// Later returns the instant d after start, or Forever if that overflows.
-func Later(start, d time.Duration) time.Duration {
-	if d > Forever-start {
-		return Forever
-	}
-	return start + d
-}
+// NewVirtual returns a clock on which waiting takes no real time, and a program runs the same way every time. Its
+// engine is not safe for concurrent use.
+//
+// Tasks must wait only through the engine: a channel, time.Sleep or context.WithTimeout waits on the wall clock, and
+// stalls every worker. A wait made from outside the engine's threads, as in a test, moves the clock on until that
+// wait is over.
+func NewVirtual() Clock { return scheduler.NewVirtual() }

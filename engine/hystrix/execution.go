@@ -10,6 +10,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // An execution is one call. Its work, its timer, a refusal and a cancellation
@@ -23,7 +24,7 @@ type execution struct {
 	job         core.Job
 	link        core.Link[*execution]
 
-	deadline clock.Timer
+	deadline scheduler.Timer
 	decided  atomic.Bool
 	decider  atomic.Pointer[core.Thread]
 	workWon  bool

@@ -3,7 +3,7 @@ package hystrix
 import (
 	"time"
 
-	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // health counts calls in buckets of one snapshot interval. Hystrix publishes the
@@ -54,7 +54,7 @@ func (h *health) roll(c *BreakerConfig, now time.Duration) {
 		h.seen = tally{h.seen.calls + done.calls, h.seen.errors + done.errors}
 	}
 	lastTick := h.epoch + (now - h.epoch).Truncate(c.Snapshot)
-	h.filling = bucket{end: clock.Later(lastTick, c.Snapshot)}
+	h.filling = bucket{end: scheduler.Later(lastTick, c.Snapshot)}
 	for len(h.past) > 0 && h.past[0].end <= lastTick-c.Window.Truncate(c.Snapshot) {
 		h.seen = tally{h.seen.calls - h.past[0].calls, h.seen.errors - h.past[0].errors}
 		h.past = h.past[1:]

@@ -6,6 +6,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A Handle is one process. On a real clock it is safe for concurrent use.
@@ -110,7 +111,7 @@ func (h *Handle) follow(ctx context.Context, d Descriptor) {
 		m.owned[h.user] = &core.List[*Handle]{}
 	}
 	m.owned[h.user].Push(&h.ofUser, h)
-	h.unfollow = m.rt.Clock().AfterDone(ctx, clock.AlarmFunc(func() { h.cancel(errOwnerLeft) }))
+	h.unfollow = m.rt.Clock().AfterDone(ctx, scheduler.AlarmFunc(func() { h.cancel(errOwnerLeft) }))
 }
 
 func (h *Handle) wake() {

@@ -64,7 +64,7 @@ type Pool struct {
 
 	// TimeoutsInQueue counts the callers that ran out of time before their work began.
 	TimeoutsInQueue Maybe[int64] `json:"timeouts_in_queue,omitzero"`
-	Strain          Strain       `json:"strain,omitzero"`
+	Saturation      Saturation   `json:"strain,omitzero"`
 	// LastOrphan is what the last worker to be orphaned was doing then.
 	LastOrphan Wait `json:"last_orphan,omitzero"`
 
@@ -76,9 +76,9 @@ func (p *Pool) Full() bool {
 	return p.Ceiling.Known && p.QueueLimit.Known && p.Active.Value >= p.Ceiling.Value && p.Queued.Value >= p.QueueLimit.Value
 }
 
-// Strain is a pool's spells of having no worker to spare. One lasts from a call that
+// Saturation is a pool's spells of having no worker to spare. One lasts from a call that
 // has to wait or is turned away, until a call is served at once.
-type Strain struct {
+type Saturation struct {
 	// Overflowed counts the calls for which there was no room even to wait, or no time.
 	Overflowed int64 `json:"overflowed,omitzero"`
 	// Since is the start of the spell under way.

@@ -21,7 +21,7 @@ func short(s *watch.Snapshot, p *watch.Pool) (since time.Duration, is bool) {
 		hasRoom := p.Queued == watch.Known(0) && p.QueueLimit.Value > 0
 		return s.At, p.Ceiling.Value > 0 && p.Active.Value >= p.Ceiling.Value && !hasRoom
 	}
-	strain := p.Strain
+	strain := p.Saturation
 	if now := strain.Since; now.Known && (p.Queued.Value > 0 && s.At-now.Value >= passing || p.Full() && strain.Overflowed > 0) {
 		return now.Value, true
 	}
@@ -37,7 +37,7 @@ func bottleneck(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	for i := range s.Pools {
-		if s.Pools[i].Strain.Callers == p.Name && spread(s, &s.Pools[i]) != nil {
+		if s.Pools[i].Saturation.Callers == p.Name && spread(s, &s.Pools[i]) != nil {
 			return watch.Finding{} // it is only a link in that pool's chain
 		}
 	}
@@ -57,10 +57,10 @@ func bottleneck(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 // spread returns the pool of p's callers if that ran short after p did, or nil.
 func spread(s *watch.Snapshot, p *watch.Pool) *watch.Pool {
 	first, isShort := short(s, p)
-	if !isShort || p.Strain.Callers == "" {
+	if !isShort || p.Saturation.Callers == "" {
 		return nil
 	}
-	upstream := s.Pool(p.Strain.Callers)
+	upstream := s.Pool(p.Saturation.Callers)
 	if upstream == nil || upstream == p {
 		return nil
 	}
@@ -132,7 +132,7 @@ func growingQueue(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		leastLength = 20
 		leastTime   = 3 * time.Second
 	)
-	strain, peak := p.Strain, p.PeakQueued.Value
+	strain, peak := p.Saturation, p.PeakQueued.Value
 	growing := strain.WorstAt - strain.WorstSince
 	if p.QueueLimit.Value != watch.Unbounded || peak < leastLength || growing < leastTime ||
 		strain.LastArrival-strain.WorstAt > growing/10 || s.Ending == nil && 5*p.Queued.Value < 4*peak {
@@ -186,10 +186,10 @@ func saturated(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		f.Why = fmt.Sprintf("%s is full: %s, and it has no queue.", p.Name, busy)
 	case s.Sampled:
 		f.Why = fmt.Sprintf("%s has none to spare: %s.", p.Name, busy)
-	case p.Strain.Overflowed == 0:
+	case p.Saturation.Overflowed == 0:
 		return watch.Finding{} // a queue that came and went is a queue doing its job
 	default:
-		f.Why = fmt.Sprintf("%s had no room for %d of %d calls.", p.Name, p.Strain.Overflowed, p.Submitted.Value)
+		f.Why = fmt.Sprintf("%s had no room for %d of %d calls.", p.Name, p.Saturation.Overflowed, p.Submitted.Value)
 	}
 	return f
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A Stepper is a source that moves only when it is stepped, as a scenarios.Run does.
@@ -70,7 +71,7 @@ func (o *Observed) Step(ctx context.Context, limit time.Duration) (more bool) {
 	}
 	atTick := !more && o.Now() == o.nextTick
 	if o.catch(atTick); atTick || o.Now() > o.nextTick {
-		o.nextTick = clock.Later(o.Now().Truncate(tick), tick)
+		o.nextTick = scheduler.Later(o.Now().Truncate(tick), tick)
 	}
 	return o.err == nil && !o.Ended() && (more || until < limit)
 }

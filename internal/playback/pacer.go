@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
@@ -108,7 +109,7 @@ func (p *pacer) play(ctx context.Context, follow func() (behind bool)) {
 		}
 		began := time.Now()
 		// Time that it could not keep up with is not made up for later.
-		limit := clock.Later(p.source.Now(), time.Duration(float64(min(began.Sub(last), 4*paceEvery))*p.Pace().Speed))
+		limit := scheduler.Later(p.source.Now(), time.Duration(float64(min(began.Sub(last), 4*paceEvery))*p.Pace().Speed))
 		for more := true; more && time.Since(began) < paceEvery; {
 			more = p.step(ctx, limit)
 		}

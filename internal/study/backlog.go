@@ -64,7 +64,7 @@ func backlogOf(report *scenarios.Report, last *watch.Snapshot, lines map[string]
 func queueLengths(samples []scenarios.Sample, last *watch.Snapshot) map[string][]float64 {
 	lastArrival := map[string]scenarios.Millis{}
 	for i := range last.Pools {
-		lastArrival[last.Pools[i].Name] = scenarios.Millis(last.Pools[i].Strain.LastArrival.Milliseconds())
+		lastArrival[last.Pools[i].Name] = scenarios.Millis(last.Pools[i].Saturation.LastArrival.Milliseconds())
 	}
 	queues := map[string][]float64{}
 	for _, sample := range samples {

@@ -47,7 +47,7 @@ func (t trial) pilot(ctx context.Context) (pilot, error) {
 	}
 	var arrivals time.Duration
 	for _, pool := range run.Snapshot().Pools {
-		arrivals = max(arrivals, pool.Strain.LastArrival)
+		arrivals = max(arrivals, pool.Saturation.LastArrival)
 	}
 	arrivals = max(arrivals, min(run.Now(), t.length())) // for a scenario that has no pool
 	if !run.Ended() {

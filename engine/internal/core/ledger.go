@@ -13,7 +13,7 @@ type Ledger struct {
 	Submitted, Completed int64
 	orphans, peakQueued  int
 	strained             bool
-	strain               watch.Strain
+	strain               watch.Saturation
 
 	Failed, Cancelled, Rejected, Dropped int64
 	Timeouts, TimeoutsInQueue            int64
@@ -70,7 +70,7 @@ func (l *Ledger) Describe(now time.Duration) watch.Pool {
 		Dropped:         watch.Known(l.Dropped),
 		Timeouts:        watch.Known(l.Timeouts),
 		TimeoutsInQueue: watch.Known(l.TimeoutsInQueue),
-		Strain:          l.strain,
+		Saturation:      l.strain,
 		LastOrphan:      l.LastOrphan,
 		WrongTenant:     watch.Known(l.WrongTenant),
 		NoTenant:        watch.Known(l.noTenant),

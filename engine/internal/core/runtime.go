@@ -14,12 +14,13 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A Runtime is the inside of an engine.Engine. Its fields stay unexported,
 // because that type is defined as this one.
 type Runtime struct {
-	clock      clock.Clock
+	clock      scheduler.Scheduler
 	modelsJava bool
 	events     watch.Hub
 	overrun    atomic.Pointer[error]
@@ -42,10 +43,12 @@ type Runtime struct {
 type CacheLine [64]byte
 
 // New returns a runtime on c. engine.NewJavaModel says what modelsJava changes.
-func New(c clock.Clock, modelsJava bool) *Runtime { return &Runtime{clock: c, modelsJava: modelsJava} }
+func New(c clock.Clock, modelsJava bool) *Runtime {
+	return &Runtime{clock: scheduler.Of(c), modelsJava: modelsJava}
+}
 
 // Clock returns the runtime's clock.
-func (rt *Runtime) Clock() clock.Clock { return rt.clock }
+func (rt *Runtime) Clock() scheduler.Scheduler { return rt.clock }
 
 // ModelsJava reports whether the runtime loses work where Java's executors do.
 func (rt *Runtime) ModelsJava() bool { return rt.modelsJava }

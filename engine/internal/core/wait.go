@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // ErrTimeout ends a wait that reached its time limit.
@@ -42,8 +43,8 @@ type Resource interface {
 // timeout, an interrupt and a halt decides it. The zero value is ready to use.
 type Waiter struct {
 	verdict atomic.Int32
-	parker  clock.Parker
-	timer   clock.Timer
+	parker  scheduler.Parker
+	timer   scheduler.Timer
 
 	// Set before anyone but a granter can reach the waiter.
 	ctx      context.Context

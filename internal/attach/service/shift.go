@@ -28,7 +28,7 @@ func shifted(s watch.Snapshot, by time.Duration) watch.Snapshot {
 	move(&s.At)
 	moveThreads(s.Callers)
 	for i := range s.Pools {
-		strain := &s.Pools[i].Strain
+		strain := &s.Pools[i].Saturation
 		move(&strain.Since.Value, &strain.WorstSince, &strain.WorstAt, &strain.LastArrival)
 		moveThreads(s.Pools[i].Workers)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
@@ -37,7 +38,7 @@ var errServer = errors.New("500 Internal Server Error")
 func New(e *engine.Engine, settings *spec.Backend, seed int64, sockets bool) (*Backend, error) {
 	stream := func(of string) *random.Stream { return random.New(seed, "backends."+settings.Name+"."+of) }
 	b := &Backend{engine: e, name: settings.Name, model: &model{
-		clock: e.Clock(), settings: settings,
+		clock: scheduler.Of(e.Clock()), settings: settings,
 		latency: stream("latency"), errors: stream("errors"), hangs: stream("hangs"), bodies: stream("bodies"),
 	}}
 	switch {

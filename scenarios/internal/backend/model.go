@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"github.com/pooltop/pooltop/engine"
-	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
@@ -13,7 +13,7 @@ import (
 // A model decides when and how each request is answered. It runs on the run's
 // clock, so the built-in server behaves the same with a socket and without.
 type model struct {
-	clock                          clock.Clock
+	clock                          scheduler.Scheduler
 	latency, errors, hangs, bodies *random.Stream
 
 	mu            sync.Mutex
@@ -26,7 +26,7 @@ type model struct {
 // An exchange is one request and its answer.
 type exchange struct {
 	model    *model
-	timer    clock.Timer
+	timer    scheduler.Timer
 	answered engine.Signal
 	// written, if not nil, is closed too, for the handler that writes the answer.
 	written chan struct{}

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 	"github.com/pooltop/pooltop/scenarios/internal/steps"
@@ -32,15 +32,15 @@ type Setup struct {
 type Load struct {
 	Setup
 	name          string
-	clock         clock.Clock
+	clock         scheduler.Scheduler
 	gaps, thought *random.Stream
 	burst         limits.Burst
 
 	mu       sync.Mutex
 	settings *spec.Load
 	pacer    pacer
-	next     clock.Timer // the pacer's
-	extra    clock.Timer
+	next     scheduler.Timer // the pacer's
+	extra    scheduler.Timer
 	toFire   int
 	firedAt  time.Duration
 	counts   watch.Load
@@ -62,7 +62,7 @@ type pacer interface {
 func Start(settings *spec.Load, setup Setup) *Load {
 	w, name := setup.World, settings.Name
 	l := &Load{
-		Setup: setup, name: name, clock: w.Engine.Clock(), counts: watch.Load{Name: name},
+		Setup: setup, name: name, clock: scheduler.Of(w.Engine.Clock()), counts: watch.Load{Name: name},
 		gaps: random.New(w.Seed, "loads."+name+".arrivals"), thought: random.New(w.Seed, "loads."+name+".think"),
 	}
 	l.next, l.extra = l.timer(l.arrive), l.timer(l.fireOne)
@@ -72,8 +72,8 @@ func Start(settings *spec.Load, setup Setup) *Load {
 
 // timer returns a timer that calls ring with the lock held. Each arrival is an
 // event of its own, so its request runs until it waits before the next is made.
-func (l *Load) timer(ring func()) clock.Timer {
-	return clock.Timer{Rank: l.Rank, Daemon: true, Alarm: clock.AlarmFunc(func() {
+func (l *Load) timer(ring func()) scheduler.Timer {
+	return scheduler.Timer{Rank: l.Rank, Daemon: true, Alarm: scheduler.AlarmFunc(func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		ring()

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
@@ -68,7 +69,7 @@ func (p *rated) due() time.Duration {
 	if p.rate.Count == 0 {
 		return clock.Forever
 	}
-	return clock.Later(p.since, random.Duration((p.next-p.travelled)*float64(p.rate.Per)/p.rate.Count))
+	return scheduler.Later(p.since, random.Duration((p.next-p.travelled)*float64(p.rate.Per)/p.rate.Count))
 }
 
 func (p *rated) arrive() {
@@ -105,7 +106,7 @@ func (p *closedLoop) arrive() {
 
 type client struct {
 	loop  *closedLoop
-	timer clock.Timer
+	timer scheduler.Timer
 	due   time.Duration
 }
 

@@ -3,7 +3,7 @@ package spec
 import (
 	"time"
 
-	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
@@ -59,7 +59,7 @@ func (s *Scenario) warnOfLateness(warnings *Problems) {
 		}
 	}
 	for _, c := range s.Changes {
-		if c.At > clock.Later(top.Duration, top.Drain) || c.Action == Fire && c.At >= top.Duration {
+		if c.At > scheduler.Later(top.Duration, top.Drain) || c.Action == Fire && c.At >= top.Duration {
 			warnings.Add(c.Pos, "warning: the change at %v comes too late for the duration, %v", c.At, top.Duration)
 		}
 	}

@@ -1,4 +1,4 @@
-package clock
+package scheduler
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 
 // NewReal returns the clock for a service: threads are goroutines, and timers
 // ring by themselves on a goroutine that Halt ends. Any goroutine may use it.
-func NewReal() Clock {
+func NewReal() Scheduler {
 	w := newWall(nil)
 	w.threads.Go(func() {
 		for {
