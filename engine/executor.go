@@ -109,7 +109,7 @@ func (x *executor) Holders(job *core.Job) (string, func() []int64) {
 type anyWorker Pool
 
 func (p *anyWorker) Holders() (string, func() []int64) {
-	return "a worker of " + (*Pool)(p).name(), func() []int64 {
+	return watch.Subject{Kind: watch.WorkerSubject, Name: (*Pool)(p).name()}.String(), func() []int64 {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		var ids []int64

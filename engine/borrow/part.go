@@ -44,7 +44,7 @@ func (p *part) Cancel(call int64) bool {
 }
 
 func (p *part) Holders() (string, func() []int64) {
-	return "a slot of " + p.name, func() []int64 {
+	return watch.Subject{Kind: watch.SlotSubject, Name: p.name}.String(), func() []int64 {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		var ids []int64

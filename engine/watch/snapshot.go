@@ -79,18 +79,3 @@ type Footprint struct {
 	Goroutines  Maybe[int]     `json:"goroutines,omitzero"`
 	Sockets     Maybe[int]     `json:"sockets,omitzero"`
 }
-
-// A Finding is something wrong, in plain words.
-type Finding struct {
-	ID      string `json:"id"`
-	Subject string `json:"subject"`
-	// Why is the evidence.
-	Why   string `json:"why"`
-	Cause string `json:"cause"`
-	Fix   string `json:"fix"`
-	// Setting is the path of the setting to change, if there is one, and Try a value for it.
-	Setting string `json:"setting"`
-	Try     string `json:"try"`
-	// Members are the threads that it is about, if it is about certain ones.
-	Members []string `json:"members,omitzero"`
-}

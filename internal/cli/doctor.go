@@ -43,16 +43,7 @@ func newDoctor() *cobra.Command {
 	}
 	declareApplication(cmd, &d.Options)
 	cmd.Flags().DurationVar(&d.Latency, "latency", 0, "the `TIME` that a call usually takes, to check the wait in each queue")
-	ids := slices.Concat(doctor.IDs, findings.IDs)
-	cmd.Flags().Func("ignore", "leave out the findings with this `ID`; may be repeated", func(list string) error {
-		for id := range strings.SplitSeq(strings.ToLower(list), ",") {
-			if d.Ignore = append(d.Ignore, id); !slices.Contains(ids, id) {
-				return fmt.Errorf("there is no such finding; %s", spelling.Hint(id, ids))
-			}
-		}
-		return nil
-	})
-	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(ids, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	declareIgnore(cmd, &d.Ignore)
 	cmd.Flags().BoolVar(&json, "json", false, "print the report as JSON")
 	return cmd
 }
@@ -80,4 +71,25 @@ func declareApplication(cmd *cobra.Command, options *frameworks.Options) {
 		}
 		return nil
 	})
+}
+
+// declareIgnore declares --ignore, which takes and completes the IDs of the catalogue of findings.
+func declareIgnore(cmd *cobra.Command, ignored *[]findings.ID) {
+	var ids []string
+	var completions []cobra.Completion
+	for _, entry := range findings.Catalogue {
+		ids = append(ids, string(entry.ID))
+		completions = append(completions, cobra.CompletionWithDesc(string(entry.ID), entry.Summary))
+	}
+	cmd.Flags().Func("ignore", "leave out the findings with this `ID`; may be repeated", func(list string) error {
+		for id := range strings.SplitSeq(strings.ToLower(list), ",") {
+			if !slices.Contains(ids, id) {
+				return fmt.Errorf("there is no such finding; %s", spelling.Hint(id, ids))
+			}
+			*ignored = append(*ignored, findings.ID(id))
+		}
+		return nil
+	})
+	complete := cobra.FixedCompletions(completions, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("ignore", complete) // the flag exists
 }

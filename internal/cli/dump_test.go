@@ -17,6 +17,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/cli"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/printer"
 )
 
@@ -124,8 +125,8 @@ func checkJVM(t *testing.T, want truth, got printer.View) {
 	}
 	var found, wanted []string
 	for _, f := range got.Findings {
-		if f.ID == "deadlock" || f.ID == "starvation" {
-			found = append(found, fmt.Sprint(f.ID == "starvation", slices.Sorted(slices.Values(f.Members))))
+		if f.ID == findings.Deadlock || f.ID == findings.Starvation {
+			found = append(found, fmt.Sprint(f.ID == findings.Starvation, slices.Sorted(slices.Values(f.Members))))
 		}
 	}
 	for _, d := range want.Deadlocks {
@@ -207,7 +208,7 @@ func TestSeveralDumpsTellHowLongEachThreadHasBeenStuck(t *testing.T) {
 	for _, args := range [][]string{files, {saved(t, read(t, files[1])+read(t, files[2])+read(t, files[0]))}} {
 		view := viewOf(t, args...)
 		moved, stayed := view.Pools[0].Workers[0].ForMillis.Value, view.Pools[0].Workers[1].ForMillis.Value
-		if view.Samples != 3 || moved/100 != 16 || stayed/100 != 41 || view.Findings[0].ID != "connection-wait" {
+		if view.Samples != 3 || moved/100 != 16 || stayed/100 != 41 || view.Findings[0].ID != findings.ConnectionWait {
 			t.Errorf("of %d dumps: %d ms, %d ms and %v", view.Samples, moved, stayed, view.Findings)
 		}
 	}

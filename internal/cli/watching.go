@@ -86,7 +86,7 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 func gist(s *watch.Snapshot) string {
 	text := strconv.FormatBool(s.Stale)
 	for _, f := range s.Findings {
-		text += f.ID + f.Subject
+		text += string(f.ID) + f.Subject.String()
 	}
 	return text
 }

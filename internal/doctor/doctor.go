@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
@@ -18,23 +19,11 @@ type Doctor struct {
 	// Latency is how long a call usually takes, or 0 if that is unknown.
 	Latency time.Duration
 	// Ignore has the ids of findings to leave out. A defect with two ids is left out under both.
-	Ignore []string
+	Ignore []findings.ID
 }
 
-// sameDefect pairs the id that a defect has in an application's files with the id that it has in a run.
-var sameDefect = [][]string{
-	{"max-never-reached", "max-unreachable"},
-	{"unbounded-queue", "queue-growing"},
-	{"orphan-window", "orphans"},
-}
-
-func (d *Doctor) ignores(id string) bool {
-	for _, ids := range sameDefect {
-		if slices.Contains(ids, id) {
-			return slices.Contains(d.Ignore, ids[0]) || slices.Contains(d.Ignore, ids[1])
-		}
-	}
-	return slices.Contains(d.Ignore, id)
+func (d *Doctor) ignores(id findings.ID) bool {
+	return slices.ContainsFunc(d.Ignore, func(ignored findings.ID) bool { return findings.SameDefect(ignored, id) })
 }
 
 // A Report is what a doctor found. None of its lists is nil.

@@ -76,7 +76,7 @@ func TestAFileAsItIsReallySavedReadsAsACleanOne(t *testing.T) {
 			"trailing spaces": strings.ReplaceAll(clean, "\n", "  \n"), "blank lines": clean + "\n\n",
 		} {
 			report, err := examine(t, "-- "+name+" --\n"+saved)
-			want := javaconf.Row{Subject: "hystrix.pool/default", Field: "core", Value: 7.0, From: name + ":4"}
+			want := javaconf.Row{Subject: javaconf.Subject{Kind: "hystrix.pool", Name: "default"}, Field: "core", Value: 7.0, From: name + ":4"}
 			if err != nil || !slices.Contains(report.Effective, want) || len(report.Findings) > 0 {
 				t.Errorf("%s with %s: %+v, %v", name, how, report, err)
 			}

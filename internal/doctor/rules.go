@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
@@ -30,14 +31,6 @@ var rules = []rule{
 	{silentDiscard, overload}, {poolExceedsConnections, overload},
 }
 
-// IDs are those of the doctor's own findings, beside those of a run.
-var IDs = []string{
-	"orphan-window", "timeout-not-enforced", "no-read-timeout", "retry-stacks-orphans", "retry-exceeds-timeout", "retry-non-idempotent",
-	"unbounded-queue", "max-never-reached", "queue-threshold-shadows-size", "queue-wait-exceeds-timeout", "silent-discard", "pool-exceeds-connections",
-	"ignored-key", "ineffective-key", "shadowed-key", "duplicate-key", "invalid-value", "value-adjusted", "missing-base-config", "unresolved-placeholder",
-	"partly-checked",
-}
-
 func orEmpty[T any](part *T) (value T) {
 	if part != nil {
 		value = *part
@@ -54,7 +47,7 @@ func (d *Doctor) diagnose(app *javaconf.App, project *spring.Project) {
 		queued = queued || l.Timeout.Known && l.pool.Depth.On()
 		for _, rule := range rules {
 			f := rule.check(l)
-			kind, whole := f.ID+" "+f.Subject, fmt.Sprint(f.ID, f.Subject, f.At, f.Data)
+			kind, whole := fmt.Sprint(f.ID, " ", f.Subject), fmt.Sprint(f.ID, f.Subject, f.At, f.Data)
 			if f.ID == "" || told[whole] || chain.Spare && told[kind] {
 				continue
 			}
@@ -72,7 +65,7 @@ func (d *Doctor) diagnose(app *javaconf.App, project *spring.Project) {
 // A figures is what a finding's arithmetic is done on.
 type figures map[string]javaconf.Value
 
-func warning(id, subject string, at javaconf.Place, data figures, why, fix string) javaconf.Finding {
+func warning(id findings.ID, subject javaconf.Subject, at javaconf.Place, data figures, why, fix string) javaconf.Finding {
 	f := javaconf.Finding{ID: id, Severity: javaconf.Warning, Subject: subject, At: at, Data: javaconf.Data{}, Why: why, Fix: fix}
 	for name, value := range data {
 		f.Data[name] = value.JSON()

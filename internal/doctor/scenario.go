@@ -13,6 +13,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 	"github.com/pooltop/pooltop/scenarios"
@@ -66,7 +67,7 @@ func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 	app.Findings = ineffectiveKeys(scenario, path, last.MissingPools)
 	app.Assumptions = []string{fmt.Sprintf("The findings of %s are from %s on the virtual clock, with seed %d.", path, watch.Brief(last.At), scenario.Seed())}
 	for _, live := range run.Report().Findings {
-		f := warning(live.ID, live.Subject, javaconf.Place{File: path, Line: scenario.Line(live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
+		f := warning(live.ID, javaconf.Subject{Name: live.Subject.String()}, javaconf.Place{File: path, Line: scenario.Line(live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
 		if f.Show = "pooltop run " + quoted(path); live.Try != "" {
 			f.Data["setting"], f.Data["try"] = live.Setting, live.Try
 			f.Fix += fmt.Sprintf(" Try %s=%s.", live.Setting, live.Try)
@@ -83,7 +84,7 @@ func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 func uncheckedRest(scenario *scenarios.Scenario, path string, reached time.Duration) javaconf.Finding {
 	why := fmt.Sprintf("The check stopped at %s, after %d events, and the rest was not run.",
 		watch.Brief(reached), mostEvents)
-	f := warning("partly-checked", scenario.Name(), javaconf.Place{File: path}, nil, why, "Shorten it, or run it whole.")
+	f := warning(findings.PartlyChecked, javaconf.Subject{Name: scenario.Name()}, javaconf.Place{File: path}, nil, why, "Shorten it, or run it whole.")
 	f.Show = "pooltop run " + quoted(path) + " --clock virtual --headless"
 	return f
 }
@@ -101,7 +102,7 @@ func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []s
 		}
 		line, _ := strconv.Atoi(parts[1]) // the pattern has seen to it
 		at := javaconf.Place{File: path, Line: line}
-		found = append(found, warning("ineffective-key", scenario.Name(), at, nil, parts[2]+".", "Change or remove it."))
+		found = append(found, warning(findings.IneffectiveKey, javaconf.Subject{Name: scenario.Name()}, at, nil, parts[2]+".", "Change or remove it."))
 	}
 	return found
 }
@@ -115,7 +116,7 @@ func rowsOf(scenario *scenarios.Scenario, path string) (rows []javaconf.Row) {
 		if len(words) < 3 || s.Default && !slices.Contains(mainFields, words[2]) {
 			continue
 		}
-		row := javaconf.Row{Subject: words[0] + "." + words[1], Field: words[2], Value: s.Value, From: "default"}
+		row := javaconf.Row{Subject: javaconf.Subject{Name: words[0] + "." + words[1]}, Field: words[2], Value: s.Value, From: "default"}
 		if n, err := strconv.Atoi(s.Value); err == nil {
 			row.Value = n
 		}

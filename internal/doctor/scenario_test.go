@@ -7,7 +7,7 @@ import (
 	"github.com/pooltop/pooltop/internal/doctor"
 )
 
-func idsFound(t *testing.T, scenario string, ignore ...string) []string {
+func idsFound(t *testing.T, scenario string, ignore ...findings.ID) []string {
 	t.Helper()
 	report, err := (&doctor.Doctor{Ignore: ignore}).Examine(t.Context(), []string{scenario})
 	if err != nil {
@@ -43,7 +43,7 @@ func TestAMissingPoolIsReportedOnce(t *testing.T) {
 
 func TestAScenarioThatIsCutShortIsNotHealthy(t *testing.T) {
 	doctor.LimitEvents(t, 3)
-	if got := idsFound(t, "orphan-pileup"); !slices.Equal(got, []string{"partly-checked"}) {
+	if got := idsFound(t, "orphan-pileup"); !slices.Equal(got, []string{findings.PartlyChecked}) {
 		t.Errorf("got %q", got)
 	}
 }

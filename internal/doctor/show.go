@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
@@ -26,7 +27,7 @@ const (
 const overloadFactor = 1.5
 
 // command returns one that imports a chain alone, and runs it under some trouble.
-func (d *Doctor) command(project *spring.Project, id string, chain javaconf.Chain, t trouble) string {
+func (d *Doctor) command(project *spring.Project, id findings.ID, chain javaconf.Chain, t trouble) string {
 	words := append([]string{"pooltop", "import"}, d.arguments(project)...)
 	words = append(words, "--only", importer.NameOf(chain))
 	latency := cmp.Or(d.Latency, importer.UsualLatency)

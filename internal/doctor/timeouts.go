@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
@@ -17,7 +18,7 @@ func noReadTimeout(l link) javaconf.Finding {
 	if !read.IsWritten() && l.client.Connect.IsWritten() { // it belongs beside that one
 		at = l.client.Connect.At
 	}
-	f := warning("no-read-timeout", l.client.Subject, at, nil,
+	f := warning(findings.NoReadTimeout, l.client.Subject, at, nil,
 		"There is no read timeout, so one call that is never answered holds its thread for ever.", fmt.Sprintf("Set %s.", read.Key))
 	f.Severity = javaconf.Error
 	return f
@@ -36,10 +37,10 @@ func orphanWindow(l link) javaconf.Finding {
 	}
 	fix := fmt.Sprintf("Set %s below %s, with room left for connecting.", read.Key, l.Timeout.Time())
 	if l.Command != nil && l.Command.OnCaller.On() {
-		return warning("timeout-not-enforced", l.Subject, cmp.Or(read.At, l.Timeout.At), data, fmt.Sprintf(
+		return warning(findings.TimeoutNotEnforced, l.Subject, cmp.Or(read.At, l.Timeout.At), data, fmt.Sprintf(
 			"The timeout is %s, but under semaphore isolation the caller itself reads, %s, and so is held %s.", l.Timeout.Time(), lasts, longer), fix)
 	}
-	return warning("orphan-window", l.Subject, cmp.Or(read.At, l.Timeout.At), data, fmt.Sprintf(
+	return warning(findings.OrphanWindow, l.Subject, cmp.Or(read.At, l.Timeout.At), data, fmt.Sprintf(
 		"The caller leaves at %s, but %s may read %s. No interrupt ends a read, so its worker stays busy %s.", l.Timeout.Time(), l.client.Subject, lasts, longer), fix)
 }
 
@@ -50,7 +51,7 @@ func retryStacksOrphans(l link) javaconf.Finding {
 	if !read.Exceeds(l.Timeout) || !workers.Above(1) {
 		return javaconf.Finding{}
 	}
-	return warning("retry-stacks-orphans", l.Subject, cmp.Or(l.Attempts.At, read.At), figures{"workers_per_request": workers}, fmt.Sprintf(
+	return warning(findings.RetryStacksOrphans, l.Subject, cmp.Or(l.Attempts.At, read.At), figures{"workers_per_request": workers}, fmt.Sprintf(
 		"An attempt begins every %s + %s, while the last still reads, so one request can hold %v workers.", l.Timeout.Time(), l.Backoff.Time(), workers),
 		fmt.Sprintf("Set %s below %s.", read.Key, l.Timeout.Time()))
 }
@@ -60,7 +61,7 @@ func retryExceedsTimeout(l link) javaconf.Finding {
 	if !c.Attempts.Above(1) || !budget.Exceeds(l.Timeout) {
 		return javaconf.Finding{}
 	}
-	return warning("retry-exceeds-timeout", c.Subject, cmp.Or(c.Attempts.At, c.Read.At),
+	return warning(findings.RetryExceedsTimeout, c.Subject, cmp.Or(c.Attempts.At, c.Read.At),
 		figures{"attempts": c.Attempts, "budget_ms": budget, "timeout_ms": l.Timeout}, fmt.Sprintf(
 			"%v attempts x (connect %s + read %s) = %s, but the caller of %s leaves at %s. The retries go on for nobody.",
 			c.Attempts, c.Connect.Time(), c.Read.Time(), budget.Time(), l.Subject, l.Timeout.Time()),
@@ -72,7 +73,7 @@ func retryNonIdempotent(l link) javaconf.Finding {
 	if !c.RetriesWrites.On() || !c.Attempts.Above(1) {
 		return javaconf.Finding{}
 	}
-	f := warning("retry-non-idempotent", c.Subject, c.RetriesWrites.At, figures{"attempts": c.Attempts},
+	f := warning(findings.RetryNonIdempotent, c.Subject, c.RetriesWrites.At, figures{"attempts": c.Attempts},
 		fmt.Sprintf("A POST that times out may have been carried out, and is sent up to %v times.", c.Attempts),
 		fmt.Sprintf("Set %s to false, unless every write is idempotent.", c.RetriesWrites.Key))
 	f.Data["key"] = c.RetriesWrites.Spelt

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -49,7 +48,7 @@ func bottleneck(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		why, chain = why+fmt.Sprintf(", then %s at %s", next.Name, roughly(since)), append(chain, next)
 	}
 	return watch.Finding{
-		ID: "bottleneck", Why: why + ".", Cause: fmt.Sprintf("The workers of %s wait for it.", chain[1].Name),
+		ID: Bottleneck, Why: why + ".", Cause: fmt.Sprintf("The workers of %s wait for it.", chain[1].Name),
 		Fix: "Raise its limit, or shorten what holds it.", Setting: sizeSetting(p), Try: doubled(p),
 	}
 }
@@ -105,7 +104,7 @@ func maxUnreachable(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		queue = fmt.Sprintf("it rejects at threshold %d, before its queue is full", p.QueueLimit.Value)
 	}
 	f := watch.Finding{
-		ID: "max-unreachable", Why: fmt.Sprintf("%s, but %s never grows past %d: %s.", waiting, p.Name, p.Ceiling.Value, queue),
+		ID: MaxUnreachable, Why: fmt.Sprintf("%s, but %s never grows past %d: %s.", waiting, p.Name, p.Ceiling.Value, queue),
 		Cause: "Only a full queue starts workers beyond core.", Fix: "Raise core.", Setting: settingOf(p, "core"), Try: doubled(p),
 	}
 	if p.Max.Value != watch.Unbounded {
@@ -119,7 +118,7 @@ func waitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	return watch.Finding{
-		ID:    "queue-wait-exceeds-timeout",
+		ID:    QueueWaitExceedsTimeout,
 		Why:   fmt.Sprintf("%s timed out in the queue of %s, before any worker was free.", agree(p.TimeoutsInQueue.Value, "caller", "callers"), p.Name),
 		Cause: "The queue is longer than the workers can clear in time.", Fix: "Shorten it, so that those calls fail fast.",
 		Setting: settingOf(p, "queue"), Try: strconv.Itoa(p.PeakQueued.Value / 2),
@@ -139,7 +138,7 @@ func growingQueue(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	f := watch.Finding{
-		ID: "queue-growing", Why: fmt.Sprintf("The queue of %s grew to %d in %s, and has no limit.", p.Name, peak, roughly(growing)),
+		ID: QueueGrowing, Why: fmt.Sprintf("The queue of %s grew to %d in %s, and has no limit.", p.Name, peak, roughly(growing)),
 		Cause: fmt.Sprintf("%.3g more tasks a second arrive than end.", float64(peak)/growing.Seconds()),
 		Fix:   "Bound it, and add capacity.", Setting: settingOf(p, "queue"), Try: strconv.Itoa(leastLength),
 	}
@@ -151,10 +150,9 @@ func growingQueue(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 
 func saturatedPools(s *watch.Snapshot, before []watch.Finding) []watch.Finding {
 	return slices.DeleteFunc(eachPool(saturated)(s, before), func(f watch.Finding) bool {
-		return has(before, "max-unreachable", f.Subject) || has(before, "bottleneck", f.Subject) ||
-			slices.ContainsFunc(before, func(d watch.Finding) bool {
-				return d.ID == "deadlock" && strings.HasSuffix(d.Subject, " of "+f.Subject)
-			})
+		return has(before, MaxUnreachable, f.Subject) || has(before, Bottleneck, f.Subject) ||
+			has(before, Deadlock, watch.Subject{Kind: watch.WorkerSubject, Name: f.Subject.Name}) ||
+			has(before, Deadlock, watch.Subject{Kind: watch.SlotSubject, Name: f.Subject.Name})
 	})
 }
 
@@ -162,7 +160,7 @@ func saturated(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	if _, isShort := short(s, p); !isShort {
 		return watch.Finding{}
 	}
-	f := watch.Finding{ID: "saturated", Cause: "Work arrives faster than it ends.", Fix: "Add capacity, or shorten what holds it."}
+	f := watch.Finding{ID: Saturated, Cause: "Work arrives faster than it ends.", Fix: "Add capacity, or shorten what holds it."}
 	f.Setting, f.Try = sizeSetting(p), doubled(p)
 	busy := agree(p.Active.Value, "worker is busy", "workers are busy")
 	if wait, count := commonestWait(p); count > 0 {

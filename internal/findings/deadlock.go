@@ -122,7 +122,7 @@ func describe(s *watch.Snapshot, cycle []link) watch.Finding {
 		told = append(told, fmt.Sprintf("and so on through %d more", more))
 	}
 	f := watch.Finding{
-		ID: "deadlock", Subject: cycle[0].held.name, Why: "Deadlock: " + strings.Join(told, "; ") + ".",
+		ID: Deadlock, Subject: subjectOfResource(s, cycle[0].held.name), Why: "Deadlock: " + strings.Join(told, "; ") + ".",
 		Cause: "Each holds what the next one needs.", Fix: "Take them in one order everywhere.",
 	}
 	for _, l := range cycle {
@@ -132,4 +132,18 @@ func describe(s *watch.Snapshot, cycle []link) watch.Finding {
 		f.Cause, f.Fix = "A task waits for its own pool.", "Use another pool for the inner call."
 	}
 	return f
+}
+
+// subjectOfResource returns what a resource is: a worker or a slot of one of the pools, or else a lock.
+func subjectOfResource(s *watch.Snapshot, resourceName string) watch.Subject {
+	for i := range s.Pools {
+		subject := watch.Subject{Kind: watch.WorkerSubject, Name: s.Pools[i].Name}
+		if s.Pools[i].Kind == watch.BorrowKind {
+			subject.Kind = watch.SlotSubject
+		}
+		if subject.String() == resourceName {
+			return subject
+		}
+	}
+	return watch.Subject{Kind: watch.LockSubject, Name: resourceName}
 }

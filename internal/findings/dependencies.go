@@ -9,8 +9,10 @@ import (
 func unknownPools(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 	for _, name := range s.MissingPools {
 		found = append(found, watch.Finding{
-			ID: "unknown-pool", Subject: name, Why: fmt.Sprintf("Work was sent to %s, and never ran.", name),
-			Cause: "There is no such pool.", Fix: "Add it, or correct the name.",
+			ID:      UnknownPool,
+			Subject: watch.Subject{Kind: watch.PoolSubject, Name: name},
+			Why:     fmt.Sprintf("Work was sent to %s, and never ran.", name),
+			Cause:   "There is no such pool.", Fix: "Add it, or correct the name.",
 		})
 	}
 	return found
@@ -19,7 +21,9 @@ func unknownPools(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) 
 func openBreakers(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 	for _, c := range s.Commands {
 		f := watch.Finding{
-			ID: "breaker-open", Subject: c.Name, Cause: "Too many of them failed.", Fix: "It closes when a trial call succeeds.",
+			ID:      BreakerOpen,
+			Subject: watch.Subject{Kind: watch.CommandSubject, Name: c.Name},
+			Cause:   "Too many of them failed.", Fix: "It closes when a trial call succeeds.",
 			Why: fmt.Sprintf("The breaker of %s is %s, so its calls are refused without being tried.", c.Name, c.Breaker),
 		}
 		switch {
@@ -44,9 +48,10 @@ func retryStorms(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 		first := b.Requests - b.Retries
 		if factor := float64(b.Requests) / float64(max(first, 1)); b.Retries >= fewest && factor >= leastFactor {
 			f := watch.Finding{
-				ID: "retry-storm", Subject: b.Name,
-				Why:   fmt.Sprintf("Retries multiply the load on %s by %.1f: %d requests for %d first attempts.", b.Name, factor, b.Requests, first),
-				Cause: "Each failure brings more requests.", Fix: "Retry less.", Setting: b.RetrySetting,
+				ID:      RetryStorm,
+				Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
+				Why:     fmt.Sprintf("Retries multiply the load on %s by %.1f: %d requests for %d first attempts.", b.Name, factor, b.Requests, first),
+				Cause:   "Each failure brings more requests.", Fix: "Retry less.", Setting: b.RetrySetting,
 			}
 			if f.Setting != "" {
 				f.Try = "1"
@@ -71,9 +76,10 @@ func overloadedBackends(s *watch.Snapshot, _ []watch.Finding) (found []watch.Fin
 		}
 		if abandoned > 0 {
 			found = append(found, watch.Finding{
-				ID: "backend-overloaded", Subject: b.Name,
-				Why:   fmt.Sprintf("%s has %d requests to serve, %d of them for clients that already left.", b.Name, held, abandoned),
-				Cause: "A server finishes what it was sent.", Fix: "Limit the calls in flight, or add capacity.",
+				ID:      BackendOverloaded,
+				Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
+				Why:     fmt.Sprintf("%s has %d requests to serve, %d of them for clients that already left.", b.Name, held, abandoned),
+				Cause:   "A server finishes what it was sent.", Fix: "Limit the calls in flight, or add capacity.",
 				Setting: "backends." + b.Name + ".capacity",
 			})
 		}

@@ -15,8 +15,8 @@ func downInstances(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding)
 			pools = fmt.Sprintf("its pools are shown as they were %s ago", roughly(s.At-instance.LastSeen.Value))
 		}
 		found = append(found, watch.Finding{
-			ID:      "instance-down",
-			Subject: instance.Name,
+			ID:      InstanceDown,
+			Subject: watch.Subject{Kind: watch.InstanceSubject, Name: instance.Name},
 			Why:     fmt.Sprintf("%s does not answer Prometheus, so %s.", instance.Name, pools),
 			Cause:   "It has ended, cannot be reached, or has no worker free to serve its metrics.",
 			Fix:     "Take a thread dump of it before it is restarted.",

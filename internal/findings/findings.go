@@ -23,14 +23,6 @@ var rules = []rule{
 	unknownPools, failingRequests,
 }
 
-// IDs are those that a finding can have.
-var IDs = []string{
-	"deadlock", "leak", "stuck", "tenant-stale", "tenant-lost", "orphans", "breaker-open", "retry-storm", "backend-overloaded",
-	"loader-blocked", "loader-failed", "pool-hogged", "process-failed", "bottleneck", "max-unreachable", "queue-wait-exceeds-timeout",
-	"queue-growing", "saturated", "unknown-pool", "requests-failing", "requests-degraded", "starvation", "lock-convoy", "connection-wait",
-	"stuck-reading", "instance-down",
-}
-
 // Of returns what is wrong, the deepest cause first. It is never nil.
 func Of(s *watch.Snapshot) []watch.Finding {
 	found := []watch.Finding{}
@@ -50,7 +42,7 @@ func eachPool(check func(*watch.Snapshot, *watch.Pool) watch.Finding) rule {
 	return func(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 		for i := range s.Pools {
 			if f := check(s, &s.Pools[i]); f.ID != "" {
-				f.Subject = s.Pools[i].Name
+				f.Subject = watch.Subject{Kind: watch.PoolSubject, Name: s.Pools[i].Name}
 				found = append(found, f)
 			}
 		}
@@ -58,6 +50,6 @@ func eachPool(check func(*watch.Snapshot, *watch.Pool) watch.Finding) rule {
 	}
 }
 
-func has(found []watch.Finding, id, subject string) bool {
+func has(found []watch.Finding, id ID, subject watch.Subject) bool {
 	return slices.ContainsFunc(found, func(f watch.Finding) bool { return f.ID == id && f.Subject == subject })
 }

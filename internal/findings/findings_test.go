@@ -32,7 +32,7 @@ func found(t *testing.T, nameOrYAML string, at time.Duration) string {
 	var lines []string
 	snapshot := run.Snapshot()
 	for _, f := range findings.Of(&snapshot) {
-		lines = append(lines, f.ID+": "+f.Why)
+		lines = append(lines, string(f.ID)+": "+f.Why)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
-	f, wait := watch.Finding{ID: "orphans"}, p.LastOrphan
+	f, wait := watch.Finding{ID: Orphans}, p.LastOrphan
 	var oldest *watch.Thread
 	for i := range p.Workers {
 		if w := &p.Workers[i]; w.Orphaned.Known && (oldest == nil || w.Orphaned.Value < oldest.Orphaned.Value) {
@@ -36,7 +36,7 @@ func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 // sampledOrphans has an oldest only if the source has stacks.
 func sampledOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) watch.Finding {
 	f := watch.Finding{
-		ID: "orphans", Why: fmt.Sprintf("%d of %v %s workers are busy for callers that already left.", p.Orphans.Value, p.Size, p.Name),
+		ID: Orphans, Why: fmt.Sprintf("%d of %v %s workers are busy for callers that already left.", p.Orphans.Value, p.Size, p.Name),
 		Cause: "Most often they are in a socket read, which no interrupt ends.", Fix: "Set a read timeout below the caller's.",
 	}
 	switch {
@@ -98,7 +98,7 @@ func leak(_ *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	return watch.Finding{
-		ID: "leak", Why: fmt.Sprintf("%s has lost %s.", p.Name, agree(leaked, "slot", "slots")),
+		ID: Leak, Why: fmt.Sprintf("%s has lost %s.", p.Name, agree(leaked, "slot", "slots")),
 		Cause: "A borrower ended without giving its slot back.", Fix: "Return it on every path, errors included.",
 	}
 }

@@ -13,10 +13,12 @@ func failingRequests(s *watch.Snapshot, before []watch.Finding) (found []watch.F
 	}
 	for _, l := range s.Loads {
 		r := l.Recent
-		f := watch.Finding{ID: "requests-failing", Subject: l.Name, Cause: "The latest error: " + r.Error + ".", Fix: "Mend that, or add a fallback."}
+		f := watch.Finding{ID: RequestsFailing,
+			Subject: watch.Subject{Kind: watch.LoadSubject, Name: l.Name},
+			Cause:   "The latest error: " + r.Error + ".", Fix: "Mend that, or add a fallback."}
 		bad, what := r.Failed, "failed"
 		if r.Degraded > r.Failed {
-			f.ID, f.Cause, f.Fix = "requests-degraded", "The work fails or is too slow.", "No caller sees that, so alert on it."
+			f.ID, f.Cause, f.Fix = RequestsDegraded, "The work fails or is too slow.", "No caller sees that, so alert on it."
 			bad, what = r.Degraded, "got a fallback"
 		}
 		if f.Why = fmt.Sprintf("%d of the last %d requests of %s %s.", bad, r.Requests, l.Name, what); r.Requests == 1 {
@@ -45,8 +47,10 @@ func stuck(s *watch.Snapshot, before []watch.Finding) []watch.Finding {
 		return nil
 	}
 	f := watch.Finding{
-		ID: "stuck", Subject: first.Name, Why: fmt.Sprintf("%s is %s with no time limit.", first.Name, doing(waitOf(first))),
-		Cause: "Nothing is left that could end the wait.", Fix: "Give it a time limit.",
+		ID:      Stuck,
+		Subject: watch.Subject{Kind: watch.ThreadSubject, Name: first.Name},
+		Why:     fmt.Sprintf("%s is %s with no time limit.", first.Name, doing(waitOf(first))),
+		Cause:   "Nothing is left that could end the wait.", Fix: "Give it a time limit.",
 	}
 	if p := s.Pool(first.Detail); p != nil && p.Dropped.Value > 0 {
 		f.Cause, f.Setting = "The future of a task that was dropped never completes.", settingOf(p, "when_full")

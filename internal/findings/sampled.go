@@ -33,7 +33,7 @@ func starvation(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		return watch.Finding{}
 	}
 	return watch.Finding{
-		ID: "starvation", Why: fmt.Sprintf("All %d workers of %s wait for futures%s.", len(members), p.Name, in(s, &p.Workers[0])),
+		ID: Starvation, Why: fmt.Sprintf("All %d workers of %s wait for futures%s.", len(members), p.Name, in(s, &p.Workers[0])),
 		Cause: "If that work is queued on the same pool, none of it will run.", Fix: "Use another pool for the inner call.", Members: members,
 	}
 }
@@ -45,7 +45,7 @@ func connectionWait(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	}
 	first := slices.IndexFunc(p.Workers, func(w watch.Thread) bool { return w.Name == members[0] })
 	return watch.Finding{
-		ID: "connection-wait", Members: members,
+		ID: ConnectionWait, Members: members,
 		Why:   fmt.Sprintf("%d of %d %s workers wait for a connection%s.", len(members), len(p.Workers), p.Name, in(s, &p.Workers[first])),
 		Cause: "More workers would only wait too.", Fix: "Shorten what holds the connections, or add some.",
 	}
@@ -60,7 +60,7 @@ func stuckReading(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 	if !s.Sampled || p.Kind != "jdk" && p.Kind != "tomcat" || len(p.Workers) < 2 {
 		return watch.Finding{}
 	}
-	f, latest := watch.Finding{ID: "stuck-reading", Cause: "A backend is slow or hung.", Fix: "Give that client a read timeout."}, p.Workers[0].Since
+	f, latest := watch.Finding{ID: StuckReading, Cause: "A backend is slow or hung.", Fix: "Give that client a read timeout."}, p.Workers[0].Since
 	for i := range p.Workers {
 		w := &p.Workers[i]
 		if w.State != watch.Reading || s.At-w.Since < longRead {
@@ -78,7 +78,7 @@ func Gone(series []watch.Snapshot) (names []string) {
 	told := map[string]bool{}
 	for i := range slices.Backward(series) {
 		for _, f := range Of(&series[i]) {
-			name := f.ID + " of " + f.Subject
+			name := fmt.Sprintf("%s of %s", f.ID, f.Subject)
 			if !told[name] && i < len(series)-1 && len(names) < most {
 				names = append(names, name)
 			}
@@ -102,7 +102,7 @@ func convoys(s *watch.Snapshot, before []watch.Finding) (found []watch.Finding) 
 	}
 	for _, f := range before {
 		for _, name := range f.Members {
-			deadlocked[name] = deadlocked[name] || f.ID == "deadlock"
+			deadlocked[name] = deadlocked[name] || f.ID == Deadlock
 		}
 	}
 	for _, lock := range s.Locks {
@@ -119,8 +119,10 @@ func convoys(s *watch.Snapshot, before []watch.Finding) (found []watch.Finding) 
 
 func convoy(s *watch.Snapshot, lock string, owner *watch.Thread, queue []*watch.Thread) watch.Finding {
 	f := watch.Finding{
-		ID: "lock-convoy", Subject: lock, Why: fmt.Sprintf("%d threads queue for %s%s.", len(queue), lock, in(s, queue[0])),
-		Cause: "This dump does not name its owner.", Fix: "jstack -l does, at the cost of a longer pause.",
+		ID:      LockConvoy,
+		Subject: watch.Subject{Kind: watch.LockSubject, Name: lock},
+		Why:     fmt.Sprintf("%d threads queue for %s%s.", len(queue), lock, in(s, queue[0])),
+		Cause:   "This dump does not name its owner.", Fix: "jstack -l does, at the cost of a longer pause.",
 	}
 	if owner != nil {
 		f.Cause = fmt.Sprintf("Its owner, %s, is %s%s.", owner.Name, doing(waitOf(owner)), in(s, owner))

@@ -32,7 +32,8 @@ type Chain struct {
 // A Part is a pool, a guard or a client.
 type Part struct {
 	// Subject is how rows and findings refer to it, such as hystrix.pool/orders.
-	Subject, Name string
+	Subject Subject
+	Name    string
 }
 
 // A Pool runs tasks.
@@ -87,9 +88,9 @@ func (c *Client) Budget() Value {
 // A Row is one setting in force.
 type Row struct {
 	// App is empty unless several are reported together.
-	App     string `json:"app,omitzero"`
-	Subject string `json:"subject"`
-	Field   string `json:"field"`
+	App     string  `json:"app,omitzero"`
+	Subject Subject `json:"subject"`
+	Field   string  `json:"field"`
 	// Value is nil if it is unknown.
 	Value any    `json:"value"`
 	From  string `json:"from"`

@@ -58,7 +58,8 @@ type Value struct {
 	// Block is where to set it, such as hystrix.threadpool.orders, and Key its whole key there.
 	Block, Key string
 	// Spelt is the key of the line that gives it, and Owner the subject of that line.
-	Spelt, Owner string
+	Spelt string
+	Owner Subject
 }
 
 // Unbounded is the N of a limit that is not set.

@@ -49,7 +49,7 @@ func inForce(rows []javaconf.Row) string {
 	told := []string{"In force"}
 	for i, line := range strings.Split(Columns(cells, "l"), "\n") {
 		if row := rows[i]; i == 0 || row.Subject != rows[i-1].Subject || row.App != rows[i-1].App {
-			told = append(told, "  "+subjectIn(row.App, row.Subject))
+			told = append(told, "  "+subjectIn(row.App, row.Subject.String()))
 		}
 		told = append(told, line)
 	}
@@ -80,7 +80,7 @@ func rowValue(row javaconf.Row) string {
 }
 
 func diagnosed(f javaconf.Finding) string {
-	told := []string{fmt.Sprintf("%s %s: %s", strings.ToUpper(string(f.Severity)), f.ID, subjectIn(f.App, f.Subject))}
+	told := []string{fmt.Sprintf("%s %s: %s", strings.ToUpper(string(f.Severity)), f.ID, subjectIn(f.App, f.Subject.String()))}
 	if f.At != (javaconf.Place{}) {
 		told = append(told, "  at    "+watch.Printable(f.At.String()))
 	}

@@ -21,7 +21,7 @@ func ViewText(v *View) string {
 	busy := slices.DeleteFunc(slices.Clone(v.Stacks), func(s StackView) bool { return s.State == watch.Idle })
 	parts := []string{watch.Printable(title), lines(v.Notices, func(notice string) string { return "notice: " + notice }), poolTable(v.Pools)}
 	for _, f := range v.Findings {
-		parts = append(parts, watch.Printable("finding "+f.ID+": "+f.Subject)+"\n"+wrapped("  ", f.Why+" "+f.Cause+" "+f.Fix))
+		parts = append(parts, watch.Printable(fmt.Sprintf("finding %s: %s", f.ID, f.Subject))+"\n"+wrapped("  ", f.Why+" "+f.Cause+" "+f.Fix))
 	}
 	if v.Stale {
 		parts = append(parts, "How it is now is unknown.")

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -41,8 +42,8 @@ func backlogOf(report *scenarios.Report, last *watch.Snapshot, lines map[string]
 		b.size = max(b.size, share(int64(pool.PeakQueue), pool.Submitted))
 	}
 	for _, f := range report.Findings {
-		if f.ID == "queue-growing" {
-			b.growing = cmp.Or(b.growing, f.Subject)
+		if f.ID == findings.QueueGrowing {
+			b.growing = cmp.Or(b.growing, f.Subject.Name)
 		}
 	}
 	// That finding leaves out a queue that has a limit, or whose growth is uneven.

@@ -116,7 +116,10 @@ func (a *attempt) telling(goals []Goal) outcome {
 
 // usualFindings returns the findings that at least half of the runs have, each in the words of the first.
 func usualFindings(outcomes []outcome) []watch.Finding {
-	type key struct{ id, subject string }
+	type key struct {
+		id      watch.FindingID
+		subject watch.Subject
+	}
 	runs := map[key]int{}
 	all := []watch.Finding{}
 	for _, o := range outcomes {

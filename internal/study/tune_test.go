@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/study"
 	"github.com/pooltop/pooltop/scenarios"
 )
@@ -109,7 +110,7 @@ func TestTheNearestMissSaysHowItFallsBehind(t *testing.T) {
 
 func TestTheWinnerHasItsFindings(t *testing.T) {
 	got := tune(t, steady("pools: {p: {queue: 0}}", await), "pools.p.core=1..6", "loads.main.failed_share<=30%")
-	if !slices.ContainsFunc(got.Findings, func(f watch.Finding) bool { return f.ID == "saturated" }) {
+	if !slices.ContainsFunc(got.Findings, func(f watch.Finding) bool { return f.ID == findings.Saturated }) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -64,11 +64,11 @@ func (t *findingsTab) draw(m *model, area canvas.Area) {
 }
 
 func writeFinding(p *page.Page, f watch.Finding, selected bool) {
-	marker, name := canvas.Styled(theme.Key, "  "), canvas.Styled(theme.Alert, f.ID)
+	marker, name := canvas.Styled(theme.Key, "  "), canvas.Styled(theme.Alert, string(f.ID))
 	if selected {
 		marker.Text, name.Style = "> ", theme.Selected
 	}
-	p.Line(marker, name, canvas.Styled(theme.Dim, "  "+f.Subject))
+	p.Line(marker, name, canvas.Styled(theme.Dim, "  "+f.Subject.String()))
 	item(p, "  Seen", theme.Strong, f.Why)
 	item(p, "  Cause", theme.Plain, f.Cause)
 	item(p, "  Fix", theme.Plain, f.Fix)

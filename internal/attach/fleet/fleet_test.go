@@ -77,7 +77,7 @@ func summary(s watch.Snapshot) (lines []string) {
 		lines = append(lines, fmt.Sprint(p.Name, " ", p.Active))
 	}
 	for _, f := range findings.Of(&s) {
-		lines = append(lines, f.ID+": "+f.Why)
+		lines = append(lines, string(f.ID)+": "+f.Why)
 	}
 	return lines
 }

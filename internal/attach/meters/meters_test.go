@@ -58,7 +58,7 @@ func TestEachLibrarysMetricsMakeAPool(t *testing.T) {
 		p := s.Pools[0]
 		got := strings.TrimSpace(fmt.Sprintln(p.Name, p.Kind, p.Active, p.Max, p.Queued, p.QueueLimit, p.Orphans))
 		for _, f := range findings.Of(&s) {
-			got += " " + f.ID
+			got += " " + string(f.ID)
 		}
 		if got = strings.ReplaceAll(got, fmt.Sprint(watch.Unbounded), "∞"); got != page[1] || len(s.Pools) != 1 {
 			t.Errorf("got %s, want %s", got, page[1])

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/printer"
 )
 
@@ -96,12 +97,15 @@ func TestAttachToARealJVM(t *testing.T) {
 	if prices := poolOf(view, "prices"); prices.Orphans != watch.Known(0) || prices.Queued.Known {
 		t.Errorf("workers that go from read to read are no orphans, and a dump has no queue: %+v", prices)
 	}
-	for id, want := range map[string][]string{"deadlock": {"transfer-1", "transfer-2"}, "starvation": {"report-1", "report-2"}} {
+	for id, want := range map[findings.ID][]string{
+		findings.Deadlock:   {"transfer-1", "transfer-2"},
+		findings.Starvation: {"report-1", "report-2"},
+	} {
 		if got := slices.Sorted(slices.Values(findingOf(view, id).Members)); !slices.Equal(got, want) {
 			t.Errorf("%s has %v", id, got)
 		}
 	}
-	if convoy := findingOf(view, "lock-convoy"); !strings.Contains(convoy.Cause, "is reading from a socket in Shop.callStock") {
+	if convoy := findingOf(view, findings.LockConvoy); !strings.Contains(convoy.Cause, "is reading from a socket in Shop.callStock") {
 		t.Errorf("the convoy has no owner: %+v", convoy)
 	}
 

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/printer"
 )
 
@@ -40,7 +41,7 @@ func TestTheServiceOfTheDocs(t *testing.T) {
 	}
 	for _, address := range []string{pools, pools + "/metrics"} {
 		view := viewWhen(t, func(v *printer.View) bool { return poolOf(v, "stock").Orphans == watch.Known(3) }, address)
-		if poolOf(view, "stock").Suspected || findingOf(view, "orphans").Subject != "stock" {
+		if poolOf(view, "stock").Suspected || findingOf(view, findings.Orphans).Subject.Name != "stock" {
 			t.Errorf("at %s its orphans should be exact: %+v", address, view)
 		}
 	}
@@ -149,9 +150,9 @@ scrape_configs:
 	bad.exits(2)
 
 	_ = runs[1].cmd.Process.Kill()
-	down := viewWhen(t, func(v *printer.View) bool { return findingOf(v, "instance-down").ID != "" },
+	down := viewWhen(t, func(v *printer.View) bool { return findingOf(v, findings.InstanceDown).ID != "" },
 		"--prometheus", server, "--match", `{job="shop"}`)
-	if got := findingOf(down, "instance-down").Subject; got != instances[1] {
+	if got := findingOf(down, findings.InstanceDown).Subject.Name; got != instances[1] {
 		t.Errorf("%s is said to be down, not %s", got, instances[1])
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/printer"
 )
 
@@ -46,7 +47,7 @@ func poolOf(v *printer.View, name string) printer.PoolView {
 	return printer.PoolView{}
 }
 
-func findingOf(v *printer.View, id string) watch.Finding {
+func findingOf(v *printer.View, id findings.ID) watch.Finding {
 	if i := slices.IndexFunc(v.Findings, func(f watch.Finding) bool { return f.ID == id }); i >= 0 {
 		return v.Findings[i]
 	}

@@ -47,7 +47,7 @@ func isExecutor(b *spring.Bean) bool {
 
 func partOf(kind string, b *spring.Bean) javaconf.Part {
 	name := cmp.Or(b.ID, fmt.Sprint(b.Class, "-", b.At.Line))
-	return javaconf.Part{Subject: kind + "/" + name, Name: name}
+	return javaconf.Part{Subject: javaconf.Subject{Kind: kind, Name: name}, Name: name}
 }
 
 var leadingWord = regexp.MustCompile(`^.[a-z0-9]*`)
@@ -105,7 +105,7 @@ func (r *reading) readExecutorBean(b *spring.Bean) *javaconf.Pool {
 }
 
 // prefixOf reads a thread factory's from its property or its constructor.
-func (r *reading) prefixOf(subject string, factory *spring.Bean) javaconf.Value {
+func (r *reading) prefixOf(subject javaconf.Subject, factory *spring.Bean) javaconf.Value {
 	k, _ := executorBean.key("prefix")
 	if s := cmp.Or(factory.Setting(k.name), factory.Setting(""), factory.Setting("_0")); s != nil {
 		return r.valueOf(executorBean, k, subject, []*spring.Property{&s.Property})

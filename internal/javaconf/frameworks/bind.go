@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
@@ -23,7 +24,7 @@ func (r *reading) bind(t *table, name string) values {
 }
 
 // bindBlocks gives each key its value from the first block that has one.
-func (r *reading) bindBlocks(t *table, subject string, blocks []string) values {
+func (r *reading) bindBlocks(t *table, subject javaconf.Subject, blocks []string) values {
 	bound := values{}
 	for _, k := range t.keys {
 		var candidates []*spring.Property
@@ -42,7 +43,7 @@ func (r *reading) bindBlocks(t *table, subject string, blocks []string) values {
 }
 
 // bindBean is bind for the properties of a bean, which may be nil.
-func (r *reading) bindBean(t *table, subject string, b *spring.Bean) values {
+func (r *reading) bindBean(t *table, subject javaconf.Subject, b *spring.Bean) values {
 	bound := values{}
 	for _, k := range t.keys {
 		var candidates []*spring.Property
@@ -58,7 +59,7 @@ func (r *reading) bindBean(t *table, subject string, b *spring.Bean) values {
 	return bound
 }
 
-func (r *reading) valueOf(t *table, k key, subject string, candidates []*spring.Property) javaconf.Value {
+func (r *reading) valueOf(t *table, k key, subject javaconf.Subject, candidates []*spring.Property) javaconf.Value {
 	for _, p := range candidates {
 		resolved, subject := r.env.Resolve(p), cmp.Or(r.subjects[p], subject)
 		for _, name := range resolved.Unset {
@@ -105,9 +106,9 @@ func word(w string, source javaconf.Source) javaconf.Value {
 	return javaconf.Value{Word: w, Known: true, Source: source}
 }
 
-func (r *reading) unresolved(subject string, value spring.Resolved, what, fix string) {
+func (r *reading) unresolved(subject javaconf.Subject, value spring.Resolved, what, fix string) {
 	r.find(javaconf.Finding{
-		ID: "unresolved-placeholder", Severity: javaconf.Info, Subject: subject, At: value.At, Data: javaconf.Data{"name": value.Missing},
+		ID: findings.UnresolvedPlaceholder, Severity: javaconf.Info, Subject: subject, At: value.At, Data: javaconf.Data{"name": value.Missing},
 		Why: fmt.Sprintf("%s has no value in these files, so %s is unknown.", value.Missing, what), Fix: fix,
 	})
 }
@@ -115,7 +116,7 @@ func (r *reading) unresolved(subject string, value spring.Resolved, what, fix st
 var trailingComment = regexp.MustCompile(`^\S+\s*(#|//)`)
 
 // invalid does not quote the value, which could have run on into a secret.
-func invalid(t *table, k key, subject string, value spring.Resolved) javaconf.Finding {
+func invalid(t *table, k key, subject javaconf.Subject, value spring.Resolved) javaconf.Finding {
 	f := javaconf.WillNotStart(subject, value.At, fmt.Sprintf("%s takes %s.", k.name, k.unit.expected), "Write it so.")
 	if meant, isTime := parseDuration(value.Text); isTime && k.unit.millis > 0 {
 		f.Fix = fmt.Sprintf("Write %.0f.", meant.N/k.unit.millis)
@@ -138,7 +139,7 @@ func (r *reading) needs(hasEffect bool, severity javaconf.Severity, why, fix str
 	for _, v := range written {
 		if r.working[v.At] = r.working[v.At] || hasEffect; v.IsWritten() && !hasEffect {
 			r.idle = append(r.idle, javaconf.Finding{
-				ID: "ineffective-key", Severity: severity, Subject: v.Owner, At: v.At, Data: javaconf.Data{"key": v.Spelt},
+				ID: findings.IneffectiveKey, Severity: severity, Subject: v.Owner, At: v.At, Data: javaconf.Data{"key": v.Spelt},
 				Why: fmt.Sprintf("%s has no effect %s.", v.Spelt, why), Fix: fix,
 			})
 		}
@@ -146,10 +147,10 @@ func (r *reading) needs(hasEffect bool, severity javaconf.Severity, why, fix str
 }
 
 // adjusted tells of a written value that the framework replaces, and returns what it becomes.
-func (r *reading) adjusted(subject string, v javaconf.Value, to float64, severity javaconf.Severity, why, fix string) javaconf.Value {
+func (r *reading) adjusted(subject javaconf.Subject, v javaconf.Value, to float64, severity javaconf.Severity, why, fix string) javaconf.Value {
 	if v.IsWritten() {
 		r.find(javaconf.Finding{
-			ID: "value-adjusted", Severity: severity, Subject: subject, At: v.At, Data: javaconf.Data{"configured": v.JSON(), "effective": to},
+			ID: findings.ValueAdjusted, Severity: severity, Subject: subject, At: v.At, Data: javaconf.Data{"configured": v.JSON(), "effective": to},
 			Why: fmt.Sprintf("%s is %v, %s, so it becomes %.0f.", lastWord(v.Key), v, why, to), Fix: fix,
 		})
 	}

@@ -50,7 +50,7 @@ func (r *reading) perTask(part javaconf.Part) *javaconf.Pool {
 
 func (r *reading) readBootExecutor() {
 	if size := r.bind(bootScheduler, defaultName)["core"]; r.uses(bootScheduler) && !r.isVirtual(size) {
-		r.show(bootScheduler.subject, row{"core", size}, row{"max", javaconf.Derive(size.N, size)})
+		r.show(bootScheduler.subjectOf(defaultName), row{"core", size}, row{"max", javaconf.Derive(size.N, size)})
 	}
 	if !r.uses(bootExecutor) {
 		return
@@ -58,7 +58,7 @@ func (r *reading) readBootExecutor() {
 	r.assume("The application defines no Executor bean, which would switch Boot's own off.")
 	v := r.bind(bootExecutor, defaultName)
 	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: bootExecutor.subject, Name: "applicationTaskExecutor"}, Kind: "spring",
+		Part: javaconf.Part{Subject: bootExecutor.subjectOf(defaultName), Name: "applicationTaskExecutor"}, Kind: "spring",
 		Core: v["core"], Max: v["max"], Queue: v["queue"], KeepAlive: v["keep_alive"], CoreTimeout: v["core_timeout"],
 		Prefix: v["prefix"], WhenFull: word("abort", javaconf.Default),
 	}

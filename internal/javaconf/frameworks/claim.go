@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
+	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
@@ -21,7 +22,7 @@ type claim struct {
 	rest string
 }
 
-func (c claim) subject() string { return c.table.subjectOf(c.name) }
+func (c claim) subject() javaconf.Subject { return c.table.subjectOf(c.name) }
 
 func (c claim) block() string { return strings.Replace(c.pattern, "*", c.name, 1) }
 
@@ -39,10 +40,10 @@ func (r *reading) claimAll() {
 	spellings := map[string]string{}
 	for i := range r.claims {
 		c := &r.claims[i]
-		if known := spellings[spring.Squash(c.subject())]; known != "" && (c.Variable || !c.table.exact) {
+		if known := spellings[spring.Squash(c.subject().String())]; known != "" && (c.Variable || !c.table.exact) {
 			c.name = known
 		}
-		spellings[spring.Squash(c.subject())], r.subjects[c.Property] = c.name, c.subject()
+		spellings[spring.Squash(c.subject().String())], r.subjects[c.Property] = c.name, c.subject()
 	}
 }
 

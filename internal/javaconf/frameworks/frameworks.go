@@ -29,7 +29,7 @@ type reading struct {
 	env *spring.Environment
 	// claims has each property that is some framework's, or was meant to be.
 	claims   []claim
-	subjects map[*spring.Property]string
+	subjects map[*spring.Property]javaconf.Subject
 	told     map[string]bool
 	// idle has the finding for each value that has had no effect so far.
 	idle    []javaconf.Finding
@@ -40,7 +40,7 @@ type reading struct {
 func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 	r := &reading{
 		App: javaconf.App{Name: project.Folder}, Options: options, env: spring.Combine(project.Files, options.Profiles),
-		subjects: map[*spring.Property]string{}, told: map[string]bool{}, working: map[javaconf.Place]bool{},
+		subjects: map[*spring.Property]javaconf.Subject{}, told: map[string]bool{}, working: map[javaconf.Place]bool{},
 	}
 	r.chooseStack(project.Files)
 	r.readApplication(project)
@@ -68,7 +68,7 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 }
 
 func (r *reading) countSubjects() int {
-	subjects := map[string]bool{}
+	subjects := map[javaconf.Subject]bool{}
 	for _, subject := range r.subjects {
 		subjects[subject] = true
 	}
@@ -88,15 +88,15 @@ func (r *reading) readApplication(project *spring.Project) {
 	}
 	switch profiles := r.env.Profiles; {
 	case profiles.Missing != "":
-		r.Rows = append(r.Rows, javaconf.Row{Subject: "app", Field: "active_profiles", From: profiles.At.String()})
-		r.unresolved("app", profiles.Resolved, "the active profile", "Name the one to check with --profile.")
+		r.Rows = append(r.Rows, javaconf.Row{Subject: javaconf.AppSubject, Field: "active_profiles", From: profiles.At.String()})
+		r.unresolved(javaconf.AppSubject, profiles.Resolved, "the active profile", "Name the one to check with --profile.")
 	case len(profiles.Names) > 0:
-		r.Rows = append(r.Rows, javaconf.Row{Subject: "app", Field: "active_profiles", Value: profiles.Names, From: cmp.Or(profiles.At.String(), "derived")})
+		r.Rows = append(r.Rows, javaconf.Row{Subject: javaconf.AppSubject, Field: "active_profiles", Value: profiles.Names, From: cmp.Or(profiles.At.String(), "derived")})
 	}
 	for _, f := range project.Files {
 		for _, p := range f.Properties() {
 			if r.Stack == Boot3 && p.IsLegacyCondition() {
-				r.find(javaconf.WillNotStart("app", p.At, "Boot 3 refuses spring.profiles.", "Use spring.config.activate.on-profile."))
+				r.find(javaconf.WillNotStart(javaconf.AppSubject, p.At, "Boot 3 refuses spring.profiles.", "Use spring.config.activate.on-profile."))
 			}
 		}
 	}
@@ -141,14 +141,14 @@ type row struct {
 	value javaconf.Value
 }
 
-func (r *reading) show(subject string, rows ...row) {
+func (r *reading) show(subject javaconf.Subject, rows ...row) {
 	for _, row := range rows {
 		r.Rows = append(r.Rows, javaconf.Row{Subject: subject, Field: row.field, Value: row.value.JSON(), From: row.value.From()})
 	}
 }
 
 // showWritten leaves out those that few people look for, unless they have set them.
-func (r *reading) showWritten(subject string, rows ...row) {
+func (r *reading) showWritten(subject javaconf.Subject, rows ...row) {
 	r.show(subject, slices.DeleteFunc(rows, func(row row) bool { return !row.value.IsWritten() })...)
 }
 

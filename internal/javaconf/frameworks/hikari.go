@@ -43,7 +43,7 @@ func (r *reading) readHikari() {
 	}
 	r.assume("Boot makes the DataSource, so it reads spring.datasource.hikari.")
 	v := r.bind(hikari, defaultName)
-	c := &javaconf.Client{Part: javaconf.Part{Subject: hikari.subject, Name: "database"}, Connections: v["max"], Acquire: orNoLimit(v["max_wait"]), Database: true}
+	c := &javaconf.Client{Part: javaconf.Part{Subject: hikari.subjectOf(defaultName), Name: "database"}, Connections: v["max"], Acquire: orNoLimit(v["max_wait"]), Database: true}
 	if wait := v["max_wait"]; wait.Known && wait.N != 0 && wait.N < leastHikariWait {
 		r.find(javaconf.WillNotStart(c.Subject, wait.At, fmt.Sprintf("connection-timeout is %v ms, and the least is %d.", wait, leastHikariWait), inMillis(wait)))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
@@ -96,7 +97,7 @@ func (r *reading) bindInstance(t *table, name string, unnamed bool) values {
 		}
 		if blocks = append(blocks, block(2, base.Word)); !slices.Contains(r.configsOf(t), base.Word) {
 			r.find(javaconf.Finding{
-				ID: "missing-base-config", Severity: javaconf.Error, Subject: subject, At: base.At, Data: javaconf.Data{"name": base.Word},
+				ID: findings.MissingBaseConfig, Severity: javaconf.Error, Subject: subject, At: base.At, Data: javaconf.Data{"name": base.Word},
 				Why: fmt.Sprintf("There is no %s. The application will not start.", block(2, base.Word)), Fix: "Define it, or remove baseConfig.",
 			})
 		}
@@ -150,7 +151,7 @@ func (r *reading) readBulkheadPool(part javaconf.Part, v values) *javaconf.Pool 
 	return p
 }
 
-func (r *reading) readBreaker(subject string, v values) {
+func (r *reading) readBreaker(subject javaconf.Subject, v values) {
 	volume := v["volume"]
 	if volume.Exceeds(v["window"]) && sameAs("COUNT_BASED")(v["window_type"].Word) {
 		volume = r.adjusted(subject, volume, v["window"].N, javaconf.Info, "which is more than the window holds", "Lower it, or widen the window.")

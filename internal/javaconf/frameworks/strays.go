@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
@@ -70,7 +71,7 @@ func (r *reading) nearest(c claim) string {
 
 func (r *reading) ignored(c claim, why, fix string) {
 	r.find(javaconf.Finding{
-		ID: "ignored-key", Severity: javaconf.Warning, Subject: c.subject(), At: c.At, Data: javaconf.Data{"key": c.Key},
+		ID: findings.IgnoredKey, Severity: javaconf.Warning, Subject: c.subject(), At: c.At, Data: javaconf.Data{"key": c.Key},
 		Why: fmt.Sprintf("Nothing reads %s: %s.", c.Key, why), Fix: fix,
 	})
 }
@@ -78,7 +79,7 @@ func (r *reading) ignored(c claim, why, fix string) {
 func (r *reading) reportOverridden() {
 	fatal := map[javaconf.Place]int{} // YAML's own duplicates have been told of
 	for i, f := range r.Findings {
-		if f.ID == "duplicate-key" {
+		if f.ID == findings.DuplicateKey {
 			fatal[f.At] = i
 		}
 	}
@@ -86,22 +87,22 @@ func (r *reading) reportOverridden() {
 		loser, winner := pair[0], pair[1]
 		f := shadowed(r.subjects[loser], loser.Key, loser.At, winner.At, "a .properties file beats YAML", "Keep one of them.")
 		if loser.At.File == winner.At.File {
-			f.ID, f.Why = "duplicate-key", fmt.Sprintf("%s comes again at line %d, and the last one wins.", loser.Key, winner.At.Line)
+			f.ID, f.Why = findings.DuplicateKey, fmt.Sprintf("%s comes again at line %d, and the last one wins.", loser.Key, winner.At.Line)
 		}
 		if loser.Text == winner.Text {
 			f.Severity = javaconf.Info
 		}
-		if i, told := fatal[loser.At]; told && f.Subject != "" {
+		if i, told := fatal[loser.At]; told && f.Subject != (javaconf.Subject{}) {
 			r.Findings[i].Subject = f.Subject
-		} else if f.Subject != "" {
+		} else if f.Subject != (javaconf.Subject{}) {
 			r.find(f)
 		}
 	}
 }
 
-func shadowed(subject, key string, at, by javaconf.Place, why, fix string) javaconf.Finding {
+func shadowed(subject javaconf.Subject, key string, at, by javaconf.Place, why, fix string) javaconf.Finding {
 	return javaconf.Finding{
-		ID: "shadowed-key", Severity: javaconf.Warning, Subject: subject, At: at, Data: javaconf.Data{"key": key, "by": by.String()},
+		ID: findings.ShadowedKey, Severity: javaconf.Warning, Subject: subject, At: at, Data: javaconf.Data{"key": key, "by": by.String()},
 		Why: fmt.Sprintf("%s is overridden by %v: %s.", key, by, why), Fix: fix,
 	}
 }

@@ -3,6 +3,8 @@ package frameworks
 import (
 	"slices"
 	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
 // A table is the keys that a framework reads from one kind of block.
@@ -69,7 +71,10 @@ func (t *table) block(stack Stack, name string) string {
 	return strings.Replace(blocks[0], "*", name, 1)
 }
 
-func (t *table) subjectOf(name string) string { return strings.Replace(t.subject, "*", name, 1) }
+func (t *table) subjectOf(name string) javaconf.Subject {
+	kind, pattern, _ := strings.Cut(t.subject, "/")
+	return javaconf.Subject{Kind: kind, Name: strings.Replace(pattern, "*", name, 1)}
+}
 
 func (t *table) names() []string {
 	names := make([]string, len(t.keys))

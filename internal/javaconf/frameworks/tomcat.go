@@ -21,7 +21,7 @@ func (r *reading) readTomcat() {
 	}
 	v := r.bind(tomcat, defaultName)
 	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: tomcat.subject, Name: tomcat.subject}, Kind: "tomcat",
+		Part: javaconf.Part{Subject: tomcat.subjectOf(defaultName), Name: tomcat.subject}, Kind: "tomcat",
 		Core: v["core"], Max: v["max"], Reach: v["max"], Queue: orNoLimit(v["queue"]), Depth: orNoLimit(v["queue"]),
 	}
 	if p.Core.Exceeds(p.Max) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
@@ -54,7 +55,7 @@ func (f *File) checkMark(data []byte) {
 	case isUTF16(data):
 		f.documents = nil
 		f.findings = append(f.findings, javaconf.Finding{
-			ID: "ignored-key", Severity: javaconf.Warning, Subject: "app", At: f.at(1),
+			ID: findings.IgnoredKey, Severity: javaconf.Warning, Subject: javaconf.AppSubject, At: f.at(1),
 			Why: "The file is UTF-16, and Java reads it byte by byte, so none of its keys is in force.", Fix: "Save it as UTF-8, with no byte-order mark.",
 		})
 	case bytes.HasPrefix(data, []byte("\uFEFF")) && len(first) > 0 && first[0].At.Line == 1:

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
@@ -58,7 +59,7 @@ func (f *File) syntaxError(err error, text string) error {
 func (f *File) checkEncoding(data []byte) {
 	bad := slices.IndexFunc(bytes.Split(data, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
 	if bad >= 0 && !isUTF16(data) {
-		f.findings = append(f.findings, javaconf.WillNotStart("app", f.at(bad+1), "This line is not UTF-8, which Spring's YAML reader insists on, even in a comment.", "Save the file as UTF-8."))
+		f.findings = append(f.findings, javaconf.WillNotStart(javaconf.AppSubject, f.at(bad+1), "This line is not UTF-8, which Spring's YAML reader insists on, even in a comment.", "Save the file as UTF-8."))
 	}
 }
 
@@ -106,7 +107,7 @@ func (f *flattener) addMapping(prefix string, mapping *yaml.Node, depth int) err
 		key := strings.TrimPrefix(prefix+"."+name, ".")
 		if first, repeated := seen[name]; repeated && !f.checked[mapping] {
 			f.file.findings = append(f.file.findings, javaconf.Finding{
-				ID: "duplicate-key", Severity: javaconf.Error, Subject: "app", At: f.file.at(first),
+				ID: findings.DuplicateKey, Severity: javaconf.Error, Subject: javaconf.AppSubject, At: f.file.at(first),
 				Data: javaconf.Data{"key": key, "by": f.file.at(line).String(), "fails_start": true},
 				Why:  fmt.Sprintf("%s comes again at line %d. The application will not start.", key, line), Fix: "Join the two.",
 			})

@@ -109,7 +109,7 @@ func TestRepeatedNamesMeanSeveralPools(t *testing.T) {
 			got = append(got, fmt.Sprintf("%s %v/%v", p.Name, p.Active, p.Size))
 		}
 		for _, f := range findings.Of(&last) {
-			got = append(got, f.ID)
+			got = append(got, string(f.ID))
 		}
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%s: got %q, want %s", name, got, c.want)
@@ -145,7 +145,7 @@ func TestADeadlockIsFoundWhateverItsThreadsAreCalled(t *testing.T) {
 		text := jstack(0, worker{names[0], parked("0xa", lock)}, worker{names[1], parked("0xb", lock)}) +
 			"Found one Java-level deadlock:\n=====\n" +
 			fmt.Sprintf(link, names[0], "0xa", names[1]) + fmt.Sprintf(link, names[1], "0xb", names[0])
-		if found := findings.Of(&seriesOf(t, text)[0]); len(found) != 1 || found[0].ID != "deadlock" {
+		if found := findings.Of(&seriesOf(t, text)[0]); len(found) != 1 || found[0].ID != findings.Deadlock {
 			t.Errorf("%q: %+v", names, found)
 		}
 	}

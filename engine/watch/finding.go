@@ -1,0 +1,69 @@
+package watch
+
+// A Finding is something wrong, in plain words.
+type Finding struct {
+	ID      FindingID `json:"id"`
+	Subject Subject   `json:"subject"`
+	// Why is the evidence.
+	Why   string `json:"why"`
+	Cause string `json:"cause"`
+	Fix   string `json:"fix"`
+	// Setting is the path of the setting to change, if there is one, and Try is a value for that setting.
+	Setting string `json:"setting"`
+	Try     string `json:"try"`
+	// Members names the threads that the finding is about, if it is about certain threads.
+	Members []string `json:"members,omitzero"`
+}
+
+// A FindingID names a kind of finding, such as "deadlock".
+type FindingID string
+
+// A Subject is the thing that a finding is about. In JSON it is the text that String returns.
+type Subject struct {
+	Kind SubjectKind
+	// Name is the thing's name. For a WorkerSubject or a SlotSubject, it is the name of the pool.
+	Name string
+}
+
+// A SubjectKind is what kind of thing a Subject is.
+type SubjectKind uint8
+
+// The kinds of subject.
+const (
+	// UnknownSubject is the kind of a Subject that was read from JSON, which has only its text.
+	UnknownSubject SubjectKind = iota
+	PoolSubject
+	// WorkerSubject is any one worker of a thread pool, and SlotSubject any one slot of a borrow pool.
+	WorkerSubject
+	SlotSubject
+	LockSubject
+	ThreadSubject
+	CommandSubject
+	BackendSubject
+	LoadSubject
+	LoaderSubject
+	ProcessSubject
+	// InstanceSubject is one process of a fleet.
+	InstanceSubject
+)
+
+// String returns the subject as reports show it.
+func (s Subject) String() string {
+	switch s.Kind {
+	case WorkerSubject:
+		return "a worker of " + s.Name
+	case SlotSubject:
+		return "a slot of " + s.Name
+	default:
+		return s.Name
+	}
+}
+
+// MarshalText returns the text of String.
+func (s Subject) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText makes s an UnknownSubject whose name is the whole text.
+func (s *Subject) UnmarshalText(text []byte) error {
+	*s = Subject{Name: string(text)}
+	return nil
+}
