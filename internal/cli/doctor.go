@@ -61,10 +61,10 @@ func declareApplication(cmd *cobra.Command, options *frameworks.Options) {
 	flags.SortFlags = false
 	flags.StringSliceVar(&options.Profiles, "profile", nil, "make the profile `NAME` active, in place of those that the files choose")
 	flags.Func("stack", "`netflix|boot3|xml`: the frameworks' generation, which is otherwise inferred", func(name string) (err error) {
-		options.Stack, err = frameworks.ParseStack(name)
+		options.Generation, err = frameworks.ParseGeneration(name)
 		return err
 	})
-	_ = cmd.RegisterFlagCompletionFunc("stack", cobra.FixedCompletions(frameworks.Stacks, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = cmd.RegisterFlagCompletionFunc("stack", cobra.FixedCompletions(frameworks.GenerationNames, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	flags.Func("cpus", "the `N` processors of its machine, on which some defaults depend", func(text string) (err error) {
 		if options.CPUs, err = strconv.Atoi(text); err != nil || options.CPUs < 1 {
 			return errors.New("expected a whole number above 0")

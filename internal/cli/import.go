@@ -79,7 +79,7 @@ func (f *importFlags) scenario(paths []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := importer.Scenario(app, f.traffic, f.only)
+	text, err := importer.FromApp(app, f.traffic, f.only)
 	if err != nil {
 		return "", err
 	}

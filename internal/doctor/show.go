@@ -68,8 +68,8 @@ func (d *Doctor) arguments(project *spring.Project) (words []string) {
 			add(f.Path)
 		}
 	}
-	if d.Stack != "" {
-		words = append(words, "--stack", string(d.Stack))
+	if d.Generation != "" {
+		words = append(words, "--stack", string(d.Generation))
 	}
 	if d.Profiles != nil {
 		words = append(words, "--profile", strings.Join(d.Profiles, ","))

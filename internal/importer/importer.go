@@ -34,8 +34,8 @@ type draft struct {
 	modelled map[javaconf.Setting]bool
 }
 
-// Scenario returns a file with a load for each chain, or only for those that NameOf calls so.
-func Scenario(app *javaconf.App, traffic Traffic, only []string) (string, error) {
+// FromApp returns a file with a load for each chain, or only for those that NameOf calls so.
+func FromApp(app *javaconf.App, traffic Traffic, only []string) (string, error) {
 	chains, err := choose(app.Chains, only)
 	if err != nil {
 		return "", err

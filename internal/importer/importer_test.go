@@ -27,7 +27,7 @@ func importFile(t *testing.T, name, content string, only ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, err := importer.Scenario(app, importer.Traffic{}, only)
+	text, err := importer.FromApp(app, importer.Traffic{}, only)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,9 +20,9 @@ const (
 	overload = 1.2
 )
 
-// Draft returns a scenario with a load for each of a snapshot's pools that is busy or has
+// FromSnapshot returns a scenario with a load for each of a snapshot's pools that is busy or has
 // a known limit or, if none is, for each that it has.
-func Draft(s *watch.Snapshot) (string, error) {
+func FromSnapshot(s *watch.Snapshot) (string, error) {
 	all := slices.DeleteFunc(slices.Clone(s.Pools), func(p watch.Pool) bool { return p.Name == watch.TimerPool })
 	pools := slices.DeleteFunc(slices.Clone(all), func(p watch.Pool) bool { return p.Active.Value == 0 && !p.Max.Known || p.Kind == "library" })
 	if len(all) == 0 {

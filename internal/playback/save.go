@@ -19,7 +19,7 @@ func (l *Live) Save(path string, overwrite bool) error { return save(path, overw
 // saveDraft writes a scenario that is like a watched source.
 func saveDraft(path string, overwrite bool, s watch.Snapshot) error {
 	return save(path, overwrite, func() ([]byte, error) {
-		text, err := importer.Draft(&s)
+		text, err := importer.FromSnapshot(&s)
 		return []byte(text), err
 	})
 }

@@ -76,7 +76,7 @@ func FuzzAPageDraftsAScenarioThatOpens(f *testing.F) {
 		samples, _ := meters.Parse(page)
 		s := meters.Snapshot(samples)
 		findings.Of(&s)
-		if draft, err := importer.Draft(&s); err == nil {
+		if draft, err := importer.FromSnapshot(&s); err == nil {
 			if _, err := scenarios.Parse("draft", []byte(draft)); err != nil {
 				t.Fatalf("%v:\n%s", err, draft)
 			}

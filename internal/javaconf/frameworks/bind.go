@@ -16,9 +16,9 @@ type values map[string]javaconf.Value
 
 // bind reads a name's block, and then the default one for what that leaves out.
 func (r *reading) bind(t *table, name string) values {
-	blocks := []string{t.block(r.Stack, name)}
+	blocks := []string{t.block(r.Generation, name)}
 	if name != defaultName {
-		blocks = append(blocks, t.block(r.Stack, defaultName))
+		blocks = append(blocks, t.block(r.Generation, defaultName))
 	}
 	return r.bindBlocks(t, t.subjectOf(name), blocks)
 }
@@ -30,7 +30,7 @@ func (r *reading) bindBlocks(t *table, subject javaconf.Subject, blocks []string
 		var candidates []*spring.Property
 		for _, block := range blocks {
 			found := r.env.Lookup(block+"."+k.name, !t.exact)
-			if old := formerly[k.name]; found == nil && old != "" && r.Stack != Boot3 {
+			if old := formerly[k.name]; found == nil && old != "" && r.Generation != Boot3 {
 				found = r.env.Lookup(block+"."+old, !t.exact)
 			}
 			candidates = append(candidates, found[:min(len(found), 1)]...)

@@ -36,7 +36,7 @@ var (
 
 // isVirtual reports whether virtual threads replace Boot's pools, and so whatever sets those.
 func (r *reading) isVirtual(settings ...javaconf.Value) bool {
-	on := r.Stack == Boot3 && r.bind(virtualThreads, defaultName)["enabled"].On()
+	on := r.Generation == Boot3 && r.bind(virtualThreads, defaultName)["enabled"].On()
 	r.needs(!on, javaconf.Warning, "with virtual threads, which are not pooled", "Remove it, and put a limit on what the tasks call.", settings...)
 	return on
 }

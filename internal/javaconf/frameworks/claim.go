@@ -30,7 +30,7 @@ func (r *reading) claimAll() {
 	for _, p := range r.env.Properties {
 		words := p.Words()
 		for _, t := range tables {
-			if c, found := t.claim(p, words, r.Stack); found {
+			if c, found := t.claim(p, words, r.Generation); found {
 				r.claims = append(r.claims, c)
 				break
 			}
@@ -47,7 +47,7 @@ func (r *reading) claimAll() {
 	}
 }
 
-func (t *table) claim(p *spring.Property, words []string, stack Stack) (claim, bool) {
+func (t *table) claim(p *spring.Property, words []string, stack Generation) (claim, bool) {
 	current := t.blocksOn(stack)
 	for _, pattern := range slices.Concat(t.misplaced, t.blocks, t.onBoot3) {
 		name, rest, found := t.split(p, words, pattern)
@@ -163,7 +163,7 @@ func (t *table) mistyped(rest string) string {
 func (r *reading) namesIn(t *table, patterns ...string) (names []string) {
 	seen := map[string]bool{}
 	for _, c := range r.claims {
-		if c.table == t && !seen[c.name] && len(t.blocksOn(r.Stack)) > 0 && (patterns == nil || slices.Contains(patterns, c.pattern)) {
+		if c.table == t && !seen[c.name] && len(t.blocksOn(r.Generation)) > 0 && (patterns == nil || slices.Contains(patterns, c.pattern)) {
 			names, seen[c.name] = append(names, c.name), true
 		}
 	}

@@ -17,7 +17,7 @@ var qualifier = regexp.MustCompile(`(?:[a-z]\w*\.)+|<.*?>+|\s`)
 // and it reports the keys of a block that misses that form.
 func (r *reading) renameCommands(clients clients, wraps bool) (names []string) {
 	for _, c := range r.claims {
-		if c.table != hystrixCommand || r.Stack == Boot3 {
+		if c.table != hystrixCommand || r.Generation == Boot3 {
 			continue
 		}
 		switch right := qualifier.ReplaceAllString(c.name, ""); {
@@ -58,7 +58,7 @@ func (r *reading) chainHystrix(commands []command, pools []*javaconf.Pool, clien
 	for _, client := range clients.others {
 		if wraps && !slices.ContainsFunc(pools, func(p *javaconf.Pool) bool { return topic(p.Name) == topic(client.Name) }) {
 			own := *pools[0] // Feign gives each client a pool, for which the default is only a pattern
-			own.Name, own.Core.Block = client.Name, hystrixPool.block(r.Stack, client.Name)
+			own.Name, own.Core.Block = client.Name, hystrixPool.block(r.Generation, client.Name)
 			pools = append(pools, &own)
 		}
 	}

@@ -45,7 +45,7 @@ func (r *reading) readFeign(name string, block *spring.Property, zuul bool) *jav
 		Connect: orNoLimit(v["connect"]), Read: orNoLimit(v["read_timeout"]), Attempts: byDefault(1),
 	}
 	switch {
-	case block == nil && r.Stack != Boot3:
+	case block == nil && r.Generation != Boot3:
 		r.assume("With no Ribbon keys, Feign's clients have a fixed url and its own timeouts.")
 	case block != nil && r.uses(ribbon):
 		c.Attempts, c.Read.At = javaconf.Derive(1), cmp.Or(c.Read.At, block.At)

@@ -15,8 +15,8 @@ import (
 
 // Options are what the files cannot tell.
 type Options struct {
-	// Stack is inferred if it is empty.
-	Stack    Stack
+	// Generation is inferred if it is empty.
+	Generation    Generation
 	Profiles []string
 	// CPUs is 0 if it is unknown.
 	CPUs int
@@ -95,7 +95,7 @@ func (r *reading) readApplication(project *spring.Project) {
 	}
 	for _, f := range project.Files {
 		for _, p := range f.Properties() {
-			if r.Stack == Boot3 && p.IsLegacyCondition() {
+			if r.Generation == Boot3 && p.IsLegacyCondition() {
 				r.find(javaconf.WillNotStart(javaconf.AppSubject, p.At, "Boot 3 refuses spring.profiles.", "Use spring.config.activate.on-profile."))
 			}
 		}

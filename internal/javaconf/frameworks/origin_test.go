@@ -35,7 +35,7 @@ func TestAChangeBecomesTheApplicationsLinesWithTheirCompanions(t *testing.T) {
 		{"15-executors.xml", "pools.feedExecutor.queue=5", `<!-- feedExecutor --> <property name="queueCapacity" value="5"/>`},
 	} {
 		app := must(frameworks.Read(must(spring.Find([]string{"../../../testdata/configs/" + c.file}))[0], frameworks.Options{}))
-		scenario := must(scenarios.Parse("imported.yaml", []byte(must(importer.Scenario(app, importer.Traffic{}, nil)))))
+		scenario := must(scenarios.Parse("imported.yaml", []byte(must(importer.FromApp(app, importer.Traffic{}, nil)))))
 		origin := frameworks.Origin{Block: scenario.Imported, Settings: scenario.Settings()}
 		path, value, _ := strings.Cut(c.change, "=")
 		changes := origin.Complete([]watch.Change{{Path: path, Value: value}})

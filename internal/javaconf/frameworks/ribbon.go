@@ -38,10 +38,10 @@ func (r *reading) readRibbon(name string) *javaconf.Client {
 		Connect: orNoLimit(v["connect"]), Read: orNoLimit(v["read_timeout"]), RetriesWrites: v["writes"],
 		Attempts: javaconf.Derive((orNone(v["same"]).N+1)*(orNone(v["next"]).N+1), v["next"], v["same"]),
 	}
-	if r.Stack == XML && !c.Connect.IsWritten() {
+	if r.Generation == XML && !c.Connect.IsWritten() {
 		c.Connect.N = plainRibbonConnect
 	}
-	if r.Stack == XML && !c.Read.IsWritten() {
+	if r.Generation == XML && !c.Read.IsWritten() {
 		c.Read.N = plainRibbonRead
 	}
 	r.showClient(c)

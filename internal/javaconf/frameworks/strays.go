@@ -19,7 +19,7 @@ func (r *reading) reportStrays() {
 		case referenced[c.Property]:
 		case c.Garbled:
 			r.ignored(c, "the file's byte-order mark has become part of it", "Save the file with no byte-order mark.")
-		case len(c.table.blocksOn(r.Stack)) == 0:
+		case len(c.table.blocksOn(r.Generation)) == 0:
 			r.ignored(c, "the Spring Cloud of Boot 3 has no Hystrix or Ribbon", "Remove it, or give --stack netflix.")
 		case r.isRead(c), !c.table.closed && !c.table.knows(c.meant):
 		default:
@@ -32,7 +32,7 @@ func (r *reading) reportStrays() {
 func (r *reading) isRead(c claim) bool {
 	answers := func(name string) bool { return name != "" && c.Answers(c.block()+"."+name, !c.table.exact) }
 	isOther := c.meant != "" && !c.table.knows(c.meant) && !c.table.exact
-	return isOther || answers(c.meant) || r.Stack != Boot3 && answers(formerly[c.meant])
+	return isOther || answers(c.meant) || r.Generation != Boot3 && answers(formerly[c.meant])
 }
 
 func (r *reading) misspelt(c claim) {
@@ -44,7 +44,7 @@ func (r *reading) misspelt(c claim) {
 	case sameAs(right)(c.Key) && c.table.exact:
 		why = "this framework takes only its own spelling"
 	case sameAs(c.rest)(formerly[c.meant]) || sameAs(c.rest)(c.meant) && c.table.onBoot3 != nil:
-		why = fmt.Sprintf("it has another name on the stack %s", r.Stack)
+		why = fmt.Sprintf("it has another name on the stack %s", r.Generation)
 	}
 	if c.Variable {
 		right = spring.Variable(right, !c.table.exact)
@@ -61,7 +61,7 @@ func (r *reading) nearest(c claim) string {
 		}
 		for _, t := range tables {
 			if meant := t.misspelt(rest); meant != "" && framework(t) == framework(c.table) && framework(t) != "spring" {
-				return t.block(r.Stack, c.name) + "." + meant
+				return t.block(r.Generation, c.name) + "." + meant
 			}
 		}
 	}

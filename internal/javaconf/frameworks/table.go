@@ -55,7 +55,7 @@ var tables = []*table{
 // formerly has the names that keys had up to Boot 2.4, and Resilience4j 1.
 var formerly = map[string]string{"threads.max": "max-threads", "threads.min-spare": "min-spare-threads", "maxAttempts": "maxRetryAttempts"}
 
-func (t *table) blocksOn(stack Stack) []string {
+func (t *table) blocksOn(stack Generation) []string {
 	if stack == Boot3 && (t.onBoot3 != nil || t.removed) {
 		return t.onBoot3
 	}
@@ -63,7 +63,7 @@ func (t *table) blocksOn(stack Stack) []string {
 }
 
 // block returns the prefix of the keys for a name.
-func (t *table) block(stack Stack, name string) string {
+func (t *table) block(stack Generation, name string) string {
 	blocks := t.blocksOn(stack)
 	if name == defaultName && !strings.Contains(blocks[len(blocks)-1], "*") {
 		return blocks[len(blocks)-1]

@@ -26,7 +26,7 @@ func FuzzAFileIsReadOrRefusedByName(f *testing.F) {
 			return
 		}
 		if app, err := frameworks.Read(&spring.Project{Files: []*spring.File{file}}, frameworks.Options{}); err == nil {
-			if text, _ := importer.Scenario(app, importer.Traffic{}, nil); strings.ContainsAny(text, "\x1b\r") {
+			if text, _ := importer.FromApp(app, importer.Traffic{}, nil); strings.ContainsAny(text, "\x1b\r") {
 				t.Errorf("a control character got into %q", text)
 			}
 		}

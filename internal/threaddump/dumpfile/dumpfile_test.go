@@ -36,7 +36,7 @@ func fuzzFrom(f *testing.F, patterns ...string) {
 					t.Fatalf("%+v", thread)
 				}
 			}
-			if draft, err := importer.Draft(&s); err == nil {
+			if draft, err := importer.FromSnapshot(&s); err == nil {
 				if _, err := scenarios.Parse("draft", []byte(draft)); err != nil {
 					t.Fatalf("%v:\n%s", err, draft)
 				}

@@ -9,53 +9,53 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// A Stack is a generation of frameworks, which decides some keys and defaults.
-type Stack string
+// A Generation is a generation of frameworks, which decides some keys and defaults.
+type Generation string
 
 // The versions of each are those whose source the tables follow.
 const (
-	Netflix Stack = "netflix"
-	Boot3   Stack = "boot3"
-	XML     Stack = "xml"
+	Netflix Generation = "netflix"
+	Boot3   Generation = "boot3"
+	XML     Generation = "xml"
 )
 
-var versions = map[Stack]string{
+var versions = map[Generation]string{
 	Netflix: "Boot 2.3, Spring Cloud 2.2.10, Hystrix 1.5.18",
 	Boot3:   "Boot 3.3, OpenFeign 4, Resilience4j 2.2",
 	XML:     "Spring without Boot, HttpClient 4.5",
 }
 
-// Stacks are the names that ParseStack takes.
-var Stacks = []string{string(Netflix), string(Boot3), string(XML)}
+// GenerationNames are the names that ParseGeneration takes.
+var GenerationNames = []string{string(Netflix), string(Boot3), string(XML)}
 
-// ParseStack reads one's name.
-func ParseStack(name string) (Stack, error) {
-	if stack := Stack(strings.ToLower(name)); versions[stack] != "" {
+// ParseGeneration reads one's name.
+func ParseGeneration(name string) (Generation, error) {
+	if stack := Generation(strings.ToLower(name)); versions[stack] != "" {
 		return stack, nil
 	}
-	return "", fmt.Errorf("there is no such stack; %s", spelling.Hint(name, Stacks))
+	return "", fmt.Errorf("there is no such stack; %s", spelling.Hint(name, GenerationNames))
 }
 
 // telltales are keys that only one stack has, the surest first.
 var telltales = []struct {
 	prefix string
-	stack  Stack
+	stack  Generation
 }{
 	{"spring.cloud.openfeign", Boot3}, {"spring.threads", Boot3},
 	{"hystrix", Netflix}, {"ribbon", Netflix}, {"zuul", Netflix}, {"feign", Netflix},
 }
 
 func (r *reading) chooseStack(files []*spring.File) {
-	if r.Stack != "" {
-		r.assume("The stack is %s: %s.", r.Stack, versions[r.Stack])
+	if r.Generation != "" {
+		r.assume("The stack is %s: %s.", r.Generation, versions[r.Generation])
 		return
 	}
 	stack, reason := inferStack(files)
-	r.Stack = stack
+	r.Generation = stack
 	r.assume("The stack is %s (%s), %s. If it is not, give --stack.", stack, versions[stack], reason)
 }
 
-func inferStack(files []*spring.File) (stack Stack, reason string) {
+func inferStack(files []*spring.File) (stack Generation, reason string) {
 	var all []*spring.Property
 	for _, f := range files {
 		all = append(all, f.Properties()...)
