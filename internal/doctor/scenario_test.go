@@ -5,15 +5,16 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/internal/doctor"
+	"github.com/pooltop/pooltop/internal/findings"
 )
 
-func idsFound(t *testing.T, scenario string, ignore ...findings.ID) []string {
+func idsFound(t *testing.T, scenario string, ignore ...findings.ID) []findings.ID {
 	t.Helper()
-	report, err := (&doctor.Doctor{Ignore: ignore}).Examine(t.Context(), []string{scenario})
+	report, err := (&doctor.Doctor{Ignore: ignore}).Examine(t.Context(), []findings.ID{scenario})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var ids []string
+	var ids []findings.ID
 	for _, f := range report.Findings {
 		ids = append(ids, f.ID)
 	}
@@ -21,12 +22,15 @@ func idsFound(t *testing.T, scenario string, ignore ...findings.ID) []string {
 }
 
 func TestIgnoringADefectLeavesItOutUnderEitherID(t *testing.T) {
-	for _, test := range []struct{ scenario, ignore, found string }{
-		{"max-never-reached", "max-never-reached", "max-unreachable"},
-		{"max-never-reached", "max-unreachable", "max-unreachable"},
-		{"hystrix-timeout", "orphan-window", "orphans"},
+	for _, test := range []struct {
+		scenario      string
+		ignore, found findings.ID
+	}{
+		{"max-never-reached", findings.MaxNeverReached, findings.MaxUnreachable},
+		{"max-never-reached", findings.MaxUnreachable, findings.MaxUnreachable},
+		{"hystrix-timeout", findings.OrphanWindow, findings.Orphans},
 	} {
-		if got := idsFound(t, test.scenario, "leak"); !slices.Equal(got, []string{test.found}) {
+		if got := idsFound(t, test.scenario, findings.Leak); !slices.Equal(got, []findings.ID{test.found}) {
 			t.Errorf("%s has %q, want %s", test.scenario, got, test.found)
 		}
 		if got := idsFound(t, test.scenario, test.ignore); len(got) > 0 {
@@ -36,14 +40,14 @@ func TestIgnoringADefectLeavesItOutUnderEitherID(t *testing.T) {
 }
 
 func TestAMissingPoolIsReportedOnce(t *testing.T) {
-	if got := idsFound(t, "spring-async", "unknown-pool", "max-unreachable"); len(got) > 0 {
+	if got := idsFound(t, "spring-async", findings.UnknownPool, findings.MaxUnreachable); len(got) > 0 {
 		t.Errorf("it still has %q", got)
 	}
 }
 
 func TestAScenarioThatIsCutShortIsNotHealthy(t *testing.T) {
 	doctor.LimitEvents(t, 3)
-	if got := idsFound(t, "orphan-pileup"); !slices.Equal(got, []string{findings.PartlyChecked}) {
+	if got := idsFound(t, "orphan-pileup"); !slices.Equal(got, []findings.ID{findings.PartlyChecked}) {
 		t.Errorf("got %q", got)
 	}
 }
