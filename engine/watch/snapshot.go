@@ -14,9 +14,8 @@ type Snapshot struct {
 	Length Maybe[time.Duration] `json:"length_ns,omitzero"`
 	// Ending is nil while the source runs.
 	Ending *Ending `json:"ending,omitzero"`
-	// Sampled is true for a source that is only looked at from outside, now and then. It
-	// tells of no calls, and a thread's Since is just when it was first seen so.
-	Sampled bool `json:"sampled,omitzero"`
+	// Capabilities says what the source has. Nil stands for an engine's, so read it with Has.
+	Capabilities *Capabilities `json:"-"`
 	// DumpAge is how long before At the threads were seen, if they are older than the pools'
 	// figures. Their instants are moved on by as much, so their times are those of the dump.
 	DumpAge time.Duration `json:"dump_age_ns,omitzero"`
@@ -37,7 +36,8 @@ type Snapshot struct {
 	Resources []Resource `json:"resources,omitzero"`
 	// Locks are those that are held.
 	Locks []Resource `json:"locks,omitzero"`
-	// Stacks has each different stack of the threads once, the commonest first.
+	// Stacks has each different stack once: those of busy threads, the commonest first, and
+	// then those of idle threads, likewise.
 	Stacks []Stack `json:"stacks,omitzero"`
 	// MissingPools are the names, of no pool, to which work was sent.
 	MissingPools []string `json:"missing_pools,omitzero"`

@@ -1,8 +1,6 @@
 package watch
 
 import (
-	"path"
-	"strings"
 	"time"
 )
 
@@ -13,6 +11,8 @@ type Thread struct {
 	Since time.Duration `json:"since_ns,omitzero"`
 	// Detail says what the state is about, such as the backend being read.
 	Detail string `json:"detail,omitzero"`
+	// Reason is set only by a source that has stacks. A thread that has a Reason has its words as Detail.
+	Reason Reason `json:"-"`
 	// Deadline is when the current wait will be given up.
 	Deadline Maybe[time.Duration] `json:"deadline_ns,omitzero"`
 	// Deaf is true if an interrupt would not end the current wait.
@@ -68,26 +68,22 @@ type Resource struct {
 	Holders []int64 `json:"holders,omitzero"` // thread IDs
 }
 
-// These are the Detail of a sampled thread that is Waiting for such a thing.
+// A Reason is what a Waiting thread waits for, as its stack shows.
+type Reason int
+
+// The reasons that a rule tells apart. Any other wait has NoReason.
 const (
-	ForAFuture     = "a future"
-	ForAConnection = "a connection"
+	NoReason Reason = iota
+	AwaitsFuture
+	AwaitsConnection // from a connection pool
 )
 
-// A Stack is where some threads are.
-type Stack struct {
-	// Frames are innermost first, each a function, two spaces, and its file and line.
-	Frames []string `json:"frames,omitzero"`
-	// Place is the innermost of them that is the application's own, if any is.
-	Place string `json:"place,omitzero"`
-}
+var reasonWords = [...]string{AwaitsFuture: "a future", AwaitsConnection: "a connection"}
 
-// Brief returns the function of the stack's Place, without the path of its package.
-func (s *Stack) Brief() string {
-	function, _, _ := strings.Cut(s.Place, "  ")
-	if !strings.Contains(function, "/") {
-		words := strings.Split(function, ".")
-		return strings.Join(words[max(0, len(words)-2):], ".")
+// String returns the words that follow "waiting for", or nothing for NoReason.
+func (r Reason) String() string {
+	if r < 0 || int(r) >= len(reasonWords) {
+		return ""
 	}
-	return path.Base(function)
+	return reasonWords[r]
 }

@@ -16,7 +16,7 @@ const passing = time.Second
 // short reports whether a pool is short of workers now or, if the source has ended,
 // ever was, and since when.
 func short(s *watch.Snapshot, p *watch.Pool) (since time.Duration, is bool) {
-	if s.Sampled { // whose past is unknown
+	if !s.Has().History {
 		hasRoom := p.Queued == watch.Known(0) && p.QueueLimit.Value > 0
 		return s.At, p.Ceiling.Value > 0 && p.Active.Value >= p.Ceiling.Value && !hasRoom
 	}
@@ -182,7 +182,7 @@ func saturated(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		f.Why = fmt.Sprintf("%s has none to spare: %s, and %s.", p.Name, busy, agree(queued, "call waits", "calls wait"))
 	case p.Full():
 		f.Why = fmt.Sprintf("%s is full: %s, and it has no queue.", p.Name, busy)
-	case s.Sampled:
+	case !s.Has().History:
 		f.Why = fmt.Sprintf("%s has none to spare: %s.", p.Name, busy)
 	case p.Saturation.Overflowed == 0:
 		return watch.Finding{} // a queue that came and went is a queue doing its job

@@ -30,7 +30,7 @@ func Of(s *watch.Snapshot) []watch.Finding {
 		found = append(found, rule(s, found)...)
 	}
 	for i := range found {
-		if s.Sampled { // which has no settings
+		if !s.Has().Settings {
 			found[i].Setting, found[i].Try = "", ""
 		}
 	}

@@ -17,7 +17,7 @@ func orphans(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 		}
 	}
 	switch n := p.Orphans.Value; {
-	case n > 0 && s.Sampled:
+	case n > 0 && !s.Has().Calls:
 		return sampledOrphans(s, p, oldest)
 	case n == 1 && oldest != nil:
 		f.Why = fmt.Sprintf("%s is still %s for a caller that left %s ago.", oldest.Name, oldest.State, roughly(s.At-oldest.Orphaned.Value))

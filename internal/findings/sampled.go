@@ -10,9 +10,9 @@ import (
 
 // These rules read from stacks what the engine would know outright.
 
-func membersOf(p *watch.Pool, detail string) (names []string) {
+func membersOf(p *watch.Pool, reason watch.Reason) (names []string) {
 	for i := range p.Workers {
-		if w := &p.Workers[i]; w.State == watch.Waiting && w.Detail == detail {
+		if w := &p.Workers[i]; w.Reason == reason {
 			names = append(names, w.Name)
 		}
 	}
@@ -28,7 +28,7 @@ func in(s *watch.Snapshot, t *watch.Thread) string {
 }
 
 func starvation(s *watch.Snapshot, p *watch.Pool) watch.Finding {
-	members := membersOf(p, watch.ForAFuture)
+	members := membersOf(p, watch.AwaitsFuture)
 	if len(members) < 2 || len(members) < len(p.Workers) {
 		return watch.Finding{}
 	}
@@ -39,7 +39,7 @@ func starvation(s *watch.Snapshot, p *watch.Pool) watch.Finding {
 }
 
 func connectionWait(s *watch.Snapshot, p *watch.Pool) watch.Finding {
-	members := membersOf(p, watch.ForAConnection)
+	members := membersOf(p, watch.AwaitsConnection)
 	if len(members) < 2 || 2*len(members) < p.Active.Value {
 		return watch.Finding{}
 	}
@@ -57,7 +57,7 @@ const longRead = 2 * time.Second
 // stuckReading leaves out the pools that the rule on orphans covers, and threads of no
 // executor, which may well be there to listen.
 func stuckReading(s *watch.Snapshot, p *watch.Pool) watch.Finding {
-	if !s.Sampled || p.Kind != "jdk" && p.Kind != "tomcat" || len(p.Workers) < 2 {
+	if !s.Has().Stacks || p.Kind != "jdk" && p.Kind != "tomcat" || len(p.Workers) < 2 {
 		return watch.Finding{}
 	}
 	f, latest := watch.Finding{ID: StuckReading, Cause: "A backend is slow or hung.", Fix: "Give that client a read timeout."}, p.Workers[0].Since
@@ -91,7 +91,7 @@ func Gone(series []watch.Snapshot) (names []string) {
 // convoys finds the locks that several threads queue for, other than behind a deadlock.
 func convoys(s *watch.Snapshot, before []watch.Finding) (found []watch.Finding) {
 	const least = 3
-	if !s.Sampled {
+	if !s.Has().Stacks {
 		return nil
 	}
 	waiters, threads, deadlocked := map[string][]*watch.Thread{}, map[int64]*watch.Thread{}, map[string]bool{}

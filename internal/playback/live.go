@@ -152,4 +152,4 @@ func (r realTime) Play() {
 }
 
 // Stack implements tui.Stacker.
-func (r realTime) Stack(pool, thread string) []string { return procstat.WorkerStack(pool, thread) }
+func (r realTime) Stack(pool, thread string) []watch.Frame { return procstat.WorkerStack(pool, thread) }

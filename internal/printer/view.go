@@ -62,7 +62,7 @@ type WorkerView struct {
 	// ForMillis is how long it has been in that state, at the least.
 	ForMillis watch.Maybe[int64]   `json:"for_ms"`
 	CPU       watch.Maybe[float32] `json:"cpu"`
-	Place     string               `json:"place"`
+	Place     watch.Frame          `json:"place"`
 }
 
 // A CommandView is a Hystrix command.
@@ -75,10 +75,10 @@ type CommandView struct {
 
 // A StackView is the threads that have one stack.
 type StackView struct {
-	State   watch.State `json:"state"`
-	Place   string      `json:"place"`
-	Threads []string    `json:"threads"`
-	Frames  []string    `json:"frames"`
+	State   watch.State   `json:"state"`
+	Place   watch.Frame   `json:"place"`
+	Threads []string      `json:"threads"`
+	Frames  []watch.Frame `json:"frames"`
 	// stayed is how long all of them have been there, at the least.
 	stayed time.Duration
 }
@@ -134,7 +134,7 @@ func workerViews(s *watch.Snapshot, threads []watch.Thread) []WorkerView {
 		t := &threads[i]
 		views[i] = WorkerView{
 			Name: t.Name, State: t.State, Detail: t.Detail, Orphaned: t.Orphaned.Known, CPU: t.CPU, Place: s.StackOf(t).Place,
-			ForMillis: watch.Maybe[int64]{Value: (s.At - t.Since).Milliseconds(), Known: !s.Sampled || t.Since < s.At},
+			ForMillis: watch.Maybe[int64]{Value: (s.At - t.Since).Milliseconds(), Known: s.Has().History || t.Since < s.At},
 		}
 	}
 	return views

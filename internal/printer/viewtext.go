@@ -33,7 +33,7 @@ func ViewText(v *View) string {
 		if len(s.Threads) > mostNames {
 			names += fmt.Sprintf(" and %d more", len(s.Threads)-mostNames)
 		}
-		place := cmp.Or(append([]string{s.Place}, s.Frames...)...)
+		place := cmp.Or(s.Place, cmp.Or(s.Frames...))
 		doing := string(s.State)
 		if s.stayed > 0 {
 			doing += " for at least " + watch.Brief(s.stayed)

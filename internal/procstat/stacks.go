@@ -7,11 +7,13 @@ import (
 	"runtime/pprof"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // WorkerStack returns the frames of the goroutine that has these labels, innermost first. It
 // is empty if there is none.
-func WorkerStack(pool, worker string) (frames []string) {
+func WorkerStack(pool, worker string) (frames []watch.Frame) {
 	var dump bytes.Buffer
 	if pprof.Lookup("goroutine").WriteTo(&dump, 0) != nil {
 		return nil
@@ -29,10 +31,13 @@ func WorkerStack(pool, worker string) (frames []string) {
 	return frames
 }
 
-func describe(g *profile.Sample) (frames []string) {
+func describe(g *profile.Sample) (frames []watch.Frame) {
 	for _, location := range g.Location {
 		for _, line := range location.Line {
-			frames = append(frames, fmt.Sprintf("%s  %s:%d", path.Base(line.Function.Name), path.Base(line.Function.Filename), line.Line))
+			frames = append(frames, watch.Frame{
+				Function: path.Base(line.Function.Name),
+				Location: fmt.Sprintf("%s:%d", path.Base(line.Function.Filename), line.Line),
+			})
 		}
 	}
 	return frames

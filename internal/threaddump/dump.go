@@ -30,7 +30,7 @@ type Thread struct {
 	OSID  int64
 	Group Group
 
-	watch.Wait
+	Wait
 	// Stack is shared with the dump's other threads that have the same one.
 	Stack *watch.Stack
 	// For is how long it has been in that state at the least.
@@ -43,6 +43,14 @@ type Thread struct {
 	Holds []string
 	// Timed is true if it will give up on such a lock.
 	Timed bool
+}
+
+// A Wait is what a thread is doing. Its fields are as in watch.Thread.
+type Wait struct {
+	State  watch.State
+	Reason watch.Reason
+	Detail string
+	Deaf   bool
 }
 
 // A Group is the pool of a thread. The zero value is none.

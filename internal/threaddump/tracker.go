@@ -28,7 +28,7 @@ func (t *Tracker) Forget() { *t = Tracker{Timeout: t.Timeout, order: t.order} }
 
 // Add returns the snapshot of a dump that was taken at an instant.
 func (t *Tracker) Add(d *Dump, at time.Duration) watch.Snapshot {
-	s := watch.Snapshot{At: at, Sampled: true, Notice: d.Lacks}
+	s := watch.Snapshot{At: at, Capabilities: &watch.Capabilities{Stacks: true}, Notice: d.Lacks}
 	t.first = cmp.Or(t.first, watch.Known(at))
 	slices.SortStableFunc(d.Threads, func(a, b Thread) int { return cmp.Compare(a.ID, b.ID) })
 	stacks := numberStacks(d, &s)
@@ -57,7 +57,8 @@ const anonymous = 1 << 50
 
 func (t *Tracker) follow(now *Thread, at time.Duration) watch.Thread {
 	view := watch.Thread{
-		ThreadRef: watch.ThreadRef{ID: now.ID, Name: now.Name}, State: now.State, Detail: now.Detail, Deaf: now.Deaf, Since: at - now.For,
+		ThreadRef: watch.ThreadRef{ID: now.ID, Name: now.Name}, State: now.State, Detail: now.Detail, Deaf: now.Deaf,
+		Reason: now.Reason, Since: at - now.For,
 	}
 	if before, seen := t.known[view.ThreadRef]; seen {
 		if stayed(before.Thread, now) {

@@ -16,7 +16,7 @@ import (
 // A threadDetail follows one thread, or slot, for as long as it is there.
 type threadDetail struct {
 	watch.ThreadRef
-	stack   []string
+	stack   []watch.Frame
 	stackAt watch.Maybe[time.Duration]
 }
 
@@ -61,7 +61,7 @@ func (d *threadDetail) write(m *model, p *page.Page) {
 		p.Paragraph(theme.Dim, "It has ended.")
 		return
 	}
-	if s.Sampled {
+	if !s.Has().Calls {
 		writeSampled(p, m, owner, t)
 		return
 	}

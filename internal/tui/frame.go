@@ -45,7 +45,7 @@ func (m *model) drawTabs(line canvas.Area, note string) {
 		if n := len(m.snapshot.Findings); name == "Findings" && n > 0 {
 			name += fmt.Sprintf(" (%d)", n)
 		}
-		if name == "Calls" && m.snapshot.Sampled {
+		if name == "Calls" && !m.snapshot.Has().Calls {
 			name = "Stacks"
 		}
 		label := canvas.Styled(theme.Dim, fmt.Sprintf(" %d %s ", i+1, name))

@@ -116,7 +116,7 @@ func (m *model) open(entry Entry, clock string) error {
 
 // view is the tab on screen. A source that is only sampled has stacks in place of calls.
 func (m *model) view() tab {
-	if _, lists := m.tabs[m.tab].(*callsTab); lists && m.snapshot.Sampled {
+	if _, lists := m.tabs[m.tab].(*callsTab); lists && !m.snapshot.Has().Calls {
 		return &m.stacks
 	}
 	return m.tabs[m.tab]

@@ -58,5 +58,5 @@ type Exporter interface {
 // A Stacker is a playback whose threads have real stacks.
 type Stacker interface {
 	// Stack returns a thread's frames, innermost first.
-	Stack(pool, thread string) []string
+	Stack(pool, thread string) []watch.Frame
 }

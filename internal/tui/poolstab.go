@@ -25,7 +25,7 @@ type poolsTab struct {
 
 // fit zooms out to all the past of a source that is sampled, and so moves slowly.
 func (t *poolsTab) fit(s *watch.Snapshot, columns int) {
-	for s.Sampled && !t.zoomed && t.zoom < mostChartZoom && series.Grain<<t.zoom*time.Duration(columns) < min(s.At, 3*time.Minute) {
+	for !s.Has().History && !t.zoomed && t.zoom < mostChartZoom && series.Grain<<t.zoom*time.Duration(columns) < min(s.At, 3*time.Minute) {
 		t.zoom++
 	}
 }
@@ -46,7 +46,7 @@ func sampledCharts(p *watch.Pool, all []chart.Chart) []chart.Chart {
 }
 
 func (*poolsTab) hints(m *model) []*action {
-	if m.snapshot.Sampled {
+	if !m.snapshot.Has().Settings {
 		return []*action{viewsKey, nextPoolKey, zoomKey}
 	}
 	return []*action{viewsKey, nextPoolKey, editKey, resizeKey, zoomKey, pauseKey, undoKey}
@@ -61,7 +61,7 @@ func (*poolsTab) enter(m *model) error { return m.editSelected() }
 
 func (t *poolsTab) draw(m *model, area canvas.Area) {
 	share := 4
-	if m.snapshot.Sampled { // which has only two charts
+	if !m.snapshot.Has().Calls { // which has only two charts
 		share = 2
 	}
 	m.drawTop(&area, area.Height/share)
@@ -87,7 +87,7 @@ func (t *poolsTab) draw(m *model, area canvas.Area) {
 		drawBreaker(area.CutBottom(1), width-1, column)
 	}
 	rows := columnsAndRows
-	if m.snapshot.Sampled {
+	if !m.snapshot.Has().Calls {
 		rows, charts = 1, sampledCharts(pool, charts)
 	} else if area.Height < 8 {
 		rows = 1

@@ -47,7 +47,7 @@ func (m *model) drawSentence(area canvas.Area) {
 	case s.Stale:
 		mark.Set(0, "?", theme.Queue)
 		area.Paragraph(canvas.Styled(theme.Queue, "How it is now is unknown."))
-	case s.Sampled:
+	case !s.Has().History:
 		mark.Set(0, "●", theme.Good)
 		area.CutTop(area.Paragraph(canvas.Styled(theme.Good, "Nothing looks wrong in this sample.")))
 		if slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Suspected && p.Workers != nil && !p.Orphans.Known }) {

@@ -84,7 +84,7 @@ func (s *session) pace() Pace {
 }
 
 // outside reports whether the source is another process, rather than a scenario.
-func (s *session) outside() bool { return s.snapshot.Sampled || s.snapshot.Clock == "live" }
+func (s *session) outside() bool { return !s.snapshot.Has().Calls || s.snapshot.Clock == "live" }
 
 // still reports whether nothing on screen will move until a key is pressed.
 func (s *session) still() bool {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
@@ -31,13 +30,22 @@ func (m *model) wantedStacks() (wanted []alike) {
 	for i, threads := range m.snapshot.ByStack() {
 		stack := &m.snapshot.Stacks[i]
 		threads = slices.DeleteFunc(threads, func(t *watch.Thread) bool {
-			return m.sieve.Filters() && !m.sieve.Passes(t.Orphaned.Known, append([]string{t.Name, string(t.State)}, stack.Frames...)...)
+			return m.sieve.Filters() && !m.sieve.Passes(t.Orphaned.Known, searchableTexts(t, stack)...)
 		})
 		if len(threads) > 0 {
 			wanted = append(wanted, alike{stack, threads})
 		}
 	}
 	return wanted
+}
+
+// searchableTexts returns what a filter is matched against: a thread's name, its state and each frame.
+func searchableTexts(thread *watch.Thread, stack *watch.Stack) []string {
+	texts := []string{thread.Name, string(thread.State)}
+	for _, frame := range stack.Frames {
+		texts = append(texts, frame.String())
+	}
+	return texts
 }
 
 func (t *stacksTab) move(_ *model, rows int) { t.selected = max(t.selected+rows, 0) }
@@ -66,7 +74,7 @@ func (t *stacksTab) draw(m *model, area canvas.Area) {
 	for y, s := range stacks[t.top:min(t.top+list.Height, len(stacks))] {
 		line, first := list.Row(y), s.threads[0]
 		drawName(&line, len("10000 sleeping"), fmt.Sprintf("%5d %s", len(s.threads), first.State), t.top+y == t.selected)
-		innermost, _, _ := strings.Cut(cmp.Or(s.Frames...), "  ")
+		innermost := cmp.Or(s.Frames...).Function
 		line.CutLeft(min(line.Width/2, 50)).Inset(1).PrintTail(canvas.Styled(theme.Strong, cmp.Or(s.Brief(), innermost)))
 		line.Print(1, canvas.Styled(theme.Dim, s.names()))
 	}
@@ -92,11 +100,10 @@ func (a alike) write(p *page.Page) {
 // writeFrames marks the application's own.
 func writeFrames(p *page.Page, stack *watch.Stack) {
 	for _, frame := range stack.Frames {
-		function, place, _ := strings.Cut(frame, "  ")
 		if frame == stack.Place {
-			p.Line(canvas.Styled(theme.Key, "> "+function), canvas.Styled(theme.Plain, "  "+place))
+			p.Line(canvas.Styled(theme.Key, "> "+frame.Function), canvas.Styled(theme.Plain, "  "+frame.Location))
 		} else {
-			p.Line(plain("  "+function), canvas.Styled(theme.Dim, "  "+place))
+			p.Line(plain("  "+frame.Function), canvas.Styled(theme.Dim, "  "+frame.Location))
 		}
 	}
 }

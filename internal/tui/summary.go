@@ -55,7 +55,7 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 				cells = append(cells, before)
 			}
 		}
-		columns, cells = withoutUnknown(columns, cells, m.snapshot.Sampled)
+		columns, cells = withoutUnknown(columns, cells, !m.snapshot.Has().Calls)
 		table.Draw(area.CutTop(1+len(cells)).Inset(1), columns, cells)
 		rows -= 1 + len(cells)
 	}
@@ -86,7 +86,7 @@ func mostTelling(s *watch.Snapshot, selected *watch.Pool, rows int) (pools []*wa
 		p := &s.Pools[i]
 		return slices.Index([]bool{
 			selected != nil && p.Name == selected.Name,
-			s.Sampled || p.Orphaned.Value > 0 || p.Rejected.Value > 0 || p.Dropped.Value > 0,
+			!s.Has().History || p.Orphaned.Value > 0 || p.Rejected.Value > 0 || p.Dropped.Value > 0,
 			p.PeakQueued.Value > 0,
 			p.Submitted.Value > 0,
 			true,

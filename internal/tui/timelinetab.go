@@ -63,7 +63,7 @@ func (timelineTab) enter(m *model) error {
 		m.showProcess(p.Call)
 	case t != nil:
 		m.showThread(t)
-	case m.selectedPool() != nil && m.snapshot.Sampled:
+	case m.selectedPool() != nil && !m.snapshot.Has().Settings:
 		m.tab = slices.Index(tabNames[:], "Pools")
 	case m.selectedPool() != nil:
 		return m.editSelected()
@@ -85,7 +85,7 @@ func (timelineTab) draw(m *model, area canvas.Area) {
 	if m.timeline.Panned() {
 		note = "panned; esc for now"
 	}
-	if height >= roomyHeight || note != "" || s.Sampled && len(s.Findings) > 1 {
+	if height >= roomyHeight || note != "" || !s.Has().Calls && len(s.Findings) > 1 {
 		m.drawTabs(area.CutTop(1), note)
 	}
 	switch {
@@ -94,7 +94,7 @@ func (timelineTab) draw(m *model, area canvas.Area) {
 			m.drawPanels(area.CutBottom(height / 5))
 		}
 		m.drawProcesses(area.CutBottom(m.processRows(area.Height)))
-	case height >= eventsHeight && !s.Sampled:
+	case height >= eventsHeight && s.Has().Calls:
 		m.drawPanels(area.CutBottom(m.panelRows(area.Height, height)))
 	}
 	if height >= legendHeight {

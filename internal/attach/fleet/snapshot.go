@@ -11,7 +11,7 @@ import (
 
 // snapshot names each pool after its instance, and puts the worst first.
 func (all instances) snapshot(at time.Duration) watch.Snapshot {
-	s := watch.Snapshot{At: at, Sampled: true}
+	s := watch.Snapshot{At: at, Capabilities: &watch.Capabilities{}}
 	for id, name := range all.names() {
 		each := all[id]
 		if each.down {

@@ -34,7 +34,7 @@ func (b *board) add(f frame, now time.Duration) {
 func (b *board) snapshot(now time.Duration) watch.Snapshot {
 	clear(b.fresh)
 	maps.DeleteFunc(b.frames, func(_ string, f dated) bool { return f.DeleteData.onSome() || now-f.at > forgetAfter })
-	s := watch.Snapshot{At: now, Sampled: true}
+	s := watch.Snapshot{At: now, Capabilities: &watch.Capabilities{}}
 	for _, key := range slices.Sorted(maps.Keys(b.frames)) {
 		if f := b.frames[key]; f.Type == poolType {
 			s.Pools = append(s.Pools, f.pool())

@@ -26,7 +26,7 @@ type entry struct {
 
 // Snapshot returns the pools and commands of one process's samples, in the order of their names.
 func Snapshot(samples model.Vector) watch.Snapshot {
-	s, taken := watch.Snapshot{Sampled: true}, map[string]int{}
+	s, taken := watch.Snapshot{Capabilities: &watch.Capabilities{}}, map[string]int{}
 	for _, e := range gather(samples) {
 		switch {
 		case e.kind == "":

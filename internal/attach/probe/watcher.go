@@ -96,7 +96,7 @@ func (w *Watcher) See(s watch.Snapshot) {
 		}
 		w.state, w.failure = s, nil
 		w.samples++
-		if s.Sampled {
+		if !s.Has().Calls {
 			w.sightings.Tell(&s, w.Publish)
 		}
 	})

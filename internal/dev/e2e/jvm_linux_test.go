@@ -88,7 +88,7 @@ func TestAttachToARealJVM(t *testing.T) {
 	list.says(`^ *` + jvm.pid + ` +\S+ +Shop$`)
 
 	view := viewWhen(t, func(v *printer.View) bool { return len(v.Findings) == 4 && poolOf(v, "stock").Orphans.Value == 3 }, jvm.pid, "--timeout", "300ms", "--every", "200ms")
-	if stuck := poolOf(view, "stock").Workers[0]; stuck.ForMillis.Value < 300 || !stuck.CPU.Known || !strings.HasPrefix(stuck.Place, "Shop.callStock") {
+	if stuck := poolOf(view, "stock").Workers[0]; stuck.ForMillis.Value < 300 || !stuck.CPU.Known || !strings.HasPrefix(stuck.Place.Function, "Shop.callStock") {
 		t.Errorf("a stuck worker reads %+v", stuck)
 	}
 	if view.Samples < 2 {

@@ -6,7 +6,6 @@ import (
 	"hash/fnv"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/threaddump"
@@ -29,8 +28,8 @@ func (b *builder) add(g *goroutine) {
 	b.count += g.count
 	entry := ""
 	for _, frame := range g.frames {
-		if !hasAnyPrefix(frame, starters) {
-			entry, _, _ = strings.Cut(frame, "  ")
+		if !hasAnyPrefix(frame.Function+" ", starters) {
+			entry = frame.Function
 		}
 	}
 	if entry == "" {
@@ -62,14 +61,14 @@ func idOf(name string) int64 {
 	return 1 + int64(hash.Sum32())
 }
 
-func (b *builder) intern(frames []string) *watch.Stack {
-	key := strings.Join(frames, "\n")
+func (b *builder) intern(frames []watch.Frame) *watch.Stack {
+	key := fmt.Sprint(frames)
 	if b.stacks == nil {
 		b.stacks = map[string]*watch.Stack{}
 	}
 	if b.stacks[key] == nil {
 		b.stacks[key] = &watch.Stack{Frames: frames}
-		if i := slices.IndexFunc(frames, func(frame string) bool { return !isStandard(frame) }); i >= 0 {
+		if i := slices.IndexFunc(frames, func(f watch.Frame) bool { return !isStandard(f.Function) }); i >= 0 {
 			b.stacks[key].Place = frames[i]
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
@@ -34,7 +35,7 @@ type goroutine struct {
 	status string // empty in a profile
 	waited time.Duration
 	labels struct{ Pool, Worker string }
-	frames []string // as in watch.Stack
+	frames []watch.Frame
 }
 
 type reader struct {
@@ -172,7 +173,7 @@ func (r *reader) readProfile(line string) {
 func (r *reader) addFrame(function, place string) {
 	// Only SIGQUIT shows the runtime's frames, and the compiler's wrappers.
 	if r.last = r.number; !strings.HasPrefix(function, "runtime.") && !strings.Contains(function, ".gowrap") {
-		r.current.frames = append(r.current.frames, function+"  "+path.Base(place))
+		r.current.frames = append(r.current.frames, watch.Frame{Function: function, Location: path.Base(place)})
 	}
 }
 

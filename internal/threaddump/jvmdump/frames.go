@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
 var (
-	idle       = watch.Wait{State: watch.Idle}
-	reading    = watch.Wait{State: watch.Reading, Detail: "a socket", Deaf: true}
-	connecting = watch.Wait{State: watch.Waiting, Detail: "a socket to connect", Deaf: true}
-	sleeping   = watch.Wait{State: watch.Sleeping}
-	blocked    = watch.Wait{State: watch.Blocked}
-	future     = watch.Wait{State: watch.Waiting, Detail: watch.ForAFuture}
-	connection = watch.Wait{State: watch.Waiting, Detail: watch.ForAConnection}
+	idle       = threaddump.Wait{State: watch.Idle}
+	reading    = threaddump.Wait{State: watch.Reading, Detail: "a socket", Deaf: true}
+	connecting = threaddump.Wait{State: watch.Waiting, Detail: "a socket to connect", Deaf: true}
+	sleeping   = threaddump.Wait{State: watch.Sleeping}
+	blocked    = threaddump.Wait{State: watch.Blocked}
+	future     = threaddump.Wait{State: watch.Waiting, Reason: watch.AwaitsFuture, Detail: watch.AwaitsFuture.String()}
+	connection = threaddump.Wait{State: watch.Waiting, Reason: watch.AwaitsConnection, Detail: watch.AwaitsConnection.String()}
 )
 
 // These tables have a class, without its package, and a method.
@@ -34,12 +35,12 @@ var (
 		"EPoll.wait", "EPollArrayWrapper.", "EPollSelectorImpl.", "KQueue.poll", "KQueueSelectorImpl.", "SelectorImpl.",
 	}
 	// outside are waits in which the thread's state may well be RUNNABLE.
-	outside = map[string]watch.Wait{
+	outside = map[string]threaddump.Wait{
 		"SocketInputStream.socketRead0": reading, "NioSocketImpl.implRead": reading, "SocketChannelImpl.blockingRead": reading,
 		"PlainSocketImpl.socketConnect": connecting, "NioSocketImpl.connect": connecting, "Thread.sleep": sleeping,
 	}
 	// whileParked say what a thread is parked for. The innermost wins.
-	whileParked = map[string]watch.Wait{
+	whileParked = map[string]threaddump.Wait{
 		"ReentrantLock.lock": blocked, "ReentrantLock.lockInterruptibly": blocked, "ReentrantLock.tryLock": blocked,
 		"ReentrantReadWriteLock$ReadLock.lock": blocked, "ReentrantReadWriteLock$WriteLock.lock": blocked,
 
@@ -65,7 +66,7 @@ var libraries = strings.Fields(`java. javax. jakarta. jdk. sun. com.sun. kotlin.
 // A shape is a stack, and what it tells.
 type shape struct {
 	watch.Stack
-	wait watch.Wait
+	wait threaddump.Wait
 	// executor is the kind of pool that it shows its thread to be in, if any.
 	executor string
 }
@@ -76,8 +77,8 @@ func shapeOf(frames []string) *shape {
 		function, place, _ := strings.Cut(frame, "(")
 		// The module comes before the function in JSON, and before the file in text.
 		function, place = afterLast(function, "/"), strings.TrimSuffix(afterLast(place, "/"), ")")
-		s.Frames = append(s.Frames, function+"  "+place)
-		if s.Place == "" && !hasAnyPrefix(function, libraries) {
+		s.Frames = append(s.Frames, watch.Frame{Function: function, Location: place})
+		if s.Place == (watch.Frame{}) && !hasAnyPrefix(function, libraries) {
 			s.Place = s.Frames[i]
 		}
 		methods[i] = function[strings.LastIndexByte(function[:max(strings.LastIndexByte(function, '.'), 0)], '.')+1:]
@@ -94,7 +95,7 @@ func shapeOf(frames []string) *shape {
 	return s
 }
 
-func waitIn(methods []string) watch.Wait {
+func waitIn(methods []string) threaddump.Wait {
 	parker := slices.IndexFunc(methods, func(m string) bool { return !hasAnyPrefix(m, parks) })
 	if slices.ContainsFunc(methods, func(m string) bool { return slices.Contains(idleLoops, m) }) ||
 		parker > 0 && slices.Contains(idleParkers, methods[parker]) {
@@ -109,9 +110,9 @@ func waitIn(methods []string) watch.Wait {
 		}
 	}
 	if parker != 0 {
-		return watch.Wait{State: watch.Waiting, Detail: "a signal"}
+		return threaddump.Wait{State: watch.Waiting, Detail: "a signal"}
 	}
-	return watch.Wait{State: watch.Running}
+	return threaddump.Wait{State: watch.Running}
 }
 
 func afterLast(text, mark string) string { return text[strings.LastIndex(text, mark)+1:] }

@@ -67,7 +67,7 @@ func (b *builder) add(j *javaThread) {
 	t := j.Thread
 	t.Stack, t.Wait, t.Group, t.Timed = &s.Stack, s.wait, groupOf(j, s), j.status == "TIMED_WAITING"
 	if t.State != watch.Idle && j.status == "BLOCKED" || t.State == watch.Blocked {
-		t.Wait = watch.Wait{State: watch.Blocked, Detail: cmp.Or(j.awaits, threaddump.UnknownLock)}
+		t.Wait = threaddump.Wait{State: watch.Blocked, Detail: cmp.Or(j.awaits, threaddump.UnknownLock)}
 	}
 	from := origin{executorKnown: j.container != "" && j.container != rootContainer}
 	if t.State == watch.Idle && s.executor != "" {

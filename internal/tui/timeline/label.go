@@ -24,7 +24,7 @@ type label struct {
 type columns struct{ name, state, age, call, tenant, on int }
 
 func (t *Timeline) columnsFor(width int) columns {
-	if t.snapshot.Sampled {
+	if !t.snapshot.Has().Calls {
 		return t.sampledColumns(width)
 	}
 	c := columns{name: len("HystrixTimer-1 "), state: len("ORPHANED "), age: len("10.0s "), call: len("#999 ")}

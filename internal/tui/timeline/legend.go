@@ -17,9 +17,9 @@ func entry(glyph string, style theme.Style, meaning string) []canvas.Span {
 // Legend returns lines that explain the marks, the most telling first.
 func Legend(s *watch.Snapshot, width int) [][]canvas.Span {
 	switch {
-	case s.Sampled && s.Stacks == nil:
+	case !s.Has().Calls && !s.Has().Stacks:
 		return wrap(width, entry("▁▄▇", theme.Useful, "share that is busy"), explain(orphaned, "mostly orphans"), explain(idle, "idle"))
-	case s.Sampled:
+	case !s.Has().Calls:
 		return wrap(width, explain(working, "busy"), explain(orphaned, "suspected orphan"), explain(waits, "waits"), explain(idle, "idle"),
 			entry("≥", theme.Dim, "at least"), entry("?", theme.Dim, "unknown"))
 	}

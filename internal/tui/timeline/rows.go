@@ -39,7 +39,7 @@ func (r row) place() (p place) {
 
 // hasCaller reports whether callers on other threads wait for the row's work.
 func (t *Timeline) hasCaller(r row) bool {
-	if t.snapshot.Sampled || r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Kind == LoaderKind || r.pool.Name == watch.TimerPool {
+	if !t.snapshot.Has().Calls || r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Kind == LoaderKind || r.pool.Name == watch.TimerPool {
 		return false
 	}
 	past := t.pool(r.pool.Name)
@@ -75,10 +75,10 @@ func (t *Timeline) listPool(p *watch.Pool, threads []watch.Thread) {
 	if t.crowded && len(threads) > mostUnfolded && !t.sieve.Filters() {
 		foldBefore = max(t.lane.start(), 1)
 	}
-	if t.snapshot.Sampled && !t.sieve.Filters() && (p == nil || len(threads) > mostUnfolded) {
+	if !t.snapshot.Has().Calls && !t.sieve.Filters() && (p == nil || len(threads) > mostUnfolded) {
 		foldBefore = watch.Unbounded // a real process has too many idle threads to list
 	}
-	if t.snapshot.Sampled && t.sieve.Filters() && p != nil && len(t.sieve.Threads(threads)) == 0 && !t.sieve.Passes(p.Orphans.Value > 0, p.Name) {
+	if !t.snapshot.Has().Calls && t.sieve.Filters() && p != nil && len(t.sieve.Threads(threads)) == 0 && !t.sieve.Passes(p.Orphans.Value > 0, p.Name) {
 		t.total += len(threads)
 		return
 	}
@@ -107,7 +107,7 @@ func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore tim
 
 // workIsOnCallers is false where the callers only wait, and show above their workers.
 func workIsOnCallers(s *watch.Snapshot) bool {
-	if s.Sampled || s.Stale && s.Pools == nil {
+	if !s.Has().Calls || s.Stale && s.Pools == nil {
 		return len(s.Callers) > 0
 	}
 	return slices.ContainsFunc(s.Commands, func(c watch.Command) bool { return c.Pool == "" }) ||

@@ -111,7 +111,7 @@ func (t *Timeline) sampledColumns(width int) columns {
 		}
 	}
 	c.name, c.on = min(max(t.widest.name, len("other threads ")), width/4), max(places, 0)
-	if t.snapshot.Stacks == nil {
+	if !t.snapshot.Has().Stacks {
 		c.name = min(max(t.widest.name, len("POOL ↓100 ")), width/2)
 	}
 	if t.snapshot.Length == watch.Known(time.Duration(0)) { // a single dump has no lanes

@@ -85,7 +85,7 @@ func (t *Timeline) Pan(direction int) {
 	if l.width <= 0 {
 		return
 	}
-	following := newScale(l.now, l.width, t.usualZoom()+t.zoom, t.snapshot.Ending != nil || t.snapshot.Sampled).start()
+	following := newScale(l.now, l.width, t.usualZoom()+t.zoom, t.snapshot.Ending != nil || !t.snapshot.Has().History).start()
 	start := max(cmp.Or(t.pinned, watch.Known(l.start())).Value+time.Duration(direction*l.width/4)*l.cell, l.now-remembered, 0)
 	t.pinned = watch.Maybe[time.Duration]{}
 	if start < following {
@@ -105,7 +105,7 @@ func (t *Timeline) FitAll() { t.fitAll = true }
 // usualZoom shows all the past of a source that is sampled, and so moves slowly.
 func (t *Timeline) usualZoom() int {
 	const least = 30 * time.Second
-	if s := t.snapshot; s.Sampled {
+	if s := t.snapshot; !s.Has().History {
 		return levelFor(min(cmp.Or(s.Length.Value, max(s.At, least)), remembered), t.lane.width-2)
 	}
 	return usualZoom(t.lane.width)
@@ -127,7 +127,7 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 	if t.fitAll {
 		level = levelFor(min(s.At, remembered), t.lane.width-2)
 	}
-	if t.lane.scale = newScale(s.At, t.lane.width, level, s.Ending != nil || s.Sampled); t.pinned.Known {
+	if t.lane.scale = newScale(s.At, t.lane.width, level, s.Ending != nil || !s.Has().History); t.pinned.Known {
 		t.lane.first = int64(t.pinned.Value / t.lane.cell)
 	}
 
@@ -144,7 +144,7 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 		}
 		if t.drawn = append(t.drawn, i); r.cells != nil {
 			drawCells(area.CutTop(1), r.cells, focused && i == t.selected)
-		} else if s.Sampled {
+		} else if !s.Has().Calls {
 			t.drawSampledRow(area.CutTop(1), columns, r, focused && i == t.selected)
 		} else {
 			t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
@@ -155,10 +155,10 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 
 func (t *Timeline) drawHeading(axis canvas.Area, columns columns, below int) {
 	s, heading := t.snapshot, titles(t.top, below)
-	if s.Sampled {
+	if !s.Has().Calls {
 		heading.call.Text = " CPU"
 	}
-	if s.Sampled && s.Stacks == nil {
+	if !s.Has().Calls && !s.Has().Stacks {
 		heading.name.Text, heading.age.Text = strings.Replace(heading.name.Text, "THREAD", "POOL", 1), "QUEUE"
 	}
 	if t.top < len(t.rows) && t.rows[t.top].cells != nil {
