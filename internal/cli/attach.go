@@ -88,9 +88,9 @@ func (f *attachFlags) attach(cmd *cobra.Command, args []string) error {
 	defer client.CloseIdleConnections()
 	found, err := f.probeAt(cmd.Context(), client)
 	if err != nil {
-		return fmt.Errorf("%s: %w", client.Name(), client.Tidy(err))
+		return fmt.Errorf("%s: %w", client.Name(), client.Sanitise(err))
 	}
-	return f.watch(cmd, probe.Target{Probe: found, Name: client.Name(), Tidy: client.Tidy})
+	return f.watch(cmd, probe.Target{Probe: found, Name: client.Name(), Sanitise: client.Sanitise})
 }
 
 func (f *attachFlags) probeAt(ctx context.Context, client *web.Client) (probe.Probe, error) {

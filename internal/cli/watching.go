@@ -51,7 +51,7 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 	answered := false
 	told := "" // the gist of the last snapshot that was printed
 	tell := func(s *watch.Snapshot) error {
-		view := printer.NewView(s, watched.Past())
+		view := printer.NewView(s, watched.History())
 		view.Samples = watched.Samples()
 		gap := strings.Repeat("\n", min(len(told), 1))
 		return printResult(out, view, f.json, func(v *printer.View) string { return gap + printer.ViewText(v) })
@@ -66,7 +66,7 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 			err = tell(&s)
 			told = gist(&s)
 		}
-		return err == nil && (!once || threaddump.Undecided(&s))
+		return err == nil && (!once || threaddump.OrphansUndecided(&s))
 	})
 	if err != nil {
 		return err

@@ -32,10 +32,10 @@ func (d *dumps) Snapshot() watch.Snapshot { return d.series[d.shown] }
 // Subscribe returns a feed that has the whole past already.
 func (d *dumps) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
 	var hub watch.Hub
-	var sightings probe.Sightings
+	var sightings probe.SampleEvents
 	feed := hub.Subscribe(watch.Unbounded, kinds...)
 	for i := range d.series[:d.shown+1] {
-		sightings.Tell(&d.series[i], hub.Publish)
+		sightings.Publish(&d.series[i], hub.Publish)
 	}
 	return feed
 }

@@ -44,7 +44,7 @@ func (w *Watched) Follow(ctx context.Context, onNews func() (more bool)) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-w.News():
+		case <-w.Changed():
 		}
 		if w.recorder != nil {
 			_ = w.recorder.Catch(w.Now(), true) // it keeps its own error

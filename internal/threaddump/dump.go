@@ -17,8 +17,8 @@ type Dump struct {
 	Threads []Thread
 	// Line is the line of its file at which it begins. CutAt is the line at which it stops short, or 0.
 	Line, CutAt int
-	// Lacks is a sentence on what this format leaves out, if that could mislead.
-	Lacks string
+	// Caveat is a sentence on what this format leaves out, if that could mislead.
+	Caveat string
 }
 
 // A Thread is one of a Dump.

@@ -61,8 +61,8 @@ func count(workers []watch.Thread, counts func(*watch.Thread) bool) (n int) {
 	return n
 }
 
-// Undecided reports whether some Hystrix workers are reading, and it is too soon to say
+// OrphansUndecided reports whether some Hystrix workers are reading, and it is too soon to say
 // whether they are orphans.
-func Undecided(s *watch.Snapshot) bool {
+func OrphansUndecided(s *watch.Snapshot) bool {
 	return slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Suspected && !p.Orphans.Known && p.Workers != nil })
 }

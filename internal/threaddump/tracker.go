@@ -23,12 +23,12 @@ type sighting struct {
 	since time.Duration
 }
 
-// Forget is for a dump whose distance from the one before is unknown.
-func (t *Tracker) Forget() { *t = Tracker{Timeout: t.Timeout, order: t.order} }
+// Reset is for a dump whose distance from the one before is unknown.
+func (t *Tracker) Reset() { *t = Tracker{Timeout: t.Timeout, order: t.order} }
 
 // Add returns the snapshot of a dump that was taken at an instant.
 func (t *Tracker) Add(d *Dump, at time.Duration) watch.Snapshot {
-	s := watch.Snapshot{At: at, Capabilities: &watch.Capabilities{Stacks: true}, Notice: d.Lacks}
+	s := watch.Snapshot{At: at, Capabilities: &watch.Capabilities{Stacks: true}, Notice: d.Caveat}
 	t.first = cmp.Or(t.first, watch.Known(at))
 	slices.SortStableFunc(d.Threads, func(a, b Thread) int { return cmp.Compare(a.ID, b.ID) })
 	stacks := numberStacks(d, &s)

@@ -54,14 +54,14 @@ func (a *Actuator) Follow(ctx context.Context, sink probe.Sink) error {
 		case dumpErr == nil:
 			snapshot = merge(threaddump.Aged(dumped, snapshot.At), snapshot)
 		case metricsErr == nil:
-			snapshot.Notice = fmt.Sprintf("No workers are shown, because %v.", a.client.Tidy(dumpErr))
+			snapshot.Notice = fmt.Sprintf("No workers are shown, because %v.", a.client.Sanitise(dumpErr))
 		case isHidden(dumpErr):
 			return 0, errors.Join(errNothingExposed, dumpErr)
 		default:
 			return 0, a.schedule.Postpone(dumpErr)
 		}
 		a.tellOfRest(&snapshot)
-		sink.See(snapshot)
+		sink.Report(snapshot)
 		return a.every, nil
 	})
 }

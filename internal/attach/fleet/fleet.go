@@ -70,7 +70,7 @@ func (f *Fleet) Follow(ctx context.Context, sink probe.Sink) error {
 		if len(s.Pools)+len(s.Commands)+len(s.Down) > limits.WatchedPools.Max {
 			return 0, limits.WatchedPools
 		}
-		sink.See(s)
+		sink.Report(s)
 		return max(f.every, 10*time.Since(began)), nil
 	})
 }
@@ -138,7 +138,7 @@ func (f *Fleet) sample(a answers, now time.Duration) watch.Snapshot {
 		probe.AddNotice(&s, "Targets are down in jobs that have shown no pools: "+jobs+".")
 	}
 	for _, warning := range slices.Compact(slices.Sorted(slices.Values(a.warnings))) {
-		withoutSecrets := f.client.Tidy(errors.New(warning)).Error()
+		withoutSecrets := f.client.Sanitise(errors.New(warning)).Error()
 		probe.AddNotice(&s, "Instances may be missing. Prometheus warns: "+withoutSecrets)
 	}
 	return s
@@ -183,6 +183,6 @@ func (f *Fleet) recall(ctx context.Context, sink probe.Sink) error {
 		maps.Copy(f.known, then)
 		f.learnJobs(then)
 	}
-	sink.Recall(past)
+	sink.Backfill(past)
 	return nil
 }

@@ -67,7 +67,7 @@ func (p *Probe) Close() { p.process.close() }
 
 // Follow implements probe.Probe.
 func (p *Probe) Follow(ctx context.Context, sink probe.Sink) error {
-	p.tracker.Forget() // the watch, and its clock, may be a new one
+	p.tracker.Reset() // the watch, and its clock, may be a new one
 	return p.schedule.Follow(ctx, sink, p)
 }
 

@@ -33,7 +33,7 @@ func (s Stream) Follow(ctx context.Context, sink probe.Sink) error {
 	var known board
 	ended := false
 	show := func() {
-		sink.See(known.snapshot(sink.Now()))
+		sink.Report(known.snapshot(sink.Now()))
 	}
 	quiet := time.AfterFunc(time.Hour, func() {
 		mu.Lock()

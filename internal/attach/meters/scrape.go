@@ -66,7 +66,7 @@ func (e Endpoint) Follow(ctx context.Context, sink probe.Sink) error {
 		if err == nil {
 			s := Snapshot(samples)
 			s.At = sink.Now()
-			sink.See(s)
+			sink.Report(s)
 		}
 		return e.Every, err
 	})

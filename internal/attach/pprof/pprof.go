@@ -45,7 +45,7 @@ func NewProfile(client *web.Client, address *url.URL, every time.Duration) *Prof
 
 // Follow implements probe.Probe.
 func (p *Profile) Follow(ctx context.Context, sink probe.Sink) error {
-	p.tracker.Forget() // the process may have been restarted
+	p.tracker.Reset() // the process may have been restarted
 	return p.schedule.Follow(ctx, sink, p)
 }
 
@@ -63,7 +63,7 @@ func (p *Profile) Dump(ctx context.Context, now func() time.Duration) (watch.Sna
 		return watch.Snapshot{}, err
 	case godump.HasLabelledPools(dump): // whose labels a list would lose
 	case isTooLargeToList(dump):
-		dump.Lacks = "Listing this many goroutines would freeze the process, so they are only counted: " +
+		dump.Caveat = "Listing this many goroutines would freeze the process, so they are only counted: " +
 			"they have no IDs or times, and one that is idle or running may read as waiting."
 	default:
 		if dump, err = p.fetch(ctx, listed); err != nil {
@@ -95,7 +95,7 @@ func (p *Profile) fetch(ctx context.Context, debug string) (*threaddump.Dump, er
 	}
 	dump := &dumps[0]
 	if dump.CutAt > 0 {
-		dump.Lacks = cmp.Or(dump.Lacks, "The dump is cut off, so goroutines are missing.")
+		dump.Caveat = cmp.Or(dump.Caveat, "The dump is cut off, so goroutines are missing.")
 	}
 	return dump, nil
 }

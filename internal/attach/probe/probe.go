@@ -20,19 +20,19 @@ type Probe interface {
 type Target struct {
 	Probe
 	Name string
-	// Tidy, if not nil, makes the probe's errors fit to be shown.
-	Tidy func(error) error
+	// Sanitise, if not nil, makes the probe's errors fit to be shown.
+	Sanitise func(error) error
 }
 
 // A Sink takes what a Probe sees. It is safe for concurrent use.
 type Sink interface {
 	// Now is the time since the watch began.
 	Now() time.Duration
-	// See takes the state at its At.
-	See(watch.Snapshot)
-	// Recall takes earlier states, oldest first, whose At is their distance before now.
+	// Report takes the state at its At.
+	Report(watch.Snapshot)
+	// Backfill takes earlier states, oldest first, whose At is their distance before now.
 	// It ignores them once it has seen any state.
-	Recall([]watch.Snapshot)
+	Backfill([]watch.Snapshot)
 	Publish(*watch.Event)
 }
 

@@ -98,7 +98,7 @@ func (s *Schedule) Follow(ctx context.Context, sink Sink, process Dumper) error 
 				return 0, s.Postpone(err)
 			}
 			AddNotice(&snapshot, s.Notice())
-			sink.See(snapshot)
+			sink.Report(snapshot)
 		}
 		return min(s.every, s.Remaining()), nil
 	})

@@ -28,7 +28,7 @@ type Watcher struct {
 	samples   int
 	failure   error
 	past      []watch.Snapshot
-	sightings Sightings
+	sightings SampleEvents
 }
 
 // NewWatcher returns one that is stale until it is run.
@@ -50,8 +50,8 @@ func (w *Watcher) Run(ctx context.Context) {
 		if postponed, is := errors.AsType[*postponedError](err); is {
 			wait = postponed.wait
 		}
-		if w.target.Tidy != nil {
-			err = w.target.Tidy(err)
+		if w.target.Sanitise != nil {
+			err = w.target.Sanitise(err)
 		}
 		w.update(func() {
 			if !w.state.Stale {
@@ -77,8 +77,8 @@ func (w *Watcher) update(change func()) {
 	}
 }
 
-// News has a value whenever the state has changed since the last was taken.
-func (w *Watcher) News() <-chan struct{} { return w.news }
+// Changed has a value whenever the state has changed since the last was taken.
+func (w *Watcher) Changed() <-chan struct{} { return w.news }
 
 // Now implements Sink.
 func (w *Watcher) Now() time.Duration {
@@ -87,8 +87,8 @@ func (w *Watcher) Now() time.Duration {
 	return time.Since(w.began)
 }
 
-// See implements Sink.
-func (w *Watcher) See(s watch.Snapshot) {
+// Report implements Sink.
+func (w *Watcher) Report(s watch.Snapshot) {
 	w.update(func() {
 		s.Name, s.Clock, s.Stale = w.target.Name, "live", false
 		if w.samples > 0 && w.failure != nil {
@@ -97,13 +97,13 @@ func (w *Watcher) See(s watch.Snapshot) {
 		w.state, w.failure = s, nil
 		w.samples++
 		if !s.Has().Calls {
-			w.sightings.Tell(&s, w.Publish)
+			w.sightings.Publish(&s, w.Publish)
 		}
 	})
 }
 
-// Recall implements Sink. The watch then begins with the first of those states.
-func (w *Watcher) Recall(past []watch.Snapshot) {
+// Backfill implements Sink. The watch then begins with the first of those states.
+func (w *Watcher) Backfill(past []watch.Snapshot) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.samples > 0 || w.past != nil || len(past) == 0 {
@@ -113,12 +113,12 @@ func (w *Watcher) Recall(past []watch.Snapshot) {
 	w.began, w.past = time.Now().Add(-span), past
 	for i := range past {
 		past[i].At = span - past[i].At
-		w.sightings.Tell(&past[i], w.Publish)
+		w.sightings.Publish(&past[i], w.Publish)
 	}
 }
 
-// Past returns the states that were recalled.
-func (w *Watcher) Past() []watch.Snapshot {
+// History returns the states that were recalled.
+func (w *Watcher) History() []watch.Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.past

@@ -22,7 +22,7 @@ func TestAFailureLeavesTheLastStateAndIsRetriedWithBackoff(t *testing.T) {
 		var tries []float64
 		w := probe.NewWatcher(probe.Target{Name: "shop", Probe: probeFunc(func(_ context.Context, sink probe.Sink) error {
 			if tries = append(tries, sink.Now().Seconds()); len(tries) == 1 || len(tries) == 8 {
-				sink.See(watch.Snapshot{At: sink.Now(), Pools: []watch.Pool{{Name: "p"}}})
+				sink.Report(watch.Snapshot{At: sink.Now(), Pools: []watch.Pool{{Name: "p"}}})
 			}
 			return errors.New("it has gone")
 		})})

@@ -91,9 +91,9 @@ func (f *follower) explain(err error) string {
 	if refusal, refused := errors.AsType[*web.StatusError](err); refused && refusal.Reason != "" {
 		err = fmt.Errorf("%w: %s", err, refusal.Reason)
 	} else if !refused {
-		err = fmt.Errorf("its events failed: %w", f.client.Tidy(err))
+		err = fmt.Errorf("its events failed: %w", f.client.Sanitise(err))
 	}
-	return f.client.Tidy(err).Error() + "."
+	return f.client.Sanitise(err).Error() + "."
 }
 
 func (f *follower) publish(data string) error {
@@ -151,6 +151,6 @@ func (f *follower) showSnapshot(ctx context.Context) error {
 	snapshot = shifted(snapshot, time.Duration(f.offset.Load()))
 	probe.AddNotice(&snapshot, f.eventsNotice.Load().(string))
 	probe.AddNotice(&snapshot, f.settingsNotice.Load().(string))
-	f.sink.See(snapshot)
+	f.sink.Report(snapshot)
 	return nil
 }

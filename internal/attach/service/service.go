@@ -67,7 +67,7 @@ func (s *Service) Set(changes ...watch.Change) error {
 	if look := s.look.Load(); err == nil && look != nil {
 		_ = (*look)() // so that the next key acts on the result. The next poll tells of a failure.
 	}
-	return s.client.Tidy(err)
+	return s.client.Sanitise(err)
 }
 
 func (s *Service) post(changes []watch.Change) error {

@@ -91,9 +91,9 @@ func secretsOf(header http.Header) (secrets []string) {
 // Name leaves out the query, which may have a key in it.
 func (c *Client) Name() string { return c.URL.Host + strings.TrimSuffix(c.URL.Path, "/") }
 
-// Tidy returns the cause of an error, with no URL, and none of the credentials that a
+// Sanitise returns the cause of an error, with no URL, and none of the credentials that a
 // server may have echoed.
-func (c *Client) Tidy(err error) error {
+func (c *Client) Sanitise(err error) error {
 	const shortestSecret, longestText = 4, 300
 	if err == nil {
 		return nil

@@ -23,7 +23,7 @@ func TestATargetThatHangsIsGivenUp(t *testing.T) {
 			}))
 			defer server.Close()
 			client, _ := web.New(server.URL, nil)
-			if _, err := client.Text(t.Context(), client.URL, "*/*"); err == nil || client.Tidy(err).Error() != "no answer in 5s" {
+			if _, err := client.Text(t.Context(), client.URL, "*/*"); err == nil || client.Sanitise(err).Error() != "no answer in 5s" {
 				t.Error(err)
 			}
 		})

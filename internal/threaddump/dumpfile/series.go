@@ -49,10 +49,10 @@ func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Sna
 		if i > 0 {
 			gap, known := between(&dumps[i-1], &dumps[i], timed)
 			if at += gap; !sameProcess(&dumps[i-1], &dumps[i], timed) {
-				tracker.Forget()
+				tracker.Reset()
 				notices = append(notices, fmt.Sprintf("Dump %d seems to be of another process than the one before it.", i+1))
 			} else if !known {
-				tracker.Forget()
+				tracker.Reset()
 				notices = append(notices, untimedNotice)
 			}
 		}

@@ -131,7 +131,7 @@ func (r *reader) end() {
 	switch size := r.dumpEnd - r.dumpStart; {
 	case r.total == 0 && size > pprofLimit-limitSlack && size < pprofLimit+limitSlack:
 		dump.CutAt = r.last
-		dump.Lacks = "pprof ends a dump with debug=2 at 64 MB. One with debug=1 counts every goroutine."
+		dump.Caveat = "pprof ends a dump with debug=2 at 64 MB. One with debug=1 counts every goroutine."
 	case r.unfinished, dump.count < r.total:
 		dump.CutAt = r.last
 	}

@@ -114,9 +114,9 @@ func (r *jsonReader) readThreads() error {
 			r.dump.add(t.threadInfo.java())
 		default:
 			if r.dump.add(t.jdkThread.java(r.container)); t.State == "" {
-				r.dump.Lacks = "This dump has no lock data, so a thread that waits for a monitor reads as running."
+				r.dump.Caveat = "This dump has no lock data, so a thread that waits for a monitor reads as running."
 			} else if strings.Contains(t.ParkBlocker.Object, "ReentrantLock") {
-				r.dump.Lacks = "This format does not name the owner of a ReentrantLock, so a deadlock among those needs jstack to show."
+				r.dump.Caveat = "This format does not name the owner of a ReentrantLock, so a deadlock among those needs jstack to show."
 			}
 		}
 	}

@@ -158,7 +158,7 @@ func (r *textReader) beginThread(header string) {
 		r.begin()
 	}
 	if t.Name == "VirtualThread-unparker" || t.Name == "VirtualThread-unblocker" { // of JDK 21, and of 25
-		r.current().Lacks = "This JVM uses virtual threads, which only jcmd PID Thread.dump_to_file -format=json FILE lists."
+		r.current().Caveat = "This JVM uses virtual threads, which only jcmd PID Thread.dump_to_file -format=json FILE lists."
 	}
 	r.ids[t.ID], r.endless, r.last = true, strings.Contains(header[quote:], " t@"), r.number
 	r.current().Uptime = max(r.current().Uptime, age)

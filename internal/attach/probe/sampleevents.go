@@ -6,17 +6,17 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// Sightings turns a series of samples into events, from which a timeline can be drawn
+// SampleEvents turns a series of samples into events, from which a timeline can be drawn
 // whichever of the samples a screen has missed. The zero value is ready to use.
-type Sightings struct{ threads map[int64]spell }
+type SampleEvents struct{ threads map[int64]spell }
 
 type spell struct {
 	since time.Duration
 	watch.Sighting
 }
 
-// Tell publishes each pool of a sample, and each thread that has moved.
-func (t *Sightings) Tell(s *watch.Snapshot, publish func(*watch.Event)) {
+// Publish publishes each pool of a sample, and each thread that has moved.
+func (t *SampleEvents) Publish(s *watch.Snapshot, publish func(*watch.Event)) {
 	for i := range s.Pools {
 		p := &s.Pools[i]
 		publish(&watch.Event{At: s.At, Kind: watch.Sighted, Pool: p.Name, Sighting: &watch.Sighting{
