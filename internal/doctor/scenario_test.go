@@ -10,7 +10,7 @@ import (
 
 func idsFound(t *testing.T, scenario string, ignore ...findings.ID) []findings.ID {
 	t.Helper()
-	report, err := (&doctor.Doctor{Ignore: ignore}).Examine(t.Context(), []findings.ID{scenario})
+	report, err := (&doctor.Doctor{Ignore: ignore}).Examine(t.Context(), []string{scenario})
 	if err != nil {
 		t.Fatal(err)
 	}
