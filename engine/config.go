@@ -120,7 +120,7 @@ func (c Config) NamePattern(pool string) string {
 // Validate returns every broken rule as a [*ConfigError], joined, or nil.
 func (c Config) Validate() error {
 	c = c.withDefaults()
-	var rules core.Rules
+	var rules core.Validator
 	rules.Require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask, Process}, c.Kind), "kind", "%q is unknown", c.Kind)
 	rules.Require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
 		"when_full", "%q is unknown", c.WhenFull)

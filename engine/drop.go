@@ -34,7 +34,7 @@ func (p *Pool) drop(job *core.Job, cause error) {
 		return
 	}
 	job.Phase = core.Over
-	p.ledger.Dropped++
+	p.counters.Dropped++
 	job.NeverRan(watch.WorkDropped, cause.Error())
 	if job.Dropped != nil {
 		job.Dropped(cause.Error())
@@ -48,7 +48,7 @@ func (p *Pool) drop(job *core.Job, cause error) {
 // the running jobs as lost too, because its caller goes on to interrupt them.
 func (p *Pool) dropUnstarted(cause error) core.Unfinished {
 	lost := core.Unfinished{Pool: p.name()}
-	droppedBefore := p.ledger.Dropped
+	droppedBefore := p.counters.Dropped
 	for job := range p.queue.All() {
 		p.drop(job, cause)
 	}
@@ -61,7 +61,7 @@ func (p *Pool) dropUnstarted(cause error) core.Unfinished {
 			p.drop(w.job, cause)
 		}
 	}
-	lost.Dropped = int(p.ledger.Dropped - droppedBefore)
+	lost.Dropped = int(p.counters.Dropped - droppedBefore)
 	p.lost += lost.Dropped + lost.Running
 	return lost
 }

@@ -52,7 +52,7 @@ func (e *Engine) Clock() clock.Clock { return e.runtime().Clock() }
 func (e *Engine) Go(
 	ctx context.Context, name string, origin watch.Origin, task Task, done func(context.Context, error),
 ) error {
-	return e.runtime().Go(ctx, &core.Routine{Task: task, Done: done}, "", name, origin)
+	return e.runtime().Go(ctx, &core.TaskThread{Task: task, Done: done}, "", name, origin)
 }
 
 // SetLogger sets where errors go that no caller will see, such as those of
@@ -99,7 +99,7 @@ func (e *Engine) Watched(kind watch.EventKind) bool { return e.runtime().Events(
 // Publish adds an event of the program's own to the feeds, stamped with the time
 // and, if ctx is a task's, with its thread and origin.
 func (e *Engine) Publish(ctx context.Context, event *watch.Event) {
-	if task := core.ScopeOf(ctx); task != nil {
+	if task := core.TaskOf(ctx); task != nil {
 		event.Thread, event.Origin = task.Thread().Ref(), task.Origin()
 	}
 	e.runtime().Publish(event)

@@ -13,7 +13,7 @@ type executor Pool
 
 var _ core.Executor = (*executor)(nil)
 
-func (x *executor) Describe(s *core.Survey) {
+func (x *executor) Describe(s *core.SnapshotBuilder) {
 	p := (*Pool)(x)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -25,7 +25,7 @@ func (x *executor) Describe(s *core.Survey) {
 		if w.job == nil {
 			view.Workers[i].Tenant = w.ownTenant()
 		} else if w.job.Orphaned {
-			view.Workers[i].Orphaned = watch.Known(w.job.LeftAt)
+			view.Workers[i].Orphaned = watch.Known(w.job.AbandonedAt)
 		}
 		i++
 	}
@@ -44,7 +44,7 @@ func (x *executor) Rename(name string) error {
 	}
 	err := p.rt.Rename(core.Pools, p.name(), name)
 	if err == nil {
-		x.label.Store(&name)
+		x.currentName.Store(&name)
 	}
 	return err
 }
@@ -56,19 +56,19 @@ func (x *executor) OnRemoved(notify func()) {
 }
 
 func (x *executor) Cancel(call int64) bool {
-	job := (*Pool)(x).seek(call)
+	job := (*Pool)(x).markForCancel(call)
 	if job != nil {
 		job.Work.Cancel()
 	}
 	return job != nil
 }
 
-func (p *Pool) seek(call int64) *core.Job {
+func (p *Pool) markForCancel(call int64) *core.Job {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	job := p.find(call)
 	if job != nil {
-		job.Sought = true
+		job.CancelRequested = true
 	}
 	return job
 }

@@ -53,14 +53,14 @@ func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout
 	case errors.Is(err, ErrTimeout):
 		f.job.TimedOut(ctx, timeout)
 		if then == ThenLeave {
-			f.abandon(core.Parting{TimedOut: true})
+			f.abandon(core.Abandonment{TimedOut: true})
 		} else {
-			f.cancel(core.Parting{TimedOut: true, Cancel: true, Interrupt: then == ThenInterrupt})
+			f.cancel(core.Abandonment{TimedOut: true, Cancel: true, Interrupt: then == ThenInterrupt})
 		}
 		err = fmt.Errorf("%s %w after %s", f.job.Target(), err, watch.Brief(timeout))
 		f.report(watch.Timeout, err)
 	default:
-		f.abandon(core.Parting{})
+		f.abandon(core.Abandonment{})
 		f.report(watch.Failure, err)
 	}
 	return err
@@ -81,9 +81,9 @@ func (f *Future) await(ctx context.Context, timeout time.Duration, then OnTimeou
 	f.mu.Unlock()
 
 	if then == ThenInterrupt && timeout != clock.Forever {
-		f.job.Scope.Doom()
+		f.job.Context.ExpectInterrupt()
 	}
-	err := f.rt.Wait(ctx, &place.waiter, core.Wait{
+	err := f.rt.Wait(ctx, &place.waiter, core.WaitSpec{
 		State: watch.Waiting, Detail: f.job.Target(), Timeout: timeout, On: (*futureWork)(f),
 	})
 
@@ -98,10 +98,10 @@ func (f *Future) await(ctx context.Context, timeout time.Duration, then OnTimeou
 // the pool is purged. A running one is interrupted, or left to finish, and is an
 // orphan for as long as it goes on.
 func (f *Future) Cancel(interrupt bool) bool {
-	return f.cancel(core.Parting{Cancel: true, Interrupt: interrupt})
+	return f.cancel(core.Abandonment{Cancel: true, Interrupt: interrupt})
 }
 
-func (f *Future) cancel(how core.Parting) bool {
+func (f *Future) cancel(how core.Abandonment) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.done {
@@ -113,7 +113,7 @@ func (f *Future) cancel(how core.Parting) bool {
 	return true
 }
 
-func (f *Future) abandon(how core.Parting) {
+func (f *Future) abandon(how core.Abandonment) {
 	if f.pool != nil {
 		f.pool.Abandon(&f.job, how)
 	}
@@ -162,7 +162,7 @@ func (f *futureWork) end(result error) {
 // Cancel also reaches a task that runs on after an earlier, gentler cancellation.
 func (f *futureWork) Cancel() {
 	if !(*Future)(f).Cancel(true) {
-		f.job.Scope.Interrupt()
+		f.job.Context.Interrupt()
 	}
 }
 

@@ -6,14 +6,14 @@ import (
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
-func (x *executor) Abandon(job *core.Job, how core.Parting) (withdrawn bool) {
+func (x *executor) Abandon(job *core.Job, how core.Abandonment) (withdrawn bool) {
 	p := (*Pool)(x)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if how.TimedOut {
-		p.ledger.Timeouts++
+		p.counters.Timeouts++
 		if job.Phase == core.Queued {
-			p.ledger.TimeoutsInQueue++
+			p.counters.TimeoutsInQueue++
 		}
 	}
 	switch {
@@ -24,22 +24,22 @@ func (x *executor) Abandon(job *core.Job, how core.Parting) (withdrawn bool) {
 		}
 	case job.Phase == core.Running:
 		if how.Interrupt {
-			job.Scope.Interrupt()
+			job.Context.Interrupt()
 		}
-		p.leave(job)
+		p.markAbandoned(job)
 	case how.Cancel:
 		p.withdraw(job, how)
 		return true
 	default:
-		job.Left = true
+		job.Abandoned = true
 	}
 	return false
 }
 
-func (p *Pool) withdraw(job *core.Job, how core.Parting) {
+func (p *Pool) withdraw(job *core.Job, how core.Abandonment) {
 	was := job.Phase
 	job.Phase = core.Over
-	p.ledger.Cancelled++
+	p.counters.Cancelled++
 	if was == core.Stalled {
 		p.stalled.Remove(&job.Link)
 		job.Room.Grant()
@@ -51,14 +51,14 @@ func (p *Pool) withdraw(job *core.Job, how core.Parting) {
 	}
 }
 
-// leave notes that nobody waits for a running job any more. Work that an
+// markAbandoned notes that nobody waits for a running job any more. Work that an
 // interrupt ends on the spot is no orphan, so the mark waits for the threads
 // that are awake to have had their turn.
-func (p *Pool) leave(job *core.Job) {
-	if job.Left {
+func (p *Pool) markAbandoned(job *core.Job) {
+	if job.Abandoned {
 		return
 	}
-	job.Left, job.LeftAt = true, p.rt.Clock().Now()
+	job.Abandoned, job.AbandonedAt = true, p.rt.Clock().Now()
 	p.rt.Clock().After(&scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -69,9 +69,9 @@ func (p *Pool) leave(job *core.Job) {
 }
 
 func (p *Pool) markOrphan(job *core.Job) {
-	job.Orphaned, p.ledger.LastOrphan = true, job.Worker.Doing()
-	p.ledger.BeginOrphan(job.LeftAt)
+	job.Orphaned, p.counters.LastOrphan = true, job.Worker.CurrentWait()
+	p.counters.BeginOrphan(job.AbandonedAt)
 	if job.Watched(watch.Orphaned) {
-		job.Publish(&watch.Event{Kind: watch.Orphaned, Worker: job.Worker.Ref(), Took: p.rt.Clock().Now() - job.LeftAt})
+		job.Publish(&watch.Event{Kind: watch.Orphaned, Worker: job.Worker.Ref(), Took: p.rt.Clock().Now() - job.AbandonedAt})
 	}
 }

@@ -10,88 +10,88 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
-// An errand is what is left for the caller to do once the pool's lock is released.
-type errand struct {
-	// wake has been given the job. Waking it under the lock would hold up every other call.
-	wake               *worker
-	runIt, waitForRoom bool
+// An followUp is what is left for the caller to do once the pool's lock is released.
+type followUp struct {
+	// toWake has been given the job. Waking it under the lock would hold up every other call.
+	toWake                   *worker
+	runOnCaller, waitForRoom bool
 }
 
 func (x *executor) Admit(ctx context.Context, job *core.Job) error {
 	p := (*Pool)(x)
 	next, err := p.offer(job)
 	switch {
-	case next.runIt:
+	case next.runOnCaller:
 		p.runOnCaller(ctx, job)
 	case next.waitForRoom:
 		return p.waitForRoom(ctx, job)
 	default:
-		next.wake.sendOrders()
+		next.toWake.wake()
 	}
 	return err
 }
 
-func (x *executor) Offer(job *core.Job, veto error) error {
+func (x *executor) Offer(job *core.Job, refusal error) error {
 	p := (*Pool)(x)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	job.MoveTo(p.name())
-	p.ledger.Submitted++
+	p.counters.Submitted++
 	now := p.rt.Clock().Now()
 	switch d := p.decide(); {
-	case veto != nil:
+	case refusal != nil:
 	case p.rt.Closed():
-		veto = clock.ErrHalted
+		refusal = clock.ErrHalted
 	case d.hasRoom():
-		var taker *worker
-		taker, veto = p.place(job, d, now)
-		taker.sendOrders()
+		var assignee *worker
+		assignee, refusal = p.place(job, d, now)
+		assignee.wake()
 	case d.verdict == full:
-		p.noteStrain(job, now)
-		p.ledger.Overflowed()
+		p.noteSaturation(job, now)
+		p.counters.Overflowed()
 		fallthrough
 	default:
-		veto = &rejection{d}
+		refusal = &rejection{d}
 	}
-	if veto != nil {
-		p.ledger.Rejected++
+	if refusal != nil {
+		p.counters.Rejected++
 	}
-	return veto
+	return refusal
 }
 
-func (p *Pool) offer(job *core.Job) (errand, error) {
+func (p *Pool) offer(job *core.Job) (followUp, error) {
 	p.mu.Lock()
 	defer p.unlockAndTellDropped()
-	p.ledger.Submitted++
+	p.counters.Submitted++
 	switch {
 	case job.Phase == core.Over: // its command timed out on the way here
-		return errand{}, nil
+		return followUp{}, nil
 	case p.rt.Closed():
-		return errand{}, p.refuse(job, clock.ErrHalted)
+		return followUp{}, p.refuse(job, clock.ErrHalted)
 	}
 	d := p.decide()
 	for d.verdict == full && p.config.WhenFull == DiscardOldest && p.queue.Len() > 0 {
-		p.ledger.Overflowed()
+		p.counters.Overflowed()
 		p.drop(p.queue.Front(), errEvicted)
 		d = p.decide()
 	}
 	if d.hasRoom() {
-		taker, err := p.placeOrRefuse(job, d, job.At)
-		return errand{wake: taker}, err
+		assignee, err := p.placeOrRefuse(job, d, job.At)
+		return followUp{toWake: assignee}, err
 	}
 	return p.overflow(job, d)
 }
 
-func (p *Pool) placeOrRefuse(job *core.Job, d decision, now time.Duration) (taker *worker, err error) {
-	if taker, err = p.place(job, d, now); err != nil {
+func (p *Pool) placeOrRefuse(job *core.Job, d decision, now time.Duration) (assignee *worker, err error) {
+	if assignee, err = p.place(job, d, now); err != nil {
 		return nil, p.refuse(job, err)
 	}
-	return taker, nil
+	return assignee, nil
 }
 
 // place carries out a decision that has room, and returns the worker that must be sent
 // its orders, if any. It fails only on the engine's own limits.
-func (p *Pool) place(job *core.Job, d decision, now time.Duration) (taker *worker, err error) {
+func (p *Pool) place(job *core.Job, d decision, now time.Duration) (assignee *worker, err error) {
 	switch d.verdict {
 	case enqueue:
 		if p.queue.Len() >= limits.Queued.Max {
@@ -100,36 +100,36 @@ func (p *Pool) place(job *core.Job, d decision, now time.Duration) (taker *worke
 		job.Decided(watch.Queued, d.why)
 		job.Phase = core.Queued
 		p.queue.Push(&job.Link, job)
-		p.noteStrain(job, now)
+		p.noteSaturation(job, now)
 		return nil, nil
 	case handToIdle:
-		taker = p.nextIdle()
-		p.stopIdling(taker)
+		assignee = p.nextIdle()
+		p.stopIdling(assignee)
 	default:
-		if taker, err = p.hire(p.config.Spawn, job.Tenant); err != nil {
+		if assignee, err = p.startWorker(p.config.Spawn, job.Tenant); err != nil {
 			return nil, err
 		}
 	}
 	job.Decided(watch.Admitted, d.why)
-	p.ledger.Served(&job.Call)
-	if d.verdict != handToIdle && taker.spawn > 0 {
-		taker.job, job.Phase = job, core.Assigned
+	p.counters.NoteServed(&job.Call)
+	if d.verdict != handToIdle && assignee.spawn > 0 {
+		assignee.job, job.Phase = job, core.Assigned
 		return nil, nil
 	}
-	p.begin(taker, job, now)
-	return taker, nil
+	p.begin(assignee, job, now)
+	return assignee, nil
 }
 
-func (p *Pool) noteStrain(job *core.Job, now time.Duration) {
-	p.ledger.Strained(&job.Call, now, p.queue.Len())
+func (p *Pool) noteSaturation(job *core.Job, now time.Duration) {
+	p.counters.NoteSaturated(&job.Call, now, p.queue.Len())
 }
 
 // overflow applies the pool's policy to a job that it has no room for. A shut-down pool
 // rejects the job, except that the JDK lets its policy drop the job in silence.
-func (p *Pool) overflow(job *core.Job, d decision) (errand, error) {
+func (p *Pool) overflow(job *core.Job, d decision) (followUp, error) {
 	if d.verdict != closed {
-		p.noteStrain(job, job.At)
-		p.ledger.Overflowed()
+		p.noteSaturation(job, job.At)
+		p.counters.Overflowed()
 	}
 	policy := p.config.WhenFull
 	if d.verdict == closed && (policy == Block || !p.rt.ModelsJava()) {
@@ -137,26 +137,26 @@ func (p *Pool) overflow(job *core.Job, d decision) (errand, error) {
 	}
 	switch {
 	case policy == Abort, d.verdict == overThreshold:
-		return errand{}, p.refuse(job, &rejection{d})
+		return followUp{}, p.refuse(job, &rejection{d})
 	case policy == Block:
 		job.Decided(watch.Stalled, func() string { return "waiting for room, " + d.why() })
 		job.Phase, job.Room = core.Stalled, &core.Waiter{}
 		p.stalled.Push(&job.Link, job)
-		return errand{waitForRoom: true}, nil
+		return followUp{waitForRoom: true}, nil
 	case policy == CallerRuns && d.verdict == full:
 		job.Decided(watch.Admitted, func() string { return "run by its caller, " + d.why() })
 		job.Phase = core.Running
 		p.onCallers.Push(&job.Link, job)
-		return errand{runIt: true}, nil
+		return followUp{runOnCaller: true}, nil
 	default:
 		p.drop(job, &discard{d})
-		return errand{}, nil
+		return followUp{}, nil
 	}
 }
 
 func (p *Pool) refuse(job *core.Job, why error) error {
 	job.Phase = core.Over
-	p.ledger.Rejected++
+	p.counters.Rejected++
 	job.Decided(watch.Refused, why.Error)
 	return why
 }
@@ -176,7 +176,7 @@ func (p *Pool) runOnCaller(ctx context.Context, job *core.Job) {
 		p.mu.Lock()
 		p.onCallers.Remove(&job.Link)
 		job.Phase = core.Over
-		p.ledger.Complete(err)
+		p.counters.Complete(err)
 		p.checkTermination()
 		p.mu.Unlock()
 		job.Work.Deliver()
@@ -185,7 +185,7 @@ func (p *Pool) runOnCaller(ctx context.Context, job *core.Job) {
 }
 
 func (p *Pool) waitForRoom(ctx context.Context, job *core.Job) error {
-	wait := core.Wait{State: watch.Waiting, Detail: "room in " + p.name(), Timeout: clock.Forever}
+	wait := core.WaitSpec{State: watch.Waiting, Detail: "room in " + p.name(), Timeout: clock.Forever}
 	if !job.Timed {
 		wait.On = (*anyWorker)(p)
 	}
@@ -195,7 +195,7 @@ func (p *Pool) waitForRoom(ctx context.Context, job *core.Job) error {
 	defer p.mu.Unlock()
 	if p.stalled.Remove(&job.Link) {
 		job.Phase = core.Over
-		p.ledger.Cancelled++
+		p.counters.Cancelled++
 		return err
 	}
 	return job.Refusal
@@ -212,9 +212,9 @@ func (p *Pool) admitStalled() {
 		job := p.stalled.Front()
 		p.stalled.Remove(&job.Link)
 		if d.hasRoom() {
-			var taker *worker
-			taker, job.Refusal = p.placeOrRefuse(job, d, p.rt.Clock().Now())
-			taker.sendOrders()
+			var assignee *worker
+			assignee, job.Refusal = p.placeOrRefuse(job, d, p.rt.Clock().Now())
+			assignee.wake()
 		} else {
 			job.Refusal = p.refuse(job, &rejection{d})
 		}

@@ -15,8 +15,8 @@ var errNoName = errors.New("a pool needs a name")
 //
 // A nil Pool, which [Engine.Pool] returns for an unknown name, answers with [ErrNoPool].
 type Pool struct {
-	rt    *core.Runtime
-	label atomic.Pointer[string] // only a process pool's ever changes
+	rt          *core.Runtime
+	currentName atomic.Pointer[string] // only a process pool's ever changes
 
 	_      core.CacheLine
 	mu     sync.Mutex
@@ -26,9 +26,9 @@ type Pool struct {
 	queue, stalled core.List[*core.Job]
 	workers        core.List[*worker]
 	idle           core.List[*worker] // longest idle first
-	lastNumber     core.Number
+	lastNumber     core.WorkerNumber
 	shutDown       bool
-	ledger         core.Ledger
+	counters       core.Counters
 	onCallers      core.List[*core.Job]    // run by their callers, under CallerRuns
 	awaiting       core.List[*core.Waiter] // for the last worker to end
 	dropped        []droppedJob            // whose callers have yet to be told
@@ -46,7 +46,7 @@ func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
 	}
 	config = config.inForce(e.runtime().ModelsJava())
 	p := &Pool{rt: e.runtime(), config: &config}
-	p.label.Store(&name)
+	p.currentName.Store(&name)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err := p.rt.Add(core.Pools, name, (*executor)(p)); err != nil {
@@ -60,7 +60,7 @@ func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
 	return p, nil
 }
 
-func (p *Pool) name() string { return *p.label.Load() }
+func (p *Pool) name() string { return *p.currentName.Load() }
 
 // Configure changes the pool's settings, except for its kind, at once.
 //
@@ -132,7 +132,7 @@ func (p *Pool) Stats() watch.Pool {
 
 func (p *Pool) stats() watch.Pool {
 	c := p.config
-	view := p.ledger.Describe(p.rt.Clock().Now())
+	view := p.counters.Describe(p.rt.Clock().Now())
 	view.Name, view.Kind, view.Status = p.name(), string(c.Kind), core.Status(p.shutDown, p.threadsInUse())
 	view.Core, view.Max, view.Ceiling = watch.Known(c.Core), watch.Known(c.Max), watch.Known(ceiling(c))
 	view.QueueLimit = watch.Known(min(c.Queue, c.Threshold))
@@ -144,7 +144,7 @@ func (p *Pool) stats() watch.Pool {
 
 func (p *Pool) decide() decision {
 	return admit(p.config, occupancy{
-		workers: p.workers.Len(), idle: p.idle.Len(), orphans: p.ledger.Orphans(),
+		workers: p.workers.Len(), idle: p.idle.Len(), orphans: p.counters.Orphans(),
 		queued: p.queue.Len(), shutDown: p.shutDown,
 	})
 }

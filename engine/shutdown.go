@@ -63,7 +63,7 @@ func (p *Pool) close(interrupt bool) (timeout time.Duration, lostSoFar int) {
 	if interrupt || springsDefault {
 		lost = p.dropUnstarted(errShutDownNow)
 		for job := range p.runningJobs() {
-			job.Scope.Interrupt()
+			job.Context.Interrupt()
 		}
 	}
 	p.admitStalled()
@@ -101,7 +101,7 @@ func (p *Pool) awaitTermination(ctx context.Context, timeout time.Duration) erro
 }
 
 func (p *Pool) runsTaskOf(ctx context.Context) bool {
-	task := core.ScopeOf(ctx)
+	task := core.TaskOf(ctx)
 	onCaller, _ := ctx.Value(onCallerKey{p}).(int64)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -111,7 +111,7 @@ func (p *Pool) runsTaskOf(ctx context.Context) bool {
 		}
 	}
 	for job := range p.runningJobs() {
-		if job.Scope == task {
+		if job.Context == task {
 			return true
 		}
 	}
@@ -127,14 +127,14 @@ func (p *Pool) awaitLastWorker(ctx context.Context, timeout time.Duration) error
 	p.checkTermination()
 	p.mu.Unlock()
 
-	err := p.rt.Wait(ctx, &waiter, core.Wait{State: watch.Waiting, Detail: p.name() + " to terminate", Timeout: timeout})
+	err := p.rt.Wait(ctx, &waiter, core.WaitSpec{State: watch.Waiting, Detail: p.name() + " to terminate", Timeout: timeout})
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.awaiting.Remove(&link)
 	if err != nil {
 		for job := range p.runningJobs() {
-			p.leave(job)
+			p.markAbandoned(job)
 		}
 	}
 	return err

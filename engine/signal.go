@@ -32,7 +32,7 @@ type Activity struct {
 
 // Await waits until s is raised, the timeout passes ([ErrTimeout]) or ctx is done.
 func (e *Engine) Await(ctx context.Context, s *Signal, timeout time.Duration, a Activity) error {
-	return e.runtime().Wait(ctx, &s.waiter, core.Wait{
+	return e.runtime().Wait(ctx, &s.waiter, core.WaitSpec{
 		State: a.State, Detail: a.Detail, Timeout: timeout, Block: a.Block, Abort: a.Abort, Outside: a.Outside,
 	})
 }

@@ -36,8 +36,8 @@ func (p *Pool) Execute(ctx context.Context, task Task) error {
 	if p == nil {
 		return ErrNoPool
 	}
-	f := newForgotten(p, task)
-	defer f.letGo()
+	f := newDetachedTask(p, task)
+	defer f.release()
 	err := p.call(ctx, &f.job, f)
 	if err == nil {
 		f.job.Returned(watch.Success, nil)

@@ -47,9 +47,9 @@ func (p *Pool) bindTenant(w *worker, job *core.Job) {
 	if p.config.Tenant == CallersTenant {
 		return
 	}
-	job.Scope.Tenant = w.ownTenant()
-	if job.Scope.Tenant != "" && job.Scope.Tenant != job.Tenant {
-		p.ledger.WrongTenant++
+	job.Context.Tenant = w.ownTenant()
+	if job.Context.Tenant != "" && job.Context.Tenant != job.Tenant {
+		p.counters.WrongTenant++
 	}
 }
 

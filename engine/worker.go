@@ -20,8 +20,8 @@ type worker struct {
 	spawn  time.Duration
 	// inherited is the tenant of whoever caused it to start.
 	inherited string
-	// orders is granted when job is set, or when the worker is to end, with no job.
-	orders core.Waiter
+	// wakeUp is granted when job is set, or when the worker is to end, with no job.
+	wakeUp core.Waiter
 
 	job              *core.Job
 	member, idleLink core.Link[*worker]
@@ -31,29 +31,29 @@ type worker struct {
 
 func (w *worker) run() {
 	defer w.thread.Exit()
-	if w.spawn > 0 && !w.boot() {
+	if w.spawn > 0 && !w.startUp() {
 		return
 	}
-	for job := w.awaitOrders(); job != nil; {
+	for job := w.awaitJob(); job != nil; {
 		if job = w.work(job); job == nil {
-			job = w.awaitOrders()
+			job = w.awaitJob()
 		}
 	}
 }
 
-// awaitOrders returns the worker's next job, or nil if it is to end.
-func (w *worker) awaitOrders() *core.Job {
-	if w.pool.rt.Wait(context.Background(), &w.orders, core.Wait{State: watch.Idle, Timeout: clock.Forever}) != nil {
+// awaitJob returns the worker's next job, or nil if it is to end.
+func (w *worker) awaitJob() *core.Job {
+	if w.pool.rt.Wait(context.Background(), &w.wakeUp, core.WaitSpec{State: watch.Idle, Timeout: clock.Forever}) != nil {
 		return nil
 	}
-	w.orders.Reset()
+	w.wakeUp.Reset()
 	return w.job
 }
 
-// sendOrders ends that wait. It does nothing for a nil worker.
-func (w *worker) sendOrders() {
+// wake ends that wait. It does nothing for a nil worker.
+func (w *worker) wake() {
 	if w != nil {
-		w.orders.Grant()
+		w.wakeUp.Grant()
 	}
 }
 
@@ -65,21 +65,21 @@ func (w *worker) work(job *core.Job) (next *core.Job) {
 	died, returned, err := true, false, errGoexit
 	defer func() {
 		if !returned {
-			job.Ended(job.Scope, w.thread.Ref(), err)
-			job.Work.Settle(job.Scope, err)
+			job.Ended(job.Context, w.thread.Ref(), err)
+			job.Work.Settle(job.Context, err)
 		}
 		next = w.pool.release(w, err, died)
 		job.Work.Deliver()
 	}()
-	died, err = perform(job.Scope, job, &w.thread)
+	died, err = perform(job.Context, job, &w.thread)
 	returned = true
 	return nil
 }
 
-// boot pays the cost of starting, and reports false if the engine closed meanwhile.
-func (w *worker) boot() bool {
+// startUp pays the cost of starting, and reports false if the engine closed meanwhile.
+func (w *worker) startUp() bool {
 	p := w.pool
-	var starting core.Scope
+	var starting core.TaskContext
 	starting.Inherit(context.Background(), watch.Origin{})
 	w.thread.Take(&starting, p.rt.Clock().Now())
 	if p.rt.Pause(context.WithoutCancel(&starting), w.spawn, watch.Running, "starting") != nil {
@@ -89,9 +89,9 @@ func (w *worker) boot() bool {
 	defer p.mu.Unlock()
 	if job := w.job; job != nil && job.Phase == core.Assigned {
 		p.begin(w, job, p.rt.Clock().Now())
-		w.sendOrders()
+		w.wake()
 	} else {
-		p.sendToWork(w)
+		p.dispatch(w)
 		p.admitStalled()
 	}
 	return true

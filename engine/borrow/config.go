@@ -25,7 +25,7 @@ func Defaults() Config { return Config{Max: 8, MaxWait: clock.Forever} }
 
 // Validate returns every broken rule as an *engine.ConfigError, joined, or nil.
 func (c Config) Validate() error {
-	var rules core.Rules
+	var rules core.Validator
 	rules.Require(c.Max >= 1, "max", "must be at least 1")
 	rules.Require(c.MaxWait >= 0, "max_wait", "must not be negative")
 	rules.Require(c.Spawn >= 0, "spawn", "must not be negative")

@@ -64,46 +64,46 @@ func (p *Pool) use(ctx context.Context, l *loan, task engine.Task) error {
 }
 
 func (p *Pool) acquire(ctx context.Context, l *loan) error {
-	patience, queued := p.ask(l)
+	maxWait, queued := p.tryAcquire(l)
 	if !queued {
 		return l.refusal
 	}
-	err := p.rt.Wait(ctx, &l.served, core.Wait{State: watch.Waiting, Detail: p.name, Timeout: patience, On: (*part)(p)})
+	err := p.rt.Wait(ctx, &l.served, core.WaitSpec{State: watch.Waiting, Detail: p.name, Timeout: maxWait, On: (*part)(p)})
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
 	case l.slot != nil || l.refusal != nil: // even if the wait had just ended otherwise
 	case errors.Is(err, engine.ErrTimeout):
-		p.ledger.Overflowed()
-		p.reject(l, core.Rejection(fmt.Sprintf("rejected after %s: pool exhausted, %s", watch.Brief(patience), p.inUse())))
+		p.counters.Overflowed()
+		p.reject(l, core.Rejection(fmt.Sprintf("rejected after %s: pool exhausted, %s", watch.Brief(maxWait), p.inUse())))
 	default:
-		p.ledger.Cancelled++
-		p.dismiss(l, err)
+		p.counters.Cancelled++
+		p.endWait(l, err)
 	}
 	return l.refusal
 }
 
-func (p *Pool) ask(l *loan) (patience time.Duration, queued bool) {
+func (p *Pool) tryAcquire(l *loan) (maxWait time.Duration, queued bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ledger.Submitted++
+	p.counters.Submitted++
 	switch {
 	case p.shutDown:
 		p.reject(l, errShutDown)
 	case p.hasRoom():
 		p.lend(l)
-		p.ledger.Served(&l.Call)
+		p.counters.NoteServed(&l.Call)
 	case p.config.MaxWait == 0:
-		p.ledger.Strained(&l.Call, l.At, 0)
-		p.ledger.Overflowed()
+		p.counters.NoteSaturated(&l.Call, l.At, 0)
+		p.counters.Overflowed()
 		p.reject(l, core.Rejection("rejected: pool exhausted, "+p.inUse()))
 	default:
 		l.Decided(watch.Stalled, func() string {
 			return fmt.Sprintf("waiting for %s at place %d, %s", p.name, p.waiting.Len()+1, p.inUse())
 		})
 		p.waiting.Push(&l.link, l)
-		p.ledger.Strained(&l.Call, l.At, p.waiting.Len())
+		p.counters.NoteSaturated(&l.Call, l.At, p.waiting.Len())
 		return p.config.MaxWait, true
 	}
 	return 0, false
@@ -130,12 +130,12 @@ func (p *Pool) lend(l *loan) {
 }
 
 func (p *Pool) reject(l *loan, why core.Rejection) {
-	p.ledger.Rejected++
+	p.counters.Rejected++
 	l.Decided(watch.Refused, why.Error)
-	p.dismiss(l, why)
+	p.endWait(l, why)
 }
 
-func (p *Pool) dismiss(l *loan, why error) {
+func (p *Pool) endWait(l *loan, why error) {
 	p.waiting.Remove(&l.link)
 	l.refusal = why
 	l.served.Grant()
@@ -144,7 +144,7 @@ func (p *Pool) dismiss(l *loan, why error) {
 func (p *Pool) release(s *slot, err error, leak bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ledger.Complete(err)
+	p.counters.Complete(err)
 	s.since, s.leaked = p.rt.Clock().Now(), leak
 	if !leak {
 		s.loan = nil

@@ -49,7 +49,7 @@ func NewLock(e *engine.Engine, name string) *Lock {
 // Do holds the lock while task runs. As with sync.Mutex and Java's synchronized, ctx does
 // not end the wait for the lock. Only the engine's Close does.
 func (l *Lock) Do(ctx context.Context, task engine.Task) error {
-	request := &lockRequest{thread: core.ScopeOf(ctx).Thread()}
+	request := &lockRequest{thread: core.TaskOf(ctx).Thread()}
 	if !l.rt.ModelsJava() {
 		request.goroutine = goroutineID()
 	}
@@ -81,7 +81,7 @@ func (l *Lock) awaitTurn(ctx context.Context, request *lockRequest) error {
 	if l.rt.Events().Wants(watch.Noted) {
 		l.rt.Publish(&watch.Event{Kind: watch.Noted, Thread: request.thread.Ref(), Text: "blocked on " + l.name})
 	}
-	wait := core.Wait{State: watch.Blocked, Detail: l.name, Timeout: clock.Forever, On: lockWait{l, request}}
+	wait := core.WaitSpec{State: watch.Blocked, Detail: l.name, Timeout: clock.Forever, On: lockWait{l, request}}
 	return l.rt.Wait(context.WithoutCancel(ctx), &request.granted, wait)
 }
 
@@ -128,7 +128,7 @@ type lockResource Lock
 
 func (l *lockResource) Cancel(int64) bool { return false }
 
-func (l *lockResource) Describe(s *core.Survey) {
+func (l *lockResource) Describe(s *core.SnapshotBuilder) {
 	if holder, held := (*Lock)(l).holder(); held {
 		s.Locks = append(s.Locks, watch.Resource{Name: l.name, Holders: []int64{holder.Ref().ID}})
 	}

@@ -9,7 +9,7 @@ import (
 // part is the face that a Pool shows to the rest of the engine.
 type part Pool
 
-func (p *part) Describe(survey *core.Survey) {
+func (p *part) Describe(builder *core.SnapshotBuilder) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	view := (*Pool)(p).stats()
@@ -21,7 +21,7 @@ func (p *part) Describe(survey *core.Survey) {
 		}
 		view.Workers = append(view.Workers, slot)
 	}
-	survey.Pools = append(survey.Pools, view)
+	builder.Pools = append(builder.Pools, view)
 }
 
 func (p *part) Cancel(call int64) bool {
@@ -29,8 +29,8 @@ func (p *part) Cancel(call int64) bool {
 	defer p.mu.Unlock()
 	for l := range p.waiting.All() {
 		if l.ID == call {
-			p.ledger.Cancelled++
-			(*Pool)(p).dismiss(l, engine.ErrCancelled)
+			p.counters.Cancelled++
+			(*Pool)(p).endWait(l, engine.ErrCancelled)
 			return true
 		}
 	}

@@ -19,11 +19,11 @@ type Pool struct {
 
 	mu         sync.Mutex
 	config     Config
-	ledger     core.Ledger
+	counters   core.Counters
 	slots      core.List[*slot]
 	free       core.List[*slot] // returned last at the back
 	waiting    core.List[*loan] // only while no slot is free and none may be made
-	lastNumber core.Number
+	lastNumber core.WorkerNumber
 	shutDown   bool
 }
 
@@ -83,7 +83,7 @@ func (p *Pool) Stats() watch.Pool {
 }
 
 func (p *Pool) stats() watch.Pool {
-	view := p.ledger.Describe(p.rt.Clock().Now())
+	view := p.counters.Describe(p.rt.Clock().Now())
 	view.Name, view.Kind, view.Status = p.name, watch.BorrowKind, core.Status(p.shutDown, p.slots.Len())
 	view.Max, view.Ceiling = watch.Known(p.config.Max), watch.Known(p.config.Max)
 	view.Size, view.Active = watch.Known(p.slots.Len()), watch.Known(p.slots.Len()-p.free.Len())
@@ -118,6 +118,6 @@ func (p *Pool) newSlot() *slot {
 	p.lastNumber = p.lastNumber.Next()
 	s := &slot{ref: p.rt.NewRef(p.lastNumber.Name(cmp.Or(p.config.SlotName, p.name+"-{n}")))}
 	p.slots.Push(&s.member, s)
-	p.ledger.PeakSize = max(p.ledger.PeakSize, p.slots.Len())
+	p.counters.PeakSize = max(p.counters.PeakSize, p.slots.Len())
 	return s
 }

@@ -17,9 +17,9 @@ type breaker struct {
 
 // check opens the breaker if the last snapshot is bad, and returns that snapshot.
 // Only a call does this, so with no traffic a breaker stays closed.
-func (b *breaker) check(c *BreakerConfig, now time.Duration) (seen tally, opened bool) {
+func (b *breaker) check(c *BreakerConfig, now time.Duration) (seen callCounts, opened bool) {
 	if b.open || c.Mode == ForcedOpen || c.Mode == Disabled {
-		return tally{}, false
+		return callCounts{}, false
 	}
 	seen = b.health.snapshot(c, now)
 	if seen.calls >= c.Volume && float64(seen.errorPercent()) >= c.ErrorPercent {

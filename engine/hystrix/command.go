@@ -74,7 +74,7 @@ func (c *Command) open() (s *settings, allowed bool) {
 	s, now := c.settings, c.rt.Clock().Now()
 	if seen, opened := c.breaker.check(&s.Breaker, now); opened {
 		c.opened++
-		c.announce(watch.Failure, fmt.Sprintf("opened: %d%% of the last %d calls failed", seen.errorPercent(), seen.calls))
+		c.publishBreakerChange(watch.Failure, fmt.Sprintf("opened: %d%% of the last %d calls failed", seen.errorPercent(), seen.calls))
 	}
 	return s, c.breaker.allow(&s.Breaker, now)
 }
@@ -96,11 +96,11 @@ func (c *Command) record(outcome watch.Outcome) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.breaker.record(&c.settings.Breaker, c.rt.Clock().Now(), outcome) {
-		c.announce(watch.Success, "closed: a call succeeded")
+		c.publishBreakerChange(watch.Success, "closed: a call succeeded")
 	}
 }
 
-func (c *Command) announce(outcome watch.Outcome, news string) {
+func (c *Command) publishBreakerChange(outcome watch.Outcome, news string) {
 	c.rt.Publish(&watch.Event{Kind: watch.BreakerChanged, Target: c.name, Outcome: outcome, Text: "breaker of " + c.name + " " + news})
 }
 

@@ -59,7 +59,7 @@ func Defaults() Config {
 
 // Validate returns every broken rule as an *engine.ConfigError, joined, or nil.
 func (c Config) Validate() error {
-	var rules core.Rules
+	var rules core.Validator
 	b := c.Breaker
 	rules.Require(c.Permits >= 0, "permits", "must not be negative")
 	rules.Require(c.Timeout >= 0, "timeout", "must not be negative")

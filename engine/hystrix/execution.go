@@ -18,7 +18,7 @@ import (
 type execution struct {
 	*settings
 	command     *Command
-	code        code
+	userCode    userCode
 	hasFallback bool
 	holdsPermit bool
 	job         core.Job
@@ -83,9 +83,9 @@ func (x *execution) runOnCaller(ctx context.Context) {
 }
 
 func (x *execution) awaitAnswer(ctx context.Context) (watch.Outcome, error) {
-	wait := core.Wait{State: watch.Waiting, Detail: x.command.name, Timeout: clock.Forever, On: x}
+	wait := core.WaitSpec{State: watch.Waiting, Detail: x.command.name, Timeout: clock.Forever, On: x}
 	if err := x.command.rt.Wait(ctx, &x.answered, wait); err != nil {
-		x.abandon(core.Parting{})
+		x.abandon(core.Abandonment{})
 		return watch.Failure, err
 	}
 	if x.dropped != nil {
@@ -95,7 +95,7 @@ func (x *execution) awaitAnswer(ctx context.Context) (watch.Outcome, error) {
 	return x.outcome, x.err
 }
 
-func (x *execution) abandon(how core.Parting) {
+func (x *execution) abandon(how core.Abandonment) {
 	if x.pool != nil {
 		x.pool.Abandon(&x.job, how)
 	}
@@ -138,7 +138,7 @@ func (x *execution) fallBack(ctx context.Context, problem error) error {
 		return problem
 	}
 	defer x.command.returnFallbackPermit()
-	err := x.job.Fallback(ctx, func(ctx context.Context) error { return x.code.runFallback(ctx, problem) })
+	err := x.job.Fallback(ctx, func(ctx context.Context) error { return x.userCode.runFallback(ctx, problem) })
 	if err != nil {
 		// Only the original problem is wrapped: it is what callers tell apart.
 		return fmt.Errorf("%w; fallback failed: %s", problem, err.Error())
@@ -151,7 +151,7 @@ func (x *execution) giveUp(err error) bool {
 	if !x.win(nil) {
 		return false
 	}
-	x.abandon(core.Parting{Cancel: true, Unqueue: true, Interrupt: true})
+	x.abandon(core.Abandonment{Cancel: true, Unqueue: true, Interrupt: true})
 	x.outcome, x.err = watch.Failure, err
 	x.command.returnPermit(x)
 	x.answered.Grant()
@@ -159,12 +159,12 @@ func (x *execution) giveUp(err error) bool {
 }
 
 // Run implements core.Work.
-func (x *execution) Run(ctx context.Context) error { return x.code.runWork(ctx) }
+func (x *execution) Run(ctx context.Context) error { return x.userCode.runWork(ctx) }
 
 // Settle implements core.Work. A result that comes late is thrown away.
 func (x *execution) Settle(ctx context.Context, err error) {
 	x.job.LogPanic(ctx, err)
-	x.workWon = x.win(core.ScopeOf(ctx).Thread())
+	x.workWon = x.win(core.TaskOf(ctx).Thread())
 	if !x.workWon {
 		return
 	}
@@ -196,7 +196,7 @@ func (x *execution) Drop(cause error) {
 // Cancel implements core.Work.
 func (x *execution) Cancel() {
 	if !x.giveUp(engine.ErrCancelled) {
-		x.job.Scope.Interrupt()
+		x.job.Context.Interrupt()
 	}
 }
 

@@ -12,19 +12,19 @@ import (
 type health struct {
 	epoch   time.Duration // when the ticks began
 	filling bucket
-	past    []bucket // in the window, oldest first, none empty
-	seen    tally    // their sum
+	past    []bucket   // in the window, oldest first, none empty
+	seen    callCounts // their sum
 }
 
 type bucket struct {
-	tally
+	callCounts
 	end time.Duration
 }
 
-type tally struct{ calls, errors int }
+type callCounts struct{ calls, errors int }
 
 // errorPercent is truncated, with Hystrix's own rounding errors.
-func (t tally) errorPercent() int {
+func (t callCounts) errorPercent() int {
 	if t.calls == 0 {
 		return 0
 	}
@@ -40,7 +40,7 @@ func (h *health) count(c *BreakerConfig, now time.Duration, failed bool) {
 }
 
 // snapshot returns the counts as of the last tick.
-func (h *health) snapshot(c *BreakerConfig, now time.Duration) tally {
+func (h *health) snapshot(c *BreakerConfig, now time.Duration) callCounts {
 	h.roll(c, now)
 	return h.seen
 }
@@ -51,12 +51,12 @@ func (h *health) roll(c *BreakerConfig, now time.Duration) {
 	}
 	if done := h.filling; done.calls > 0 {
 		h.past = append(h.past, done)
-		h.seen = tally{h.seen.calls + done.calls, h.seen.errors + done.errors}
+		h.seen = callCounts{h.seen.calls + done.calls, h.seen.errors + done.errors}
 	}
 	lastTick := h.epoch + (now - h.epoch).Truncate(c.Snapshot)
 	h.filling = bucket{end: scheduler.Later(lastTick, c.Snapshot)}
 	for len(h.past) > 0 && h.past[0].end <= lastTick-c.Window.Truncate(c.Snapshot) {
-		h.seen = tally{h.seen.calls - h.past[0].calls, h.seen.errors - h.past[0].errors}
+		h.seen = callCounts{h.seen.calls - h.past[0].calls, h.seen.errors - h.past[0].errors}
 		h.past = h.past[1:]
 	}
 }

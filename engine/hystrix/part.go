@@ -8,7 +8,7 @@ import (
 // part is the face that a Command shows to the rest of the engine.
 type part Command
 
-func (c *part) Describe(s *core.Survey) {
+func (c *part) Describe(s *core.SnapshotBuilder) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	view := watch.Command{

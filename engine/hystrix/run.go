@@ -19,20 +19,20 @@ func Run[T any](
 	fallback func(ctx context.Context, problem error) (T, error),
 ) (T, error) {
 	call := &typedCall[T]{work: work, fallback: fallback}
-	call.command, call.code, call.hasFallback = c, call, fallback != nil
+	call.command, call.userCode, call.hasFallback = c, call, fallback != nil
 	switch fellBack, err := call.execute(ctx); {
 	case err != nil:
 		var none T
 		return none, err
 	case fellBack:
-		return call.substitute, nil
+		return call.fallbackResult, nil
 	default:
 		return call.result, nil
 	}
 }
 
-// code is the caller's two functions, with their type of result hidden.
-type code interface {
+// userCode is the caller's two functions, with their type of result hidden.
+type userCode interface {
 	runWork(ctx context.Context) error
 	runFallback(ctx context.Context, problem error) error
 }
@@ -42,7 +42,7 @@ type typedCall[T any] struct {
 	work     func(context.Context) (T, error)
 	fallback func(context.Context, error) (T, error)
 	// Two places, because an orphan writes its result after the fallback has.
-	result, substitute T
+	result, fallbackResult T
 }
 
 func (c *typedCall[T]) runWork(ctx context.Context) (err error) {
@@ -51,6 +51,6 @@ func (c *typedCall[T]) runWork(ctx context.Context) (err error) {
 }
 
 func (c *typedCall[T]) runFallback(ctx context.Context, problem error) (err error) {
-	c.substitute, err = c.fallback(ctx, problem)
+	c.fallbackResult, err = c.fallback(ctx, problem)
 	return err
 }

@@ -41,7 +41,7 @@ func (x *execution) startTimer() {
 	}
 	x.job.Timed = true
 	if x.Interrupt {
-		x.job.Scope.Doom()
+		x.job.Context.ExpectInterrupt()
 	}
 	x.deadline.Alarm = x
 	x.command.rt.Clock().After(&x.deadline, x.Timeout)
@@ -50,40 +50,40 @@ func (x *execution) startTimer() {
 // Ring is the deadline. The call is not lost yet: it takes a free timer thread
 // to notice, and until then the work can still win.
 func (x *execution) Ring() {
-	e, tenant := &expiry{call: x}, ""
+	e, tenant := &timeoutJob{call: x}, ""
 	// What carries a tenant to Hystrix's workers also carries it to its timers.
 	if x.pool == nil || x.pool.CarriesTenant() {
 		tenant = x.job.Tenant
 	}
-	e.job.PrepareChore(&x.job, tenant, e)
+	e.job.PrepareInternal(&x.job, tenant, e)
 	if err := x.command.timers.Admit(context.Background(), &e.job); err != nil {
 		x.giveUp(err)
 	}
 }
 
-// An expiry is a timer thread's job of timing one call out.
-type expiry struct {
+// An timeoutJob is a timer thread's job of timing one call out.
+type timeoutJob struct {
 	job  core.Job
 	call *execution
 	won  bool
 }
 
-func (e *expiry) Run(ctx context.Context) error {
+func (e *timeoutJob) Run(ctx context.Context) error {
 	x := e.call
-	if e.won = x.win(core.ScopeOf(ctx).Thread()); e.won {
+	if e.won = x.win(core.TaskOf(ctx).Thread()); e.won {
 		x.job.TimedOut(ctx, x.Timeout)
-		x.abandon(core.Parting{TimedOut: true, Cancel: true, Unqueue: true, Interrupt: x.Interrupt})
+		x.abandon(core.Abandonment{TimedOut: true, Cancel: true, Unqueue: true, Interrupt: x.Interrupt})
 		x.resolve(ctx, watch.Timeout, x.timedOut)
 	}
 	return nil
 }
 
-func (e *expiry) Settle(context.Context, error) {}
-func (e *expiry) Cancel()                       {}
+func (e *timeoutJob) Settle(context.Context, error) {}
+func (e *timeoutJob) Cancel()                       {}
 
-func (e *expiry) Drop(cause error) { e.call.giveUp(cause) }
+func (e *timeoutJob) Drop(cause error) { e.call.giveUp(cause) }
 
-func (e *expiry) Deliver() {
+func (e *timeoutJob) Deliver() {
 	if e.won {
 		e.call.answered.Grant()
 	}

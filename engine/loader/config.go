@@ -25,7 +25,7 @@ func Defaults() Config {
 
 // Validate returns every broken rule as an *engine.ConfigError, joined, or nil.
 func (c Config) Validate() error {
-	var rules core.Rules
+	var rules core.Validator
 	rules.Require(c.Queue >= 0, "queue", "must not be negative")
 	rules.Require(c.Wait > 0 && c.Wait != clock.Forever, "wait", "must be above 0, and have an end")
 	rules.Require(c.Tries >= 1, "tries", "must be at least 1")
@@ -33,7 +33,7 @@ func (c Config) Validate() error {
 	return rules.Err()
 }
 
-// patience is the time that all the tries take.
-func (c Config) patience() time.Duration {
+// totalWait is the time that all the tries take.
+func (c Config) totalWait() time.Duration {
 	return c.Wait * min(time.Duration(c.Tries), clock.Forever/c.Wait)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// staff starts the consumers that are lacking. The lock must be held.
-func (r *run) staff() {
+// startConsumers starts the consumers that are lacking. The lock must be held.
+func (r *run) startConsumers() {
 	for r.consumers < r.config.Consumers && r.cause == nil {
 		r.consumers, r.lastConsumer = r.consumers+1, r.lastConsumer.Next()
 		r.start(r.lastConsumer.Name("consumer-{n}"), r.consumeAll)
@@ -25,7 +25,7 @@ func (r *run) consumeAll(ctx context.Context) error {
 		case next.consume != nil:
 			err = next.consume(ctx)
 		case work != nil:
-			err = r.rt.Wait(ctx, work, core.Wait{State: watch.Idle, Timeout: clock.Forever})
+			err = r.rt.Wait(ctx, work, core.WaitSpec{State: watch.Idle, Timeout: clock.Forever})
 		default:
 			return nil
 		}

@@ -85,7 +85,7 @@ func (l *Loader) Configure(config Config) error {
 	defer l.mu.Unlock()
 	l.config = config
 	if r := l.latest; r.consumers > 0 {
-		r.staff()
+		r.startConsumers()
 		r.wakeAll()
 	}
 	return nil
@@ -114,7 +114,7 @@ type part Loader
 
 func (l *part) Cancel(int64) bool { return false }
 
-func (l *part) Describe(s *core.Survey) {
+func (l *part) Describe(s *core.SnapshotBuilder) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	view := (*Loader)(l).stats()

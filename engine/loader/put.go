@@ -27,7 +27,7 @@ func (r *run) put(ctx context.Context, e entry) error {
 		if room == nil {
 			return err
 		}
-		switch err := r.rt.Wait(ctx, room, core.Wait{State: watch.Waiting, Detail: "room in the queue", Timeout: wait}); {
+		switch err := r.rt.Wait(ctx, room, core.WaitSpec{State: watch.Waiting, Detail: "room in the queue", Timeout: wait}); {
 		case errors.Is(err, engine.ErrTimeout):
 			try++
 		case err != nil:
@@ -52,7 +52,7 @@ func (r *run) offer(ctx context.Context, e entry, try int) (room *core.Waiter, w
 		return nil, 0, fmt.Errorf("%w: the queue of %d stayed full for %d tries of %s", ErrOutOfTries, c.Queue, try-1, watch.Brief(c.Wait))
 	case try > max(p.Try, 1):
 		p.Retries++
-		r.tell(ctx, watch.Stalled, "the queue is still full: try %d of %d", try, c.Tries)
+		r.publish(ctx, watch.Stalled, "the queue is still full: try %d of %d", try, c.Tries)
 	}
 	r.room, p.Try = &core.Waiter{}, try
 	return r.room, c.Wait, nil

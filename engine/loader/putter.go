@@ -14,14 +14,14 @@ import (
 type putter struct {
 	run    *run // whose lock guards the rest
 	next   engine.Task
-	orders *core.Waiter
+	wakeUp *core.Waiter
 }
 
 func (p *putter) Execute(_ context.Context, task engine.Task) error {
 	p.run.mu.Lock()
 	defer p.run.mu.Unlock()
 	p.next = task
-	p.orders.Grant()
+	p.wakeUp.Grant()
 	return nil
 }
 
@@ -29,12 +29,12 @@ func (p *putter) Shutdown(ctx context.Context) error { return p.Execute(ctx, nil
 
 func (p *putter) serve(ctx context.Context) error {
 	for {
-		if err := p.run.rt.Wait(ctx, p.orders, core.Wait{State: watch.Idle, Timeout: clock.Forever}); err != nil {
+		if err := p.run.rt.Wait(ctx, p.wakeUp, core.WaitSpec{State: watch.Idle, Timeout: clock.Forever}); err != nil {
 			return err
 		}
 		p.run.mu.Lock()
 		task := p.next
-		p.next, p.orders = nil, &core.Waiter{}
+		p.next, p.wakeUp = nil, &core.Waiter{}
 		p.run.mu.Unlock()
 		if task == nil {
 			return nil

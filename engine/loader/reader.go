@@ -39,7 +39,7 @@ func (r *run) countRead(ctx context.Context, items int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.progress.Read += int64(items)
-	r.tell(ctx, watch.Noted, "read a page of %d items", items)
+	r.publish(ctx, watch.Noted, "read a page of %d items", items)
 }
 
 // handOver gives the executor a page once it has finished the one before, which is
@@ -70,14 +70,14 @@ func (r *run) awaitBatch(ctx context.Context) error {
 		return nil
 	}
 	r.mu.Lock()
-	patience := r.config.patience()
+	totalWait := r.config.totalWait()
 	r.mu.Unlock()
-	err := r.rt.Wait(ctx, &b.begun, core.Wait{State: watch.Waiting, Detail: "the executor", Timeout: patience})
+	err := r.rt.Wait(ctx, &b.begun, core.WaitSpec{State: watch.Waiting, Detail: "the executor", Timeout: totalWait})
 	switch {
 	case errors.Is(err, engine.ErrTimeout):
-		return fmt.Errorf("the executor did not take up a page in %s", watch.Brief(patience))
+		return fmt.Errorf("the executor did not take up a page in %s", watch.Brief(totalWait))
 	case err != nil:
 		return err
 	}
-	return r.rt.Wait(ctx, &b.ended, core.Wait{State: watch.Waiting, Detail: "the last page's puts", Timeout: clock.Forever})
+	return r.rt.Wait(ctx, &b.ended, core.WaitSpec{State: watch.Waiting, Detail: "the last page's puts", Timeout: clock.Forever})
 }

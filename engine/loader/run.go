@@ -11,7 +11,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-const grace = time.Second
+const closeTimeout = time.Second
 
 // A run is the state that its reader, its puts and its consumers share.
 type run struct {
@@ -34,37 +34,37 @@ type run struct {
 	room         *core.Waiter            // of a put that is blocked
 	idle         core.List[*core.Waiter] // of the consumers that have nothing to do
 	consumers    int
-	lastConsumer core.Number
+	lastConsumer core.WorkerNumber
 }
 
 // A stage is one of a run's own threads.
 type stage struct {
-	core.Routine
+	core.TaskThread
 	link core.Link[*stage]
 }
 
 // supervise is the caller's part.
 func (r *run) supervise(ctx context.Context) (err error) {
-	own := &putter{run: r, orders: &core.Waiter{}}
+	own := &putter{run: r, wakeUp: &core.Waiter{}}
 	if r.executor = own; r.newExecutor != nil {
 		if r.executor, err = r.newExecutor(); err != nil {
 			return fmt.Errorf("making the executor: %w", err)
 		}
 	}
-	r.tell(ctx, watch.Noted, "start loader %s", r.name)
+	r.publish(ctx, watch.Noted, "start loader %s", r.name)
 	r.mu.Lock()
 	r.start("reader", r.readAll)
 	if r.newExecutor == nil {
 		r.start("putter", own.serve)
 	}
-	r.staff()
+	r.startConsumers()
 	r.mu.Unlock()
 
-	r.fail(r.rt.Wait(ctx, &r.over, core.Wait{State: watch.Waiting, Detail: r.name, Timeout: clock.Forever}))
+	r.fail(r.rt.Wait(ctx, &r.over, core.WaitSpec{State: watch.Waiting, Detail: r.name, Timeout: clock.Forever}))
 
 	deaf := context.WithoutCancel(ctx)
 	// A reader that ignores its interrupt is left behind.
-	_ = r.rt.Wait(deaf, &r.closed, core.Wait{State: watch.Waiting, Detail: "the reader to stop", Timeout: grace})
+	_ = r.rt.Wait(deaf, &r.closed, core.WaitSpec{State: watch.Waiting, Detail: "the reader to stop", Timeout: closeTimeout})
 	if err := r.executor.Shutdown(deaf); err != nil {
 		return fmt.Errorf("shutting the executor down: %w", err)
 	}
@@ -79,11 +79,11 @@ func (r *run) end(err error) (queued int64, _ error) {
 	p.Ended, p.Try = r.rt.Clock().Now(), 0
 	if r.cause != nil {
 		p.Status, p.Reason = watch.LoaderFailed, r.cause.Error()
-		r.tell(r.caller, watch.Warned, "loader %s failed: %s", r.name, p.Reason)
+		r.publish(r.caller, watch.Warned, "loader %s failed: %s", r.name, p.Reason)
 		return p.Queued, fmt.Errorf("loader %s failed: %w", r.name, r.cause)
 	}
 	p.Status = watch.LoaderDone
-	r.tell(r.caller, watch.Noted, "loader %s is done, with %d items", r.name, p.Queued)
+	r.publish(r.caller, watch.Noted, "loader %s is done, with %d items", r.name, p.Queued)
 	return p.Queued, nil
 }
 
@@ -99,7 +99,7 @@ func (r *run) start(role string, task engine.Task) {
 			r.stop(fmt.Errorf("%s: %w", role, err))
 		}
 	}
-	if err := r.rt.Go(r.caller, &s.Routine, r.name, r.name+"-"+role, core.ScopeOf(r.caller).Origin()); err != nil {
+	if err := r.rt.Go(r.caller, &s.TaskThread, r.name, r.name+"-"+role, core.TaskOf(r.caller).Origin()); err != nil {
 		r.stop(err)
 		return
 	}
@@ -122,13 +122,13 @@ func (r *run) stop(cause error) {
 	r.cause, r.queue = cause, nil
 	r.wakeAll()
 	for s := range r.stages.All() {
-		s.Scope.Interrupt()
+		s.Context.Interrupt()
 	}
 	r.over.Grant()
 }
 
-func (r *run) tell(ctx context.Context, kind watch.EventKind, format string, args ...any) {
-	if task := core.ScopeOf(ctx); r.rt.Events().Wants(kind) {
+func (r *run) publish(ctx context.Context, kind watch.EventKind, format string, args ...any) {
+	if task := core.TaskOf(ctx); r.rt.Events().Wants(kind) {
 		r.rt.Publish(&watch.Event{Kind: kind, Thread: task.Thread().Ref(), Origin: task.Origin(), Text: fmt.Sprintf(format, args...)})
 	}
 }

@@ -30,7 +30,7 @@ func Defaults() Config {
 
 // Validate returns every broken rule as an *engine.ConfigError, joined, or nil.
 func (c Config) Validate() error {
-	var rules core.Rules
+	var rules core.Validator
 	rules.Require(c.PerUser >= 0, "per_user", "must not be negative")
 	return errors.Join(c.workers().Validate(), rules.Err())
 }

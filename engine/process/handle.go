@@ -19,11 +19,11 @@ type Handle struct {
 	problem error
 
 	// The manager's lock guards the rest.
-	definition Definition
-	view       watch.Process
-	cause      error
-	waiters    core.List[*core.Waiter]
-	unfollow   func()
+	definition     Definition
+	view           watch.Process
+	cause          error
+	waiters        core.List[*core.Waiter]
+	stopOwnerWatch func()
 
 	pool           *Pool
 	usage          *watch.Usage // nil unless it holds a place
@@ -64,7 +64,7 @@ func (h *Handle) Wait(ctx context.Context) error {
 	h.waiters.Push(&link, &waiter)
 	m.mu.Unlock()
 
-	err := m.rt.Wait(ctx, &waiter, core.Wait{State: watch.Waiting, Detail: h.job.Target(), Timeout: clock.Forever})
+	err := m.rt.Wait(ctx, &waiter, core.WaitSpec{State: watch.Waiting, Detail: h.job.Target(), Timeout: clock.Forever})
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -83,24 +83,24 @@ func (h *Handle) Cancel() bool { return h.cancel(errOnRequest) }
 func (h *Handle) cancel(cause error) bool {
 	m := h.manager
 	m.mu.Lock()
-	first := h.conclude(watch.ProcessCancelled, cause)
+	first := h.finish(watch.ProcessCancelled, cause)
 	m.mu.Unlock()
 	if !first {
 		return false
 	}
-	withdrawn := h.pool.executor.Abandon(&h.job, core.Parting{Cancel: true, Unqueue: true, Interrupt: true})
+	withdrawn := h.pool.executor.Abandon(&h.job, core.Abandonment{Cancel: true, Unqueue: true, Interrupt: true})
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if withdrawn {
-		h.discharge()
+		h.releasePlace()
 	}
 	h.wake()
 	return true
 }
 
-// follow ties an admitted process to its owner's scope.
-func (h *Handle) follow(ctx context.Context, d Descriptor) {
+// cancelWithOwner ties an admitted process to its owner's scope.
+func (h *Handle) cancelWithOwner(ctx context.Context, d Descriptor) {
 	m := h.manager
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -111,7 +111,7 @@ func (h *Handle) follow(ctx context.Context, d Descriptor) {
 		m.owned[h.user] = &core.List[*Handle]{}
 	}
 	m.owned[h.user].Push(&h.ofUser, h)
-	h.unfollow = m.rt.Clock().AfterDone(ctx, scheduler.AlarmFunc(func() { h.cancel(errOwnerLeft) }))
+	h.stopOwnerWatch = m.rt.Clock().AfterDone(ctx, scheduler.AlarmFunc(func() { h.cancel(errOwnerLeft) }))
 }
 
 func (h *Handle) wake() {

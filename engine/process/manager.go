@@ -65,7 +65,7 @@ func (m *Manager) Start(ctx context.Context, definition Definition, user string,
 		refusal := p.offer(h)
 		switch {
 		case refusal == nil:
-			h.follow(ctx, definition.Descriptor)
+			h.cancelWithOwner(ctx, definition.Descriptor)
 			h.job.Returned(watch.Success, nil)
 			return h, nil
 		case i == 0:

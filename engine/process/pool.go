@@ -104,7 +104,7 @@ func (p *Pool) offer(h *Handle) error {
 	defer p.admitting.Unlock()
 	c, user := p.config, h.user
 	// First, because a worker may be done with the process before Offer returns.
-	if !h.enlist(p) {
+	if !h.reservePlace(p) {
 		return p.executor.Offer(&h.job, &LimitError{Limit: UserLimit, Pool: p.id, User: user, Allowed: c.PerUser})
 	}
 	err := p.executor.Offer(&h.job, nil)
@@ -112,7 +112,7 @@ func (p *Pool) offer(h *Handle) error {
 		return nil
 	}
 	p.manager.mu.Lock()
-	h.discharge()
+	h.releasePlace()
 	p.manager.mu.Unlock()
 	if errors.Is(err, core.ErrFull) {
 		return &LimitError{Limit: PoolLimit, Pool: p.id, User: user, Allowed: c.Max + c.Queue}

@@ -39,7 +39,7 @@ func (w *work) begin() (_ Definition, _ Host, wanted bool) {
 func (w *work) Settle(ctx context.Context, err error) {
 	w.outcome, w.problem = watch.ProcessSucceeded, err
 	switch status, _ := (*Handle)(w).Status(); {
-	case status.Final() || core.Caused(ctx, err):
+	case status.Final() || core.EndedByInterrupt(ctx, err):
 		w.outcome, w.problem = watch.ProcessCancelled, fmt.Errorf("%w by an interrupt", engine.ErrCancelled)
 		w.job.LogPanic(ctx, err)
 	case err != nil:
@@ -60,8 +60,8 @@ func (w *work) end(status watch.ProcessStatus, cause error) {
 	h := (*Handle)(w)
 	h.manager.mu.Lock()
 	defer h.manager.mu.Unlock()
-	h.conclude(status, cause)
-	h.discharge()
+	h.finish(status, cause)
+	h.releasePlace()
 	h.wake()
 }
 

@@ -15,8 +15,8 @@ import (
 
 const (
 	sendEvery = 50 * time.Millisecond
-	// beatEvery tells a client that a quiet source is still there.
-	beatEvery = time.Second
+	// heartbeatEvery tells a client that a quiet source is still there.
+	heartbeatEvery = time.Second
 	// backlog is the most events that wait for one client.
 	backlog = 5000
 )
@@ -26,9 +26,9 @@ const cannotFlush = "events cannot be streamed, because a middleware's ResponseW
 
 // events streams a source's events to a bounded number of clients.
 type events struct {
-	source watch.Source
-	token  string
-	seats  chan struct{}
+	source      watch.Source
+	token       string
+	streamSlots chan struct{}
 }
 
 func newEvents(source watch.Source, token string) *events {
@@ -37,8 +37,8 @@ func newEvents(source watch.Source, token string) *events {
 
 func (e *events) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	select {
-	case e.seats <- struct{}{}:
-		defer func() { <-e.seats }()
+	case e.streamSlots <- struct{}{}:
+		defer func() { <-e.streamSlots }()
 	default:
 		http.Error(w, limits.Streams.Error(), http.StatusServiceUnavailable)
 		return
@@ -59,12 +59,12 @@ func (e *events) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var sent time.Time
 	for ticks := time.Tick(sendEvery); ; batch.Reset() {
 		encode(&batch, feed, redacted)
-		if batch.Len() == 0 && time.Since(sent) >= beatEvery {
+		if batch.Len() == 0 && time.Since(sent) >= heartbeatEvery {
 			batch.WriteString(":\n\n")
 		}
 		if batch.Len() > 0 {
 			sent = time.Now()
-			_ = connection.SetWriteDeadline(sent.Add(patience)) // not every ResponseWriter has one
+			_ = connection.SetWriteDeadline(sent.Add(ioTimeout)) // not every ResponseWriter has one
 			if _, err := w.Write(batch.Bytes()); err != nil || connection.Flush() != nil {
 				return
 			}

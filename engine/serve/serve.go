@@ -29,8 +29,8 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
-// patience is how long a client may take over one read or write.
-const patience = 10 * time.Second
+// ioTimeout is how long a client may take over one read or write.
+const ioTimeout = 10 * time.Second
 
 // Config is a handler's settings. The zero value is read-only.
 type Config struct {
@@ -65,12 +65,12 @@ func Handler(source watch.Source, config Config) http.Handler {
 		w.Header().Set("Pooltop-Protocol", "1") // by which attach knows it
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // not every ResponseWriter has one
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(ioTimeout)) // not every ResponseWriter has one
 		routes.ServeHTTP(w, r)
 	})
 }
 
-func answer(w http.ResponseWriter, value any) {
+func writeJSON(w http.ResponseWriter, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	_ = escape.NewJSONEncoder(w).Encode(value) // only the client can make it fail
 }
@@ -80,7 +80,7 @@ func (h *handler) snapshot(w http.ResponseWriter, r *http.Request) {
 	if !bearer.MayRead(r, h.Token) {
 		snapshot = redactSnapshot(snapshot)
 	}
-	answer(w, snapshot)
+	writeJSON(w, snapshot)
 }
 
 func (h *handler) settings(w http.ResponseWriter, _ *http.Request) {
@@ -88,7 +88,7 @@ func (h *handler) settings(w http.ResponseWriter, _ *http.Request) {
 	if source, is := h.source.(settable); is {
 		all = append(all, source.Settings()...)
 	}
-	answer(w, all)
+	writeJSON(w, all)
 }
 
 func (h *handler) set(w http.ResponseWriter, r *http.Request) {
@@ -106,7 +106,7 @@ func (h *handler) set(w http.ResponseWriter, r *http.Request) {
 		log.Warn("refused a change", "error", "the token is wrong or missing")
 		return
 	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(patience)) // as above
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ioTimeout)) // as above
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limits.ChangeBytes.Max)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		refuse(http.StatusRequestEntityTooLarge, limits.ChangeBytes)

@@ -28,7 +28,7 @@ type Call struct {
 	ID int64
 	At time.Duration
 	// Caller is nil for a goroutine that the engine did not start.
-	Caller *Scope
+	Caller *TaskContext
 	// Tenant is the caller's.
 	Tenant string
 
@@ -40,7 +40,7 @@ type Call struct {
 // Begin numbers a new call that the task of ctx makes.
 func (c *Call) Begin(ctx context.Context, rt *Runtime, step watch.Step, target, pool string) {
 	*c = Call{
-		ID: rt.calls.Add(1), At: rt.clock.Now(), Caller: ScopeOf(ctx), Tenant: TenantOf(ctx),
+		ID: rt.calls.Add(1), At: rt.clock.Now(), Caller: TaskOf(ctx), Tenant: TenantOf(ctx),
 		rt: rt, step: step, target: target, pool: pool,
 	}
 	if c.Watched(watch.Called) {
@@ -91,13 +91,13 @@ func (c *Call) Ended(ctx context.Context, worker watch.ThreadRef, err error) {
 		return
 	}
 	result := watch.WorkOK
-	if Caused(ctx, err) {
+	if EndedByInterrupt(ctx, err) {
 		result = watch.WorkInterrupted
 	} else if err != nil {
 		result = watch.WorkFailed
 	}
 	c.Publish(&watch.Event{
-		Kind: watch.WorkEnded, Thread: ScopeOf(ctx).Thread().Ref(), Worker: worker, Work: result, Text: Text(err),
+		Kind: watch.WorkEnded, Thread: TaskOf(ctx).Thread().Ref(), Worker: worker, Work: result, Text: Text(err),
 	})
 }
 
@@ -112,7 +112,7 @@ func (c *Call) NeverRan(result watch.WorkResult, why string) {
 func (c *Call) TimedOut(ctx context.Context, allowed time.Duration) {
 	if c.Watched(watch.TimedOut) {
 		c.Publish(&watch.Event{
-			Kind: watch.TimedOut, Thread: ScopeOf(ctx).Thread().Ref(), Took: allowed,
+			Kind: watch.TimedOut, Thread: TaskOf(ctx).Thread().Ref(), Took: allowed,
 			Text: c.target + " timed out after " + watch.Brief(allowed),
 		})
 	}
@@ -130,7 +130,7 @@ func (c *Call) Returned(outcome watch.Outcome, err error) {
 
 // Fallback runs the call's fallback on the thread of ctx.
 func (c *Call) Fallback(ctx context.Context, fallback func(context.Context) error) error {
-	thread := ScopeOf(ctx).Thread()
+	thread := TaskOf(ctx).Thread()
 	thread.countFallback(+1)
 	defer thread.countFallback(-1)
 	if c.Watched(watch.FallbackStarted) {
@@ -149,7 +149,7 @@ func (c *Call) Fallback(ctx context.Context, fallback func(context.Context) erro
 // FallbackEnded publishes what became of the fallback.
 func (c *Call) FallbackEnded(ctx context.Context, outcome watch.Outcome, why string) {
 	if c.Watched(watch.FallbackEnded) {
-		c.Publish(&watch.Event{Kind: watch.FallbackEnded, Thread: ScopeOf(ctx).Thread().Ref(), Outcome: outcome, Text: why})
+		c.Publish(&watch.Event{Kind: watch.FallbackEnded, Thread: TaskOf(ctx).Thread().Ref(), Outcome: outcome, Text: why})
 	}
 }
 

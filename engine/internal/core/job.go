@@ -10,8 +10,8 @@ type Job struct {
 	Call
 	// Scope is the context in which a worker runs it. It is allocated apart, because the
 	// task may keep it, as do the calls that the task makes, and they must not keep the job.
-	Scope *Scope
-	Work  Work
+	Context *TaskContext
+	Work    Work
 	// Timed is true if a timer will withdraw the job should it not have begun.
 	Timed bool
 	// Dropped, if not nil, is told when the job is thrown away, and Freed when its work
@@ -24,13 +24,13 @@ type Job struct {
 	Link   Link[*Job]
 	Phase  Phase
 	Worker *Thread
-	// Left is true once the caller has stopped waiting, at LeftAt.
-	Left   bool
-	LeftAt time.Duration
+	// Abandoned is true once the caller has stopped waiting, at LeftAt.
+	Abandoned   bool
+	AbandonedAt time.Duration
 	// Orphaned is true once the work has been seen to outlast that.
 	Orphaned bool
-	// Sought is true once a request to cancel it has taken it out from under the lock.
-	Sought bool
+	// CancelRequested is true once a request to cancel it has taken it out from under the lock.
+	CancelRequested bool
 	// Room is the wait of a caller that is Stalled, and Refusal how that ended.
 	Room    *Waiter
 	Refusal error
@@ -72,12 +72,12 @@ type Executor interface {
 	Admit(ctx context.Context, job *Job) error
 	// Offer is Admit for a job that may go on to another pool. It never blocks, and
 	// a refusal is counted but not published. A veto that is not nil is the refusal.
-	Offer(job *Job, veto error) error
+	Offer(job *Job, refusal error) error
 	// Rename gives the pool another name.
 	Rename(name string) error
 	// Abandon says that the job's caller has stopped waiting. It reports
 	// whether that kept the work from ever running.
-	Abandon(job *Job, how Parting) (withdrawn bool)
+	Abandon(job *Job, how Abandonment) (withdrawn bool)
 	// CarriesTenant reports whether work gets its caller's tenant.
 	CarriesTenant() bool
 	// Holders is Resource.Holders for the job's result.
@@ -95,8 +95,8 @@ type Unfinished struct {
 	Dropped, Running int
 }
 
-// A Parting is what a caller does about the work that it leaves.
-type Parting struct {
+// A Abandonment is what a caller does about the work that it leaves.
+type Abandonment struct {
 	TimedOut bool
 	// Cancel keeps work that has not begun from running. It holds its place in
 	// the queue, as in the JDK, unless Unqueue is set too, as in Hystrix.
@@ -107,12 +107,12 @@ type Parting struct {
 
 // Prepare readies a job whose call has begun.
 func (j *Job) Prepare(ctx context.Context, work Work) {
-	j.Scope, j.Work = &Scope{call: j.ID}, work
-	j.Scope.Inherit(ctx, j.Caller.Origin())
+	j.Context, j.Work = &TaskContext{call: j.ID}, work
+	j.Context.Inherit(ctx, j.Caller.Origin())
 }
 
-// PrepareChore readies a job that the engine itself does for another one.
-func (j *Job) PrepareChore(of *Job, tenant string, work Work) {
-	j.Scope = &Scope{Tenant: tenant, parent: of.Scope.parent, origin: of.Scope.origin, call: of.ID}
+// PrepareInternal readies a job that the engine itself does for another one.
+func (j *Job) PrepareInternal(of *Job, tenant string, work Work) {
+	j.Context = &TaskContext{Tenant: tenant, parent: of.Context.parent, origin: of.Context.origin, call: of.ID}
 	j.At, j.Work = of.rt.clock.Now(), work
 }

@@ -17,7 +17,7 @@ func (rt *Runtime) Logger() *slog.Logger { return cmp.Or(rt.logger.Load(), slog.
 // name of its worker and, for a panic, the stack. Close reports the tasks that it
 // interrupts, so from then on only a panic is logged.
 func (rt *Runtime) LogFailure(ctx context.Context, message string, err error, args ...any) {
-	args = append(args, "worker", ScopeOf(ctx).Thread().Ref().Name, "error", err)
+	args = append(args, "worker", TaskOf(ctx).Thread().Ref().Name, "error", err)
 	caught, panicked := errors.AsType[*PanicError](err)
 	if panicked {
 		args = append(args, "stack", string(caught.Stack))

@@ -11,7 +11,7 @@ import (
 // A Part is a pool, a command, a loader or the like.
 type Part interface {
 	// Describe adds the part to a snapshot.
-	Describe(*Survey)
+	Describe(*SnapshotBuilder)
 	// Cancel cancels a call, if the part has it.
 	Cancel(call int64) bool
 }

@@ -17,7 +17,7 @@ func WithTenant(ctx context.Context, tenant string) context.Context {
 
 // TenantOf returns the tenant bound to ctx, which is empty if there is none.
 func TenantOf(ctx context.Context) string {
-	if s, ok := ctx.(*Scope); ok {
+	if s, ok := ctx.(*TaskContext); ok {
 		return s.Tenant
 	}
 	tenant, _ := ctx.Value(tenantKey{}).(string)

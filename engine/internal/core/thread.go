@@ -17,7 +17,7 @@ type Thread struct {
 	link Link[*Thread]
 
 	mu        sync.Mutex
-	task      *Scope // nil when idle
+	task      *TaskContext // nil when idle
 	started   time.Duration
 	since     time.Duration
 	waiter    *Waiter
@@ -68,15 +68,15 @@ func (t *Thread) owner() string {
 	return t.pool
 }
 
-// Doing returns what t is doing.
-func (t *Thread) Doing() watch.Wait {
+// CurrentWait returns what t is doing.
+func (t *Thread) CurrentWait() watch.Wait {
 	var view watch.Thread
-	new(Survey).Describe(t, &view)
+	new(SnapshotBuilder).Describe(t, &view)
 	return watch.Wait{State: view.State, Detail: view.Detail, Deaf: view.Deaf}
 }
 
 // Take makes task the thread's task from now on. With nil it is idle.
-func (t *Thread) Take(task *Scope, now time.Duration) {
+func (t *Thread) Take(task *TaskContext, now time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.task, t.started, t.since = task, now, now
@@ -100,7 +100,7 @@ func (rt *Runtime) Interrupt(name string) (found bool) {
 	return found
 }
 
-func (t *Thread) current() (*Scope, *Waiter) {
+func (t *Thread) current() (*TaskContext, *Waiter) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.task, t.waiter
@@ -120,7 +120,7 @@ func (t *Thread) halt() {
 
 // beginWait shows w as the thread's wait. It reports false if the goroutine
 // cannot be this thread: the task has ended, or is waiting already.
-func (t *Thread) beginWait(task *Scope, w *Waiter) bool {
+func (t *Thread) beginWait(task *TaskContext, w *Waiter) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.task != task || t.waiter != nil {

@@ -19,8 +19,8 @@ type timeoutError struct{}
 func (timeoutError) Error() string { return "timed out" }
 func (timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
-// A Wait describes one wait.
-type Wait struct {
+// A WaitSpec describes one wait.
+type WaitSpec struct {
 	State   watch.State
 	Detail  string
 	Timeout time.Duration
@@ -48,7 +48,7 @@ type Waiter struct {
 
 	// Set before anyone but a granter can reach the waiter.
 	ctx      context.Context
-	how      Wait
+	how      WaitSpec
 	deadline atomic.Int64
 }
 
@@ -84,7 +84,7 @@ func (w *Waiter) end(verdict int32) bool {
 // Wait suspends the calling thread until w is decided. Every wait in the engine
 // is this one. It returns nil for a grant, ErrTimeout, clock.ErrHalted, or the
 // reason that ctx is done. To wait deaf, pass context.WithoutCancel.
-func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how Wait) error {
+func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how WaitSpec) error {
 	w.ctx, w.how = ctx, how
 	w.deadline.Store(int64(clock.Forever))
 	if how.Timeout != clock.Forever {
@@ -98,7 +98,7 @@ func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how Wait) error {
 		defer rt.clock.Stop(&w.timer)
 	}
 	watched := ctx
-	if task := ScopeOf(ctx); task != nil {
+	if task := TaskOf(ctx); task != nil {
 		if t := task.Thread(); t != nil && t.beginWait(task, w) {
 			defer t.endWait()
 			if ctx == task {
@@ -150,7 +150,7 @@ func (w *Waiter) result(verdict int32) error {
 // interruption returns the error for a wait that ctx has ended, or nil.
 func interruption(ctx context.Context) error {
 	err := ctx.Err()
-	if task := ScopeOf(ctx); task != nil && task.interrupted.Load() && errors.Is(err, context.Canceled) {
+	if task := TaskOf(ctx); task != nil && task.interrupted.Load() && errors.Is(err, context.Canceled) {
 		return ErrInterrupted
 	}
 	return err
@@ -161,16 +161,16 @@ func (rt *Runtime) Pause(ctx context.Context, d time.Duration, state watch.State
 	if d <= 0 || ctx.Err() != nil {
 		return interruption(ctx)
 	}
-	return rt.sitOut(ctx, Wait{State: state, Detail: detail, Timeout: d})
+	return rt.sleep(ctx, WaitSpec{State: state, Detail: detail, Timeout: d})
 }
 
 // Yield lets the clock take a step, so that work which takes no time cannot keep
 // the virtual clock's owner from stopping it.
 func (rt *Runtime) Yield(ctx context.Context) error {
-	return rt.sitOut(ctx, Wait{State: watch.Running})
+	return rt.sleep(ctx, WaitSpec{State: watch.Running})
 }
 
-func (rt *Runtime) sitOut(ctx context.Context, how Wait) error {
+func (rt *Runtime) sleep(ctx context.Context, how WaitSpec) error {
 	err := rt.Wait(ctx, &Waiter{}, how)
 	if errors.Is(err, ErrTimeout) {
 		return nil

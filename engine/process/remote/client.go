@@ -27,7 +27,7 @@ import (
 )
 
 var (
-	errSilent      = fmt.Errorf("it was silent for %v", silence)
+	errSilent      = fmt.Errorf("it was silent for %v", silenceTimeout)
 	errMayStillRun = errors.New("it may still run there")
 )
 
@@ -73,7 +73,7 @@ func (c *Client) Run(ctx context.Context, definition process.Definition, user st
 		return err
 	}
 	tenant, _ := engine.Tenant(ctx) // it may have none
-	body, _ := json.Marshal(order{definition.Name, user, tenant, definition.AutoCancel, encoded})
+	body, _ := json.Marshal(startRequest{definition.Name, user, tenant, definition.AutoCancel, encoded})
 	start := &remoteStart{address: c.url.JoinPath(route, rand.Text()).String(), body: body}
 
 	wanted, abort := context.WithCancel(context.Background())
@@ -123,7 +123,7 @@ func (c *Client) warnNotCancelled(ctx context.Context, name string) {
 func (c *Client) follow(ctx context.Context, start *remoteStart) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	watchdog := time.AfterFunc(silence, func() { giveUp(errSilent) })
+	watchdog := time.AfterFunc(silenceTimeout, func() { giveUp(errSilent) })
 	defer watchdog.Stop()
 
 	trace := &httptrace.ClientTrace{Got100Continue: func() { start.asked.Store(true) }}
@@ -137,8 +137,8 @@ func (c *Client) follow(ctx context.Context, start *remoteStart) error {
 		return c.refusal(response)
 	}
 	lines := bufio.NewScanner(response.Body)
-	for lines.Scan() && watchdog.Reset(silence) {
-		var latest update
+	for lines.Scan() && watchdog.Reset(silenceTimeout) {
+		var latest statusLine
 		switch err := json.Unmarshal(lines.Bytes(), &latest); {
 		case err != nil || latest.Status == "":
 			return fmt.Errorf("host %s does not answer as a pooltop host does", c.Name())
@@ -162,7 +162,7 @@ func (c *Client) refusal(response *http.Response) error {
 	}
 }
 
-func (c *Client) result(final update) error {
+func (c *Client) result(final statusLine) error {
 	switch final.Status {
 	case watch.ProcessSucceeded:
 		return nil

@@ -10,13 +10,13 @@ const route = "/v1/processes/"
 
 // A host that is silent for three heartbeats is taken for dead.
 const (
-	heartbeat = time.Second
-	silence   = 3 * heartbeat
+	heartbeat      = time.Second
+	silenceTimeout = 3 * heartbeat
 )
 
 const longestReason = 1000
 
-type order struct {
+type startRequest struct {
 	Name       string `json:"name"`
 	User       string `json:"user"`
 	Tenant     string `json:"tenant,omitempty"`
@@ -24,7 +24,7 @@ type order struct {
 	Definition string `json:"definition"`
 }
 
-type update struct {
+type statusLine struct {
 	Status watch.ProcessStatus `json:"status"`
 	Reason string              `json:"reason,omitempty"`
 }

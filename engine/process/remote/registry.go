@@ -13,8 +13,8 @@ import (
 	"github.com/pooltop/pooltop/engine/process"
 )
 
-// remembered is how many IDs a host keeps, so that a start sent again is known.
-const remembered = 10_000
+// rememberedIDs is how many IDs a host keeps, so that a start sent again is known.
+const rememberedIDs = 10_000
 
 var (
 	errWithdrawn = errors.New("this ID was cancelled before it was started")
@@ -23,9 +23,9 @@ var (
 
 // A registry is the processes that a host knows, by the IDs that clients gave them.
 type registry struct {
-	manager *process.Manager
-	logger  *slog.Logger
-	most    int
+	manager    *process.Manager
+	logger     *slog.Logger
+	maxRunning int
 
 	mu      sync.Mutex
 	records map[string]*record
@@ -42,7 +42,7 @@ type record struct {
 }
 
 // join starts a process unless its ID is known, and counts a client until leave.
-func (g *registry) join(id string, o order, definition process.Definition) (_ *process.Handle, leave func(), _ error) {
+func (g *registry) join(id string, o startRequest, definition process.Definition) (_ *process.Handle, leave func(), _ error) {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%#v", o))
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -77,10 +77,10 @@ func (g *registry) join(id string, o order, definition process.Definition) (_ *p
 }
 
 func (g *registry) isFull() bool {
-	if len(g.live) >= min(g.most, remembered) {
+	if len(g.live) >= min(g.maxRunning, rememberedIDs) {
 		g.live = slices.DeleteFunc(g.live, func(r *record) bool { return !r.running() })
 	}
-	return len(g.live) >= g.most
+	return len(g.live) >= g.maxRunning
 }
 
 func (g *registry) cancel(id string) {
@@ -96,7 +96,7 @@ func (g *registry) cancel(id string) {
 // add forgets the oldest ID to make room, unless its process is still running.
 func (g *registry) add(id string, r *record) {
 	g.records[id], g.ids = r, append(g.ids, id)
-	for range len(g.ids) - remembered {
+	for range len(g.ids) - rememberedIDs {
 		oldest := g.ids[0]
 		if g.ids = g.ids[1:]; g.records[oldest].running() {
 			g.ids = append(g.ids, oldest)

@@ -54,7 +54,7 @@ func NewServer(config ServerConfig) (*Server, error) {
 		s.Close()
 		return nil, err
 	}
-	s.registry = registry{manager: manager, most: config.Max, logger: config.Logger, records: map[string]*record{}}
+	s.registry = registry{manager: manager, maxRunning: config.Max, logger: config.Logger, records: map[string]*record{}}
 	s.routes.HandleFunc("PUT "+route+"{id}", s.start)
 	s.routes.HandleFunc("DELETE "+route+"{id}", s.cancel)
 	return s, nil
@@ -75,9 +75,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) start(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limits.OrderBytes.Max)))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limits.StartBytes.Max)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		http.Error(w, limits.OrderBytes.Error(), http.StatusRequestEntityTooLarge)
+		http.Error(w, limits.StartBytes.Error(), http.StatusRequestEntityTooLarge)
 		return
 	}
 	o, definition, err := s.decode(body)
@@ -97,7 +97,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Server) decode(body []byte) (o order, definition process.Definition, err error) {
+func (s *Server) decode(body []byte) (o startRequest, definition process.Definition, err error) {
 	if err := json.Unmarshal(body, &o); err != nil {
 		return o, definition, fmt.Errorf("the body is not a start: %w", err)
 	}
@@ -115,8 +115,8 @@ func stream(ctx context.Context, w http.ResponseWriter, handle *process.Handle) 
 	lines, connection := json.NewEncoder(w), http.NewResponseController(w)
 	for ctx.Err() == nil {
 		status, reason := handle.Status()
-		_ = connection.SetWriteDeadline(time.Now().Add(silence)) // not every ResponseWriter has one
-		if lines.Encode(update{status, fmt.Sprintf("%.*s", longestReason, reason)}) != nil || connection.Flush() != nil || status.Final() {
+		_ = connection.SetWriteDeadline(time.Now().Add(silenceTimeout)) // not every ResponseWriter has one
+		if lines.Encode(statusLine{status, fmt.Sprintf("%.*s", longestReason, reason)}) != nil || connection.Flush() != nil || status.Final() {
 			return
 		}
 		beat, stop := context.WithTimeout(ctx, heartbeat)

@@ -52,7 +52,7 @@ var (
 	RetriesAtOnce  = Limit{1_000_000, "retries at one instant"}
 	StartsAtOnce   = Limit{1_000_000, "starts of one step at one instant"}
 	IDBytes        = Limit{4096, "bytes in an id"}
-	OrderBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
+	StartBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
 	LineBytes      = Limit{256 << 20, "bytes in a line of a recording"}
 	UnreadEvents   = Limit{500_000, "events waiting to be written"}
 	MissingPools   = Limit{100, "remembered names of pools that do not exist"}

@@ -6,13 +6,13 @@ import "sync/atomic"
 // ready to use, and must not be copied afterwards.
 type Parker struct {
 	// state is nil, the thread parked here, or &unparked.
-	state atomic.Pointer[sleeper]
+	state atomic.Pointer[parkedThread]
 }
 
-// A sleeper is a parked thread, and knows how its own clock resumes it.
-type sleeper struct{ wake func() }
+// A parkedThread is a parked thread, and knows how its own clock resumes it.
+type parkedThread struct{ wake func() }
 
-var unparked sleeper
+var unparked parkedThread
 
 // Unpark resumes the thread parked on p. If there is none, the next Park
 // returns at once, so a wake-up is never lost. It does not block.
@@ -23,7 +23,7 @@ func (p *Parker) Unpark() {
 }
 
 // enter parks s on p, and reports false if p has been unparked already.
-func (p *Parker) enter(s *sleeper) bool { return p.state.CompareAndSwap(nil, s) }
+func (p *Parker) enter(s *parkedThread) bool { return p.state.CompareAndSwap(nil, s) }
 
 // leave clears p, and reports whether s left without having been woken.
-func (p *Parker) leave(s *sleeper) bool { return p.state.Swap(nil) == s }
+func (p *Parker) leave(s *parkedThread) bool { return p.state.Swap(nil) == s }

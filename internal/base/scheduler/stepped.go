@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// patience is how long the threads that one timer wakes may hold up the next.
-const patience = 2 * time.Millisecond
+// settleTimeout is how long the threads that one timer wakes may hold up the next.
+const settleTimeout = 2 * time.Millisecond
 
 // NewStepped returns a real clock that keeps the virtual clock's order of
 // events, for running an experiment in real time.
@@ -19,7 +19,7 @@ const patience = 2 * time.Millisecond
 //
 // One goroutine steps it, and only its own threads may park.
 func NewStepped() Stepper {
-	s := &stepped{wall: newWall(&census{})}
+	s := &stepped{realClock: newRealClock(&threadCounts{})}
 	s.instant.Store(betweenEvents)
 	return s
 }
@@ -27,7 +27,7 @@ func NewStepped() Stepper {
 const betweenEvents = -1
 
 type stepped struct {
-	*wall
+	*realClock
 	instant atomic.Int64 // when the event under way was due
 }
 
@@ -46,24 +46,24 @@ func (s *stepped) Step(ctx context.Context, limit time.Duration) Progress {
 	if progress != Rang {
 		return progress
 	}
-	c := s.census
-	c.excused.Store(min(c.excused.Load(), c.running.Load()))
+	c := s.threadCounts
+	c.overdue.Store(min(c.overdue.Load(), c.running.Load()))
 	s.instant.Store(int64(due))
 	alarm.Ring()
 	s.settle()
 	s.instant.Store(betweenEvents)
-	c.cameToRest.Store(false)
+	c.allParked.Store(false)
 	return Rang
 }
 
 func (s *stepped) settle() {
-	c := s.census
-	s.nap.Reset(patience)
-	for c.running.Load() > c.excused.Load() {
+	c := s.threadCounts
+	s.sleepTimer.Reset(settleTimeout)
+	for c.running.Load() > c.overdue.Load() {
 		select {
-		case <-s.nudge:
-		case <-s.nap.C:
-			c.excused.Store(c.running.Load())
+		case <-s.changed:
+		case <-s.sleepTimer.C:
+			c.overdue.Store(c.running.Load())
 			return
 		}
 	}

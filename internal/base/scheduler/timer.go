@@ -29,14 +29,14 @@ type Timer struct {
 	position int // in the agenda, from 1; 0 when unset
 }
 
-// agenda holds the timers that are set, soonest first.
-type agenda struct {
-	timers   timerHeap
-	sequence uint64
-	awaited  int // timers that are not daemons
+// timerQueue holds the timers that are set, soonest first.
+type timerQueue struct {
+	timers     timerHeap
+	sequence   uint64
+	nonDaemons int // timers that are not daemons
 }
 
-func (a *agenda) set(t *Timer, due time.Duration) {
+func (a *timerQueue) set(t *Timer, due time.Duration) {
 	a.remove(t)
 	if due == Forever {
 		return
@@ -45,29 +45,29 @@ func (a *agenda) set(t *Timer, due time.Duration) {
 	t.due, t.sequence = due, a.sequence
 	heap.Push(&a.timers, t)
 	if !t.Daemon {
-		a.awaited++
+		a.nonDaemons++
 	}
 }
 
-func (a *agenda) remove(t *Timer) {
+func (a *timerQueue) remove(t *Timer) {
 	if t.position == 0 {
 		return
 	}
 	heap.Remove(&a.timers, t.position-1)
 	if !t.Daemon {
-		a.awaited--
+		a.nonDaemons--
 	}
 }
 
 // nextDue is Forever when no timer is set.
-func (a *agenda) nextDue() time.Duration {
+func (a *timerQueue) nextDue() time.Duration {
 	if len(a.timers) == 0 {
 		return Forever
 	}
 	return a.timers[0].due
 }
 
-func (a *agenda) pop() Alarm {
+func (a *timerQueue) pop() Alarm {
 	t := a.timers[0]
 	a.remove(t)
 	return t.Alarm

@@ -17,19 +17,19 @@ import (
 func NewVirtual() Stepper { return &virtual{} }
 
 type virtual struct {
-	now     time.Duration
-	agenda  agenda
-	ready   []*coroutine // may run now, in the order woken
-	spare   []*coroutine // between bodies; reusing one also reuses its stack
-	all     []*coroutine
-	vigils  []*vigil
-	current *coroutine
-	ringing bool
-	halted  bool
+	now         time.Duration
+	timerQueue  timerQueue
+	ready       []*coroutine // may run now, in the order woken
+	spare       []*coroutine // between bodies; reusing one also reuses its stack
+	all         []*coroutine
+	doneWatches []*doneWatch
+	current     *coroutine
+	ringing     bool
+	halted      bool
 }
 
 type coroutine struct {
-	sleeper
+	parkedThread
 	body   func()
 	resume func() (struct{}, bool)
 	stop   func()
@@ -71,16 +71,16 @@ func (v *virtual) newCoroutine() *coroutine {
 
 func (v *virtual) After(t *Timer, d time.Duration) time.Duration {
 	due := Later(v.now, max(d, 0))
-	v.agenda.set(t, due)
+	v.timerQueue.set(t, due)
 	return due
 }
 
-func (v *virtual) At(t *Timer, instant time.Duration) { v.agenda.set(t, max(instant, v.now)) }
+func (v *virtual) At(t *Timer, instant time.Duration) { v.timerQueue.set(t, max(instant, v.now)) }
 
-func (v *virtual) Stop(t *Timer) { v.agenda.remove(t) }
+func (v *virtual) Stop(t *Timer) { v.timerQueue.remove(t) }
 
-// A vigil is a timer that is set once a context is done.
-type vigil struct {
+// A doneWatch is a timer that is set once a context is done.
+type doneWatch struct {
 	Timer
 	ctx     context.Context
 	stopped bool
@@ -90,16 +90,16 @@ func (v *virtual) AfterDone(ctx context.Context, alarm Alarm) (stop func()) {
 	if ctx.Done() == nil {
 		return func() {}
 	}
-	watch := &vigil{Timer: Timer{Alarm: alarm}, ctx: ctx}
-	v.vigils = append(v.vigils, watch)
+	watch := &doneWatch{Timer: Timer{Alarm: alarm}, ctx: ctx}
+	v.doneWatches = append(v.doneWatches, watch)
 	return func() {
 		watch.stopped = true
 		v.Stop(&watch.Timer)
 	}
 }
 
-func (v *virtual) keepVigils() {
-	v.vigils = slices.DeleteFunc(v.vigils, func(watch *vigil) bool {
+func (v *virtual) checkDoneWatches() {
+	v.doneWatches = slices.DeleteFunc(v.doneWatches, func(watch *doneWatch) bool {
 		due := !watch.stopped && watch.ctx.Err() != nil
 		if due {
 			v.At(&watch.Timer, v.now)
@@ -118,8 +118,8 @@ func (v *virtual) Park(ctx context.Context, p *Parker) error {
 		return v.stepUntilUnparked(ctx, p)
 	}
 	c := v.current
-	defer p.leave(&c.sleeper)
-	if p.enter(&c.sleeper) && !c.yield(struct{}{}) {
+	defer p.leave(&c.parkedThread)
+	if p.enter(&c.parkedThread) && !c.yield(struct{}{}) {
 		return ErrHalted
 	}
 	return nil
@@ -140,9 +140,9 @@ func (v *virtual) ParkIn(_ context.Context, _ *Parker, block, _ func()) { block(
 
 func (v *virtual) Step(_ context.Context, limit time.Duration) Progress {
 	v.runReady()
-	v.keepVigils()
-	due := v.agenda.nextDue()
-	if v.halted || v.agenda.awaited == 0 && due > v.now {
+	v.checkDoneWatches()
+	due := v.timerQueue.nextDue()
+	if v.halted || v.timerQueue.nonDaemons == 0 && due > v.now {
 		return Idle
 	}
 	if due > limit {
@@ -151,7 +151,7 @@ func (v *virtual) Step(_ context.Context, limit time.Duration) Progress {
 	}
 	v.now = due
 	v.ringing = true
-	v.agenda.pop().Ring()
+	v.timerQueue.pop().Ring()
 	v.ringing = false
 	v.runReady()
 	return Rang

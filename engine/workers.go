@@ -7,8 +7,8 @@ import (
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
-// hire adds a worker that has no orders yet.
-func (p *Pool) hire(spawn time.Duration, tenant string) (*worker, error) {
+// startWorker adds a worker that has no orders yet.
+func (p *Pool) startWorker(spawn time.Duration, tenant string) (*worker, error) {
 	w := &worker{pool: p, spawn: spawn, inherited: tenant}
 	w.keepAlive = scheduler.Timer{Alarm: w, Daemon: true}
 	name := p.lastNumber.Next().Name(p.config.NamePattern(p.name()))
@@ -17,15 +17,15 @@ func (p *Pool) hire(spawn time.Duration, tenant string) (*worker, error) {
 	}
 	p.lastNumber = p.lastNumber.Next()
 	p.workers.Push(&w.member, w)
-	p.ledger.PeakSize = max(p.ledger.PeakSize, p.workers.Len())
+	p.counters.PeakSize = max(p.counters.PeakSize, p.workers.Len())
 	return w, nil
 }
 
 // addWorker starts a worker that serves the queue.
 func (p *Pool) addWorker(spawn time.Duration, tenant string) error {
-	w, err := p.hire(spawn, tenant)
+	w, err := p.startWorker(spawn, tenant)
 	if err == nil && spawn == 0 {
-		p.sendToWork(w)
+		p.dispatch(w)
 	}
 	return err
 }
@@ -34,10 +34,10 @@ func (p *Pool) begin(w *worker, job *core.Job, now time.Duration) {
 	now = max(now, job.At) // the clock is read before the lock is taken, where it can be
 	w.job, job.Phase, job.Worker = job, core.Running, &w.thread
 	p.bindTenant(w, job)
-	w.thread.Take(job.Scope, now)
-	job.Started(&w.thread, w.thread.Ref(), job.Scope.Tenant)
-	if job.Left {
-		job.LeftAt = now
+	w.thread.Take(job.Context, now)
+	job.Started(&w.thread, w.thread.Ref(), job.Context.Tenant)
+	if job.Abandoned {
+		job.AbandonedAt = now
 		p.markOrphan(job)
 	}
 }
@@ -49,9 +49,9 @@ func (p *Pool) release(w *worker, err error, panicked bool) (next *core.Job) {
 	defer p.mu.Unlock()
 	job := w.job
 	job.Phase = core.Over
-	p.ledger.Complete(err)
+	p.counters.Complete(err)
 	if job.Orphaned {
-		p.ledger.EndOrphan(max(now, job.LeftAt))
+		p.counters.EndOrphan(max(now, job.AbandonedAt))
 	}
 	if job.Freed != nil {
 		job.Freed()
@@ -59,14 +59,14 @@ func (p *Pool) release(w *worker, err error, panicked bool) (next *core.Job) {
 	if panicked {
 		p.replace(w)
 	} else {
-		next = p.findWork(w, now)
+		next = p.takeNextJob(w, now)
 	}
 	p.admitStalled()
 	return next
 }
 
 func (p *Pool) replace(w *worker) {
-	p.dismiss(w)
+	p.removeWorker(w)
 	c := p.config
 	if c.Kind != PerTask && p.workers.Len() < c.Max && (!p.shutDown || p.queue.Len() > 0) {
 		_ = p.addWorker(c.Spawn, w.inherited) // it fails only on a limit, which the engine records, or on Close
@@ -74,15 +74,15 @@ func (p *Pool) replace(w *worker) {
 	p.checkTermination()
 }
 
-// sendToWork is findWork for a worker that awaits its orders.
-func (p *Pool) sendToWork(w *worker) {
-	if p.findWork(w, p.rt.Clock().Now()) != nil {
-		w.sendOrders()
+// dispatch is findWork for a worker that awaits its orders.
+func (p *Pool) dispatch(w *worker) {
+	if p.takeNextJob(w, p.rt.Clock().Now()) != nil {
+		w.wake()
 	}
 }
 
-// findWork gives a free worker the head of the queue and returns that, or lets it idle or go.
-func (p *Pool) findWork(w *worker, now time.Duration) *core.Job {
+// takeNextJob gives a free worker the head of the queue and returns that, or lets it idle or go.
+func (p *Pool) takeNextJob(w *worker, now time.Duration) *core.Job {
 	if p.config.Kind == PerTask || p.workers.Len() > p.config.Max || p.rt.Closed() {
 		p.retire(w)
 		return nil
@@ -121,13 +121,13 @@ func (p *Pool) stopIdling(w *worker) {
 }
 
 func (p *Pool) retire(w *worker) {
-	p.dismiss(w)
+	p.removeWorker(w)
 	p.checkTermination()
 }
 
-func (p *Pool) dismiss(w *worker) {
+func (p *Pool) removeWorker(w *worker) {
 	w.job = nil
 	p.workers.Remove(&w.member)
 	p.stopIdling(w)
-	w.sendOrders()
+	w.wake()
 }

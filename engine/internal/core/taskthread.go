@@ -6,11 +6,11 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Routine is a thread that runs one task, outside any pool.
-type Routine struct {
-	Thread Thread
-	Scope  Scope
-	Task   func(context.Context) error
+// A TaskThread is a thread that runs one task, outside any pool.
+type TaskThread struct {
+	Thread  Thread
+	Context TaskContext
+	Task    func(context.Context) error
 	// Done, if not nil, runs last on the same thread, with the task's error or panic.
 	// Without Done, that error is logged.
 	Done func(context.Context, error)
@@ -18,18 +18,18 @@ type Routine struct {
 
 // Go starts r with the values of ctx. A snapshot lists it among the callers, unless
 // it has an owner, which must then describe it.
-func (rt *Runtime) Go(ctx context.Context, r *Routine, owner, name string, origin watch.Origin) error {
-	r.Scope.Inherit(ctx, origin)
-	r.Thread.Take(&r.Scope, rt.clock.Now())
+func (rt *Runtime) Go(ctx context.Context, r *TaskThread, owner, name string, origin watch.Origin) error {
+	r.Context.Inherit(ctx, origin)
+	r.Thread.Take(&r.Context, rt.clock.Now())
 	return rt.Start(&r.Thread, owner, name, r.run)
 }
 
-func (r *Routine) run() {
+func (r *TaskThread) run() {
 	defer r.Thread.Exit()
-	err := Protect(&r.Scope, r.Task)
+	err := Protect(&r.Context, r.Task)
 	if r.Done != nil {
-		r.Done(&r.Scope, err)
+		r.Done(&r.Context, err)
 	} else if err != nil {
-		r.Thread.rt.LogFailure(&r.Scope, "task failed", err)
+		r.Thread.rt.LogFailure(&r.Context, "task failed", err)
 	}
 }

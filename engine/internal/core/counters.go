@@ -7,13 +7,13 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Ledger holds the counters that every kind of pool keeps, under its lock.
-type Ledger struct {
+// A Counters holds the counters that every kind of pool keeps, under its lock.
+type Counters struct {
 	// Every call touches these, so they are kept together.
 	Submitted, Completed int64
 	orphans, peakQueued  int
-	strained             bool
-	strain               watch.Saturation
+	wasSaturated         bool
+	saturation           watch.Saturation
 
 	Failed, Cancelled, Rejected, Dropped int64
 	Timeouts, TimeoutsInQueue            int64
@@ -27,7 +27,7 @@ type Ledger struct {
 }
 
 // Complete counts work that ran to an end.
-func (l *Ledger) Complete(err error) {
+func (l *Counters) Complete(err error) {
 	l.Completed++
 	if err == nil {
 		return
@@ -39,7 +39,7 @@ func (l *Ledger) Complete(err error) {
 }
 
 // BeginOrphan counts a worker as orphaned since an instant.
-func (l *Ledger) BeginOrphan(since time.Duration) {
+func (l *Counters) BeginOrphan(since time.Duration) {
 	l.orphans++
 	l.orphaned++
 	l.peakOrphans = max(l.peakOrphans, l.orphans)
@@ -47,16 +47,16 @@ func (l *Ledger) BeginOrphan(since time.Duration) {
 }
 
 // EndOrphan counts the end of an orphan's work.
-func (l *Ledger) EndOrphan(now time.Duration) {
+func (l *Counters) EndOrphan(now time.Duration) {
 	l.orphans--
 	l.wasted += now
 }
 
 // Orphans returns how many workers are orphaned now.
-func (l *Ledger) Orphans() int { return l.orphans }
+func (l *Counters) Orphans() int { return l.orphans }
 
 // Describe returns a pool with the ledger's figures filled in.
-func (l *Ledger) Describe(now time.Duration) watch.Pool {
+func (l *Counters) Describe(now time.Duration) watch.Pool {
 	return watch.Pool{
 		Orphans:         watch.Known(l.orphans),
 		PeakSize:        watch.Known(l.PeakSize),
@@ -70,7 +70,7 @@ func (l *Ledger) Describe(now time.Duration) watch.Pool {
 		Dropped:         watch.Known(l.Dropped),
 		Timeouts:        watch.Known(l.Timeouts),
 		TimeoutsInQueue: watch.Known(l.TimeoutsInQueue),
-		Saturation:      l.strain,
+		Saturation:      l.saturation,
 		LastOrphan:      l.LastOrphan,
 		WrongTenant:     watch.Known(l.WrongTenant),
 		NoTenant:        watch.Known(l.noTenant),

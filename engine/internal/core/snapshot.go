@@ -8,13 +8,13 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Survey is a snapshot in the making.
-type Survey struct {
+// A SnapshotBuilder is a snapshot in the making.
+type SnapshotBuilder struct {
 	watch.Snapshot
-	waits []surveyedWait
+	waits []pendingWait
 }
 
-type surveyedWait struct {
+type pendingWait struct {
 	thread *watch.Thread
 	waiter *Waiter
 	on     Resource
@@ -22,7 +22,7 @@ type surveyedWait struct {
 
 // Snapshot describes every part and every thread.
 func (rt *Runtime) Snapshot() watch.Snapshot {
-	var s Survey
+	var s SnapshotBuilder
 	for _, part := range rt.allParts() {
 		part.Describe(&s)
 	}
@@ -42,7 +42,7 @@ func (rt *Runtime) Snapshot() watch.Snapshot {
 
 // Describe writes what t is doing to view, which must stay where it is until
 // the survey is over.
-func (s *Survey) Describe(t *Thread, view *watch.Thread) {
+func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	*view = watch.Thread{ThreadRef: t.ref, State: watch.Idle, Since: t.since}
@@ -57,8 +57,8 @@ func (s *Survey) Describe(t *Thread, view *watch.Thread) {
 		view.Deaf = w.ctx != task && w.ctx.Done() == nil
 		if deadline := time.Duration(w.deadline.Load()); deadline != clock.Forever {
 			view.Deadline = watch.Known(deadline)
-		} else if w.how.On != nil && (view.Deaf || !task.doomed.Load()) {
-			s.waits = append(s.waits, surveyedWait{view, w, w.how.On})
+		} else if w.how.On != nil && (view.Deaf || !task.interruptDue.Load()) {
+			s.waits = append(s.waits, pendingWait{view, w, w.how.On})
 		}
 	}
 	if t.fallbacks > 0 {
@@ -67,7 +67,7 @@ func (s *Survey) Describe(t *Thread, view *watch.Thread) {
 }
 
 // findHolders comes last because it takes the locks of other parts.
-func (s *Survey) findHolders() {
+func (s *SnapshotBuilder) findHolders() {
 	listed := map[string]bool{"": true}
 	for _, wait := range s.waits {
 		name, holders := wait.on.Holders()

@@ -13,15 +13,15 @@ type ConfigError struct {
 
 func (e *ConfigError) Error() string { return e.Key + " " + e.Problem }
 
-// Rules collects the rules that a configuration breaks.
-type Rules struct{ broken []error }
+// Validator collects the rules that a configuration breaks.
+type Validator struct{ broken []error }
 
 // Require records a problem with key unless the rule holds.
-func (r *Rules) Require(holds bool, key, format string, args ...any) {
+func (r *Validator) Require(holds bool, key, format string, args ...any) {
 	if !holds {
 		r.broken = append(r.broken, &ConfigError{Key: key, Problem: fmt.Sprintf(format, args...)})
 	}
 }
 
 // Err returns the problems, joined, or nil.
-func (r *Rules) Err() error { return errors.Join(r.broken...) }
+func (r *Validator) Err() error { return errors.Join(r.broken...) }

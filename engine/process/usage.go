@@ -14,8 +14,8 @@ const (
 	mostEndedListed  = 100
 )
 
-// enlist counts the process against its user in a pool, unless they are at their limit.
-func (h *Handle) enlist(p *Pool) bool {
+// reservePlace counts the process against its user in a pool, unless they are at their limit.
+func (h *Handle) reservePlace(p *Pool) bool {
 	m, user := h.manager, h.user
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -33,8 +33,8 @@ func (h *Handle) enlist(p *Pool) bool {
 	return true
 }
 
-// discharge frees the user's place. The lock must be held.
-func (h *Handle) discharge() {
+// releasePlace frees the user's place. The lock must be held.
+func (h *Handle) releasePlace() {
 	switch {
 	case h.usage == nil:
 		return
@@ -50,8 +50,8 @@ func (h *Handle) discharge() {
 	h.manager.active.Remove(&h.active)
 }
 
-// conclude gives the process a final status, unless it has one. The lock must be held.
-func (h *Handle) conclude(status watch.ProcessStatus, cause error) (first bool) {
+// finish gives the process a final status, unless it has one. The lock must be held.
+func (h *Handle) finish(status watch.ProcessStatus, cause error) (first bool) {
 	if h.view.Status.Final() {
 		return false
 	}
@@ -61,7 +61,7 @@ func (h *Handle) conclude(status watch.ProcessStatus, cause error) (first bool) 
 	m.active.Remove(&h.active)
 	m.ended = append(m.ended[max(0, len(m.ended)-mostEndedListed+1):], h.view)
 	if owned := m.owned[h.user]; owned != nil && owned.Remove(&h.ofUser) {
-		h.unfollow()
+		h.stopOwnerWatch()
 		if owned.Len() == 0 {
 			delete(m.owned, h.user)
 		}
@@ -83,7 +83,7 @@ type part Manager
 // Cancel leaves it to the pool that has the process.
 func (m *part) Cancel(int64) bool { return false }
 
-func (m *part) Describe(s *core.Survey) {
+func (m *part) Describe(s *core.SnapshotBuilder) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, p := range m.pools {

@@ -18,9 +18,9 @@ type interruptedError struct{}
 func (interruptedError) Error() string { return "interrupted" }
 func (interruptedError) Unwrap() error { return context.Canceled }
 
-// A Scope is the context of one task. It has the values of the context that the
+// A TaskContext is the context of one task. It has the values of the context that the
 // task was submitted with, but only an interrupt cancels it.
-type Scope struct {
+type TaskContext struct {
 	// Tenant hides any among those values. It must not change once the task has begun.
 	Tenant string
 
@@ -29,34 +29,34 @@ type Scope struct {
 	call        int64
 	thread      atomic.Pointer[Thread]
 	interrupted atomic.Bool
-	// doomed is true if a timeout is going to interrupt the task.
-	doomed atomic.Bool
+	// interruptDue is true if a timeout is going to interrupt the task.
+	interruptDue atomic.Bool
 
 	// Most tasks never ask for a value or for Done, so what answers is made on demand.
-	mu      sync.Mutex
-	backing *backing
+	mu          sync.Mutex
+	lazyContext *lazyContext
 }
 
-type backing struct {
+type lazyContext struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc // nil until Done is called
 }
 
-type scopeKey struct{}
+type taskKey struct{}
 
-// ScopeOf returns the task that ctx belongs to, or nil.
-func ScopeOf(ctx context.Context) *Scope {
-	if s, ok := ctx.(*Scope); ok {
+// TaskOf returns the task that ctx belongs to, or nil.
+func TaskOf(ctx context.Context) *TaskContext {
+	if s, ok := ctx.(*TaskContext); ok {
 		return s
 	}
-	s, _ := ctx.Value(scopeKey{}).(*Scope)
+	s, _ := ctx.Value(taskKey{}).(*TaskContext)
 	return s
 }
 
 // Inherit gives a new scope the values and the tenant of ctx, and an origin.
-func (s *Scope) Inherit(ctx context.Context, origin watch.Origin) {
+func (s *TaskContext) Inherit(ctx context.Context, origin watch.Origin) {
 	s.origin, s.Tenant = origin, TenantOf(ctx)
-	if parent, ok := ctx.(*Scope); ok {
+	if parent, ok := ctx.(*TaskContext); ok {
 		s.parent = parent.parent // or a task that resubmits itself would keep every ancestor
 	} else {
 		s.parent = ctx
@@ -64,7 +64,7 @@ func (s *Scope) Inherit(ctx context.Context, origin watch.Origin) {
 }
 
 // Thread returns the thread that runs the task. It is nil for a nil scope.
-func (s *Scope) Thread() *Thread {
+func (s *TaskContext) Thread() *Thread {
 	if s == nil {
 		return nil
 	}
@@ -72,20 +72,20 @@ func (s *Scope) Thread() *Thread {
 }
 
 // Origin returns the task's request. It is zero for a nil scope.
-func (s *Scope) Origin() watch.Origin {
+func (s *TaskContext) Origin() watch.Origin {
 	if s == nil {
 		return watch.Origin{}
 	}
 	return s.origin
 }
 
-// Doom records that a timeout is going to interrupt the task, so that its
+// ExpectInterrupt records that a timeout is going to interrupt the task, so that its
 // interruptible waits are not taken for a deadlock.
-func (s *Scope) Doom() { s.doomed.Store(true) }
+func (s *TaskContext) ExpectInterrupt() { s.interruptDue.Store(true) }
 
 // Interrupt cancels the scope, and ends its thread's wait unless that is deaf.
 // It stays in force for the rest of the task, and never reaches the next one.
-func (s *Scope) Interrupt() {
+func (s *TaskContext) Interrupt() {
 	if s.interrupted.Swap(true) {
 		return
 	}
@@ -112,17 +112,17 @@ func (s *Scope) Interrupt() {
 	}
 }
 
-// Caused reports whether err is the result of an interrupt of ctx's own task,
+// EndedByInterrupt reports whether err is the result of an interrupt of ctx's own task,
 // rather than news of another's.
-func Caused(ctx context.Context, err error) bool {
+func EndedByInterrupt(ctx context.Context, err error) bool {
 	return ctx.Err() != nil && errors.Is(err, ctx.Err())
 }
 
 // Deadline implements context.Context. A task has none.
-func (s *Scope) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (s *TaskContext) Deadline() (time.Time, bool) { return time.Time{}, false }
 
 // Err implements context.Context.
-func (s *Scope) Err() error {
+func (s *TaskContext) Err() error {
 	if !s.interrupted.Load() {
 		return nil
 	}
@@ -130,19 +130,19 @@ func (s *Scope) Err() error {
 	return context.Canceled
 }
 
-func (s *Scope) closeDone() {
+func (s *TaskContext) closeDone() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if b := s.backing; b != nil && b.cancel != nil {
+	if b := s.lazyContext; b != nil && b.cancel != nil {
 		b.cancel(ErrInterrupted)
 	}
 }
 
 // Done implements context.Context.
-func (s *Scope) Done() <-chan struct{} {
+func (s *TaskContext) Done() <-chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	b := s.backed()
+	b := s.lazy()
 	if b.cancel == nil {
 		b.ctx, b.cancel = context.WithCancelCause(b.ctx)
 		if s.interrupted.Load() {
@@ -154,9 +154,9 @@ func (s *Scope) Done() <-chan struct{} {
 
 // Value implements context.Context. Going through the backing context lets
 // package context cancel derived contexts directly, without a goroutine.
-func (s *Scope) Value(key any) any {
+func (s *TaskContext) Value(key any) any {
 	switch key.(type) {
-	case scopeKey:
+	case taskKey:
 		return s
 	case tenantKey:
 		return s.Tenant
@@ -165,14 +165,14 @@ func (s *Scope) Value(key any) any {
 		s.Done() // so that context.Cause finds the interrupt
 	}
 	s.mu.Lock()
-	values := s.backed().ctx
+	values := s.lazy().ctx
 	s.mu.Unlock()
 	return values.Value(key)
 }
 
-func (s *Scope) backed() *backing {
-	if s.backing == nil {
-		s.backing = &backing{ctx: context.WithoutCancel(s.parent)}
+func (s *TaskContext) lazy() *lazyContext {
+	if s.lazyContext == nil {
+		s.lazyContext = &lazyContext{ctx: context.WithoutCancel(s.parent)}
 	}
-	return s.backing
+	return s.lazyContext
 }
