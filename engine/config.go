@@ -13,19 +13,19 @@ import (
 const Unbounded = watch.Unbounded
 
 // Kind is whose rules a pool follows.
-type Kind string
+type Kind = watch.PoolKind
 
 const (
 	// JDK is ThreadPoolExecutor: it fills core, then the queue, then max.
-	JDK Kind = "jdk"
+	JDK Kind = watch.JDKKind
 	// Spring is ThreadPoolTaskExecutor: as JDK, but by default its shutdown interrupts.
-	Spring Kind = "spring"
+	Spring Kind = watch.SpringKind
 	// Tomcat starts with its core workers, and grows to max before it queues.
-	Tomcat Kind = "tomcat"
+	Tomcat Kind = watch.TomcatKind
 	// Hystrix is as JDK, but rejects once its queue reaches the threshold.
-	Hystrix Kind = "hystrix"
+	Hystrix Kind = watch.HystrixKind
 	// PerTask starts a worker for every task, and has no core and no queue.
-	PerTask Kind = "per-task"
+	PerTask Kind = watch.PerTaskKind
 	// Process is the workers of a pool of package process. It grows as Tomcat does.
 	Process Kind = watch.ProcessKind
 )

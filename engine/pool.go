@@ -133,7 +133,7 @@ func (p *Pool) Stats() watch.Pool {
 func (p *Pool) stats() watch.Pool {
 	c := p.config
 	view := p.counters.Describe(p.rt.Clock().Now())
-	view.Name, view.Kind, view.Status = p.name(), string(c.Kind), core.Status(p.shutDown, p.threadsInUse())
+	view.Name, view.Kind, view.Status = p.name(), c.Kind, core.Status(p.shutDown, p.threadsInUse())
 	view.Core, view.Max, view.Ceiling = watch.Known(c.Core), watch.Known(c.Max), watch.Known(ceiling(c))
 	view.QueueLimit = watch.Known(min(c.Queue, c.Threshold))
 	view.Size, view.Active = watch.Known(p.workers.Len()), watch.Known(p.workers.Len()-p.idle.Len())

@@ -43,7 +43,7 @@ func (x *executor) Draft() core.Draft {
 	}
 	knobs = append(knobs, core.WordKnob("when_full", &c.WhenFull, "abort|caller-runs|discard|discard-oldest|block",
 		"What happens to a task that there is no room for."))
-	return core.Draft{Entry: "pools." + p.name(), Knobs: knobs, Config: c, Apply: func() error { return p.Configure(c.settled()) }}
+	return core.Draft{Entry: watch.PoolSection.Entry(p.name()), Knobs: knobs, Config: c, Apply: func() error { return p.Configure(c.settled()) }}
 }
 
 // A draft is a Config whose Max may follow its Core.

@@ -96,7 +96,7 @@ func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
 		t.Run(test.name+" "+test.set, func(t *testing.T) {
 			body, _, _ := strings.Cut(source(t, test.name), "\nexpect:")
 			path, value, _ := strings.Cut(test.set, "=")
-			s := parse(t, body+"\nexpect: {"+test.expect+"}", watch.Change{Path: path, Value: value})
+			s := parse(t, body+"\nexpect: {"+test.expect+"}", watch.Change{Path: watch.Path(path), Value: value})
 			check(t, s, scenarios.Options{Virtual: true, Headless: true})
 		})
 	}

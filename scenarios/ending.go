@@ -11,16 +11,11 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/load"
 )
 
-// The ways in which a run ends.
-const (
-	byDone   = "done"
-	byDrain  = "drain"
-	byStuck  = "stuck"
-	byLimit  = "limit"
-	bySignal = "signal"
-)
-
-var endings = []string{byDone, byDrain, byStuck, byLimit, bySignal}
+// endReasons are the values that a report's ended_by can have.
+var endReasons = []string{
+	string(watch.EndedDone), string(watch.EndedByDrain), string(watch.EndedStuck),
+	string(watch.EndedByLimit), string(watch.EndedBySignal),
+}
 
 // An ending decides when a run is over. A run lasts until its arrivals end. After
 // that it ends when no work is left, when nothing can move any more, or when the
@@ -104,7 +99,7 @@ func (e *ending) timeIsUp() {
 }
 
 // after returns how the run has ended after a step of its clock, or "".
-func (e *ending) after(progress scheduler.Progress, changes *script) string {
+func (e *ending) after(progress scheduler.Progress, changes *script) watch.EndReason {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	c := scheduler.Of(e.world.Engine.Clock())
@@ -112,15 +107,15 @@ func (e *ending) after(progress scheduler.Progress, changes *script) string {
 	case e.phase == arriving || e.phase == closing:
 	case !e.workIsLeft():
 		if e.phase == over {
-			return byDone
+			return watch.EndedDone
 		}
 		e.phase = closing
 		c.After(&e.deadline, 0)
 	case e.phase == over:
-		return byDrain
+		return watch.EndedByDrain
 	case progress != scheduler.Idle:
 	case changes.next() == clock.Forever || changes.next() > scheduler.Later(e.arrivalsEnd, e.drain):
-		return byStuck
+		return watch.EndedStuck
 	default:
 		c.At(&e.hold, changes.next()) // it may set things moving again
 	}

@@ -41,21 +41,21 @@ func (s *Scenario) Check(report *Report) []Verdict {
 		verdicts = append(verdicts, Verdict{Path: e.Path, Want: e.Text, Got: got, Held: e.Holds(got) && (found || e.Want == nil)})
 	}
 	if !s.acceptsEnding(report.EndedBy, verdicts) {
-		verdicts = append(verdicts, Verdict{Path: "ended_by", Want: byDone, Got: report.EndedBy, Implied: true})
+		verdicts = append(verdicts, Verdict{Path: "ended_by", Want: string(watch.EndedDone), Got: string(report.EndedBy), Implied: true})
 	}
 	return verdicts
 }
 
 // acceptsEnding reports whether the expectations alone may judge a run that ended in this way.
-func (s *Scenario) acceptsEnding(by string, verdicts []Verdict) bool {
+func (s *Scenario) acceptsEnding(by watch.EndReason, verdicts []Verdict) bool {
 	switch by {
-	case byDone:
+	case watch.EndedDone:
 		return true
-	case byDrain, byStuck:
+	case watch.EndedByDrain, watch.EndedStuck:
 		return slices.ContainsFunc(verdicts, coversUnfinishedWork)
 	default:
 		return slices.ContainsFunc(s.spec.Expect, func(e spec.Expectation) bool {
-			return e.About("ended_by") && e.Operator == "=" && e.Want == by
+			return e.About("ended_by") && e.Operator == "=" && e.Want == string(by)
 		})
 	}
 }
@@ -128,8 +128,8 @@ func checkWanted(e spec.Expectation, blank any, problems *spec.Problems) {
 		problems.Add(e.Pos, "expect %s: this is not one value; go on with one of %s", e.Path, strings.Join(keysOf(blank), ", "))
 	case !fits && e.Want != nil:
 		problems.Add(e.Pos, "expect %s: the report has %s there, found %q", e.Path, has, e.Text)
-	case e.About("ended_by") && !slices.Contains(endings, by):
-		problems.Unknown(e.Pos, "expect ended_by: no run ends by", by, func() []string { return endings })
+	case e.About("ended_by") && !slices.Contains(endReasons, by):
+		problems.Unknown(e.Pos, "expect ended_by: no run ends by", by, func() []string { return endReasons })
 	}
 }
 

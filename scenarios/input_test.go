@@ -145,7 +145,7 @@ func TestWhatWillHaveNoEffectIsAWarning(t *testing.T) {
 		"duration: 2s\nloads: {l: {at: 0s, do: []}}\nchanges: [{at: 100s, interrupt: l}]": "test.yaml:3: warning: the change at 1m40s comes too late",
 		"pools: {mail: {}}\nloads: {l: {at: 0s, do: [submit: mial]}}":                     `test.yaml:2: warning: there is no pool named "mial", so this work will be dropped; did you mean "mail"?`,
 	} {
-		if got := parse(t, yaml).Warnings(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
+		if got := parse(t, yaml).Warnings().Lines(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
 			t.Errorf("the warnings are %q, want %s", got, want)
 		}
 	}

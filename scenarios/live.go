@@ -31,7 +31,7 @@ func (r *Run) Set(changes ...watch.Change) error {
 
 // Cancel implements watch.Controls.
 func (r *Run) Cancel(call int64) error {
-	return r.Do(watch.Action{Verb: string(spec.Cancel), Target: strconv.FormatInt(call, 10)})
+	return r.Do(watch.Action{Verb: watch.Verb(spec.Cancel), Target: strconv.FormatInt(call, 10)})
 }
 
 // Do implements watch.Controls.

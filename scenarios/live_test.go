@@ -27,7 +27,7 @@ func meddle(t *testing.T, run *scenarios.Run, seed uint64) {
 			func() error { return run.Set(watch.Change{Path: "pools.p1.queue", Reset: true}) },
 			func() error { return run.Do(watch.Action{Verb: "fire", Target: "l0", Count: g.IntN(4)}) },
 			func() error { return run.Do(watch.Action{Verb: "interrupt", Target: fmt.Sprint("l0-", g.IntN(9))}) },
-			func() error { return run.Do(watch.Action{Verb: g.pick("purge", "shutdown"), Target: "p1"}) },
+			func() error { return run.Do(watch.Action{Verb: watch.Verb(g.pick("purge", "shutdown")), Target: "p1"}) },
 			func() error {
 				return run.Do(watch.Action{Verb: "add_pool", Target: g.pick("a: b", "1"), Kind: "tomcat"})
 			},
@@ -79,7 +79,7 @@ func TestAChangeToThePastDropsTheChangesAfterIt(t *testing.T) {
 	run := start(t, parse(t, source(t, "orphan-pileup")), virtual)
 	setAt := func(run *scenarios.Run, instant time.Duration, key, value string) {
 		t.Helper()
-		if stepTo(t, run, instant); run.Set(watch.Change{Path: "pools.queryData." + key, Value: value}) != nil {
+		if stepTo(t, run, instant); run.Set(watch.Change{Path: watch.PoolSection.Entry("queryData").Key(key), Value: value}) != nil {
 			t.Fatal("it was refused")
 		}
 	}

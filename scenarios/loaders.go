@@ -84,12 +84,13 @@ func checkFiles(s *spec.Scenario, problems *spec.Problems) {
 	}
 }
 
-func warnOfTitles(s *spec.Scenario) []string {
+func warnOfTitles(s *spec.Scenario) watch.Diagnostics {
 	var warnings spec.Problems
 	for _, l := range spec.All[*spec.Loader](s) {
 		if title, found := fileOf(s, l).Title(); found {
-			warnings.Add(l.PositionOf("file"), `warning: %s begins with %.80q, which is read as an id; if it is a title, put "# " before it`, l.File, title)
+			warnings.Warn(l.PositionOf("file"), watch.LoaderSection.Entry(l.Name).Key("file"),
+				`%s begins with %.80q, which is read as an id; if it is a title, put "# " before it`, l.File, title)
 		}
 	}
-	return warnings.Lines()
+	return warnings.Diagnostics()
 }

@@ -48,7 +48,7 @@ func TestAFileOfIDsAsPeopleSaveIt(t *testing.T) {
 
 func TestAFirstLineThatLooksLikeATitleIsAWarning(t *testing.T) {
 	s, _ := withIDs(t, "ids.txt", "Product ID\n1\n2\n3\n")
-	if got := s.Warnings(); len(got) != 1 || !strings.Contains(got[0], `ids.txt begins with "Product ID"`) {
+	if got := s.Warnings().Lines(); len(got) != 1 || !strings.Contains(got[0], `ids.txt begins with "Product ID"`) {
 		t.Errorf("the warnings are %q", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/loopback"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
@@ -29,11 +30,11 @@ type Options struct {
 	Program string
 }
 
-func (o Options) clockName() string {
+func (o Options) clock() watch.Clock {
 	if o.Virtual {
-		return "virtual"
+		return watch.VirtualClock
 	}
-	return "real"
+	return watch.RealClock
 }
 
 func (o Options) check(s *spec.Scenario) error {

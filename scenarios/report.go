@@ -14,12 +14,12 @@ func millis(d time.Duration) Millis { return Millis(d.Round(time.Microsecond).Mi
 // A Report is what happened in a run. Its JSON is what pooltop run --json prints,
 // and docs/commands.md says what each figure means.
 type Report struct {
-	Version  int    `json:"version"`
-	Scenario string `json:"scenario"`
-	Clock    string `json:"clock"`
-	Seed     int64  `json:"seed"`
-	Elapsed  Millis `json:"elapsed_ms"`
-	EndedBy  string `json:"ended_by"`
+	Version  int             `json:"version"`
+	Scenario string          `json:"scenario"`
+	Clock    watch.Clock     `json:"clock"`
+	Seed     int64           `json:"seed"`
+	Elapsed  Millis          `json:"elapsed_ms"`
+	EndedBy  watch.EndReason `json:"ended_by"`
 
 	Loads    map[string]LoadReport    `json:"loads"`
 	Pools    map[string]PoolReport    `json:"pools"`

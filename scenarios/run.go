@@ -105,7 +105,7 @@ func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 	r.tally.catchUp()
 	switch by := r.ending.after(progress, r.script); {
 	case r.Err() != nil:
-		r.end(byLimit)
+		r.end(watch.EndedByLimit)
 	case by != "":
 		r.end(by)
 	}
@@ -125,12 +125,12 @@ func (r *Run) Stop() {
 	r.turn.Lock()
 	defer r.turn.Unlock()
 	if !r.Ended() {
-		r.end(bySignal)
+		r.end(watch.EndedBySignal)
 	}
 }
 
 // end keeps the last snapshot, and then ends every thread and closes every socket.
-func (r *Run) end(by string) {
+func (r *Run) end(by watch.EndReason) {
 	last := r.snapshot()
 	last.Ending = &watch.Ending{By: by}
 	r.tally.close()
@@ -179,7 +179,7 @@ func (r *Run) Snapshot() watch.Snapshot {
 
 func (r *Run) snapshot() watch.Snapshot {
 	s := r.world.snapshot()
-	s.Name, s.Clock = r.name, r.options.clockName()
+	s.Name, s.Clock = r.name, r.options.clock()
 	return s
 }
 

@@ -12,12 +12,17 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
+
+// provenanceRecord is embedded under this name so that it is no part of the API.
+type provenanceRecord = provenance.Record
 
 // A Scenario is a checked scenario file. It never changes, so any number of runs
 // may share it.
 type Scenario struct {
+	provenanceRecord
 	spec *spec.Scenario
 	// What it was parsed from.
 	file      string
@@ -54,7 +59,7 @@ func readFile(path string) ([]byte, error) {
 }
 
 // Parse reads a scenario, and changes its settings as the overrides say. The error
-// has a line for every problem, which starts FILE:LINE: or with the override.
+// is a [watch.Diagnostics] of every problem, each with its file and line or its override.
 func Parse(file string, data []byte, overrides ...watch.Change) (*Scenario, error) {
 	var problems spec.Problems
 	read := spec.Read(file, data, spec.Assignments(overrides), &problems)
@@ -65,7 +70,13 @@ func Parse(file string, data []byte, overrides ...watch.Change) (*Scenario, erro
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return &Scenario{spec: read, file: file, data: slices.Clone(data), overrides: slices.Clone(overrides)}, nil
+	return &Scenario{
+		provenanceRecord: provenance.New(read.Line, read.Imported),
+		spec:             read,
+		file:             file,
+		data:             slices.Clone(data),
+		overrides:        slices.Clone(overrides),
+	}, nil
 }
 
 // With returns the scenario with more overrides. Its errors are those of [Parse].
@@ -88,17 +99,11 @@ func (s *Scenario) Seed() int64 { return s.spec.Top().Seed }
 // Settings lists what an override can change.
 func (s *Scenario) Settings() []watch.Setting { return s.spec.Settings(false) }
 
-// Line returns the line of the file that gives a setting or, if none does, its entry.
-// It is 0 for an override, and for a path that is not there.
-func (s *Scenario) Line(path string) int { return s.spec.Line(path) }
-
-// Imported returns the prefix of the application's keys that an entry, such as
-// pools.orders, was imported from. It is empty for any other.
-func (s *Scenario) Imported(entry string) string { return s.spec.Imported[entry] }
-
-// Warnings returns a line, starting FILE:LINE:, for each thing that will not work
-// as it seems to, such as a key that has no effect.
-func (s *Scenario) Warnings() []string { return append(s.spec.Warnings(), warnOfTitles(s.spec)...) }
+// Warnings returns a diagnostic for each thing that will not work as it seems to, such as
+// a key that has no effect. The Path of a warning about a missing pool is that pool's.
+func (s *Scenario) Warnings() watch.Diagnostics {
+	return append(s.spec.Warnings(), warnOfTitles(s.spec)...)
+}
 
 // Allows reports why the scenario could not be started with these options, or nil.
 func (s *Scenario) Allows(options Options) error { return options.check(s.spec) }

@@ -38,7 +38,7 @@ func TestNoErrorOrSettingShowsTheSecretOfAURL(t *testing.T) {
 			inspect(scenarios.Parse("test.yaml", fmt.Appendf(nil, file, address)))
 		}
 		for _, path := range []string{"backends.b.url", "backends.b.ulr", "backends.typo.url", "pools.p.host"} {
-			change := watch.Change{Path: path, Value: address}
+			change := watch.Change{Path: watch.Path(path), Value: address}
 			inspect(scenarios.Parse("test.yaml", []byte(valid), change))
 			inspect(nil, start(t, parse(t, valid), virtual).Set(change))
 		}

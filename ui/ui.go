@@ -33,7 +33,7 @@ func Watch(ctx context.Context, source watch.Source, options Options) error {
 	program := filepath.Base(os.Args[0])
 	entry := tui.Entry{
 		Name: program,
-		Open: func(string) (tui.Playback, error) { return newPlayback(program, source), nil },
+		Open: func(watch.Clock) (tui.Playback, error) { return newPlayback(program, source), nil },
 	}
 	return tui.Run(ctx, []tui.Entry{entry}, tui.Options(options))
 }

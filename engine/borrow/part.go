@@ -62,7 +62,7 @@ func (p *part) Draft() core.Draft {
 	defer p.mu.Unlock()
 	c := p.config
 	return core.Draft{
-		Entry: "pools." + p.name,
+		Entry: watch.PoolSection.Entry(p.name),
 		Knobs: []core.Knob{
 			core.IntKnob("max", &c.Max, "The most slots that the pool may have."),
 			core.TimeKnob("max_wait", &c.MaxWait, "How long a borrower waits before it is rejected."),

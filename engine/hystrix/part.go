@@ -44,7 +44,7 @@ func (c *part) Draft() core.Draft {
 		isolation = core.IntKnob("permits", &config.Permits, "How many calls may run at once.")
 	}
 	return core.Draft{
-		Entry: "commands." + c.name,
+		Entry: watch.CommandSection.Entry(c.name),
 		Knobs: []core.Knob{
 			core.TimeKnob("timeout", &config.Timeout, "Counts from the call, so it includes the wait in the queue."), isolation,
 			core.IntKnob("fallback_permits", &config.FallbackPermits, "How many fallbacks may run at once."),

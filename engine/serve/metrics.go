@@ -77,7 +77,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	for i := range s.Pools {
 		for _, m := range poolMetrics {
 			if value, known := m.of(&s.Pools[i]); known {
-				add(m.Desc, m.kind, value, s.Pools[i].Name, s.Pools[i].Kind)
+				add(m.Desc, m.kind, value, s.Pools[i].Name, string(s.Pools[i].Kind))
 			}
 		}
 	}

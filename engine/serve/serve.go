@@ -17,7 +17,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -118,7 +117,15 @@ func (h *handler) set(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	log = log.With("changes", describe(changes))
-	if err := source.Set(changes...); err != nil {
+	err = source.Set(changes...)
+	if refusal, ok := errors.AsType[watch.Diagnostic](err); ok && r.Header.Get("Accept") == "application/json" {
+		log.Warn("refused a change", "error", err)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusUnprocessableEntity)
+		_ = json.NewEncoder(w).Encode(refusal) // it fails only if the client has left
+		return
+	}
+	if err != nil {
 		refuse(http.StatusUnprocessableEntity, err)
 		return
 	}
@@ -131,7 +138,7 @@ func describe(changes []watch.Change) (told []string) {
 		if c.Reset {
 			c.Value = "default"
 		}
-		told = append(told, watch.Printable(fmt.Sprint(c.Path, "=", c.Value)))
+		told = append(told, watch.Printable(c.String()))
 	}
 	return told
 }

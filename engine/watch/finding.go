@@ -9,7 +9,7 @@ type Finding struct {
 	Cause string `json:"cause"`
 	Fix   string `json:"fix"`
 	// Setting is the path of the setting to change, if there is one, and Try is a value for that setting.
-	Setting string `json:"setting"`
+	Setting Path   `json:"setting"`
 	Try     string `json:"try"`
 	// Members names the threads that the finding is about, if it is about certain threads.
 	Members []string `json:"members,omitzero"`

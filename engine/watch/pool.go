@@ -15,13 +15,10 @@ const (
 	TimerThread = "HystrixTimer-{n}"
 )
 
-// BorrowKind is the kind of a pool that lends slots rather than runs workers.
-const BorrowKind = "borrow"
-
 // A Pool is a set of workers, or of slots to borrow, and its queue.
 type Pool struct {
 	Name   string     `json:"name,omitzero"`
-	Kind   string     `json:"kind,omitzero"`
+	Kind   PoolKind   `json:"kind,omitzero"`
 	Status PoolStatus `json:"status,omitzero"`
 
 	Core Maybe[int] `json:"core,omitzero"`

@@ -2,9 +2,6 @@ package watch
 
 import "time"
 
-// ProcessKind is the kind of a pool that runs users' processes.
-const ProcessKind = "process"
-
 // A ProcessPool is what a Pool of the same name has for being of ProcessKind.
 type ProcessPool struct {
 	Name string `json:"name,omitzero"`

@@ -8,7 +8,7 @@ import (
 // consistent in itself; on a real clock the pools are read one after another.
 type Snapshot struct {
 	Name  string        `json:"name,omitzero"`
-	Clock string        `json:"clock,omitzero"` // real, virtual, replay, live or dump
+	Clock Clock         `json:"clock,omitzero"`
 	At    time.Duration `json:"at_ns,omitzero"`
 	// Length is that of a source whose end is known, such as a recording.
 	Length Maybe[time.Duration] `json:"length_ns,omitzero"`
@@ -59,10 +59,10 @@ type DownInstance struct {
 
 // An Ending says how a run ended.
 type Ending struct {
-	By      string   `json:"by,omitzero"`      // done, drain, stuck, limit or signal
-	Verdict string   `json:"verdict,omitzero"` // one sentence
-	Summary []string `json:"summary,omitzero"`
-	Checks  []Check  `json:"checks,omitzero"`
+	By      EndReason `json:"by,omitzero"`
+	Verdict string    `json:"verdict,omitzero"` // one sentence
+	Summary []string  `json:"summary,omitzero"`
+	Checks  []Check   `json:"checks,omitzero"`
 }
 
 // A Check is one of a run's expectations, in words.

@@ -33,18 +33,17 @@ type Controls interface {
 
 // An Action is one of the changes of a scenario file other than set.
 type Action struct {
-	// Verb is fire, interrupt, purge, shutdown, shutdown_now or add_pool.
-	Verb string
+	Verb Verb
 	// Target is a load, a thread or a pool.
 	Target string
 	// Count is of the requests to fire, and Kind of the pool to add.
 	Count int
-	Kind  string
+	Kind  PoolKind
 }
 
 // A Setting is one value that can be changed.
 type Setting struct {
-	Path  string `json:"path"`  // such as pools.queryData.core
+	Path  Path   `json:"path"`  // such as pools.queryData.core
 	Type  string `json:"type"`  // such as time or count
 	Value string `json:"value"` // as a scenario file would have it
 	Help  string `json:"help"`
@@ -55,8 +54,11 @@ type Setting struct {
 
 // A Change gives the setting at Path a new value.
 type Change struct {
-	Path  string `json:"path"`
+	Path  Path   `json:"path"`
 	Value string `json:"value"`
 	// Reset gives it its default instead, if it has one.
 	Reset bool `json:"reset,omitzero"`
 }
+
+// String returns PATH=VALUE.
+func (c Change) String() string { return string(c.Path) + "=" + c.Value }

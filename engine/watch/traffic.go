@@ -12,8 +12,8 @@ type Backend struct {
 	Requests    int64         `json:"requests,omitzero"`
 	// Retries are the requests of attempts after the first. RetrySetting is the path
 	// of the number of those attempts, if it has one.
-	Retries      int64  `json:"retries,omitzero"`
-	RetrySetting string `json:"retry_setting,omitzero"`
+	Retries      int64 `json:"retries,omitzero"`
+	RetrySetting Path  `json:"retry_setting,omitzero"`
 	// Serving and Waiting include requests whose client has left.
 	Serving     int `json:"serving,omitzero"`
 	Waiting     int `json:"waiting,omitzero"`

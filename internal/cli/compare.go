@@ -42,7 +42,7 @@ func (f *studyFlags) compare(cmd *cobra.Command, names []string) error {
 	}
 	var change []string
 	for _, c := range f.set {
-		change = append(change, "--set "+c.Path+"="+c.Value)
+		change = append(change, "--set "+c.String())
 	}
 	_, err = conduct(cmd, f,
 		func(s *study.Study) (*study.Comparison, error) { return s.Compare(cmd.Context(), before, after, f.set) },

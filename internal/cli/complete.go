@@ -27,7 +27,7 @@ func completePath(_ *cobra.Command, args []string, typed string) (found []cobra.
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	for _, s := range scenario.Settings() {
-		assignment := watch.Printable(s.Path) + "="
+		assignment := watch.Printable(string(s.Path)) + "="
 		offers := []string{assignment}
 		if choices := strings.Split(s.Type, "|"); len(choices) > 1 && strings.HasPrefix(typed, assignment) {
 			offers = offers[:0]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
@@ -53,7 +54,7 @@ func (f *dumpFlags) open(cmd *cobra.Command, paths []string) error {
 	last := series[len(series)-1]
 	if f.interactive(cmd) {
 		return tui.Run(cmd.Context(), []tui.Entry{{
-			Name: last.Name, Story: watchingStory, Open: func(string) (tui.Playback, error) { return playback.Dumps(series), nil },
+			Name: last.Name, Story: watchingStory, Open: func(watch.Clock) (tui.Playback, error) { return playback.Dumps(series), nil },
 		}}, f.look)
 	}
 	last.Findings = findings.Of(&last)

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,8 +38,10 @@ func newImport() *cobra.Command {
 		},
 	}
 	for _, flag := range []struct {
-		name, path, help string
-		value            *string
+		name  string
+		path  watch.Path
+		help  string
+		value *string
 	}{
 		{"rate", "loads.main.rate", "the `RATE` of each load, such as 50/s", &f.traffic.Rate},
 		{"latency", "backends.main.latency", "each backend's `TIME`, or a spread such as '{p50: 100ms, p99: 1s}'", &f.traffic.Latency},
@@ -58,13 +58,13 @@ func newImport() *cobra.Command {
 }
 
 // checkValue tries it on a small scenario, so that a flag takes just what a file does.
-func checkValue(path, value string) error {
+func checkValue(path watch.Path, value string) error {
 	const sample = "{backends: {main: {}}, loads: {main: {rate: 1/s, do: [{http: main}]}}}"
-	if _, err := scenarios.Parse("", []byte(sample), watch.Change{Path: path, Value: value}); err != nil {
-		_, cause, _ := strings.Cut(err.Error(), path[strings.LastIndex(path, ".")+1:]+": ")
-		return errors.New(cmp.Or(cause, err.Error()))
+	_, err := scenarios.Parse("", []byte(sample), watch.Change{Path: path, Value: value})
+	if problem, ok := errors.AsType[watch.Diagnostic](err); ok && problem.Cause != nil {
+		return errors.New(watch.Printable(problem.Cause.Error()))
 	}
-	return nil
+	return err
 }
 
 func (f *importFlags) scenario(paths []string) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"sync/atomic"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/procstat"
 	"github.com/pooltop/pooltop/internal/record"
@@ -26,13 +27,13 @@ func (f *runFlags) show(ctx context.Context, file *saves, recordings *record.Ser
 		Footprint: procstat.NewMeter(os.Getpid()).Read, Recordings: recordings, OnRun: f.showcase.show,
 	}
 	entry := func(s *scenarios.Scenario) tui.Entry {
-		return tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(clock string) (tui.Playback, error) {
+		return tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(clock watch.Clock) (tui.Playback, error) {
 			version, options := s, f.options
 			if s == first {
 				version = file.latest.Load()
 			}
 			if clock != "" {
-				options.Virtual = clock == "virtual"
+				options.Virtual = clock == watch.VirtualClock
 			}
 			opened, err := stage.Open(version, options)
 			if err == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
@@ -38,7 +39,7 @@ func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
 	if f.interactive(cmd) {
 		return tui.Run(cmd.Context(), []tui.Entry{{
 			Name: recording.Name, About: recording.About, Story: recording.Story,
-			Open: func(string) (tui.Playback, error) { return playback.Replay(recording), nil },
+			Open: func(watch.Clock) (tui.Playback, error) { return playback.Replay(recording), nil },
 		}}, f.look)
 	}
 	printLines(cmd.ErrOrStderr(), recording.Cut)

@@ -64,7 +64,7 @@ func parseAssignment(text string) (watch.Change, error) {
 	if !found {
 		return watch.Change{}, errors.New("expected PATH=VALUE, such as pools.queryData.core=20")
 	}
-	return watch.Change{Path: path, Value: value}, nil
+	return watch.Change{Path: watch.Path(path), Value: value}, nil
 }
 
 func assignments(all *[]watch.Change) repeated[watch.Change] {
@@ -81,7 +81,7 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 	if err := file.latest.Load().Allows(f.options); err != nil {
 		return err
 	}
-	for _, warning := range file.latest.Load().Warnings() {
+	for _, warning := range file.latest.Load().Warnings().Lines() {
 		cmd.PrintErrln(warning)
 	}
 	if (f.options.Calls || f.options.Sample != 0) && !f.json && f.record.path == "" {

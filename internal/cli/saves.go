@@ -96,7 +96,7 @@ func (s *saves) apply(run *scenarios.Run) (notice string) {
 	if err != nil {
 		return err.Error() + unchanged
 	}
-	lines := saved.Warnings()
+	lines := saved.Warnings().Lines()
 	if len(postponed) > 0 {
 		lines = append(lines, fmt.Sprintf("%s: only a restart takes up %s", s.path, strings.Join(postponed, ", ")))
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -47,8 +46,8 @@ func set(cmd *cobra.Command, headers credentials, address string, assignments []
 		return fmt.Errorf("%s: %w", client.Name(), err)
 	}
 	for _, s := range target.Settings() {
-		if slices.ContainsFunc(changes, func(c watch.Change) bool { return strings.EqualFold(c.Path, s.Path) }) {
-			printLines(cmd.OutOrStdout(), s.Path+"="+s.Value)
+		if slices.ContainsFunc(changes, func(c watch.Change) bool { return c.Path.EqualFold(s.Path) }) {
+			printLines(cmd.OutOrStdout(), string(s.Path)+"="+s.Value)
 		}
 	}
 	return nil

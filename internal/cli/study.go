@@ -62,7 +62,7 @@ func (f *studyFlags) load(cmd *cobra.Command, nameOrPath string, set ...watch.Ch
 		return nil, err
 	}
 	if variant, err := scenario.With(f.firstVariant()...); err == nil {
-		printLines(cmd.ErrOrStderr(), strings.Join(variant.Warnings(), "\n"))
+		printLines(cmd.ErrOrStderr(), strings.Join(variant.Warnings().Lines(), "\n"))
 	}
 	return scenario, nil
 }

@@ -3,6 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/study"
@@ -37,7 +39,10 @@ func (f *tuneFlags) tune(cmd *cobra.Command, nameOrPath string) error {
 	if err != nil {
 		return err
 	}
-	origin := frameworks.Origin{Block: scenario.Imported, Settings: scenario.Settings()}
+	origin := frameworks.Origin{
+		Block:    func(entry watch.Path) string { return provenance.Imported(scenario, entry) },
+		Settings: scenario.Settings(),
+	}
 	if err := origin.Allows(f.firstVariant()); err != nil {
 		return err
 	}

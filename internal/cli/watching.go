@@ -38,7 +38,9 @@ func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
 		return cmp.Or(err, recordings.Err())
 	}
 	defer nameRecordings(cmd, recordings)
-	open := func(string) (tui.Playback, error) { return playback.Watch(target, recordings.Next()).Playback(), nil }
+	open := func(watch.Clock) (tui.Playback, error) {
+		return playback.Watch(target, recordings.Next()).Playback(), nil
+	}
 	err = tui.Run(ctx, []tui.Entry{{Name: target.Name, Story: watchingStory, Open: open}}, f.look)
 	return cmp.Or(err, recordings.Err())
 }

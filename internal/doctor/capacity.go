@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
@@ -13,7 +14,7 @@ import (
 // unboundedQueue spares Tomcat, whose queue is bounded by its connections.
 func unboundedQueue(l link) javaconf.Finding {
 	p := &l.pool
-	if !p.Depth.IsUnbounded() || p.Kind == "tomcat" {
+	if !p.Depth.IsUnbounded() || p.Kind == watch.TomcatKind {
 		return javaconf.Finding{}
 	}
 	fix := fmt.Sprintf("Set %s.", p.Queue.Key)

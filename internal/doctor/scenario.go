@@ -13,6 +13,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
@@ -40,10 +41,7 @@ func isScenario(path string) bool {
 	return has("loads", "pools", "commands", "backends") && !has("spring", "server", "hystrix", "feign", "ribbon", "resilience4j")
 }
 
-var (
-	yamlName    = regexp.MustCompile(`(?i)\.ya?ml$`)
-	warningLine = regexp.MustCompile(`:(\d+): (?:warning: )?(.*)`)
-)
+var yamlName = regexp.MustCompile(`(?i)\.ya?ml$`)
 
 // examineScenario runs it, so that its findings are those of the screen and the report.
 func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
@@ -67,9 +65,9 @@ func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 	app.Findings = ineffectiveKeys(scenario, path, last.MissingPools)
 	app.Assumptions = []string{fmt.Sprintf("The findings of %s are from %s on the virtual clock, with seed %d.", path, watch.Brief(last.At), scenario.Seed())}
 	for _, live := range run.Report().Findings {
-		f := warning(live.ID, javaconf.Subject{Name: live.Subject.String()}, javaconf.Place{File: path, Line: scenario.Line(live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
+		f := warning(live.ID, javaconf.Subject{Name: live.Subject.String()}, javaconf.Place{File: path, Line: provenance.Line(scenario, live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
 		if f.Show = "pooltop run " + quoted(path); live.Try != "" {
-			f.Data["setting"], f.Data["try"] = live.Setting, live.Try
+			f.Data["setting"], f.Data["try"] = string(live.Setting), live.Try
 			f.Fix += fmt.Sprintf(" Try %s=%s.", live.Setting, live.Try)
 		}
 		app.Findings = append(app.Findings, f)
@@ -92,17 +90,16 @@ func uncheckedRest(scenario *scenarios.Scenario, path string, reached time.Durat
 // ineffectiveKeys returns a scenario's warnings, apart from those about the missing pools that its run reports.
 func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []string) []javaconf.Finding {
 	var found []javaconf.Finding
-	for _, text := range scenario.Warnings() {
-		parts := warningLine.FindStringSubmatch(text)
+	for _, d := range scenario.Warnings() {
 		reported := slices.ContainsFunc(missingPools, func(pool string) bool {
-			return strings.Contains(text, fmt.Sprintf("no pool named %q", pool))
+			return d.Path == watch.PoolSection.Entry(pool)
 		})
-		if parts == nil || reported {
+		if !d.Warning || reported {
 			continue
 		}
-		line, _ := strconv.Atoi(parts[1]) // the pattern has seen to it
-		at := javaconf.Place{File: path, Line: line}
-		found = append(found, warning(findings.IneffectiveKey, javaconf.Subject{Name: scenario.Name()}, at, nil, parts[2]+".", "Change or remove it."))
+		at := javaconf.Place{File: path, Line: d.Position.Line}
+		why := watch.Printable(d.Message) + "."
+		found = append(found, warning(findings.IneffectiveKey, javaconf.Subject{Name: scenario.Name()}, at, nil, why, "Change or remove it."))
 	}
 	return found
 }
@@ -112,16 +109,16 @@ var mainFields = []string{"core", "max", "queue", "timeout", "read_timeout"}
 
 func rowsOf(scenario *scenarios.Scenario, path string) (rows []javaconf.Row) {
 	for _, s := range scenario.Settings() {
-		words := strings.SplitN(s.Path, ".", 3)
-		if len(words) < 3 || s.Default && !slices.Contains(mainFields, words[2]) {
+		section, name, key := s.Path.Split()
+		if section == "" || s.Default && !slices.Contains(mainFields, key) {
 			continue
 		}
-		row := javaconf.Row{Subject: javaconf.Subject{Name: words[0] + "." + words[1]}, Field: words[2], Value: s.Value, From: "default"}
+		row := javaconf.Row{Subject: javaconf.Subject{Name: string(section.Entry(name))}, Field: key, Value: s.Value, From: "default"}
 		if n, err := strconv.Atoi(s.Value); err == nil {
 			row.Value = n
 		}
 		if !s.Default {
-			row.From = javaconf.Place{File: path, Line: scenario.Line(s.Path)}.String()
+			row.From = javaconf.Place{File: path, Line: provenance.Line(scenario, s.Path)}.String()
 		}
 		rows = append(rows, row)
 	}

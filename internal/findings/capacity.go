@@ -70,11 +70,11 @@ func spread(s *watch.Snapshot, p *watch.Pool) *watch.Pool {
 }
 
 // sizeSetting is whichever of core and max bounds the pool.
-func sizeSetting(p *watch.Pool) string {
+func sizeSetting(p *watch.Pool) watch.Path {
 	switch {
 	case p.Name == watch.TimerPool:
 		return "timers"
-	case p.Ceiling.Value < p.Max.Value || p.Core == p.Max && p.Kind != "tomcat":
+	case p.Ceiling.Value < p.Max.Value || p.Core == p.Max && p.Kind != watch.TomcatKind:
 		return settingOf(p, "core")
 	default:
 		return settingOf(p, "max")

@@ -29,7 +29,7 @@ func openBreakers(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) 
 		switch {
 		case c.Breaker == watch.BreakerOpen:
 		case c.Breaker == watch.BreakerForcedOpen:
-			f.Cause, f.Fix, f.Setting, f.Try = "It has been overruled.", "Set its mode to auto.", "commands."+c.Name+".breaker.mode", "auto"
+			f.Cause, f.Fix, f.Setting, f.Try = "It has been overruled.", "Set its mode to auto.", watch.CommandSection.Entry(c.Name).Key("breaker.mode"), "auto"
 		case s.Ending != nil && c.BreakerOpened.Value > 0:
 			f.Why = fmt.Sprintf("The breaker of %s opened %s, and refused %d calls.",
 				c.Name, agree(c.BreakerOpened.Value, "time", "times"), c.Outcomes.Value.ShortCircuited)
@@ -80,7 +80,7 @@ func overloadedBackends(s *watch.Snapshot, _ []watch.Finding) (found []watch.Fin
 				Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
 				Why:     fmt.Sprintf("%s has %d requests to serve, %d of them for clients that already left.", b.Name, held, abandoned),
 				Cause:   "A server finishes what it was sent.", Fix: "Limit the calls in flight, or add capacity.",
-				Setting: "backends." + b.Name + ".capacity",
+				Setting: watch.BackendSection.Entry(b.Name).Key("capacity"),
 			})
 		}
 	}

@@ -62,7 +62,7 @@ func explainOrphan(f *watch.Finding, s *watch.Snapshot, p *watch.Pool, wait watc
 		f.Cause, f.Fix = "The read timeout is short enough, but came too late for this read.", "Let it end."
 	case backend >= 0:
 		f.Cause, f.Fix = "No interrupt ends a socket read.", "Set a read timeout below the caller's."
-		if f.Setting = "backends." + wait.Detail + ".read_timeout"; command != nil {
+		if f.Setting = watch.BackendSection.Entry(wait.Detail).Key("read_timeout"); command != nil {
 			timeout := command.Timeout.Value
 			f.Fix = fmt.Sprintf("Set a read timeout below %s.", watch.Brief(timeout))
 			f.Try = (timeout - timeout/10).Truncate(time.Millisecond).String()
@@ -72,7 +72,7 @@ func explainOrphan(f *watch.Finding, s *watch.Snapshot, p *watch.Pool, wait watc
 	default:
 		f.Cause, f.Fix = "Nothing tells the work that its caller has left.", "Interrupt it then."
 		if command != nil {
-			f.Setting, f.Try = "commands."+command.Name+".interrupt", "true"
+			f.Setting, f.Try = watch.CommandSection.Entry(command.Name).Key("interrupt"), "true"
 		}
 	}
 }

@@ -34,7 +34,7 @@ func failingRequests(s *watch.Snapshot, before []watch.Finding) (found []watch.F
 // stuck names a wait that nothing will end. A thread that waits on the outside world
 // comes first, because others may only be waiting for that thread.
 func stuck(s *watch.Snapshot, before []watch.Finding) []watch.Finding {
-	if len(before) > 0 || s.Ending == nil || s.Ending.By != "stuck" {
+	if len(before) > 0 || s.Ending == nil || s.Ending.By != watch.EndedStuck {
 		return nil
 	}
 	var first *watch.Thread

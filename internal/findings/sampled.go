@@ -57,7 +57,7 @@ const longRead = 2 * time.Second
 // stuckReading leaves out the pools that the rule on orphans covers, and threads of no
 // executor, which may well be there to listen.
 func stuckReading(s *watch.Snapshot, p *watch.Pool) watch.Finding {
-	if !s.Has().Stacks || p.Kind != "jdk" && p.Kind != "tomcat" || len(p.Workers) < 2 {
+	if !s.Has().Stacks || p.Kind != watch.JDKKind && p.Kind != watch.TomcatKind || len(p.Workers) < 2 {
 		return watch.Finding{}
 	}
 	f, latest := watch.Finding{ID: StuckReading, Cause: "A backend is slow or hung.", Fix: "Give that client a read timeout."}, p.Workers[0].Since

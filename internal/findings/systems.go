@@ -46,7 +46,7 @@ func loaders(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 				ID:      LoaderBlocked,
 				Subject: watch.Subject{Kind: watch.LoaderSubject, Name: l.Name},
 				Why:     fmt.Sprintf("The queue of %s is not draining: a put is on try %d of %d.", l.Name, l.Try, l.Tries),
-				Cause:   "Every consumer is busy.", Fix: "Unless one is free by the last try, it fails.", Setting: "loaders." + l.Name + ".consumers",
+				Cause:   "Every consumer is busy.", Fix: "Unless one is free by the last try, it fails.", Setting: watch.LoaderSection.Entry(l.Name).Key("consumers"),
 			})
 		}
 	}
@@ -68,7 +68,7 @@ func hoggedPools(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
 				ID:      PoolHogged,
 				Subject: watch.Subject{Kind: watch.PoolSubject, Name: p.Name},
 				Why:     fmt.Sprintf("%s runs %d of the %d processes of %s, while %s waits.", most.User, most.Running, running, p.Name, p.Users[waiting].User),
-				Cause:   "First come, first served.", Fix: "Limit each user.", Setting: "pools." + p.Name + ".per_user", Try: strconv.Itoa(most.Running - 1),
+				Cause:   "First come, first served.", Fix: "Limit each user.", Setting: watch.PoolSection.Entry(p.Name).Key("per_user"), Try: strconv.Itoa(most.Running - 1),
 			})
 		}
 	}

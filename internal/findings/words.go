@@ -17,7 +17,7 @@ func agree[N int | int64](n N, one, many string) string {
 
 func roughly(d time.Duration) string { return watch.Brief(d.Round(100 * time.Millisecond)) }
 
-func settingOf(p *watch.Pool, key string) string { return "pools." + p.Name + "." + key }
+func settingOf(p *watch.Pool, key string) watch.Path { return watch.PoolSection.Entry(p.Name).Key(key) }
 
 var prepositions = map[watch.State]string{watch.Waiting: " for ", watch.Reading: " from ", watch.Blocked: " on "}
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
@@ -58,7 +59,7 @@ func (d *draft) guarded(steps []string, g *javaconf.Guard, pool *javaconf.Pool, 
 	}
 	switch timed := g.Timeout.Source != javaconf.Untold; {
 	case timed:
-		pool = cmp.Or(pool, &javaconf.Pool{Part: g.Part, Kind: "per-task"})
+		pool = cmp.Or(pool, &javaconf.Pool{Part: g.Part, Kind: watch.PerTaskKind})
 		steps = step(steps, "submit: "+d.pool(pool), d.timing("wait", g.Timeout, "1s"),
 			"id: "+d.reserve("steps", load+"-limit", g.Timeout.Block))
 	case pool != nil:
@@ -100,8 +101,8 @@ func (d *draft) command(chain javaconf.Chain) string {
 }
 
 func (d *draft) pool(p *javaconf.Pool) string {
-	settings := []string{"kind: " + p.Kind}
-	if p.Kind == "per-task" {
+	settings := []string{"kind: " + string(p.Kind)}
+	if p.Kind == watch.PerTaskKind {
 		return d.entry("pools", p, p.Name, "", settings...)
 	}
 	const usualCore = 4

@@ -64,7 +64,7 @@ func (d *draft) addWatched(s *watch.Snapshot, p *watch.Pool) {
 	case command >= 0:
 		c := s.Commands[command]
 		steps = step(steps, "command: "+d.entry("commands", p, c.Name, "", "pool: "+pool, commented("timeout: "+timeText(c.Timeout.Value), "seen")))
-	case p.Kind == "hystrix":
+	case p.Kind == watch.HystrixKind:
 		steps = step(steps, "command: "+d.entry("commands", p, p.Name, "", "pool: "+pool, guess("timeout", time.Second)))
 	default:
 		steps = step(steps, "submit: "+pool, "wait: forever")
@@ -109,7 +109,7 @@ func timeText(d time.Duration) string {
 }
 
 func watchedSettings(p *watch.Pool) []string {
-	kind, size, queue := "kind: "+p.Kind, max(p.Size.Value, 1), watch.Unbounded
+	kind, size, queue := "kind: "+string(p.Kind), max(p.Size.Value, 1), watch.Unbounded
 	core := p.Core
 	if core.Value == watch.Unbounded { // which a scenario cannot have
 		core = watch.Maybe[int]{}
@@ -118,11 +118,11 @@ func watchedSettings(p *watch.Pool) []string {
 	switch p.Kind {
 	case watch.BorrowKind, "per-task":
 		return []string{kind, seenOr("max", most, size)}
-	case "virtual":
+	case watch.VirtualThreadsKind:
 		return []string{"kind: per-task"}
-	case "hystrix":
+	case watch.HystrixKind:
 		queue = 0
-	case "jdk", "spring", "tomcat":
+	case watch.JDKKind, watch.SpringKind, watch.TomcatKind:
 	default:
 		kind = guess("kind", "jdk")
 	}
@@ -130,7 +130,7 @@ func watchedSettings(p *watch.Pool) []string {
 		size = min(size, most.Value)
 	}
 	settings := []string{kind, seenOr("core", core, size), seenOr("max", most, max(size, core.Value)), seenOr("queue", p.QueueLimit, queue)}
-	if p.Kind == "hystrix" && p.QueueLimit.Value > 0 {
+	if p.Kind == watch.HystrixKind && p.QueueLimit.Value > 0 {
 		settings = append(settings, seenOr("threshold", p.QueueLimit, 0))
 	}
 	return settings

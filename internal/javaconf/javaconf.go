@@ -2,6 +2,8 @@
 // that belong to no framework.
 package javaconf
 
+import "github.com/pooltop/pooltop/engine/watch"
+
 // An App is what is in force in one application.
 type App struct {
 	// Name is its folder, if that is how it was named.
@@ -40,7 +42,7 @@ type Part struct {
 type Pool struct {
 	Part
 	// Kind is as in a scenario.
-	Kind                                     string
+	Kind                                     watch.PoolKind
 	Core, Max, Queue, Threshold              Value
 	KeepAlive, CoreTimeout, WhenFull, Prefix Value
 	// Reach and Depth are the most workers and the longest queue that can come of those.

@@ -48,7 +48,7 @@ func (r *replay) Snapshot() watch.Snapshot {
 	if s.Ending = nil; r.Ended() {
 		s.Ending = r.ending
 	}
-	s.Clock, s.Length, s.Notice, s.Findings = "replay", watch.Known(r.recording.Length), cmp.Or(r.recording.Cut, s.Notice), findings.Of(&s)
+	s.Clock, s.Length, s.Notice, s.Findings = watch.ReplayClock, watch.Known(r.recording.Length), cmp.Or(r.recording.Cut, s.Notice), findings.Of(&s)
 	return s
 }
 

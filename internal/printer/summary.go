@@ -87,13 +87,13 @@ func Title(r *scenarios.Report) string {
 func Ending(r *scenarios.Report) string {
 	at := brief(r.Elapsed)
 	switch r.EndedBy {
-	case "drain":
+	case watch.EndedByDrain:
 		return "Ended at " + at + " with work unfinished: the time to drain ran out."
-	case "stuck":
+	case watch.EndedStuck:
 		return "Ended at " + at + ": nothing could move any more."
-	case "limit":
+	case watch.EndedByLimit:
 		return "Stopped by a limit at " + at + "."
-	case "signal":
+	case watch.EndedBySignal:
 		return "Stopped early, at " + at + "."
 	default:
 		return "Finished in " + at + "."

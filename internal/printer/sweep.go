@@ -40,7 +40,7 @@ func heading(path string) (above, below string) {
 func sweepTable(s *study.Sweep) string {
 	const barWidth = 16
 	rows := make([][]string, 2)
-	for i, path := range append([]string{s.Vary[0].Path}, s.Show...) {
+	for i, path := range append([]string{string(s.Vary[0].Path)}, s.Show...) {
 		above, below := heading(path)
 		if rows[0], rows[1] = append(rows[0], above), append(rows[1], below); i <= 1 {
 			rows[0], rows[1] = append(rows[0], ""), append(rows[1], "")
@@ -139,7 +139,7 @@ func tips(s *study.Sweep) string {
 func SweepCSV(s *study.Sweep) string {
 	var header []string
 	for _, axis := range s.Vary {
-		header = append(header, inert(axis.Path))
+		header = append(header, inert(string(axis.Path)))
 	}
 	for _, path := range s.Show {
 		header = append(header, inert(path), inert(path+".low"), inert(path+".high"))

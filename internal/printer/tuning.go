@@ -11,7 +11,7 @@ import (
 
 // Tuning returns the answer or the nearest miss, and how it did against each goal.
 func Tuning(t *study.Tuning) string {
-	set := lines(t.Changes, func(c watch.Change) string { return "  " + c.Path + "=" + c.Value })
+	set := lines(t.Changes, func(c watch.Change) string { return "  " + c.String() })
 	tried := fmt.Sprintf("Tried %d of %d variants, in order.", t.Tried, t.Variants)
 	if t.Skipped > 0 {
 		tried += fmt.Sprintf(" %d could not run.", t.Skipped)
@@ -78,12 +78,12 @@ func obstacles(t *study.Tuning) string {
 		told = append(told, wrapped("  ", "It falls behind: "+why+"."))
 	}
 	for _, path := range t.AtEnd {
-		told = append(told, wrapped("  ", path+" is at the end of its range."))
+		told = append(told, wrapped("  ", string(path)+" is at the end of its range."))
 	}
 	for _, f := range t.Findings {
 		text := f.Why + " " + f.Cause
 		if _, varied := t.Nearest[f.Setting]; f.Setting != "" && !varied {
-			text += " Vary " + f.Setting + " too."
+			text += " Vary " + string(f.Setting) + " too."
 		}
 		told = append(told, wrapped("  ", text))
 	}

@@ -28,8 +28,8 @@ type View struct {
 
 // A PoolView has null for what is unknown, and -1 for a limit that is not set.
 type PoolView struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"`
+	Name string         `json:"name"`
+	Kind watch.PoolKind `json:"kind"`
 	Gauges
 	Suspected  bool             `json:"suspected"`
 	Size       watch.Maybe[int] `json:"size"`
@@ -88,7 +88,7 @@ func NewView(s *watch.Snapshot, past []watch.Snapshot) *View {
 	v := &View{
 		Source: s.Name, Pools: []PoolView{}, Threads: workerViews(s, s.Callers), Commands: []CommandView{}, Stacks: []StackView{},
 		Findings: s.Findings, Notices: strings.FieldsFunc(s.Notice, func(r rune) bool { return r == '\n' }),
-		Stale: s.Stale, ofFiles: s.Clock == "dump",
+		Stale: s.Stale, ofFiles: s.Clock == watch.DumpClock,
 	}
 	history := map[string][]Reading{}
 	for i := range past {

@@ -59,7 +59,7 @@ func poolTable(pools []PoolView) string {
 		if p.Suspected && p.Orphans.Value > 0 {
 			orphans += " suspected"
 		}
-		rows = append(rows, []string{p.Name, p.Kind, p.Active.String(), p.Size.String(), most, p.Queued.String(), orphans, states(p.Workers)})
+		rows = append(rows, []string{p.Name, string(p.Kind), p.Active.String(), p.Size.String(), most, p.Queued.String(), orphans, states(p.Workers)})
 	}
 	return Columns(rows, "llrrrrrl")
 }

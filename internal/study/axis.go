@@ -10,13 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // An Axis is a setting and the values to give it, in order.
 type Axis struct {
-	Path   string   `json:"path"`
-	Values []string `json:"values"`
+	Path   watch.Path `json:"path"`
+	Values []string   `json:"values"`
 	// listed are the values that were spelt out, rather than part of a range.
 	listed []string
 }
@@ -25,7 +26,7 @@ type Axis struct {
 // them may be a range: FROM..TO, or FROM..TO:STEP.
 func ParseAxis(text string) (Axis, error) {
 	path, values, _ := strings.Cut(text, "=")
-	axis := Axis{Path: strings.TrimSpace(path)}
+	axis := Axis{Path: watch.Path(strings.TrimSpace(path))}
 	for _, item := range splitValues(values) {
 		from, to, isRange := strings.Cut(item, "..")
 		switch {
@@ -139,8 +140,8 @@ func usualStep(from, to quantity) int64 {
 	return a
 }
 
-func pathsOf(axes []Axis) []string {
-	paths := make([]string, len(axes))
+func pathsOf(axes []Axis) []watch.Path {
+	paths := make([]watch.Path, len(axes))
 	for i, axis := range axes {
 		paths[i] = axis.Path
 	}

@@ -37,7 +37,7 @@ func (g *grid) sampleInterval() time.Duration {
 }
 
 func backlogOf(report *scenarios.Report, last *watch.Snapshot, lines map[string][]float64) backlog {
-	b := backlog{unfinished: report.EndedBy != "done"}
+	b := backlog{unfinished: report.EndedBy != watch.EndedDone}
 	for _, pool := range report.Pools {
 		b.size = max(b.size, share(int64(pool.PeakQueue), pool.Submitted))
 	}

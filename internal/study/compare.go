@@ -33,7 +33,7 @@ type Difference struct {
 
 // Compare runs a scenario, and another with some changes, on the first one's seeds.
 func (s *Study) Compare(ctx context.Context, before, after *scenarios.Scenario, changes []watch.Change) (*Comparison, error) {
-	var changed []string
+	var changed []watch.Path
 	for _, c := range changes {
 		changed = append(changed, c.Path)
 	}

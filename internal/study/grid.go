@@ -87,7 +87,7 @@ func (g *grid) check(axes []Axis) error {
 }
 
 // Settings are values by path, as JSON has them: a count is a number, and the rest text.
-type Settings map[string]any
+type Settings map[watch.Path]any
 
 func settingsOf(set []watch.Change) Settings {
 	settings := Settings{}

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,11 +53,11 @@ type outcome struct {
 	err error
 }
 
-func (s *Study) check(changed ...string) error {
+func (s *Study) check(changed ...watch.Path) error {
 	if s.Seeds < 2 {
 		return errors.New("an interval takes at least 2 seeds")
 	}
-	if slices.ContainsFunc(changed, func(path string) bool { return strings.EqualFold(path, "seed") }) {
+	if slices.ContainsFunc(changed, watch.Path("seed").EqualFold) {
 		return errors.New("every variant has the same seeds; --seed sets the first")
 	}
 	return nil

@@ -31,7 +31,7 @@ type Tuning struct {
 	// Behind says each way in which Nearest does not keep up with its work.
 	Behind []string `json:"behind"`
 	// AtEnd has the paths for which Nearest has the last of the values.
-	AtEnd []string `json:"at_end_of_range"`
+	AtEnd []watch.Path `json:"at_end_of_range"`
 	// Properties is for the caller to fill, with Best as an application's own lines.
 	Properties []string `json:"properties"`
 	// Changes is Best or Nearest, in order.
@@ -75,7 +75,7 @@ func (s *Study) Tune(
 	t := &Tuning{
 		Scenario: scenario.Name(), Seeds: s.Seeds,
 		Variants: len(g.variants), Tried: search.tried, Skipped: search.skipped,
-		Goals: []Result{}, Findings: []watch.Finding{}, Behind: []string{}, AtEnd: []string{}, Properties: []string{},
+		Goals: []Result{}, Findings: []watch.Finding{}, Behind: []string{}, AtEnd: []watch.Path{}, Properties: []string{},
 	}
 	if winner != nil {
 		t.describe(winner, goals)
@@ -134,8 +134,8 @@ func usualFindings(outcomes []outcome) []watch.Finding {
 	return slices.DeleteFunc(all, func(f watch.Finding) bool { return 2*runs[key{f.ID, f.Subject}] < len(outcomes) })
 }
 
-func pathsAtEnd(set []watch.Change, axes []Axis) []string {
-	paths := []string{}
+func pathsAtEnd(set []watch.Change, axes []Axis) []watch.Path {
+	paths := []watch.Path{}
 	for i, axis := range axes {
 		if set[i].Value == axis.Values[len(axis.Values)-1] {
 			paths = append(paths, axis.Path)

@@ -56,8 +56,6 @@ type Wait struct {
 // A Group is the pool of a thread. The zero value is none.
 type Group struct {
 	// Key tells it from every other. Its name is Name, or Longer if that is taken.
-	Key, Name, Longer, Kind string
+	Key, Name, Longer string
+	Kind              watch.PoolKind
 }
-
-// HystrixKind is the kind of pool whose workers can be suspected of being orphans.
-const HystrixKind = "hystrix"

@@ -38,11 +38,11 @@ func (t *Tracker) pools(members map[Group][]watch.Thread, at time.Duration) (poo
 }
 
 // LibraryKind is the kind of a group that the runtime's own library has started.
-const LibraryKind = "library"
+const LibraryKind watch.PoolKind = "library"
 
 func (t *Tracker) pool(group Group, workers []watch.Thread, at time.Duration) watch.Pool {
 	p := watch.Pool{
-		Name: group.Name, Kind: group.Kind, Workers: workers, Size: watch.Known(len(workers)), Suspected: group.Kind == HystrixKind,
+		Name: group.Name, Kind: group.Kind, Workers: workers, Size: watch.Known(len(workers)), Suspected: group.Kind == watch.HystrixKind,
 		Active: watch.Known(count(workers, func(w *watch.Thread) bool { return w.State != watch.Idle })),
 	}
 	reading := count(workers, func(w *watch.Thread) bool { return w.State == watch.Reading })

@@ -71,7 +71,7 @@ func (t *Tracker) follow(now *Thread, at time.Duration) watch.Thread {
 	if view.Started = view.Since; now.State == watch.Blocked && !now.Timed {
 		view.WaitsFor = now.Detail
 	}
-	if now.Group.Kind == HystrixKind && now.State == watch.Reading && at-view.Since > t.Timeout {
+	if now.Group.Kind == watch.HystrixKind && now.State == watch.Reading && at-view.Since > t.Timeout {
 		view.Orphaned = watch.Known(view.Since + t.Timeout)
 	}
 	return view

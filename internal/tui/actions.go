@@ -25,18 +25,18 @@ func (m *model) fire(count int) error {
 	if c := m.selectedCall(); c != nil && c.Origin.Load != "" {
 		load = c.Origin.Load
 	}
-	return m.do(fmt.Sprintf("Fired %d of %s", count, load), watch.Action{Verb: "fire", Target: load, Count: count})
+	return m.do(fmt.Sprintf("Fired %d of %s", count, load), watch.Action{Verb: watch.Fire, Target: load, Count: count})
 }
 
 // backend returns the path of the one that the selected thread called last, or else of
 // the first that is not the user's own.
-func (m *model) backend() (path string, _ error) {
+func (m *model) backend() (watch.Path, error) {
 	modelled := slices.DeleteFunc(slices.Clone(m.snapshot.Backends), func(b watch.Backend) bool { return b.Latency == "" })
 	if len(modelled) == 0 {
 		return "", errors.New("there is no built-in one")
 	}
 	i := slices.IndexFunc(modelled, func(b watch.Backend) bool { return b.Name == m.timeline.LastBackend(m.selectedCall()) })
-	return "backends." + modelled[max(i, 0)].Name + ".", nil
+	return watch.BackendSection.Entry(modelled[max(i, 0)].Name), nil
 }
 
 func (m *model) slowBackend() error {
@@ -45,14 +45,14 @@ func (m *model) slowBackend() error {
 	if err := cmp.Or(readOnly, missing); err != nil {
 		return err
 	}
-	now, _ := time.ParseDuration(settingAt(controls.Settings(), path+"latency").Value) // a spread counts as quick
+	now, _ := time.ParseDuration(settingAt(controls.Settings(), path.Key("latency")).Value) // a spread counts as quick
 	latency := max(5*time.Second, 2*min(now, time.Hour))
 	for _, c := range m.snapshot.Commands {
 		if c.Timeout.Value < time.Hour {
 			latency = max(latency, 3*c.Timeout.Value)
 		}
 	}
-	return m.set(watch.Change{Path: path + "latency", Value: latency.String()})
+	return m.set(watch.Change{Path: path.Key("latency"), Value: latency.String()})
 }
 
 func (m *model) hangBackend() error {
@@ -60,7 +60,7 @@ func (m *model) hangBackend() error {
 	if err != nil {
 		return err
 	}
-	return m.set(watch.Change{Path: path + "hangs", Value: "100%"})
+	return m.set(watch.Change{Path: path.Key("hangs"), Value: "100%"})
 }
 
 // healBackend goes back to the latency that it began with or, if it has that and
@@ -74,8 +74,8 @@ func (m *model) healBackend() error {
 	const quick = "100ms"
 	now := controls.Settings()
 	changes := slices.DeleteFunc([]watch.Change{
-		{Path: path + "latency", Value: settingAt(m.original, path+"latency").Value},
-		{Path: path + "hangs", Value: "0%"}, {Path: path + "errors", Value: "0%"},
+		{Path: path.Key("latency"), Value: settingAt(m.original, path.Key("latency")).Value},
+		{Path: path.Key("hangs"), Value: "0%"}, {Path: path.Key("errors"), Value: "0%"},
 	}, func(c watch.Change) bool {
 		value := settingAt(now, c.Path).Value
 		return value == c.Value || value == quick
@@ -83,8 +83,8 @@ func (m *model) healBackend() error {
 	switch {
 	case len(changes) > 0:
 		return m.set(changes...)
-	case settingAt(now, path+"latency").Value != quick:
-		return m.set(watch.Change{Path: path + "latency", Value: quick})
+	case settingAt(now, path.Key("latency")).Value != quick:
+		return m.set(watch.Change{Path: path.Key("latency"), Value: quick})
 	default:
 		return errors.New("it is well")
 	}
@@ -100,7 +100,7 @@ func (m *model) interruptThread(t *watch.Thread) error {
 	if t.Deaf {
 		told += ", which is deaf to it, and still " + string(t.State)
 	}
-	return m.do(told, watch.Action{Verb: "interrupt", Target: t.Name})
+	return m.do(told, watch.Action{Verb: watch.Interrupt, Target: t.Name})
 }
 
 func (m *model) cancel() error {
@@ -128,7 +128,7 @@ func (m *model) forceBreaker() error {
 	}
 	c := commands[max(0, slices.IndexFunc(commands, func(c watch.Command) bool { return pool != nil && c.Pool == pool.Name }))]
 	next := map[watch.BreakerState]string{watch.BreakerForcedOpen: "closed", watch.BreakerForcedClosed: "auto"}[c.Breaker]
-	return m.set(watch.Change{Path: "commands." + c.Name + ".breaker.mode", Value: cmp.Or(next, "open")})
+	return m.set(watch.Change{Path: watch.CommandSection.Entry(c.Name).Key("breaker.mode"), Value: cmp.Or(next, "open")})
 }
 
 // ownPool is the selected pool, if it is one that a scenario names.
@@ -147,7 +147,7 @@ func (m *model) purge() error {
 	if err != nil {
 		return err
 	}
-	return m.do("Purged the cancelled tasks from the queue of "+pool, watch.Action{Verb: "purge", Target: pool})
+	return m.do("Purged the cancelled tasks from the queue of "+pool, watch.Action{Verb: watch.Purge, Target: pool})
 }
 
 func (m *model) askShutdown() error {
@@ -156,7 +156,8 @@ func (m *model) askShutdown() error {
 		return err
 	}
 	m.overlay = newChoice("Shut "+pool+" down? y: finish its work  i: interrupt it  n: no ", "yi", func(m *model, letter string) error {
-		return m.do("Shut "+pool+" down", watch.Action{Verb: map[string]string{"y": "shutdown", "i": "shutdown_now"}[letter], Target: pool})
+		verb := map[string]watch.Verb{"y": watch.Shutdown, "i": watch.ShutdownNow}[letter]
+		return m.do("Shut "+pool+" down", watch.Action{Verb: verb, Target: pool})
 	})
 	return nil
 }
@@ -167,10 +168,11 @@ func (m *model) askPool() error {
 	}
 	m.overlay = newPrompt("New pool, as NAME or NAME KIND: ", "", func(m *model, text string) error {
 		name, kind, _ := strings.Cut(strings.TrimSpace(text), " ")
-		if err := m.do("Added the pool "+name, watch.Action{Verb: "add_pool", Target: name, Kind: cmp.Or(kind, "jdk")}); err != nil {
-			return errors.New(strings.TrimPrefix(err.Error(), "add_pool "+name+": "))
+		add := watch.Action{Verb: watch.AddPool, Target: name, Kind: cmp.Or(watch.PoolKind(kind), watch.JDKKind)}
+		if err := m.do("Added the pool "+name, add); err != nil {
+			return errors.New(messageOf(err))
 		}
-		_, err := m.edit("pools." + name + ".")
+		_, err := m.edit(watch.PoolSection.Entry(name).Key(""))
 		return err
 	})
 	return nil

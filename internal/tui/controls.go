@@ -15,7 +15,7 @@ type undo struct {
 	at      time.Duration
 	changes []watch.Change
 	// made has the values that they were given, by path.
-	made map[string]string
+	made map[watch.Path]string
 	// used is when it was, which a rewind takes back.
 	used watch.Maybe[time.Duration]
 }
@@ -65,7 +65,7 @@ func (m *model) do(told string, action watch.Action) error {
 
 // set changes settings so that it can be undone.
 func (m *model) set(changes ...watch.Change) error {
-	u := undo{made: map[string]string{}}
+	u := undo{made: map[watch.Path]string{}}
 	err := m.steer("Set "+describe(changes), func(c watch.Controls) error {
 		before, err := c.Settings(), c.Set(changes...)
 		after := c.Settings()
@@ -105,7 +105,7 @@ func (m *model) undo() error {
 	return err
 }
 
-func settingAt(settings []watch.Setting, path string) watch.Setting {
+func settingAt(settings []watch.Setting, path watch.Path) watch.Setting {
 	if i := slices.IndexFunc(settings, func(s watch.Setting) bool { return s.Path == path }); i >= 0 {
 		return settings[i]
 	}
@@ -115,7 +115,16 @@ func settingAt(settings []watch.Setting, path string) watch.Setting {
 func describe(changes []watch.Change) string {
 	told := make([]string, len(changes))
 	for i, c := range changes {
-		told[i] = c.Path + "=" + c.Value
+		told[i] = c.String()
 	}
 	return strings.Join(told, ", ")
+}
+
+// messageOf says why a change was refused. It leaves out a diagnostic's position, which is
+// the change that the user has just typed.
+func messageOf(err error) string {
+	if refusal, ok := errors.AsType[watch.Diagnostic](err); ok {
+		return watch.Printable(refusal.Message)
+	}
+	return err.Error()
 }

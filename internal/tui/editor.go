@@ -21,32 +21,32 @@ type editor struct {
 	value   *field
 	problem string
 	// was has the values from before this editor changed them, by path.
-	was map[string]string
+	was map[watch.Path]string
 	// once leaves the editor after one change, to show what it did.
 	once bool
 }
 
 // edit opens the editor on the first setting whose path begins so.
-func (m *model) edit(path string) (*editor, error) {
+func (m *model) edit(path watch.Path) (*editor, error) {
 	controls, err := m.controls()
 	if err != nil {
 		return nil, err
 	}
-	e := &editor{settings: controls.Settings(), was: map[string]string{}}
+	e := &editor{settings: controls.Settings(), was: map[watch.Path]string{}}
 	if len(e.settings) == 0 {
 		return nil, errors.New("this source has no settings")
 	}
-	e.selected = max(0, slices.IndexFunc(e.settings, func(s watch.Setting) bool { return strings.HasPrefix(s.Path, path) }))
+	e.selected = max(0, slices.IndexFunc(e.settings, func(s watch.Setting) bool { return strings.HasPrefix(string(s.Path), string(path)) }))
 	e.top, m.overlay = e.selected, e
 	return e, nil
 }
 
 func (m *model) editSelected() error {
-	path := ""
+	var path watch.Path
 	if p := m.selectedPool(); p != nil && strings.Contains(p.Name, ".") {
-		path = p.Name + "." // a loader or a command, which goes by its path
+		path = watch.Path(p.Name).Key("") // a loader or a command, which goes by its path
 	} else if p != nil {
-		path = "pools." + p.Name + "."
+		path = watch.PoolSection.Entry(p.Name).Key("")
 	}
 	_, err := m.edit(path)
 	return err
@@ -105,12 +105,12 @@ func (e *editor) actions() []*action {
 func (e *editor) move(by int) { e.selected = max(0, min(e.selected+by, len(e.settings)-1)) }
 
 // entryOf returns the first two parts of a path, such as pools.query, and the rest.
-func entryOf(path string) (entry, key string) {
-	parts := strings.SplitN(path, ".", 3)
-	if len(parts) < 3 {
-		return "", path
+func entryOf(path watch.Path) (entry, key string) {
+	section, name, key := path.Split()
+	if section == "" || key == "" {
+		return "", string(path)
 	}
-	return parts[0] + "." + parts[1], parts[2]
+	return string(section.Entry(name)), key
 }
 
 func (e *editor) startsEntry(i int) bool {
@@ -160,7 +160,7 @@ func (e *editor) apply(m *model) {
 	old, text := e.current(), e.value.text()
 	if text != old.Value {
 		if err := m.set(watch.Change{Path: old.Path, Value: text}); err != nil {
-			e.problem = strings.TrimPrefix(err.Error(), old.Path+"="+text+": ")
+			e.problem = messageOf(err)
 			return
 		}
 		if _, changedBefore := e.was[old.Path]; !changedBefore {
@@ -221,7 +221,7 @@ func (e *editor) drawRow(line canvas.Area, i int) {
 
 func (e *editor) drawAdvice(area canvas.Area) {
 	s := e.current()
-	area.CutTop(1).Rule(s.Path)
+	area.CutTop(1).Rule(string(s.Path))
 	switch choices := choicesOf(s); {
 	case e.problem != "":
 		area.Inset(1).Paragraph(canvas.Styled(theme.Problem, "Refused: "+e.problem))

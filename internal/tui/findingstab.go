@@ -72,10 +72,11 @@ func writeFinding(p *page.Page, f watch.Finding, selected bool) {
 	item(p, "  Seen", theme.Strong, f.Why)
 	item(p, "  Cause", theme.Plain, f.Cause)
 	item(p, "  Fix", theme.Plain, f.Fix)
+	setting := string(f.Setting)
 	if f.Try != "" {
-		f.Setting += "=" + f.Try
+		setting += "=" + f.Try
 	}
-	item(p, "  Setting", theme.Key, f.Setting)
+	item(p, "  Setting", theme.Key, setting)
 	p.Line()
 }
 

@@ -46,7 +46,7 @@ func entries(t testing.TB, namesOrYAML ...string) (all []tui.Entry) {
 	stage := &playback.Stage{Footprint: func() watch.Footprint { return watch.Footprint{} }}
 	for _, each := range namesOrYAML {
 		s := parse(t, each)
-		all = append(all, tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(string) (tui.Playback, error) {
+		all = append(all, tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(watch.Clock) (tui.Playback, error) {
 			return stage.Open(s, scenarios.Options{Virtual: true})
 		}})
 	}

@@ -12,7 +12,7 @@ import (
 
 func (m *model) drawHeader(area canvas.Area) {
 	s := &m.snapshot
-	clock := []canvas.Span{canvas.Styled(theme.Dim, "  "+strings.ToUpper(s.Clock)+" "), canvas.Styled(theme.Strong, stamp(s.At))}
+	clock := []canvas.Span{canvas.Styled(theme.Dim, "  "+strings.ToUpper(string(s.Clock))+" "), canvas.Styled(theme.Strong, stamp(s.At))}
 	if s.Length.Known {
 		clock = append(clock, canvas.Styled(theme.Dim, " of "+stamp(s.Length.Value)))
 	}

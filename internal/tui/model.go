@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
@@ -46,7 +47,7 @@ type model struct {
 	*session
 	entries []Entry
 	options Options
-	clock   string // as the user has chosen it
+	clock   watch.Clock // as the user has chosen it
 
 	tabs    [len(tabNames)]tab
 	stacks  stacksTab
@@ -103,7 +104,7 @@ func (m *model) play() {
 }
 
 // open replaces the session, unless the new one cannot be opened.
-func (m *model) open(entry Entry, clock string) error {
+func (m *model) open(entry Entry, clock watch.Clock) error {
 	playback, err := entry.Open(clock)
 	if err != nil {
 		return err

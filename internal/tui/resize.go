@@ -27,7 +27,7 @@ func (m *model) resize(by int) error {
 // resizing changes whichever of core and max really decides how large the pool gets.
 func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, error) {
 	if p.Kind == timeline.LoaderKind {
-		return []watch.Change{{Path: p.Name + ".consumers", Value: strconv.Itoa(max(p.Max.Value+by, 1))}}, nil
+		return []watch.Change{{Path: watch.Path(p.Name).Key("consumers"), Value: strconv.Itoa(max(p.Max.Value+by, 1))}}, nil
 	}
 	size := p.Ceiling.Value
 	if size == watch.Unbounded {
@@ -44,10 +44,10 @@ func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, 
 	if p.Name == watch.TimerPool {
 		return []watch.Change{{Path: "timers", Value: value}}, nil
 	}
-	core, limit := "pools."+p.Name+".core", "pools."+p.Name+".max"
+	core, limit := watch.PoolSection.Entry(p.Name).Key("core"), watch.PoolSection.Entry(p.Name).Key("max")
 	fixed, stopsAtCore := p.Core.Value == p.Max.Value, p.Ceiling.Value < p.Max.Value
 	// A max that was left out follows core, and must go on doing so.
-	follows := fixed && p.Kind != "tomcat" && settingAt(settings, limit).Default
+	follows := fixed && p.Kind != watch.TomcatKind && settingAt(settings, limit).Default
 	var changes []watch.Change
 	if fixed || stopsAtCore || p.Core.Value > target {
 		changes = append(changes, watch.Change{Path: core, Value: value})

@@ -25,7 +25,7 @@ func onDumps(t *testing.T, pattern string, test func(*screen)) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	onScreen(t, []tui.Entry{{Name: pattern, Open: func(string) (tui.Playback, error) { return playback.Dumps(series), nil }}}, tui.Options{}, test)
+	onScreen(t, []tui.Entry{{Name: pattern, Open: func(watch.Clock) (tui.Playback, error) { return playback.Dumps(series), nil }}}, tui.Options{}, test)
 }
 
 func TestASeriesOfDumpsIsATimeline(t *testing.T) {
@@ -94,7 +94,7 @@ func (embedded) Play() {}
 func TestACallThatWasLostFromViewIsNotShownAsFailed(t *testing.T) {
 	e := engine.New(clock.NewVirtual())
 	pool, _ := e.NewPool("p", engine.Defaults(engine.JDK))
-	onScreen(t, []tui.Entry{{Open: func(string) (tui.Playback, error) { return embedded{e}, nil }}}, tui.Options{}, func(s *screen) {
+	onScreen(t, []tui.Entry{{Open: func(watch.Clock) (tui.Playback, error) { return embedded{e}, nil }}}, tui.Options{}, func(s *screen) {
 		_, _ = pool.Submit(s.Context(), func(ctx context.Context) error { return e.Sleep(ctx, time.Hour) })
 		_ = e.Sleep(s.Context(), 2*time.Second)
 		e.Publish(s.Context(), &watch.Event{Kind: watch.Skipped, Text: "the connection was lost"})

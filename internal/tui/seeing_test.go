@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
@@ -55,7 +56,7 @@ func TestACellOfTheMapOpensItsWorker(t *testing.T) {
 }
 
 func TestThePickerSearchesAndReplacesTheRun(t *testing.T) {
-	all := append(entries(t, "hystrix-timeout", "retry-storm"), tui.Entry{Name: "broken", Open: func(string) (tui.Playback, error) {
+	all := append(entries(t, "hystrix-timeout", "retry-storm"), tui.Entry{Name: "broken", Open: func(watch.Clock) (tui.Playback, error) {
 		return nil, errors.New("no port left")
 	}})
 	onScreen(t, all, tui.Options{}, func(s *screen) {

@@ -84,12 +84,12 @@ func (s *session) pace() Pace {
 }
 
 // outside reports whether the source is another process, rather than a scenario.
-func (s *session) outside() bool { return !s.snapshot.Has().Calls || s.snapshot.Clock == "live" }
+func (s *session) outside() bool { return !s.snapshot.Has().Calls || s.snapshot.Clock == watch.LiveClock }
 
 // still reports whether nothing on screen will move until a key is pressed.
 func (s *session) still() bool {
 	pace := s.pace()
-	return s.frozen || s.snapshot.Ending != nil || s.snapshot.Clock == "dump" || pace.Paused && !pace.Seeking && !pace.UntilTrouble
+	return s.frozen || s.snapshot.Ending != nil || s.snapshot.Clock == watch.DumpClock || pace.Paused && !pace.Seeking && !pace.UntilTrouble
 }
 
 // nextPanel goes through the pools, and then to the processes if there may be any.

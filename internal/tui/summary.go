@@ -126,7 +126,7 @@ func poolCells(p *watch.Pool, gaugeCells int) []table.Cell {
 	}
 	return []table.Cell{
 		{canvas.Styled(theme.Strong, p.Name)},
-		{canvas.Styled(theme.Dim, p.Kind)},
+		{canvas.Styled(theme.Dim, string(p.Kind))},
 		append(gauge(p, gaugeCells), occupancy(p)...),
 		figure(less(p.Size, p.Active), theme.Plain),
 		figure(less(p.Active, p.Orphans), theme.Useful),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/page"
 	"github.com/pooltop/pooltop/internal/tui/theme"
@@ -38,7 +39,7 @@ func (timelineTab) hints(m *model) (hints []*action) {
 	offer(readOnly == nil, editKey)
 	_, saves := m.playback.(Exporter)
 	offer(saves && m.outside(), saveKey)
-	offer(m.snapshot.Ending == nil && m.snapshot.Clock != "dump", pauseKey)
+	offer(m.snapshot.Ending == nil && m.snapshot.Clock != watch.DumpClock, pauseKey)
 	offer(travels || m.snapshot.Length.Value > 0, backKey)
 	offer(readOnly == nil, resizeKey)
 	offer(travels, stepKey)

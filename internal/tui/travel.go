@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
@@ -20,9 +21,9 @@ func (m *model) traveller() (Traveller, error) {
 
 func (m *model) whyNotTravel() error {
 	switch m.snapshot.Clock {
-	case "dump":
+	case watch.DumpClock:
 		return errors.New("a dump stands still; ( and ) go through a series")
-	case "live":
+	case watch.LiveClock:
 		return errors.New("a live process only goes on; --record keeps its past")
 	default:
 		return errors.New("real time only goes on; C restarts on the virtual clock")
@@ -45,7 +46,7 @@ func (m *model) repace(change func(*Pace)) error {
 }
 
 func (m *model) togglePause() error {
-	if _, err := m.traveller(); err == nil || m.snapshot.Clock == "dump" {
+	if _, err := m.traveller(); err == nil || m.snapshot.Clock == watch.DumpClock {
 		return m.repace(func(p *Pace) { *p = Pace{Speed: p.Speed, Paused: !p.Paused || p.Seeking || p.UntilTrouble} })
 	}
 	if m.frozen = !m.frozen; m.frozen {
@@ -122,7 +123,8 @@ func (m *model) fork() error {
 }
 
 func (m *model) switchClock() error {
-	other, known := map[string]string{"real": "virtual", "virtual": "real"}[m.snapshot.Clock]
+	others := map[watch.Clock]watch.Clock{watch.RealClock: watch.VirtualClock, watch.VirtualClock: watch.RealClock}
+	other, known := others[m.snapshot.Clock]
 	if !known {
 		return errors.New("this source has only its own")
 	}

@@ -10,6 +10,8 @@ import (
 	"errors"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 const framesPerSecond = 15
@@ -29,7 +31,7 @@ type Entry struct {
 	Name, About, Story string
 	// Open returns a new playback of it, each time that it is picked or restarted.
 	// clock is real or virtual if the user has chosen one, and otherwise empty.
-	Open func(clock string) (Playback, error)
+	Open func(clock watch.Clock) (Playback, error)
 }
 
 // Run shows the first entry until the user quits or ctx is done, and offers them

@@ -18,13 +18,13 @@ type Knob struct {
 
 // IntKnob is for a count, or a limit that may be unbounded.
 func IntKnob(key string, n *int, help string) Knob {
-	return wordOr(Knob{Setting: watch.Setting{Path: key, Type: "limit", Value: strconv.Itoa(*n), Help: help}},
+	return wordOr(Knob{Setting: watch.Setting{Path: watch.Path(key), Type: "limit", Value: strconv.Itoa(*n), Help: help}},
 		n, "unbounded", strconv.Atoi, "a whole number")
 }
 
 // TimeKnob is for a duration, which may be forever.
 func TimeKnob(key string, d *time.Duration, help string) Knob {
-	return wordOr(Knob{Setting: watch.Setting{Path: key, Type: "time", Value: d.String(), Help: help}},
+	return wordOr(Knob{Setting: watch.Setting{Path: watch.Path(key), Type: "time", Value: d.String(), Help: help}},
 		d, "forever", time.ParseDuration, "a time such as 250ms")
 }
 
@@ -45,7 +45,7 @@ func wordOr[T int | time.Duration](k Knob, value *T, endless string, parse func(
 
 // FlagKnob is for true or false.
 func FlagKnob(key string, on *bool, help string) Knob {
-	return Knob{watch.Setting{Path: key, Type: "flag", Value: strconv.FormatBool(*on), Help: help}, func(text string) (err error) {
+	return Knob{watch.Setting{Path: watch.Path(key), Type: "flag", Value: strconv.FormatBool(*on), Help: help}, func(text string) (err error) {
 		if *on, err = strconv.ParseBool(text); err != nil {
 			return errors.New("expected true or false")
 		}
@@ -55,7 +55,7 @@ func FlagKnob(key string, on *bool, help string) Knob {
 
 // WordKnob is for one of some words, as in a|b. The draft's Validate refuses any other.
 func WordKnob[T ~string](key string, word *T, words, help string) Knob {
-	return Knob{watch.Setting{Path: key, Type: words, Value: string(*word), Help: help}, func(text string) error {
+	return Knob{watch.Setting{Path: watch.Path(key), Type: words, Value: string(*word), Help: help}, func(text string) error {
 		*word = T(strings.ToLower(text))
 		return nil
 	}}

@@ -16,7 +16,7 @@ type adjustable interface{ Draft() Draft }
 // A Draft is a copy of a part's settings, with the knobs that change the copy.
 type Draft struct {
 	// Entry is the start of its paths, such as pools.orders.
-	Entry  string
+	Entry  watch.Path
 	Knobs  []Knob
 	Config interface{ Validate() error }
 	Apply  func() error
@@ -35,7 +35,7 @@ func (rt *Runtime) drafts() (all []Draft) {
 func (rt *Runtime) Settings() (all []watch.Setting) {
 	for _, d := range rt.drafts() {
 		for _, k := range d.Knobs {
-			k.Path = d.Entry + "." + k.Path
+			k.Path = d.Entry.Key(string(k.Path))
 			all = append(all, k.Setting)
 		}
 	}
@@ -50,12 +50,12 @@ func (rt *Runtime) Set(changes []watch.Change) error {
 	for _, c := range changes {
 		i, knob := findKnob(drafts, c.Path)
 		if i < 0 {
-			return fmt.Errorf("%s=%s: there is no such setting", c.Path, c.Value)
+			return refusal(c, errors.New("there is no such setting"))
 		}
 		if err := knob.Turn(strings.TrimSpace(c.Value)); err != nil {
-			return fmt.Errorf("%s=%s: %w", c.Path, c.Value, err)
+			return refusal(c, err)
 		}
-		told[i] = append(told[i], c.Path+"="+c.Value)
+		told[i] = append(told[i], c.String())
 	}
 	changed := slices.Sorted(maps.Keys(told))
 	for _, i := range changed {
@@ -71,11 +71,15 @@ func (rt *Runtime) Set(changes []watch.Change) error {
 	return errors.Join(failures...)
 }
 
+func refusal(c watch.Change, cause error) watch.Diagnostic {
+	return watch.Diagnostic{Position: watch.Position{Source: c.String()}, Path: c.Path, Message: cause.Error(), Cause: cause}
+}
+
 // findKnob returns -1 for a draft if none has the path.
-func findKnob(drafts []Draft, path string) (draft int, _ Knob) {
+func findKnob(drafts []Draft, path watch.Path) (draft int, _ Knob) {
 	for i, d := range drafts {
-		key, within := strings.CutPrefix(path, d.Entry+".")
-		if j := slices.IndexFunc(d.Knobs, func(k Knob) bool { return within && strings.EqualFold(k.Path, key) }); j >= 0 {
+		key, within := strings.CutPrefix(string(path), string(d.Entry)+".")
+		if j := slices.IndexFunc(d.Knobs, func(k Knob) bool { return within && k.Path.EqualFold(watch.Path(key)) }); j >= 0 {
 			return i, d.Knobs[j]
 		}
 	}

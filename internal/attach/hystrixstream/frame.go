@@ -79,7 +79,7 @@ func (f *frame) perHost(millis number) time.Duration {
 // pool leaves the queue's limit unknown: the stream has the threshold, but not whether there is a queue.
 func (f *frame) pool() watch.Pool {
 	return watch.Pool{
-		Name: string(f.Name), Kind: "hystrix", Suspected: true,
+		Name: string(f.Name), Kind: watch.HystrixKind, Suspected: true,
 		Core: f.CurrentCorePoolSize.count(), Max: f.CurrentMaximumPoolSize.count(), Ceiling: f.CurrentMaximumPoolSize.count(),
 		Size: f.CurrentPoolSize.count(), Active: f.CurrentActiveCount.count(), Queued: f.CurrentQueueSize.count(),
 		Submitted: f.CurrentTaskCount.total(), Completed: f.CurrentCompletedTaskCount.total(),

@@ -3,6 +3,8 @@ package meters
 import (
 	"slices"
 	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // A role is what a metric says of its pool or command.
@@ -33,7 +35,8 @@ const (
 
 // A family is the metrics that one library has for a pool, or for a command if it has no kind.
 type family struct {
-	prefix, kind string
+	prefix string
+	kind   watch.PoolKind
 	// label names the pool or the command. detail, if there is one, gives a pool's kind or a command's pool.
 	label, detail string
 	roles         map[string]role
@@ -41,27 +44,27 @@ type family struct {
 
 // These follow Micrometer's binders and HikariCP's own collector.
 var families = []*family{
-	{prefix: "executor_", label: "name", kind: "jdk", roles: map[string]role{
+	{prefix: "executor_", label: "name", kind: watch.JDKKind, roles: map[string]role{
 		"active_threads": active, "pool_size_threads": size, "pool_core_threads": core, "pool_max_threads": most,
 		"queued_tasks": queued, "queue_remaining_tasks": queueRoom, "completed_tasks_total": completed,
 		"active": active, "queued": queued, "parallelism_threads": most, // of a ForkJoinPool
 	}},
-	{prefix: "tomcat_threads_", label: "name", kind: "tomcat", roles: map[string]role{
+	{prefix: "tomcat_threads_", label: "name", kind: watch.TomcatKind, roles: map[string]role{
 		"busy_threads": active, "current_threads": size, "config_max_threads": most,
 	}},
-	{prefix: "hikaricp_", label: "pool", kind: "borrow", roles: map[string]role{
+	{prefix: "hikaricp_", label: "pool", kind: watch.BorrowKind, roles: map[string]role{
 		"connections": size, "connections_active": active, "connections_pending": queued, "connections_max": most,
 		"connections_min": core, "connections_timeout_total": timeouts,
 		"active_connections": active, "pending_threads": queued, "max_connections": most, "min_connections": core,
 	}},
-	{prefix: "resilience4j_bulkhead_", label: "name", kind: "borrow", roles: map[string]role{
+	{prefix: "resilience4j_bulkhead_", label: "name", kind: watch.BorrowKind, roles: map[string]role{
 		"available_concurrent_calls": available, "max_allowed_concurrent_calls": most,
 	}},
-	{prefix: "resilience4j_bulkhead_", label: "name", kind: "jdk", roles: map[string]role{
+	{prefix: "resilience4j_bulkhead_", label: "name", kind: watch.JDKKind, roles: map[string]role{
 		"queue_depth": queued, "queue_capacity": queueLimit, "thread_pool_size": size, "core_thread_pool_size": core,
 		"max_thread_pool_size": most, "active_thread_count": active,
 	}},
-	{prefix: "hystrix_threadpool_", label: "key", kind: "hystrix", roles: map[string]role{
+	{prefix: "hystrix_threadpool_", label: "key", kind: watch.HystrixKind, roles: map[string]role{
 		"threads_active_current_count": active, "threads_pool_current_size": size, "threads_core_pool_current_size": core,
 		"threads_max_pool_current_size": most, "queue_current_size": queued, "queue_max_size": queueLimit,
 		"queue_rejection_threshold_size": threshold,
@@ -91,7 +94,7 @@ var hystrixTypes = map[role]string{rejected: "rejected", completed: "completed"}
 
 // typeOf is empty for a metric that has no typeLabel of its own.
 func (f *family) typeOf(plays role) string {
-	if f.kind != "hystrix" {
+	if f.kind != watch.HystrixKind {
 		return ""
 	}
 	return hystrixTypes[plays]

@@ -17,8 +17,9 @@ import (
 
 // An entry is all that the metrics say of one pool or command.
 type entry struct {
-	name, kind, group string
-	family            *family
+	name, group string
+	kind        watch.PoolKind
+	family      *family
 	// others stands for the labels that are not its library's.
 	others model.Fingerprint
 	values map[role]float64
@@ -73,7 +74,7 @@ func gather(samples model.Vector) []*entry {
 		e := entries[k]
 		e.values[plays] = float64(sample.Value)
 		if detail := ownLabel(metric, f.detail); f.kind == ownKind {
-			e.kind = cmp.Or(detail, "jdk")
+			e.kind = cmp.Or(watch.PoolKind(detail), watch.JDKKind)
 		} else {
 			e.group = cmp.Or(detail, e.group)
 		}
@@ -119,13 +120,13 @@ func (e *entry) pool() watch.Pool {
 		Submitted: e.total(submitted), Completed: e.total(completed), Rejected: e.total(rejected), Dropped: e.total(dropped),
 		Timeouts: e.total(timeouts), Orphaned: e.total(orphaned),
 	}
-	if p.Suspected = p.Kind == "hystrix" && !p.Orphans.Known; e.total(wasted).Known {
+	if p.Suspected = p.Kind == watch.HystrixKind && !p.Orphans.Known; e.total(wasted).Known {
 		p.Wasted = watch.Known(time.Duration(e.values[wasted] * float64(time.Second)))
 	}
 	if free := e.gauge(available); free.Known && e.gauge(most).Known {
 		p.Size, p.Active = p.Max, watch.Known(max(p.Max.Value-free.Value, 0))
 	}
-	if p.Ceiling = cmp.Or(e.count(ceiling), p.Max); e.family.kind == "jdk" && p.QueueLimit.Value == watch.Unbounded && p.Core.Known {
+	if p.Ceiling = cmp.Or(e.count(ceiling), p.Max); e.family.kind == watch.JDKKind && p.QueueLimit.Value == watch.Unbounded && p.Core.Known {
 		p.Ceiling = watch.Known(max(p.Core.Value, 1))
 	}
 	return p

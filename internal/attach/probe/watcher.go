@@ -35,7 +35,7 @@ type Watcher struct {
 func NewWatcher(target Target) *Watcher {
 	return &Watcher{
 		target: target, news: make(chan struct{}, 1), began: time.Now(),
-		state: watch.Snapshot{Name: target.Name, Clock: "live", Stale: true, Notice: "Waiting for its first answer."},
+		state: watch.Snapshot{Name: target.Name, Clock: watch.LiveClock, Stale: true, Notice: "Waiting for its first answer."},
 	}
 }
 
@@ -90,7 +90,7 @@ func (w *Watcher) Now() time.Duration {
 // Report implements Sink.
 func (w *Watcher) Report(s watch.Snapshot) {
 	w.update(func() {
-		s.Name, s.Clock, s.Stale = w.target.Name, "live", false
+		s.Name, s.Clock, s.Stale = w.target.Name, watch.LiveClock, false
 		if w.samples > 0 && w.failure != nil {
 			w.Publish(&watch.Event{At: s.At, Kind: watch.Noted, Text: "it answers again; if it was restarted, so were its counts"})
 		}

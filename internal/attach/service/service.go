@@ -67,7 +67,17 @@ func (s *Service) Set(changes ...watch.Change) error {
 	if look := s.look.Load(); err == nil && look != nil {
 		_ = (*look)() // so that the next key acts on the result. The next poll tells of a failure.
 	}
+	if refusal, ok := errors.AsType[watch.Diagnostic](err); ok {
+		refusal.Position.Source = s.sanitise(refusal.Position.Source)
+		refusal.Message = s.sanitise(refusal.Message)
+		return refusal
+	}
 	return s.client.Sanitise(err)
+}
+
+// sanitise shortens a text from the service, and takes the token and other secrets out of it.
+func (s *Service) sanitise(text string) string {
+	return s.client.Sanitise(errors.New(strings.ReplaceAll(text, s.token, "***"))).Error()
 }
 
 func (s *Service) post(changes []watch.Change) error {
@@ -77,6 +87,7 @@ func (s *Service) post(changes []watch.Change) error {
 		return err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json")
 	bearer.Give(request, s.token)
 	reply, err := s.client.Do(request)
 	if err != nil {
@@ -85,9 +96,12 @@ func (s *Service) post(changes []watch.Change) error {
 	defer reply.Body.Close()
 	answer, err := io.ReadAll(reply.Body)
 	var settings []watch.Setting
+	var refusal watch.Diagnostic
 	switch {
 	case err != nil:
 		return err
+	case reply.StatusCode == http.StatusUnprocessableEntity && json.Unmarshal(answer, &refusal) == nil && refusal.Path != "":
+		return refusal
 	case reply.StatusCode != http.StatusOK && reply.Header.Get(Header) != "":
 		return errors.New(strings.ReplaceAll(strings.TrimSpace(string(answer)), s.token, "***"))
 	case reply.StatusCode != http.StatusOK:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
@@ -89,7 +90,7 @@ func (fragile) Play() {}
 
 func showAndPanic() {
 	opened := false
-	_ = tui.Run(context.Background(), []tui.Entry{{Open: func(string) (tui.Playback, error) {
+	_ = tui.Run(context.Background(), []tui.Entry{{Open: func(watch.Clock) (tui.Playback, error) {
 		if opened {
 			panic("boom")
 		}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
@@ -77,7 +78,7 @@ func (r *reading) readExecutorBean(b *spring.Bean) *javaconf.Pool {
 	part := partOf("spring.executor", b)
 	v := r.bindBean(executorBean, part.Subject, b)
 	p := &javaconf.Pool{
-		Part: part, Kind: "spring", Core: v["core"], Max: v["max"], Queue: v["queue"], KeepAlive: v["keep_alive"],
+		Part: part, Kind: watch.SpringKind, Core: v["core"], Max: v["max"], Queue: v["queue"], KeepAlive: v["keep_alive"],
 		CoreTimeout: v["core_timeout"], Prefix: v["prefix"], WhenFull: word("abort", javaconf.Default),
 	}
 	if !p.Prefix.IsWritten() {
@@ -124,7 +125,7 @@ func (r *reading) readTaskExecutor(b *spring.Bean) *javaconf.Pool {
 	v := r.bindBean(taskExecutor, part.Subject, b)
 	size := v["size"]
 	p := &javaconf.Pool{
-		Part: part, Kind: "spring", Core: size, Max: size, Queue: v["queue"], KeepAlive: v["keep_alive"],
+		Part: part, Kind: watch.SpringKind, Core: size, Max: size, Queue: v["queue"], KeepAlive: v["keep_alive"],
 		Prefix: word(part.Name+"-", javaconf.Derived), WhenFull: v["when_full"],
 	}
 	p.Core.Word, p.Max.Word = "", ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
@@ -43,7 +44,7 @@ func (r *reading) isVirtual(settings ...javaconf.Value) bool {
 
 // perTask is what stands in for a pool with virtual threads.
 func (r *reading) perTask(part javaconf.Part) *javaconf.Pool {
-	p := &javaconf.Pool{Part: part, Kind: "per-task", Reach: javaconf.Derive(javaconf.Unbounded), Depth: javaconf.Derive(0)}
+	p := &javaconf.Pool{Part: part, Kind: watch.PerTaskKind, Reach: javaconf.Derive(javaconf.Unbounded), Depth: javaconf.Derive(0)}
 	r.show(p.Subject, row{"max", p.Reach}, row{"queue", p.Depth})
 	return p
 }
@@ -58,7 +59,7 @@ func (r *reading) readBootExecutor() {
 	r.assume("The application defines no Executor bean, which would switch Boot's own off.")
 	v := r.bind(bootExecutor, defaultName)
 	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: bootExecutor.subjectOf(defaultName), Name: "applicationTaskExecutor"}, Kind: "spring",
+		Part: javaconf.Part{Subject: bootExecutor.subjectOf(defaultName), Name: "applicationTaskExecutor"}, Kind: watch.SpringKind,
 		Core: v["core"], Max: v["max"], Queue: v["queue"], KeepAlive: v["keep_alive"], CoreTimeout: v["core_timeout"],
 		Prefix: v["prefix"], WhenFull: word("abort", javaconf.Default),
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
@@ -107,7 +108,7 @@ func (r *reading) readCommand(name string) command {
 func (r *reading) readHystrixPool(name string, used bool) *javaconf.Pool {
 	v := r.bind(hystrixPool, name)
 	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: hystrixPool.subjectOf(name), Name: name}, Kind: "hystrix",
+		Part: javaconf.Part{Subject: hystrixPool.subjectOf(name), Name: name}, Kind: watch.HystrixKind,
 		Core: v["core"], Wanted: v["max"], Queue: orNone(v["queue"]), Threshold: v["threshold"], KeepAlive: v["keep_alive"],
 		Reach:   javaconf.Derive(v["core"].N, v["core"], v["grows"]),
 		Stunted: "allowMaximumSizeToDivergeFromCoreSize is off", HowToGrow: "Raise coreSize. Or set that flag, and either drop the queue or put the threshold above maxQueueSize.",

@@ -15,24 +15,25 @@ import (
 // An Origin turns changes to an imported scenario back into the application's own keys.
 type Origin struct {
 	// Block returns the one that an entry, such as pools.orders, came from, or "".
-	Block    func(entry string) string
+	Block    func(entry watch.Path) string
 	Settings []watch.Setting
 }
 
 // A target is a scenario's setting, and where it came from.
 type target struct {
-	entry, field, block string
-	table               *table
+	entry        watch.Path
+	field, block string
+	table        *table
 }
 
 var beanTables = []*table{executorBean, taskExecutor, connectionManager, clientBuilder, requestConfig, requestFactory}
 
-func (o Origin) target(setting string) target {
-	words := strings.SplitN(setting, ".", 3)
-	if len(words) < 3 {
+func (o Origin) target(setting watch.Path) target {
+	section, name, key := setting.Split()
+	if section == "" || key == "" {
 		return target{}
 	}
-	t := target{entry: words[0] + "." + words[1], field: strings.ToLower(words[2])}
+	t := target{entry: section.Entry(name), field: strings.ToLower(key)}
 	t.block = o.Block(t.entry)
 	for _, table := range slices.Concat(tables, beanTables) {
 		if slices.ContainsFunc(slices.Concat(table.blocks, table.onBoot3, []string{table.subject + " *"}), func(pattern string) bool {
@@ -48,7 +49,7 @@ func (o Origin) target(setting string) target {
 
 // value returns a number of the target's entry, as the changes leave it.
 func (o Origin) value(t target, field string, changes []watch.Change) (n int, given bool) {
-	setting, text := t.entry+"."+field, ""
+	setting, text := t.entry.Key(field), ""
 	if i := slices.IndexFunc(o.Settings, func(s watch.Setting) bool { return s.Path == setting }); i >= 0 {
 		text, given = o.Settings[i].Value, !o.Settings[i].Default
 	}
@@ -61,12 +62,12 @@ func (o Origin) value(t target, field string, changes []watch.Change) (n int, gi
 	return math.MaxInt32, given
 }
 
-func named(setting string) func(watch.Change) bool {
-	return func(c watch.Change) bool { return strings.EqualFold(c.Path, setting) }
+func named(setting watch.Path) func(watch.Change) bool {
+	return func(c watch.Change) bool { return c.Path.EqualFold(setting) }
 }
 
 // twins returns the other settings that come from the same key of the application.
-func (o Origin) twins(setting string) (others []string) {
+func (o Origin) twins(setting watch.Path) (others []watch.Path) {
 	t := o.target(setting)
 	for _, s := range o.Settings {
 		if other := o.target(s.Path); t.table != nil && other.block == t.block && other.field == t.field && other.entry != t.entry {
@@ -104,7 +105,7 @@ func (o Origin) Complete(changes []watch.Change) []watch.Change {
 	for _, c := range all {
 		t := o.target(c.Path)
 		add := func(field string, n int) {
-			if setting := t.entry + "." + field; !slices.ContainsFunc(all, named(setting)) {
+			if setting := t.entry.Key(field); !slices.ContainsFunc(all, named(setting)) {
 				all = append(all, watch.Change{Path: setting, Value: strconv.Itoa(n)})
 			}
 		}

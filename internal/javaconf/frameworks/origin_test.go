@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
@@ -36,9 +37,10 @@ func TestAChangeBecomesTheApplicationsLinesWithTheirCompanions(t *testing.T) {
 	} {
 		app := must(frameworks.Read(must(spring.Find([]string{"../../../testdata/configs/" + c.file}))[0], frameworks.Options{}))
 		scenario := must(scenarios.Parse("imported.yaml", []byte(must(importer.FromApp(app, importer.Traffic{}, nil)))))
-		origin := frameworks.Origin{Block: scenario.Imported, Settings: scenario.Settings()}
+		block := func(entry watch.Path) string { return provenance.Imported(scenario, entry) }
+		origin := frameworks.Origin{Block: block, Settings: scenario.Settings()}
 		path, value, _ := strings.Cut(c.change, "=")
-		changes := origin.Complete([]watch.Change{{Path: path, Value: value}})
+		changes := origin.Complete([]watch.Change{{Path: watch.Path(path), Value: value}})
 		must(scenario.With(changes...))
 		if got := origin.Lines(changes); !slices.Equal(got, strings.FieldsFunc(c.want, func(r rune) bool { return r == '|' })) {
 			t.Errorf("%s: got %q, want %s", c.change, got, c.want)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
@@ -144,7 +145,7 @@ func (r *reading) readBulkheadPool(part javaconf.Part, v values) *javaconf.Pool 
 		return size
 	}
 	p := &javaconf.Pool{
-		Part: part, Kind: "jdk", Core: orCPUs(v["core"], 1), Max: orCPUs(v["max"], 0), Queue: v["queue"], KeepAlive: v["keep_alive"],
+		Part: part, Kind: watch.JDKKind, Core: orCPUs(v["core"], 1), Max: orCPUs(v["max"], 0), Queue: v["queue"], KeepAlive: v["keep_alive"],
 		Prefix: word("bulkhead-"+part.Name+"-", javaconf.Derived),
 	}
 	r.settleExecutor(p)

@@ -1,6 +1,9 @@
 package frameworks
 
-import "github.com/pooltop/pooltop/internal/javaconf"
+import (
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/javaconf"
+)
 
 // This follows ServerProperties of Boot 3.3.5.
 var tomcat = &table{
@@ -21,7 +24,7 @@ func (r *reading) readTomcat() {
 	}
 	v := r.bind(tomcat, defaultName)
 	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: tomcat.subjectOf(defaultName), Name: tomcat.subject}, Kind: "tomcat",
+		Part: javaconf.Part{Subject: tomcat.subjectOf(defaultName), Name: tomcat.subject}, Kind: watch.TomcatKind,
 		Core: v["core"], Max: v["max"], Reach: v["max"], Queue: orNoLimit(v["queue"]), Depth: orNoLimit(v["queue"]),
 	}
 	if p.Core.Exceeds(p.Max) {

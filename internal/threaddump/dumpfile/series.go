@@ -65,7 +65,7 @@ func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Sna
 	notice := strings.Join(notices, "\n")
 	for i := range series {
 		s := &series[i]
-		s.Name, s.Clock, s.Length = nameOf(paths), "dump", watch.Known(at)
+		s.Name, s.Clock, s.Length = nameOf(paths), watch.DumpClock, watch.Known(at)
 		s.Notice = strings.TrimSpace(notice + "\n" + s.Notice)
 	}
 	return series, nil

@@ -37,7 +37,7 @@ func (b *builder) add(g *goroutine) {
 	}
 	stack := b.intern(g.frames)
 	t := threaddump.Thread{ID: g.id, Name: fmt.Sprint("goroutine ", g.id), Stack: stack, Wait: waitOf(g), For: g.waited}
-	t.Group = threaddump.Group{Key: g.labels.Pool + " " + entry, Name: path.Base(entry), Longer: entry, Kind: "goroutines"}
+	t.Group = threaddump.Group{Key: g.labels.Pool + " " + entry, Name: path.Base(entry), Longer: entry, Kind: watch.GoroutinesKind}
 	if g.labels.Pool != "" {
 		t.Group.Name, t.Group.Longer, t.Group.Kind = g.labels.Pool, g.labels.Pool+" "+path.Base(entry), labelledKind
 	}

@@ -68,7 +68,7 @@ type shape struct {
 	watch.Stack
 	wait threaddump.Wait
 	// executor is the kind of pool that it shows its thread to be in, if any.
-	executor string
+	executor watch.PoolKind
 }
 
 func shapeOf(frames []string) *shape {
@@ -88,7 +88,7 @@ func shapeOf(frames []string) *shape {
 		case "ForkJoinWorkerThread.run":
 			s.executor = "fork-join"
 		case "VirtualThread.run":
-			s.executor = "virtual"
+			s.executor = watch.VirtualThreadsKind
 		}
 	}
 	s.wait = waitIn(methods)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
@@ -24,9 +25,9 @@ func groupOf(j *javaThread, s *shape) threaddump.Group {
 	case stem == "":
 		g.Name, g.Longer = "unnamed", "unnamed"
 	case strings.HasPrefix(stem, "hystrix-"):
-		g.Name, g.Kind = strings.TrimPrefix(stem, "hystrix-"), threaddump.HystrixKind
+		g.Name, g.Kind = strings.TrimPrefix(stem, "hystrix-"), watch.HystrixKind
 	case strings.HasSuffix(stem, "-exec") && (strings.HasPrefix(stem, "http") || strings.HasPrefix(stem, "ajp") || stem == "catalina-exec"):
-		g.Name, g.Kind = strings.TrimSuffix(stem, "-exec"), "tomcat"
+		g.Name, g.Kind = strings.TrimSuffix(stem, "-exec"), watch.TomcatKind
 	default:
 		g.Name = cmp.Or(strings.TrimSuffix(strings.TrimSuffix(stem, "-thread"), "-worker"), stem)
 	}

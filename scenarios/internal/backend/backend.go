@@ -71,7 +71,7 @@ type retryKey struct{}
 
 // Retrying marks the requests made with ctx as retries. setting is the path of their
 // number, or empty.
-func Retrying(ctx context.Context, setting string) context.Context {
+func Retrying(ctx context.Context, setting watch.Path) context.Context {
 	return context.WithValue(ctx, retryKey{}, setting)
 }
 
@@ -145,7 +145,7 @@ func (b *Backend) Describe() watch.Backend {
 		Requests: m.requests, Serving: m.serving, Waiting: len(m.waiting), PeakServing: m.peak,
 	}
 	view.Retries = b.retries.Load()
-	view.RetrySetting, _ = b.retrySetting.Load().(string)
+	view.RetrySetting, _ = b.retrySetting.Load().(watch.Path)
 	if m.settings.URL == nil {
 		view.Latency = m.settings.Latency.String()
 	}

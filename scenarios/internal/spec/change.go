@@ -1,6 +1,10 @@
 package spec
 
-import "time"
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
 
 // A Change is something done to a scenario while it runs.
 type Change struct {
@@ -21,12 +25,12 @@ type Action string
 // A change has exactly one of these keys.
 const (
 	Set         Action = "set"
-	Shutdown    Action = "shutdown"
-	ShutdownNow Action = "shutdown_now"
-	Purge       Action = "purge"
-	AddPool     Action = "add_pool"
-	Fire        Action = "fire"
-	Interrupt   Action = "interrupt"
+	Shutdown           = Action(watch.Shutdown)
+	ShutdownNow        = Action(watch.ShutdownNow)
+	Purge              = Action(watch.Purge)
+	AddPool            = Action(watch.AddPool)
+	Fire               = Action(watch.Fire)
+	Interrupt          = Action(watch.Interrupt)
 	Cancel      Action = "cancel"
 )
 

@@ -1,11 +1,14 @@
 package spec
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // An Entry is a named thing in a scenario, and the record of which of its keys
@@ -135,7 +138,8 @@ func keysOf(fields []field) []string {
 func set(e entity, f field, node *yaml.Node, at Position, problems *Problems) {
 	err := f.parse(node)
 	if err != nil {
-		problems.Add(at, "%s: %s: %v", e.title(), f.key, err)
+		message := fmt.Sprintf("%s: %s: %v", e.title(), f.key, err)
+		problems.record(watch.Diagnostic{Position: at, Path: pathOf(e, f.key), Message: message, Cause: err})
 	}
 	e.entry().note(f.key, given{node: node, at: at, invalid: err != nil})
 }

@@ -19,19 +19,19 @@ func AddChange(pools []*Pool) *Change { return &Change{Action: AddPool, Pools: p
 // ActionChange returns the change that does an action, as a file would have it.
 func ActionChange(a watch.Action) (*Change, error) {
 	n, value := mapping(), word(a.Target)
-	if a.Verb == string(AddPool) {
+	if a.Verb == watch.AddPool {
 		settings := mapping()
-		add(settings, "kind", word(a.Kind))
+		add(settings, "kind", word(string(a.Kind)))
 		value = mapping()
 		add(value, a.Target, settings)
 	}
 	add(n, "at", word("0s"))
-	add(n, a.Verb, value)
+	add(n, string(a.Verb), value)
 	if a.Count > 1 {
 		add(n, "count", &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(a.Count)})
 	}
 	var problems Problems
-	r := &reader{walker: walker{file: fmt.Sprint(a.Verb, " ", a.Target), problems: &problems}}
+	r := &reader{walker: walker{file: fmt.Sprintf("%s %s", a.Verb, a.Target), problems: &problems}}
 	return r.readChange(n), problems.Err()
 }
 

@@ -22,8 +22,8 @@ type Assignment struct {
 func Assignments(changes []watch.Change) []Assignment {
 	all := make([]Assignment, len(changes))
 	for i, c := range changes {
-		at := Position{Source: redact(c.Path) + "=" + redact(c.Value)}
-		all[i] = Assignment{Path: strings.TrimSpace(c.Path), value: valueOf(c.Value), at: at}
+		at := Position{Source: redact(string(c.Path)) + "=" + redact(c.Value)}
+		all[i] = Assignment{Path: strings.TrimSpace(string(c.Path)), value: valueOf(c.Value), at: at}
 		if c.Reset {
 			all[i].value = resetNode()
 		}
@@ -67,11 +67,11 @@ func (s *Scenario) apply(assignments []Assignment, problems *Problems) []Edit {
 		edit.entity.settle(&own)
 		s.checkNames(edit.entity, &own)
 		for i := range own.found[before:] {
-			own.found[before+i].at = edit.at // it was sound until this edit
+			own.found[before+i].Position = edit.at // it was sound until this edit
 		}
 	}
 	for _, each := range own.found {
-		problems.Add(each.at, "%s", each.cause)
+		problems.record(each)
 	}
 	if len(own.found) > 0 {
 		return nil
@@ -135,6 +135,34 @@ func (e *Edit) describe(f field) string {
 	return e.address.path(f.key) + "=" + f.shown()
 }
 
+// pathOf returns the path of an entity's key. It is empty if the entity has no paths, as a
+// change and a step with no id have none.
+func pathOf(e entity, key string) watch.Path {
+	var section watch.Section
+	switch e.(type) {
+	case *Top:
+		return watch.Path(key)
+	case *Backend:
+		section = watch.BackendSection
+	case *Pool:
+		section = watch.PoolSection
+	case *Command:
+		section = watch.CommandSection
+	case *Loader:
+		section = watch.LoaderSection
+	case *Process:
+		section = watch.ProcessSection
+	case *Load:
+		section = watch.LoadSection
+	case *Step:
+		section = watch.StepSection
+	}
+	if section == "" || e.entry().Name == "" {
+		return ""
+	}
+	return section.Entry(e.entry().Name).Key(key)
+}
+
 func splitPath(path string) (where address, key string) {
 	section, rest, nested := strings.Cut(path, ".")
 	if !nested {
@@ -171,7 +199,7 @@ func (s *Scenario) Settings(running bool) (all []watch.Setting) {
 		for _, f := range e.fields() {
 			if (!f.frozen || !running) && !f.inert && !a.hidden() {
 				all = append(all, watch.Setting{
-					Path: a.path(f.key), Type: f.kind.name, Value: f.shown(), Help: f.help,
+					Path: watch.Path(a.path(f.key)), Type: f.kind.name, Value: f.shown(), Help: f.help,
 					Default: !e.entry().Given(f.key),
 				})
 			}

@@ -21,10 +21,8 @@ type Pool struct {
 	HostLatency time.Duration
 }
 
-const borrowKind engine.Kind = watch.BorrowKind
-
 var (
-	poolKind     = choice(engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask, borrowKind, engine.Process)
+	poolKind     = choice(engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask, watch.BorrowKind, engine.Process)
 	tenantPolicy = choice(engine.CallersTenant, engine.NoTenant, engine.InheritedTenant)
 	fullPolicy   = choice(engine.Abort, engine.CallerRuns, engine.Discard, engine.DiscardOldest, engine.Block)
 )
@@ -41,7 +39,7 @@ func defaultPool(entry Entry, kind engine.Kind) *Pool {
 }
 
 // Lends reports whether the pool is of kind borrow.
-func (p *Pool) Lends() bool { return p.Kind == borrowKind }
+func (p *Pool) Lends() bool { return p.Kind == watch.BorrowKind }
 
 // Lending returns the settings of a pool that Lends.
 func (p *Pool) Lending() borrow.Config {

@@ -16,35 +16,29 @@ import (
 const mostProblems = 100
 
 // A Position is a line of a file or, with no line, a PATH=VALUE given from outside.
-type Position struct {
-	Source string
-	Line   int
-}
-
-func (p Position) String() string {
-	if p.Line == 0 {
-		return p.Source
-	}
-	return fmt.Sprintf("%s:%d", p.Source, p.Line)
-}
-
-type problem struct {
-	at    Position
-	cause string
-}
+type Position = watch.Position
 
 // Problems collects everything that is wrong, so that it can be told at once.
 type Problems struct {
-	found   []problem
+	found   watch.Diagnostics
 	tooMany bool
 }
 
-// Add records a problem, unless an alias has led to the same one before.
+// Add records an error.
 func (p *Problems) Add(at Position, format string, args ...any) {
-	if p.tooMany = len(p.found) >= mostProblems; p.tooMany {
-		return
-	}
-	if next := (problem{at, fmt.Sprintf(format, args...)}); !slices.Contains(p.found, next) {
+	p.record(watch.Diagnostic{Position: at, Message: fmt.Sprintf(format, args...)})
+}
+
+// Warn records a warning about the setting or the entry at path, which may be empty.
+func (p *Problems) Warn(at Position, path watch.Path, format string, args ...any) {
+	p.record(watch.Diagnostic{Position: at, Path: path, Message: fmt.Sprintf(format, args...), Warning: true})
+}
+
+// record keeps a diagnostic, unless a YAML alias has led to the same one before.
+func (p *Problems) record(next watch.Diagnostic) {
+	p.tooMany = len(p.found) >= mostProblems
+	repeats := func(d watch.Diagnostic) bool { return d.Position == next.Position && d.Message == next.Message }
+	if !p.tooMany && !slices.ContainsFunc(p.found, repeats) {
 		p.found = append(p.found, next)
 	}
 }
@@ -68,29 +62,30 @@ func (p *Problems) broken(e entity, err error) {
 			p.broken(e, each)
 		}
 	} else if rule, ok := errors.AsType[*engine.ConfigError](err); ok {
-		p.Add(e.entry().PositionOf(rule.Key), "%s: %v", e.title(), rule)
+		p.record(watch.Diagnostic{
+			Position: e.entry().PositionOf(rule.Key),
+			Path:     pathOf(e, rule.Key),
+			Message:  fmt.Sprintf("%s: %v", e.title(), rule),
+		})
 	}
 }
 
-// Lines returns one printable line for each problem, in the file's order.
-func (p *Problems) Lines() []string {
-	slices.SortStableFunc(p.found, func(a, b problem) int { return cmp.Compare(a.at.Line, b.at.Line) })
-	var lines []string
-	for _, each := range p.found {
-		lines = append(lines, watch.Printable(each.at.String()+": "+each.cause))
-	}
+// Diagnostics returns the problems in the order of their lines.
+func (p *Problems) Diagnostics() watch.Diagnostics {
+	all := slices.Clone(p.found)
+	slices.SortStableFunc(all, func(a, b watch.Diagnostic) int { return cmp.Compare(a.Position.Line, b.Position.Line) })
 	if p.tooMany {
-		lines = append(lines, fmt.Sprintf("stopped after %d problems", mostProblems))
+		all = append(all, watch.Diagnostic{Message: fmt.Sprintf("stopped after %d problems", mostProblems)})
 	}
-	return lines
+	return all
 }
 
-// Err returns the problems as one error, or nil.
+// Err returns the problems as a [watch.Diagnostics], or nil if there are none.
 func (p *Problems) Err() error {
 	if len(p.found) == 0 {
 		return nil
 	}
-	return errors.New(strings.Join(p.Lines(), "\n"))
+	return p.Diagnostics()
 }
 
 // quote shows a value in a message, without the secrets of a URL, and cut short if it is huge.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // A Step is one thing that a thread does. Its Name is its id, if it has one.
@@ -131,11 +132,11 @@ func (s *Step) fields() []field {
 }
 
 // Path returns that of the step's own key, or is empty if the step has no id.
-func (s *Step) Path() string {
+func (s *Step) Path() watch.Path {
 	if s.Name == "" {
 		return ""
 	}
-	return address{steps, s.Name}.path(string(s.Verb))
+	return watch.StepSection.Entry(s.Name).Key(string(s.Verb))
 }
 
 // uses returns the entry that the step names, if it names one.

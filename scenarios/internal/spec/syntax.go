@@ -16,7 +16,7 @@ import (
 // document returns the file's one YAML document, or nil after recording why not.
 func document(file string, data []byte, problems *Problems) *yaml.Node {
 	if len(data) > limits.FileBytes.Max {
-		problems.Add(Position{file, 1}, "%v", limits.FileBytes)
+		problems.Add(Position{Source: file, Line: 1}, "%v", limits.FileBytes)
 		return nil
 	}
 	var root *yaml.Node
@@ -24,17 +24,17 @@ func document(file string, data []byte, problems *Problems) *yaml.Node {
 		var next yaml.Node
 		switch err := decoder.Decode(&next); {
 		case errors.Is(err, io.EOF) && root == nil:
-			problems.Add(Position{file, 1}, "the file is empty; pooltop show hystrix-timeout prints one to start from")
+			problems.Add(Position{Source: file, Line: 1}, "the file is empty; pooltop show hystrix-timeout prints one to start from")
 			return nil
 		case errors.Is(err, io.EOF):
 			return root
 		case err != nil:
 			line, cause := explainSyntax(err, data)
-			problems.Add(Position{file, line}, "%s", cause)
+			problems.Add(Position{Source: file, Line: line}, "%s", cause)
 			return nil
 		case len(next.Content) == 0 || isNull(next.Content[0]):
 		case root != nil:
-			problems.Add(Position{file, next.Line}, "a second YAML document begins here, but a scenario is one")
+			problems.Add(Position{Source: file, Line: next.Line}, "a second YAML document begins here, but a scenario is one")
 			return nil
 		default:
 			root = next.Content[0]

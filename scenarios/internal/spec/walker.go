@@ -32,7 +32,7 @@ func follow(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-func (w *walker) at(n *yaml.Node) Position { return Position{w.file, n.Line} }
+func (w *walker) at(n *yaml.Node) Position { return Position{Source: w.file, Line: n.Line} }
 
 // within reports whether used is within the limit, and no other has been hit.
 func (w *walker) within(limit limits.Limit, used int, n *yaml.Node) bool {

@@ -3,6 +3,7 @@ package spec
 import (
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 )
@@ -11,7 +12,7 @@ import (
 const HeadlessDuration = time.Minute
 
 // Warnings names what was given but will have no effect.
-func (s *Scenario) Warnings() []string {
+func (s *Scenario) Warnings() watch.Diagnostics {
 	var warnings Problems
 	for _, a := range s.order {
 		warnOfInertKeys(s.entities[a], &warnings)
@@ -19,7 +20,8 @@ func (s *Scenario) Warnings() []string {
 	eventually := s.rehearse(new(Problems))
 	s.eachStep(func(step *Step) {
 		if name := step.uses().name; step.Verb == Submit && eventually.entities[address{pools, name}] == nil && !warnings.tooMany {
-			warnings.Add(step.Pos, "warning: there is no pool named %s, so this work will be dropped; %s",
+			warnings.Warn(step.Pos, watch.PoolSection.Entry(name),
+				"there is no pool named %s, so this work will be dropped; %s",
 				quote(name), spelling.Hint(name, eventually.names(pools)()))
 		}
 	})
@@ -31,15 +33,16 @@ func (s *Scenario) Warnings() []string {
 	}
 	s.warnOfLateness(&warnings)
 	if len(All[*Load](s)) == 0 {
-		warnings.Add(s.Top().Pos, "warning: there are no loads, so no request will arrive")
+		warnings.Warn(s.Top().Pos, "", "there are no loads, so no request will arrive")
 	}
-	return warnings.Lines()
+	return warnings.Diagnostics()
 }
 
 func warnOfInertKeys(e entity, warnings *Problems) {
 	for _, f := range e.fields() {
 		if f.inert && e.entry().Given(f.key) {
-			warnings.Add(e.entry().PositionOf(f.key), "warning: %s has no effect on %s as it is set up", f.key, e.title())
+			warnings.Warn(e.entry().PositionOf(f.key), pathOf(e, f.key),
+				"%s has no effect on %s as it is set up", f.key, e.title())
 		}
 	}
 }
@@ -53,14 +56,16 @@ func (s *Scenario) warnOfLateness(warnings *Problems) {
 		}
 		switch {
 		case first >= top.Duration:
-			warnings.Add(l.Pos, "warning: %s begins at %v, but arrivals stop at the duration, %v", l.title(), first, top.Duration)
+			warnings.Warn(l.Pos, watch.LoadSection.Entry(l.Name),
+				"%s begins at %v, but arrivals stop at the duration, %v", l.title(), first, top.Duration)
 		case first >= HeadlessDuration && l.Endless() && !top.Given("duration"):
-			warnings.Add(l.Pos, "warning: %s begins at %v, but a headless run with no duration stops at %v", l.title(), first, HeadlessDuration)
+			warnings.Warn(l.Pos, watch.LoadSection.Entry(l.Name),
+				"%s begins at %v, but a headless run with no duration stops at %v", l.title(), first, HeadlessDuration)
 		}
 	}
 	for _, c := range s.Changes {
 		if c.At > scheduler.Later(top.Duration, top.Drain) || c.Action == Fire && c.At >= top.Duration {
-			warnings.Add(c.Pos, "warning: the change at %v comes too late for the duration, %v", c.At, top.Duration)
+			warnings.Warn(c.Pos, "", "the change at %v comes too late for the duration, %v", c.At, top.Duration)
 		}
 	}
 }
