@@ -15,7 +15,8 @@ import (
 func build(b *testing.B) string {
 	b.Helper()
 	binary := filepath.Join(b.TempDir(), "pooltop")
-	if output, err := exec.CommandContext(b.Context(), "go", "build", "-C", "..", "-o", binary, ".").CombinedOutput(); err != nil {
+	output, err := exec.CommandContext(b.Context(), "go", "build", "-C", "..", "-o", binary, ".").CombinedOutput()
+	if err != nil {
 		b.Fatalf("%v: %s", err, output)
 	}
 	return binary

@@ -75,8 +75,10 @@ func BenchmarkTimeoutsBesideTheirDeadlines(b *testing.B) {
 			time.Sleep(time.Until(start.Add(time.Duration(i) * time.Second / rate)))
 			calls.Go(func() {
 				began := time.Now()
-				_, err := hystrix.Run(b.Context(), c, func(ctx context.Context) (int, error) { return 0, e.Sleep(ctx, time.Hour) }, nil)
-				if round[i] = time.Since(began) - allowed; round[i] < 0 {
+				hangs := func(ctx context.Context) (int, error) { return 0, e.Sleep(ctx, time.Hour) }
+				_, err := hystrix.Run(b.Context(), c, hangs, nil)
+				round[i] = time.Since(began) - allowed
+				if round[i] < 0 {
 					b.Error("it came early:", err)
 				}
 			})

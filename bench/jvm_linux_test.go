@@ -35,7 +35,8 @@ func BenchmarkSampleBesideJcmd(b *testing.B) {
 	for b.Loop() {
 		began := time.Now()
 		s, err := jvm.Dump(b.Context(), func() time.Duration { return 0 })
-		if findings.Of(&s); err != nil {
+		findings.Of(&s)
+		if err != nil {
 			b.Fatal(err)
 		}
 		ours, began = ours+time.Since(began), time.Now()

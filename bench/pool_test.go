@@ -95,7 +95,9 @@ func startChannel(_ *testing.B, task func()) (submit, stop func()) {
 }
 
 // throughput returns how long a pool takes to run so many tasks, and its allocations for each.
-func throughput(b *testing.B, start starter, submitters, tasks int, lasting time.Duration) (took time.Duration, allocations float64) {
+func throughput(
+	b *testing.B, start starter, submitters, tasks int, lasting time.Duration,
+) (took time.Duration, allocations float64) {
 	b.Helper()
 	var left atomic.Int64
 	left.Store(int64(tasks))
@@ -156,7 +158,8 @@ func BenchmarkPoolBesideAntsAndPond(b *testing.B) {
 		for _, submitters := range []int{1, 8} {
 			b.Run(fmt.Sprintf("task=%v/submitters=%d", lasting, submitters), func(b *testing.B) {
 				tasks := 400_000 / (1 + int(lasting/time.Microsecond)*9/10)
-				beside(b, submitters, tasks, lasting, startPooltop, map[string]starter{"ants": startAnts, "pond": startPond, "channel": startChannel})
+				peers := map[string]starter{"ants": startAnts, "pond": startPond, "channel": startChannel}
+				beside(b, submitters, tasks, lasting, startPooltop, peers)
 			})
 		}
 	}

@@ -52,7 +52,8 @@ func BenchmarkHeapOfALongRunBesideAShortOne(b *testing.B) {
 	reportRatio(b, "times-as-much", heapAfter(100*time.Minute), heapAfter(10*time.Minute))
 }
 
-// startCommand's calls take 100 ms, so each worker serves 10 a second. They time out after waiting for most of the queue.
+// startCommand's calls take 100 ms, so each worker serves 10 a second. They time out after waiting for most of
+// the queue.
 func startCommand(b *testing.B, workers, queue, rate, calls int) *scenarios.Run {
 	b.Helper()
 	scenario, err := scenarios.Parse("scale.yaml", fmt.Appendf(nil, `duration: %dms
@@ -100,7 +101,8 @@ func perThread(b *testing.B, threads int) float64 {
 	stack := regexp.MustCompile(`(?s)-exec-1" [^\n]*\n(.*?\n)\n`).FindSubmatch(sample)[1]
 	var text strings.Builder
 	for i := range threads {
-		fmt.Fprintf(&text, "\"pool-%d-thread-%d\" #%d prio=5 cpu=1.5ms elapsed=8s tid=0x1 nid=0x2 runnable\n%s\n", i%20, i, i+1, stack)
+		fmt.Fprintf(&text, "\"pool-%d-thread-%d\" #%d prio=5 cpu=1.5ms elapsed=8s tid=0x1 nid=0x2 runnable\n%s\n",
+			i%20, i, i+1, stack)
 	}
 	file := filepath.Join(b.TempDir(), "dump.txt")
 	if err := os.WriteFile(file, []byte(text.String()), 0o600); err != nil {

@@ -52,7 +52,8 @@ func watchInTerminal(b *testing.B, word, keys string, command ...string) (w watc
 	var seen []byte
 	for screen := bufio.NewReader(terminal); !bytes.HasSuffix(seen, []byte(word)); {
 		next, err := screen.ReadByte()
-		if seen = append(seen, next); err != nil {
+		seen = append(seen, next)
+		if err != nil {
 			b.Fatalf("%v: %s", err, seen)
 		}
 	}

@@ -26,7 +26,8 @@ func BenchmarkVirtualClockBesideSimPy(b *testing.B) {
 		ours += timeOf(func() { got = runPooltop(b) })
 		theirs += timeOf(func() { want = runSimPy(b) })
 		// The two draw different random numbers, but must be running one model.
-		for _, ratio := range []float64{got.Calls / want.Calls, got.Timeout / want.Timeout, got.Rejected / want.Rejected} {
+		ratios := []float64{got.Calls / want.Calls, got.Timeout / want.Timeout, got.Rejected / want.Rejected}
+		for _, ratio := range ratios {
 			if math.Abs(ratio-1) > 0.1 {
 				b.Fatalf("pooltop counts %+v, and SimPy %+v", got, want)
 			}
@@ -64,7 +65,8 @@ func runPooltop(b *testing.B) counts {
 func runSimPy(b *testing.B) (c counts) {
 	b.Helper()
 	python := cmp.Or(os.Getenv("PYTHON"), "/usr/bin/python3")
-	output, err := exec.CommandContext(b.Context(), python, "testdata/command_simpy.py", fmt.Sprint(simulated.Seconds())).CombinedOutput()
+	simpy := exec.CommandContext(b.Context(), python, "testdata/command_simpy.py", fmt.Sprint(simulated.Seconds()))
+	output, err := simpy.CombinedOutput()
 	if err != nil || json.Unmarshal(output, &c) != nil {
 		b.Fatalf("%v: %s", err, output)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/pooltop/pooltop/engine/internal/core"
 )
 
-// occupancy is how full a pool is.
+// occupancy is how full a pool is at the moment of a decision.
 type occupancy struct {
 	workers, idle, orphans, queued int
 	shutDown                       bool
@@ -70,6 +70,7 @@ func admit(c *Config, now occupancy) decision {
 	return d
 }
 
+// growsFirst reports whether the pool starts workers up to Max before it queues a task.
 func (c *Config) growsFirst() bool { return c.Kind == Tomcat || c.Kind == Process }
 
 // ceiling is the most workers that admit lets a pool reach: case 7 is out of
@@ -81,9 +82,10 @@ func ceiling(c *Config) int {
 	return c.Max
 }
 
+// hasRoom reports whether the verdict gives the task a worker or a place in the queue.
 func (d decision) hasRoom() bool { return d.verdict <= startExtra }
 
-// why gives the reason for the verdict.
+// why returns the reason for the verdict, as the end of a sentence about the task.
 func (d decision) why() string {
 	c := d.config
 	switch d.verdict {
@@ -128,7 +130,8 @@ func (d decision) whyGrown() string {
 }
 
 func (d decision) whyOverThreshold() string {
-	switch c := d.config; {
+	c := d.config
+	switch {
 	case c.Queue == Unbounded:
 		return fmt.Sprintf("at threshold %d, although the queue is unbounded", c.Threshold)
 	case c.Queue > c.Threshold:
@@ -163,8 +166,8 @@ func limitText(limit int) string {
 	return strconv.Itoa(limit)
 }
 
-// A rejection words its reason only when asked, because a full pool is the worst
-// time to spend effort on each call.
+// A rejection is the error of a task that was refused. It formats its reason only when asked, because a full pool is
+// the worst time to spend effort on each call.
 type rejection struct{ decision }
 
 func (r *rejection) Error() string { return "rejected " + r.why() }

@@ -27,13 +27,17 @@ func TestEveryAdmissionGivesItsReason(t *testing.T) {
 			"started worker 2 of max 2, because none was idle",
 			"queued at place 1, with all 2 workers busy",
 		}},
-		"hystrix stops at its threshold": {engine.Hystrix, func(c *engine.Config) { c.Core, c.Max, c.Queue, c.Threshold = 1, 1, 100, 1 }, []string{
+		"hystrix stops at its threshold": {engine.Hystrix, func(c *engine.Config) {
+			c.Core, c.Max, c.Queue, c.Threshold = 1, 1, 100, 1
+		}, []string{
 			"started worker 1 of core 1",
 			"queued at place 1, with the only worker busy",
 			"rejected at threshold 1, although the queue holds 100",
 		}},
-		"core 0 still starts one": {engine.JDK, sized(0, 1, 5), []string{"started a worker, because core 0 had left none"}},
-		"per-task":                {engine.PerTask, asIs, []string{"started a worker for this task alone"}},
+		"core 0 still starts one": {engine.JDK, sized(0, 1, 5), []string{
+			"started a worker, because core 0 had left none",
+		}},
+		"per-task": {engine.PerTask, asIs, []string{"started a worker for this task alone"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, test.kind, test.adjust)

@@ -36,9 +36,9 @@ type FullPolicy string
 // The future of a task that is dropped ends with [ErrDropped]. A pool that is shut down
 // rejects, whatever its policy.
 const (
-	Abort         FullPolicy = "abort"          // reject it
-	CallerRuns    FullPolicy = "caller-runs"    // run it on the caller's thread
-	Discard       FullPolicy = "discard"        // drop it
+	Abort         FullPolicy = "abort"          // reject the task
+	CallerRuns    FullPolicy = "caller-runs"    // run the task on the caller's thread
+	Discard       FullPolicy = "discard"        // drop the task
 	DiscardOldest FullPolicy = "discard-oldest" // drop the head of the queue instead
 	Block         FullPolicy = "block"          // make the caller wait for room
 )
@@ -80,7 +80,10 @@ type Config struct {
 
 // Defaults returns the settings that a pool of this kind has when left alone.
 func Defaults(kind Kind) Config {
-	c := Config{Kind: kind, Core: 1, Max: 1, Queue: Unbounded, WhenFull: Abort, KeepAlive: time.Minute, Tenant: CallersTenant}
+	c := Config{
+		Kind: kind, Core: 1, Max: 1, Queue: Unbounded,
+		WhenFull: Abort, KeepAlive: time.Minute, Tenant: CallersTenant,
+	}
 	switch kind {
 	case JDK:
 	case Spring:
@@ -120,11 +123,13 @@ func (c Config) NamePattern(pool string) string {
 // Validate returns every broken rule as a [*ConfigError], joined, or nil.
 func (c Config) Validate() error {
 	c = c.withDefaults()
+	kinds := []Kind{JDK, Spring, Tomcat, Hystrix, PerTask, Process}
+	fullPolicies := []FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}
+	tenantPolicies := []TenantPolicy{CallersTenant, NoTenant, InheritedTenant}
 	var rules core.Validator
-	rules.Require(slices.Contains([]Kind{JDK, Spring, Tomcat, Hystrix, PerTask, Process}, c.Kind), "kind", "%q is unknown", c.Kind)
-	rules.Require(slices.Contains([]FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}, c.WhenFull),
-		"when_full", "%q is unknown", c.WhenFull)
-	rules.Require(slices.Contains([]TenantPolicy{CallersTenant, NoTenant, InheritedTenant}, c.Tenant), "context", "%q is unknown", c.Tenant)
+	rules.Require(slices.Contains(kinds, c.Kind), "kind", "%q is unknown", c.Kind)
+	rules.Require(slices.Contains(fullPolicies, c.WhenFull), "when_full", "%q is unknown", c.WhenFull)
+	rules.Require(slices.Contains(tenantPolicies, c.Tenant), "context", "%q is unknown", c.Tenant)
 	rules.Require(c.Max >= 1, "max", "must be at least 1")
 	rules.Require(c.Max < 1 || c.Max >= c.Core || c.Kind == PerTask, "max", "%d is below core %d", c.Max, c.Core)
 	rules.Require(c.Core >= 0, "core", "must not be negative")
@@ -143,8 +148,8 @@ func (c Config) withDefaults() Config {
 	return c
 }
 
-// inForce fills in the defaults, and clears the settings that the kind ignores, so that
-// the rules need not ask.
+// inForce fills in the defaults, and clears the settings that the kind ignores, so that admit need not look at the
+// kind.
 func (c Config) inForce(modelsJava bool) Config {
 	c = c.withDefaults()
 	if c.Kind == PerTask {

@@ -8,47 +8,48 @@ import (
 	"github.com/pooltop/pooltop/engine/internal/core"
 )
 
-// A detachedTask is a task whose result nobody will wait for. With no future to outlive
-// it, its record can serve again. Its scope cannot, since a task may keep its context.
+// A detachedTask is a task from Execute, whose result nobody will wait for. No future outlives the task, so the struct
+// is recycled. Its TaskContext is not, because a task may keep its context.
 type detachedTask struct {
 	job  core.Job
 	pool *Pool
 	task Task
-	// holders counts which of its caller and its worker have not let go. A task that
-	// never runs has no worker to do so, and is left to the collector.
-	holders atomic.Int32
+	// references counts the caller and the worker, until each has called release. A task that never runs has no worker
+	// to do so, and is left to the garbage collector.
+	references atomic.Int32
 }
 
 var spareDetachedTasks = sync.Pool{New: func() any { return new(detachedTask) }}
 
 func newDetachedTask(p *Pool, task Task) *detachedTask {
-	f := spareDetachedTasks.Get().(*detachedTask)
-	f.pool, f.task = p, task
-	f.holders.Store(2)
-	return f
+	d := spareDetachedTasks.Get().(*detachedTask)
+	d.pool = p
+	d.task = task
+	d.references.Store(2)
+	return d
 }
 
-func (f *detachedTask) release() {
-	// A job that was left or sought may still be known to a timer or a cancellation.
-	if f.holders.Add(-1) == 0 && !f.job.Abandoned && !f.job.CancelRequested {
-		*f = detachedTask{}
-		spareDetachedTasks.Put(f)
+func (d *detachedTask) release() {
+	// A timer may still hold a job that was abandoned, and a cancellation a job that it has found.
+	if d.references.Add(-1) == 0 && !d.job.Abandoned && !d.job.CancelRequested {
+		*d = detachedTask{}
+		spareDetachedTasks.Put(d)
 	}
 }
 
-func (f *detachedTask) Run(ctx context.Context) error { return f.task(ctx) }
+func (d *detachedTask) Run(ctx context.Context) error { return d.task(ctx) }
 
-func (f *detachedTask) Settle(ctx context.Context, err error) {
+func (d *detachedTask) Settle(ctx context.Context, err error) {
 	if err != nil {
-		f.pool.rt.LogFailure(ctx, "task failed", err, "pool", f.job.Target())
+		d.pool.rt.LogFailure(ctx, "task failed", err, "pool", d.job.Target())
 	}
 }
 
-func (f *detachedTask) Deliver() { f.release() }
+func (d *detachedTask) Deliver() { d.release() }
 
 // Drop has nobody to tell. The pool counts the task as dropped.
-func (f *detachedTask) Drop(error) {}
+func (d *detachedTask) Drop(error) {}
 
-func (f *detachedTask) Cancel() {
-	(*executor)(f.pool).Abandon(&f.job, core.Abandonment{Cancel: true, Interrupt: true})
+func (d *detachedTask) Cancel() {
+	(*executor)(d.pool).Abandon(&d.job, core.Abandonment{Cancel: true, Interrupt: true})
 }

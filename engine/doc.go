@@ -12,7 +12,7 @@
 //
 // A task's context has the values of the context it was submitted with, but not
 // its cancellation, unless [CallerRuns] runs it on its caller. An interrupt cancels
-// it, and ends any wait that the task makes through the engine. Work that ignores its
+// that context, and ends any wait that the task makes through the engine. Work that ignores its
 // context, as a blocking socket read does, runs on: that is where orphans come from. To
 // wait deaf to interrupts, pass [context.WithoutCancel].
 //

@@ -100,7 +100,8 @@ func (e *Engine) Watched(kind watch.EventKind) bool { return e.runtime().Events(
 // and, if ctx is a task's, with its thread and origin.
 func (e *Engine) Publish(ctx context.Context, event *watch.Event) {
 	if task := core.TaskOf(ctx); task != nil {
-		event.Thread, event.Origin = task.Thread().Ref(), task.Origin()
+		event.Thread = task.Thread().Ref()
+		event.Origin = task.Origin()
 	}
 	e.runtime().Publish(event)
 }

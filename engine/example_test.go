@@ -95,3 +95,15 @@ func ExampleWithTenant() {
 	// exporting for acme
 	// exporting for globex
 }
+
+func ExampleCall() {
+	e := engine.New(clock.NewReal())
+	defer e.Close()
+	pool, _ := e.NewPool("prices", engine.Config{Core: 4, Max: 4, Queue: 100})
+
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	price, err := engine.Call(ctx, pool, func(context.Context) (int, error) { return 42, nil })
+	fmt.Println(price, err)
+	// Output: 42 <nil>
+}

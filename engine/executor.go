@@ -7,8 +7,8 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// executor is the face that a Pool shows to the rest of the engine. It is a
-// type of its own to keep these methods out of the Pool's public ones.
+// executor is a Pool as a core.Executor. It is a separate type so that these methods are not among the public ones of
+// Pool.
 type executor Pool
 
 var _ core.Executor = (*executor)(nil)
@@ -18,16 +18,16 @@ func (x *executor) Describe(s *core.SnapshotBuilder) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	view := p.stats()
-	view.Workers = make([]watch.Thread, p.workers.Len())
-	i := 0
+	view.Workers = make([]watch.Thread, 0, p.workers.Len()) // never regrown, because s keeps pointers into it
 	for w := range p.workers.All() {
-		s.Describe(&w.thread, &view.Workers[i])
+		view.Workers = append(view.Workers, watch.Thread{})
+		thread := &view.Workers[len(view.Workers)-1]
+		s.Describe(&w.thread, thread)
 		if w.job == nil {
-			view.Workers[i].Tenant = w.ownTenant()
+			thread.Tenant = w.ownTenant()
 		} else if w.job.Orphaned {
-			view.Workers[i].Orphaned = watch.Known(w.job.AbandonedAt)
+			thread.Orphaned = watch.Known(w.job.AbandonedAt)
 		}
-		i++
 	}
 	s.Pools = append(s.Pools, view)
 }
@@ -63,6 +63,7 @@ func (x *executor) Cancel(call int64) bool {
 	return job != nil
 }
 
+// markForCancel returns the job of a call, or nil. The job is then safe to use outside the pool's lock.
 func (p *Pool) markForCancel(call int64) *core.Job {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -105,7 +106,7 @@ func (x *executor) Holders(job *core.Job) (string, func() []int64) {
 	}
 }
 
-// anyWorker is a pool as something to wait for.
+// anyWorker is a pool as a core.Resource: a wait for the pool ends when any of its workers is free.
 type anyWorker Pool
 
 func (p *anyWorker) Holders() (string, func() []int64) {

@@ -18,12 +18,12 @@ type Future struct {
 	job  core.Job
 	pool core.Executor // nil if the task went to no pool
 	task Task
-	ran  error // what the task returned, until it is delivered
+	ran  error // the task's error, between Settle and Deliver
 
 	mu       sync.Mutex
 	done     bool
 	result   error
-	reported bool // the call's outcome
+	reported bool // whether the call's outcome has been published
 	waiters  core.List[*core.Waiter]
 }
 
@@ -68,7 +68,7 @@ func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout
 
 // await returns nil once the future is done.
 func (f *Future) await(ctx context.Context, timeout time.Duration, then OnTimeout) error {
-	var place struct {
+	var place struct { // one allocation for both
 		waiter core.Waiter
 		link   core.Link[*core.Waiter]
 	}
@@ -120,7 +120,8 @@ func (f *Future) abandon(how core.Abandonment) {
 }
 
 func (f *Future) complete(result error) {
-	f.done, f.result = true, result
+	f.done = true
+	f.result = result
 	for waiter := range f.waiters.All() {
 		waiter.Grant()
 	}
@@ -136,7 +137,7 @@ func (f *Future) report(outcome watch.Outcome, err error) {
 	}
 }
 
-// futureWork is the face that a Future shows to its pool.
+// futureWork is a Future as core.Work. It is a separate type so that these methods are not public.
 type futureWork Future
 
 func (f *futureWork) Run(ctx context.Context) error { return f.task(ctx) }
@@ -159,7 +160,7 @@ func (f *futureWork) end(result error) {
 	}
 }
 
-// Cancel also reaches a task that runs on after an earlier, gentler cancellation.
+// Cancel also interrupts a task that runs on after an earlier Cancel(false).
 func (f *futureWork) Cancel() {
 	if !(*Future)(f).Cancel(true) {
 		f.job.Context.Interrupt()

@@ -33,7 +33,8 @@ func TestOnlyWorkThatOutlastsItsCallerIsOrphaned(t *testing.T) {
 
 			r.pass(time.Second)
 			worker := r.engine.Snapshot().Pools[0].Workers[0]
-			if equal(t, "being orphaned", worker.Orphaned.Known, test.wasted > 0); worker.Orphaned.Known {
+			equal(t, "being orphaned", worker.Orphaned.Known, test.wasted > 0)
+			if worker.Orphaned.Known {
 				equal(t, "the start of that", worker.Orphaned.Value, 3*time.Second)
 				equal(t, "the call", worker.Call, 1)
 			}

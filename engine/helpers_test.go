@@ -40,7 +40,8 @@ func rigOn(t *testing.T, e *engine.Engine, kind engine.Kind, adjust func(*engine
 	t.Cleanup(r.engine.Close)
 	adjust(&r.config)
 	var err error
-	if r.pool, err = r.engine.NewPool("p", r.config); err != nil {
+	r.pool, err = r.engine.NewPool("p", r.config)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return r

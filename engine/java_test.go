@@ -66,7 +66,10 @@ func TestJavasShutdown(t *testing.T) {
 		"and now overrules even so": {engine.Spring, true, true, 1, 2, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newJavaRig(t, test.kind, func(c *engine.Config) { c.WaitForTasks, c.AwaitTermination = test.waitForTasks, time.Hour })
+			r := newJavaRig(t, test.kind, func(c *engine.Config) {
+				c.WaitForTasks = test.waitForTasks
+				c.AwaitTermination = time.Hour
+			})
 			for range 3 {
 				r.submit(r.sleeps(time.Second))
 			}

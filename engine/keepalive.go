@@ -2,6 +2,7 @@ package engine
 
 import "github.com/pooltop/pooltop/engine/watch"
 
+// hasSurplus reports whether an idle worker may be retired.
 func (p *Pool) hasSurplus() bool { return p.config.CoreTimeout || p.workers.Len() > p.config.Core }
 
 func (p *Pool) startKeepAlive(w *worker) {
@@ -19,8 +20,8 @@ func (p *Pool) stopKeepAlive(w *worker) {
 	}
 }
 
-// Ring is the end of the worker's keep-alive. No worker is "a core worker":
-// whichever idles that long goes, as long as there is a surplus.
+// Ring ends the worker's keep-alive. No particular worker is a core worker: any worker that idles for that long is
+// retired, as long as the pool has a surplus.
 func (w *worker) Ring() {
 	p := w.pool
 	p.mu.Lock()

@@ -18,7 +18,7 @@ func (x *executor) Abandon(job *core.Job, how core.Abandonment) (withdrawn bool)
 	}
 	switch {
 	case job.Phase == core.Over:
-	case job.Phase == core.Running && job.Worker == nil: // on its caller, who cannot leave it
+	case job.Phase == core.Running && job.Worker == nil: // the job runs on its caller, who cannot abandon it
 		if how.Interrupt && job.Caller != nil && !how.TimedOut {
 			job.Caller.Interrupt()
 		}
@@ -36,11 +36,12 @@ func (x *executor) Abandon(job *core.Job, how core.Abandonment) (withdrawn bool)
 	return false
 }
 
+// withdraw cancels a job that has not begun.
 func (p *Pool) withdraw(job *core.Job, how core.Abandonment) {
-	was := job.Phase
+	wasStalled := job.Phase == core.Stalled
 	job.Phase = core.Over
 	p.counters.Cancelled++
-	if was == core.Stalled {
+	if wasStalled {
 		p.stalled.Remove(&job.Link)
 		job.Room.Grant()
 		return
@@ -51,14 +52,14 @@ func (p *Pool) withdraw(job *core.Job, how core.Abandonment) {
 	}
 }
 
-// markAbandoned notes that nobody waits for a running job any more. Work that an
-// interrupt ends on the spot is no orphan, so the mark waits for the threads
-// that are awake to have had their turn.
+// markAbandoned notes that nobody waits for a running job any more. Work that an interrupt ends at once is no orphan,
+// so the job is marked as one only after the threads that are awake have had their turn.
 func (p *Pool) markAbandoned(job *core.Job) {
 	if job.Abandoned {
 		return
 	}
-	job.Abandoned, job.AbandonedAt = true, p.rt.Clock().Now()
+	job.Abandoned = true
+	job.AbandonedAt = p.rt.Clock().Now()
 	p.rt.Clock().After(&scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -69,9 +70,11 @@ func (p *Pool) markAbandoned(job *core.Job) {
 }
 
 func (p *Pool) markOrphan(job *core.Job) {
-	job.Orphaned, p.counters.LastOrphan = true, job.Worker.CurrentWait()
+	job.Orphaned = true
+	p.counters.LastOrphan = job.Worker.CurrentWait()
 	p.counters.BeginOrphan(job.AbandonedAt)
 	if job.Watched(watch.Orphaned) {
-		job.Publish(&watch.Event{Kind: watch.Orphaned, Worker: job.Worker.Ref(), Took: p.rt.Clock().Now() - job.AbandonedAt})
+		age := p.rt.Clock().Now() - job.AbandonedAt
+		job.Publish(&watch.Event{Kind: watch.Orphaned, Worker: job.Worker.Ref(), Took: age})
 	}
 }

@@ -16,11 +16,11 @@ var errNoName = errors.New("a pool needs a name")
 // A nil Pool, which [Engine.Pool] returns for an unknown name, answers with [ErrNoPool].
 type Pool struct {
 	rt          *core.Runtime
-	currentName atomic.Pointer[string] // only a process pool's ever changes
+	currentName atomic.Pointer[string] // only a process pool is ever renamed
 
 	_      core.CacheLine
 	mu     sync.Mutex
-	config *Config // replaced, never modified, so that a decision can keep it
+	config *Config // replaced, never modified, so that a decision can point to it
 	// A job waits in the queue only while no worker is idle, and is stalled
 	// only while the pool has no room for it.
 	queue, stalled core.List[*core.Job]
@@ -30,7 +30,7 @@ type Pool struct {
 	shutDown       bool
 	counters       core.Counters
 	onCallers      core.List[*core.Job]    // run by their callers, under CallerRuns
-	awaiting       core.List[*core.Waiter] // for the last worker to end
+	awaiting       core.List[*core.Waiter] // the callers of Shutdown
 	dropped        []droppedJob            // whose callers have yet to be told
 	lost           int                     // tasks dropped or interrupted by ShutdownNow and Close
 	onRemoved      func()
@@ -92,16 +92,25 @@ func (p *Pool) Configure(config Config) error {
 			p.startKeepAlive(w)
 		}
 	}
-	eager := config.Core
-	if config.Kind == Process {
-		eager = config.Max
+	if err := p.addWorkersForQueue(); err != nil {
+		return err
 	}
-	for wanted := min(eager-p.workers.Len(), p.queue.Len()); wanted > 0 && p.queue.Len() > 0; wanted-- {
-		if err := p.addWorker(config.Spawn, ""); err != nil {
+	p.admitStalled()
+	return nil
+}
+
+// addWorkersForQueue starts a worker for each queued task, up to Core, or for a process pool up to Max.
+func (p *Pool) addWorkersForQueue() error {
+	limit := p.config.Core
+	if p.config.Kind == Process {
+		limit = p.config.Max
+	}
+	wanted := min(limit-p.workers.Len(), p.queue.Len())
+	for ; wanted > 0 && p.queue.Len() > 0; wanted-- {
+		if err := p.addWorker(p.config.Spawn, ""); err != nil {
 			return err
 		}
 	}
-	p.admitStalled()
 	return nil
 }
 
@@ -133,10 +142,15 @@ func (p *Pool) Stats() watch.Pool {
 func (p *Pool) stats() watch.Pool {
 	c := p.config
 	view := p.counters.Describe(p.rt.Clock().Now())
-	view.Name, view.Kind, view.Status = p.name(), c.Kind, core.Status(p.shutDown, p.threadsInUse())
-	view.Core, view.Max, view.Ceiling = watch.Known(c.Core), watch.Known(c.Max), watch.Known(ceiling(c))
+	view.Name = p.name()
+	view.Kind = c.Kind
+	view.Status = core.Status(p.shutDown, p.threadsInUse())
+	view.Core = watch.Known(c.Core)
+	view.Max = watch.Known(c.Max)
+	view.Ceiling = watch.Known(ceiling(c))
 	view.QueueLimit = watch.Known(min(c.Queue, c.Threshold))
-	view.Size, view.Active = watch.Known(p.workers.Len()), watch.Known(p.workers.Len()-p.idle.Len())
+	view.Size = watch.Known(p.workers.Len())
+	view.Active = watch.Known(p.workers.Len() - p.idle.Len())
 	view.Queued = watch.Known(p.queue.Len())
 	view.Stalled = p.stalled.Len()
 	return view

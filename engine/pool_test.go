@@ -32,7 +32,8 @@ func TestRaisingCoreStartsQueuedWorkAtOnce(t *testing.T) {
 
 func TestShrinkingInterruptsNothing(t *testing.T) {
 	r := newRig(t, engine.JDK, sized(3, 3, 0))
-	futures := []*engine.Future{r.submit(r.sleeps(time.Second)), r.submit(r.sleeps(time.Second)), r.submit(r.sleeps(time.Second))}
+	task := r.sleeps(time.Second)
+	futures := []*engine.Future{r.submit(task), r.submit(task), r.submit(task)}
 	r.configure(sized(1, 1, 0))
 	for _, f := range futures {
 		wantErr(t, r.await(f), nil)

@@ -127,7 +127,8 @@ func (p *Pool) awaitLastWorker(ctx context.Context, timeout time.Duration) error
 	p.checkTermination()
 	p.mu.Unlock()
 
-	err := p.rt.Wait(ctx, &waiter, core.WaitSpec{State: watch.Waiting, Detail: p.name() + " to terminate", Timeout: timeout})
+	wait := core.WaitSpec{State: watch.Waiting, Detail: p.name() + " to terminate", Timeout: timeout}
+	err := p.rt.Wait(ctx, &waiter, wait)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -21,9 +21,8 @@ type Activity struct {
 	// State and Detail are what a watcher sees the thread doing.
 	State  watch.State
 	Detail string
-	// Block, if set, does the waiting, as a read from a socket does, and the
-	// wait lasts until it returns. Abort must then be set too. It is called,
-	// from another goroutine, to make Block return early, and must not block.
+	// Block, if set, does the waiting, as a read from a socket does, and the wait lasts until Block returns. Abort
+	// must then be set too. Abort is called from another goroutine to make Block return early, and must not block.
 	Block, Abort func()
 	// Outside is true if another program may end the wait, so that a run in which
 	// nothing else moves is not taken for stuck.

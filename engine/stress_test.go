@@ -98,14 +98,16 @@ func (s *stress) submit(r *rand.Rand, number int) {
 	case number%7 == 0:
 		_ = future.Wait(ctx, clock.Forever, engine.ThenLeave) // returns only because every future ends
 	default:
-		_ = future.Wait(ctx, pause, []engine.OnTimeout{engine.ThenLeave, engine.ThenCancel, engine.ThenInterrupt}[action])
+		then := []engine.OnTimeout{engine.ThenLeave, engine.ThenCancel, engine.ThenInterrupt}[action]
+		_ = future.Wait(ctx, pause, then)
 	}
 }
 
 func (s *stress) audit() {
 	var ran int64
 	for i := range s.runs {
-		if ran += s.runs[i].Load(); s.runs[i].Load() > 1 {
+		ran += s.runs[i].Load()
+		if s.runs[i].Load() > 1 {
 			s.Errorf("task %d ran twice", i)
 		}
 	}

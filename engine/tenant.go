@@ -35,7 +35,7 @@ func Tenant(ctx context.Context) (string, error) {
 	return "", ErrNoTenant
 }
 
-// ownTenant is what the worker has while it is not given a task's.
+// ownTenant returns the worker's tenant apart from any task's.
 func (w *worker) ownTenant() string {
 	if w.pool.config.Tenant == InheritedTenant {
 		return w.inherited
@@ -43,6 +43,8 @@ func (w *worker) ownTenant() string {
 	return ""
 }
 
+// bindTenant gives a job's task the tenant that the pool's policy says, and counts the task if that is another
+// caller's.
 func (p *Pool) bindTenant(w *worker, job *core.Job) {
 	if p.config.Tenant == CallersTenant {
 		return

@@ -27,7 +27,8 @@ func TestWhichTenantATaskGets(t *testing.T) {
 			for _, tenant := range []string{"a", "b", "", "c"} {
 				future, _ := r.pool.Submit(engine.WithTenant(t.Context(), tenant), func(ctx context.Context) error {
 					own, err := engine.Tenant(context.WithoutCancel(ctx))
-					if seen += own + ","; tenant == "b" {
+					seen += own + ","
+					if tenant == "b" {
 						panic("boom") // which must leave nothing behind either
 					}
 					return err

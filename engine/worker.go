@@ -11,16 +11,16 @@ import (
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
-// A worker is one of a pool's threads. The pool decides everything for it, under
-// the pool's lock, and the worker only carries that out. Numbering, reuse and
-// counts are therefore the same on both clocks, whichever goroutine is quicker.
+// A worker is one of a pool's threads. The pool decides everything for the worker, under the pool's lock, and the
+// worker only carries that out. Numbering, reuse and counts are therefore the same on both clocks, whichever goroutine
+// is quicker.
 type worker struct {
 	pool   *Pool
 	thread core.Thread
 	spawn  time.Duration
-	// inherited is the tenant of whoever caused it to start.
+	// inherited is the tenant of the call that caused the worker to start.
 	inherited string
-	// wakeUp is granted when job is set, or when the worker is to end, with no job.
+	// wakeUp is granted once job is set. If job is nil then, the worker ends.
 	wakeUp core.Waiter
 
 	job              *core.Job
@@ -34,8 +34,10 @@ func (w *worker) run() {
 	if w.spawn > 0 && !w.startUp() {
 		return
 	}
-	for job := w.awaitJob(); job != nil; {
-		if job = w.work(job); job == nil {
+	job := w.awaitJob()
+	for job != nil {
+		job = w.work(job)
+		if job == nil {
 			job = w.awaitJob()
 		}
 	}
@@ -43,14 +45,15 @@ func (w *worker) run() {
 
 // awaitJob returns the worker's next job, or nil if it is to end.
 func (w *worker) awaitJob() *core.Job {
-	if w.pool.rt.Wait(context.Background(), &w.wakeUp, core.WaitSpec{State: watch.Idle, Timeout: clock.Forever}) != nil {
+	idle := core.WaitSpec{State: watch.Idle, Timeout: clock.Forever}
+	if w.pool.rt.Wait(context.Background(), &w.wakeUp, idle) != nil {
 		return nil
 	}
 	w.wakeUp.Reset()
 	return w.job
 }
 
-// wake ends that wait. It does nothing for a nil worker.
+// wake ends awaitJob. It does nothing for a nil worker.
 func (w *worker) wake() {
 	if w != nil {
 		w.wakeUp.Grant()
@@ -59,10 +62,13 @@ func (w *worker) wake() {
 
 var errGoexit = errors.New("the task called runtime.Goexit")
 
-// work returns the job that the worker goes straight on to, if any. It frees the
-// pool's place even if the task ends its goroutine, as t.Fatal does.
+// work runs a job, and returns the worker's next job if the queue has one. It frees the worker's place even if the
+// task ends its goroutine, as t.Fatal does.
 func (w *worker) work(job *core.Job) (next *core.Job) {
-	died, returned, err := true, false, errGoexit
+	// These stand unless perform returns.
+	died := true
+	err := errGoexit
+	returned := false
 	defer func() {
 		if !returned {
 			job.Ended(job.Context, w.thread.Ref(), err)
@@ -76,7 +82,7 @@ func (w *worker) work(job *core.Job) (next *core.Job) {
 	return nil
 }
 
-// startUp pays the cost of starting, and reports false if the engine closed meanwhile.
+// startUp waits for the pool's Spawn time, and reports false if the engine was closed meanwhile.
 func (w *worker) startUp() bool {
 	p := w.pool
 	var starting core.TaskContext

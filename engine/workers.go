@@ -7,7 +7,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
-// startWorker adds a worker that has no orders yet.
+// startWorker adds a worker that has no job yet. The tenant is the one that it inherits.
 func (p *Pool) startWorker(spawn time.Duration, tenant string) (*worker, error) {
 	w := &worker{pool: p, spawn: spawn, inherited: tenant}
 	w.keepAlive = scheduler.Timer{Alarm: w, Daemon: true}
@@ -30,9 +30,12 @@ func (p *Pool) addWorker(spawn time.Duration, tenant string) error {
 	return err
 }
 
+// begin makes a job the worker's running job. The worker has yet to be woken.
 func (p *Pool) begin(w *worker, job *core.Job, now time.Duration) {
-	now = max(now, job.At) // the clock is read before the lock is taken, where it can be
-	w.job, job.Phase, job.Worker = job, core.Running, &w.thread
+	now = max(now, job.At) // now may have been read before the lock was taken, and so before the job was made
+	w.job = job
+	job.Phase = core.Running
+	job.Worker = &w.thread
 	p.bindTenant(w, job)
 	w.thread.Take(job.Context, now)
 	job.Started(&w.thread, w.thread.Ref(), job.Context.Tenant)
@@ -42,7 +45,7 @@ func (p *Pool) begin(w *worker, job *core.Job, now time.Duration) {
 	}
 }
 
-// release ends a worker's job, and returns its next one, if that is there already.
+// release ends a worker's job, and returns the worker's next job if the queue has one.
 func (p *Pool) release(w *worker, err error, panicked bool) (next *core.Job) {
 	now := p.rt.Clock().Now()
 	p.mu.Lock()
@@ -65,6 +68,7 @@ func (p *Pool) release(w *worker, err error, panicked bool) (next *core.Job) {
 	return next
 }
 
+// replace removes a worker whose task panicked, and starts another if the pool still needs it.
 func (p *Pool) replace(w *worker) {
 	p.removeWorker(w)
 	c := p.config
@@ -74,14 +78,15 @@ func (p *Pool) replace(w *worker) {
 	p.checkTermination()
 }
 
-// dispatch is findWork for a worker that awaits its orders.
+// dispatch is takeNextJob for a worker that is parked.
 func (p *Pool) dispatch(w *worker) {
 	if p.takeNextJob(w, p.rt.Clock().Now()) != nil {
 		w.wake()
 	}
 }
 
-// takeNextJob gives a free worker the head of the queue and returns that, or lets it idle or go.
+// takeNextJob begins the head of the queue on a free worker, and returns that job. With no job to begin, the worker
+// idles or is retired.
 func (p *Pool) takeNextJob(w *worker, now time.Duration) *core.Job {
 	if p.config.Kind == PerTask || p.workers.Len() > p.config.Max || p.rt.Closed() {
 		p.retire(w)
@@ -106,8 +111,8 @@ func (p *Pool) takeNextJob(w *worker, now time.Duration) *core.Job {
 	return nil
 }
 
-// nextIdle follows the JDK's queues: a linked one wakes the longest idle worker,
-// and a hand-off one the latest, which lets the others time out.
+// nextIdle returns the idle worker that gets the next job, as the JDK's queues choose it. A linked queue wakes the
+// worker that has been idle longest. A hand-off wakes the latest, which lets the others time out.
 func (p *Pool) nextIdle() *worker {
 	if p.config.Queue == 0 && p.config.Kind != Tomcat {
 		return p.idle.Back()

@@ -41,7 +41,8 @@ func run(address string) error {
 		answer, _ := hystrix.Run(r.Context(), stock, askWarehouse, guess) // guess never fails
 		fmt.Fprintln(w, answer)
 	})
-	routes.Handle("/pools/", http.StripPrefix("/pools", serve.Handler(pools, serve.Config{Token: os.Getenv("POOLTOP_TOKEN")})))
+	watching := serve.Handler(pools, serve.Config{Token: os.Getenv("POOLTOP_TOKEN")})
+	routes.Handle("/pools/", http.StripPrefix("/pools", watching))
 
 	listener, err := net.Listen("tcp", address)
 	if err != nil {

@@ -33,11 +33,15 @@ func newPool(t *testing.T, c clock.Clock, config borrow.Config) (*engine.Engine,
 
 // takeTurns has threads a, b and c each hold something for a second, and calls
 // meanwhile when half a second has passed. It returns how and when each ended.
-func takeTurns(t *testing.T, e *engine.Engine, hold func(context.Context, engine.Task) error, meanwhile func()) (ends []string) {
+func takeTurns(
+	t *testing.T, e *engine.Engine, hold func(context.Context, engine.Task) error, meanwhile func(),
+) (ends []string) {
 	t.Helper()
 	for _, name := range []string{"a", "b", "c"} {
 		task := func(ctx context.Context) error {
-			return hold(ctx, func(ctx context.Context) error { return e.Sleep(context.WithoutCancel(ctx), time.Second) })
+			return hold(ctx, func(ctx context.Context) error {
+				return e.Sleep(context.WithoutCancel(ctx), time.Second)
+			})
 		}
 		done := func(_ context.Context, err error) {
 			ends = append(ends, fmt.Sprint(name, " ", e.Clock().Now(), " ", err))

@@ -21,7 +21,7 @@ type loan struct {
 	link   core.Link[*loan]
 	served core.Waiter
 
-	// The pool's lock guards these until it has set slot or refusal.
+	// The pool's lock guards these fields until the pool has set slot or refusal.
 	slot    *slot
 	spawn   time.Duration
 	refusal error
@@ -68,15 +68,17 @@ func (p *Pool) acquire(ctx context.Context, l *loan) error {
 	if !queued {
 		return l.refusal
 	}
-	err := p.rt.Wait(ctx, &l.served, core.WaitSpec{State: watch.Waiting, Detail: p.name, Timeout: maxWait, On: (*part)(p)})
+	wait := core.WaitSpec{State: watch.Waiting, Detail: p.name, Timeout: maxWait, On: (*part)(p)}
+	err := p.rt.Wait(ctx, &l.served, wait)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
-	case l.slot != nil || l.refusal != nil: // even if the wait had just ended otherwise
+	case l.slot != nil || l.refusal != nil: // the pool decided, even if the wait ended at the same moment
 	case errors.Is(err, engine.ErrTimeout):
 		p.counters.Overflowed()
-		p.reject(l, core.Rejection(fmt.Sprintf("rejected after %s: pool exhausted, %s", watch.Brief(maxWait), p.inUse())))
+		why := fmt.Sprintf("rejected after %s: pool exhausted, %s", watch.Brief(maxWait), p.inUse())
+		p.reject(l, core.Rejection(why))
 	default:
 		p.counters.Cancelled++
 		p.endWait(l, err)
@@ -84,6 +86,7 @@ func (p *Pool) acquire(ctx context.Context, l *loan) error {
 	return l.refusal
 }
 
+// tryAcquire lends a slot or rejects the loan at once, or else queues the loan and returns how long it may wait.
 func (p *Pool) tryAcquire(l *loan) (maxWait time.Duration, queued bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -122,10 +125,14 @@ func (p *Pool) lend(l *loan) {
 		p.free.Remove(&l.slot.freeLink)
 		l.Decided(watch.Admitted, func() string { return "lent the slot that was returned last" })
 	} else {
-		l.slot, l.spawn = p.newSlot(), p.config.Spawn
-		l.Decided(watch.Admitted, func() string { return fmt.Sprintf("made slot %d, because none was free", p.slots.Len()) })
+		l.slot = p.newSlot()
+		l.spawn = p.config.Spawn
+		l.Decided(watch.Admitted, func() string {
+			return fmt.Sprintf("made slot %d, because none was free", p.slots.Len())
+		})
 	}
-	l.slot.loan, l.slot.since = l, p.rt.Clock().Now()
+	l.slot.loan = l
+	l.slot.since = p.rt.Clock().Now()
 	l.served.Grant()
 }
 
@@ -145,7 +152,8 @@ func (p *Pool) release(s *slot, err error, leak bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.counters.Complete(err)
-	s.since, s.leaked = p.rt.Clock().Now(), leak
+	s.since = p.rt.Clock().Now()
+	s.leaked = leak
 	if !leak {
 		s.loan = nil
 		p.free.Push(&s.freeLink, s)

@@ -88,7 +88,8 @@ func (l *Lock) awaitTurn(ctx context.Context, request *lockRequest) error {
 func (l *Lock) leave(request *lockRequest) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch wasQueued := l.queue.Remove(&request.link); {
+	wasQueued := l.queue.Remove(&request.link)
+	switch {
 	case !wasQueued: // the owner still holds the lock, from an outer call
 	case l.queue.Len() == 0:
 		l.rt.Hide(&l.shown)
@@ -123,7 +124,7 @@ func (w lockWait) Holders() (string, func() []int64) {
 	return w.lock.name, func() []int64 { return []int64{holder.Ref().ID} }
 }
 
-// lockResource is the face that a Lock shows to the rest of the engine.
+// lockResource is a Lock as a core.Part.
 type lockResource Lock
 
 func (l *lockResource) Cancel(int64) bool { return false }

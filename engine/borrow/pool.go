@@ -21,8 +21,8 @@ type Pool struct {
 	config     Config
 	counters   core.Counters
 	slots      core.List[*slot]
-	free       core.List[*slot] // returned last at the back
-	waiting    core.List[*loan] // only while no slot is free and none may be made
+	free       core.List[*slot] // the slot that was returned last is at the back
+	waiting    core.List[*loan] // empty unless no slot is free and no more may be made
 	lastNumber core.WorkerNumber
 	shutDown   bool
 }
@@ -84,10 +84,15 @@ func (p *Pool) Stats() watch.Pool {
 
 func (p *Pool) stats() watch.Pool {
 	view := p.counters.Describe(p.rt.Clock().Now())
-	view.Name, view.Kind, view.Status = p.name, watch.BorrowKind, core.Status(p.shutDown, p.slots.Len())
-	view.Max, view.Ceiling = watch.Known(p.config.Max), watch.Known(p.config.Max)
-	view.Size, view.Active = watch.Known(p.slots.Len()), watch.Known(p.slots.Len()-p.free.Len())
-	view.Queued, view.QueueLimit = watch.Known(p.waiting.Len()), watch.Known(watch.Unbounded)
+	view.Name = p.name
+	view.Kind = watch.BorrowKind
+	view.Status = core.Status(p.shutDown, p.slots.Len())
+	view.Max = watch.Known(p.config.Max)
+	view.Ceiling = watch.Known(p.config.Max)
+	view.Size = watch.Known(p.slots.Len())
+	view.Active = watch.Known(p.slots.Len() - p.free.Len())
+	view.Queued = watch.Known(p.waiting.Len())
+	view.QueueLimit = watch.Known(watch.Unbounded)
 	if p.config.MaxWait == 0 {
 		view.QueueLimit = watch.Known(0)
 	}

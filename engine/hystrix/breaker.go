@@ -6,13 +6,12 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A breaker is the circuit breaker of Hystrix 1.5.18. It has no half-open state:
-// trials may overlap, and any success closes it. It reads no clock and takes no
-// lock.
+// A breaker is the circuit breaker of Hystrix 1.5.18. It has no half-open state: trial calls may overlap, and any
+// success closes the breaker. It reads no clock and takes no lock.
 type breaker struct {
-	health health
-	open   bool
-	tested time.Duration // when it opened, or last let a trial in
+	health    health
+	open      bool
+	lastTrial time.Duration // when the breaker opened, or last let a trial call in
 }
 
 // check opens the breaker if the last snapshot is bad, and returns that snapshot.
@@ -23,7 +22,8 @@ func (b *breaker) check(c *BreakerConfig, now time.Duration) (seen callCounts, o
 	}
 	seen = b.health.snapshot(c, now)
 	if seen.calls >= c.Volume && float64(seen.errorPercent()) >= c.ErrorPercent {
-		b.open, b.tested = true, now
+		b.open = true
+		b.lastTrial = now
 	}
 	return seen, b.open
 }
@@ -35,8 +35,8 @@ func (b *breaker) allow(c *BreakerConfig, now time.Duration) bool {
 		return c.Mode != ForcedOpen
 	case !b.open:
 		return true
-	case (now - b.tested).Round(time.Millisecond) > c.Sleep:
-		b.tested = now
+	case (now - b.lastTrial).Round(time.Millisecond) > c.Sleep:
+		b.lastTrial = now
 		return true
 	default:
 		return false

@@ -40,10 +40,11 @@ func New(e *engine.Engine, name string, config Config) (*Command, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.timers, err = timersOf(e); err != nil {
+	c.timers, err = timersOf(e)
+	if err != nil {
 		return nil, err
 	}
-	if err = c.rt.Add(core.Commands, name, (*part)(c)); err != nil {
+	if err := c.rt.Add(core.Commands, name, (*part)(c)); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -56,7 +57,8 @@ func (c *Command) Configure(config Config) error {
 	}
 	pool, found := c.rt.Find(core.Pools, config.Pool).(core.Executor)
 	if config.Pool != "" && !found {
-		return &engine.ConfigError{Key: "pool", Problem: fmt.Sprintf("%q is not a thread pool of this engine", config.Pool)}
+		problem := fmt.Sprintf("%q is not a thread pool of this engine", config.Pool)
+		return &engine.ConfigError{Key: "pool", Problem: problem}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -64,17 +66,19 @@ func (c *Command) Configure(config Config) error {
 	return nil
 }
 
-// open counts a new call, and returns its settings and the breaker's answer.
-func (c *Command) open() (s *settings, allowed bool) {
+// beginCall counts a new call, and returns its settings and whether the breaker allows it.
+func (c *Command) beginCall() (s *settings, allowed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.followPoolName()
 	c.calls++
 	c.outcomes.Unfinished++
-	s, now := c.settings, c.rt.Clock().Now()
+	s = c.settings
+	now := c.rt.Clock().Now()
 	if seen, opened := c.breaker.check(&s.Breaker, now); opened {
 		c.opened++
-		c.publishBreakerChange(watch.Failure, fmt.Sprintf("opened: %d%% of the last %d calls failed", seen.errorPercent(), seen.calls))
+		news := fmt.Sprintf("opened: %d%% of the last %d calls failed", seen.errorPercent(), seen.calls)
+		c.publishBreakerChange(watch.Failure, news)
 	}
 	return s, c.breaker.allow(&s.Breaker, now)
 }
@@ -101,7 +105,8 @@ func (c *Command) record(outcome watch.Outcome) {
 }
 
 func (c *Command) publishBreakerChange(outcome watch.Outcome, news string) {
-	c.rt.Publish(&watch.Event{Kind: watch.BreakerChanged, Target: c.name, Outcome: outcome, Text: "breaker of " + c.name + " " + news})
+	text := "breaker of " + c.name + " " + news
+	c.rt.Publish(&watch.Event{Kind: watch.BreakerChanged, Target: c.name, Outcome: outcome, Text: text})
 }
 
 func (c *Command) countReturn(outcome watch.Outcome) {
@@ -114,15 +119,16 @@ func (c *Command) countReturn(outcome watch.Outcome) {
 func (c *Command) takePermit(x *execution) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if x.holdsPermit = c.permitsHeld < x.Permits; x.holdsPermit {
+	x.holdsPermit = c.permitsHeld < x.Permits
+	if x.holdsPermit {
 		c.permitsHeld++
 		c.onCallers.Push(&x.link, x)
 	}
 	return x.holdsPermit
 }
 
-// returnPermit comes with the answer, though work that timed out may still be
-// running. More than Permits calls can therefore run at once.
+// returnPermit is called when the call has its answer, though work that timed out may still be running. More than
+// Permits calls can therefore run at once, as in Hystrix.
 func (c *Command) returnPermit(x *execution) {
 	if x.holdsPermit {
 		c.mu.Lock()
@@ -137,14 +143,15 @@ func (c *Command) leaveCaller(x *execution) {
 	c.onCallers.Remove(&x.link)
 }
 
-// takeFallbackPermit is asked even for a call with no fallback, as in Hystrix.
-func (c *Command) takeFallbackPermit(defined bool) bool {
+// takeFallbackPermit reports whether a permit is free, and takes it if the call has a fallback. Hystrix checks the
+// permits even for a call that has none.
+func (c *Command) takeFallbackPermit(hasFallback bool) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.fallingBack >= c.settings.FallbackPermits {
 		return false
 	}
-	if defined {
+	if hasFallback {
 		c.fallingBack++
 		c.fallbacks++
 	}

@@ -68,7 +68,8 @@ func (c Config) Validate() error {
 	rules.Require(b.ErrorPercent >= 0 && b.ErrorPercent <= 100, "breaker.errors", "must be from 0%% to 100%%")
 	rules.Require(b.Sleep >= 0, "breaker.sleep", "must not be negative")
 	rules.Require(b.Snapshot > 0, "breaker.snapshot", "must be above 0")
-	rules.Require(b.Window >= b.Snapshot, "breaker.window", "%v is shorter than the snapshot interval %v", b.Window, b.Snapshot)
+	rules.Require(b.Window >= b.Snapshot, "breaker.window",
+		"%v is shorter than the snapshot interval %v", b.Window, b.Snapshot)
 	rules.Require(slices.Contains([]BreakerMode{Auto, ForcedOpen, ForcedClosed, Disabled}, b.Mode),
 		"breaker.mode", "%q is unknown", b.Mode)
 	return rules.Err()

@@ -13,8 +13,8 @@ import (
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
-// An execution is one call. Its work, its timer, a refusal and a cancellation
-// race to decide it. The winner alone sets the answer, and then wakes the caller.
+// An execution is one call of a command. Its work, its timer, a refusal and a cancellation race to decide the call.
+// The winner alone sets the answer, and then wakes the caller.
 type execution struct {
 	*settings
 	command     *Command
@@ -43,7 +43,7 @@ func (x *execution) execute(ctx context.Context) (fellBack bool, err error) {
 		return false, err
 	}
 	var allowed bool
-	x.settings, allowed = c.open()
+	x.settings, allowed = c.beginCall()
 	x.job.Begin(ctx, c.rt, watch.CommandStep, c.name, x.Pool)
 	x.job.Prepare(ctx, x)
 	switch {
@@ -111,6 +111,7 @@ func (x *execution) win(thread *core.Thread) bool {
 	return true
 }
 
+// refuse decides a call that was not admitted, and runs its fallback on the caller.
 func (x *execution) refuse(ctx context.Context, outcome watch.Outcome, problem error) {
 	if x.win(x.job.Caller.Thread()) {
 		x.resolve(ctx, outcome, problem)
@@ -118,9 +119,10 @@ func (x *execution) refuse(ctx context.Context, outcome watch.Outcome, problem e
 	}
 }
 
-// resolve sets the answer, on the winner's thread.
+// resolve sets the answer, and runs the fallback if one is due. It runs on the winner's thread.
 func (x *execution) resolve(ctx context.Context, outcome watch.Outcome, problem error) {
-	x.outcome, x.err = outcome, problem
+	x.outcome = outcome
+	x.err = problem
 	if outcome != watch.Success && outcome != watch.BadRequest && !x.command.rt.Closed() {
 		x.err = x.fallBack(ctx, problem)
 	}
@@ -130,7 +132,8 @@ func (x *execution) resolve(ctx context.Context, outcome watch.Outcome, problem 
 
 func (x *execution) fallBack(ctx context.Context, problem error) error {
 	if !x.command.takeFallbackPermit(x.hasFallback) {
-		refusal := core.Rejection(fmt.Sprintf("fallback rejected with all %d fallback permits taken", x.FallbackPermits))
+		why := fmt.Sprintf("fallback rejected with all %d fallback permits taken", x.FallbackPermits)
+		refusal := core.Rejection(why)
 		x.job.FallbackEnded(ctx, watch.Rejected, refusal.Error())
 		return fmt.Errorf("%w; %w", problem, refusal)
 	}
@@ -140,19 +143,21 @@ func (x *execution) fallBack(ctx context.Context, problem error) error {
 	defer x.command.returnFallbackPermit()
 	err := x.job.Fallback(ctx, func(ctx context.Context) error { return x.userCode.runFallback(ctx, problem) })
 	if err != nil {
-		// Only the original problem is wrapped: it is what callers tell apart.
+		// Only the original problem is wrapped, because callers match on that.
 		return fmt.Errorf("%w; fallback failed: %s", problem, err.Error())
 	}
 	return nil
 }
 
-// giveUp answers with err, past the fallback and the breaker, if nothing else has.
+// giveUp answers the call with err, with no fallback and without telling the breaker. It reports false if the call was
+// decided already.
 func (x *execution) giveUp(err error) bool {
 	if !x.win(nil) {
 		return false
 	}
 	x.abandon(core.Abandonment{Cancel: true, Unqueue: true, Interrupt: true})
-	x.outcome, x.err = watch.Failure, err
+	x.outcome = watch.Failure
+	x.err = err
 	x.command.returnPermit(x)
 	x.answered.Grant()
 	return true
@@ -203,7 +208,8 @@ func (x *execution) Cancel() {
 // Holders implements core.Resource.
 func (x *execution) Holders() (string, func() []int64) {
 	if thread := x.decider.Load(); thread != nil {
-		return fmt.Sprintf("the fallback of #%d", x.job.ID), func() []int64 { return []int64{thread.Ref().ID} }
+		holders := []int64{thread.Ref().ID}
+		return fmt.Sprintf("the fallback of #%d", x.job.ID), func() []int64 { return holders }
 	}
 	if x.Timeout != clock.Forever || x.pool == nil {
 		return "", nil

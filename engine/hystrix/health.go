@@ -12,8 +12,8 @@ import (
 type health struct {
 	epoch   time.Duration // when the ticks began
 	filling bucket
-	past    []bucket   // in the window, oldest first, none empty
-	seen    callCounts // their sum
+	past    []bucket   // the buckets in the window that have calls, oldest first
+	seen    callCounts // the sum of past
 }
 
 type bucket struct {
@@ -45,11 +45,13 @@ func (h *health) snapshot(c *BreakerConfig, now time.Duration) callCounts {
 	return h.seen
 }
 
+// roll moves the window on to the last tick before now.
 func (h *health) roll(c *BreakerConfig, now time.Duration) {
 	if now < h.filling.end {
 		return
 	}
-	if done := h.filling; done.calls > 0 {
+	done := h.filling
+	if done.calls > 0 {
 		h.past = append(h.past, done)
 		h.seen = callCounts{h.seen.calls + done.calls, h.seen.errors + done.errors}
 	}

@@ -19,8 +19,11 @@ func Run[T any](
 	fallback func(ctx context.Context, problem error) (T, error),
 ) (T, error) {
 	call := &typedCall[T]{work: work, fallback: fallback}
-	call.command, call.userCode, call.hasFallback = c, call, fallback != nil
-	switch fellBack, err := call.execute(ctx); {
+	call.command = c
+	call.userCode = call
+	call.hasFallback = fallback != nil
+	fellBack, err := call.execute(ctx)
+	switch {
 	case err != nil:
 		var none T
 		return none, err
@@ -41,7 +44,7 @@ type typedCall[T any] struct {
 	execution
 	work     func(context.Context) (T, error)
 	fallback func(context.Context, error) (T, error)
-	// Two places, because an orphan writes its result after the fallback has.
+	// The two are kept apart, because an orphan may write its result after the fallback has written its own.
 	result, fallbackResult T
 }
 

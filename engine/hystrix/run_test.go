@@ -43,10 +43,12 @@ func TestTheFallbackRunsOnTheThreadThatSawTheProblem(t *testing.T) {
 		problem error
 		thread  string
 	}{
-		"a failure":       {func(*hystrix.Config) {}, 0, errDown, "hystrix-p-1"},
-		"a timeout":       {func(*hystrix.Config) {}, time.Hour, engine.ErrTimeout, "HystrixTimer-1"},
-		"a rejection":     {func(c *hystrix.Config) { c.Pool, c.Permits = "", 0 }, 0, engine.ErrRejected, "main"},
-		"a short circuit": {func(c *hystrix.Config) { c.Breaker.Mode = hystrix.ForcedOpen }, 0, hystrix.ErrShortCircuited, "main"},
+		"a failure":   {func(*hystrix.Config) {}, 0, errDown, "hystrix-p-1"},
+		"a timeout":   {func(*hystrix.Config) {}, time.Hour, engine.ErrTimeout, "HystrixTimer-1"},
+		"a rejection": {func(c *hystrix.Config) { c.Pool, c.Permits = "", 0 }, 0, engine.ErrRejected, "main"},
+		"a short circuit": {
+			func(c *hystrix.Config) { c.Breaker.Mode = hystrix.ForcedOpen }, 0, hystrix.ErrShortCircuited, "main",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e, command := newCommand(t, clock.NewVirtual(), test.adjust)
@@ -54,11 +56,14 @@ func TestTheFallbackRunsOnTheThreadThatSawTheProblem(t *testing.T) {
 			var problem error
 			call := func(ctx context.Context) (err error) {
 				problem, err = hystrix.Run(ctx, command,
-					func(ctx context.Context) (error, error) { return nil, errors.Join(e.Sleep(ctx, test.takes), errDown) },
+					func(ctx context.Context) (error, error) {
+						return nil, errors.Join(e.Sleep(ctx, test.takes), errDown)
+					},
 					func(_ context.Context, problem error) (error, error) { return problem, nil })
 				return err
 			}
-			if err := errors.Join(e.Go(t.Context(), "main", watch.Origin{}, call, nil), e.Sleep(t.Context(), time.Minute)); err != nil {
+			err := errors.Join(e.Go(t.Context(), "main", watch.Origin{}, call, nil), e.Sleep(t.Context(), time.Minute))
+			if err != nil {
 				t.Fatal(err)
 			}
 			if !errors.Is(problem, test.problem) {
@@ -126,7 +131,9 @@ func TestExactlyOneOfTheWorkAndTheTimerWins(t *testing.T) {
 			running.Go(func() {
 				for i := range time.Duration(each) {
 					counter, err := hystrix.Run(t.Context(), command,
-						func(ctx context.Context) (*atomic.Int64, error) { return &worked, e.Sleep(ctx, 2*timeout*i/each) },
+						func(ctx context.Context) (*atomic.Int64, error) {
+							return &worked, e.Sleep(ctx, 2*timeout*i/each)
+						},
 						func(context.Context, error) (*atomic.Int64, error) {
 							fallbacksRun.Add(1)
 							return &fellBack, nil
@@ -142,7 +149,8 @@ func TestExactlyOneOfTheWorkAndTheTimerWins(t *testing.T) {
 		running.Wait()
 
 		o := e.Snapshot().Commands[0].Outcomes.Value
-		if o.Success != worked.Load() || o.Timeout+o.Rejected != fellBack.Load() || fallbacksRun.Load() != fellBack.Load() {
+		if o.Success != worked.Load() || o.Timeout+o.Rejected != fellBack.Load() ||
+			fallbacksRun.Load() != fellBack.Load() {
 			t.Errorf("pool %q: %d results and %d of %d fallbacks reached callers, but the outcomes are %+v",
 				pool, worked.Load(), fellBack.Load(), fallbacksRun.Load(), o)
 		}

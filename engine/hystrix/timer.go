@@ -23,10 +23,13 @@ func SetTimers(e *engine.Engine, threads int) error {
 
 func timerConfig(threads int) engine.Config {
 	config := engine.Defaults(engine.JDK)
-	config.Core, config.Max, config.ThreadName = threads, threads, watch.TimerThread
+	config.Core = threads
+	config.Max = threads
+	config.ThreadName = watch.TimerThread
 	return config
 }
 
+// timersOf returns the engine's HystrixTimer pool, and adds it if this is the engine's first command.
 func timersOf(e *engine.Engine) (core.Executor, error) {
 	_, err := e.NewPool(watch.TimerPool, timerConfig(defaultTimers))
 	if pool, found := (*core.Runtime)(e).Find(core.Pools, watch.TimerPool).(core.Executor); found {
@@ -47,11 +50,12 @@ func (x *execution) startTimer() {
 	x.command.rt.Clock().After(&x.deadline, x.Timeout)
 }
 
-// Ring is the deadline. The call is not lost yet: it takes a free timer thread
-// to notice, and until then the work can still win.
+// Ring hands the call to a HystrixTimer thread at its deadline. The call is not lost yet: until a timer thread is free
+// to take it, the work can still win.
 func (x *execution) Ring() {
-	e, tenant := &timeoutJob{call: x}, ""
-	// What carries a tenant to Hystrix's workers also carries it to its timers.
+	e := &timeoutJob{call: x}
+	tenant := ""
+	// In Hystrix, the concurrency strategy that gives workers the caller's tenant gives it to the timers too.
 	if x.pool == nil || x.pool.CarriesTenant() {
 		tenant = x.job.Tenant
 	}
@@ -61,7 +65,7 @@ func (x *execution) Ring() {
 	}
 }
 
-// An timeoutJob is a timer thread's job of timing one call out.
+// A timeoutJob is a HystrixTimer thread's job of timing one call out.
 type timeoutJob struct {
 	job  core.Job
 	call *execution
@@ -70,7 +74,8 @@ type timeoutJob struct {
 
 func (e *timeoutJob) Run(ctx context.Context) error {
 	x := e.call
-	if e.won = x.win(core.TaskOf(ctx).Thread()); e.won {
+	e.won = x.win(core.TaskOf(ctx).Thread())
+	if e.won {
 		x.job.TimedOut(ctx, x.Timeout)
 		x.abandon(core.Abandonment{TimedOut: true, Cancel: true, Unqueue: true, Interrupt: x.Interrupt})
 		x.resolve(ctx, watch.Timeout, x.timedOut)

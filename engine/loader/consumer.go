@@ -8,20 +8,23 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// startConsumers starts the consumers that are lacking. The lock must be held.
+// startConsumers starts consumers until the run has as many as its settings say. The loader's lock must be held.
 func (r *run) startConsumers() {
 	for r.consumers < r.config.Consumers && r.cause == nil {
-		r.consumers, r.lastConsumer = r.consumers+1, r.lastConsumer.Next()
+		r.consumers++
+		r.lastConsumer = r.lastConsumer.Next()
 		r.start(r.lastConsumer.Name("consumer-{n}"), r.consumeAll)
 	}
 }
 
 func (r *run) consumeAll(ctx context.Context) error {
 	var link core.Link[*core.Waiter]
-	for finished := int64(0); ; {
+	var finished int64
+	for {
 		next, work := r.take(&link, finished)
+		finished = next.items
 		var err error
-		switch finished = next.items; {
+		switch {
 		case next.consume != nil:
 			err = next.consume(ctx)
 		case work != nil:
@@ -44,13 +47,16 @@ func (r *run) take(link *core.Link[*core.Waiter], finished int64) (next entry, w
 	r.idle.Remove(link)
 	switch {
 	case r.cause != nil, r.consumers > r.config.Consumers, r.allPut && len(r.queue) == 0:
-		if r.consumers--; r.consumers == 0 {
+		r.consumers--
+		if r.consumers == 0 {
 			r.over.Grant()
 		}
-		r.wakeOne() // in case this one was woken for an entry
+		r.wakeOne() // in case this consumer was woken for an entry
 		return entry{}, nil
 	case len(r.queue) > 0:
-		next, r.queue[0], r.queue = r.queue[0], entry{}, r.queue[1:]
+		next = r.queue[0]
+		r.queue[0] = entry{} // so that the entry can be collected
+		r.queue = r.queue[1:]
 	default:
 		work = &core.Waiter{}
 		r.idle.Push(link, work)
@@ -59,8 +65,8 @@ func (r *run) take(link *core.Link[*core.Waiter], finished int64) (next entry, w
 	return next, work
 }
 
-// wakeOne passes over the idle consumers that are awake already, and have yet to
-// take the entry that they were woken for.
+// wakeOne wakes an idle consumer. It passes over those that are awake already, and have yet to take the entry that
+// they were woken for.
 func (r *run) wakeOne() {
 	for work := range r.idle.All() {
 		if work.Grant() {

@@ -26,10 +26,10 @@ type Loader struct {
 	read        func(context.Context, *run) error
 	newExecutor func() (Executor, error)
 
-	mu     sync.Mutex // guards its runs too
+	mu     sync.Mutex // guards the loader's runs too
 	config Config
 	latest *run
-	live   int // threads, of any run
+	live   int // the threads of all its runs
 }
 
 // New adds a loader, under a name that no other loader of the engine has.
@@ -40,7 +40,10 @@ func New[R, Q any](e *engine.Engine, name string, config Config, pipeline Pipeli
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	l := &Loader{rt: (*core.Runtime)(e), name: name, read: pipeline.read, newExecutor: pipeline.Executor, config: config}
+	l := &Loader{
+		rt: (*core.Runtime)(e), name: name, config: config,
+		read: pipeline.read, newExecutor: pipeline.Executor,
+	}
 	l.latest = &run{Loader: l, progress: watch.Loader{Status: watch.LoaderIdle}}
 	if err := l.rt.Add(core.Loaders, name, (*part)(l)); err != nil {
 		return nil, err
@@ -68,7 +71,8 @@ func (l *Loader) begin(ctx context.Context) (*run, error) {
 	if l.latest.progress.Status == watch.LoaderRunning {
 		return nil, fmt.Errorf("loader %s is %w", l.name, ErrRunning)
 	}
-	l.latest = &run{Loader: l, caller: ctx, progress: watch.Loader{Status: watch.LoaderRunning, Started: l.rt.Clock().Now()}}
+	progress := watch.Loader{Status: watch.LoaderRunning, Started: l.rt.Clock().Now()}
+	l.latest = &run{Loader: l, caller: ctx, progress: progress}
 	return l.latest, nil
 }
 
@@ -100,16 +104,22 @@ func (l *Loader) Stats() watch.Loader {
 
 func (l *Loader) stats() watch.Loader {
 	view := l.latest.progress
-	view.Name, view.Capacity, view.Tries, view.Consumers = l.name, l.config.Queue, l.config.Tries, l.config.Consumers
-	view.Live, view.Busy = l.live, l.latest.consumers-l.latest.idle.Len()
+	view.Name = l.name
+	view.Capacity = l.config.Queue
+	view.Tries = l.config.Tries
+	view.Consumers = l.config.Consumers
+	view.Live = l.live
+	view.Busy = l.latest.consumers - l.latest.idle.Len()
 	if view.Status != watch.LoaderRunning {
 		view.Busy = 0
 	}
-	view.Depth = min(len(l.latest.queue), max(l.config.Queue, len(l.latest.queue)-l.latest.idle.Len()))
+	// An entry beyond the queue's capacity is on its way to an idle consumer, and so is not waiting.
+	entries := len(l.latest.queue)
+	view.Depth = min(entries, max(l.config.Queue, entries-l.latest.idle.Len()))
 	return view
 }
 
-// part is the face that a Loader shows to the rest of the engine.
+// part is a Loader as a core.Part.
 type part Loader
 
 func (l *part) Cancel(int64) bool { return false }

@@ -54,7 +54,8 @@ func (p *pages) Next(ctx context.Context) ([]int64, error) {
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	r := &rig{T: t, Engine: engine.New(clock.NewVirtual()), config: loader.Defaults(), onPage: func(int) error { return nil }}
+	r := &rig{T: t, Engine: engine.New(clock.NewVirtual()), config: loader.Defaults()}
+	r.onPage = func(int) error { return nil }
 	t.Cleanup(r.Close)
 	r.config.Queue, r.config.Consumers = 1, 2
 	r.Transform, r.Count = loader.Chunks[int64](5), func(chunk []int64) int { return len(chunk) }
@@ -80,7 +81,8 @@ func (r *rig) build() *loader.Loader {
 func (r *rig) leftClean() {
 	r.Helper()
 	_ = r.Sleep(r.Context(), time.Millisecond)
-	if view := r.Snapshot().Loaders[0]; len(view.Threads) > 0 || r.opened != r.closed || view.Status == watch.LoaderRunning {
+	view := r.Snapshot().Loaders[0]
+	if len(view.Threads) > 0 || r.opened != r.closed || view.Status == watch.LoaderRunning {
 		r.Errorf("%d of %d passes were closed, and the loader is %+v", r.closed, r.opened, view)
 	}
 }
@@ -91,7 +93,8 @@ func TestEachRunOpensItsSourceOnceAndOverlapsItsStages(t *testing.T) {
 	for run := 1; run <= 2; run++ {
 		queued, err := l.Run(t.Context())
 		// One after another, the 11 reads and the 20 chunks would take 31 s.
-		if s := l.Stats(); queued != 100 || err != nil || s.Consumed != 100 || s.Ended-s.Started != 11*time.Second || r.opened != run {
+		s := l.Stats()
+		if queued != 100 || err != nil || s.Consumed != 100 || s.Ended-s.Started != 11*time.Second || r.opened != run {
 			t.Errorf("run %d gave %d, %v, with %d passes: %+v", run, queued, err, r.opened, s)
 		}
 		r.leftClean()
@@ -143,10 +146,13 @@ func TestAFailureAnywhereStopsEverythingAtOnce(t *testing.T) {
 			r.Transform = func(context.Context, []int64) ([][]int64, error) { panic("boom") }
 		}, want: "reader: panic: boom", at: time.Second},
 		"a consumer, in the middle of a read": {sabotage: func(r *rig) {
-			r.Consume = func(ctx context.Context, _ []int64) error { return errors.Join(r.Sleep(ctx, time.Second/2), errDown) }
+			r.Consume = func(ctx context.Context, _ []int64) error {
+				return errors.Join(r.Sleep(ctx, time.Second/2), errDown)
+			}
 		}, want: "consumer-1: down", at: 1500 * time.Millisecond},
 		"consumers that hang": {
-			sabotage: stall, want: "out of tries: the queue of 1 stayed full for 100 tries of 100ms", at: 12 * time.Second,
+			sabotage: stall, want: "out of tries: the queue of 1 stayed full for 100 tries of 100ms",
+			at: 12 * time.Second,
 		},
 		"an executor that refuses": {
 			execute: func(context.Context, engine.Task) error { return errDown },
@@ -211,7 +217,8 @@ func TestMoreConsumersUnblockARunUnderWay(t *testing.T) {
 	r.config.Queue, r.config.Consumers = 0, 1
 	r.Consume = func(ctx context.Context, _ []int64) error { return r.Sleep(ctx, time.Minute) }
 	r.onPage = func(number int) error {
-		if r.config.Consumers = 20; number == 2 {
+		r.config.Consumers = 20
+		if number == 2 {
 			return l.Configure(r.config)
 		}
 		return nil
@@ -265,7 +272,9 @@ func TestTenMillionIDsAreEachConsumedOnceInFlatMemory(t *testing.T) {
 	config := loader.Defaults()
 	config.Consumers, config.Wait = 4, time.Minute
 	l, _ := loader.New(e, "l", config, loader.Pipeline[string, []string]{
-		Source:    loader.Lines("ids", func() (io.ReadCloser, error) { return io.NopCloser(&counting{last: count}), nil }, 1000),
+		Source: loader.Lines("ids", func() (io.ReadCloser, error) {
+			return io.NopCloser(&counting{last: count}), nil
+		}, 1000),
 		Transform: loader.Chunks[string](100),
 		Count:     func(chunk []string) int { return len(chunk) },
 		Consume: func(_ context.Context, chunk []string) error {
@@ -300,7 +309,8 @@ func TestLines(t *testing.T) {
 		"a\nb\nc\x00":                          "[[a b]] ids:3: this is not plain text",
 		"a\n" + strings.Repeat("x", 5000):      "[] ids:2: limit of 4096 bytes in an id exceeded",
 	} {
-		source, _ := loader.Lines("ids", func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }, 2)(t.Context())
+		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
+		source, _ := loader.Lines("ids", open, 2)(t.Context())
 		var all [][]string
 		page, err := source.Next(t.Context())
 		for ; len(page) > 0; page, err = source.Next(t.Context()) {

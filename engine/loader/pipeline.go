@@ -39,7 +39,9 @@ func (p Pipeline[R, Q]) ItemsIn(entry Q) int {
 // Chunks returns a transform that cuts a page into chunks of up to size items,
 // which must be at least 1.
 func Chunks[R any](size int) func(context.Context, []R) ([][]R, error) {
-	return func(_ context.Context, page []R) ([][]R, error) { return slices.Collect(slices.Chunk(page, size)), nil }
+	return func(_ context.Context, page []R) ([][]R, error) {
+		return slices.Collect(slices.Chunk(page, size)), nil
+	}
 }
 
 // An entry is a Q with its type hidden, so that a Loader need not be generic.

@@ -20,14 +20,15 @@ func (r *run) putAll(ctx context.Context, entries []entry) error {
 	return nil
 }
 
-// put is woken by room, and by a failure anywhere, so it never sits a try out in vain.
+// put queues one entry. Room in the queue ends a try at once, and so does a failure of any stage.
 func (r *run) put(ctx context.Context, e entry) error {
 	for try := 1; ; {
 		room, wait, err := r.offer(ctx, e, try)
 		if room == nil {
 			return err
 		}
-		switch err := r.rt.Wait(ctx, room, core.WaitSpec{State: watch.Waiting, Detail: "room in the queue", Timeout: wait}); {
+		err = r.rt.Wait(ctx, room, core.WaitSpec{State: watch.Waiting, Detail: "room in the queue", Timeout: wait})
+		switch {
 		case errors.Is(err, engine.ErrTimeout):
 			try++
 		case err != nil:
@@ -40,20 +41,25 @@ func (r *run) put(ctx context.Context, e entry) error {
 func (r *run) offer(ctx context.Context, e entry, try int) (room *core.Waiter, wait time.Duration, _ error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	c, p := r.config, &r.progress
+	c := r.config
+	p := &r.progress
 	switch {
 	case r.cause != nil:
 		return nil, 0, r.cause
 	case len(r.queue)-r.idle.Len() < c.Queue:
-		r.queue, p.Queued, p.Try = append(r.queue, e), p.Queued+e.items, 0
+		r.queue = append(r.queue, e)
+		p.Queued = p.Queued + e.items
+		p.Try = 0
 		r.wakeOne()
 		return nil, 0, nil
 	case try > c.Tries:
-		return nil, 0, fmt.Errorf("%w: the queue of %d stayed full for %d tries of %s", ErrOutOfTries, c.Queue, try-1, watch.Brief(c.Wait))
+		return nil, 0, fmt.Errorf("%w: the queue of %d stayed full for %d tries of %s",
+			ErrOutOfTries, c.Queue, try-1, watch.Brief(c.Wait))
 	case try > max(p.Try, 1):
 		p.Retries++
 		r.publish(ctx, watch.Stalled, "the queue is still full: try %d of %d", try, c.Tries)
 	}
-	r.room, p.Try = &core.Waiter{}, try
+	r.room = &core.Waiter{}
+	p.Try = try
 	return r.room, c.Wait, nil
 }

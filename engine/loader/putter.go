@@ -12,7 +12,7 @@ import (
 // A putter is the executor that a run has unless it is given another: one thread,
 // with room for one task. A watcher sees it among the loader's threads, not as a pool.
 type putter struct {
-	run    *run // whose lock guards the rest
+	run    *run // the run's lock guards the other fields
 	next   engine.Task
 	wakeUp *core.Waiter
 }
@@ -34,7 +34,8 @@ func (p *putter) serve(ctx context.Context) error {
 		}
 		p.run.mu.Lock()
 		task := p.next
-		p.next, p.wakeUp = nil, &core.Waiter{}
+		p.next = nil
+		p.wakeUp = &core.Waiter{}
 		p.run.mu.Unlock()
 		if task == nil {
 			return nil

@@ -42,8 +42,8 @@ func (r *run) countRead(ctx context.Context, items int) {
 	r.publish(ctx, watch.Noted, "read a page of %d items", items)
 }
 
-// handOver gives the executor a page once it has finished the one before, which is
-// what bounds the memory.
+// handOver gives the executor a page once the executor has finished the page before. That wait is what bounds the
+// memory.
 func (r *run) handOver(ctx context.Context, entries []entry) error {
 	if err := r.awaitBatch(ctx); err != nil {
 		return err
@@ -62,8 +62,8 @@ func (r *run) handOver(ctx context.Context, entries []entry) error {
 	return r.rt.Yield(ctx)
 }
 
-// awaitBatch limits the wait for the executor, which might have dropped the task.
-// Once begun, a batch is limited by its tries.
+// awaitBatch waits for the puts of the last page. The wait for them to begin has a limit, because the executor might
+// have dropped the task. Once they have begun, their tries are the limit.
 func (r *run) awaitBatch(ctx context.Context) error {
 	b := r.putting
 	if b == nil {
@@ -79,5 +79,6 @@ func (r *run) awaitBatch(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	return r.rt.Wait(ctx, &b.ended, core.WaitSpec{State: watch.Waiting, Detail: "the last page's puts", Timeout: clock.Forever})
+	wait := core.WaitSpec{State: watch.Waiting, Detail: "the last page's puts", Timeout: clock.Forever}
+	return r.rt.Wait(ctx, &b.ended, wait)
 }

@@ -11,9 +11,10 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
+// closeTimeout is how long a run that has ended waits for its reader to close the source.
 const closeTimeout = time.Second
 
-// A run is the state that its reader, its puts and its consumers share.
+// A run is one pass of a loader over its source: the state that the reader, the puts and the consumers share.
 type run struct {
 	*Loader
 	caller context.Context
@@ -43,11 +44,13 @@ type stage struct {
 	link core.Link[*stage]
 }
 
-// supervise is the caller's part.
+// supervise runs on the caller of Run. It starts the stages, waits for the run to end, and shuts the executor down.
 func (r *run) supervise(ctx context.Context) (err error) {
 	own := &putter{run: r, wakeUp: &core.Waiter{}}
-	if r.executor = own; r.newExecutor != nil {
-		if r.executor, err = r.newExecutor(); err != nil {
+	r.executor = own
+	if r.newExecutor != nil {
+		r.executor, err = r.newExecutor()
+		if err != nil {
 			return fmt.Errorf("making the executor: %w", err)
 		}
 	}
@@ -64,7 +67,8 @@ func (r *run) supervise(ctx context.Context) (err error) {
 
 	deaf := context.WithoutCancel(ctx)
 	// A reader that ignores its interrupt is left behind.
-	_ = r.rt.Wait(deaf, &r.closed, core.WaitSpec{State: watch.Waiting, Detail: "the reader to stop", Timeout: closeTimeout})
+	forReader := core.WaitSpec{State: watch.Waiting, Detail: "the reader to stop", Timeout: closeTimeout}
+	_ = r.rt.Wait(deaf, &r.closed, forReader)
 	if err := r.executor.Shutdown(deaf); err != nil {
 		return fmt.Errorf("shutting the executor down: %w", err)
 	}
@@ -76,9 +80,11 @@ func (r *run) end(err error) (queued int64, _ error) {
 	defer r.mu.Unlock()
 	r.stop(err)
 	p := &r.progress
-	p.Ended, p.Try = r.rt.Clock().Now(), 0
+	p.Ended = r.rt.Clock().Now()
+	p.Try = 0
 	if r.cause != nil {
-		p.Status, p.Reason = watch.LoaderFailed, r.cause.Error()
+		p.Status = watch.LoaderFailed
+		p.Reason = r.cause.Error()
 		r.publish(r.caller, watch.Warned, "loader %s failed: %s", r.name, p.Reason)
 		return p.Queued, fmt.Errorf("loader %s failed: %w", r.name, r.cause)
 	}
@@ -90,7 +96,8 @@ func (r *run) end(err error) (queued int64, _ error) {
 // start runs a stage, whose error fails the run. The lock must be held.
 func (r *run) start(role string, task engine.Task) {
 	s := &stage{}
-	s.Task, s.Done = task, func(_ context.Context, err error) {
+	s.Task = task
+	s.Done = func(_ context.Context, err error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.stages.Remove(&s.link)
@@ -99,7 +106,8 @@ func (r *run) start(role string, task engine.Task) {
 			r.stop(fmt.Errorf("%s: %w", role, err))
 		}
 	}
-	if err := r.rt.Go(r.caller, &s.TaskThread, r.name, r.name+"-"+role, core.TaskOf(r.caller).Origin()); err != nil {
+	origin := core.TaskOf(r.caller).Origin()
+	if err := r.rt.Go(r.caller, &s.TaskThread, r.name, r.name+"-"+role, origin); err != nil {
 		r.stop(err)
 		return
 	}
@@ -113,13 +121,14 @@ func (r *run) fail(cause error) {
 	r.stop(cause)
 }
 
-// stop keeps the first cause, and gets every stage to see it. It does nothing for
-// nil. The lock must be held.
+// stop fails the run with its first cause, and interrupts every stage. It does nothing for a nil cause. The loader's
+// lock must be held.
 func (r *run) stop(cause error) {
 	if cause == nil || r.cause != nil {
 		return
 	}
-	r.cause, r.queue = cause, nil
+	r.cause = cause
+	r.queue = nil
 	r.wakeAll()
 	for s := range r.stages.All() {
 		s.Context.Interrupt()
@@ -128,7 +137,10 @@ func (r *run) stop(cause error) {
 }
 
 func (r *run) publish(ctx context.Context, kind watch.EventKind, format string, args ...any) {
-	if task := core.TaskOf(ctx); r.rt.Events().Wants(kind) {
-		r.rt.Publish(&watch.Event{Kind: kind, Thread: task.Thread().Ref(), Origin: task.Origin(), Text: fmt.Sprintf(format, args...)})
+	if !r.rt.Events().Wants(kind) {
+		return
 	}
+	task := core.TaskOf(ctx)
+	text := fmt.Sprintf(format, args...)
+	r.rt.Publish(&watch.Event{Kind: kind, Thread: task.Thread().Ref(), Origin: task.Origin(), Text: text})
 }

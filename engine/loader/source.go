@@ -11,7 +11,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
-// A Source is initialised by calling it, which a run does exactly once.
+// A Source opens one pass over the items to load. A run calls it exactly once.
 type Source[R any] func(ctx context.Context) (Pages[R], error)
 
 // Pages is one pass over a source. One thread uses it, and always closes it.
@@ -25,7 +25,9 @@ type Pages[R any] interface {
 
 // IDs returns a source of the numbers from 1 to count, in pages of that size.
 func IDs(count int64, page int) Source[int64] {
-	return func(context.Context) (Pages[int64], error) { return &ids{count: count, page: page}, checkPage(page) }
+	return func(context.Context) (Pages[int64], error) {
+		return &ids{count: count, page: page}, checkPage(page)
+	}
 }
 
 func checkPage(size int) error {
@@ -82,7 +84,8 @@ func (s *lines) Total() int64 { return 0 }
 func (s *lines) Next(context.Context) (page []string, _ error) {
 	for len(page) < s.page && s.scanner.Scan() {
 		s.line++
-		switch id := strings.TrimSpace(strings.TrimPrefix(s.scanner.Text(), "\ufeff")); {
+		id := strings.TrimSpace(strings.TrimPrefix(s.scanner.Text(), "\ufeff"))
+		switch {
 		case strings.Contains(id, "\r"):
 			return nil, fmt.Errorf("%s:%d: the lines end with CR alone; save the file with LF or CRLF", s.name, s.line)
 		case strings.ContainsRune(id, 0):
@@ -91,7 +94,8 @@ func (s *lines) Next(context.Context) (page []string, _ error) {
 			page = append(page, id)
 		}
 	}
-	switch err := s.scanner.Err(); {
+	err := s.scanner.Err()
+	switch {
 	case errors.Is(err, bufio.ErrTooLong):
 		return nil, fmt.Errorf("%s:%d: %w", s.name, s.line+1, limits.IDBytes)
 	case err != nil:

@@ -12,12 +12,12 @@ import (
 type Config struct {
 	// Max is how many processes may run at once, and Queue how many may wait.
 	Max, Queue int
-	// PerUser is how many of both one user may have.
+	// PerUser is how many processes one user may have, running and queued together.
 	PerUser int
 	// Host runs the processes. With nil they run on the pool's own workers.
 	Host Host
 
-	// These are as in engine.Config.
+	// These fields mean what they do in engine.Config.
 	ThreadName              string
 	Tenant                  engine.TenantPolicy
 	Spawn, AwaitTermination time.Duration
@@ -37,7 +37,11 @@ func (c Config) Validate() error {
 
 func (c Config) workers() engine.Config {
 	w := engine.Defaults(engine.Process)
-	w.Max, w.Queue, w.ThreadName, w.Tenant = c.Max, c.Queue, c.ThreadName, c.Tenant
-	w.Spawn, w.AwaitTermination = c.Spawn, c.AwaitTermination
+	w.Max = c.Max
+	w.Queue = c.Queue
+	w.ThreadName = c.ThreadName
+	w.Tenant = c.Tenant
+	w.Spawn = c.Spawn
+	w.AwaitTermination = c.AwaitTermination
 	return w
 }

@@ -27,7 +27,7 @@ type Descriptor struct {
 	AutoCancel bool
 }
 
-// A Definition can be started any number of times.
+// A Definition is what a process does. It can be started any number of times.
 type Definition struct {
 	Name string
 	Descriptor
@@ -54,12 +54,12 @@ func (d Definition) Run(ctx context.Context) error {
 	return d.NewBody()(ctx)
 }
 
-// A Host runs a pool's processes elsewhere. The pool still admits them, and a worker
-// of its own holds each one's place.
+// A Host runs a pool's processes elsewhere. The pool still admits each process, and one of the pool's workers holds
+// its place while it runs.
 type Host interface {
-	// Name says which host it is.
+	// Name identifies the host to a watcher.
 	Name() string
-	// Run returns once the process has ended there, with its error. When ctx is
-	// done it cancels the process. It must not run a process twice.
+	// Run returns the process's error once the process has ended on the host. When ctx is done, Run cancels the
+	// process. It must not run a process twice.
 	Run(ctx context.Context, definition Definition, user string) error
 }

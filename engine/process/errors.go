@@ -32,7 +32,8 @@ func (e *LimitError) Error() string {
 	if e.Limit == UserLimit {
 		return fmt.Sprintf("rejected because %s is at the per_user limit of %d in %s", e.User, e.Allowed, e.Pool)
 	}
-	return fmt.Sprintf("rejected for %s because %s is full, at its max and queue of %d in all", e.User, e.Pool, e.Allowed)
+	return fmt.Sprintf("rejected for %s because %s is full, at its max and queue of %d in all",
+		e.User, e.Pool, e.Allowed)
 }
 
 // Unwrap returns engine.ErrRejected.

@@ -14,7 +14,7 @@ type Handle struct {
 	manager *Manager
 	job     core.Job
 	user    string
-	// Only its worker uses these.
+	// Only the process's worker uses these two fields.
 	outcome watch.ProcessStatus
 	problem error
 
@@ -26,7 +26,7 @@ type Handle struct {
 	stopOwnerWatch func()
 
 	pool           *Pool
-	usage          *watch.Usage // nil unless it holds a place
+	usage          *watch.Usage // nil unless the process holds a place
 	began          bool
 	active, ofUser core.Link[*Handle]
 }
@@ -64,7 +64,8 @@ func (h *Handle) Wait(ctx context.Context) error {
 	h.waiters.Push(&link, &waiter)
 	m.mu.Unlock()
 
-	err := m.rt.Wait(ctx, &waiter, core.WaitSpec{State: watch.Waiting, Detail: h.job.Target(), Timeout: clock.Forever})
+	wait := core.WaitSpec{State: watch.Waiting, Detail: h.job.Target(), Timeout: clock.Forever}
+	err := m.rt.Wait(ctx, &waiter, wait)
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -75,9 +76,8 @@ func (h *Handle) Wait(ctx context.Context) error {
 	return h.cause
 }
 
-// Cancel withdraws a queued process or interrupts a running one, and reports false
-// if it had ended. The status is cancelled at once. A body that runs on all the same
-// is an orphan, and keeps its place.
+// Cancel withdraws a queued process or interrupts a running one, and reports false if the process had ended. The
+// status is cancelled at once. A body that runs on all the same is an orphan, and keeps its place.
 func (h *Handle) Cancel() bool { return h.cancel(errOnRequest) }
 
 func (h *Handle) cancel(cause error) bool {
@@ -99,7 +99,7 @@ func (h *Handle) cancel(cause error) bool {
 	return true
 }
 
-// cancelWithOwner ties an admitted process to its owner's scope.
+// cancelWithOwner makes an admitted process with AutoCancel end when its owner's scope does.
 func (h *Handle) cancelWithOwner(ctx context.Context, d Descriptor) {
 	m := h.manager
 	m.mu.Lock()

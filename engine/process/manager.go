@@ -16,14 +16,14 @@ import (
 type Manager struct {
 	rt *core.Runtime
 
-	// mu guards the pools and the handles too. It comes after the lock of a pool's
-	// workers, so they must not be called with it held.
+	// mu guards the pools and the handles too. It is taken after the lock of a pool's workers, so no method of those
+	// may be called with mu held.
 	mu     sync.Mutex
 	pools  []*Pool
 	byID   map[string]*Pool
 	active core.List[*Handle]
-	owned  map[string]*core.List[*Handle] // the active ones that cancel themselves, by user
-	ended  []watch.Process                // the latest
+	owned  map[string]*core.List[*Handle] // the active processes that have AutoCancel, by user
+	ended  []watch.Process                // the latest processes to end
 }
 
 // NewManager returns the engine's manager. An engine can have only one.
@@ -50,16 +50,21 @@ func (m *Manager) Pool(id string) *Pool {
 // gets the values of ctx.
 func (m *Manager) Start(ctx context.Context, definition Definition, user string, pools ...string) (*Handle, error) {
 	candidates, first := m.candidates(pools)
-	h := &Handle{manager: m, user: user, definition: definition, view: watch.Process{Name: definition.Name, User: user}}
+	h := &Handle{manager: m, user: user, definition: definition}
+	h.view = watch.Process{Name: definition.Name, User: user}
 	h.job.Begin(ctx, m.rt, watch.StartStep, definition.Name, first)
 	h.job.Prepare(ctx, (*work)(h))
-	h.job.Dropped, h.job.Freed, h.view.Call = (*work)(h).dropped, (*work)(h).freed, h.job.ID
+	h.job.Dropped = (*work)(h).dropped
+	h.job.Freed = (*work)(h).freed
+	h.view.Call = h.job.ID
 
 	err := ErrNoPool
 	if definition.AutoCancel && ctx.Err() != nil {
-		err, candidates = errOwnerLeft, nil
+		err = errOwnerLeft
+		candidates = nil
 	} else if refusal := m.rt.CheckCaller(ctx); refusal != nil {
-		err, candidates = refusal, nil
+		err = refusal
+		candidates = nil
 	}
 	for i, p := range candidates {
 		refusal := p.offer(h)
@@ -96,7 +101,7 @@ func (m *Manager) candidates(ids []string) (found []*Pool, firstID string) {
 	return found, found[0].id
 }
 
-// Leave ends a user's scope: it cancels those of their processes that have AutoCancel.
+// Leave ends a user's scope: it cancels that user's processes that have AutoCancel.
 func (m *Manager) Leave(user string) {
 	var handles []*Handle
 	m.mu.Lock()
@@ -104,7 +109,7 @@ func (m *Manager) Leave(user string) {
 		handles = slices.Collect(owned.All())
 	}
 	m.mu.Unlock()
-	// The latest first, so that none starts in the place of an earlier one.
+	// The latest goes first, so that no queued process starts in the place of an earlier one that was cancelled.
 	for _, h := range slices.Backward(handles) {
 		h.cancel(errOwnerLeft)
 	}

@@ -18,11 +18,11 @@ type Pool struct {
 	manager  *Manager
 	workers  *engine.Pool
 	executor core.Executor
-	// admitting makes one step of checking a user's limit and taking a place, and
-	// keeps both from meeting a change half made.
+	// admitting makes one step of checking a user's limit and taking a place, and keeps a start from seeing half of a
+	// change to the settings.
 	admitting sync.Mutex
 
-	// These change only with both that and the manager's lock held.
+	// These fields change only with both admitting and the manager's lock held.
 	id     string
 	config Config
 
@@ -43,7 +43,8 @@ func (m *Manager) AddPool(id string, config Config) (*Pool, error) {
 	p.executor.OnRemoved(p.leaveManager)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.pools, m.byID[id] = append(m.pools, p), p
+	m.pools = append(m.pools, p)
+	m.byID[id] = p
 	return p, nil
 }
 
@@ -57,7 +58,8 @@ func (p *Pool) leaveManager() {
 }
 
 // Configure changes the pool's settings at once. Raising Max starts queued
-// processes, and lowering a limit ends none. A new Host gets those that start from now on.
+// processes, and lowering a limit ends none. A new Host gets the processes that start from
+// now on.
 func (p *Pool) Configure(config Config) error {
 	if p == nil {
 		return engine.ErrNoPool
@@ -87,7 +89,8 @@ func (p *Pool) Rename(id string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.byID, p.id)
-	p.id, m.byID[id] = id, p
+	p.id = id
+	m.byID[id] = p
 	return nil
 }
 
@@ -102,8 +105,9 @@ func (p *Pool) Stats() watch.Pool {
 func (p *Pool) offer(h *Handle) error {
 	p.admitting.Lock()
 	defer p.admitting.Unlock()
-	c, user := p.config, h.user
-	// First, because a worker may be done with the process before Offer returns.
+	c := p.config
+	user := h.user
+	// The place is reserved first, because a worker may be done with the process before Offer returns.
 	if !h.reservePlace(p) {
 		return p.executor.Offer(&h.job, &LimitError{Limit: UserLimit, Pool: p.id, User: user, Allowed: c.PerUser})
 	}

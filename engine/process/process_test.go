@@ -138,14 +138,16 @@ func (elsewhere) Run(_ context.Context, d process.Definition, user string) error
 func TestEveryAttributeCanChangeWhileProcessesRun(t *testing.T) {
 	r := newRig(t, clock.NewVirtual())
 	pool := r.add("p", sized(1, 2, 3))
-	a, b, c := r.start(r.takesAnHour(), "u", "p"), r.start(r.takesAnHour(), "u", "p"), r.start(r.takesAnHour(), "u", "p")
+	long := r.takesAnHour()
+	a, b, c := r.start(long, "u", "p"), r.start(long, "u", "p"), r.start(long, "u", "p")
 
 	_ = pool.Configure(sized(2, 2, 3))
 	r.are("running, running, queued", a, b, c)
 
 	lowered := sized(1, 0, 1)
 	lowered.Host = elsewhere{}
-	if err := errors.Join(pool.Configure(lowered), pool.Rename("q")); err != nil || r.manager.Pool("p") != nil || r.Pool("q") == nil {
+	err := errors.Join(pool.Configure(lowered), pool.Rename("q"))
+	if err != nil || r.manager.Pool("p") != nil || r.Pool("q") == nil {
 		t.Errorf("after the renaming: %v", err)
 	}
 	r.are("running, running, queued", a, b, c)
@@ -168,8 +170,12 @@ func TestTheEnvironmentsInitializersRunInOrderBeforeANewBody(t *testing.T) {
 	}
 	d := define(note("body"))
 	d.Environment = process.Backend
-	d.Initializers = map[process.Environment][]engine.Task{process.Backend: {note("one"), note("two")}, process.Standalone: {note("other")}}
-	if err := r.start(d, "u").Wait(t.Context()); err != nil || ran != "one while running; two while running; body while running; " {
+	d.Initializers = map[process.Environment][]engine.Task{
+		process.Backend:    {note("one"), note("two")},
+		process.Standalone: {note("other")},
+	}
+	err := r.start(d, "u").Wait(t.Context())
+	if err != nil || ran != "one while running; two while running; body while running; " {
 		t.Errorf("it ran %q, and gave %v", ran, err)
 	}
 }
@@ -180,12 +186,15 @@ func TestNothingEscapesToTheStarter(t *testing.T) {
 	fails := func(context.Context) error { return errors.New("down") }
 	unready := r.takesAnHour()
 	unready.Initializers = map[process.Environment][]engine.Task{process.Standalone: {fails}}
-	r.are("failed: down, failed: panic: boom, failed: initializing standalone: down, failed: the definition has no body",
+	r.are("failed: down, failed: panic: boom, "+
+		"failed: initializing standalone: down, failed: the definition has no body",
 		r.start(define(fails), "u"),
 		r.start(process.Definition{NewBody: func() engine.Task { panic("boom") }}, "u"),
 		r.start(unready, "u"),
 		r.start(process.Definition{}, "u"))
-	if log := r.log.String(); strings.Count(log, "process failed") != 4 || !strings.Contains(log, "user=u worker=default-process-1 error=down") {
+	log := r.log.String()
+	if strings.Count(log, "process failed") != 4 ||
+		!strings.Contains(log, "user=u worker=default-process-1 error=down") {
 		t.Errorf("the log is:\n%s", log)
 	}
 }
@@ -193,7 +202,8 @@ func TestNothingEscapesToTheStarter(t *testing.T) {
 func TestACancelledBodyThatRunsOnKeepsItsPlace(t *testing.T) {
 	r := newRig(t, clock.NewVirtual())
 	pool := r.add(engine.DefaultPool, sized(2, 0, 1))
-	deaf := r.start(define(func(ctx context.Context) error { return r.Sleep(context.WithoutCancel(ctx), time.Minute) }), "u")
+	ignoresInterrupts := func(ctx context.Context) error { return r.Sleep(context.WithoutCancel(ctx), time.Minute) }
+	deaf := r.start(define(ignoresInterrupts), "u")
 	r.are("running", deaf)
 
 	if !deaf.Cancel() || deaf.Cancel() || !errors.Is(deaf.Wait(t.Context()), engine.ErrCancelled) {
@@ -234,7 +244,8 @@ func TestAShutdownThatInterruptsEndsEveryHandle(t *testing.T) {
 	r.add("p", sized(1, 1, 2))
 	running, queued := r.start(r.takesAnHour(), "u", "p"), r.start(r.takesAnHour(), "u", "p")
 	_ = r.Pool("p").ShutdownNow(t.Context())
-	if _, err := r.manager.Start(t.Context(), r.takesAnHour(), "u", "p"); err == nil || !strings.Contains(err.Error(), "shut down") {
+	_, err := r.manager.Start(t.Context(), r.takesAnHour(), "u", "p")
+	if err == nil || !strings.Contains(err.Error(), "shut down") {
 		t.Errorf("the next start gave %v", err)
 	}
 	r.are("cancelled: cancelled by an interrupt, cancelled: cancelled: dropped by the pool's shutdown", running, queued)
@@ -298,7 +309,10 @@ func TestTheLimitsHoldUnderConcurrentUse(t *testing.T) {
 				ctx, endScope := context.WithCancel(t.Context())
 				if h, err := r.manager.Start(ctx, d, fmt.Sprint(user)); err == nil {
 					[]func(){
-						endScope, func() { h.Cancel() }, func() { r.manager.Leave(fmt.Sprint(user)) }, func() { r.Snapshot() },
+						endScope,
+						func() { h.Cancel() },
+						func() { r.manager.Leave(fmt.Sprint(user)) },
+						func() { r.Snapshot() },
 						func() { _ = pool.Configure(sized(1+random.IntN(4), 2, perUser)) },
 					}[random.IntN(5)]()
 					_ = h.Wait(t.Context())
@@ -311,7 +325,8 @@ func TestTheLimitsHoldUnderConcurrentUse(t *testing.T) {
 	for pool.Stats().Active.Value > 0 { // a cancelled process keeps its place until its body ends
 		runtime.Gosched()
 	}
-	if s := pool.Stats(); len(r.Snapshot().ProcessPools[0].Users) > 0 || s.Completed.Value+s.Cancelled.Value+s.Rejected.Value != 8*200 {
+	s := pool.Stats()
+	if len(r.Snapshot().ProcessPools[0].Users) > 0 || s.Completed.Value+s.Cancelled.Value+s.Rejected.Value != 8*200 {
 		t.Errorf("places are still held, or a process was lost: %+v", r.Snapshot())
 	}
 }

@@ -1,22 +1,14 @@
 package process
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A snapshot lists this many of the oldest processes under way, and of the latest to end.
-const (
-	mostActiveListed = 1000
-	mostEndedListed  = 100
-)
-
-// reservePlace counts the process against its user in a pool, unless they are at their limit.
+// reservePlace counts the process against its user in a pool. It reports false if the user is at the limit.
 func (h *Handle) reservePlace(p *Pool) bool {
-	m, user := h.manager, h.user
+	m := h.manager
+	user := h.user
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	usage := p.users[user]
@@ -27,13 +19,16 @@ func (h *Handle) reservePlace(p *Pool) bool {
 		return false
 	}
 	usage.Queued++
-	p.users[user], h.pool, h.usage = usage, p, usage
-	h.view.Status, h.view.Since = watch.ProcessQueued, m.rt.Clock().Now()
+	p.users[user] = usage
+	h.pool = p
+	h.usage = usage
+	h.view.Status = watch.ProcessQueued
+	h.view.Since = m.rt.Clock().Now()
 	m.active.Push(&h.active, h)
 	return true
 }
 
-// releasePlace frees the user's place. The lock must be held.
+// releasePlace undoes reservePlace. The manager's lock must be held.
 func (h *Handle) releasePlace() {
 	switch {
 	case h.usage == nil:
@@ -50,17 +45,25 @@ func (h *Handle) releasePlace() {
 	h.manager.active.Remove(&h.active)
 }
 
-// finish gives the process a final status, unless it has one. The lock must be held.
+// finish gives the process a final status, and reports false if it had one. The manager's lock must be held.
 func (h *Handle) finish(status watch.ProcessStatus, cause error) (first bool) {
 	if h.view.Status.Final() {
 		return false
 	}
 	m := h.manager
-	h.view, h.cause, h.definition = h.describe(), cause, Definition{}
-	h.view.Status, h.view.Reason, h.view.Since = status, core.Text(cause), m.rt.Clock().Now()
+	h.view = h.describe()
+	h.cause = cause
+	h.definition = Definition{}
+	h.view.Status = status
+	h.view.Reason = core.Text(cause)
+	h.view.Since = m.rt.Clock().Now()
 	m.active.Remove(&h.active)
-	m.ended = append(m.ended[max(0, len(m.ended)-mostEndedListed+1):], h.view)
-	if owned := m.owned[h.user]; owned != nil && owned.Remove(&h.ofUser) {
+	if len(m.ended) == mostEndedListed {
+		m.ended = m.ended[1:]
+	}
+	m.ended = append(m.ended, h.view)
+	owned := m.owned[h.user]
+	if owned != nil && owned.Remove(&h.ofUser) {
 		h.stopOwnerWatch()
 		if owned.Len() == 0 {
 			delete(m.owned, h.user)
@@ -71,34 +74,9 @@ func (h *Handle) finish(status watch.ProcessStatus, cause error) (first bool) {
 
 func (h *Handle) describe() watch.Process {
 	view := h.view
-	if view.Pool = h.pool.id; view.Status == watch.ProcessQueued {
+	view.Pool = h.pool.id
+	if view.Status == watch.ProcessQueued {
 		view.Host = h.pool.hostName()
 	}
 	return view
-}
-
-// part is the face that a Manager shows to the rest of the engine.
-type part Manager
-
-// Cancel leaves it to the pool that has the process.
-func (m *part) Cancel(int64) bool { return false }
-
-func (m *part) Describe(s *core.SnapshotBuilder) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, p := range m.pools {
-		view := watch.ProcessPool{Name: p.id, Host: p.hostName(), PerUser: p.config.PerUser}
-		for _, user := range slices.Sorted(maps.Keys(p.users)) {
-			view.Users = append(view.Users, *p.users[user])
-		}
-		s.ProcessPools = append(s.ProcessPools, view)
-	}
-	for h := range m.active.All() {
-		if s.Processes = append(s.Processes, h.describe()); len(s.Processes) == mostActiveListed {
-			break
-		}
-	}
-	for _, ended := range slices.Backward(m.ended) {
-		s.Processes = append(s.Processes, ended)
-	}
 }

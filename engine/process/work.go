@@ -9,7 +9,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// work is the face that a Handle shows to its pool's workers, who catch its panics.
+// work is a Handle as core.Work. The pool's workers run it, and catch its panics.
 type work Handle
 
 func (w *work) Run(ctx context.Context) error {
@@ -31,16 +31,23 @@ func (w *work) begin() (_ Definition, _ Host, wanted bool) {
 	if w.view.Status.Final() {
 		return Definition{}, nil, false
 	}
-	w.began, w.usage.Queued, w.usage.Running = true, w.usage.Queued-1, w.usage.Running+1
-	w.view.Status, w.view.Host, w.view.Since = watch.ProcessRunning, w.pool.hostName(), w.manager.rt.Clock().Now()
+	w.began = true
+	w.usage.Queued = w.usage.Queued - 1
+	w.usage.Running = w.usage.Running + 1
+	w.view.Status = watch.ProcessRunning
+	w.view.Host = w.pool.hostName()
+	w.view.Since = w.manager.rt.Clock().Now()
 	return w.definition, w.pool.config.Host, true
 }
 
 func (w *work) Settle(ctx context.Context, err error) {
-	w.outcome, w.problem = watch.ProcessSucceeded, err
-	switch status, _ := (*Handle)(w).Status(); {
+	w.outcome = watch.ProcessSucceeded
+	w.problem = err
+	status, _ := (*Handle)(w).Status()
+	switch {
 	case status.Final() || core.EndedByInterrupt(ctx, err):
-		w.outcome, w.problem = watch.ProcessCancelled, fmt.Errorf("%w by an interrupt", engine.ErrCancelled)
+		w.outcome = watch.ProcessCancelled
+		w.problem = fmt.Errorf("%w by an interrupt", engine.ErrCancelled)
 		w.job.LogPanic(ctx, err)
 	case err != nil:
 		w.outcome = watch.ProcessFailed
@@ -48,8 +55,8 @@ func (w *work) Settle(ctx context.Context, err error) {
 	}
 }
 
-// freed makes the status final no sooner than the place is free, for a starter who
-// waits for the one and then needs the other.
+// freed makes the status final once the place is free and no sooner, because a starter may wait for the status and
+// then need the place.
 func (w *work) freed() { w.end(w.outcome, w.problem) }
 
 func (w *work) dropped(why string) {

@@ -57,7 +57,9 @@ func (e *events) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	redacted := !bearer.MayRead(r, e.token)
 	var batch bytes.Buffer
 	var sent time.Time
-	for ticks := time.Tick(sendEvery); ; batch.Reset() {
+	ticks := time.Tick(sendEvery)
+	for {
+		batch.Reset()
 		encode(&batch, feed, redacted)
 		if batch.Len() == 0 && time.Since(sent) >= heartbeatEvery {
 			batch.WriteString(":\n\n")

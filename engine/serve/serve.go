@@ -31,11 +31,13 @@ import (
 // ioTimeout is how long a client may take over one read or write.
 const ioTimeout = 10 * time.Second
 
+var errNotChanges = errors.New(`expected a list such as [{"path": "pools.orders.core", "value": "20"}]`)
+
 // Config is a handler's settings. The zero value is read-only.
 type Config struct {
 	// Token turns writes on, and shows the text of errors, for the requests that bear it.
 	Token string
-	// Logger is told of each write, made or refused. It is slog.Default if nil.
+	// Logger is lines of each write, made or refused. It is slog.Default if nil.
 	Logger *slog.Logger
 }
 
@@ -54,17 +56,19 @@ type handler struct {
 // in http.StripPrefix.
 func Handler(source watch.Source, config Config) http.Handler {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
-	h, routes := &handler{config, source}, http.NewServeMux()
+	h := &handler{config, source}
+	routes := http.NewServeMux()
 	routes.HandleFunc("GET /v1/snapshot", h.snapshot)
 	routes.Handle("GET /v1/events", newEvents(source, config.Token))
 	routes.HandleFunc("GET /v1/settings", h.settings)
 	routes.HandleFunc("POST /v1/set", h.set)
 	routes.Handle("GET /metrics", newMetrics(source))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Pooltop-Protocol", "1") // by which attach knows it
+		w.Header().Set("Pooltop-Protocol", "1") // attach recognises a service by this header
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(ioTimeout)) // not every ResponseWriter has one
+		// Not every ResponseWriter has a deadline.
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(ioTimeout))
 		routes.ServeHTTP(w, r)
 	})
 }
@@ -84,7 +88,7 @@ func (h *handler) snapshot(w http.ResponseWriter, r *http.Request) {
 
 func (h *handler) settings(w http.ResponseWriter, _ *http.Request) {
 	all := []watch.Setting{}
-	if source, is := h.source.(settable); is {
+	if source, isSettable := h.source.(settable); isSettable {
 		all = append(all, source.Settings()...)
 	}
 	writeJSON(w, all)
@@ -96,8 +100,8 @@ func (h *handler) set(w http.ResponseWriter, r *http.Request) {
 		log.Warn("refused a change", "error", err)
 		http.Error(w, err.Error(), status)
 	}
-	source, is := h.source.(settable)
-	if !is || h.Token == "" {
+	source, isSettable := h.source.(settable)
+	if !isSettable || h.Token == "" {
 		refuse(http.StatusForbidden, errors.New("writes are off, because the service was given no token"))
 		return
 	}
@@ -105,7 +109,7 @@ func (h *handler) set(w http.ResponseWriter, r *http.Request) {
 		log.Warn("refused a change", "error", "the token is wrong or missing")
 		return
 	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ioTimeout)) // as above
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ioTimeout)) // not every ResponseWriter has one
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limits.ChangeBytes.Max)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		refuse(http.StatusRequestEntityTooLarge, limits.ChangeBytes)
@@ -113,7 +117,7 @@ func (h *handler) set(w http.ResponseWriter, r *http.Request) {
 	}
 	var changes []watch.Change
 	if cmp.Or(err, json.Unmarshal(body, &changes)) != nil || len(changes) == 0 {
-		refuse(http.StatusBadRequest, errors.New(`expected a list such as [{"path": "pools.orders.core", "value": "20"}]`))
+		refuse(http.StatusBadRequest, errNotChanges)
 		return
 	}
 	log = log.With("changes", describe(changes))
@@ -133,12 +137,12 @@ func (h *handler) set(w http.ResponseWriter, r *http.Request) {
 	h.settings(w, r)
 }
 
-func describe(changes []watch.Change) (told []string) {
+func describe(changes []watch.Change) (lines []string) {
 	for _, c := range changes {
 		if c.Reset {
 			c.Value = "default"
 		}
-		told = append(told, watch.Printable(c.String()))
+		lines = append(lines, watch.Printable(c.String()))
 	}
-	return told
+	return lines
 }

@@ -50,12 +50,15 @@ func TestAWriteNeedsTheTokenIsAllOrNothingAndIsLogged(t *testing.T) {
 		{"key", "key", strings.Repeat(" ", 1<<20), http.StatusRequestEntityTooLarge, 1},
 		{"key", "key", "[" + grow + `,{"path":"pools.db.max","value":"0"}]`, http.StatusUnprocessableEntity, 1},
 		{"key", "key", "[" + grow + `,{"path":"pools.p.max","value":"2"}]`, http.StatusUnprocessableEntity, 1},
-		{"key", "key", "[" + grow + `,{"path":"commands.c.timeout","value":"soon"}]`, http.StatusUnprocessableEntity, 1},
+		{"key", "key", "[" + grow + `,{"path":"commands.c.timeout","value":"soon"}]`,
+			http.StatusUnprocessableEntity, 1},
 		{"key", "key", "[" + grow + `,{"path":"pools.q\n.core","value":"1"}]`, http.StatusUnprocessableEntity, 1},
-		{"key", "key", "[" + grow + `,{"path":"commands.c.timeout","value":"forever"},{"path":"pools.db.max","value":"3"}]`, http.StatusOK, 5},
+		{"key", "key", "[" + grow + `,{"path":"commands.c.timeout","value":"forever"},` +
+			`{"path":"pools.db.max","value":"3"}]`, http.StatusOK, 5},
 	} {
 		var log strings.Builder
-		w := ask(serve.Handler(e, serve.Config{Token: c.has, Logger: slog.New(slog.NewTextHandler(&log, nil))}), "POST /v1/set", c.given, c.body)
+		handler := serve.Handler(e, serve.Config{Token: c.has, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		w := ask(handler, "POST /v1/set", c.given, c.body)
 		if w.Code != c.status || p.Stats().Max.Value != c.core || strings.Count(log.String(), "\n") != 1 {
 			t.Errorf("%.80s: %d %s, with max %v and the log %q", c.body, w.Code, w.Body, p.Stats().Max, &log)
 		}
@@ -68,7 +71,8 @@ func TestAWriteNeedsTheTokenIsAllOrNothingAndIsLogged(t *testing.T) {
 func TestANameCannotForgeAMetric(t *testing.T) {
 	e, _ := newEngine(t, "a\"} 1\nforged{x=\"\xff")
 	page := ask(serve.Handler(e, serve.Config{}), "GET /metrics", "", "").Body.String()
-	if strings.Contains(page, "\nforged") || !strings.Contains(page, `pooltop_pool_orphaned_workers{kind="jdk",pool="a\"} 1\\nforged{x=\"\\xff"} 0`) {
+	if strings.Contains(page, "\nforged") ||
+		!strings.Contains(page, `pooltop_pool_orphaned_workers{kind="jdk",pool="a\"} 1\\nforged{x=\"\\xff"} 0`) {
 		t.Error(page)
 	}
 }
@@ -96,7 +100,8 @@ func TestAStalledClientHoldsNoPoolUpAndIsToldWhatItMissed(t *testing.T) {
 	ctx, leave := context.WithCancel(t.Context())
 	defer leave()
 	client := stalled{httptest.NewRecorder(), make(chan struct{}), make(chan struct{}), make(chan string)}
-	go serve.Handler(e, serve.Config{}).ServeHTTP(client, httptest.NewRequestWithContext(ctx, http.MethodGet, "/v1/events", nil))
+	request := httptest.NewRequestWithContext(ctx, http.MethodGet, "/v1/events", nil)
+	go serve.Handler(e, serve.Config{}).ServeHTTP(client, request)
 	<-client.writing
 	for range 5000 {
 		future, err := p.Submit(ctx, func(context.Context) error { return nil })
@@ -105,7 +110,8 @@ func TestAStalledClientHoldsNoPoolUpAndIsToldWhatItMissed(t *testing.T) {
 		}
 	}
 	close(client.letGo)
-	if sent := <-client.rest; !strings.HasPrefix(sent, `data: {"at_ns":`) || !strings.Contains(sent, `"kind":"skipped"`) {
+	sent := <-client.rest
+	if !strings.HasPrefix(sent, `data: {"at_ns":`) || !strings.Contains(sent, `"kind":"skipped"`) {
 		t.Errorf("%.200s", sent)
 	}
 }

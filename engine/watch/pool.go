@@ -70,7 +70,9 @@ type Pool struct {
 
 // Full reports whether the pool is known to have no room for one more task.
 func (p *Pool) Full() bool {
-	return p.Ceiling.Known && p.QueueLimit.Known && p.Active.Value >= p.Ceiling.Value && p.Queued.Value >= p.QueueLimit.Value
+	allBusy := p.Ceiling.Known && p.Active.Value >= p.Ceiling.Value
+	queueFull := p.QueueLimit.Known && p.Queued.Value >= p.QueueLimit.Value
+	return allBusy && queueFull
 }
 
 // Saturation is a pool's spells of having no worker to spare. One lasts from a call that

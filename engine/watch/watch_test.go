@@ -21,7 +21,8 @@ func TestAFullFeedSkipsAndCountsWithoutAffectingOthers(t *testing.T) {
 	if events, skipped := large.Read(); len(events) != 5 || skipped != 0 {
 		t.Errorf("the large feed has %v, and skipped %d", events, skipped)
 	}
-	if small.Close(); hub.Wants(watch.Noted) || !hub.Wants(watch.Called) {
+	small.Close()
+	if hub.Wants(watch.Noted) || !hub.Wants(watch.Called) {
 		t.Error("the hub should want only what its open feeds do")
 	}
 }

@@ -11,7 +11,7 @@ import (
 // ErrRejected is matched by the error of every call that was turned away.
 var ErrRejected = errors.New("rejected")
 
-// ErrFull is matched too if that was for want of room.
+// ErrFull is matched by the error of a call that was turned away for want of room.
 var ErrFull = errors.New("full")
 
 // A Rejection is the reason for turning a call away.
@@ -22,14 +22,14 @@ func (r Rejection) Error() string { return string(r) }
 // Unwrap returns ErrRejected.
 func (r Rejection) Unwrap() error { return ErrRejected }
 
-// A Call is one command, submit, borrow or start, and publishes what happens to it.
-// A call with ID 0 is the engine's own chore, and publishes nothing.
+// A Call is one command, submit, borrow or start. Its methods publish what happens to it. A Call with ID 0 is the
+// engine's own work, such as a timeout's, and publishes nothing.
 type Call struct {
 	ID int64
 	At time.Duration
-	// Caller is nil for a goroutine that the engine did not start.
+	// Caller is the task that made the call. It is nil for a goroutine that the engine did not start.
 	Caller *TaskContext
-	// Tenant is the caller's.
+	// Tenant is the caller's tenant.
 	Tenant string
 
 	rt           *Runtime
@@ -51,15 +51,19 @@ func (c *Call) Begin(ctx context.Context, rt *Runtime, step watch.Step, target, 
 // Target returns the name of the command or pool that was called.
 func (c *Call) Target() string { return c.target }
 
-// MoveTo says which pool the call is being offered to now.
+// MoveTo sets the pool that the call is being offered to, for a call that tries several.
 func (c *Call) MoveTo(pool string) { c.pool = pool }
 
-// Watched reports whether anyone would read such an event of this call.
+// Watched reports whether any feed takes this kind of event of the call.
 func (c *Call) Watched(kind watch.EventKind) bool { return c.ID != 0 && c.rt.events.Wants(kind) }
 
-// Publish fills in which call e is about, and publishes it.
+// Publish fills in the fields of e that identify the call, and publishes e.
 func (c *Call) Publish(e *watch.Event) {
-	e.Call, e.Step, e.Target, e.Pool, e.Origin = c.ID, c.step, c.target, c.pool, c.Caller.Origin()
+	e.Call = c.ID
+	e.Step = c.step
+	e.Target = c.target
+	e.Pool = c.pool
+	e.Origin = c.Caller.Origin()
 	c.rt.Publish(e)
 }
 
@@ -69,18 +73,19 @@ func (rt *Runtime) Publish(e *watch.Event) {
 	rt.events.Publish(e)
 }
 
-// Decided publishes an admission decision. why is called only if it is needed.
+// Decided publishes an admission decision. It calls why only if a feed takes the event.
 func (c *Call) Decided(kind watch.EventKind, why func() string) {
 	if c.Watched(kind) {
 		c.Publish(&watch.Event{Kind: kind, Thread: c.Caller.Thread().Ref(), Text: why()})
 	}
 }
 
-// Started publishes that thread began the work, as worker and with a tenant.
+// Started publishes that thread began the work. The worker is that thread, or the slot that it has borrowed.
 func (c *Call) Started(thread *Thread, worker watch.ThreadRef, tenant string) {
 	if c.Watched(watch.WorkStarted) {
 		c.Publish(&watch.Event{
-			Kind: watch.WorkStarted, Thread: thread.Ref(), Worker: worker, Tenant: tenant, Took: c.rt.clock.Now() - c.At,
+			Kind: watch.WorkStarted, Thread: thread.Ref(), Worker: worker, Tenant: tenant,
+			Took: c.rt.clock.Now() - c.At,
 		})
 	}
 }
@@ -108,7 +113,7 @@ func (c *Call) NeverRan(result watch.WorkResult, why string) {
 	}
 }
 
-// TimedOut publishes that the task of ctx found the time allowed to be up.
+// TimedOut publishes that the time allowed is up, as noticed by the task of ctx.
 func (c *Call) TimedOut(ctx context.Context, allowed time.Duration) {
 	if c.Watched(watch.TimedOut) {
 		c.Publish(&watch.Event{
@@ -149,7 +154,8 @@ func (c *Call) Fallback(ctx context.Context, fallback func(context.Context) erro
 // FallbackEnded publishes what became of the fallback.
 func (c *Call) FallbackEnded(ctx context.Context, outcome watch.Outcome, why string) {
 	if c.Watched(watch.FallbackEnded) {
-		c.Publish(&watch.Event{Kind: watch.FallbackEnded, Thread: TaskOf(ctx).Thread().Ref(), Outcome: outcome, Text: why})
+		thread := TaskOf(ctx).Thread().Ref()
+		c.Publish(&watch.Event{Kind: watch.FallbackEnded, Thread: thread, Outcome: outcome, Text: why})
 	}
 }
 

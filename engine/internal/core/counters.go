@@ -7,9 +7,9 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Counters holds the counters that every kind of pool keeps, under its lock.
+// Counters holds the figures that every kind of pool keeps. The pool's lock guards them.
 type Counters struct {
-	// Every call touches these, so they are kept together.
+	// Every call writes these fields, so they share a cache line.
 	Submitted, Completed int64
 	orphans, peakQueued  int
 	wasSaturated         bool
@@ -21,61 +21,61 @@ type Counters struct {
 	PeakSize, peakOrphans                int
 	LastOrphan                           watch.Wait
 	orphaned                             int64
-	// wasted has the start of each current orphan subtracted, and its end added
-	// when it comes, so that the total needs no walk over the workers.
+	// wasted has the start of each orphan subtracted, and its end added once it has ended, so that the total needs no
+	// walk over the workers.
 	wasted time.Duration
 }
 
 // Complete counts work that ran to an end.
-func (l *Counters) Complete(err error) {
-	l.Completed++
+func (c *Counters) Complete(err error) {
+	c.Completed++
 	if err == nil {
 		return
 	}
-	l.Failed++
+	c.Failed++
 	if errors.Is(err, ErrNoTenant) {
-		l.noTenant++
+		c.noTenant++
 	}
 }
 
 // BeginOrphan counts a worker as orphaned since an instant.
-func (l *Counters) BeginOrphan(since time.Duration) {
-	l.orphans++
-	l.orphaned++
-	l.peakOrphans = max(l.peakOrphans, l.orphans)
-	l.wasted -= since
+func (c *Counters) BeginOrphan(since time.Duration) {
+	c.orphans++
+	c.orphaned++
+	c.peakOrphans = max(c.peakOrphans, c.orphans)
+	c.wasted -= since
 }
 
 // EndOrphan counts the end of an orphan's work.
-func (l *Counters) EndOrphan(now time.Duration) {
-	l.orphans--
-	l.wasted += now
+func (c *Counters) EndOrphan(now time.Duration) {
+	c.orphans--
+	c.wasted += now
 }
 
 // Orphans returns how many workers are orphaned now.
-func (l *Counters) Orphans() int { return l.orphans }
+func (c *Counters) Orphans() int { return c.orphans }
 
-// Describe returns a pool with the ledger's figures filled in.
-func (l *Counters) Describe(now time.Duration) watch.Pool {
+// Describe returns a pool with the counters' figures filled in.
+func (c *Counters) Describe(now time.Duration) watch.Pool {
 	return watch.Pool{
-		Orphans:         watch.Known(l.orphans),
-		PeakSize:        watch.Known(l.PeakSize),
-		PeakQueued:      watch.Known(l.peakQueued),
-		PeakOrphans:     watch.Known(l.peakOrphans),
-		Submitted:       watch.Known(l.Submitted),
-		Completed:       watch.Known(l.Completed),
-		Failed:          watch.Known(l.Failed),
-		Cancelled:       watch.Known(l.Cancelled),
-		Rejected:        watch.Known(l.Rejected),
-		Dropped:         watch.Known(l.Dropped),
-		Timeouts:        watch.Known(l.Timeouts),
-		TimeoutsInQueue: watch.Known(l.TimeoutsInQueue),
-		Saturation:      l.saturation,
-		LastOrphan:      l.LastOrphan,
-		WrongTenant:     watch.Known(l.WrongTenant),
-		NoTenant:        watch.Known(l.noTenant),
-		Orphaned:        watch.Known(l.orphaned),
-		Wasted:          watch.Known(l.wasted + time.Duration(l.orphans)*now),
+		Orphans:         watch.Known(c.orphans),
+		PeakSize:        watch.Known(c.PeakSize),
+		PeakQueued:      watch.Known(c.peakQueued),
+		PeakOrphans:     watch.Known(c.peakOrphans),
+		Submitted:       watch.Known(c.Submitted),
+		Completed:       watch.Known(c.Completed),
+		Failed:          watch.Known(c.Failed),
+		Cancelled:       watch.Known(c.Cancelled),
+		Rejected:        watch.Known(c.Rejected),
+		Dropped:         watch.Known(c.Dropped),
+		Timeouts:        watch.Known(c.Timeouts),
+		TimeoutsInQueue: watch.Known(c.TimeoutsInQueue),
+		Saturation:      c.saturation,
+		LastOrphan:      c.LastOrphan,
+		WrongTenant:     watch.Known(c.WrongTenant),
+		NoTenant:        watch.Known(c.noTenant),
+		Orphaned:        watch.Known(c.orphaned),
+		Wasted:          watch.Known(c.wasted + time.Duration(c.orphans)*now),
 	}
 }
 

@@ -8,15 +8,15 @@ import (
 // A Job is a call whose work goes to a pool's worker.
 type Job struct {
 	Call
-	// Scope is the context in which a worker runs it. It is allocated apart, because the
-	// task may keep it, as do the calls that the task makes, and they must not keep the job.
+	// Context is the context in which a worker runs the job. It is allocated apart from the job, because the task and
+	// the calls that it makes may keep the context, and must not keep the job.
 	Context *TaskContext
 	Work    Work
-	// Timed is true if a timer will withdraw the job should it not have begun.
+	// Timed is true if a timer will withdraw the job unless the job has begun by then.
 	Timed bool
-	// Dropped, if not nil, is told when the job is thrown away, and Freed when its work
-	// has given up its worker. The executor's lock is held, so no other call sees the
-	// one without the other.
+	// Dropped, if not nil, is called when the job is thrown away. Freed, if not nil, is called when its work has given
+	// up its worker. Both are called under the executor's lock, so that no other call sees the pool changed and the
+	// job's owner unchanged.
 	Dropped func(why string)
 	Freed   func()
 
@@ -24,14 +24,14 @@ type Job struct {
 	Link   Link[*Job]
 	Phase  Phase
 	Worker *Thread
-	// Abandoned is true once the caller has stopped waiting, at LeftAt.
+	// Abandoned is true once the caller has stopped waiting, at AbandonedAt.
 	Abandoned   bool
 	AbandonedAt time.Duration
-	// Orphaned is true once the work has been seen to outlast that.
+	// Orphaned is true once the work has been seen to run on after it was abandoned.
 	Orphaned bool
-	// CancelRequested is true once a request to cancel it has taken it out from under the lock.
+	// CancelRequested is set when Cancel holds the job outside the pool's lock. The job must not be recycled.
 	CancelRequested bool
-	// Room is the wait of a caller that is Stalled, and Refusal how that ended.
+	// Room is what the caller of a Stalled job waits on. Refusal is the error of that wait, if the job was refused.
 	Room    *Waiter
 	Refusal error
 }
@@ -40,7 +40,7 @@ type Job struct {
 type Work interface {
 	// Run does the work on the thread of ctx.
 	Run(ctx context.Context) error
-	// Settle follows Run, and may hold the thread for a fallback.
+	// Settle follows Run on the same thread, with its error. It may keep the thread, to run a fallback.
 	Settle(ctx context.Context, err error)
 	// Deliver follows Settle, once the worker is free again, so that a caller
 	// woken here never finds the pool full of its own finished work.
@@ -70,13 +70,13 @@ type Executor interface {
 	// Admit decides what becomes of a job. It may block the caller, or run the
 	// job on it, if the pool is full.
 	Admit(ctx context.Context, job *Job) error
-	// Offer is Admit for a job that may go on to another pool. It never blocks, and
-	// a refusal is counted but not published. A veto that is not nil is the refusal.
+	// Offer is Admit for a job that may go on to another pool. It never blocks, and a refusal is counted but not
+	// published. If refusal is not nil, Offer only counts and returns it.
 	Offer(job *Job, refusal error) error
 	// Rename gives the pool another name.
 	Rename(name string) error
-	// Abandon says that the job's caller has stopped waiting. It reports
-	// whether that kept the work from ever running.
+	// Abandon says that the job's caller has stopped waiting. It reports whether the work was withdrawn, and so will
+	// never run.
 	Abandon(job *Job, how Abandonment) (withdrawn bool)
 	// CarriesTenant reports whether work gets its caller's tenant.
 	CarriesTenant() bool
@@ -95,24 +95,26 @@ type Unfinished struct {
 	Dropped, Running int
 }
 
-// A Abandonment is what a caller does about the work that it leaves.
+// An Abandonment is what a caller does about the work that it stops waiting for.
 type Abandonment struct {
 	TimedOut bool
-	// Cancel keeps work that has not begun from running. It holds its place in
-	// the queue, as in the JDK, unless Unqueue is set too, as in Hystrix.
+	// Cancel keeps work that has not begun from running. The job holds its place in the queue, as in the JDK, unless
+	// Unqueue is set too, as in Hystrix.
 	Cancel, Unqueue bool
 	// Interrupt interrupts work that has begun.
 	Interrupt bool
 }
 
-// Prepare readies a job whose call has begun.
+// Prepare gives a job its work, and a context with the values of ctx. Its call must have begun.
 func (j *Job) Prepare(ctx context.Context, work Work) {
-	j.Context, j.Work = &TaskContext{call: j.ID}, work
+	j.Context = &TaskContext{call: j.ID}
+	j.Work = work
 	j.Context.Inherit(ctx, j.Caller.Origin())
 }
 
-// PrepareInternal readies a job that the engine itself does for another one.
+// PrepareInternal readies a job that the engine itself runs on behalf of another job, such as that job's timeout.
 func (j *Job) PrepareInternal(of *Job, tenant string, work Work) {
 	j.Context = &TaskContext{Tenant: tenant, parent: of.Context.parent, origin: of.Context.origin, call: of.ID}
-	j.At, j.Work = of.rt.clock.Now(), work
+	j.At = of.rt.clock.Now()
+	j.Work = work
 }

@@ -58,7 +58,7 @@ func (l *List[T]) Remove(link *Link[T]) bool {
 	return true
 }
 
-// All yields the members, oldest first. The loop may remove the current one.
+// All yields the members, oldest first. The loop may remove the current member.
 func (l *List[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for link := l.front; link != nil; {

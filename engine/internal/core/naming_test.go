@@ -8,7 +8,11 @@ import (
 )
 
 func TestWorkerNumbersStartAgainRatherThanOverflow(t *testing.T) {
-	for last, want := range map[core.WorkerNumber]string{0: "async-1", math.MaxInt32 - 1: "async-2147483647", math.MaxInt32: "async-1"} {
+	for last, want := range map[core.WorkerNumber]string{
+		0:                 "async-1",
+		math.MaxInt32 - 1: "async-2147483647",
+		math.MaxInt32:     "async-1",
+	} {
 		if got := last.Next().Name("async-{n}"); got != want {
 			t.Errorf("after %d comes %s, want %s", last, got, want)
 		}

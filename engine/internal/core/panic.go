@@ -20,12 +20,12 @@ func Protect(ctx context.Context, task func(context.Context) error) error {
 	return err
 }
 
-// Try is Protect that also tells a panic in this task from a *PanicError that
-// the task merely passed on.
+// Try is Protect that also reports whether this task panicked, as opposed to returning the *PanicError of another.
 func Try(ctx context.Context, task func(context.Context) error) (panicked bool, err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			panicked, err = true, &PanicError{Value: value, Stack: debug.Stack()}
+			panicked = true
+			err = &PanicError{Value: value, Stack: debug.Stack()}
 		}
 	}()
 	return false, task(ctx)

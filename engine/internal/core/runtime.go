@@ -1,8 +1,9 @@
-// Package core is what pools, commands and locks share: threads and their task
-// contexts, the one way to wait, and the record of a call.
+// Package core is what the engine's packages share and a user does not need: threads and their task contexts, the one
+// way to wait, and the record of a call. Its main type is [Runtime]. Packages engine, hystrix, borrow, loader and
+// process call it.
 //
-// Locks are taken in this order: a future's, a part's, the runtime's, a
-// thread's, then the clock's or the event hub's. Nothing parks with one held.
+// Locks are taken in this order: a future's, a part's, the runtime's, a thread's, and then the scheduler's or the
+// event hub's. No thread parks with a lock held.
 package core
 
 import (
@@ -17,8 +18,8 @@ import (
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
-// A Runtime is the inside of an engine.Engine. Its fields stay unexported,
-// because that type is defined as this one.
+// A Runtime holds the threads, the parts and the events of an engine. Its fields stay unexported, because
+// engine.Engine is defined as this type.
 type Runtime struct {
 	clock      scheduler.Scheduler
 	modelsJava bool
@@ -27,7 +28,7 @@ type Runtime struct {
 	closed     atomic.Bool
 	logger     atomic.Pointer[slog.Logger]
 	byName     sync.Map   // partKey to *namedPart
-	setting    sync.Mutex // one Set at a time; it comes before every other lock
+	setting    sync.Mutex // allows one Set at a time; it is taken before every other lock
 
 	_        CacheLine
 	calls    atomic.Int64
@@ -39,7 +40,7 @@ type Runtime struct {
 	missing []string
 }
 
-// A CacheLine keeps the fields that every core reads apart from those that each call writes.
+// A CacheLine is padding. It keeps the fields that every processor reads apart from the fields that each call writes.
 type CacheLine [64]byte
 
 // New returns a runtime on c. engine.NewJavaModel says what modelsJava changes.

@@ -6,22 +6,27 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// NoteServed notes a call that found a worker or a slot at once.
-func (l *Counters) NoteServed(c *Call) {
-	l.saturation.Since.Known, l.saturation.LastArrival = false, c.At
+// NoteServed notes a call that found a worker or a slot at once, which ends a spell of saturation.
+func (c *Counters) NoteServed(call *Call) {
+	c.saturation.Since.Known = false
+	c.saturation.LastArrival = call.At
 }
 
-// NoteSaturated notes a call that found none, and left so many in the queue.
-func (l *Counters) NoteSaturated(c *Call, now time.Duration, queued int) {
-	s := &l.saturation
+// NoteSaturated notes a call that found no free worker or slot. queued is the length of the queue after that call.
+func (c *Counters) NoteSaturated(call *Call, now time.Duration, queued int) {
+	s := &c.saturation
 	if !s.Since.Known {
 		s.Since = watch.Known(now)
 	}
-	if queued > l.peakQueued || !l.wasSaturated {
-		l.peakQueued, s.WorstSince, s.WorstAt = queued, s.Since.Value, now
+	if queued > c.peakQueued || !c.wasSaturated {
+		c.peakQueued = queued
+		s.WorstSince = s.Since.Value
+		s.WorstAt = now
 	}
-	l.wasSaturated, s.LastArrival, s.Callers = true, now, c.Caller.Thread().owner()
+	c.wasSaturated = true
+	s.LastArrival = now
+	s.Callers = call.Caller.Thread().owner()
 }
 
-// Overflowed counts a strained call that the pool could not take.
-func (l *Counters) Overflowed() { l.saturation.Overflowed++ }
+// Overflowed counts a call for which a saturated pool had no room even to wait.
+func (c *Counters) Overflowed() { c.saturation.Overflowed++ }

@@ -8,12 +8,13 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A SnapshotBuilder is a snapshot in the making.
+// A SnapshotBuilder collects a snapshot from the parts of an engine.
 type SnapshotBuilder struct {
 	watch.Snapshot
 	waits []pendingWait
 }
 
+// A pendingWait is a wait whose holders have yet to be looked up.
 type pendingWait struct {
 	thread *watch.Thread
 	waiter *Waiter
@@ -40,20 +41,26 @@ func (rt *Runtime) Snapshot() watch.Snapshot {
 	return s.Snapshot
 }
 
-// Describe writes what t is doing to view, which must stay where it is until
-// the survey is over.
+// Describe writes what t is doing to view. The builder keeps that pointer, so view must not move until the snapshot is
+// complete.
 func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	*view = watch.Thread{ThreadRef: t.ref, State: watch.Idle, Since: t.since}
-	task, w := t.task, t.waiter
+	task := t.task
+	w := t.waiter
 	if task == nil {
 		return
 	}
-	view.State, view.Started, view.Tenant = watch.Running, t.started, task.Tenant
-	view.Call, view.Origin, view.Interrupted = task.call, task.origin, task.interrupted.Load()
+	view.State = watch.Running
+	view.Started = t.started
+	view.Tenant = task.Tenant
+	view.Call = task.call
+	view.Origin = task.origin
+	view.Interrupted = task.interrupted.Load()
 	if w != nil && w.verdict.Load() == undecided {
-		view.State, view.Detail = w.how.State, w.how.Detail
+		view.State = w.how.State
+		view.Detail = w.how.Detail
 		view.Deaf = w.ctx != task && w.ctx.Done() == nil
 		if deadline := time.Duration(w.deadline.Load()); deadline != clock.Forever {
 			view.Deadline = watch.Known(deadline)
@@ -66,7 +73,8 @@ func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 	}
 }
 
-// findHolders comes last because it takes the locks of other parts.
+// findHolders lists who holds each thing that a thread waits for. It comes last, because it takes the locks of other
+// parts.
 func (s *SnapshotBuilder) findHolders() {
 	listed := map[string]bool{"": true}
 	for _, wait := range s.waits {

@@ -18,10 +18,10 @@ type interruptedError struct{}
 func (interruptedError) Error() string { return "interrupted" }
 func (interruptedError) Unwrap() error { return context.Canceled }
 
-// A TaskContext is the context of one task. It has the values of the context that the
-// task was submitted with, but only an interrupt cancels it.
+// A TaskContext is the context of one task. It has the values of the context that the task was submitted with, but
+// only an interrupt cancels it.
 type TaskContext struct {
-	// Tenant hides any among those values. It must not change once the task has begun.
+	// Tenant takes the place of any tenant among the parent's values. It must not change once the task has begun.
 	Tenant string
 
 	parent      context.Context // for its values only
@@ -32,9 +32,9 @@ type TaskContext struct {
 	// interruptDue is true if a timeout is going to interrupt the task.
 	interruptDue atomic.Bool
 
-	// Most tasks never ask for a value or for Done, so what answers is made on demand.
-	mu          sync.Mutex
-	lazyContext *lazyContext
+	// Most tasks never call Value or Done, so the context that answers those is made on demand.
+	mu   sync.Mutex
+	made *lazyContext
 }
 
 type lazyContext struct {
@@ -46,133 +46,134 @@ type taskKey struct{}
 
 // TaskOf returns the task that ctx belongs to, or nil.
 func TaskOf(ctx context.Context) *TaskContext {
-	if s, ok := ctx.(*TaskContext); ok {
-		return s
+	if c, ok := ctx.(*TaskContext); ok {
+		return c
 	}
-	s, _ := ctx.Value(taskKey{}).(*TaskContext)
-	return s
+	c, _ := ctx.Value(taskKey{}).(*TaskContext)
+	return c
 }
 
-// Inherit gives a new scope the values and the tenant of ctx, and an origin.
-func (s *TaskContext) Inherit(ctx context.Context, origin watch.Origin) {
-	s.origin, s.Tenant = origin, TenantOf(ctx)
+// Inherit gives a new task context the values and the tenant of ctx, and an origin.
+func (c *TaskContext) Inherit(ctx context.Context, origin watch.Origin) {
+	c.origin = origin
+	c.Tenant = TenantOf(ctx)
 	if parent, ok := ctx.(*TaskContext); ok {
-		s.parent = parent.parent // or a task that resubmits itself would keep every ancestor
+		c.parent = parent.parent // or a task that resubmits itself would keep every ancestor
 	} else {
-		s.parent = ctx
+		c.parent = ctx
 	}
 }
 
-// Thread returns the thread that runs the task. It is nil for a nil scope.
-func (s *TaskContext) Thread() *Thread {
-	if s == nil {
+// Thread returns the thread that runs the task. It is nil for a nil TaskContext.
+func (c *TaskContext) Thread() *Thread {
+	if c == nil {
 		return nil
 	}
-	return s.thread.Load()
+	return c.thread.Load()
 }
 
-// Origin returns the task's request. It is zero for a nil scope.
-func (s *TaskContext) Origin() watch.Origin {
-	if s == nil {
+// Origin returns the task's request. It is zero for a nil TaskContext.
+func (c *TaskContext) Origin() watch.Origin {
+	if c == nil {
 		return watch.Origin{}
 	}
-	return s.origin
+	return c.origin
 }
 
 // ExpectInterrupt records that a timeout is going to interrupt the task, so that its
 // interruptible waits are not taken for a deadlock.
-func (s *TaskContext) ExpectInterrupt() { s.interruptDue.Store(true) }
+func (c *TaskContext) ExpectInterrupt() { c.interruptDue.Store(true) }
 
-// Interrupt cancels the scope, and ends its thread's wait unless that is deaf.
-// It stays in force for the rest of the task, and never reaches the next one.
-func (s *TaskContext) Interrupt() {
-	if s.interrupted.Swap(true) {
+// Interrupt cancels the context, and ends its thread's wait unless that wait is deaf. An interrupt stays in force for
+// the rest of the task, and never reaches the thread's next task.
+func (c *TaskContext) Interrupt() {
+	if c.interrupted.Swap(true) {
 		return
 	}
-	s.closeDone()
+	c.closeDone()
 
-	t := s.Thread()
+	t := c.Thread()
 	if t == nil {
 		return
 	}
 	task, waiter := t.current()
-	if task != s {
+	if task != c {
 		return
 	}
-	hears := waiter != nil && waiter.ctx.Err() != nil
+	interruptible := waiter != nil && waiter.ctx.Err() != nil
 	if t.rt.events.Wants(watch.Interrupted) {
 		text := "interrupted"
-		if waiter != nil && !hears {
+		if waiter != nil && !interruptible {
 			text += ", but still " + string(waiter.how.State)
 		}
-		t.rt.Publish(&watch.Event{Kind: watch.Interrupted, Origin: s.origin, Worker: t.ref, Text: text})
+		t.rt.Publish(&watch.Event{Kind: watch.Interrupted, Origin: c.origin, Worker: t.ref, Text: text})
 	}
-	if hears {
+	if interruptible {
 		waiter.end(interrupted)
 	}
 }
 
-// EndedByInterrupt reports whether err is the result of an interrupt of ctx's own task,
-// rather than news of another's.
+// EndedByInterrupt reports whether err is the result of an interrupt of ctx's own task, as opposed to the passed-on
+// error of another task.
 func EndedByInterrupt(ctx context.Context, err error) bool {
 	return ctx.Err() != nil && errors.Is(err, ctx.Err())
 }
 
 // Deadline implements context.Context. A task has none.
-func (s *TaskContext) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (c *TaskContext) Deadline() (time.Time, bool) { return time.Time{}, false }
 
 // Err implements context.Context.
-func (s *TaskContext) Err() error {
-	if !s.interrupted.Load() {
+func (c *TaskContext) Err() error {
+	if !c.interrupted.Load() {
 		return nil
 	}
-	s.closeDone() // it must be closed by the time Err says so
+	c.closeDone() // Done's channel must be closed by the time Err returns an error
 	return context.Canceled
 }
 
-func (s *TaskContext) closeDone() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if b := s.lazyContext; b != nil && b.cancel != nil {
+func (c *TaskContext) closeDone() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if b := c.made; b != nil && b.cancel != nil {
 		b.cancel(ErrInterrupted)
 	}
 }
 
 // Done implements context.Context.
-func (s *TaskContext) Done() <-chan struct{} {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	b := s.lazy()
+func (c *TaskContext) Done() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	b := c.lazy()
 	if b.cancel == nil {
 		b.ctx, b.cancel = context.WithCancelCause(b.ctx)
-		if s.interrupted.Load() {
+		if c.interrupted.Load() {
 			b.cancel(ErrInterrupted)
 		}
 	}
 	return b.ctx.Done()
 }
 
-// Value implements context.Context. Going through the backing context lets
+// Value implements context.Context. Going through the lazy context lets
 // package context cancel derived contexts directly, without a goroutine.
-func (s *TaskContext) Value(key any) any {
+func (c *TaskContext) Value(key any) any {
 	switch key.(type) {
 	case taskKey:
-		return s
+		return c
 	case tenantKey:
-		return s.Tenant
+		return c.Tenant
 	}
-	if s.interrupted.Load() {
-		s.Done() // so that context.Cause finds the interrupt
+	if c.interrupted.Load() {
+		c.Done() // so that context.Cause finds the interrupt
 	}
-	s.mu.Lock()
-	values := s.lazy().ctx
-	s.mu.Unlock()
+	c.mu.Lock()
+	values := c.lazy().ctx
+	c.mu.Unlock()
 	return values.Value(key)
 }
 
-func (s *TaskContext) lazy() *lazyContext {
-	if s.lazyContext == nil {
-		s.lazyContext = &lazyContext{ctx: context.WithoutCancel(s.parent)}
+func (c *TaskContext) lazy() *lazyContext {
+	if c.made == nil {
+		c.made = &lazyContext{ctx: context.WithoutCancel(c.parent)}
 	}
-	return s.lazyContext
+	return c.made
 }

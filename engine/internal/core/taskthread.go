@@ -16,8 +16,8 @@ type TaskThread struct {
 	Done func(context.Context, error)
 }
 
-// Go starts r with the values of ctx. A snapshot lists it among the callers, unless
-// it has an owner, which must then describe it.
+// Go starts a TaskThread with the values of ctx. A snapshot lists the thread among the callers, unless it has an
+// owner, which must then describe the thread.
 func (rt *Runtime) Go(ctx context.Context, r *TaskThread, owner, name string, origin watch.Origin) error {
 	r.Context.Inherit(ctx, origin)
 	r.Thread.Take(&r.Context, rt.clock.Now())

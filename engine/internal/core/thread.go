@@ -21,17 +21,20 @@ type Thread struct {
 	started   time.Duration
 	since     time.Duration
 	waiter    *Waiter
-	fallbacks int // how many it is inside
+	fallbacks int // how many nested fallbacks the thread is running
 }
 
-// NewRef gives a name an ID.
+// NewRef returns a reference with this name and a new ID, for a thread or a slot.
 func (rt *Runtime) NewRef(name string) watch.ThreadRef {
 	return watch.ThreadRef{ID: rt.threadID.Add(1), Name: name}
 }
 
 // Start runs body as the new thread t, which body must end by calling Exit.
 func (rt *Runtime) Start(t *Thread, pool, name string, body func()) error {
-	t.ref, t.pool, t.rt, t.since = rt.NewRef(name), pool, rt, rt.clock.Now()
+	t.ref = rt.NewRef(name)
+	t.pool = pool
+	t.rt = rt
+	t.since = rt.clock.Now()
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
 	switch {
@@ -45,7 +48,7 @@ func (rt *Runtime) Start(t *Thread, pool, name string, body func()) error {
 	return nil
 }
 
-// Exit takes t off the runtime's books.
+// Exit removes t from the runtime.
 func (t *Thread) Exit() {
 	t.rt.mu.Lock()
 	defer t.rt.mu.Unlock()
@@ -75,11 +78,13 @@ func (t *Thread) CurrentWait() watch.Wait {
 	return watch.Wait{State: view.State, Detail: view.Detail, Deaf: view.Deaf}
 }
 
-// Take makes task the thread's task from now on. With nil it is idle.
+// Take makes task the thread's task from now on. With nil the thread is idle.
 func (t *Thread) Take(task *TaskContext, now time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.task, t.started, t.since = task, now, now
+	t.task = task
+	t.started = now
+	t.since = now
 	if task != nil {
 		task.thread.Store(t)
 	}
@@ -106,8 +111,8 @@ func (t *Thread) current() (*TaskContext, *Waiter) {
 	return t.task, t.waiter
 }
 
-// halt gets the thread out of whatever the clock's halt would not reach: a
-// socket, or the task's own wait for its context.
+// halt ends the waits that the scheduler's Halt would not reach: a read from a socket, or the task's own wait for its
+// context.
 func (t *Thread) halt() {
 	task, waiter := t.current()
 	if waiter != nil {
@@ -118,8 +123,8 @@ func (t *Thread) halt() {
 	}
 }
 
-// beginWait shows w as the thread's wait. It reports false if the goroutine
-// cannot be this thread: the task has ended, or is waiting already.
+// beginWait shows w as the thread's wait. It reports false if the calling goroutine cannot be this thread, because the
+// task has ended or is waiting already.
 func (t *Thread) beginWait(task *TaskContext, w *Waiter) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -138,7 +143,7 @@ func (t *Thread) endWait() {
 	t.stateChanged()
 }
 
-// stateChanged restarts the time in the state, which is all one within a fallback.
+// stateChanged restarts the time in the current state. A fallback counts as one state, whatever it waits for.
 func (t *Thread) stateChanged() {
 	if t.fallbacks == 0 {
 		t.since = t.rt.clock.Now()

@@ -13,7 +13,7 @@ type ConfigError struct {
 
 func (e *ConfigError) Error() string { return e.Key + " " + e.Problem }
 
-// Validator collects the rules that a configuration breaks.
+// A Validator collects the rules that a configuration breaks. The zero value is ready to use.
 type Validator struct{ broken []error }
 
 // Require records a problem with key unless the rule holds.

@@ -24,7 +24,7 @@ type WaitSpec struct {
 	State   watch.State
 	Detail  string
 	Timeout time.Duration
-	// On is who can end the wait, where the engine knows.
+	// On is what the thread waits for, if the engine knows who holds that.
 	On Resource
 	// Block, if set, does the waiting outside the clock, and Abort makes it return.
 	Block, Abort func()
@@ -34,19 +34,19 @@ type WaitSpec struct {
 
 // A Resource is something that a thread can wait for.
 type Resource interface {
-	// Holders names it, and lists on demand the threads that could end the
-	// wait. The name is empty if the wait will end without them.
+	// Holders returns the name of the resource, and a function that lists the threads which could end the wait. The
+	// name is empty if the wait will end without any of them.
 	Holders() (name string, list func() []int64)
 }
 
-// A Waiter is one wait's meeting point. Whichever comes first of a grant, the
-// timeout, an interrupt and a halt decides it. The zero value is ready to use.
+// A Waiter is where one wait is decided, by the first of a grant, the timeout, an interrupt and a halt. The zero value
+// is ready to use.
 type Waiter struct {
 	verdict atomic.Int32
 	parker  scheduler.Parker
 	timer   scheduler.Timer
 
-	// Set before anyone but a granter can reach the waiter.
+	// These are set before anything but Grant can reach the waiter.
 	ctx      context.Context
 	how      WaitSpec
 	deadline atomic.Int64
@@ -64,10 +64,10 @@ const (
 // It may come before the wait begins.
 func (w *Waiter) Grant() bool { return w.end(granted) }
 
-// Ring is the wait's timeout.
+// Ring ends the wait with its timeout.
 func (w *Waiter) Ring() { w.end(expired) }
 
-// Reset readies a waiter, whose last wait had no timeout, for another.
+// Reset readies a waiter for another wait. Its last wait must have had no timeout.
 func (w *Waiter) Reset() { w.verdict.Store(undecided) }
 
 func (w *Waiter) end(verdict int32) bool {
@@ -81,11 +81,12 @@ func (w *Waiter) end(verdict int32) bool {
 	return true
 }
 
-// Wait suspends the calling thread until w is decided. Every wait in the engine
-// is this one. It returns nil for a grant, ErrTimeout, clock.ErrHalted, or the
-// reason that ctx is done. To wait deaf, pass context.WithoutCancel.
+// Wait suspends the calling thread until w is decided. Every wait in the engine goes through Wait. It returns nil for
+// a grant, ErrTimeout, clock.ErrHalted, or the reason that ctx is done. To wait deaf to interrupts, pass
+// context.WithoutCancel.
 func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how WaitSpec) error {
-	w.ctx, w.how = ctx, how
+	w.ctx = ctx
+	w.how = how
 	w.deadline.Store(int64(clock.Forever))
 	if how.Timeout != clock.Forever {
 		w.timer.Alarm = w
@@ -98,17 +99,18 @@ func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how WaitSpec) error {
 		defer rt.clock.Stop(&w.timer)
 	}
 	watched := ctx
-	if task := TaskOf(ctx); task != nil {
-		if t := task.Thread(); t != nil && t.beginWait(task, w) {
-			defer t.endWait()
-			if ctx == task {
-				watched = context.Background() // an interrupt ends w directly
-			}
+	task := TaskOf(ctx)
+	thread := task.Thread()
+	if thread != nil && thread.beginWait(task, w) {
+		defer thread.endWait()
+		if ctx == task {
+			watched = context.Background() // an interrupt ends w directly
 		}
 	}
 	return rt.await(watched, w)
 }
 
+// await parks until w is decided. The scheduler wakes it when watched is done.
 func (rt *Runtime) await(watched context.Context, w *Waiter) error {
 	block := w.how.Block
 	for {
@@ -127,7 +129,8 @@ func (rt *Runtime) await(watched context.Context, w *Waiter) error {
 		case verdict != undecided:
 			return w.result(verdict)
 		default:
-			if err := rt.clock.Park(watched, &w.parker); err != nil && w.end(halted) {
+			err := rt.clock.Park(watched, &w.parker)
+			if err != nil && w.end(halted) {
 				return err
 			}
 		}
@@ -170,6 +173,7 @@ func (rt *Runtime) Yield(ctx context.Context) error {
 	return rt.sleep(ctx, WaitSpec{State: watch.Running})
 }
 
+// sleep is a wait that only its timeout ends well.
 func (rt *Runtime) sleep(ctx context.Context, how WaitSpec) error {
 	err := rt.Wait(ctx, &Waiter{}, how)
 	if errors.Is(err, ErrTimeout) {

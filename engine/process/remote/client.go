@@ -139,7 +139,8 @@ func (c *Client) follow(ctx context.Context, start *remoteStart) error {
 	lines := bufio.NewScanner(response.Body)
 	for lines.Scan() && watchdog.Reset(silenceTimeout) {
 		var latest statusLine
-		switch err := json.Unmarshal(lines.Bytes(), &latest); {
+		err := json.Unmarshal(lines.Bytes(), &latest)
+		switch {
 		case err != nil || latest.Status == "":
 			return fmt.Errorf("host %s does not answer as a pooltop host does", c.Name())
 		case latest.Status.Final():
@@ -152,13 +153,15 @@ func (c *Client) follow(ctx context.Context, start *remoteStart) error {
 }
 
 func (c *Client) refusal(response *http.Response) error {
-	switch text, _ := io.ReadAll(io.LimitReader(response.Body, longestReason)); {
+	text, _ := io.ReadAll(io.LimitReader(response.Body, longestReason)) // or as much as there is
+	switch {
 	case response.StatusCode == http.StatusUnauthorized && c.token == "":
 		return fmt.Errorf("host %s needs a token, and none is set", c.Name())
 	case response.StatusCode == http.StatusUnauthorized:
 		return fmt.Errorf("host %s refused the token", c.Name())
 	default:
-		return fmt.Errorf("host %s refused the process: %s", c.Name(), cmp.Or(strings.TrimSpace(string(text)), response.Status))
+		reason := cmp.Or(strings.TrimSpace(string(text)), response.Status)
+		return fmt.Errorf("host %s refused the process: %s", c.Name(), reason)
 	}
 }
 

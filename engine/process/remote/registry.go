@@ -30,11 +30,11 @@ type registry struct {
 	mu      sync.Mutex
 	records map[string]*record
 	ids     []string  // oldest first
-	live    []*record // with some that have ended since
+	live    []*record // the processes that may be running; isFull removes those that have ended
 }
 
 type record struct {
-	handle *process.Handle // nil if its cancellation overtook its start
+	handle *process.Handle // nil if the process's cancellation arrived before its start
 	digest [sha256.Size]byte
 	// The owner's scope lasts as long as some client is connected.
 	clients  int
@@ -42,8 +42,10 @@ type record struct {
 }
 
 // join starts a process unless its ID is known, and counts a client until leave.
-func (g *registry) join(id string, o startRequest, definition process.Definition) (_ *process.Handle, leave func(), _ error) {
-	digest := sha256.Sum256(fmt.Appendf(nil, "%#v", o))
+func (g *registry) join(
+	id string, start startRequest, definition process.Definition,
+) (_ *process.Handle, leave func(), _ error) {
+	digest := sha256.Sum256(fmt.Appendf(nil, "%#v", start))
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	r := g.records[id]
@@ -51,13 +53,13 @@ func (g *registry) join(id string, o startRequest, definition process.Definition
 	case r == nil && g.isFull():
 		return nil, nil, engine.ErrRejected
 	case r == nil:
-		scope, endScope := context.WithCancel(engine.WithTenant(context.Background(), o.Tenant))
-		handle, err := g.manager.Start(scope, definition, o.User)
+		scope, endScope := context.WithCancel(engine.WithTenant(context.Background(), start.Tenant))
+		handle, err := g.manager.Start(scope, definition, start.User)
 		if err != nil {
 			endScope()
 			return nil, nil, err
 		}
-		g.logger.Info("process started", "id", id, "process", o.Name, "user", o.User)
+		g.logger.Info("process started", "id", id, "process", start.Name, "user", start.User)
 		r = &record{handle: handle, digest: digest, endScope: endScope}
 		g.add(id, r)
 		g.live = append(g.live, r)
@@ -70,7 +72,8 @@ func (g *registry) join(id string, o startRequest, definition process.Definition
 	return r.handle, func() {
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		if r.clients--; r.clients == 0 {
+		r.clients--
+		if r.clients == 0 {
 			r.endScope()
 		}
 	}, nil
@@ -86,19 +89,22 @@ func (g *registry) isFull() bool {
 func (g *registry) cancel(id string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if r := g.records[id]; r == nil {
+	r := g.records[id]
+	if r == nil {
 		g.add(id, &record{})
 	} else if r.handle != nil && r.handle.Cancel() {
 		g.logger.Info("process cancelled", "id", id)
 	}
 }
 
-// add forgets the oldest ID to make room, unless its process is still running.
+// add remembers an ID, and forgets the oldest IDs beyond rememberedIDs, except those whose processes still run.
 func (g *registry) add(id string, r *record) {
-	g.records[id], g.ids = r, append(g.ids, id)
+	g.records[id] = r
+	g.ids = append(g.ids, id)
 	for range len(g.ids) - rememberedIDs {
 		oldest := g.ids[0]
-		if g.ids = g.ids[1:]; g.records[oldest].running() {
+		g.ids = g.ids[1:]
+		if g.records[oldest].running() {
 			g.ids = append(g.ids, oldest)
 		} else {
 			delete(g.records, oldest)

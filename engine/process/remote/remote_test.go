@@ -60,12 +60,13 @@ func newHost(t *testing.T) *host {
 			return ctx.Err()
 		},
 	}
-	server, err := remote.NewServer(remote.ServerConfig{Token: token, Max: 1, Logger: quiet, Decode: func(word string) (process.Definition, error) {
+	decode := func(word string) (process.Definition, error) {
 		if bodies[word] == nil {
 			return process.Definition{}, errors.New("no such word")
 		}
 		return process.Definition{NewBody: func() engine.Task { return bodies[word] }}, nil
-	}})
+	}
+	server, err := remote.NewServer(remote.ServerConfig{Token: token, Max: 1, Logger: quiet, Decode: decode})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +86,8 @@ func start(t *testing.T, address, token, word string) *process.Handle {
 	config := process.Defaults()
 	config.Host, _ = remote.NewClient(e, address, token)
 	_, _ = manager.AddPool(engine.DefaultPool, config)
-	handle, err := manager.Start(engine.WithTenant(t.Context(), "acme"), process.Definition{Encode: func() (string, error) { return word, nil }}, "u")
+	definition := process.Definition{Encode: func() (string, error) { return word, nil }}
+	handle, err := manager.Start(engine.WithTenant(t.Context(), "acme"), definition, "u")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,7 +158,8 @@ func TestCancellingReachesTheHost(t *testing.T) {
 	h := newHost(t)
 	handle := start(t, h.URL, token, "hold")
 	<-h.began
-	if handle.Cancel(); <-h.ended == nil {
+	handle.Cancel()
+	if <-h.ended == nil {
 		t.Error("the body was not interrupted")
 	}
 }
@@ -168,7 +171,8 @@ func TestAProcessWaitsForThePlaceOfOneThatWasCancelled(t *testing.T) {
 	h.send(http.MethodDelete, "a", "")
 	next := h.send(http.MethodPut, "b", `{"definition": "deaf"}`)
 	close(h.released)
-	if text, _ := io.ReadAll(next.Body); !strings.HasPrefix(string(text), `{"status":"queued"}`) || !strings.Contains(string(text), "succeeded") {
+	text, _ := io.ReadAll(next.Body)
+	if !strings.HasPrefix(string(text), `{"status":"queued"}`) || !strings.Contains(string(text), "succeeded") {
 		t.Errorf("the stream is %s", text)
 	}
 }
@@ -201,14 +205,16 @@ func TestALostConnectionCancelsOnlyWhatAsksForThat(t *testing.T) {
 		<-h.began
 		_ = response.Body.Close()
 	}
-	if hangUp("a", `{"definition": "hold", "auto_cancel": true}`); <-h.ended == nil {
+	hangUp("a", `{"definition": "hold", "auto_cancel": true}`)
+	if <-h.ended == nil {
 		t.Error("the body was not interrupted")
 	}
 
 	h = newHost(t)
 	hangUp("b", `{"definition": "hold"}`)
 	lines := bufio.NewScanner(h.send(http.MethodPut, "b", `{"definition": "hold"}`).Body)
-	if lines.Scan(); !lines.Scan() || lines.Text() != `{"status":"running"}` {
+	lines.Scan()
+	if !lines.Scan() || lines.Text() != `{"status":"running"}` {
 		t.Errorf("a heartbeat later it is %s", lines.Text())
 	}
 }
@@ -217,7 +223,8 @@ func TestTheTokenIsNeitherOptionalNorSentInTheClear(t *testing.T) {
 	if _, err := remote.NewServer(remote.ServerConfig{Max: 1}); err == nil {
 		t.Error("a server started without a token")
 	}
-	if _, err := remote.NewClient(nil, "http://jobs.invalid", token); err == nil || !strings.Contains(err.Error(), "needs https") {
+	_, err := remote.NewClient(nil, "http://jobs.invalid", token)
+	if err == nil || !strings.Contains(err.Error(), "needs https") {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -49,12 +49,16 @@ func NewServer(config ServerConfig) (*Server, error) {
 	manager, _ := process.NewManager(s.engine) // it is the engine's first
 	pool := process.Defaults()
 	// The queue is for a process whose place is still held by one that was cancelled.
-	pool.Max, pool.Queue, pool.ThreadName = config.Max, config.Max, "host-process-{n}"
+	pool.Max = config.Max
+	pool.Queue = config.Max
+	pool.ThreadName = "host-process-{n}"
 	if _, err := manager.AddPool(engine.DefaultPool, pool); err != nil {
 		s.Close()
 		return nil, err
 	}
-	s.registry = registry{manager: manager, maxRunning: config.Max, logger: config.Logger, records: map[string]*record{}}
+	s.registry = registry{
+		manager: manager, maxRunning: config.Max, logger: config.Logger, records: map[string]*record{},
+	}
 	s.routes.HandleFunc("PUT "+route+"{id}", s.start)
 	s.routes.HandleFunc("DELETE "+route+"{id}", s.cancel)
 	return s, nil
@@ -80,15 +84,16 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, limits.StartBytes.Error(), http.StatusRequestEntityTooLarge)
 		return
 	}
-	o, definition, err := s.decode(body)
+	start, definition, err := s.decode(body)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	handle, leave, err := s.registry.join(r.PathValue("id"), o, definition)
+	handle, leave, err := s.registry.join(r.PathValue("id"), start, definition)
 	switch {
 	case errors.Is(err, engine.ErrRejected):
-		http.Error(w, fmt.Sprintf("it is at its limit of %d running at once", s.config.Max), http.StatusTooManyRequests)
+		reason := fmt.Sprintf("it is at its limit of %d running at once", s.config.Max)
+		http.Error(w, reason, http.StatusTooManyRequests)
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusConflict)
 	default:
@@ -97,31 +102,35 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Server) decode(body []byte) (o startRequest, definition process.Definition, err error) {
-	if err := json.Unmarshal(body, &o); err != nil {
-		return o, definition, fmt.Errorf("the body is not a start: %w", err)
+func (s *Server) decode(body []byte) (start startRequest, definition process.Definition, err error) {
+	if err := json.Unmarshal(body, &start); err != nil {
+		return start, definition, fmt.Errorf("the body is not a start: %w", err)
 	}
-	if max(len(o.Name), len(o.User), len(o.Tenant)) > limits.NameBytes.Max {
-		return o, definition, limits.NameBytes
+	if max(len(start.Name), len(start.User), len(start.Tenant)) > limits.NameBytes.Max {
+		return start, definition, limits.NameBytes
 	}
-	definition, err = s.config.Decode(o.Definition)
-	definition.Name, definition.AutoCancel = o.Name, o.AutoCancel
-	return o, definition, err
+	definition, err = s.config.Decode(start.Definition)
+	definition.Name = start.Name
+	definition.AutoCancel = start.AutoCancel
+	return start, definition, err
 }
 
 // stream ends when the status is final, the client is gone or the server is closed.
 func stream(ctx context.Context, w http.ResponseWriter, handle *process.Handle) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	lines, connection := json.NewEncoder(w), http.NewResponseController(w)
+	lines := json.NewEncoder(w)
+	connection := http.NewResponseController(w)
 	for ctx.Err() == nil {
 		status, reason := handle.Status()
 		_ = connection.SetWriteDeadline(time.Now().Add(silenceTimeout)) // not every ResponseWriter has one
-		if lines.Encode(statusLine{status, fmt.Sprintf("%.*s", longestReason, reason)}) != nil || connection.Flush() != nil || status.Final() {
+		line := statusLine{status, fmt.Sprintf("%.*s", longestReason, reason)}
+		if lines.Encode(line) != nil || connection.Flush() != nil || status.Final() {
 			return
 		}
 		beat, stop := context.WithTimeout(ctx, heartbeat)
 		err := handle.Wait(beat)
-		if stop(); errors.Is(err, clock.ErrHalted) {
+		stop()
+		if errors.Is(err, clock.ErrHalted) {
 			return
 		}
 	}

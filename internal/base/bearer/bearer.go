@@ -1,4 +1,5 @@
-// Package bearer is how pooltop's servers and clients carry a token.
+// Package bearer is how pooltop's servers and clients carry a token. engine/serve and the remote host check tokens,
+// and their clients give them.
 package bearer
 
 import (

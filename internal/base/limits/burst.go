@@ -13,14 +13,16 @@ type Burst struct {
 	count   int
 }
 
-// Count counts one more, and returns limit if that is too many.
+// Count counts one more event at the instant now, and returns limit if that is too many.
 func (b *Burst) Count(limit Limit, now time.Duration) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if now != b.instant {
-		b.instant, b.count = now, 0
+		b.instant = now
+		b.count = 0
 	}
-	if b.count++; b.count > limit.Max {
+	b.count++
+	if b.count > limit.Max {
 		return limit
 	}
 	return nil

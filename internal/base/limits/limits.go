@@ -1,5 +1,5 @@
-// Package limits names every bound on input and on a run, in one place.
-// docs/limits.md lists them for users.
+// Package limits names every bound on input and on a run, each as a [Limit]. Whatever reads input or starts work
+// checks its own. docs/limits.md lists them for users.
 package limits
 
 import "fmt"

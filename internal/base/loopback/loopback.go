@@ -1,4 +1,4 @@
-// Package loopback tells the addresses that stay on this machine.
+// Package loopback keeps servers and tokens on this machine. Whatever listens, or sends a token or load, asks [Is].
 package loopback
 
 import (
@@ -8,19 +8,23 @@ import (
 	"strings"
 )
 
-// Is asks no resolver, whose answer could change before the first request.
+// Is reports whether host is localhost or a loopback address. It asks no resolver, because a resolver's answer could
+// change before the first request.
 func Is(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
-// Only keeps web pages out. One can send requests to loopback, though a browser then says
-// where they are from. It can also point its own name there, and would be free to read the answers.
+// Only returns a handler that refuses requests from web pages. A page can send a request to loopback, but the browser
+// then says where the request is from. A page can also point its own host name at loopback and read the answers, so
+// any other host name is refused too.
 func Only(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch site := r.Header.Get("Sec-Fetch-Site"); {
+		site := r.Header.Get("Sec-Fetch-Site")
+		switch {
 		case !Is((&url.URL{Host: r.Host}).Hostname()):
-			http.Error(w, "this server answers only as localhost, or by its loopback address", http.StatusMisdirectedRequest)
+			const reason = "this server answers only as localhost, or by its loopback address"
+			http.Error(w, reason, http.StatusMisdirectedRequest)
 		case site == "cross-site" || site == "same-site" || r.Header.Get("Origin") != "":
 			http.Error(w, "this server does not answer web pages", http.StatusForbidden)
 		default:

@@ -22,7 +22,8 @@ func TestAWebPageIsNotAnswered(t *testing.T) {
 	} {
 		request, reply := httptest.NewRequest(http.MethodGet, test.url, nil), httptest.NewRecorder()
 		request.Header.Set(test.header, test.value)
-		if loopback.Only(http.NotFoundHandler()).ServeHTTP(reply, request); reply.Code != test.want {
+		loopback.Only(http.NotFoundHandler()).ServeHTTP(reply, request)
+		if reply.Code != test.want {
 			t.Errorf("%+v: got %d", test, reply.Code)
 		}
 	}

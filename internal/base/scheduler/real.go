@@ -11,20 +11,20 @@ import (
 // NewReal returns the clock for a service: threads are goroutines, and timers
 // ring by themselves on a goroutine that Halt ends. Any goroutine may use it.
 func NewReal() Scheduler {
-	w := newRealClock(nil)
-	w.threads.Go(func() {
+	r := newRealClock(nil)
+	r.threads.Go(func() {
 		for {
-			alarm, _, progress := w.awaitAlarm(context.Background(), Forever)
+			alarm, _, progress := r.awaitAlarm(context.Background(), Forever)
 			if progress != Rang {
 				return
 			}
 			alarm.Ring()
 		}
 	})
-	return w
+	return r
 }
 
-// realClock is what both real clocks share.
+// realClock is the scheduler of NewReal, and the base of the stepped one.
 type realClock struct {
 	start        time.Time
 	threads      sync.WaitGroup
@@ -35,7 +35,7 @@ type realClock struct {
 
 	mu         sync.Mutex
 	timerQueue timerQueue
-	changed    chan struct{} // the agenda or the census has changed
+	changed    chan struct{} // signals a change to the timers or to the thread counts
 	sleepTimer *time.Timer
 }
 
@@ -46,71 +46,71 @@ type parkSlot struct {
 }
 
 func newRealClock(c *threadCounts) *realClock {
-	w := &realClock{
+	r := &realClock{
 		start:        time.Now(),
 		threadCounts: c,
 		halted:       make(chan struct{}),
 		changed:      make(chan struct{}, 1),
 		sleepTimer:   time.NewTimer(Forever),
 	}
-	w.halt = sync.OnceFunc(func() { close(w.halted) })
-	w.parkSlots.New = func() any {
+	r.halt = sync.OnceFunc(func() { close(r.halted) })
+	r.parkSlots.New = func() any {
 		b := &parkSlot{woken: make(chan struct{}, 1)}
 		b.wake = func() {
-			w.count(+1)
+			r.count(+1)
 			b.woken <- struct{}{}
 		}
 		return b
 	}
-	return w
+	return r
 }
 
-func (w *realClock) sealed() {}
+func (r *realClock) sealed() {}
 
-func (w *realClock) Now() time.Duration { return time.Since(w.start) }
+func (r *realClock) Now() time.Duration { return time.Since(r.start) }
 
-func (w *realClock) Go(pool, name string, body func()) {
-	w.count(+1)
-	w.threads.Go(func() {
-		defer w.count(-1)
+func (r *realClock) Go(pool, name string, body func()) {
+	r.count(+1)
+	r.threads.Go(func() {
+		defer r.count(-1)
 		pprof.Do(context.Background(), pprof.Labels("pool", pool, "worker", name), func(context.Context) { body() })
 	})
 }
 
-func (w *realClock) After(t *Timer, d time.Duration) time.Duration {
-	due := Later(w.Now(), d)
-	w.At(t, due)
+func (r *realClock) After(t *Timer, d time.Duration) time.Duration {
+	due := Later(r.Now(), d)
+	r.At(t, due)
 	return due
 }
 
-func (w *realClock) At(t *Timer, instant time.Duration) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if instant < w.timerQueue.nextDue() {
-		w.notify()
+func (r *realClock) At(t *Timer, instant time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if instant < r.timerQueue.nextDue() {
+		r.notify()
 	}
-	w.timerQueue.set(t, instant)
+	r.timerQueue.set(t, instant)
 }
 
-func (w *realClock) Stop(t *Timer) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.timerQueue.remove(t)
+func (r *realClock) Stop(t *Timer) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.timerQueue.remove(t)
 }
 
-func (w *realClock) AfterDone(ctx context.Context, alarm Alarm) (stop func()) {
+func (r *realClock) AfterDone(ctx context.Context, alarm Alarm) (stop func()) {
 	disarm := context.AfterFunc(ctx, alarm.Ring)
 	return func() { disarm() }
 }
 
-func (w *realClock) Park(ctx context.Context, p *Parker) error {
+func (r *realClock) Park(ctx context.Context, p *Parker) error {
 	var err error
-	w.parkWhile(p, func(woken <-chan struct{}) bool {
+	r.parkWhile(p, func(woken <-chan struct{}) bool {
 		select {
 		case <-woken:
 			return true
 		case <-ctx.Done():
-		case <-w.halted:
+		case <-r.halted:
 			err = ErrHalted
 		}
 		return false
@@ -118,10 +118,10 @@ func (w *realClock) Park(ctx context.Context, p *Parker) error {
 	return err
 }
 
-func (w *realClock) ParkIn(ctx context.Context, p *Parker, block, abort func()) {
+func (r *realClock) ParkIn(ctx context.Context, p *Parker, block, abort func()) {
 	defer context.AfterFunc(ctx, abort)()
 	blocked := false
-	w.parkWhile(p, func(<-chan struct{}) bool {
+	r.parkWhile(p, func(<-chan struct{}) bool {
 		blocked = true
 		block()
 		return false
@@ -131,76 +131,78 @@ func (w *realClock) ParkIn(ctx context.Context, p *Parker, block, abort func()) 
 	}
 }
 
-// parkWhile counts the calling thread as parked on p while wait runs, unless p has
-// been unparked already. wait reports whether it took the wake-up.
-func (w *realClock) parkWhile(p *Parker, wait func(woken <-chan struct{}) bool) {
-	b := w.parkSlots.Get().(*parkSlot)
-	defer w.parkSlots.Put(b)
+// parkWhile counts the calling thread as parked on p while wait runs, unless p has been unparked already. wait reports
+// whether it received the wake-up.
+func (r *realClock) parkWhile(p *Parker, wait func(woken <-chan struct{}) bool) {
+	b := r.parkSlots.Get().(*parkSlot)
+	defer r.parkSlots.Put(b)
 	if !p.enter(&b.parkedThread) {
 		p.leave(&b.parkedThread)
 		return
 	}
-	w.count(-1)
+	r.count(-1)
 	taken := wait(b.woken)
 	if p.leave(&b.parkedThread) {
-		w.count(+1)
+		r.count(+1)
 	} else if !taken {
-		<-b.woken // a wake-up is on its way, and must not reach the bench's next user
+		<-b.woken // a wake-up is on its way, and must not reach the slot's next user
 	}
 }
 
-func (w *realClock) Halt() {
-	w.halt()
-	w.threads.Wait()
+func (r *realClock) Halt() {
+	r.halt()
+	r.threads.Wait()
 }
 
-// awaitAlarm waits for the next timer to be due, and takes it off the agenda.
-func (w *realClock) awaitAlarm(ctx context.Context, limit time.Duration) (Alarm, time.Duration, Progress) {
+// awaitAlarm waits for the next timer to be due, and takes that timer off the queue.
+func (r *realClock) awaitAlarm(ctx context.Context, limit time.Duration) (Alarm, time.Duration, Progress) {
 	for {
-		now := w.Now()
-		alarm, due, idle := w.poll(min(now, limit))
+		now := r.Now()
+		alarm, due, idle := r.poll(min(now, limit))
 		switch {
 		case alarm != nil:
 			return alarm, due, Rang
 		case idle:
 			return nil, 0, Idle
-		case w.threadCounts != nil && w.threadCounts.allParked.Swap(false):
+		case r.threadCounts != nil && r.threadCounts.allParked.Swap(false):
 			return AlarmFunc(func() {}), now, Rang
 		case now >= limit:
 			return nil, 0, Paused
 		}
-		w.sleepTimer.Reset(min(due, limit) - now)
+		r.sleepTimer.Reset(min(due, limit) - now)
 		select {
-		case <-w.sleepTimer.C:
-		case <-w.changed:
+		case <-r.sleepTimer.C:
+		case <-r.changed:
 		case <-ctx.Done():
 			return nil, 0, Paused
-		case <-w.halted:
+		case <-r.halted:
 			return nil, 0, Idle
 		}
 	}
 }
 
-func (w *realClock) poll(now time.Duration) (alarm Alarm, due time.Duration, idle bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if due = w.timerQueue.nextDue(); due <= now {
-		return w.timerQueue.pop(), due, false
+func (r *realClock) poll(now time.Duration) (alarm Alarm, due time.Duration, idle bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	due = r.timerQueue.nextDue()
+	if due <= now {
+		return r.timerQueue.pop(), due, false
 	}
-	return nil, due, w.threadCounts != nil && w.timerQueue.nonDaemons == 0 && w.threadCounts.running.Load() == 0
+	return nil, due, r.threadCounts != nil && r.timerQueue.nonDaemons == 0 && r.threadCounts.running.Load() == 0
 }
 
-// threadCounts counts the threads that are not parked.
+// threadCounts tells a stepped clock whether its threads have all parked.
 type threadCounts struct {
+	// running counts the threads that are not parked.
 	running atomic.Int64
-	// overdue is how many of them have outstayed an event and are not waited for.
+	// overdue is how many running threads have outlasted settleTimeout, and are not waited for.
 	overdue atomic.Int64
-	// allParked is set whenever the last of them parks.
+	// allParked is set whenever the last running thread parks.
 	allParked atomic.Bool
 }
 
-func (w *realClock) count(delta int64) {
-	c := w.threadCounts
+func (r *realClock) count(delta int64) {
+	c := r.threadCounts
 	if c == nil {
 		return
 	}
@@ -209,13 +211,13 @@ func (w *realClock) count(delta int64) {
 		c.allParked.Store(true)
 	}
 	if running <= c.overdue.Load() {
-		w.notify()
+		r.notify()
 	}
 }
 
-func (w *realClock) notify() {
+func (r *realClock) notify() {
 	select {
-	case w.changed <- struct{}{}:
+	case r.changed <- struct{}{}:
 	default:
 	}
 }

@@ -15,7 +15,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func onEachStepper(t *testing.T, test func(*testing.T, scheduler.Stepper)) {
 	t.Helper()
-	for name, c := range map[string]scheduler.Stepper{"virtual": scheduler.NewVirtual(), "stepped": scheduler.NewStepped()} {
+	steppers := map[string]scheduler.Stepper{"virtual": scheduler.NewVirtual(), "stepped": scheduler.NewStepped()}
+	for name, c := range steppers {
 		t.Run(name, func(t *testing.T) {
 			defer c.Halt()
 			test(t, c)
@@ -62,7 +63,8 @@ func TestOnlyTimersThatAreNotDaemonsKeepAClockGoing(t *testing.T) {
 			t.Errorf("with a daemon, the step gave %v", progress)
 		}
 		c.At(&scheduler.Timer{Alarm: early}, time.Hour)
-		if progress := stepAll(t.Context(), c, time.Millisecond); progress != scheduler.Paused || c.Now() < time.Millisecond {
+		progress := stepAll(t.Context(), c, time.Millisecond)
+		if progress != scheduler.Paused || c.Now() < time.Millisecond {
 			t.Errorf("with a timer, the step gave %v at %v", progress, c.Now())
 		}
 	})

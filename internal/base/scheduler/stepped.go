@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// settleTimeout is how long the threads that one timer wakes may hold up the next.
+// settleTimeout is how long the threads that one timer wakes may hold up the next timer.
 const settleTimeout = 2 * time.Millisecond
 
 // NewStepped returns a real clock that keeps the virtual clock's order of
@@ -56,6 +56,7 @@ func (s *stepped) Step(ctx context.Context, limit time.Duration) Progress {
 	return Rang
 }
 
+// settle waits until the threads that the last timer woke have parked again.
 func (s *stepped) settle() {
 	c := s.threadCounts
 	s.sleepTimer.Reset(settleTimeout)

@@ -26,50 +26,51 @@ type Timer struct {
 
 	due      time.Duration
 	sequence uint64
-	position int // in the agenda, from 1; 0 when unset
+	position int // in the timerQueue, from 1; 0 when unset
 }
 
 // timerQueue holds the timers that are set, soonest first.
 type timerQueue struct {
 	timers     timerHeap
 	sequence   uint64
-	nonDaemons int // timers that are not daemons
+	nonDaemons int
 }
 
-func (a *timerQueue) set(t *Timer, due time.Duration) {
-	a.remove(t)
+func (q *timerQueue) set(t *Timer, due time.Duration) {
+	q.remove(t)
 	if due == Forever {
 		return
 	}
-	a.sequence++
-	t.due, t.sequence = due, a.sequence
-	heap.Push(&a.timers, t)
+	q.sequence++
+	t.due = due
+	t.sequence = q.sequence
+	heap.Push(&q.timers, t)
 	if !t.Daemon {
-		a.nonDaemons++
+		q.nonDaemons++
 	}
 }
 
-func (a *timerQueue) remove(t *Timer) {
+func (q *timerQueue) remove(t *Timer) {
 	if t.position == 0 {
 		return
 	}
-	heap.Remove(&a.timers, t.position-1)
+	heap.Remove(&q.timers, t.position-1)
 	if !t.Daemon {
-		a.nonDaemons--
+		q.nonDaemons--
 	}
 }
 
 // nextDue is Forever when no timer is set.
-func (a *timerQueue) nextDue() time.Duration {
-	if len(a.timers) == 0 {
+func (q *timerQueue) nextDue() time.Duration {
+	if len(q.timers) == 0 {
 		return Forever
 	}
-	return a.timers[0].due
+	return q.timers[0].due
 }
 
-func (a *timerQueue) pop() Alarm {
-	t := a.timers[0]
-	a.remove(t)
+func (q *timerQueue) pop() Alarm {
+	t := q.timers[0]
+	q.remove(t)
 	return t.Alarm
 }
 
@@ -78,7 +79,8 @@ type timerHeap []*Timer
 func (h *timerHeap) Len() int { return len(*h) }
 
 func (h *timerHeap) Less(i, j int) bool {
-	a, b := (*h)[i], (*h)[j]
+	a := (*h)[i]
+	b := (*h)[j]
 	switch {
 	case a.due != b.due:
 		return a.due < b.due
@@ -92,7 +94,8 @@ func (h *timerHeap) Less(i, j int) bool {
 func (h *timerHeap) Swap(i, j int) {
 	timers := *h
 	timers[i], timers[j] = timers[j], timers[i]
-	timers[i].position, timers[j].position = i+1, j+1
+	timers[i].position = i + 1
+	timers[j].position = j + 1
 }
 
 func (h *timerHeap) Push(x any) {

@@ -7,20 +7,14 @@ import (
 	"time"
 )
 
-// NewVirtual returns a clock on which waiting takes no real time and the same
-// program always runs the same way. It is not safe for concurrent use.
-//
-// Its threads must block only through the engine: a channel, time.Sleep or
-// context.WithTimeout waits on the wall clock and stalls every thread. A wait
-// made from outside its threads, such as in a test, steps the clock until that
-// wait is over.
+// NewVirtual returns the scheduler behind engine/clock.NewVirtual, which has the contract.
 func NewVirtual() Stepper { return &virtual{} }
 
 type virtual struct {
 	now         time.Duration
 	timerQueue  timerQueue
-	ready       []*coroutine // may run now, in the order woken
-	spare       []*coroutine // between bodies; reusing one also reuses its stack
+	ready       []*coroutine // can run now, in the order woken
+	spare       []*coroutine // have no body to run; reusing a coroutine also reuses its stack
 	all         []*coroutine
 	doneWatches []*doneWatch
 	current     *coroutine
@@ -163,7 +157,8 @@ func (v *virtual) runReady() {
 		v.current = v.ready[next]
 		v.current.resume()
 	}
-	v.current, v.ready = nil, v.ready[:0]
+	v.current = nil
+	v.ready = v.ready[:0]
 }
 
 func (v *virtual) Halt() {
@@ -172,5 +167,7 @@ func (v *virtual) Halt() {
 	for _, c := range v.all {
 		c.stop()
 	}
-	v.all, v.spare, v.ready = nil, nil, nil
+	v.all = nil
+	v.spare = nil
+	v.ready = nil
 }

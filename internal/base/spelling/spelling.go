@@ -1,4 +1,5 @@
-// Package spelling suggests what a mistyped word was meant to be.
+// Package spelling suggests what a mistyped word was meant to be. Every message about an unknown key, name or command
+// ends with its [Hint].
 package spelling
 
 import (
@@ -14,8 +15,8 @@ const (
 	mostListed  = 16
 )
 
-// Hint returns the end of a message about a word that is not among the valid
-// ones: the nearest of them if any is near, or else what there is to choose from.
+// Hint returns the end of a message about a word that is not valid: the nearest valid word if that is near, or else
+// the words to choose from.
 func Hint(word string, valid []string) string {
 	if len(valid) == 0 {
 		return "there are none"
@@ -29,16 +30,18 @@ func Hint(word string, valid []string) string {
 
 // Nearest returns the valid word that is fewest edits away, whatever its case.
 func Nearest(word string, valid []string) (nearest string, edits int) {
-	word, edits = fold(word), longestWord+1
+	word = fold(word)
+	edits = longestWord + 1
 	for _, candidate := range valid {
 		if d := distance(word, fold(candidate)); d < edits {
-			nearest, edits = candidate, d
+			nearest = candidate
+			edits = d
 		}
 	}
 	return nearest, edits
 }
 
-// distance counts one word inside the other, as in coreSize for core, as near.
+// distance is the edit distance, except that a word inside the other, as core is in coreSize, counts as near.
 func distance(a, b string) int {
 	d := levenshtein.ComputeDistance(a, b)
 	if min(len(a), len(b)) >= 3 && (strings.Contains(a, b) || strings.Contains(b, a)) {
