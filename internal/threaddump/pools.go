@@ -10,51 +10,70 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// pools keeps those that it knows in their order, so that rows hold still, and puts new
-// ones after them with the busiest first.
-func (t *Tracker) pools(members map[Group][]watch.Thread, at time.Duration) (pools []watch.Pool) {
-	busy := map[Group]int{}
-	for group, workers := range members {
-		busy[group] = count(workers, func(w *watch.Thread) bool { return w.State != watch.Idle })
-	}
-	groups := slices.SortedFunc(maps.Keys(members), func(a, b Group) int {
-		placeA, placeB := t.order[a.Key], t.order[b.Key]
-		return cmp.Or(trueFirst(placeA > 0, placeB > 0), placeA-placeB, trueFirst(a.Kind != LibraryKind, b.Kind != LibraryKind),
-			busy[b]-busy[a], cmp.Compare(a.Key, b.Key))
-	})
-	taken := map[string]int{}
-	t.order = map[string]int{}
-	for i, group := range groups {
-		p := t.pool(group, members[group], at)
-		if taken[p.Name] > 0 {
-			p.Name = group.Longer
+// pools returns a pool for each group, each with a name of its own, and remembers their order.
+func (t *Tracker) pools(members map[Group][]watch.Thread, at time.Duration) []watch.Pool {
+	var pools []watch.Pool
+	nameCounts := map[string]int{}
+	ranks := map[string]int{}
+	for _, group := range t.sortGroups(members) {
+		pool := t.pool(group, members[group], at)
+		if nameCounts[pool.Name] > 0 {
+			pool.Name = group.FullName
 		}
-		if taken[p.Name]++; taken[p.Name] > 1 {
-			p.Name += fmt.Sprintf(" (%d)", taken[p.Name])
+		nameCounts[pool.Name]++
+		if count := nameCounts[pool.Name]; count > 1 {
+			pool.Name += fmt.Sprintf(" (%d)", count)
 		}
-		pools, t.order[group.Key] = append(pools, p), i+1
+		pools = append(pools, pool)
+		ranks[group.Key] = len(pools)
 	}
+	t.poolRanks = ranks
 	return pools
 }
 
-// LibraryKind is the kind of a group that the runtime's own library has started.
-const LibraryKind watch.PoolKind = "library"
-
-func (t *Tracker) pool(group Group, workers []watch.Thread, at time.Duration) watch.Pool {
-	p := watch.Pool{
-		Name: group.Name, Kind: group.Kind, Workers: workers, Size: watch.Known(len(workers)), Suspected: group.Kind == watch.HystrixKind,
-		Active: watch.Known(count(workers, func(w *watch.Thread) bool { return w.State != watch.Idle })),
+// sortGroups keeps the groups of the previous snapshot in their order, so that rows hold still. New
+// groups follow: the application's before the library's, and the busiest first.
+func (t *Tracker) sortGroups(members map[Group][]watch.Thread) []Group {
+	busy := map[Group]int{}
+	for group, workers := range members {
+		busy[group] = count(workers, isBusy)
 	}
-	reading := count(workers, func(w *watch.Thread) bool { return w.State == watch.Reading })
-	if p.Suspected && (reading == 0 || at-t.first.Value > t.Timeout) {
-		p.Orphans = watch.Known(count(workers, func(w *watch.Thread) bool { return w.Orphaned.Known }))
-	}
-	return p
+	return slices.SortedFunc(maps.Keys(members), func(a, b Group) int {
+		rankA, rankB := t.poolRanks[a.Key], t.poolRanks[b.Key]
+		return cmp.Or(
+			trueFirst(rankA > 0, rankB > 0),
+			cmp.Compare(rankA, rankB),
+			trueFirst(a.Kind != LibraryKind, b.Kind != LibraryKind),
+			cmp.Compare(busy[b], busy[a]),
+			cmp.Compare(a.Key, b.Key),
+		)
+	})
 }
 
-func count(workers []watch.Thread, counts func(*watch.Thread) bool) (n int) {
+func (t *Tracker) pool(group Group, workers []watch.Thread, at time.Duration) watch.Pool {
+	pool := watch.Pool{
+		Name:      group.Name,
+		Kind:      group.Kind,
+		Workers:   workers,
+		Size:      watch.Known(len(workers)),
+		Active:    watch.Known(count(workers, isBusy)),
+		Suspected: group.Kind == watch.HystrixKind,
+	}
+	watchedLongEnough := at-t.firstAt.Value > t.Timeout
+	if pool.Suspected && (watchedLongEnough || count(workers, isReading) == 0) {
+		pool.Orphans = watch.Known(count(workers, isOrphaned))
+	}
+	return pool
+}
+
+func isBusy(worker *watch.Thread) bool     { return worker.State != watch.Idle }
+func isReading(worker *watch.Thread) bool  { return worker.State == watch.Reading }
+func isOrphaned(worker *watch.Thread) bool { return worker.Orphaned.Known }
+
+func count(workers []watch.Thread, matches func(*watch.Thread) bool) int {
+	n := 0
 	for i := range workers {
-		if counts(&workers[i]) {
+		if matches(&workers[i]) {
 			n++
 		}
 	}
@@ -63,6 +82,8 @@ func count(workers []watch.Thread, counts func(*watch.Thread) bool) (n int) {
 
 // OrphansUndecided reports whether some Hystrix workers are reading, and it is too soon to say
 // whether they are orphans.
-func OrphansUndecided(s *watch.Snapshot) bool {
-	return slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Suspected && !p.Orphans.Known && p.Workers != nil })
+func OrphansUndecided(snapshot *watch.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.Pools, func(pool watch.Pool) bool {
+		return pool.Suspected && !pool.Orphans.Known && pool.Workers != nil
+	})
 }

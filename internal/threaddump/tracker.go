@@ -8,103 +8,146 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Tracker follows one process from dump to dump.
+// A Tracker follows one process from dump to dump, and so learns how long each thread has been in
+// one place. The zero value is ready to use. A Tracker is not safe for concurrent use.
 type Tracker struct {
-	// Timeout is how long a Hystrix worker may stay in one read before it is suspected.
+	// Timeout is how long a Hystrix worker may stay in one read before it is suspected of being an orphan.
 	Timeout time.Duration
 
-	first, last watch.Maybe[time.Duration]
-	known       map[watch.ThreadRef]sighting
-	order       map[string]int // of the groups, by key
+	// firstAt and lastAt are the instants of the first dump and of the latest.
+	firstAt watch.Maybe[time.Duration]
+	lastAt  time.Duration
+	// previous has the threads of the latest dump that have an ID.
+	previous map[watch.ThreadRef]trackedThread
+	// poolRanks has the position of each group's key in the latest snapshot, from 1.
+	poolRanks map[string]int
 }
 
-type sighting struct {
+// A trackedThread is a thread, and the instant since when it has been in its state.
+type trackedThread struct {
 	*Thread
 	since time.Duration
 }
 
-// Reset is for a dump whose distance from the one before is unknown.
-func (t *Tracker) Reset() { *t = Tracker{Timeout: t.Timeout, order: t.order} }
+// firstAnonymousID numbers the threads that have no ID. It is above any ID that a runtime gives.
+const firstAnonymousID = 1 << 50
 
-// Add returns the snapshot of a dump that was taken at an instant.
-func (t *Tracker) Add(d *Dump, at time.Duration) watch.Snapshot {
-	s := watch.Snapshot{At: at, Capabilities: &watch.Capabilities{Stacks: true}, Notice: d.Caveat}
-	t.first = cmp.Or(t.first, watch.Known(at))
-	slices.SortStableFunc(d.Threads, func(a, b Thread) int { return cmp.Compare(a.ID, b.ID) })
-	stacks := numberStacks(d, &s)
-	known, members := make(map[watch.ThreadRef]sighting, len(d.Threads)), map[Group][]watch.Thread{}
-	for i := range d.Threads {
-		each := &d.Threads[i]
-		view := t.follow(each, at)
-		if view.Stack = stacks[each.Stack]; each.ID == 0 {
-			view.ID = anonymous + int64(i)
-		} else {
-			known[view.ThreadRef] = sighting{each, view.Since}
-		}
-		members[each.Group] = append(members[each.Group], view)
+// Reset forgets the earlier dumps, but keeps the order of the pools. Call it before adding a dump
+// that is of another process, or whose distance from the previous dump is unknown.
+func (t *Tracker) Reset() { *t = Tracker{Timeout: t.Timeout, poolRanks: t.poolRanks} }
+
+// Add returns the snapshot of a dump that was taken at an instant. It sorts the dump's threads by ID
+// and keeps them, so the caller must not change them afterwards.
+func (t *Tracker) Add(dump *Dump, at time.Duration) watch.Snapshot {
+	if !t.firstAt.Known {
+		t.firstAt = watch.Known(at)
 	}
-	s.Callers = members[Group{}]
+	slices.SortStableFunc(dump.Threads, func(a, b Thread) int { return cmp.Compare(a.ID, b.ID) })
+	stacks, stackNumbers := rankStacks(dump)
+
+	tracked := make(map[watch.ThreadRef]trackedThread, len(dump.Threads))
+	members := map[Group][]watch.Thread{}
+	for i := range dump.Threads {
+		thread := &dump.Threads[i]
+		view := t.viewOf(thread, at)
+		view.Stack = stackNumbers[thread.Stack]
+		if thread.ID == 0 {
+			view.ID = firstAnonymousID + int64(i)
+		} else {
+			tracked[view.ThreadRef] = trackedThread{thread, view.Since}
+		}
+		members[thread.Group] = append(members[thread.Group], view)
+	}
+	t.previous = tracked
+	t.lastAt = at
+
+	callers := members[Group{}]
 	delete(members, Group{})
-	s.Pools = t.pools(members, at)
-	s.Locks = contendedLocks(d)
-	s.Resources = s.Locks
-	t.known, t.last = known, watch.Known(at)
-	return s
+	locks := contendedLocks(dump)
+	return watch.Snapshot{
+		At:           at,
+		Capabilities: &watch.Capabilities{Stacks: true},
+		Pools:        t.pools(members, at),
+		Callers:      callers,
+		Resources:    locks,
+		Locks:        locks,
+		Stacks:       stacks,
+		Notice:       dump.Caveat,
+	}
 }
 
-// anonymous is above the IDs that a runtime gives.
-const anonymous = 1 << 50
-
-func (t *Tracker) follow(now *Thread, at time.Duration) watch.Thread {
+// viewOf describes a thread, with what its state in the previous dump adds.
+func (t *Tracker) viewOf(thread *Thread, at time.Duration) watch.Thread {
 	view := watch.Thread{
-		ThreadRef: watch.ThreadRef{ID: now.ID, Name: now.Name}, State: now.State, Detail: now.Detail, Deaf: now.Deaf,
-		Reason: now.Reason, Since: at - now.For,
+		ThreadRef: watch.ThreadRef{ID: thread.ID, Name: thread.Name},
+		State:     thread.State,
+		Reason:    thread.Reason,
+		Detail:    thread.Detail,
+		Deaf:      thread.Deaf,
+		Since:     at - thread.InStateFor,
 	}
-	if before, seen := t.known[view.ThreadRef]; seen {
-		if stayed(before.Thread, now) {
+	if before, seen := t.previous[view.ThreadRef]; seen {
+		view.CPU = coresUsed(before.Thread, thread, at-t.lastAt)
+		if stayedInPlace(before.Thread, thread) {
 			view.Since = min(view.Since, before.since)
 		}
-		if used := now.CPU.Value - before.CPU.Value; now.CPU.Known && before.CPU.Known && used >= 0 && at > t.last.Value {
-			view.CPU = watch.Known(float32(used) / float32(at-t.last.Value))
-		}
 	}
-	if view.Started = view.Since; now.State == watch.Blocked && !now.Timed {
-		view.WaitsFor = now.Detail
+	view.Started = view.Since
+	if thread.State == watch.Blocked && !thread.HasTimeout {
+		view.WaitsFor = thread.Detail
 	}
-	if now.Group.Kind == watch.HystrixKind && now.State == watch.Reading && at-view.Since > t.Timeout {
+	if thread.Group.Kind == watch.HystrixKind && thread.State == watch.Reading && at-view.Since > t.Timeout {
 		view.Orphaned = watch.Known(view.Since + t.Timeout)
 	}
 	return view
 }
 
-// stayed reports whether a thread is in the same place as before. The same stack is not
-// enough for one that has woken since: it may be on its next request. A blocked thread
-// wakes to try its lock, so that says nothing.
-func stayed(before, now *Thread) bool {
-	woke := now.CPU != before.CPU || now.Wakes != before.Wakes
-	return before.State == now.State && slices.Equal(before.Stack.Frames, now.Stack.Frames) &&
-		(!woke || now.State == watch.Running || now.State == watch.Blocked)
+// coresUsed returns a thread's use of the processor between two dumps.
+func coresUsed(before, now *Thread, elapsed time.Duration) watch.Maybe[float32] {
+	used := now.CPU.Value - before.CPU.Value
+	if !before.CPU.Known || !now.CPU.Known || used < 0 || elapsed <= 0 {
+		return watch.Maybe[float32]{}
+	}
+	return watch.Known(float32(used) / float32(elapsed))
 }
 
-// numberStacks fills the snapshot's, with those of busy threads first.
-func numberStacks(d *Dump, s *watch.Snapshot) map[*watch.Stack]int {
-	var order []*Thread
-	numbers := map[*watch.Stack]int{}
-	for i := range d.Threads {
-		if each := &d.Threads[i]; numbers[each.Stack] == 0 {
-			order = append(order, each)
+// stayedInPlace reports whether a thread has been in one place between two dumps. The same stack is not
+// enough for a thread that has woken meanwhile, because it may be on its next request. A blocked
+// thread wakes to try its lock, and a running thread is awake, so for those the stack decides.
+func stayedInPlace(before, now *Thread) bool {
+	if before.State != now.State || !slices.Equal(before.Stack.Frames, now.Stack.Frames) {
+		return false
+	}
+	woke := now.CPU != before.CPU || now.WaitCount != before.WaitCount
+	return !woke || now.State == watch.Running || now.State == watch.Blocked
+}
+
+// rankStacks returns each different stack in the order of watch.Snapshot.Stacks, and its number from 1.
+func rankStacks(dump *Dump) (stacks []watch.Stack, numbers map[*watch.Stack]int) {
+	var examples []*Thread // the first thread that has each stack
+	counts := map[*watch.Stack]int{}
+	for i := range dump.Threads {
+		thread := &dump.Threads[i]
+		if counts[thread.Stack] == 0 {
+			examples = append(examples, thread)
 		}
-		numbers[d.Threads[i].Stack]++
+		counts[thread.Stack]++
 	}
-	slices.SortStableFunc(order, func(a, b *Thread) int {
-		return cmp.Or(trueFirst(a.State != watch.Idle, b.State != watch.Idle), numbers[b.Stack]-numbers[a.Stack])
+	slices.SortStableFunc(examples, func(a, b *Thread) int {
+		return cmp.Or(
+			trueFirst(a.State != watch.Idle, b.State != watch.Idle),
+			cmp.Compare(counts[b.Stack], counts[a.Stack]),
+		)
 	})
-	for i, each := range order {
-		s.Stacks, numbers[each.Stack] = append(s.Stacks, *each.Stack), i+1
+	numbers = make(map[*watch.Stack]int, len(examples))
+	for _, thread := range examples {
+		stacks = append(stacks, *thread.Stack)
+		numbers[thread.Stack] = len(stacks)
 	}
-	return numbers
+	return stacks, numbers
 }
 
+// trueFirst is a comparison that sorts true before false.
 func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
@@ -116,23 +159,24 @@ func trueFirst(a, b bool) int {
 	}
 }
 
-func contendedLocks(d *Dump) (locks []watch.Resource) {
-	places := map[string]int{}
-	for i := range d.Threads {
-		if each := &d.Threads[i]; each.State == watch.Blocked && places[each.Detail] == 0 && each.Detail != UnknownLock {
-			locks = append(locks, watch.Resource{Name: each.Detail})
-			places[each.Detail] = len(locks)
+// contendedLocks returns the locks that threads are blocked on, each with its holder if the dump names one.
+func contendedLocks(dump *Dump) []watch.Resource {
+	var locks []watch.Resource
+	indexes := map[string]int{}
+	for i := range dump.Threads {
+		name := dump.Threads[i].BlockedOn
+		if _, listed := indexes[name]; !listed && name != "" {
+			indexes[name] = len(locks)
+			locks = append(locks, watch.Resource{Name: name})
 		}
 	}
-	for i := range d.Threads {
-		for _, held := range d.Threads[i].Holds {
-			if place := places[held]; place > 0 && locks[place-1].Holders == nil {
-				locks[place-1].Holders = []int64{d.Threads[i].ID}
+	for i := range dump.Threads {
+		thread := &dump.Threads[i]
+		for _, name := range thread.HeldLocks {
+			if index, contended := indexes[name]; contended && locks[index].Holders == nil {
+				locks[index].Holders = []int64{thread.ID}
 			}
 		}
 	}
 	return locks
 }
-
-// UnknownLock is the Detail of a blocked thread whose dump does not say which lock.
-const UnknownLock = "a lock"

@@ -131,7 +131,7 @@ func hasOwnerlessConvoy(d *threaddump.Dump) bool {
 		}
 	}
 	for _, t := range d.Threads {
-		for _, lock := range t.Holds {
+		for _, lock := range t.HeldLocks {
 			delete(waiters, lock)
 		}
 	}

@@ -1,11 +1,14 @@
-// Package dumpfile finds the thread dumps in files as people save them, and puts them in order.
+// Package dumpfile finds the thread dumps in files as people save them, and puts the dumps in order.
+// The dump command calls [Series], which returns a snapshot for each dump. formats.go has the table
+// of the formats that are read.
 package dumpfile
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"io/fs"
+	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -13,14 +16,62 @@ import (
 
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/threaddump"
-	"github.com/pooltop/pooltop/internal/threaddump/godump"
-	"github.com/pooltop/pooltop/internal/threaddump/jvmdump"
 )
 
-var errNone = errors.New("there is no thread dump in it; expected the text of jstack, jcmd Thread.print or SIGQUIT, " +
-	"the JSON of Thread.dump_to_file or of Actuator's threaddump, or a Go goroutine dump")
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
 
-// read returns the dumps of a file, of which there is at least one. size is 0 if it is unknown.
+const cutNotice = "%s:%d: the dump is cut off or damaged here, so threads are missing, and the last may be misread."
+
+// readAll returns the dumps that have threads, in the order of the paths, and a notice for each dump that is cut off.
+func readAll(paths []string, stdin io.Reader) (all []threaddump.Dump, notices []string, _ error) {
+	threadCount := 0
+	for _, path := range paths {
+		dumps, err := readPath(path, stdin)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err // so that the path is not repeated
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", path, err)
+		}
+		for _, dump := range dumps {
+			if dump.CutAt > 0 {
+				notices = append(notices, fmt.Sprintf(cutNotice, path, dump.CutAt))
+			}
+			if len(dump.Threads) > 0 {
+				all = append(all, dump)
+			}
+			threadCount += len(dump.Threads)
+		}
+		if threadCount > limits.DumpThreads.Max {
+			return nil, nil, fmt.Errorf("%s: %w", path, limits.DumpThreads)
+		}
+	}
+	return all, notices, nil
+}
+
+func readPath(path string, stdin io.Reader) ([]threaddump.Dump, error) {
+	if path == Stdin {
+		return read(stdin, 0)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case info.Size() > int64(limits.DumpBytes.Max):
+		return nil, limits.DumpBytes
+	default:
+		return read(file, info.Size())
+	}
+}
+
+// read returns the dumps of a file, which is UTF-8 unless a byte order mark says otherwise.
+// size is 0 if it is unknown.
 func read(file io.Reader, size int64) ([]threaddump.Dump, error) {
 	limited := &io.LimitedReader{R: file, N: int64(limits.DumpBytes.Max) + 1}
 	var text strings.Builder
@@ -33,31 +84,5 @@ func read(file io.Reader, size int64) ([]threaddump.Dump, error) {
 		return nil, limits.DumpBytes
 	default:
 		return parse(text.String())
-	}
-}
-
-// formats each find their own dumps in a text, and pass over any other's.
-var formats = []func(string) ([]threaddump.Dump, error){jvmdump.ReadText, jvmdump.ReadJSON, godump.ReadText}
-
-// parse returns the dumps of every format, in the order of the text. At least one has threads.
-func parse(text string) (dumps []threaddump.Dump, _ error) {
-	text = withoutPrefixes(withoutEnvelopes(withNewlines(text)))
-	for _, format := range formats {
-		found, err := format(text)
-		if err != nil {
-			return nil, err
-		}
-		dumps = append(dumps, found...)
-	}
-	slices.SortStableFunc(dumps, func(a, b threaddump.Dump) int { return a.Line - b.Line })
-	switch {
-	case slices.ContainsFunc(dumps, func(d threaddump.Dump) bool { return len(d.Threads) > 0 }):
-		return dumps, nil
-	case len(dumps) > 0:
-		return nil, fmt.Errorf("the dump at line %d is cut off before its first stack", dumps[0].Line)
-	case strings.HasPrefix(text, "\x1f\x8b"):
-		return nil, errors.New("it is compressed; unpack it, or for a Go profile fetch it with ?debug=1")
-	default:
-		return nil, errNone
 	}
 }

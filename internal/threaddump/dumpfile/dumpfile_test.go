@@ -48,5 +48,3 @@ func fuzzFrom(f *testing.F, patterns ...string) {
 func FuzzJVMText(f *testing.F) { fuzzFrom(f, "locks-jdk17-jstack.txt", "locks-jdk8-kill3.log") }
 func FuzzJVMJSON(f *testing.F) { fuzzFrom(f, "locks-jdk25-dumpfile.json", "*-threadinfo.json") }
 func FuzzGo(f *testing.F)      { fuzzFrom(f, "go-debug1.txt", "go-debug2-labels.txt", "go-sigquit.txt") }
-
-// BenchmarkOpen has a real Tomcat worker's stack, of some 50 frames, for each thread.

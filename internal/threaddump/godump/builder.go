@@ -6,90 +6,128 @@ import (
 	"hash/fnv"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
-const labelledKind = "labelled"
+// labelledKind is the kind of a group whose goroutines have the pprof label "pool".
+const labelledKind watch.PoolKind = "labelled"
 
-// A builder makes one dump.
-type builder struct {
-	threaddump.Dump
-	// count includes the runtime's own goroutines, which are left out.
+// A goroutine is what a dump says of one goroutine or, with debug=1, of several that are alike.
+type goroutine struct {
+	// id is 0, and status is empty, with debug=1.
+	id     int64
+	status string
 	count  int
-	stacks map[string]*watch.Stack
+	waited time.Duration
+	labels labels
+	frames []watch.Frame
 }
 
-// starters stand at the bottom of a stack, and say nothing of what it is for.
-var starters = []string{"runtime/pprof.Do ", "sync.(*WaitGroup).Go.", "golang.org/x/sync/errgroup.(*Group).Go."}
+// labels are the pprof labels that name a goroutine and its pool.
+type labels struct{ Pool, Worker string }
 
+// A builder collects the goroutines of one dump.
+type builder struct {
+	threaddump.Dump
+	// goroutineCount includes the runtime's own goroutines, which Threads leaves out.
+	goroutineCount int
+	// stacks has each different stack once. stackKey is a buffer for its keys.
+	stacks   map[string]*watch.Stack
+	stackKey []byte
+}
+
+// add adds a thread for each goroutine that g stands for, unless they are the runtime's own.
 func (b *builder) add(g *goroutine) {
-	b.count += g.count
-	entry := ""
-	for _, frame := range g.frames {
-		if !hasAnyPrefix(frame.Function+" ", starters) {
-			entry = frame.Function
-		}
-	}
+	b.goroutineCount += g.count
+	entry := entryOf(frameTable, g.frames)
 	if entry == "" {
 		return
 	}
-	stack := b.intern(g.frames)
-	t := threaddump.Thread{ID: g.id, Name: fmt.Sprint("goroutine ", g.id), Stack: stack, Wait: waitOf(g), For: g.waited}
-	t.Group = threaddump.Group{Key: g.labels.Pool + " " + entry, Name: path.Base(entry), Longer: entry, Kind: watch.GoroutinesKind}
-	if g.labels.Pool != "" {
-		t.Group.Name, t.Group.Longer, t.Group.Kind = g.labels.Pool, g.labels.Pool+" "+path.Base(entry), labelledKind
+	thread := threaddump.Thread{
+		ID:         g.id,
+		Group:      groupOf(g.labels.Pool, entry),
+		Activity:   activityOf(frameTable, g),
+		Stack:      b.intern(g.frames),
+		InStateFor: g.waited,
 	}
+	// A goroutine that the standard library starts has only inherited its labels.
+	isWorker := g.labels.Worker != "" && g.count == 1 && thread.Group.Kind != threaddump.LibraryKind
 	switch {
-	case isStandard(entry): // its labels are only inherited
-		t.Group.Name, t.Group.Kind = t.Group.Longer, threaddump.LibraryKind
-	case g.labels.Worker != "" && g.count == 1:
-		t.Name, t.ID = g.labels.Worker, cmp.Or(g.id, idOf(t.Group.Key+g.labels.Worker))
-	}
-	if t.ID == 0 {
-		t.Name = "goroutine"
+	case isWorker:
+		thread.Name = g.labels.Worker
+		thread.ID = cmp.Or(g.id, hashID(thread.Group.Key+g.labels.Worker))
+	case g.id != 0:
+		thread.Name = fmt.Sprint("goroutine ", g.id)
+	default:
+		thread.Name = "goroutine"
 	}
 	for range g.count {
-		b.Threads = append(b.Threads, t)
+		b.Threads = append(b.Threads, thread)
 	}
 }
 
-func idOf(name string) int64 {
+// groupOf groups goroutines by their label "pool", which may be empty, and their entry function.
+func groupOf(pool, entry string) threaddump.Group {
+	group := threaddump.Group{
+		Key:      pool + " " + entry,
+		Name:     path.Base(entry),
+		FullName: entry,
+		Kind:     watch.GoroutinesKind,
+	}
+	if pool != "" {
+		group.Name = pool
+		group.FullName = pool + " " + path.Base(entry)
+		group.Kind = labelledKind
+	}
+	if isStandard(frameTable, entry) {
+		group.Name = group.FullName
+		group.Kind = threaddump.LibraryKind
+	}
+	return group
+}
+
+// hashID makes up an ID that is the same for a name in every dump, and is never 0.
+func hashID(name string) int64 {
 	hash := fnv.New32()
-	_, _ = hash.Write([]byte(name)) // it never fails
+	_, _ = hash.Write([]byte(name)) // a hash never fails
 	return 1 + int64(hash.Sum32())
 }
 
+// intern returns the same stack for every goroutine that has the same frames.
 func (b *builder) intern(frames []watch.Frame) *watch.Stack {
-	key := fmt.Sprint(frames)
-	if b.stacks == nil {
-		b.stacks = map[string]*watch.Stack{}
+	key := b.stackKey[:0]
+	for _, frame := range frames {
+		key = append(append(key, frame.Function...), '\n')
+		key = append(append(key, frame.Location...), '\n')
 	}
-	if b.stacks[key] == nil {
-		b.stacks[key] = &watch.Stack{Frames: frames}
-		if i := slices.IndexFunc(frames, func(f watch.Frame) bool { return !isStandard(f.Function) }); i >= 0 {
-			b.stacks[key].Place = frames[i]
-		}
+	b.stackKey = key
+	if stack := b.stacks[string(key)]; stack != nil {
+		return stack
 	}
-	return b.stacks[key]
+	stack := &watch.Stack{Frames: frames, Place: placeOf(frameTable, frames)}
+	b.stacks[string(key)] = stack
+	return stack
 }
 
-// finish takes a goroutine that has no like, and no label, for no pool.
+// finish returns the dump. An unlabelled goroutine that is alone in its group is of no pool.
 func (b *builder) finish() threaddump.Dump {
 	sizes := map[string]int{}
-	for _, t := range b.Threads {
-		sizes[t.Group.Key]++
+	for i := range b.Threads {
+		sizes[b.Threads[i].Group.Key]++
 	}
 	for i := range b.Threads {
-		if t := &b.Threads[i]; sizes[t.Group.Key] == 1 && t.Group.Kind != labelledKind {
-			t.Group = threaddump.Group{}
+		group := &b.Threads[i].Group
+		if sizes[group.Key] == 1 && group.Kind != labelledKind {
+			*group = threaddump.Group{}
 		}
 	}
 	return b.Dump
 }
 
 // HasLabelledPools reports whether any goroutine of a dump has the pprof label "pool".
-func HasLabelledPools(d *threaddump.Dump) bool {
-	return slices.ContainsFunc(d.Threads, func(t threaddump.Thread) bool { return t.Group.Kind == labelledKind })
+func HasLabelledPools(dump *threaddump.Dump) bool {
+	return slices.ContainsFunc(dump.Threads, func(t threaddump.Thread) bool { return t.Group.Kind == labelledKind })
 }

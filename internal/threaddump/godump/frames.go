@@ -1,88 +1,110 @@
 package godump
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/threaddump"
+	"github.com/pooltop/pooltop/internal/threaddump/frametable"
 )
 
-// telling are the frames that give a goroutine's state, of which the first to match wins.
-// A profile has no other word on it.
-var telling = []struct {
-	frame string
-	wait  threaddump.Wait
-}{
-	{"internal/poll.(*FD).Accept ", threaddump.Wait{State: watch.Idle}},
-	{"os/signal.signal_recv ", threaddump.Wait{State: watch.Idle}},
-	{"net/http.(*connReader).backgroundRead ", threaddump.Wait{State: watch.Idle}},
-	{"internal/poll.(*pollDesc).waitRead ", threaddump.Wait{State: watch.Reading, Detail: "a socket"}},
-	// It is in a select, while another goroutine reads the response for it.
-	{"net/http.(*persistConn).roundTrip ", threaddump.Wait{State: watch.Reading, Detail: "a socket"}},
-	{"net/http.(*http2ClientConn).roundTrip ", threaddump.Wait{State: watch.Reading, Detail: "a socket"}},
-	{"internal/poll.(*pollDesc).waitWrite ", threaddump.Wait{State: watch.Waiting, Detail: "a socket to connect or take more"}},
-	{"time.Sleep ", threaddump.Wait{State: watch.Sleeping}},
-	{"internal/sync.runtime_SemacquireMutex ", threaddump.Wait{State: watch.Blocked, Detail: threaddump.UnknownLock}},
-	{"sync.runtime_SemacquireMutex ", threaddump.Wait{State: watch.Blocked, Detail: threaddump.UnknownLock}},
-	{"sync.runtime_SemacquireRWMutex", threaddump.Wait{State: watch.Blocked, Detail: threaddump.UnknownLock}},
-	{"sync.runtime_", threaddump.Wait{State: watch.Waiting, Detail: "other goroutines"}},
+//go:embed frames.txt
+var framesText string
+
+var frameTable = frametable.MustParse(framesText)
+
+// activities gives the meaning of the values in the table's sections of waits.
+var activities = map[string]threaddump.Activity{
+	"idle":         {State: watch.Idle},
+	"socket-read":  {State: watch.Reading, Detail: "a socket"},
+	"socket-write": {State: watch.Waiting, Detail: "a socket to connect or take more"},
+	"sleep":        {State: watch.Sleeping},
+	"lock":         threaddump.BlockedOn(""),
+	"goroutines":   {State: watch.Waiting, Detail: "other goroutines"},
+	"connection":   threaddump.WaitingFor(watch.AwaitsConnection),
 }
 
-// choosers wait in a select of their own, when they are the innermost frame.
-var choosers = map[string]threaddump.Wait{
-	"net/http.(*persistConn).writeLoop": {State: watch.Idle},
-	"net/http.(*Transport).getConn":     {State: watch.Waiting, Reason: watch.AwaitsConnection, Detail: watch.AwaitsConnection.String()},
-	"database/sql.(*DB).conn":           {State: watch.Waiting, Reason: watch.AwaitsConnection, Detail: watch.AwaitsConnection.String()},
-}
+// maxLoopDepth is the most frames of the application's that a goroutine has while it is in its main loop.
+const maxLoopDepth = 2
 
-const engineWorker = "github.com/pooltop/pooltop/engine.(*worker)."
-
-// shallow is the most frames of its own that a goroutine has while it is in its main loop.
-const shallow = 2
-
-func waitOf(g *goroutine) threaddump.Wait {
-	frames := g.frames
-	has := func(start string) bool {
-		return slices.ContainsFunc(frames, func(f watch.Frame) bool { return strings.HasPrefix(f.Function+" ", start) })
+// activityOf returns what a goroutine is doing. The goroutine must have a frame.
+func activityOf(table frametable.Table, g *goroutine) threaddump.Activity {
+	if g.isIn(table["worker-loops"].Contains) && !g.isIn(table["worker-tasks"].Contains) {
+		return threaddump.Activity{State: watch.Idle}
 	}
-	if has(engineWorker+"run ") && !has(engineWorker+"work ") {
-		return threaddump.Wait{State: watch.Idle}
-	}
-	for _, t := range telling {
-		if has(t.frame) {
-			return t.wait
+	for _, row := range table["waits"] {
+		if g.isIn(row.Matches) {
+			return activities[row.Value]
 		}
 	}
-	innermost := frames[0].Function
-	own := len(slices.DeleteFunc(slices.Clone(frames), func(f watch.Frame) bool { return isStandard(f.Function) }))
-	receives := g.status == "chan receive" || g.status == "select"
-	switch wait, chooses := choosers[innermost]; {
-	case g.status == "running" || g.status == "runnable" || g.status == "syscall":
-		return threaddump.Wait{State: watch.Running}
-	case chooses:
-		return wait
-	case g.status == "" && isStandard(innermost):
-		return threaddump.Wait{State: watch.Running}
-	case (receives || g.status == "" && g.labels.Pool != "") && !isStandard(innermost) && own <= shallow:
-		return threaddump.Wait{State: watch.Idle}
-	case receives || g.status == "" || g.status == "chan send":
-		return threaddump.Wait{State: watch.Waiting, Detail: "a channel"}
-	default:
-		return threaddump.Wait{State: watch.Waiting, Detail: g.status}
+	if g.status == "running" || g.status == "runnable" || g.status == "syscall" {
+		return threaddump.Activity{State: watch.Running}
 	}
+	if name, found := table["waits-if-innermost"].Lookup(g.frames[0].Function); found {
+		return activities[name]
+	}
+	return activityByStatus(table, g)
+}
+
+// activityByStatus is for a goroutine that no row of the table explains. A profile with debug=1 has no
+// statuses, so there a goroutine is taken to wait for a channel unless it is in the standard library.
+func activityByStatus(table frametable.Table, g *goroutine) threaddump.Activity {
+	inLibrary := isStandard(table, g.frames[0].Function)
+	inMainLoop := !inLibrary && applicationDepth(table, g.frames) <= maxLoopDepth
+	noStatus := g.status == ""
+	receives := g.status == "chan receive" || g.status == "select"
+	switch {
+	case noStatus && inLibrary:
+		return threaddump.Activity{State: watch.Running}
+	case inMainLoop && receives, inMainLoop && noStatus && g.labels.Pool != "":
+		return threaddump.Activity{State: watch.Idle}
+	case receives, noStatus, g.status == "chan send":
+		return threaddump.Activity{State: watch.Waiting, Detail: "a channel"}
+	default:
+		return threaddump.Activity{State: watch.Waiting, Detail: g.status}
+	}
+}
+
+// isIn reports whether the function of any of the goroutine's frames matches.
+func (g *goroutine) isIn(matches func(function string) bool) bool {
+	return slices.ContainsFunc(g.frames, func(frame watch.Frame) bool { return matches(frame.Function) })
+}
+
+// applicationDepth counts the frames that are not of the standard library.
+func applicationDepth(table frametable.Table, frames []watch.Frame) int {
+	depth := 0
+	for _, frame := range frames {
+		if !isStandard(table, frame.Function) {
+			depth++
+		}
+	}
+	return depth
+}
+
+// placeOf returns the innermost frame that is not of the standard library, or the zero Frame.
+func placeOf(table frametable.Table, frames []watch.Frame) watch.Frame {
+	for _, frame := range frames {
+		if !isStandard(table, frame.Function) {
+			return frame
+		}
+	}
+	return watch.Frame{}
+}
+
+// entryOf returns the function that a goroutine was started to run, or nothing if it has only launchers.
+func entryOf(table frametable.Table, frames []watch.Frame) string {
+	for _, frame := range slices.Backward(frames) {
+		if !table["launchers"].Contains(frame.Function) {
+			return frame.Function
+		}
+	}
+	return ""
 }
 
 // isStandard reports whether a function is of the standard library.
-func isStandard(function string) bool {
-	root := function[:max(strings.IndexAny(function, "/."), 0)]
-	return slices.Contains(standardRoots, root)
-}
-
-var standardRoots = strings.Fields(`archive bufio bytes compress container context crypto database encoding errors expvar fmt hash
-	html internal io iter log maps math mime net os path reflect regexp runtime slices sort strconv strings sync syscall testing text
-	time unique vendor`)
-
-func hasAnyPrefix(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+func isStandard(table frametable.Table, function string) bool {
+	end := strings.IndexAny(function, "/.")
+	return end >= 0 && table["standard-library"].Contains(function[:end])
 }

@@ -1,5 +1,8 @@
-// Package godump reads Go's goroutine dumps: the profile with debug=1 or debug=2, and what
-// SIGQUIT or a panic prints.
+// Package godump reads Go's goroutine dumps, in the format [Text]. Package dumpfile calls it for
+// files, and the pprof probe for live processes.
+//
+// The reader hands each goroutine to a builder, which works out the goroutine's state from the table
+// in frames.txt, and its pool from its entry function and its pprof labels.
 package godump
 
 import (
@@ -15,69 +18,65 @@ import (
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
-// ProfileBanner begins a dump in which alike goroutines are counted, and have no IDs.
-const ProfileBanner = "goroutine profile: total "
+// Text is the format of the goroutine profile with debug=1, which counts the goroutines that are
+// alike, and of the traceback that debug=2, SIGQUIT and a panic print, which lists each goroutine.
+var Text = threaddump.Format{Name: "a Go goroutine dump", Start: startOfText, Read: ReadText}
+
+const (
+	// profileBanner begins a profile with debug=1.
+	profileBanner = "goroutine profile: total "
+	// headerPrefix begins each goroutine of a traceback.
+	headerPrefix = "goroutine "
+)
 
 var (
-	header      = regexp.MustCompile(`^goroutine (\d+) (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?\[([^,\]]+?)(?:, (\d+) minutes)?(?:, locked to thread)?(?:, [^{]*?)?(?: labels:(\{.*\}))?\](?: (\{.*\}))?:$`)
-	countHeader = regexp.MustCompile(`^(\d+) @( 0x[0-9a-f]+)+$`)
+	// tracebackHeader captures a goroutine's ID, its status, the minutes that it has waited, and its
+	// labels, which one version of Go prints inside the brackets and another after them.
+	tracebackHeader = regexp.MustCompile(`^goroutine (\d+) (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?` +
+		`\[([^,\]]+?)(?:, (\d+) minutes)?(?:, locked to thread)?(?:, [^{]*?)?` +
+		`(?: labels:(\{.*\}))?\](?: (\{.*\}))?:$`)
+	// profileHeader begins the goroutines of a profile that have one stack, with their count.
+	profileHeader = regexp.MustCompile(`^(\d+) @( 0x[0-9a-f]+)+$`)
 )
 
-// IsHeader reports whether a line begins a goroutine.
-func IsHeader(line string) bool {
-	return strings.HasPrefix(line, "goroutine ") && header.MatchString(line)
-}
-
-// A goroutine is what a dump says of one, or of count alike.
-type goroutine struct {
-	id     int64
-	count  int
-	status string // empty in a profile
-	waited time.Duration
-	labels struct{ Pool, Worker string }
-	frames []watch.Frame
-}
-
-type reader struct {
-	dumps []*builder
-	ids   map[int64]bool
-	// total is what a profile's banner promises, or 0 in the other formats.
-	total, all int
-
-	current *goroutine
-	// function is the line before, which is a frame if this one is its place.
-	function     string
-	number, last int
-	// unfinished is true while the last goroutine lacks the lines that end it: who created it, and where.
-	unfinished bool
-	// offset is where this line starts in the text, and dumpStart and dumpEnd bound the dump so far.
-	offset, dumpStart, dumpEnd int
-}
-
-// pprofLimit is the size at which pprof cuts a dump with debug=2 off, wherever in a line that falls.
-// limitSlack allows for that line being unreadable.
 const (
+	// pprofLimit is the size at which pprof cuts a dump with debug=2 off, wherever in a line that falls.
 	pprofLimit = 64 << 20
-	limitSlack = 4096
+	// pprofLimitSlack allows for the last line being unreadable.
+	pprofLimitSlack = 4096
 )
+
+func startOfText(line string) int {
+	if start := strings.Index(line, profileBanner); start >= 0 {
+		return start
+	}
+	if start := strings.Index(line, headerPrefix); start >= 0 && isHeader(strings.TrimSpace(line[start:])) {
+		return start
+	}
+	return -1
+}
+
+// isHeader reports whether a line begins a goroutine of a traceback.
+func isHeader(line string) bool {
+	return strings.HasPrefix(line, headerPrefix) && tracebackHeader.MatchString(line)
+}
 
 // ReadText returns the dumps in text, among any other lines.
-func ReadText(text string) (dumps []threaddump.Dump, _ error) {
+func ReadText(text string) ([]threaddump.Dump, error) {
 	var r reader
 	for line := range strings.Lines(text) {
-		r.number++
+		r.lineNumber++
+		r.lineStart = r.lineEnd
+		r.lineEnd += len(line)
 		if trimmed := strings.TrimSpace(line); trimmed != "" {
-			r.read(trimmed)
+			r.readLine(trimmed)
 		}
-		r.offset += len(line)
-		if r.last == r.number {
-			r.dumpEnd = r.offset
-		}
-		if r.all > limits.DumpThreads.Max {
+		if r.goroutineCount > limits.DumpThreads.Max {
 			return nil, limits.DumpThreads
 		}
 	}
-	r.end()
+	r.endDump()
+	var dumps []threaddump.Dump
 	for _, b := range r.dumps {
 		if len(b.Threads) > 0 {
 			dumps = append(dumps, b.finish())
@@ -86,100 +85,174 @@ func ReadText(text string) (dumps []threaddump.Dump, _ error) {
 	return dumps, nil
 }
 
-func (r *reader) read(line string) {
+// A reader goes through a text a line at a time.
+type reader struct {
+	// lineStart and lineEnd are the offsets in the text of the line being read.
+	lineNumber, lineStart, lineEnd int
+
+	dumps          []*builder
+	goroutineCount int // in all the dumps
+
+	// dumpStart and dumpEnd are the offsets of the current dump so far, and lastDumpLine is its latest line.
+	dumpStart, dumpEnd, lastDumpLine int
+	seenIDs                          map[int64]bool
+	// profileTotal is the number of goroutines that a profile's banner states. It is 0 in a traceback.
+	profileTotal int
+
+	// current is the goroutine being read, or nil.
+	current *goroutine
+	// pendingFunction is the function of a frame whose location, on the next line, has yet to be read.
+	pendingFunction string
+	// awaitsCreator is true until the lines that end a goroutine have come: who created it, and where.
+	awaitsCreator bool
+}
+
+func (r *reader) currentDump() *builder { return r.dumps[len(r.dumps)-1] }
+
+// extendDump records that the line being read is part of the current dump.
+func (r *reader) extendDump() {
+	r.lastDumpLine = r.lineNumber
+	r.dumpEnd = r.lineEnd
+}
+
+func (r *reader) readLine(line string) {
 	switch {
-	case strings.HasPrefix(line, ProfileBanner):
-		r.begin()
-		r.total, _ = strconv.Atoi(line[len(ProfileBanner):]) // or it has none
-	case IsHeader(line):
-		r.beginGoroutine(header.FindStringSubmatch(line))
-	case r.total > 0:
-		r.readProfile(line)
+	case strings.HasPrefix(line, profileBanner):
+		r.beginDump()
+		r.profileTotal, _ = strconv.Atoi(line[len(profileBanner):]) // a damaged banner states no total
+	case isHeader(line):
+		r.beginGoroutine(parseHeader(line))
+	case r.profileTotal > 0:
+		r.readProfileLine(line)
+	default:
+		r.readTracebackLine(line)
+	}
+}
+
+func (r *reader) readTracebackLine(line string) {
+	switch {
 	case r.current == nil:
-		if r.unfinished && isPlace(line) { // of its creator
-			r.unfinished, r.last = false, r.number
+		if r.awaitsCreator && isLocation(line) {
+			r.awaitsCreator = false
+			r.extendDump()
 		}
 	case strings.HasPrefix(line, "created by "):
 		r.endGoroutine()
-		r.last = r.number
-	case r.function != "" && isPlace(line):
-		place, _, _ := strings.Cut(line, " +0x")
-		r.addFrame(r.function, place)
-		r.function = ""
+		r.extendDump()
+	case r.pendingFunction != "" && isLocation(line):
+		location, _, _ := strings.Cut(line, " +0x")
+		r.addFrame(r.pendingFunction, location)
+		r.pendingFunction = ""
 	case strings.HasSuffix(line, ")"):
-		r.function = line[:max(strings.LastIndexByte(line, '('), 0)]
+		arguments := max(strings.LastIndexByte(line, '('), 0)
+		r.pendingFunction = line[:arguments]
 	}
 }
 
-func isPlace(line string) bool {
-	return (strings.Contains(line, ".go:") || strings.Contains(line, ".s:")) && !strings.HasSuffix(line, ")")
+// isLocation reports whether a line of a traceback is a file and a line number.
+func isLocation(line string) bool {
+	hasFile := strings.Contains(line, ".go:") || strings.Contains(line, ".s:")
+	return hasFile && !strings.HasSuffix(line, ")")
 }
 
-func (r *reader) begin() {
-	r.end()
-	r.dumps = append(r.dumps, &builder{Dump: threaddump.Dump{Line: r.number}})
-	r.ids, r.total, r.unfinished = map[int64]bool{}, 0, false
-	r.dumpStart, r.last = r.offset, r.number
-}
-
-func (r *reader) end() {
-	if r.dumps == nil {
-		return
-	}
-	r.endGoroutine()
-	dump := r.dumps[len(r.dumps)-1]
-	switch size := r.dumpEnd - r.dumpStart; {
-	case r.total == 0 && size > pprofLimit-limitSlack && size < pprofLimit+limitSlack:
-		dump.CutAt = r.last
-		dump.Caveat = "pprof ends a dump with debug=2 at 64 MB. One with debug=1 counts every goroutine."
-	case r.unfinished, dump.count < r.total:
-		dump.CutAt = r.last
-	}
-}
-
-func (r *reader) beginGoroutine(parts []string) {
-	r.endGoroutine()
-	g := &goroutine{count: 1, status: parts[2]}
-	g.id, _ = strconv.ParseInt(parts[1], 10, 64) // the pattern has seen to these
-	minutes, _ := strconv.ParseInt(parts[3], 10, 24)
-	g.waited = time.Duration(minutes) * time.Minute
-	if labels := parts[4] + parts[5]; labels != "" {
-		_ = json.Unmarshal([]byte(labels), &g.labels) // or it has none
-	}
-	if r.dumps == nil || r.total > 0 || g.id != 0 && r.ids[g.id] {
-		r.begin()
-	}
-	r.current, r.ids[g.id], r.function, r.last = g, true, "", r.number
-	r.unfinished = g.id > 1 // nothing created the main goroutine, or the scheduler's own
-	r.all++
-}
-
-func (r *reader) readProfile(line string) {
+// readProfileLine reads a count, "# labels: {…}", or a frame: "# ADDRESS FUNCTION+OFFSET FILE:LINE".
+func (r *reader) readProfileLine(line string) {
 	fields := strings.Fields(line)
 	switch {
-	case countHeader.MatchString(line):
+	case profileHeader.MatchString(line):
 		r.endGoroutine()
-		count, _ := strconv.ParseInt(fields[0], 10, 30) // one too large comes out as the largest
-		r.current, r.all = &goroutine{count: int(count)}, r.all+int(count)
+		count, _ := strconv.ParseInt(fields[0], 10, 30) // a count that is too large comes out as the largest
+		r.current = &goroutine{count: int(count)}
+		r.goroutineCount += int(count)
 	case r.current == nil || fields[0] != "#" || len(fields) < 3:
 	case fields[1] == "labels:":
-		_ = json.Unmarshal([]byte(line[strings.Index(line, "labels:")+len("labels:"):]), &r.current.labels) // or it has none
+		_, text, _ := strings.Cut(line, "labels:")
+		r.current.labels = parseLabels(text)
 	case len(fields) >= 4:
 		function, _, _ := strings.Cut(fields[2], "+0x")
 		r.addFrame(function, fields[len(fields)-1])
 	}
 }
 
-func (r *reader) addFrame(function, place string) {
-	// Only SIGQUIT shows the runtime's frames, and the compiler's wrappers.
-	if r.last = r.number; !strings.HasPrefix(function, "runtime.") && !strings.Contains(function, ".gowrap") {
-		r.current.frames = append(r.current.frames, watch.Frame{Function: function, Location: path.Base(place)})
+func (r *reader) beginDump() {
+	r.endDump()
+	r.dumps = append(r.dumps, &builder{Dump: threaddump.Dump{Line: r.lineNumber}, stacks: map[string]*watch.Stack{}})
+	r.seenIDs = map[int64]bool{}
+	r.profileTotal = 0
+	r.awaitsCreator = false
+	r.dumpStart = r.lineStart
+	r.extendDump()
+}
+
+// endDump marks the current dump, if there is one, as cut off if it lacks its end.
+func (r *reader) endDump() {
+	if r.dumps == nil {
+		return
 	}
+	r.endGoroutine()
+	dump := r.currentDump()
+	size := r.dumpEnd - r.dumpStart
+	atPprofLimit := size > pprofLimit-pprofLimitSlack && size < pprofLimit+pprofLimitSlack
+	switch {
+	case r.profileTotal == 0 && atPprofLimit:
+		dump.CutAt = r.lastDumpLine
+		dump.Caveat = "pprof ends a dump with debug=2 at 64 MB. One with debug=1 counts every goroutine."
+	case r.awaitsCreator, dump.goroutineCount < r.profileTotal:
+		dump.CutAt = r.lastDumpLine
+	}
+}
+
+// parseHeader reads a line that matches tracebackHeader.
+func parseHeader(line string) *goroutine {
+	match := tracebackHeader.FindStringSubmatch(line)
+	id, _ := strconv.ParseInt(match[1], 10, 64)      // the pattern allows only digits
+	minutes, _ := strconv.ParseInt(match[3], 10, 24) // a wait of under a minute is not printed
+	return &goroutine{
+		id:     id,
+		status: match[2],
+		count:  1,
+		waited: time.Duration(minutes) * time.Minute,
+		labels: parseLabels(match[4] + match[5]),
+	}
+}
+
+// parseLabels reads a JSON object. Any other text has no labels.
+func parseLabels(text string) labels {
+	var parsed labels
+	if text != "" {
+		_ = json.Unmarshal([]byte(text), &parsed)
+	}
+	return parsed
+}
+
+// beginGoroutine also begins a dump where one is due. A traceback has no banner, so an ID that
+// repeats shows where the next begins.
+func (r *reader) beginGoroutine(g *goroutine) {
+	r.endGoroutine()
+	repeatsID := g.id != 0 && r.seenIDs[g.id]
+	if r.dumps == nil || r.profileTotal > 0 || repeatsID {
+		r.beginDump()
+	}
+	r.current = g
+	r.goroutineCount++
+	r.seenIDs[g.id] = true
+	r.pendingFunction = ""
+	r.awaitsCreator = g.id > 1 // nothing created the main goroutine, or the scheduler's own
+	r.extendDump()
+}
+
+// addFrame leaves out the runtime's frames and the compiler's wrappers, which only SIGQUIT shows.
+func (r *reader) addFrame(function, location string) {
+	r.extendDump()
+	if strings.HasPrefix(function, "runtime.") || strings.Contains(function, ".gowrap") {
+		return
+	}
+	r.current.frames = append(r.current.frames, watch.Frame{Function: function, Location: path.Base(location)})
 }
 
 func (r *reader) endGoroutine() {
 	if r.current != nil {
-		r.dumps[len(r.dumps)-1].add(r.current)
+		r.currentDump().add(r.current)
 	}
 	r.current = nil
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
@@ -21,40 +20,60 @@ var reportLink = regexp.MustCompile(`(?ms)^\s*"(.*?)":` +
 	`\s+waiting [^\n]*?(?:object|synchronizer) (0x[0-9a-f]+)` +
 	`.*?which is held by (?:"(.*?)"\s*$|UNKNOWN)`)
 
-// A waiter is a blocked thread as the report knows it. Its name alone may be another's too.
+// A waiter identifies a blocked thread as the report does. Two threads may have the same name.
 type waiter struct{ name, lockIdentity string }
 
-// readDeadlock takes the owners of deadlocked ReentrantLocks, which only jstack -l tells otherwise.
+// A deadlockLink says that a thread waits for a lock that the thread named owner holds.
+type deadlockLink struct {
+	waiter
+	owner string
+}
+
+// readDeadlock gives each deadlocked ReentrantLock to its owner, which only jstack -l names otherwise.
 // text begins after reportStart.
 func (b *builder) readDeadlock(text string) {
-	text, _, _ = strings.Cut(text, reportStart)
-	text, _, _ = strings.Cut(text, reportEnd)
-	links := reportLink.FindAllStringSubmatch(text, -1)
-	chain := make([]*threaddump.Thread, len(links))
-	for i, link := range links {
-		chain[i] = b.waiters()[waiter{link[1], shortIdentity(link[2])}]
-	}
+	links := parseDeadlock(text)
+	blocked := b.blockedThreads()
 	for i, link := range links {
 		// Each link's owner is the next link's thread. The last link leads back to an earlier one.
-		owner := i + 1
-		if owner == len(links) {
-			owner = slices.IndexFunc(links[:i], func(earlier []string) bool { return earlier[1] == link[3] })
+		next := i + 1
+		if next == len(links) {
+			next = slices.IndexFunc(links[:i], func(earlier deadlockLink) bool { return earlier.name == link.owner })
 		}
-		if owner >= 0 && links[owner][1] == link[3] && chain[i] != nil && chain[owner] != nil {
-			chain[owner].Holds = append(chain[owner].Holds, chain[i].Detail)
+		if next < 0 || links[next].name != link.owner {
+			continue
+		}
+		thread, owner := blocked[link.waiter], blocked[links[next].waiter]
+		if thread != nil && owner != nil {
+			owner.HeldLocks = append(owner.HeldLocks, thread.BlockedOn)
 		}
 	}
 }
 
-// waiters returns the blocked threads of a dump that has all its threads.
-func (b *builder) waiters() map[waiter]*threaddump.Thread {
-	if b.blocked == nil {
-		b.blocked = map[waiter]*threaddump.Thread{}
-		for i := range b.Threads {
-			if t := &b.Threads[i]; t.State == watch.Blocked {
-				b.blocked[waiter{t.Name, afterLast(t.Detail, "@")}] = t
-			}
+// parseDeadlock returns the links of the one report that text begins with.
+func parseDeadlock(text string) []deadlockLink {
+	text, _, _ = strings.Cut(text, reportStart)
+	text, _, _ = strings.Cut(text, reportEnd)
+	var links []deadlockLink
+	for _, match := range reportLink.FindAllStringSubmatch(text, -1) {
+		links = append(links, deadlockLink{
+			waiter: waiter{name: match[1], lockIdentity: shortIdentity(match[2])},
+			owner:  match[3],
+		})
+	}
+	return links
+}
+
+// blockedThreads returns the threads that wait for a known lock. The dump must have all its threads.
+func (b *builder) blockedThreads() map[waiter]*threaddump.Thread {
+	if b.waiters != nil {
+		return b.waiters
+	}
+	b.waiters = map[waiter]*threaddump.Thread{}
+	for i := range b.Threads {
+		if thread := &b.Threads[i]; thread.BlockedOn != "" {
+			b.waiters[waiter{thread.Name, b.hints[i].awaited.identity}] = thread
 		}
 	}
-	return b.blocked
+	return b.waiters
 }

@@ -13,7 +13,8 @@ func fromModifiedUTF8(text string) string {
 	if utf8.ValidString(text) {
 		return text
 	}
-	const nul, surrogateSize = "\xc0\x80", 3
+	const nul = "\xc0\x80"
+	const surrogateSize = 3
 	text = strings.ReplaceAll(text, nul, "\x00")
 	var converted strings.Builder
 	converted.Grow(len(text))

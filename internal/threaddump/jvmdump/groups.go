@@ -8,28 +8,39 @@ import (
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
-const digits = "0123456789"
+// numberedKind is the kind of a group of numbered threads whose stacks show no executor.
+const numberedKind watch.PoolKind = "threads"
 
-func isNumbered(name string) bool { return strings.TrimRight(name, digits) != name }
+func withoutNumber(name string) string { return strings.TrimRight(name, "0123456789") }
 
-// groupOf goes by a thread's name without its number, and by its executor where the dump
-// tells that. A pool is named as its metrics and its configuration name it.
-func groupOf(j *javaThread, s *shape) threaddump.Group {
-	prefix := strings.TrimRight(j.Name, digits)
-	stem := strings.TrimRight(prefix, "-_ #.:")
-	if !isNumbered(j.Name) && s.executor == "" {
+func isNumbered(name string) bool { return withoutNumber(name) != name }
+
+// groupOf groups threads by their names without the final number, and by their executor where the
+// dump names it. A group gets the name by which the pool's metrics and configuration know it.
+func groupOf(thread *javaThread, executor watch.PoolKind) threaddump.Group {
+	if !isNumbered(thread.Name) && executor == "" {
 		return threaddump.Group{}
 	}
-	g := threaddump.Group{Key: prefix + " " + j.container, Name: stem, Longer: stem, Kind: cmp.Or(s.executor, "threads")}
+	prefix := withoutNumber(thread.Name)
+	stem := cmp.Or(strings.TrimRight(prefix, "-_ #.:"), "unnamed")
+	group := threaddump.Group{Key: prefix + " " + thread.container, FullName: stem}
 	switch {
-	case stem == "":
-		g.Name, g.Longer = "unnamed", "unnamed"
 	case strings.HasPrefix(stem, "hystrix-"):
-		g.Name, g.Kind = strings.TrimPrefix(stem, "hystrix-"), watch.HystrixKind
-	case strings.HasSuffix(stem, "-exec") && (strings.HasPrefix(stem, "http") || strings.HasPrefix(stem, "ajp") || stem == "catalina-exec"):
-		g.Name, g.Kind = strings.TrimSuffix(stem, "-exec"), watch.TomcatKind
+		group.Name = strings.TrimPrefix(stem, "hystrix-")
+		group.Kind = watch.HystrixKind
+	case isTomcatExecutor(stem):
+		group.Name = strings.TrimSuffix(stem, "-exec")
+		group.Kind = watch.TomcatKind
 	default:
-		g.Name = cmp.Or(strings.TrimSuffix(strings.TrimSuffix(stem, "-thread"), "-worker"), stem)
+		short := strings.TrimSuffix(strings.TrimSuffix(stem, "-thread"), "-worker")
+		group.Name = cmp.Or(short, stem)
+		group.Kind = cmp.Or(executor, numberedKind)
 	}
-	return g
+	return group
+}
+
+// isTomcatExecutor recognises the threads of a connector, such as http-nio-8080-exec, and of the shared executor.
+func isTomcatExecutor(stem string) bool {
+	isConnector := strings.HasPrefix(stem, "http") || strings.HasPrefix(stem, "ajp")
+	return stem == "catalina-exec" || isConnector && strings.HasSuffix(stem, "-exec")
 }

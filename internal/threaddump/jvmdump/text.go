@@ -3,69 +3,66 @@ package jvmdump
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
-// Banner begins a dump in text.
-const Banner = "Full thread dump "
-
-// A textReader goes through jstack's format a line at a time. It looks at neither blank
-// lines nor indentation, which tickets and log shippers change.
-type textReader struct {
-	dumps []*builder
-	// open is true from a dump's start up to the line that ends it.
-	open bool
-	// endless is true for Actuator's dialect, which has no such line.
-	endless bool
-	ids     map[int64]bool
-	all     int // threads, in all the dumps
-
-	thread   javaThread
-	inThread bool
-	// released is the monitor that the thread waits on, which the dump also calls locked.
-	released string
-	// quote is the last line that began with a quote and was no header, and so may begin a name
-	// that has a line break in it.
-	quote openQuote
-
-	text               string
-	lineStart, lineEnd int // offsets in text
-
-	stamp        time.Time // the last that a line ended in
-	number, last int       // of this line, and of the dump's last
+// Text is the format that HotSpot prints, and that Actuator imitates.
+var Text = threaddump.Format{
+	Name:  "the text of jstack, jcmd Thread.print or SIGQUIT",
+	Start: startOfText,
+	Read:  ReadText,
 }
 
-type openQuote struct {
-	// line is 0 if there is none.
-	line, offset int
-	// frames is how many the thread before it had by then.
-	frames int
-}
+// A dump's first line begins with banner, and its last with trailer.
+const (
+	banner  = "Full thread dump "
+	trailer = "JNI global ref"
+)
 
-// mostNameLines is how many lines a thread's name may span.
-const mostNameLines = 100
+// maxNameLines is how many lines a thread's name may span.
+const maxNameLines = 100
+
+const virtualThreadsCaveat = "This JVM uses virtual threads, " +
+	"which only jcmd PID Thread.dump_to_file -format=json FILE lists."
+
+// virtualThreadHelpers are the threads that JDK 21 and JDK 25 start along with the first virtual thread.
+var virtualThreadHelpers = []string{"VirtualThread-unparker", "VirtualThread-unblocker"}
+
+// exceptionLine matches the first line of an exception that a log has printed in the middle of a dump.
+var exceptionLine = regexp.MustCompile(
+	`^(Caused by: |Suppressed: |Exception in thread )|\.\w*(Exception|Error|Throwable)(:|$)`)
+
+func startOfText(line string) int {
+	if quote := strings.IndexByte(line, '"'); quote >= 0 && isHeader(line[quote:]) {
+		return quote
+	}
+	if start := strings.Index(line, banner+"OpenJDK"); start >= 0 {
+		return start
+	}
+	return strings.Index(line, banner+"Java")
+}
 
 // ReadText returns the dumps in what jstack, jcmd or SIGQUIT wrote, among any other lines.
 // A dump that is cut off before its first stack has no threads.
-func ReadText(text string) (dumps []threaddump.Dump, _ error) {
+func ReadText(text string) ([]threaddump.Dump, error) {
 	r := textReader{text: fromModifiedUTF8(text)}
 	for line := range strings.Lines(r.text) {
-		r.number++
-		r.lineStart, r.lineEnd = r.lineEnd, r.lineEnd+len(line)
-		if line = strings.TrimSpace(line); line != "" {
-			r.read(line)
+		r.lineNumber++
+		r.lineStart = r.lineEnd
+		r.lineEnd += len(line)
+		if trimmed := strings.TrimSpace(line); trimmed != "" {
+			r.readLine(trimmed)
 		}
-		if max(r.all, len(r.dumps)) > limits.DumpThreads.Max {
+		if max(r.threadCount, len(r.dumps)) > limits.DumpThreads.Max {
 			return nil, limits.DumpThreads
 		}
 	}
-	r.end()
+	r.endDump()
+	var dumps []threaddump.Dump
 	for _, b := range r.dumps {
 		if len(b.Threads) > 0 || b.CutAt > 0 {
 			dumps = append(dumps, b.finish())
@@ -74,113 +71,142 @@ func ReadText(text string) (dumps []threaddump.Dump, _ error) {
 	return dumps, nil
 }
 
-func (r *textReader) current() *builder { return r.dumps[len(r.dumps)-1] }
+// A textReader goes through jstack's format a line at a time. It looks at neither blank
+// lines nor indentation, which tickets and log shippers change.
+type textReader struct {
+	text string
+	// lineStart and lineEnd are the offsets in text of the line being read.
+	lineNumber, lineStart, lineEnd int
+	// timestamp is the time that ended the latest line outside a thread. HotSpot prints one before the banner.
+	timestamp time.Time
 
-var exception = regexp.MustCompile(`^(Caused by: |Suppressed: |Exception in thread )|\.\w*(Exception|Error|Throwable)(:|$)`)
+	dumps       []*builder
+	threadCount int // in all the dumps
 
-func (r *textReader) read(line string) {
+	// inDump is true from a dump's start up to its trailer.
+	inDump bool
+	// needsTrailer is false for Actuator's dialect, which has none.
+	needsTrailer bool
+	// lastDumpLine is the number of the latest line that was part of the dump.
+	lastDumpLine int
+	seenIDs      map[int64]bool
+
+	inThread bool
+	thread   javaThread
+	// releasedMonitor is the monitor on which the thread called wait. The dump lists it as locked too.
+	releasedMonitor string
+	openName        openName
+}
+
+// An openName is the latest line that began with a quote and was no header. It may begin the name of
+// a thread that has a line break in its name.
+type openName struct {
+	// lineNumber is 0 if there is no such line.
+	lineNumber, offset int
+	// traceLength is how many frames the previous thread had before that line.
+	traceLength int
+}
+
+func (r *textReader) currentDump() *builder { return r.dumps[len(r.dumps)-1] }
+
+func (r *textReader) readLine(line string) {
 	switch {
-	case r.endsBrokenHeader(line):
-		r.thread.frames = r.thread.frames[:min(r.quote.frames, len(r.thread.frames))]
-		r.beginThread(strings.TrimSpace(r.text[r.quote.offset:r.lineEnd]))
-	case r.inThread && r.readThread(line):
-		r.last = r.number
-	case IsHeader(line):
+	case r.closesOpenName(line):
+		// Lines of the name may have been taken for frames of the previous thread.
+		r.thread.trace = r.thread.trace[:min(r.openName.traceLength, len(r.thread.trace))]
+		r.beginThread(strings.TrimSpace(r.text[r.openName.offset:r.lineEnd]))
+	case r.inThread && r.readThreadLine(line):
+		r.lastDumpLine = r.lineNumber
+	case isHeader(line):
 		r.beginThread(line)
-	case strings.HasPrefix(line, Banner):
-		r.begin()
-	case strings.HasPrefix(line, "JNI global ref"):
+	case strings.HasPrefix(line, banner):
+		r.beginDump()
+	case strings.HasPrefix(line, trailer):
 		r.endThread()
-		r.open = false
-	case line == reportStart && !r.open && r.dumps != nil:
-		r.current().readDeadlock(r.text[r.lineEnd:])
+		r.inDump = false
+	case line == reportStart && !r.inDump && r.dumps != nil:
+		r.currentDump().readDeadlock(r.text[r.lineEnd:])
 	case line[0] == '"':
-		r.quote = openQuote{line: r.number, offset: r.lineStart, frames: len(r.thread.frames)}
-	case r.inThread && exception.MatchString(line): // its frames, from the log, are not the thread's
+		r.openName = openName{lineNumber: r.lineNumber, offset: r.lineStart, traceLength: len(r.thread.trace)}
+	case r.inThread && exceptionLine.MatchString(line): // the frames that follow are not the thread's
 		r.endThread()
 	default:
-		r.stamp, _ = time.Parse(time.DateTime, line[max(0, len(line)-len(time.DateTime)):])
+		r.timestamp = timeAtEndOf(line)
 	}
 }
 
-func (r *textReader) begin() {
-	r.end()
-	r.dumps = append(r.dumps, &builder{Dump: threaddump.Dump{Line: r.number, Taken: r.stamp}})
-	r.open, r.endless, r.ids = true, false, map[int64]bool{}
-	r.stamp, r.last = time.Time{}, r.number
+// timeAtEndOf returns the zero time unless a line ends in a date and a time.
+func timeAtEndOf(line string) time.Time {
+	end := line[max(0, len(line)-len(time.DateTime)):]
+	timestamp, _ := time.Parse(time.DateTime, end)
+	return timestamp
 }
 
-func (r *textReader) end() {
-	if r.endThread(); r.open && !r.endless {
-		r.current().CutAt = r.last
-	}
+// closesOpenName reports whether a line is the last of a header whose name has a line break.
+func (r *textReader) closesOpenName(line string) bool {
+	isOpen := r.openName.lineNumber > 0 && r.lineNumber-r.openName.lineNumber < maxNameLines
+	return isOpen && endsHeader(line) && !isHeader(line)
 }
 
-// IsHeader reports whether a line begins a thread, and has the whole of its name.
-func IsHeader(line string) bool {
-	return strings.HasPrefix(line, `"`) && endsHeader(line[1:])
+func (r *textReader) beginDump() {
+	r.endDump()
+	r.dumps = append(r.dumps, &builder{Dump: threaddump.Dump{Line: r.lineNumber, Taken: r.timestamp}})
+	r.timestamp = time.Time{}
+	r.inDump = true
+	r.needsTrailer = true
+	r.lastDumpLine = r.lineNumber
+	r.seenIDs = map[int64]bool{}
 }
 
-// endsBrokenHeader reports whether a line is the last of a header whose name has a line break.
-func (r *textReader) endsBrokenHeader(line string) bool {
-	return r.quote.line > 0 && r.number-r.quote.line < mostNameLines && endsHeader(line) && !IsHeader(line)
-}
-
-// endsHeader reports whether text has the quote that closes a thread's name, and then a header's fields.
-func endsHeader(text string) bool {
-	if !strings.Contains(text, `"`) {
-		return false
-	}
-	rest := afterLast(text, `"`)
-	return strings.Contains(rest, " tid=") || strings.Contains(rest, " prio=") || strings.HasPrefix(rest, " - Thread t@")
-}
-
-func (r *textReader) beginThread(header string) {
+// endDump marks the current dump as cut off if its trailer has not come.
+func (r *textReader) endDump() {
 	r.endThread()
-	r.all++
-	r.quote = openQuote{}
-	quote := strings.LastIndexByte(header, '"')
-	t, age := threaddump.Thread{Name: header[1:max(quote, 1)]}, time.Duration(0)
-	for field := range strings.FieldsSeq(header[quote+1:]) {
-		switch key, value, _ := strings.Cut(strings.Replace(field, ",", ".", 1), "="); { // as some locales write 0,85ms
-		case key == "cpu":
-			used, err := time.ParseDuration(value)
-			t.CPU = watch.Maybe[time.Duration]{Value: used, Known: err == nil}
-		case key == "elapsed":
-			age, _ = time.ParseDuration(value)
-		case key == "nid":
-			t.OSID, _ = strconv.ParseInt(value, 0, 64)
-		case field[0] == '#' || strings.HasPrefix(field, "t@"):
-			t.ID, _ = strconv.ParseInt(strings.TrimLeft(field, "#t@"), 10, 64)
-		}
+	if r.inDump && r.needsTrailer {
+		r.currentDump().CutAt = r.lastDumpLine
 	}
-	if !r.open || t.ID != 0 && r.ids[t.ID] {
-		r.begin()
+}
+
+// beginThread also begins a dump that has no banner. An ID that repeats shows where such a dump begins.
+func (r *textReader) beginThread(headerText string) {
+	r.endThread()
+	h := parseHeader(headerText)
+	if !r.inDump || h.thread.ID != 0 && r.seenIDs[h.thread.ID] {
+		r.beginDump()
 	}
-	if t.Name == "VirtualThread-unparker" || t.Name == "VirtualThread-unblocker" { // of JDK 21, and of 25
-		r.current().Caveat = "This JVM uses virtual threads, which only jcmd PID Thread.dump_to_file -format=json FILE lists."
+	dump := r.currentDump()
+	dump.Uptime = max(dump.Uptime, h.elapsed)
+	if slices.Contains(virtualThreadHelpers, h.thread.Name) {
+		dump.Caveat = virtualThreadsCaveat
 	}
-	r.ids[t.ID], r.endless, r.last = true, strings.Contains(header[quote:], " t@"), r.number
-	r.current().Uptime = max(r.current().Uptime, age)
-	r.thread, r.inThread, r.released = javaThread{Thread: t, frames: r.thread.frames[:0]}, true, ""
+	r.threadCount++
+	r.seenIDs[h.thread.ID] = true
+	r.needsTrailer = !h.fromActuator
+	r.lastDumpLine = r.lineNumber
+
+	r.inThread = true
+	r.thread = javaThread{Thread: h.thread, trace: r.thread.trace[:0]}
+	r.releasedMonitor = ""
+	r.openName = openName{}
 }
 
 func (r *textReader) endThread() {
-	if r.inThread {
-		r.thread.Holds = slices.DeleteFunc(r.thread.Holds, func(lock string) bool { return lock == r.released })
-		r.current().add(&r.thread)
+	if !r.inThread {
+		return
 	}
+	isReleased := func(lock string) bool { return lock == r.releasedMonitor }
+	r.thread.HeldLocks = slices.DeleteFunc(r.thread.HeldLocks, isReleased)
+	r.currentDump().add(&r.thread)
 	r.inThread = false
 }
 
-// readThread reports whether the line is part of the thread.
-func (r *textReader) readThread(line string) bool {
-	t := &r.thread
-	switch word, rest, _ := strings.Cut(line, " "); word {
+// readThreadLine reads a frame, a state or a lock of the current thread. It returns false for any other line.
+func (r *textReader) readThreadLine(line string) bool {
+	word, rest, _ := strings.Cut(line, " ")
+	switch word {
 	case "at":
-		t.frames = append(t.frames, rest)
+		r.thread.trace = append(r.thread.trace, rest)
 	case "java.lang.Thread.State:":
-		t.status, _, _ = strings.Cut(rest, " ")
+		r.thread.javaState, _, _ = strings.Cut(rest, " ")
 	case "-":
 		r.readLock(rest)
 	default:
@@ -197,14 +223,16 @@ func (r *textReader) readLock(text string) {
 	if !found {
 		return
 	}
-	switch lock := lockName(class, address); strings.ToLower(strings.TrimSpace(verb)) {
-	case "locked", "":
-		r.thread.Holds = append(r.thread.Holds, lock)
+	lock := newObject(class, address)
+	switch strings.ToLower(strings.TrimSpace(verb)) {
+	case "locked", "": // jstack -l lists the owned synchronisers with no verb
+		r.thread.HeldLocks = append(r.thread.HeldLocks, lock.name())
 	case "waiting on":
-		r.released = lock
+		r.releasedMonitor = lock.name()
 	case "waiting to re-lock in wait()":
-		r.released, r.thread.awaits = lock, lock
+		r.releasedMonitor = lock.name()
+		r.thread.awaited = lock
 	case "waiting to lock", "parking to wait for":
-		r.thread.awaits = lock
+		r.thread.awaited = lock
 	}
 }

@@ -1,0 +1,112 @@
+package jvmdump
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A jdkThread is a thread as Thread.dump_to_file writes it. JDK 21 gives only the first three fields.
+type jdkThread struct {
+	TID           json.Number
+	Name          string
+	Stack         []string
+	State         string
+	BlockedOn     string
+	ParkBlocker   struct{ Object string }
+	MonitorsOwned []struct{ Locks []string }
+}
+
+func (t *jdkThread) toJava(container string) *javaThread {
+	java := &javaThread{
+		javaState: t.State,
+		trace:     t.Stack,
+		awaited:   parseObject(cmp.Or(t.BlockedOn, t.ParkBlocker.Object)),
+		container: container,
+	}
+	java.ID, _ = t.TID.Int64() // a thread without a number has the ID 0
+	java.Name = cmp.Or(t.Name, "#"+t.TID.String())
+	for _, monitors := range t.MonitorsOwned {
+		for _, lock := range monitors.Locks {
+			java.HeldLocks = append(java.HeldLocks, parseObject(lock).name())
+		}
+	}
+	return java
+}
+
+// caveat says what the format leaves out about this thread, if that could mislead.
+func (t *jdkThread) caveat() string {
+	switch {
+	case t.State == "":
+		return "This dump has no lock data, so a thread that waits for a monitor reads as running."
+	case strings.Contains(t.ParkBlocker.Object, "ReentrantLock"):
+		return "This format does not name the owner of a ReentrantLock, so a deadlock among those needs jstack to show."
+	default:
+		return ""
+	}
+}
+
+// parseObject reads the like of java.lang.Object@1b6d3586. Any other text is an unknown object.
+func parseObject(text string) object {
+	class, identity, found := strings.Cut(text, "@")
+	if !found {
+		return object{}
+	}
+	return newObject(class, identity)
+}
+
+// An actuatorThread is a java.lang.management.ThreadInfo, as Actuator writes it.
+type actuatorThread struct {
+	ThreadID                            int64
+	ThreadName, ThreadState             string
+	BlockedCount, WaitedCount           int64
+	LockInfo                            lockInfo
+	LockedMonitors, LockedSynchronizers []lockInfo
+	StackTrace                          []stackTraceElement
+}
+
+func (t *actuatorThread) toJava() *javaThread {
+	java := &javaThread{javaState: t.ThreadState, awaited: t.LockInfo.object()}
+	java.ID = t.ThreadID
+	java.Name = t.ThreadName
+	java.WaitCount = t.BlockedCount + t.WaitedCount
+	for _, lock := range slices.Concat(t.LockedMonitors, t.LockedSynchronizers) {
+		java.HeldLocks = append(java.HeldLocks, lock.object().name())
+	}
+	for _, element := range t.StackTrace {
+		java.trace = append(java.trace, element.String())
+	}
+	return java
+}
+
+type lockInfo struct {
+	ClassName        string
+	IdentityHashCode int64
+}
+
+func (l lockInfo) object() object {
+	if l.ClassName == "" {
+		return object{}
+	}
+	return newObject(l.ClassName, strconv.FormatInt(l.IdentityHashCode, 16))
+}
+
+type stackTraceElement struct {
+	ClassName, MethodName, FileName string
+	LineNumber                      int
+	NativeMethod                    bool
+}
+
+// String returns the element as a line of a stack trace, so that every format's frames read alike.
+func (e stackTraceElement) String() string {
+	location := cmp.Or(e.FileName, "Unknown Source")
+	if e.NativeMethod {
+		location = "Native Method"
+	} else if e.LineNumber > 0 {
+		location += fmt.Sprint(":", e.LineNumber)
+	}
+	return e.ClassName + "." + e.MethodName + "(" + location + ")"
+}
