@@ -81,8 +81,7 @@ const (
 	WorkUnfinished  WorkResult = "unfinished"
 )
 
-// A Call is the story of one command, submit, borrow or start, put together from its
-// events by Apply.
+// A Call is the history of one command, submit, borrow or start. Apply builds it from the call's events.
 type Call struct {
 	ID     int64
 	Origin Origin
@@ -90,7 +89,7 @@ type Call struct {
 	Step   Step
 	Target string
 	Pool   string
-	// CallersTenant is the tenant that it was made with, and Tenant the one that its work had.
+	// CallersTenant is the tenant that the call was made with, and Tenant is the tenant that its work had.
 	CallersTenant, Tenant string
 
 	At       time.Duration
@@ -104,7 +103,7 @@ type Call struct {
 	TimedOut                 Maybe[time.Duration]
 	Started, Ended, Orphaned Maybe[time.Duration]
 
-	// Fallback is Success, Failure, Rejected, or empty if none has ended.
+	// Fallback is Success, Failure or Rejected, or empty if no fallback has ended.
 	Fallback                       Outcome
 	FallbackWorker                 ThreadRef
 	FallbackStarted, FallbackEnded Maybe[time.Duration]
@@ -112,7 +111,7 @@ type Call struct {
 	failed bool
 }
 
-// Apply adds one of the call's events to its story.
+// Apply adds one of the call's events to its history.
 func (c *Call) Apply(e *Event) {
 	at := Known(e.At)
 	switch e.Kind {
@@ -122,7 +121,9 @@ func (c *Call) Apply(e *Event) {
 			Pool: e.Pool, CallersTenant: e.Tenant, At: e.At, Outcome: Unfinished,
 		}
 	case Admitted, Queued:
-		c.Work, c.Why, c.Pool = WorkUnfinished, e.Text, e.Pool
+		c.Work = WorkUnfinished
+		c.Why = e.Text
+		c.Pool = e.Pool
 	case Stalled:
 		c.Why = e.Text
 	case TimedOut:
@@ -131,7 +132,10 @@ func (c *Call) Apply(e *Event) {
 	case Refused:
 		c.explain(e.Text)
 	case WorkStarted:
-		c.Work, c.Worker, c.Started, c.Tenant = WorkUnfinished, e.Worker, at, e.Tenant
+		c.Work = WorkUnfinished
+		c.Worker = e.Worker
+		c.Started = at
+		c.Tenant = e.Tenant
 	case WorkEnded:
 		c.Work = e.Work
 		c.Ended = Maybe[time.Duration]{Value: e.At, Known: c.Started.Known}
@@ -152,6 +156,7 @@ func (c *Call) Apply(e *Event) {
 // Over reports whether both the caller and the work are done with the call.
 func (c *Call) Over() bool { return c.Returned.Known && c.Work != WorkUnfinished }
 
+// explain makes the first error of a call its Why.
 func (c *Call) explain(problem string) {
 	if problem != "" && !c.failed {
 		c.Why, c.failed = problem, true

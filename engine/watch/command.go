@@ -16,7 +16,7 @@ type Command struct {
 	Fallbacks     Maybe[int64]    `json:"fallbacks,omitzero"`
 	BreakerOpened Maybe[int64]    `json:"breaker_opened,omitzero"`
 	Outcomes      Maybe[Outcomes] `json:"outcomes,omitzero"`
-	// Window is how far back those counts go, unless they go back to the start.
+	// Window is how far back the counts go. It is 0 if they go back to the start.
 	Window time.Duration `json:"window_ns,omitzero"`
 }
 

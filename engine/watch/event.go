@@ -10,7 +10,7 @@ import (
 type Event struct {
 	At   time.Duration `json:"at_ns,omitzero"`
 	Kind EventKind     `json:"kind"`
-	// Thread is where it happened. It is zero outside the source's threads.
+	// Thread is where the event happened. It is zero outside the source's threads.
 	Thread ThreadRef `json:"thread,omitzero"`
 	Origin Origin    `json:"origin,omitzero"`
 
@@ -21,7 +21,7 @@ type Event struct {
 	Pool   string `json:"pool,omitzero"`
 
 	Worker   ThreadRef     `json:"worker,omitzero"`
-	Tenant   string        `json:"tenant,omitzero"` // the caller's when it is Called, and the work's when that starts
+	Tenant   string        `json:"tenant,omitzero"` // the caller's for Called, the work's for WorkStarted
 	Outcome  Outcome       `json:"outcome,omitzero"`
 	Work     WorkResult    `json:"work,omitzero"`
 	Degraded bool          `json:"degraded,omitzero"`
@@ -34,7 +34,7 @@ type Event struct {
 type Sighting struct {
 	State   State `json:"state,omitzero"`
 	Active  int   `json:"active,omitzero"`
-	Orphans int   `json:"orphans,omitzero"` // 1 for a thread that is one
+	Orphans int   `json:"orphans,omitzero"` // 1 for a thread that is an orphan
 	Queued  int   `json:"queued,omitzero"`
 }
 
@@ -49,7 +49,7 @@ const (
 	Stalled                   // the caller waits to be admitted
 	Refused                   // rejected or short-circuited
 	WorkStarted               // on Worker; Took is the wait for it
-	WorkEnded                 // as Work, which includes never having begun
+	WorkEnded                 // Work says how, also for work that never began
 	TimedOut                  // Took is the time allowed
 	Orphaned                  // Worker has run on for Took since its caller left
 	FallbackStarted           // on Thread
@@ -71,9 +71,9 @@ const (
 	Received
 	// Noted is a line that a task logged.
 	Noted
-	// Warned is such a line about something that went wrong.
+	// Warned is a line that a task logged about something that went wrong.
 	Warned
-	// Sighted has the Sighting of Worker, which has been so for Took, or else of Pool.
+	// Sighted is a sample of Worker, which has been in that state for Took, or else a sample of Pool.
 	Sighted
 	// Skipped says that events were lost on their way from another process.
 	Skipped

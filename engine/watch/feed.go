@@ -10,14 +10,14 @@ import (
 // A Hub hands a source's events to its feeds. The zero value is ready to use,
 // and is safe for concurrent use.
 type Hub struct {
-	wanted atomic.Uint64 // by any feed
+	wanted atomic.Uint64 // a bit for each kind that some feed takes
 
-	mu    sync.Mutex // guards the feeds' backlogs too, so that all see one order
+	mu    sync.Mutex // guards the feeds' backlogs too, so that every feed sees one order
 	feeds []*Feed
 }
 
-// A Feed holds events until they are read. When it is full it counts new events
-// and lets them go, rather than hold up the source.
+// A Feed holds events until they are read. When it is full it counts and discards new events, rather than hold up the
+// source.
 type Feed struct {
 	hub     *Hub
 	kinds   uint64
@@ -77,13 +77,15 @@ func (h *Hub) remove(unwanted func(*Feed) bool) {
 	h.wanted.Store(wanted)
 }
 
-// Read returns the events since the last Read, and how many that followed them
-// did not fit. It does not wait. The slice is valid until the next Read.
+// Read returns the events since the last Read, and how many later events did not fit. It does not wait. The slice is
+// valid until the next Read.
 func (f *Feed) Read() (events []Event, skipped int) {
 	f.hub.mu.Lock()
 	defer f.hub.mu.Unlock()
 	events, skipped = f.unread, f.skipped
-	f.unread, f.spare, f.skipped = f.spare[:0], events, 0
+	f.unread = f.spare[:0]
+	f.spare = events
+	f.skipped = 0
 	return events, skipped
 }
 

@@ -11,7 +11,7 @@ type Loader struct {
 	Started time.Duration `json:"started_ns,omitzero"`
 	Ended   time.Duration `json:"ended_ns,omitzero"`
 
-	// These count items, of which an entry of the queue may hold several.
+	// These fields count items. One entry of the queue may hold several items.
 	Total    Maybe[int64] `json:"total,omitzero"`
 	Read     int64        `json:"read,omitzero"`
 	Queued   int64        `json:"queued,omitzero"`
@@ -20,7 +20,7 @@ type Loader struct {
 	// Depth is how many entries are in the queue, and Capacity how many may be.
 	Depth    int `json:"depth,omitzero"`
 	Capacity int `json:"capacity,omitzero"`
-	// Try is the one that a blocked put is on, of Tries. It is 0 if none is blocked.
+	// Try is which of its Tries a blocked put is on. It is 0 if no put is blocked.
 	Try   int `json:"try,omitzero"`
 	Tries int `json:"tries,omitzero"`
 	// Retries counts the tries after each put's first.
@@ -29,7 +29,7 @@ type Loader struct {
 
 	// Busy is how many of the consumers have an entry.
 	Busy int `json:"busy,omitzero"`
-	// Live counts its threads, with any that have outlasted a run that failed.
+	// Live counts the loader's threads, including any that have outlasted a failed run.
 	Live    int      `json:"live,omitzero"`
 	Threads []Thread `json:"threads,omitzero"` // oldest first
 }

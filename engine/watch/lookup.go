@@ -46,7 +46,7 @@ func (s *Snapshot) StackOf(t *Thread) *Stack {
 	return &s.Stacks[t.Stack-1]
 }
 
-// ByStack returns the threads of each of the Stacks.
+// ByStack returns, for each of the snapshot's Stacks, the threads that have that stack.
 func (s *Snapshot) ByStack() [][]*Thread {
 	groups := make([][]*Thread, len(s.Stacks))
 	for _, t := range s.Threads() {

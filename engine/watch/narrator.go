@@ -7,8 +7,8 @@ type Narrator struct {
 	oneCommand, oneBackend bool
 }
 
-// NewNarrator returns a narrator for the source that s describes. A source's
-// only command, or only backend, goes without saying.
+// NewNarrator returns a narrator for the source that s describes. If the source has only one command, or only one
+// backend, the messages do not name it.
 func NewNarrator(s *Snapshot) Narrator {
 	return Narrator{oneCommand: len(s.Commands) == 1, oneBackend: len(s.Backends) == 1}
 }

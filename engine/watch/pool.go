@@ -49,11 +49,11 @@ type Pool struct {
 	Rejected  Maybe[int64] `json:"rejected,omitzero"`
 	Dropped   Maybe[int64] `json:"dropped,omitzero"`
 
-	Failed   Maybe[int64] `json:"failed,omitzero"`   // of those completed
+	Failed   Maybe[int64] `json:"failed,omitzero"`   // the completed tasks that failed
 	Timeouts Maybe[int64] `json:"timeouts,omitzero"` // callers that ran out of time
 	Orphaned Maybe[int64] `json:"orphaned,omitzero"`
-	// WrongTenant counts the tasks that ran as a tenant other than their caller's, and
-	// NoTenant those that failed for want of one.
+	// WrongTenant counts the tasks that ran as a tenant other than their caller's. NoTenant counts the tasks that
+	// failed because they had no tenant.
 	WrongTenant Maybe[int64] `json:"wrong_tenant,omitzero"`
 	NoTenant    Maybe[int64] `json:"no_tenant,omitzero"`
 	// Wasted is the worker time spent on callers that had left.
@@ -62,7 +62,7 @@ type Pool struct {
 	// TimeoutsInQueue counts the callers that ran out of time before their work began.
 	TimeoutsInQueue Maybe[int64] `json:"timeouts_in_queue,omitzero"`
 	Saturation      Saturation   `json:"strain,omitzero"`
-	// LastOrphan is what the last worker to be orphaned was doing then.
+	// LastOrphan is what the latest orphan was doing when its caller left.
 	LastOrphan Wait `json:"last_orphan,omitzero"`
 
 	Workers []Thread `json:"workers,omitzero"` // oldest first
@@ -75,22 +75,22 @@ func (p *Pool) Full() bool {
 	return allBusy && queueFull
 }
 
-// Saturation is a pool's spells of having no worker to spare. One lasts from a call that
-// has to wait or is turned away, until a call is served at once.
+// Saturation describes the spells in which a pool has no worker to spare. A spell lasts from a call that has to wait
+// or is turned away, until a call is served at once.
 type Saturation struct {
-	// Overflowed counts the calls for which there was no room even to wait, or no time.
+	// Overflowed counts the calls that found no room even to wait, or waited for too long.
 	Overflowed int64 `json:"overflowed,omitzero"`
 	// Since is the start of the spell under way.
 	Since Maybe[time.Duration] `json:"since_ns,omitzero"`
-	// The spell that began at WorstSince had the longest queue, at WorstAt.
+	// WorstSince is the start of the spell that had the longest queue, and WorstAt is when that queue was longest.
 	WorstSince  time.Duration `json:"worst_since_ns,omitzero"`
 	WorstAt     time.Duration `json:"worst_at_ns,omitzero"`
 	LastArrival time.Duration `json:"last_arrival_ns,omitzero"`
-	// Callers is the pool whose worker made the last call of a spell, if any.
+	// Callers names the pool whose worker made the latest call of a spell, if a pool's worker made it.
 	Callers string `json:"callers,omitzero"`
 }
 
-// A Wait is what a thread is doing, as in Thread.
+// A Wait is what a thread is doing. Its fields mean what they do in a Thread.
 type Wait struct {
 	State  State  `json:"state,omitzero"`
 	Detail string `json:"detail,omitzero"`

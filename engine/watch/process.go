@@ -2,10 +2,10 @@ package watch
 
 import "time"
 
-// A ProcessPool is what a Pool of the same name has for being of ProcessKind.
+// A ProcessPool has the figures that only a pool of ProcessKind has. The Pool of the same name has the rest.
 type ProcessPool struct {
 	Name string `json:"name,omitzero"`
-	// Host is empty if its processes run here.
+	// Host is empty if the pool's processes run in this program.
 	Host    string  `json:"host,omitzero"`
 	PerUser int     `json:"per_user,omitzero"`
 	Users   []Usage `json:"users,omitzero"` // by name
@@ -26,9 +26,9 @@ type Process struct {
 	Pool   string        `json:"pool,omitzero"`
 	Host   string        `json:"host,omitzero"`
 	Status ProcessStatus `json:"status,omitzero"`
-	// Reason says why it failed or was cancelled.
+	// Reason says why the process failed or was cancelled.
 	Reason string `json:"reason,omitzero"`
-	// Since is when it took that status.
+	// Since is when the process took its Status.
 	Since time.Duration `json:"since_ns,omitzero"`
 }
 

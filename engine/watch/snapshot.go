@@ -10,14 +10,14 @@ type Snapshot struct {
 	Name  string        `json:"name,omitzero"`
 	Clock Clock         `json:"clock,omitzero"`
 	At    time.Duration `json:"at_ns,omitzero"`
-	// Length is that of a source whose end is known, such as a recording.
+	// Length is how long the source lasts, if its end is known, as a recording's is.
 	Length Maybe[time.Duration] `json:"length_ns,omitzero"`
 	// Ending is nil while the source runs.
 	Ending *Ending `json:"ending,omitzero"`
 	// Capabilities says what the source has. Nil stands for an engine's, so read it with Has.
 	Capabilities *Capabilities `json:"-"`
-	// DumpAge is how long before At the threads were seen, if they are older than the pools'
-	// figures. Their instants are moved on by as much, so their times are those of the dump.
+	// DumpAge is how long before At the threads were seen, if they are older than the pools' figures. The threads'
+	// instants are moved on by DumpAge, so that their ages are those of the dump.
 	DumpAge time.Duration `json:"dump_age_ns,omitzero"`
 	// Stale is true while the source cannot be reached. Notice says why.
 	Stale bool `json:"stale,omitzero"`
@@ -25,7 +25,7 @@ type Snapshot struct {
 	Pools    []Pool    `json:"pools,omitzero"`
 	Commands []Command `json:"commands,omitzero"`
 	Loaders  []Loader  `json:"loaders,omitzero"`
-	// Processes has those under way, oldest first, and then the latest to end.
+	// Processes has the processes under way, oldest first, and then the latest to end.
 	Processes    []Process     `json:"processes,omitzero"`
 	ProcessPools []ProcessPool `json:"process_pools,omitzero"`
 	Backends     []Backend     `json:"backends,omitzero"`
@@ -34,26 +34,26 @@ type Snapshot struct {
 	Callers []Thread `json:"callers,omitzero"`
 	// Resources are the things that threads are waiting for.
 	Resources []Resource `json:"resources,omitzero"`
-	// Locks are those that are held.
+	// Locks are the locks that are held.
 	Locks []Resource `json:"locks,omitzero"`
 	// Stacks has each different stack once: those of busy threads, the commonest first, and
 	// then those of idle threads, likewise.
 	Stacks []Stack `json:"stacks,omitzero"`
-	// MissingPools are the names, of no pool, to which work was sent.
+	// MissingPools are the names to which work was sent although no pool has them.
 	MissingPools []string `json:"missing_pools,omitzero"`
 	// Down are the instances of a fleet that do not answer.
 	Down []DownInstance `json:"down,omitzero"`
 
 	Footprint Footprint `json:"footprint,omitzero"`
 	Findings  []Finding `json:"findings,omitzero"`
-	// Notice is a problem with the source itself, such as a file that it cannot take up.
+	// Notice is a problem with the source itself, such as a saved file that cannot be applied.
 	Notice string `json:"notice,omitzero"`
 }
 
 // A DownInstance is a process of a fleet that cannot be scraped.
 type DownInstance struct {
 	Name string `json:"name,omitzero"`
-	// LastSeen is the instant of the state in which the snapshot has its pools, if it has them.
+	// LastSeen is when the instance's pools were last read, if the snapshot still has those pools.
 	LastSeen Maybe[time.Duration] `json:"last_seen_ns,omitzero"`
 }
 

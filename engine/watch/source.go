@@ -1,8 +1,8 @@
 // Package watch is the vocabulary for seeing and steering thread pools: a
 // [Snapshot] of their state, a stream of [Event] values, and [Controls].
 //
-// Screens, logs and reports read these and nothing else, so anything that can
-// describe itself this way can be shown. A source says what it cannot know by
+// Screens, logs and reports read these types and nothing else, so any [Source] can
+// be shown. A source says what it cannot know by
 // leaving a [Maybe] unset.
 //
 // Every instant is the time since the source began. Every string may come from
@@ -14,8 +14,8 @@ package watch
 type Source interface {
 	// Snapshot returns the state now. The caller must not modify it.
 	Snapshot() Snapshot
-	// Subscribe starts a feed of the given kinds of event, or of all if none
-	// is given, which keeps at most backlog unread events.
+	// Subscribe starts a feed of the given kinds of event, or of every kind if none is given. The feed keeps at most
+	// backlog unread events.
 	Subscribe(backlog int, kinds ...EventKind) *Feed
 }
 
@@ -27,7 +27,7 @@ type Controls interface {
 	Set(changes ...Change) error
 	// Cancel withdraws a call's work if it has not begun, and interrupts it if it has.
 	Cancel(call int64) error
-	// Do does something that is not a setting.
+	// Do carries out a change that is not a setting, such as purging a queue.
 	Do(action Action) error
 }
 
@@ -36,7 +36,7 @@ type Action struct {
 	Verb Verb
 	// Target is a load, a thread or a pool.
 	Target string
-	// Count is of the requests to fire, and Kind of the pool to add.
+	// Count is how many requests Fire makes, and Kind is the kind of pool that AddPool adds.
 	Count int
 	Kind  PoolKind
 }
@@ -47,8 +47,8 @@ type Setting struct {
 	Type  string `json:"type"`  // such as time or count
 	Value string `json:"value"` // as a scenario file would have it
 	Help  string `json:"help"`
-	// Default is true if the value was never set. It may then follow another
-	// one, as a pool's max follows its core.
+	// Default is true if the value was never set. The value may then follow another setting, as a pool's max follows
+	// its core.
 	Default bool `json:"default"`
 }
 
@@ -56,7 +56,7 @@ type Setting struct {
 type Change struct {
 	Path  Path   `json:"path"`
 	Value string `json:"value"`
-	// Reset gives it its default instead, if it has one.
+	// Reset gives the setting its default, if it has one, in place of Value.
 	Reset bool `json:"reset,omitzero"`
 }
 

@@ -20,10 +20,10 @@ type Thread struct {
 	Interrupted bool   `json:"interrupted,omitzero"`
 	Tenant      string `json:"tenant,omitzero"`
 
-	// Call is the call whose work it runs, or 0.
+	// Call is the ID of the call whose work the thread runs, or 0.
 	Call   int64  `json:"call,omitzero"`
 	Origin Origin `json:"origin,omitzero"`
-	// Started is when it took up that work.
+	// Started is when the thread took up that work.
 	Started time.Duration `json:"started_ns,omitzero"`
 	// Orphaned is the instant since when nobody has waited for that work.
 	Orphaned Maybe[time.Duration] `json:"orphaned_ns,omitzero"`
@@ -35,9 +35,9 @@ type Thread struct {
 	// no time limit or interrupt is due.
 	WaitsFor string `json:"waits_for,omitzero"`
 
-	// Stack is its place among the snapshot's Stacks, from 1, or 0.
+	// Stack is the number of the thread's stack among the snapshot's Stacks, from 1, or 0 if it is unknown.
 	Stack int `json:"stack,omitzero"`
-	// CPU is in cores, since the sample before.
+	// CPU is how many cores the thread has used since the sample before.
 	CPU Maybe[float32] `json:"cpu,omitzero"`
 }
 
@@ -50,7 +50,7 @@ type ThreadRef struct {
 // State is what a thread is doing.
 type State string
 
-// Being orphaned is not a state, but a mark on any of the busy ones.
+// Being orphaned is not a state, but a mark on any of the busy states.
 const (
 	Idle       State = "idle"
 	Running    State = "running"

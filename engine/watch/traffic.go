@@ -5,13 +5,13 @@ import "time"
 // A Backend is a server that workers call.
 type Backend struct {
 	Name string `json:"name,omitzero"`
-	// Latency is its setting, such as "5s". It is empty for an outside server.
+	// Latency is the backend's setting, such as "5s". It is empty for the user's own server.
 	Latency     string        `json:"latency,omitzero"`
 	ReadTimeout time.Duration `json:"read_timeout_ns,omitzero"`
 	Cancellable bool          `json:"cancellable,omitzero"`
 	Requests    int64         `json:"requests,omitzero"`
-	// Retries are the requests of attempts after the first. RetrySetting is the path
-	// of the number of those attempts, if it has one.
+	// Retries counts the requests that were not a first attempt. RetrySetting is the path of the number of attempts,
+	// if that number has a path.
 	Retries      int64 `json:"retries,omitzero"`
 	RetrySetting Path  `json:"retry_setting,omitzero"`
 	// Serving and Waiting include requests whose client has left.
@@ -26,12 +26,12 @@ type Load struct {
 	Requests int64  `json:"requests,omitzero"`
 	OK       int64  `json:"ok,omitzero"`
 	Failed   int64  `json:"failed,omitzero"`
-	Degraded int64  `json:"degraded,omitzero"` // of those OK, the ones answered by a fallback
+	Degraded int64  `json:"degraded,omitzero"` // the OK requests that a fallback answered
 	// Dropped counts the tasks of its requests that were thrown away, even if the request was OK.
 	Dropped int64 `json:"dropped,omitzero"`
 	// Pending has the instant at which each unfinished request arrived, in no particular order.
 	Pending []time.Duration `json:"pending_ns,omitzero"`
-	// Waited is the time that the finished requests took, and Longest that of the slowest.
+	// Waited is the sum of the times that the ended requests took, and Longest is the time of the slowest.
 	Waited  time.Duration `json:"waited_ns,omitzero"`
 	Longest time.Duration `json:"longest_ns,omitzero"`
 	Recent  Recent        `json:"recent,omitzero"`
@@ -42,6 +42,6 @@ type Recent struct {
 	Requests int `json:"requests,omitzero"`
 	Failed   int `json:"failed,omitzero"`
 	Degraded int `json:"degraded,omitzero"`
-	// Error is that of the last one to fail.
+	// Error is the error of the latest request to fail.
 	Error string `json:"error,omitzero"`
 }
