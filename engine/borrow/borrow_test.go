@@ -158,3 +158,16 @@ func TestAShutDownPoolFreesItsNameWithItsLastSlot(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTheSlotThatWasReturnedLastIsLentNext(t *testing.T) {
+	e, pool := newPool(t, clock.NewVirtual(), borrow.Defaults())
+	nothing := func(context.Context) error { return nil }
+	_ = pool.Do(t.Context(), func(ctx context.Context) error { return pool.Do(ctx, nothing) }) // db-1 comes back last
+	feed := e.Subscribe(1, watch.WorkStarted)
+
+	_ = pool.Do(t.Context(), nothing)
+
+	if events, _ := feed.Read(); events[0].Worker.Name != "db-1" {
+		t.Errorf("it lent %s", events[0].Worker.Name)
+	}
+}

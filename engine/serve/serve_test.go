@@ -134,3 +134,11 @@ func TestStreamsAreBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnboundedLimitIsInfinite(t *testing.T) {
+	e, _ := newEngine(t, "p")
+	page := ask(serve.Handler(e, serve.Config{}), "GET /metrics", "", "").Body.String()
+	if !strings.Contains(page, `pooltop_pool_queue_limit_tasks{kind="jdk",pool="p"} +Inf`) {
+		t.Error(page)
+	}
+}
