@@ -30,7 +30,7 @@ type readOnly struct {
 func (r *readOnly) Snapshot() watch.Snapshot {
 	snapshot := r.source.Snapshot()
 	snapshot.Name = cmp.Or(snapshot.Name, r.name)
-	snapshot.Clock = "live"
+	snapshot.Clock = watch.LiveClock
 	snapshot.Findings = findings.Of(&snapshot)
 	return snapshot
 }

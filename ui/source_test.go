@@ -35,7 +35,7 @@ func fullEngine(t *testing.T) *engine.Engine {
 
 func TestAnEngineIsShownAsALiveProcessWithFindings(t *testing.T) {
 	snapshot := newPlayback("shop", fullEngine(t)).Snapshot()
-	if snapshot.Name != "shop" || snapshot.Clock != "live" {
+	if snapshot.Name != "shop" || snapshot.Clock != watch.LiveClock {
 		t.Errorf("name %q and clock %q, want shop and live", snapshot.Name, snapshot.Clock)
 	}
 	if len(snapshot.Findings) == 0 {

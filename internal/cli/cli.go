@@ -1,4 +1,8 @@
-// Package cli is pooltop's commands. Each wires a source to a view or a printer.
+// Package cli is pooltop's command line. [Main] runs a command, which connects a source to the interface or to a
+// printer. Package main calls it, and internal/dev/manual makes man pages from [NewRoot].
+//
+// Each command is in cmd_NAME.go, with any larger parts in cmd_NAME_PART.go, and is listed in NewRoot.
+// The files flags_*.go have the flags that commands share, and print.go has their output.
 package cli
 
 import (
@@ -9,30 +13,27 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/base/escape"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// The exit codes are a promise to scripts.
+// Scripts rely on these exit codes.
 const (
-	exitWell     = 0
-	exitUnmet    = 1
+	exitOK       = 0
+	exitFailed   = 1
 	exitBadInput = 2
 )
 
-const firstScenario = "orphan-pileup"
+const defaultScenario = "orphan-pileup"
 
 var (
-	errUnmet = errors.New("an expectation failed")
-	// errToldUnmet is a missed goal or a doctor's warning, of which the output has told.
-	errToldUnmet = errors.New("see the output")
+	errExpectation = errors.New("an expectation failed")
+	// errAlreadyReported gives exitFailed with no message, for a missed goal or a warning that is in the output.
+	errAlreadyReported = errors.New("see the output")
 )
 
 // Main runs the command that args name, and returns its exit code.
@@ -48,22 +49,15 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
-		return exitWell
-	case errors.Is(err, errToldUnmet):
-		return exitUnmet
+		return exitOK
+	case errors.Is(err, errAlreadyReported):
+		return exitFailed
 	}
 	printLines(stderr, withoutPasswords(err.Error()))
-	if errors.Is(err, errUnmet) {
-		return exitUnmet
+	if errors.Is(err, errExpectation) {
+		return exitFailed
 	}
 	return exitBadInput
-}
-
-// printLines lets nothing in a message but its line breaks steer the terminal.
-func printLines(out io.Writer, message string) {
-	for line := range strings.Lines(strings.TrimSpace(message)) {
-		fmt.Fprintln(out, watch.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
-	}
 }
 
 // NewRoot returns the tree of commands.
@@ -73,21 +67,27 @@ func NewRoot() *cobra.Command {
 		Use:   "pooltop",
 		Short: "top for thread pools",
 		Long: "pooltop runs outage scenarios on a real pool engine, and shows the workers that are\n" +
-			"still busy for callers who have left. With no command it runs " + firstScenario + ".",
+			"still busy for callers who have left. With no command it runs " + defaultScenario + ".",
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          unknownCommand,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return f.run(cmd, firstScenario) },
+		RunE:          func(cmd *cobra.Command, _ []string) error { return f.run(cmd, defaultScenario) },
 	}
 	f.declare(root)
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newRun(), newReplay(), newDoctor(), newImport(), newCompare(), newSweep(), newTune(), newAttach(), newDump(), newSet(),
-		newList(), newShow(), newSchema(), newHost(), newVersion())
+	root.AddCommand(
+		newRun(), newReplay(),
+		newDoctor(), newImport(),
+		newCompare(), newSweep(), newTune(),
+		newAttach(), newDump(), newSet(),
+		newList(), newShow(), newSchema(), newHost(), newVersion(),
+	)
 	return root
 }
 
+// unknownCommand is the root's Args. It refuses any argument, and suggests what the user may have meant.
 func unknownCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
@@ -107,17 +107,10 @@ func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nusage: %s", err, cmd.UseLine())
 }
 
-// oneScenario is the Args of a command that takes a scenario.
-func oneScenario(cmd *cobra.Command, args []string) error {
+// scenarioArg is the Args of a command that takes a scenario.
+func scenarioArg(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return usageError(cmd, errors.New("name one scenario; pooltop list shows those built in"))
 	}
 	return nil
-}
-
-func printJSON(out io.Writer, value any) error {
-	encoder := escape.NewJSONEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

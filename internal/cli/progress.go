@@ -12,7 +12,7 @@ import (
 	"github.com/pooltop/pooltop/internal/study"
 )
 
-// progress draws a study's bar on a terminal. Anywhere else it gives only the size.
+// progress prints a study's size and, on a terminal, a progress bar. advance is safe for concurrent use.
 type progress struct {
 	out  io.Writer
 	live bool
@@ -37,12 +37,15 @@ func (p *progress) advance() {
 }
 
 func (p *progress) draw() {
-	const width, every = 30, 100 * time.Millisecond
-	if p.live && time.Since(p.drawn) >= every {
-		filled := width * p.done / p.total
-		fmt.Fprintf(p.out, "\r%s%s %d of %d runs; Ctrl-C stops", strings.Repeat("█", filled), strings.Repeat("░", width-filled), p.done, p.total)
-		p.drawn = time.Now()
+	const width = 30
+	const interval = 100 * time.Millisecond
+	if !p.live || time.Since(p.drawn) < interval {
+		return
 	}
+	filled := width * p.done / p.total
+	bar := strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
+	fmt.Fprintf(p.out, "\r%s %d of %d runs; Ctrl-C stops", bar, p.done, p.total)
+	p.drawn = time.Now()
 }
 
 func (p *progress) end() {

@@ -10,13 +10,13 @@ import (
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
-// dumps stands still at one of a series of snapshots, with those before it as its past.
+// dumps is a playback that shows one snapshot of a series, with the earlier snapshots as its history.
 type dumps struct {
 	series []watch.Snapshot
 	shown  int
 }
 
-// Dumps opens a series at its last snapshot.
+// Dumps opens a series at its last snapshot, and sets each snapshot's findings. The series must not be empty.
 func Dumps(series []watch.Snapshot) tui.Playback {
 	for i := range series {
 		series[i].Findings = findings.Of(&series[i])
@@ -24,12 +24,13 @@ func Dumps(series []watch.Snapshot) tui.Playback {
 	return &dumps{series, len(series) - 1}
 }
 
-func (*dumps) Play()  {}
+func (*dumps) Play() {}
+
 func (*dumps) Close() {}
 
 func (d *dumps) Snapshot() watch.Snapshot { return d.series[d.shown] }
 
-// Subscribe returns a feed that has the whole past already.
+// Subscribe returns a feed that already holds the events up to the snapshot shown.
 func (d *dumps) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
 	var hub watch.Hub
 	var sightings probe.SampleEvents
@@ -40,10 +41,10 @@ func (d *dumps) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
 	return feed
 }
 
-// Seek implements tui.Seeker, by going one dump in that direction.
+// Seek implements tui.Seeker, by going one dump towards the instant.
 func (d *dumps) Seek(instant time.Duration) (tui.Playback, error) {
 	next := d.shown + cmp.Compare(instant, d.series[d.shown].At)
-	if next = max(0, min(next, len(d.series)-1)); next == d.shown {
+	if next == d.shown || next < 0 || next >= len(d.series) {
 		return d, nil
 	}
 	return &dumps{d.series, next}, nil

@@ -1,5 +1,8 @@
-// Package playback moves a run or a recording on: as fast as it goes for a printer,
-// or at the user's pace for the interface.
+// Package playback drives a source: a scenario's run, a recording, a series of dumps or another process.
+//
+// For printed output, [Observed] steps a source as fast as its observers can follow. For the interface,
+// [Launcher.Open], [Replay], [Dumps] and [Watch] each give a tui.Playback, which moves at the user's pace and adds
+// findings to its snapshots. The caller is internal/cli.
 package playback
 
 import (
@@ -20,19 +23,19 @@ type Stepper interface {
 	Ended() bool
 }
 
-// An Observer must lose nothing of a source.
+// An Observer reads every event of a source, as a log or a recorder does.
 type Observer interface {
-	// Catch reads the source's events. settled is true between instants, when a
-	// snapshot would be whole. An error ends the observing, and with it the run.
-	Catch(now time.Duration, settled bool) error
+	// Poll reads the events since the last call. settled is true between two instants, when a
+	// snapshot would be consistent. An error ends the run.
+	Poll(now time.Duration, settled bool) error
 }
 
 const (
-	// A simulated run settles at each tick, until it has been quiet for a while.
-	tick  = 100 * time.Millisecond
-	quiet = time.Second
-	// catchEvery is for a run in real time.
-	catchEvery = 20 * time.Millisecond
+	// A simulated run settles at each multiple of tick, until it has had no event for quietPeriod.
+	tick        = 100 * time.Millisecond
+	quietPeriod = time.Second
+	// pollInterval is how often the observers of a run in real time are polled.
+	pollInterval = 20 * time.Millisecond
 )
 
 // Observed is a source with its observers.
@@ -49,31 +52,48 @@ func Observe(source Stepper, observers ...Observer) *Observed {
 	return &Observed{Stepper: source, observers: observers, nextTick: tick}
 }
 
-func (o *Observed) catch(settled bool) {
+func (o *Observed) poll(settled bool) {
 	for _, each := range o.observers {
 		if o.err == nil {
-			o.err = each.Catch(o.Now(), settled)
+			o.err = each.Poll(o.Now(), settled)
 		}
 	}
 }
 
-// Step is for simulated time, which waits for the observers.
+// Step implements Stepper for simulated time, which waits while the observers are polled after each step.
 func (o *Observed) Step(ctx context.Context, limit time.Duration) (more bool) {
 	if len(o.observers) == 0 {
 		return o.Stepper.Step(ctx, limit)
 	}
 	until := limit
-	if o.nextTick-o.lastEvent <= quiet+tick {
+	if o.nextTick-o.lastEvent <= quietPeriod+tick {
 		until = min(limit, o.nextTick)
 	}
-	if more = o.Stepper.Step(ctx, until); more {
+	more = o.Stepper.Step(ctx, until)
+	if more {
 		o.lastEvent = o.Now()
 	}
 	atTick := !more && o.Now() == o.nextTick
-	if o.catch(atTick); atTick || o.Now() > o.nextTick {
+	o.poll(atTick)
+	if atTick || o.Now() > o.nextTick {
 		o.nextTick = scheduler.Later(o.Now().Truncate(tick), tick)
 	}
-	return o.err == nil && !o.Ended() && (more || until < limit)
+	if o.err != nil || o.Ended() {
+		return false
+	}
+	return more || until < limit
+}
+
+// pollUntilDone polls the observers at intervals, until ctx is done or an observer fails.
+func (o *Observed) pollUntilDone(ctx context.Context) {
+	ticks := time.Tick(pollInterval)
+	for o.err == nil && ctx.Err() == nil {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+		}
+		o.poll(true)
+	}
 }
 
 // Finish steps simulated time to its end, or until ctx is done or an observer fails.
@@ -81,23 +101,18 @@ func (o *Observed) Finish(ctx context.Context) error {
 	for more := true; more && ctx.Err() == nil; {
 		more = o.Step(ctx, clock.Forever)
 	}
-	o.catch(true)
+	o.poll(true)
 	return o.err
 }
 
-// FinishInRealTime is Finish for a clock that must not wait for a slow observer.
+// FinishInRealTime is like Finish, but polls the observers on another goroutine, so that they never delay the run.
 func (o *Observed) FinishInRealTime(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	var observing sync.WaitGroup
 	if len(o.observers) > 0 {
 		observing.Go(func() {
 			defer stop()
-			for ticks := time.Tick(catchEvery); o.err == nil && ctx.Err() == nil; o.catch(true) {
-				select {
-				case <-ticks:
-				case <-ctx.Done():
-				}
-			}
+			o.pollUntilDone(ctx)
 		})
 	}
 	for more := true; more && ctx.Err() == nil; {
@@ -105,6 +120,6 @@ func (o *Observed) FinishInRealTime(ctx context.Context) error {
 	}
 	stop()
 	observing.Wait()
-	o.catch(true)
+	o.poll(true)
 	return o.err
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
-// paceEvery is also the most time spent stepping before looking at the pace again.
-const paceEvery = 50 * time.Millisecond
+// paceInterval is the time between two bursts of steps, and the longest that a burst may take.
+const paceInterval = 50 * time.Millisecond
 
 // A pacer moves simulated or recorded time at the user's pace. It is safe for concurrent use.
 type pacer struct {
 	source Stepper
-	// nudged wakes it while it is paused.
-	nudged chan struct{}
+	// woken ends play's sleep while the pace is paused.
+	woken chan struct{}
 
 	mu      sync.Mutex
 	pace    tui.Pace
@@ -27,17 +27,17 @@ type pacer struct {
 }
 
 func newPacer(source Stepper) *pacer {
-	return &pacer{source: source, nudged: make(chan struct{}, 1), pace: tui.Pace{Speed: 1}}
+	return &pacer{source: source, woken: make(chan struct{}, 1), pace: tui.Pace{Speed: 1}}
 }
 
-// Pace implements tui.Traveller.
+// Pace implements tui.TimeController.
 func (p *pacer) Pace() tui.Pace {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.pace
 }
 
-// SetPace implements tui.Traveller.
+// SetPace implements tui.TimeController.
 func (p *pacer) SetPace(pace tui.Pace) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -48,38 +48,42 @@ func (p *pacer) setPace(pace tui.Pace) {
 	if p.trouble != nil {
 		p.trouble.Close()
 	}
-	if p.pace, p.trouble = pace, nil; pace.UntilTrouble {
+	p.pace = pace
+	p.trouble = nil
+	if pace.UntilTrouble {
 		p.trouble = p.source.Subscribe(1, watch.TimedOut, watch.Refused)
 	}
-	p.nudge()
+	p.wake()
 }
 
-// nudge is for anything that may have moved the source, or let it move.
-func (p *pacer) nudge() {
+// wake must follow anything that may have moved the source, or that lets the source move.
+func (p *pacer) wake() {
 	select {
-	case p.nudged <- struct{}{}:
+	case p.woken <- struct{}{}:
 	default:
 	}
 }
 
-// hurry goes on to an instant as fast as it can, and then keeps to pace.
-func (p *pacer) hurry(goal time.Duration, pace tui.Pace) {
+// fastForward steps to goal as fast as possible, and then goes on at pace.
+func (p *pacer) fastForward(goal time.Duration, pace tui.Pace) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	pace.Seeking, pace.UntilTrouble, pace.Goal = goal > p.source.Now(), false, goal
+	pace.Seeking = goal > p.source.Now()
+	pace.Goal = goal
+	pace.UntilTrouble = false
 	p.setPace(pace)
 }
 
-// StepOnce implements tui.Traveller.
+// StepOnce implements tui.TimeController.
 func (p *pacer) StepOnce() {
-	const mostSilentSteps = 100_000
+	const maxStepsWithoutEvent = 100_000
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.setPace(tui.Pace{Speed: p.pace.Speed, Paused: true})
 	feed := p.source.Subscribe(math.MaxInt)
 	defer feed.Close()
-	defer p.nudge()
-	for range mostSilentSteps {
+	defer p.wake()
+	for range maxStepsWithoutEvent {
 		more := p.source.Step(context.Background(), clock.Forever)
 		if events, _ := feed.Read(); !more || len(events) > 0 {
 			return
@@ -87,35 +91,45 @@ func (p *pacer) StepOnce() {
 	}
 }
 
-// play returns when the source has ended or ctx is done. At each tick it calls follow,
-// which reports whether it has more to do.
-func (p *pacer) play(ctx context.Context, follow func() (behind bool)) {
-	ticks := time.NewTicker(paceEvery)
+// play steps the source until it has ended or ctx is done. Between two bursts of steps it calls catchUp,
+// which reports whether it needs to be called again even if the source is paused.
+func (p *pacer) play(ctx context.Context, catchUp func() (behind bool)) {
+	ticks := time.NewTicker(paceInterval)
 	defer ticks.Stop()
-	for last := time.Now(); !p.source.Ended(); {
-		if pace := p.Pace(); !follow() && pace.Paused && !pace.Seeking && !pace.UntilTrouble {
+	lastBurst := time.Now()
+	for !p.source.Ended() {
+		stopped := p.Pace().Stopped()
+		behind := catchUp()
+		if stopped && !behind {
 			ticks.Stop()
 			select {
 			case <-ctx.Done():
-			case <-p.nudged:
+			case <-p.woken:
 			}
-			ticks.Reset(paceEvery)
-			last = time.Now()
+			ticks.Reset(paceInterval)
+			lastBurst = time.Now()
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks.C:
 		}
-		began := time.Now()
-		// Time that it could not keep up with is not made up for later.
-		limit := scheduler.Later(p.source.Now(), time.Duration(float64(min(began.Sub(last), 4*paceEvery))*p.Pace().Speed))
-		for more := true; more && time.Since(began) < paceEvery; {
-			more = p.step(ctx, limit)
-		}
-		last = began
+		now := time.Now()
+		p.burst(ctx, now.Sub(lastBurst))
+		lastBurst = now
 	}
-	follow()
+	catchUp()
+}
+
+// burst moves the source on by as much as elapsed is worth at the present speed.
+// A source that is too slow for the speed falls behind, and does not make the time up later.
+func (p *pacer) burst(ctx context.Context, elapsed time.Duration) {
+	began := time.Now()
+	elapsed = min(elapsed, 4*paceInterval)
+	limit := scheduler.Later(p.source.Now(), time.Duration(float64(elapsed)*p.Pace().Speed))
+	for more := true; more && time.Since(began) < paceInterval; {
+		more = p.step(ctx, limit)
+	}
 }
 
 func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
@@ -128,7 +142,7 @@ func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
 	case p.pace.UntilTrouble:
 		more = p.source.Step(ctx, clock.Forever)
 		if events, _ := p.trouble.Read(); len(events) > 0 {
-			// The rest of that instant is part of the same story.
+			// Pause only after the other events of the same instant.
 			p.setPace(tui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true, Goal: events[0].At})
 		}
 		return more

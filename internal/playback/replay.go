@@ -14,6 +14,7 @@ import (
 // leadIn is how much is played before the instant sought, to fill the timeline and the charts.
 const leadIn = time.Minute
 
+// replay is the playback of a recording. It is a tui.TimeController.
 type replay struct {
 	*pacer
 	*record.Replay
@@ -26,13 +27,15 @@ type replay struct {
 // Replay opens a recording for the interface.
 func Replay(recording *record.Recording) tui.Playback {
 	r := replayFrom(recording, 0)
-	r.hurry(recording.Start, r.Pace())
+	r.fastForward(recording.Start, r.Pace())
 	return r
 }
 
 func replayFrom(recording *record.Recording, instant time.Duration) *replay {
-	r := &replay{Replay: recording.ReplayFrom(instant), recording: recording, ending: &watch.Ending{Verdict: "The recording ends here."}}
-	if !recording.Watched {
+	r := &replay{Replay: recording.ReplayFrom(instant), recording: recording}
+	if recording.Watched {
+		r.ending = &watch.Ending{Verdict: "The recording ends here."}
+	} else {
 		r.ending = endingOf(recording.Report(), recording.Limit)
 	}
 	r.pacer = newPacer(r.Replay)
@@ -40,24 +43,29 @@ func replayFrom(recording *record.Recording, instant time.Duration) *replay {
 	return r
 }
 
-func (r *replay) Play()  { r.play(r.closed, func() bool { return false }) }
+func (r *replay) Play() { r.play(r.closed, func() bool { return false }) }
+
 func (r *replay) Close() { r.close() }
 
 func (r *replay) Snapshot() watch.Snapshot {
 	s := r.Replay.Snapshot()
-	if s.Ending = nil; r.Ended() {
+	s.Ending = nil
+	if r.Ended() {
 		s.Ending = r.ending
 	}
-	s.Clock, s.Length, s.Notice, s.Findings = watch.ReplayClock, watch.Known(r.recording.Length), cmp.Or(r.recording.Cut, s.Notice), findings.Of(&s)
+	s.Findings = findings.Of(&s)
+	s.Clock = watch.ReplayClock
+	s.Length = watch.Known(r.recording.Length)
+	s.Notice = cmp.Or(r.recording.Truncated, s.Notice)
 	return s
 }
 
-// Seek implements tui.Traveller.
+// Seek implements tui.TimeController.
 func (r *replay) Seek(instant time.Duration) (tui.Playback, error) {
 	next := r
 	if now := r.Now(); instant < now || instant > now+leadIn {
 		next = replayFrom(r.recording, min(instant, r.recording.Length)-leadIn)
 	}
-	next.hurry(instant, r.Pace())
+	next.fastForward(instant, r.Pace())
 	return next, nil
 }

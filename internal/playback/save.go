@@ -14,9 +14,9 @@ import (
 )
 
 // Save implements ui.Exporter.
-func (l *Live) Save(path string, overwrite bool) error { return save(path, overwrite, l.Export) }
+func (l *LiveRun) Save(path string, overwrite bool) error { return save(path, overwrite, l.Export) }
 
-// saveDraft writes a scenario that is like a watched source.
+// saveDraft writes a scenario that models the pools of a watched source.
 func saveDraft(path string, overwrite bool, s watch.Snapshot) error {
 	return save(path, overwrite, func() ([]byte, error) {
 		text, err := importer.FromSnapshot(&s)
@@ -24,6 +24,7 @@ func saveDraft(path string, overwrite bool, s watch.Snapshot) error {
 	})
 }
 
+// save writes the file that scenario returns, unless the file would not load from that path.
 func save(path string, overwrite bool, scenario func() ([]byte, error)) error {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 		path = filepath.Join(home, path[1:])
@@ -32,25 +33,25 @@ func save(path string, overwrite bool, scenario func() ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	// It might not open from there: a loader's file, for one, must be under its folder.
+	// The path matters: a loader's input, for example, must be under the scenario's folder.
 	if _, err := scenarios.Parse(path, data); err != nil {
 		return err
 	}
-	switch there, err := os.Lstat(path); {
-	case err == nil && there.IsDir():
+	switch existing, err := os.Lstat(path); {
+	case err == nil && existing.IsDir():
 		return fmt.Errorf("%s is a folder", path)
 	case err == nil && !overwrite:
 		return fs.ErrExist
 	}
-	err = replace(path, data)
+	err = writeAtomically(path, data)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s: %w", path, failure.Err) // rather than the temporary name
 	}
 	return err
 }
 
-// replace leaves either the old file or the whole new one, whatever happens.
-func replace(path string, data []byte) error {
+// writeAtomically leaves either the old file or the whole new one, whatever happens.
+func writeAtomically(path string, data []byte) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), ".pooltop-*")
 	if err != nil {
 		return err

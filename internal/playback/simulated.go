@@ -10,37 +10,43 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// simulated is a run on the virtual clock. It goes back in time by running again.
+// simulated is a run on the virtual clock. It goes back in time by running the scenario again.
 type simulated struct {
-	*Live
+	*LiveRun
 	*pacer
-	// reached is how far the run had come before it was rewound.
+	// reached is how far the run had come before it was rewound. A change before that instant is a fork.
 	reached time.Duration
-	// earlier, after a fork, is the run as it went before, kept level with this one.
+	// earlier is set by a fork. It is the run without the change, and is kept at the same instant as this run.
 	earlier atomic.Pointer[scenarios.Run]
 }
 
-func newSimulated(l *Live) *simulated { return &simulated{Live: l, pacer: newPacer(l.observed)} }
+func newSimulated(l *LiveRun) *simulated { return &simulated{LiveRun: l, pacer: newPacer(l.observed)} }
 
-func (s *simulated) Play() { s.Live.play(func() { s.pacer.play(s.closed, s.catchUp) }) }
+func (s *simulated) Play() { s.LiveRun.play(func() { s.pacer.play(s.closed, s.catchUp) }) }
 
+// catchUp steps the earlier run towards this run's instant, for up to paceInterval unless this run has ended.
 func (s *simulated) catchUp() (behind bool) {
 	earlier := s.earlier.Load()
-	behind = earlier != nil
-	for began := time.Now(); behind && s.closed.Err() == nil && (s.Ended() || time.Since(began) < paceEvery); {
-		behind = earlier.Step(s.closed, s.Now())
+	if earlier == nil {
+		return false
 	}
-	return behind
+	began := time.Now()
+	for s.closed.Err() == nil && (s.Ended() || time.Since(began) < paceInterval) {
+		if more := earlier.Step(s.closed, s.Now()); !more {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *simulated) Close() {
-	s.Live.Close()
+	s.LiveRun.Close()
 	if earlier := s.earlier.Load(); earlier != nil {
 		earlier.Stop()
 	}
 }
 
-// Earlier implements tui.Comparer.
+// Earlier implements tui.Forker.
 func (s *simulated) Earlier() *watch.Snapshot {
 	if earlier := s.earlier.Load(); earlier != nil {
 		return new(earlier.Snapshot())
@@ -48,21 +54,21 @@ func (s *simulated) Earlier() *watch.Snapshot {
 	return nil
 }
 
-// Seek implements tui.Traveller.
+// Seek implements tui.TimeController.
 func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 	if instant >= s.Now() {
-		s.hurry(instant, s.Pace())
+		s.fastForward(instant, s.Pace())
 		return s, nil
 	}
 	run, err := s.Again()
 	if err != nil {
 		return nil, err
 	}
-	rewound := newSimulated(s.stage.adopt(s.Scenario, run, s.options))
+	rewound := newSimulated(s.launcher.register(s.Scenario, run, s.options))
 	rewound.reached = max(s.reached, s.Now())
-	rewound.hurry(instant, tui.Pace{Speed: s.Pace().Speed, Paused: true})
+	rewound.fastForward(instant, tui.Pace{Speed: s.Pace().Speed, Paused: true})
 	if earlier := s.earlier.Load(); earlier != nil {
-		again, _ := earlier.Again() // as the run just did
+		again, _ := earlier.Again() // it starts as this run has just started, so it cannot fail
 		rewound.earlier.Store(again)
 	}
 	return rewound, nil
@@ -70,24 +76,24 @@ func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 
 // Set implements watch.Controls.
 func (s *simulated) Set(changes ...watch.Change) error {
-	return s.fork(func() error { return s.Live.Set(changes...) })
+	return s.fork(func() error { return s.LiveRun.Set(changes...) })
 }
 
 // Do implements watch.Controls.
 func (s *simulated) Do(action watch.Action) error {
-	return s.fork(func() error { return s.Live.Do(action) })
+	return s.fork(func() error { return s.LiveRun.Do(action) })
 }
 
 // Cancel implements watch.Controls.
 func (s *simulated) Cancel(call int64) error {
-	return s.fork(func() error { return s.Live.Cancel(call) })
+	return s.fork(func() error { return s.LiveRun.Cancel(call) })
 }
 
-// fork keeps the run as it was, if the change is made to its past.
+// fork makes a change. If the run has been rewound, fork first keeps a copy of the run without the change.
 func (s *simulated) fork(change func() error) error {
-	defer s.nudge()
+	defer s.wake()
 	if s.Pace().Seeking {
-		return errors.New("it is still on its way to that time")
+		return errors.New("the run is still on its way to that time")
 	}
 	if s.Now() >= s.reached {
 		return change()
@@ -96,11 +102,13 @@ func (s *simulated) fork(change func() error) error {
 	if err != nil {
 		return err
 	}
-	if err = change(); err == nil {
-		unchanged, s.reached = s.earlier.Swap(unchanged), 0
-	}
-	if unchanged != nil {
+	if err := change(); err != nil {
 		unchanged.Stop()
+		return err
 	}
-	return err
+	s.reached = 0
+	if replaced := s.earlier.Swap(unchanged); replaced != nil {
+		replaced.Stop()
+	}
+	return nil
 }

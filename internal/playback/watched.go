@@ -12,7 +12,7 @@ import (
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
-// Watched is another process as the interface or a printer sees it: with findings.
+// Watched is another process as the interface or a printer sees it, with findings in its snapshots.
 type Watched struct {
 	*probe.Watcher
 	target   probe.Target
@@ -23,7 +23,8 @@ type Watched struct {
 	close   context.CancelFunc
 }
 
-// Watch begins to record a target, if there is a recorder. Close ends the recording.
+// Watch returns a source for a target, which Follow or Play then samples. The recorder may be nil.
+// The caller must call Close.
 func Watch(target probe.Target, recorder *record.Recorder) *Watched {
 	w := &Watched{Watcher: probe.NewWatcher(target), target: target, recorder: recorder}
 	w.closed, w.close = context.WithCancel(context.Background())
@@ -33,21 +34,24 @@ func Watch(target probe.Target, recorder *record.Recorder) *Watched {
 	return w
 }
 
-// Follow calls onNews after each change, until that returns false or ctx is done.
-func (w *Watched) Follow(ctx context.Context, onNews func() (more bool)) {
+// Follow samples the target, and calls onChange after each change, until onChange returns false or ctx is done.
+func (w *Watched) Follow(ctx context.Context, onChange func() (more bool)) {
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() { w.Run(ctx) })
 	defer running.Wait()
 	defer stop()
-	for more := true; more; more = onNews() {
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-w.Changed():
 		}
 		if w.recorder != nil {
-			_ = w.recorder.Catch(w.Now(), true) // it keeps its own error
+			_ = w.recorder.Poll(w.Now(), true) // the recorder keeps its own error
+		}
+		if more := onChange(); !more {
+			return
 		}
 	}
 }
@@ -59,7 +63,7 @@ func (w *Watched) Play() {
 	w.Follow(w.closed, func() bool { return true })
 }
 
-// Close implements tui.Playback. It waits, so that the target can be watched anew.
+// Close implements tui.Playback. It waits for Play to return, so that the target can be watched anew.
 func (w *Watched) Close() {
 	w.close()
 	w.playing.Lock()
@@ -84,9 +88,9 @@ func (w *Watched) Save(path string, overwrite bool) error {
 	return saveDraft(path, overwrite, w.Snapshot())
 }
 
-// Playback returns it with its target's controls, if that has any.
+// Playback returns w for the interface. The result is a watch.Controls if the target's probe is.
 func (w *Watched) Playback() tui.Playback {
-	if controls, steerable := w.target.Probe.(watch.Controls); steerable {
+	if controls, ok := w.target.Probe.(watch.Controls); ok {
 		return struct {
 			*Watched
 			watch.Controls

@@ -8,31 +8,46 @@ import (
 )
 
 // BeforeAndAfter returns a comparison as a table, without the figures that are 0 on both sides.
+// change is the flags that made the second scenario, if there were any.
 func BeforeAndAfter(c *study.Comparison, change string) string {
-	rows, marked := [][]string{{"", "FIGURE", "BEFORE", "", "AFTER", "", "CHANGE", ""}}, 0
+	rows := [][]string{{"", "FIGURE", "BEFORE", "", "AFTER", "", "CHANGE", ""}}
+	significant := 0
 	for _, d := range c.Figures {
 		if d.Before.Value.Mean == 0 && d.After.Value.Mean == 0 {
 			continue
 		}
-		mark, change := " ", estimate(d.Path, d.Change)
+		mark := " "
 		if d.Significant {
-			mark, marked = "*", marked+1
+			mark = "*"
+			significant++
 		}
-		if d.Change.Value.Mean > 0 {
-			change[0] = "+" + change[0]
-		} else if d.Change.Known && d.Change.Value == (study.Interval{}) {
-			change = []string{"same", ""}
-		}
-		rows = append(rows, slices.Concat([]string{mark, d.Path}, estimate(d.Path, d.Before), estimate(d.Path, d.After), change))
+		rows = append(rows, slices.Concat(
+			[]string{mark, d.Path},
+			estimateCells(d.Path, d.Before),
+			estimateCells(d.Path, d.After),
+			changeCells(d.Path, d.Change),
+		))
 	}
-	verdict := fmt.Sprintf("* marks a change that exceeds the noise: %d of %d.", marked, len(rows)-1)
-	if marked == 0 {
+	verdict := fmt.Sprintf("* marks a change that exceeds the noise: %d of %d.", significant, len(rows)-1)
+	if significant == 0 {
 		verdict = "No change exceeds the noise."
 	}
 	return paragraphs([]string{
-		wrapped("", "Before: "+c.Before) + "\n" + wrapped("", "After: "+c.After+" "+change),
+		wrap("", "Before: "+c.Before) + "\n" + wrap("", "After: "+c.After+" "+change),
 		Columns(rows, "llrlrlrl"),
 		fmt.Sprintf("%s\nEach figure is the mean of %d seeds, ± its 95%% interval.", verdict, c.Seeds),
 		stoppedEarly(c.Complete),
 	})
+}
+
+// changeCells is estimateCells for a difference, which has a sign or is "same".
+func changeCells(path string, change study.Estimate) []string {
+	if change.Known && change.Value == (study.Interval{}) {
+		return []string{"same", ""}
+	}
+	cells := estimateCells(path, change)
+	if change.Value.Mean > 0 {
+		cells[0] = "+" + cells[0]
+	}
+	return cells
 }

@@ -9,21 +9,23 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// Diagnosis returns a doctor's report, with the findings last, where the eye lands.
+// Diagnosis returns a doctor's report, with the findings last, so that they stay on screen.
 func Diagnosis(r *doctor.Report) string {
 	assumed := []string{"Assumed"}
 	for _, text := range r.Assumptions {
-		assumed = append(assumed, hanging("  - ", text))
+		assumed = append(assumed, wrapAfter("  - ", text))
 	}
 	parts := []string{strings.Join(assumed, "\n"), inForce(r.Effective)}
 	counts := map[javaconf.Severity]int{}
 	for _, f := range r.Findings {
 		counts[f.Severity]++
-		parts = append(parts, diagnosed(f))
+		parts = append(parts, doctorFinding(f))
 	}
-	verdict := fmt.Sprintf("Errors: %d. Warnings: %d. Notes: %d.", counts[javaconf.Error], counts[javaconf.Warning], counts[javaconf.Info])
+	var verdict string
 	switch {
 	case len(r.Findings) > 0:
+		verdict = fmt.Sprintf("Errors: %d. Warnings: %d. Notes: %d.",
+			counts[javaconf.Error], counts[javaconf.Warning], counts[javaconf.Info])
 	case len(r.Effective) == 0:
 		verdict = "No findings: these files set no pool, timeout or client that pooltop knows."
 	default:
@@ -32,12 +34,7 @@ func Diagnosis(r *doctor.Report) string {
 	return paragraphs(append(parts, verdict))
 }
 
-// hanging wraps text after a label, under which nothing else is put.
-func hanging(label, text string) string {
-	indent := strings.Repeat(" ", len(label))
-	return label + strings.TrimPrefix(wrapped(indent, text), indent)
-}
-
+// inForce lists the settings in force, under a heading for each subject.
 func inForce(rows []javaconf.Row) string {
 	if len(rows) == 0 {
 		return ""
@@ -46,14 +43,14 @@ func inForce(rows []javaconf.Row) string {
 	for _, row := range rows {
 		cells = append(cells, []string{"    " + strings.TrimSuffix(row.Field, "_ms"), rowValue(row), row.From})
 	}
-	told := []string{"In force"}
+	out := []string{"In force"}
 	for i, line := range strings.Split(Columns(cells, "l"), "\n") {
 		if row := rows[i]; i == 0 || row.Subject != rows[i-1].Subject || row.App != rows[i-1].App {
-			told = append(told, "  "+subjectIn(row.App, row.Subject.String()))
+			out = append(out, "  "+subjectIn(row.App, row.Subject.String()))
 		}
-		told = append(told, line)
+		out = append(out, line)
 	}
-	return strings.Join(told, "\n")
+	return strings.Join(out, "\n")
 }
 
 func subjectIn(app, subject string) string {
@@ -79,14 +76,15 @@ func rowValue(row javaconf.Row) string {
 	}
 }
 
-func diagnosed(f javaconf.Finding) string {
-	told := []string{fmt.Sprintf("%s %s: %s", strings.ToUpper(string(f.Severity)), f.ID, subjectIn(f.App, f.Subject.String()))}
+func doctorFinding(f javaconf.Finding) string {
+	severity := strings.ToUpper(string(f.Severity))
+	out := []string{fmt.Sprintf("%s %s: %s", severity, f.ID, subjectIn(f.App, f.Subject.String()))}
 	if f.At != (javaconf.Place{}) {
-		told = append(told, "  at    "+watch.Printable(f.At.String()))
+		out = append(out, "  at    "+watch.Printable(f.At.String()))
 	}
-	told = append(told, hanging("  why   ", f.Why), hanging("  fix   ", f.Fix))
+	out = append(out, wrapAfter("  why   ", f.Why), wrapAfter("  fix   ", f.Fix))
 	if f.Show != "" {
-		told = append(told, "  show  "+watch.Printable(f.Show)) // on one line, to be copied
+		out = append(out, "  show  "+watch.Printable(f.Show)) // on one line, to be copied
 	}
-	return strings.Join(told, "\n")
+	return strings.Join(out, "\n")
 }

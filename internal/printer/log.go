@@ -1,4 +1,6 @@
-// Package printer writes a run as plain text: its events, and then its report.
+// Package printer formats results as plain text for the commands of internal/cli: a run's [Log] and [Summary],
+// a [View] of another process, a doctor's [Diagnosis], and the results of compare, sweep and tune.
+// Text that came from a file or another process is made printable, so it cannot control the terminal.
 package printer
 
 import (
@@ -11,8 +13,8 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
-// flushEvery keeps simulated time from making a write of each of its ticks.
-const flushEvery = 10 * time.Millisecond
+// flushInterval limits the writes of a simulated run, which settles far more often than this.
+const flushInterval = 10 * time.Millisecond
 
 // A Log prints a source's events, one a line, as HH:MM:SS.mmm [thread]: message.
 // The time is from the start of the run.
@@ -23,35 +25,36 @@ type Log struct {
 	flushed  time.Time
 }
 
-// NewLog subscribes to source, and holds up to backlog events between calls of Catch.
+// NewLog subscribes to source, and holds up to backlog events between calls of Poll.
 func NewLog(out io.Writer, source watch.Source, backlog int) *Log {
 	first := source.Snapshot()
 	return &Log{out: bufio.NewWriter(out), feed: source.Subscribe(backlog), narrator: watch.NewNarrator(&first)}
 }
 
-// Catch writes the events since the last call, and flushes them if the source has settled.
-// Having lost some is an error.
-func (l *Log) Catch(_ time.Duration, settled bool) error {
+// Poll writes the events since the last call, and flushes them if the source has settled.
+// It returns an error if the feed has skipped any event.
+func (l *Log) Poll(_ time.Duration, settled bool) error {
 	events, skipped := l.feed.Read()
 	for i := range events {
 		thread, message := l.narrator.Tell(&events[i])
 		if message == "" {
 			continue
 		}
-		if _, err := fmt.Fprintf(l.out, "%s [%s]: %s\n", stamp(events[i].At), watch.Printable(thread), watch.Printable(message)); err != nil {
+		text := watch.Printable(fmt.Sprintf("%s [%s]: %s", stamp(events[i].At), thread, message))
+		if _, err := fmt.Fprintln(l.out, text); err != nil {
 			return err
 		}
 	}
 	if skipped > 0 {
 		return fmt.Errorf("the log is not read as fast as it is written: %w", limits.UnreadEvents)
 	}
-	if settled && l.out.Buffered() > 0 && time.Since(l.flushed) >= flushEvery {
+	if settled && l.out.Buffered() > 0 && time.Since(l.flushed) >= flushInterval {
 		return l.Flush()
 	}
 	return nil
 }
 
-// Flush empties the buffer.
+// Flush writes whatever is buffered.
 func (l *Log) Flush() error {
 	l.flushed = time.Now()
 	return l.out.Flush()

@@ -8,45 +8,38 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// Columns lays rows out two spaces apart. Each column goes to the right if its letter in
-// aligns is r, and those beyond aligns follow its last. A short row's last cell runs on.
+// Columns lays rows out in columns, two spaces apart, and makes each cell printable. aligns has an l or an r for each
+// column, and its last letter applies to any further columns. The last cell of a short row widens no column.
 func Columns(rows [][]string, aligns string) string {
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row {
-			if row[i] = watch.Printable(cell); i == len(widths) {
-				widths = append(widths, 0)
-			}
-			if i < len(row)-1 || len(row) >= len(rows[0]) {
-				widths[i] = max(widths[i], ansi.StringWidth(row[i]))
-			}
-		}
-	}
-	laid := make([]string, len(rows))
+	widths := columnWidths(rows)
+	lines := make([]string, len(rows))
 	for y, row := range rows {
-		for i, cell := range row {
-			pad := strings.Repeat(" ", max(widths[i]-ansi.StringWidth(cell), 0))
-			if row[i] = cell + pad; aligns[min(i, len(aligns)-1)] == 'r' {
-				row[i] = pad + cell
+		cells := make([]string, len(row))
+		for x, cell := range row {
+			cell = watch.Printable(cell)
+			padding := strings.Repeat(" ", max(widths[x]-ansi.StringWidth(cell), 0))
+			if aligns[min(x, len(aligns)-1)] == 'r' {
+				cells[x] = padding + cell
+			} else {
+				cells[x] = cell + padding
 			}
 		}
-		laid[y] = strings.TrimRight(strings.Join(row, "  "), " ")
+		lines[y] = strings.TrimRight(strings.Join(cells, "  "), " ")
 	}
-	return strings.Join(laid, "\n")
+	return strings.Join(lines, "\n")
 }
 
-// width is what prose is wrapped to.
-const width = 80
-
-// wrapped makes text printable, and breaks it at spaces into lines that begin with indent.
-func wrapped(indent, text string) string {
-	var all []string
-	for word := range strings.FieldsSeq(watch.Printable(text)) {
-		if last := len(all) - 1; last >= 0 && ansi.StringWidth(all[last])+ansi.StringWidth(word) < width {
-			all[last] += " " + word
-		} else {
-			all = append(all, indent+word)
+func columnWidths(rows [][]string) (widths []int) {
+	for _, row := range rows {
+		short := len(row) < len(rows[0])
+		for x, cell := range row {
+			if x == len(widths) {
+				widths = append(widths, 0)
+			}
+			if !short || x < len(row)-1 {
+				widths[x] = max(widths[x], ansi.StringWidth(watch.Printable(cell)))
+			}
 		}
 	}
-	return strings.Join(all, "\n")
+	return widths
 }

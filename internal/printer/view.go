@@ -9,10 +9,10 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A View is what dump and attach print of another process. Its JSON is a promise.
+// A View is what dump and attach print of another process. Scripts rely on its JSON keys.
 type View struct {
 	Source string `json:"source"`
-	// Samples is how many dumps or readings it is from. It shows the last.
+	// Samples is how many dumps or readings were taken. The view shows the last.
 	Samples int `json:"samples,omitzero"`
 	// Stale is true if the source has stopped answering since the last sample.
 	Stale    bool            `json:"stale"`
@@ -22,8 +22,8 @@ type View struct {
 	Stacks   []StackView     `json:"stacks"`
 	Findings []watch.Finding `json:"findings"`
 	Notices  []string        `json:"notices"`
-	// ofFiles is true if the samples are dumps that the user gave.
-	ofFiles bool
+	// fromDumpFiles is true if the samples are dumps that the user gave.
+	fromDumpFiles bool
 }
 
 // A PoolView has null for what is unknown, and -1 for a limit that is not set.
@@ -40,14 +40,14 @@ type PoolView struct {
 	History    []Reading        `json:"history,omitzero"`
 }
 
-// Gauges are a pool's at one moment.
+// Gauges are a pool's counts at one moment.
 type Gauges struct {
 	Active  watch.Maybe[int] `json:"active"`
 	Queued  watch.Maybe[int] `json:"queued"`
 	Orphans watch.Maybe[int] `json:"orphans"`
 }
 
-// A Reading is of an earlier moment.
+// A Reading is a pool's gauges at an earlier moment.
 type Reading struct {
 	AgoMillis int64 `json:"ago_ms"`
 	Gauges
@@ -59,7 +59,7 @@ type WorkerView struct {
 	State    watch.State `json:"state"`
 	Detail   string      `json:"detail"`
 	Orphaned bool        `json:"orphaned"`
-	// ForMillis is how long it has been in that state, at the least.
+	// ForMillis is a lower bound on how long the thread has been in that state.
 	ForMillis watch.Maybe[int64]   `json:"for_ms"`
 	CPU       watch.Maybe[float32] `json:"cpu"`
 	Place     watch.Frame          `json:"place"`
@@ -79,42 +79,73 @@ type StackView struct {
 	Place   watch.Frame   `json:"place"`
 	Threads []string      `json:"threads"`
 	Frames  []watch.Frame `json:"frames"`
-	// stayed is how long all of them have been there, at the least.
-	stayed time.Duration
+	// minStay is how long all the threads have been there, at the least.
+	minStay time.Duration
 }
 
-// NewView describes a snapshot that has its findings. Its pools' history is from past.
+// NewView describes a snapshot, which must already have its findings. The pools' history comes from past.
 func NewView(s *watch.Snapshot, past []watch.Snapshot) *View {
-	v := &View{
-		Source: s.Name, Pools: []PoolView{}, Threads: workerViews(s, s.Callers), Commands: []CommandView{}, Stacks: []StackView{},
-		Findings: s.Findings, Notices: strings.FieldsFunc(s.Notice, func(r rune) bool { return r == '\n' }),
-		Stale: s.Stale, ofFiles: s.Clock == watch.DumpClock,
+	return &View{
+		Source:        s.Name,
+		Stale:         s.Stale,
+		Pools:         poolViews(s, past),
+		Threads:       workerViews(s, s.Callers),
+		Commands:      commandViews(s.Commands),
+		Stacks:        stackViews(s),
+		Findings:      s.Findings,
+		Notices:       strings.FieldsFunc(s.Notice, func(r rune) bool { return r == '\n' }),
+		fromDumpFiles: s.Clock == watch.DumpClock,
 	}
+}
+
+func poolViews(s *watch.Snapshot, past []watch.Snapshot) []PoolView {
 	history := map[string][]Reading{}
 	for i := range past {
+		ago := s.At - past[i].At
 		for j := range past[i].Pools {
 			p := &past[i].Pools[j]
-			history[p.Name] = append(history[p.Name], Reading{(s.At - past[i].At).Milliseconds(), gaugesOf(p)})
+			history[p.Name] = append(history[p.Name], Reading{ago.Milliseconds(), gaugesOf(p)})
 		}
 	}
+	views := make([]PoolView, len(s.Pools))
 	for i := range s.Pools {
 		p := &s.Pools[i]
-		v.Pools = append(v.Pools, PoolView{
-			Name: p.Name, Kind: p.Kind, Gauges: gaugesOf(p), Suspected: p.Suspected, Size: p.Size, Core: p.Core,
-			Max: orNoLimit(p.Max), QueueLimit: orNoLimit(p.QueueLimit), Workers: workerViews(s, p.Workers), History: history[p.Name],
-		})
-	}
-	for _, c := range s.Commands {
-		v.Commands = append(v.Commands, CommandView{c.Name, c.Pool, c.Running, cmp.Or(c.Breaker, "unknown")})
-	}
-	for i, threads := range s.ByStack() {
-		stack := StackView{Place: s.Stacks[i].Place, Frames: s.Stacks[i].Frames, stayed: math.MaxInt64}
-		for _, t := range threads {
-			stack.State, stack.Threads, stack.stayed = t.State, append(stack.Threads, t.Name), min(stack.stayed, s.At-t.Since)
+		views[i] = PoolView{
+			Name:       p.Name,
+			Kind:       p.Kind,
+			Gauges:     gaugesOf(p),
+			Suspected:  p.Suspected,
+			Size:       p.Size,
+			Core:       p.Core,
+			Max:        orNoLimit(p.Max),
+			QueueLimit: orNoLimit(p.QueueLimit),
+			Workers:    workerViews(s, p.Workers),
+			History:    history[p.Name],
 		}
-		v.Stacks = append(v.Stacks, stack)
 	}
-	return v
+	return views
+}
+
+func commandViews(commands []watch.Command) []CommandView {
+	views := make([]CommandView, len(commands))
+	for i, c := range commands {
+		views[i] = CommandView{Name: c.Name, Pool: c.Pool, Running: c.Running, Breaker: cmp.Or(c.Breaker, "unknown")}
+	}
+	return views
+}
+
+func stackViews(s *watch.Snapshot) []StackView {
+	views := []StackView{} // not nil, so that the JSON has a list
+	for i, threads := range s.ByStack() {
+		view := StackView{Place: s.Stacks[i].Place, Frames: s.Stacks[i].Frames, minStay: math.MaxInt64}
+		for _, t := range threads {
+			view.State = t.State
+			view.Threads = append(view.Threads, t.Name)
+			view.minStay = min(view.minStay, s.At-t.Since)
+		}
+		views = append(views, view)
+	}
+	return views
 }
 
 const noLimit = -1
@@ -132,9 +163,16 @@ func workerViews(s *watch.Snapshot, threads []watch.Thread) []WorkerView {
 	views := make([]WorkerView, len(threads))
 	for i := range threads {
 		t := &threads[i]
+		// Without a history, the time in a state is known only if an earlier sample had the same state.
+		timeKnown := s.Has().History || t.Since < s.At
 		views[i] = WorkerView{
-			Name: t.Name, State: t.State, Detail: t.Detail, Orphaned: t.Orphaned.Known, CPU: t.CPU, Place: s.StackOf(t).Place,
-			ForMillis: watch.Maybe[int64]{Value: (s.At - t.Since).Milliseconds(), Known: s.Has().History || t.Since < s.At},
+			Name:      t.Name,
+			State:     t.State,
+			Detail:    t.Detail,
+			Orphaned:  t.Orphaned.Known,
+			ForMillis: watch.Maybe[int64]{Value: (s.At - t.Since).Milliseconds(), Known: timeKnown},
+			CPU:       t.CPU,
+			Place:     s.StackOf(t).Place,
 		}
 	}
 	return views

@@ -10,40 +10,51 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-const mostStacks, mostNames = 10, 6
+const maxStacks, maxNames = 10, 6
 
-// ViewText has the pools, the findings, and where the busy threads are.
+// ViewText returns a view as text: the pools, the findings, and the stacks of the busy threads.
 func ViewText(v *View) string {
 	title := v.Source
-	if v.ofFiles && v.Samples > 1 {
+	if v.fromDumpFiles && v.Samples > 1 {
 		title += fmt.Sprintf(": the last of %d dumps", v.Samples)
 	}
-	busy := slices.DeleteFunc(slices.Clone(v.Stacks), func(s StackView) bool { return s.State == watch.Idle })
-	parts := []string{watch.Printable(title), lines(v.Notices, func(notice string) string { return "notice: " + notice }), poolTable(v.Pools)}
+	parts := []string{
+		watch.Printable(title),
+		joinLines(v.Notices, func(notice string) string { return "notice: " + notice }),
+		poolTable(v.Pools),
+	}
 	for _, f := range v.Findings {
-		parts = append(parts, watch.Printable(fmt.Sprintf("finding %s: %s", f.ID, f.Subject))+"\n"+wrapped("  ", f.Why+" "+f.Cause+" "+f.Fix))
+		heading := fmt.Sprintf("finding %s: %s", f.ID, f.Subject)
+		parts = append(parts, section(heading, f.Why+" "+f.Cause+" "+f.Fix))
 	}
 	if v.Stale {
 		parts = append(parts, "How it is now is unknown.")
 	} else if len(v.Findings) == 0 {
 		parts = append(parts, "No findings.")
 	}
-	for _, s := range busy[:min(len(busy), mostStacks)] {
-		names := strings.Join(s.Threads[:min(len(s.Threads), mostNames)], ", ")
-		if len(s.Threads) > mostNames {
-			names += fmt.Sprintf(" and %d more", len(s.Threads)-mostNames)
-		}
-		place := cmp.Or(s.Place, cmp.Or(s.Frames...))
-		doing := string(s.State)
-		if s.stayed > 0 {
-			doing += " for at least " + watch.Brief(s.stayed)
-		}
-		parts = append(parts, watch.Printable(fmt.Sprintf("%d %s in %s", len(s.Threads), doing, place))+"\n"+wrapped("  ", names))
+	busy := slices.DeleteFunc(slices.Clone(v.Stacks), func(s StackView) bool { return s.State == watch.Idle })
+	for _, stack := range busy[:min(len(busy), maxStacks)] {
+		parts = append(parts, stackText(stack))
 	}
-	if len(busy) > mostStacks {
-		parts = append(parts, fmt.Sprintf("%d rarer stacks are left out; --json has them all.", len(busy)-mostStacks))
+	if len(busy) > maxStacks {
+		parts = append(parts, fmt.Sprintf("%d rarer stacks are left out; --json has them all.", len(busy)-maxStacks))
 	}
 	return paragraphs(parts)
+}
+
+func section(heading, body string) string { return watch.Printable(heading) + "\n" + wrap("  ", body) }
+
+func stackText(s StackView) string {
+	names := strings.Join(s.Threads[:min(len(s.Threads), maxNames)], ", ")
+	if len(s.Threads) > maxNames {
+		names += fmt.Sprintf(" and %d more", len(s.Threads)-maxNames)
+	}
+	state := string(s.State)
+	if s.minStay > 0 {
+		state += " for at least " + watch.Brief(s.minStay)
+	}
+	innermost := cmp.Or(s.Frames...)
+	return section(fmt.Sprintf("%d %s in %s", len(s.Threads), state, cmp.Or(s.Place, innermost)), names)
 }
 
 func poolTable(pools []PoolView) string {
@@ -52,28 +63,33 @@ func poolTable(pools []PoolView) string {
 	}
 	rows := [][]string{{"POOL", "KIND", "BUSY", "SIZE", "MAX", "QUEUED", "ORPHANS", ""}}
 	for _, p := range pools {
-		most, orphans := p.Max.String(), p.Orphans.String()
+		maxSize := p.Max.String()
 		if p.Max.Value == noLimit {
-			most = "unbounded"
+			maxSize = "unbounded"
 		}
+		orphans := p.Orphans.String()
 		if p.Suspected && p.Orphans.Value > 0 {
 			orphans += " suspected"
 		}
-		rows = append(rows, []string{p.Name, string(p.Kind), p.Active.String(), p.Size.String(), most, p.Queued.String(), orphans, states(p.Workers)})
+		rows = append(rows, []string{
+			p.Name, string(p.Kind), p.Active.String(), p.Size.String(), maxSize, p.Queued.String(), orphans,
+			busyStates(p.Workers),
+		})
 	}
 	return Columns(rows, "llrrrrrl")
 }
 
-// states counts those of the busy workers, the commonest first.
-func states(workers []WorkerView) string {
+// busyStates counts the workers in each state but idle, the commonest state first.
+func busyStates(workers []WorkerView) string {
 	counts := map[watch.State]int{}
 	for _, w := range workers {
 		counts[w.State]++
 	}
 	delete(counts, watch.Idle)
-	var told []string
-	for _, state := range slices.SortedFunc(maps.Keys(counts), func(a, b watch.State) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
-		told = append(told, fmt.Sprint(counts[state], " ", state))
+	var out []string
+	commonestFirst := func(a, b watch.State) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	for _, state := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
+		out = append(out, fmt.Sprint(counts[state], " ", state))
 	}
-	return strings.Join(told, ", ")
+	return strings.Join(out, ", ")
 }

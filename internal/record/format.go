@@ -1,5 +1,6 @@
-// Package record writes a run to a file as it goes, and plays it back.
-// docs/recordings.md describes the format.
+// Package record writes a source to a file as it runs, and plays the file back. A [Recorder] writes one file, and a
+// [Series] numbers the files of one command. [Open] reads a [Recording], and a [Replay] steps through it.
+// The callers are internal/cli and internal/playback. docs/recordings.md describes the format.
 package record
 
 import (
@@ -27,7 +28,7 @@ type Header struct {
 	Watched bool `json:"watched,omitzero"`
 }
 
-// A line is any later one. It has exactly one of Event, Snapshot, Report and End.
+// A line is any line after the header. It has exactly one of Event, Snapshot, Report and End.
 type line struct {
 	Event *watch.Event `json:"event,omitzero"`
 
@@ -35,9 +36,9 @@ type line struct {
 	Snapshot json.RawMessage `json:"snapshot,omitzero"`
 
 	Report *scenarios.Report `json:"report,omitzero"`
-	// Error is the limit that stopped the run, if one did.
+	// Error is the limit that stopped the run, if any.
 	Error string `json:"error,omitzero"`
-	// End takes the place of the report in a recording that has none.
+	// End takes the place of the report in a recording that has no report.
 	End bool `json:"end,omitzero"`
 }
 

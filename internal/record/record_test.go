@@ -43,7 +43,7 @@ func recorded(t testing.TB, name string) ([]byte, []watch.Event) {
 	feed := run.Subscribe(math.MaxInt)
 	playback.Record(recorder, scenario, run, virtual)
 	_ = playback.Observe(run, recorder).Finish(t.Context())
-	if err := recorder.End(playback.Conclude(run, false), nil); err != nil {
+	if err := recorder.End(playback.FinalReport(run, false), nil); err != nil {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(path)
@@ -78,7 +78,7 @@ func TestAReplayHasEveryEventAndTheStateAtAnyTick(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		data, events := recorded(t, name)
 		recording, err := open(t, data)
-		if err != nil || recording.Cut != "" {
+		if err != nil || recording.Truncated != "" {
 			t.Fatal(name, err, recording)
 		}
 		if got := playTo(t, recording.ReplayFrom(0), clock.Forever); !reflect.DeepEqual(got, events) {
@@ -104,7 +104,7 @@ func TestARecordingCutAnywhereOpensUpToItsLastWholeEvent(t *testing.T) {
 		cut := data[:header+random.IntN(len(data)-header-1)]
 		whole := bytes.Count(data[:bytes.LastIndexByte(data[:len(cut)+1], '\n')], []byte("\n{\"event\""))
 		recording, err := open(t, cut)
-		if err != nil || !strings.Contains(recording.Cut, "cut short") {
+		if err != nil || !strings.Contains(recording.Truncated, "cut short") {
 			t.Fatalf("cut at %d: %v, %+v", len(cut), err, recording)
 		}
 		if got := playTo(t, recording.ReplayFrom(0), clock.Forever); len(got) != whole || whole > 0 && !reflect.DeepEqual(got, events[:whole]) {
@@ -119,7 +119,7 @@ func TestARecordingCutAnywhereOpensUpToItsLastWholeEvent(t *testing.T) {
 func TestARecordingAsPeoplePassItAround(t *testing.T) {
 	data, events := recorded(t, "hystrix-timeout")
 	recording, err := open(t, append([]byte("\ufeff"), bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n\r\n"))...))
-	if err != nil || recording.Cut != "" || len(playTo(t, recording.ReplayFrom(0), clock.Forever)) != len(events) {
+	if err != nil || recording.Truncated != "" || len(playTo(t, recording.ReplayFrom(0), clock.Forever)) != len(events) {
 		t.Errorf("with a mark, CRLF and blank lines: %v, %+v", err, recording)
 	}
 	if _, err := open(t, bytes.Repeat(data, 2)); err == nil || !strings.Contains(err.Error(), "a file holds one run") {

@@ -17,17 +17,17 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// Snapshots are this far apart, or up to slowest while they are large beside the events.
+// Snapshots are written minSnapshotGap apart, or up to maxSnapshotGap while there are many threads and few events.
 const (
-	quickest = 100 * time.Millisecond
-	slowest  = time.Second
+	minSnapshotGap = 100 * time.Millisecond
+	maxSnapshotGap = time.Second
 )
 
-// A Recorder appends a source to a file. After an error it writes nothing more, so the
-// file is whole up to there, and the run goes on. It is safe for concurrent use.
+// A Recorder appends a source's events and snapshots to a file. After an error it writes nothing more, so the file
+// is valid up to that point, and the run goes on. After Begin, it is safe for concurrent use.
 type Recorder struct {
 	mu      sync.Mutex
-	file    *os.File // nil if it could not be created
+	file    *os.File // nil if the file could not be created
 	out     *bufio.Writer
 	encoder *json.Encoder
 	err     error
@@ -36,9 +36,10 @@ type Recorder struct {
 	source watch.Source
 	feed   *watch.Feed
 
-	last          []byte // snapshot
-	lastAt        time.Duration
-	threads, news int // in it, and events since
+	lastSnapshot   []byte // as JSON
+	lastSnapshotAt time.Duration
+	threads        int // in the last snapshot
+	eventsSince    int // the last snapshot
 }
 
 // Create returns a recorder for a new file, which it locks until End. If the file has
@@ -53,65 +54,81 @@ func Create(path string, replace bool) (*Recorder, error) {
 	return r, nil
 }
 
-// Begin starts to follow a source, which keeps up to backlog events between calls of Catch.
+// Begin writes the header and a first snapshot, and subscribes to source.
+// Up to backlog events are kept between calls of Poll; losing any stops the recording.
 func (r *Recorder) Begin(source watch.Source, header Header, backlog int) {
-	header.Format, header.Version = formatName, version
-	r.source, r.feed = source, source.Subscribe(backlog)
+	header.Format = formatName
+	header.Version = version
+	r.source = source
+	r.feed = source.Subscribe(backlog)
 	r.write(header)
-	r.snapshot()
+	r.writeSnapshot()
 }
 
-// Catch writes the events so far and, if the source is between instants and it is time
-// for one, a snapshot.
-func (r *Recorder) Catch(now time.Duration, settled bool) error {
+// Poll writes the events since the last call. If the source is settled between two instants, it also writes a
+// snapshot when that is due. It always returns nil, because a failed recording must not end the run: see Err.
+func (r *Recorder) Poll(now time.Duration, settled bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.ended {
 		return nil
 	}
-	r.drain()
-	if age := now - r.lastAt; settled && (age >= slowest || age >= quickest && r.news >= r.threads/8) {
-		r.snapshot()
+	r.writeEvents()
+	if settled && r.snapshotDue(now) {
+		r.writeSnapshot()
 	}
 	return nil
 }
 
-func (r *Recorder) drain() {
+func (r *Recorder) snapshotDue(now time.Duration) bool {
+	const threadsPerEvent = 8
+	age := now - r.lastSnapshotAt
+	changedMuch := r.eventsSince >= r.threads/threadsPerEvent
+	return age >= maxSnapshotGap || age >= minSnapshotGap && changedMuch
+}
+
+func (r *Recorder) writeEvents() {
 	events, skipped := r.feed.Read()
 	for i := range events {
 		r.write(line{Event: &events[i]})
 	}
-	if r.news += len(events); skipped > 0 {
-		r.fail(limits.UnreadEvents)
+	r.eventsSince += len(events)
+	if skipped > 0 {
+		r.keepFirstError(limits.UnreadEvents)
 	}
 }
 
-func (r *Recorder) snapshot() {
+// writeSnapshot writes the source's state, unless that equals the last state written, and flushes the file.
+func (r *Recorder) writeSnapshot() {
 	if r.err != nil {
 		return
 	}
-	s := r.source.Snapshot()
-	r.drain()
-	r.lastAt, r.news, r.threads = s.At, 0, 0
-	for range s.Threads() {
+	snapshot := r.source.Snapshot()
+	r.writeEvents()
+	r.lastSnapshotAt = snapshot.At
+	r.eventsSince = 0
+	r.threads = 0
+	for range snapshot.Threads() {
 		r.threads++
 	}
-	s.At = 0 // it is on the line, so that a state that has not changed reads the same
-	data, err := json.Marshal(s)
-	if r.fail(err); !bytes.Equal(data, r.last) {
-		r.write(line{At: r.lastAt, Snapshot: data})
+
+	snapshot.At = 0 // the line has the time, so that an unchanged state has unchanged JSON
+	data, err := json.Marshal(snapshot)
+	r.keepFirstError(err)
+	if !bytes.Equal(data, r.lastSnapshot) {
+		r.write(line{At: r.lastSnapshotAt, Snapshot: data})
 	}
-	r.last = data
-	r.fail(r.out.Flush())
+	r.lastSnapshot = data
+	r.keepFirstError(r.out.Flush())
 }
 
 func (r *Recorder) write(value any) {
 	if r.err == nil {
-		r.fail(r.encoder.Encode(value))
+		r.keepFirstError(r.encoder.Encode(value))
 	}
 }
 
-func (r *Recorder) fail(err error) { r.err = cmp.Or(r.err, err) }
+func (r *Recorder) keepFirstError(err error) { r.err = cmp.Or(r.err, err) }
 
 // Err returns the error that has stopped the recording, or nil.
 func (r *Recorder) Err() error {
@@ -120,11 +137,11 @@ func (r *Recorder) Err() error {
 	if r.err == nil {
 		return nil
 	}
-	return fmt.Errorf("the recording stops at %s: %w", watch.Brief(r.lastAt), r.err)
+	return fmt.Errorf("the recording stops at %s: %w", watch.Brief(r.lastSnapshotAt), r.err)
 }
 
-// End writes the source's last state and its report, if it has one, with the limit that
-// stopped it if one did, and closes the file. Only the first call writes.
+// End writes the source's last state, the report and the limit that stopped the run, and closes the file.
+// The report and the limit may be nil. Only the first call writes; every call returns Err.
 func (r *Recorder) End(report *scenarios.Report, limit error) error {
 	r.writeEnd(report, limit)
 	return r.Err()
@@ -136,14 +153,17 @@ func (r *Recorder) writeEnd(report *scenarios.Report, limit error) {
 	if r.ended || r.file == nil {
 		return
 	}
-	r.snapshot()
-	last := line{At: r.lastAt, Report: report, End: report == nil}
+	r.writeSnapshot()
+	last := line{At: r.lastSnapshotAt, Report: report, End: report == nil}
 	if limit != nil {
 		last.Error = limit.Error()
 	}
 	r.write(last)
-	r.fail(errors.Join(r.out.Flush(), r.file.Close()))
+	r.keepFirstError(errors.Join(r.out.Flush(), r.file.Close()))
 	r.feed.Close()
+	r.ended = true
 	// A Series keeps its recorders, which must not keep their runs in memory.
-	r.ended, r.source, r.feed, r.last = true, nil, nil, nil
+	r.source = nil
+	r.feed = nil
+	r.lastSnapshot = nil
 }

@@ -20,29 +20,33 @@ type Replay struct {
 	next   *line // nil at the end
 	now    time.Duration
 	state  watch.Snapshot
-	// latest is the last snapshot passed, if nobody has asked for it yet.
-	latest json.RawMessage
+	// undecoded is the last snapshot played, until Snapshot decodes it into state.
+	undecoded json.RawMessage
 }
 
-// ReplayFrom returns a replay that starts at the last snapshot marked before an instant.
+// ReplayFrom returns a replay that starts at the last seek point that is not after instant.
 func (r *Recording) ReplayFrom(instant time.Duration) *Replay {
-	from := r.marks[max(0, sort.Search(len(r.marks), func(i int) bool { return r.marks[i].at > instant })-1)]
+	firstAfter := sort.Search(len(r.seekPoints), func(i int) bool { return r.seekPoints[i].at > instant })
+	from := r.seekPoints[max(0, firstAfter-1)]
 	p := &Replay{cursor: r.cursorAt(from.offset, r.end), now: from.at, state: watch.Snapshot{Name: r.Name}}
-	if p.advance(); p.next != nil && p.next.Snapshot != nil {
-		p.latest = p.next.Snapshot
+	p.advance()
+	if p.next != nil && p.next.Snapshot != nil {
+		p.undecoded = p.next.Snapshot
 		p.advance()
 	}
 	return p
 }
 
+// advance reads the next line, without playing it.
 func (p *Replay) advance() {
-	if p.next = new(line); p.cursor.read(p.next) != nil {
+	p.next = new(line)
+	if err := p.cursor.read(p.next); err != nil {
 		p.next = nil
 	}
 }
 
-// Step plays the next line, unless it is after limit, and reports whether there may be
-// more before then.
+// Step plays the next line, unless that line is after limit.
+// It reports whether there may be more lines up to limit.
 func (p *Replay) Step(_ context.Context, limit time.Duration) (more bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -55,35 +59,35 @@ func (p *Replay) Step(_ context.Context, limit time.Duration) (more bool) {
 	case l.Event != nil:
 		p.Publish(l.Event)
 	case l.Snapshot != nil:
-		p.latest = l.Snapshot
+		p.undecoded = l.Snapshot
 	}
 	p.now = max(p.now, p.next.instant())
 	p.advance()
 	return p.next != nil
 }
 
-// Now returns how far it has come.
+// Now returns the instant that the replay has reached.
 func (p *Replay) Now() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.now
 }
 
-// Ended reports whether it has played the last line.
+// Ended reports whether the replay has played the last line.
 func (p *Replay) Ended() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.next == nil
 }
 
-// Snapshot implements watch.Source, with the last one recorded before now.
+// Snapshot implements watch.Source, with the last snapshot that has been played.
 func (p *Replay) Snapshot() watch.Snapshot {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.latest != nil {
+	if p.undecoded != nil {
 		p.state = watch.Snapshot{}
-		_ = json.Unmarshal(p.latest, &p.state) // Open has checked it
-		p.latest = nil
+		_ = json.Unmarshal(p.undecoded, &p.state) // Open has checked it
+		p.undecoded = nil
 	}
 	p.state.At = p.now
 	return p.state

@@ -33,8 +33,8 @@ func NewSeries(path string, replace bool) (*Series, error) {
 	return &Series{path: path, first: first, lastNumber: 1}, nil
 }
 
-// Next returns the recorder for a new run, which the caller must begin and end. It passes
-// over the numbers of files that exist. If no file can be made, the recorder has that error.
+// Next returns the recorder for a new run, which the caller must begin and end. It skips
+// the numbers of files that exist. If no file can be made, the recorder has that error.
 func (s *Series) Next() *Recorder {
 	if s == nil {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/page"
-	"github.com/pooltop/pooltop/internal/tui/sieve"
+	"github.com/pooltop/pooltop/internal/tui/filter"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
@@ -29,7 +29,7 @@ func (*callsTab) hints(*model) []*action {
 	return []*action{viewsKey, selectKey, enterKey, filterKey, pauseKey, cancelKey}
 }
 
-func (m *model) wantedCalls() []*watch.Call { return m.sieve.Calls(m.timeline.Calls(), m.snapshot.At) }
+func (m *model) wantedCalls() []*watch.Call { return m.filter.Calls(m.timeline.Calls(), m.snapshot.At) }
 
 func indexOf(calls []*watch.Call, id int64) int {
 	return max(0, slices.IndexFunc(calls, func(c *watch.Call) bool { return c.ID == id }))
@@ -53,7 +53,7 @@ func (t *callsTab) enter(m *model) error {
 
 func (t *callsTab) draw(m *model, area canvas.Area) {
 	calls, now := m.wantedCalls(), m.snapshot.At
-	m.drawTabs(area.CutTop(1), m.sieveNote(len(calls), len(m.timeline.Calls())))
+	m.drawTabs(area.CutTop(1), m.filterNote(len(calls), len(m.timeline.Calls())))
 	if len(calls) == 0 {
 		area.Inset(1).Paragraph(canvas.Styled(theme.Dim, "No calls to show."))
 		return
@@ -103,7 +103,7 @@ func drawCallColumns(line canvas.Area, selected bool, id, caller, target, outcom
 }
 
 func outcomeOf(c *watch.Call) canvas.Span {
-	switch state := sieve.CallState(c); {
+	switch state := filter.CallState(c); {
 	case !c.Returned.Known, c.Outcome == watch.Success && c.Work == watch.WorkUnfinished:
 		return canvas.Styled(theme.Dim, state)
 	case state == string(watch.Success):
@@ -126,7 +126,7 @@ func writeCall(p *page.Page, c *watch.Call, now time.Duration) {
 	p.Title(fmt.Sprintf("#%d, %s %s at %s", c.ID, c.Step, c.Target, stamp(c.At)))
 	caller := fmt.Sprintf("%s waited %s", cmp.Or(c.Caller, "It"), between(c.At, c.Returned))
 	switch {
-	case c.Outcome == watch.Success && sieve.CallState(c) != string(watch.Success):
+	case c.Outcome == watch.Success && filter.CallState(c) != string(watch.Success):
 		caller += ", and went on without the result"
 	case c.Returned.Known:
 		caller += ": " + string(c.Outcome)

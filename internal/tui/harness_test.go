@@ -43,7 +43,7 @@ func parse(t testing.TB, nameOrYAML string) *scenarios.Scenario {
 // entries takes the names of built-in scenarios, or YAML. They run on the virtual clock.
 func entries(t testing.TB, namesOrYAML ...string) (all []tui.Entry) {
 	t.Helper()
-	stage := &playback.Stage{Footprint: func() watch.Footprint { return watch.Footprint{} }}
+	stage := &playback.Launcher{Footprint: func() watch.Footprint { return watch.Footprint{} }}
 	for _, each := range namesOrYAML {
 		s := parse(t, each)
 		all = append(all, tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(watch.Clock) (tui.Playback, error) {

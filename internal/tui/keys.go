@@ -76,9 +76,9 @@ func seeingKeys() []*action {
 	return []*action{
 		viewsKey, on("2", "show the charts", show(1)), on("3", "show calls, stacks", show(2)), on("4", "show the findings", show(3)),
 		enterKey, filterKey,
-		on("o", "show orphans only", func(m *model) { m.sieve.OrphansOnly = !m.sieve.OrphansOnly; m.sift() }),
-		on("s", "sort another way", func(m *model) { m.sieve.Order = m.sieve.Order.Next(); m.sift() }),
-		on("S", "reverse the order", func(m *model) { m.sieve.Reversed = !m.sieve.Reversed; m.sift() }),
+		on("o", "show orphans only", func(m *model) { m.filter.OrphansOnly = !m.filter.OrphansOnly; m.applyFilter() }),
+		on("s", "sort another way", func(m *model) { m.filter.Order = m.filter.Order.Next(); m.applyFilter() }),
+		on("S", "reverse the order", func(m *model) { m.filter.Reversed = !m.filter.Reversed; m.applyFilter() }),
 		on("esc", "show all, and now", (*model).showAll),
 		on("t", "switch the theme", (*model).switchTheme),
 	}

@@ -141,7 +141,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 		m.timeline.Resize(m.width)
-		m.sift()
+		m.applyFilter()
 	case tea.ResumeMsg:
 		m.resume()
 	case tea.KeyMsg:

@@ -10,7 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/pooltop/pooltop/internal/tui/canvas"
-	"github.com/pooltop/pooltop/internal/tui/sieve"
+	"github.com/pooltop/pooltop/internal/tui/filter"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
@@ -48,12 +48,12 @@ func (p *picker) actions() []*action {
 // typed puts the entries whose names match before those that only mention the text.
 func (p *picker) typed(m *model, pressed tea.KeyMsg) {
 	p.search.typed(pressed)
-	wanted := sieve.Sieve{Text: strings.TrimPrefix(p.search.text(), "/")}
+	wanted := filter.Filter{Text: strings.TrimPrefix(p.search.text(), "/")}
 	var byName, byStory []Entry
 	for _, e := range m.entries {
-		if wanted.Passes(false, e.Name) {
+		if wanted.Matches(false, e.Name) {
 			byName = append(byName, e)
-		} else if wanted.Passes(false, e.About, e.Story) {
+		} else if wanted.Matches(false, e.About, e.Story) {
 			byStory = append(byStory, e)
 		}
 	}

@@ -6,52 +6,56 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Playback is a source that the interface starts and ends. It can offer more by being
-// a watch.Controls, or any of the other interfaces of this package.
+// A Playback is a source that the interface starts and ends. It offers the user more by also
+// implementing watch.Controls, or any of the other interfaces in this file.
 type Playback interface {
 	watch.Source
-	// Play runs it, and returns once it has ended or been closed.
+	// Play drives the source, and returns once the source has ended or been closed.
 	Play()
-	// Close ends it, whether or not Play has been called.
+	// Close ends the playback, whether or not Play has been called.
 	Close()
 }
 
-// A Traveller is a playback whose time the user can stop, hurry and turn back.
-type Traveller interface {
+// A TimeController is a playback whose time the user can pause, speed up and rewind.
+type TimeController interface {
 	Pace() Pace
 	SetPace(Pace)
-	// StepOnce pauses it, and lets one event happen.
+	// StepOnce pauses the playback, and lets one event happen.
 	StepOnce()
 	Seeker
 }
 
 // A Seeker is a playback that can go to another of its instants.
 type Seeker interface {
-	// Seek returns a playback that is on its way there: this one, or a new one to take its place.
+	// Seek returns a playback that is on its way to the instant. If that is a new playback,
+	// the caller must close this playback, and play the new playback in its place.
 	Seek(instant time.Duration) (Playback, error)
 }
 
-// Pace is how a Traveller's time moves.
+// Pace is how a TimeController's time moves.
 type Pace struct {
-	// Speed is 1 for that of the wall clock.
+	// Speed is a multiple of the wall clock's speed.
 	Speed  float64
 	Paused bool
-	// UntilTrouble hurries to the next timeout or rejection, and pauses there.
+	// UntilTrouble fast-forwards to the next timeout or rejection, and pauses there.
 	UntilTrouble bool
-	// Seeking is true while it hurries to the instant Goal.
+	// Seeking is true while the playback fast-forwards to the instant Goal.
 	Seeking bool
 	Goal    time.Duration
 }
 
-// A Comparer is a Traveller that forks when its past is changed.
-type Comparer interface {
-	// Earlier returns the run as it had gone by now before the fork, or nil.
+// Stopped reports whether time stands still: the pace is paused, and is not fast-forwarding.
+func (p Pace) Stopped() bool { return p.Paused && !p.Seeking && !p.UntilTrouble }
+
+// A Forker is a TimeController that forks when its past is changed.
+type Forker interface {
+	// Earlier returns the state that the run would have now without the fork's change, or nil before any fork.
 	Earlier() *watch.Snapshot
 }
 
 // An Exporter is a playback that can be saved as a scenario file.
 type Exporter interface {
-	// Save writes the file. Unless told to overwrite one, it fails with fs.ErrExist.
+	// Save writes the file. If the file exists and overwrite is false, the error is fs.ErrExist.
 	Save(path string, overwrite bool) error
 }
 

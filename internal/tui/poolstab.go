@@ -25,7 +25,7 @@ type poolsTab struct {
 
 // fit zooms out to all the past of a source that is sampled, and so moves slowly.
 func (t *poolsTab) fit(s *watch.Snapshot, columns int) {
-	for !s.Has().History && !t.zoomed && t.zoom < mostChartZoom && series.Grain<<t.zoom*time.Duration(columns) < min(s.At, 3*time.Minute) {
+	for !s.Has().History && !t.zoomed && t.zoom < mostChartZoom && series.BucketWidth<<t.zoom*time.Duration(columns) < min(s.At, 3*time.Minute) {
 		t.zoom++
 	}
 }
@@ -74,15 +74,15 @@ func (t *poolsTab) draw(m *model, area canvas.Area) {
 	const columnsAndRows = 2
 	width := area.Width / columnsAndRows
 	t.fit(&m.snapshot, width-chart.Gutter-2)
-	past, perColumn := m.timeline.Series.Of(pool.Name), int64(1)<<t.zoom
-	first := max(0, int64(m.snapshot.At/series.Grain)/perColumn-int64(width-chart.Gutter-2))
-	axis := chart.Axis{Column: time.Duration(perColumn) * series.Grain, Changes: m.timeline.Series.Changes}
+	past, perColumn := m.timeline.Series.Pool(pool.Name), int64(1)<<t.zoom
+	first := max(0, int64(m.snapshot.At/series.BucketWidth)/perColumn-int64(width-chart.Gutter-2))
+	axis := chart.Axis{Column: time.Duration(perColumn) * series.BucketWidth, Changes: m.timeline.Series.Changes}
 	axis.Start = time.Duration(first) * axis.Column
 	column := func(x int) (series.Bucket, bool) { return past.Merged((first+int64(x))*perColumn, perColumn) }
 
 	charts := chartsOf(pool, column, axis.Column)
 	if slices.ContainsFunc(m.snapshot.Commands, func(c watch.Command) bool {
-		return cmp.Or(c.Pool, series.PermitsOf(c.Name)) == pool.Name && c.Breaker != watch.BreakerDisabled
+		return cmp.Or(c.Pool, series.SemaphoreName(c.Name)) == pool.Name && c.Breaker != watch.BreakerDisabled
 	}) {
 		drawBreaker(area.CutBottom(1), width-1, column)
 	}
@@ -126,11 +126,11 @@ func chartsOf(p *watch.Pool, column func(int) (series.Bucket, bool), covers time
 		queue = "No queue"
 	}
 	return []chart.Chart{{
-		Title: "Busy workers", Least: within(p.Ceiling), Label: number,
+		Title: "Busy workers", MinScale: within(p.Ceiling), Label: number,
 		Layers: []chart.Layer{{Name: "orphaned", Glyph: "▒", Style: theme.Orphan}, {Name: "useful", Glyph: chart.Solid, Style: theme.Useful}},
 		Tops:   tops(func(b series.Bucket) []float64 { return []float64{float64(b.Orphans), float64(b.Active)} }),
 	}, {
-		Title: "Calls", Least: 1, Label: func(n float64) string { return number(n) + "/s" },
+		Title: "Calls", MinScale: 1, Label: func(n float64) string { return number(n) + "/s" },
 		Layers: []chart.Layer{
 			{Name: "refused", Glyph: "x", Style: theme.Problem}, {Name: "failed", Glyph: "░", Style: theme.Problem},
 			{Name: "timeout", Glyph: "▼", Style: theme.Fallback}, {Name: "ok", Glyph: chart.Solid, Style: theme.Good},
@@ -144,11 +144,11 @@ func chartsOf(p *watch.Pool, column func(int) (series.Bucket, bool), covers time
 			return rates
 		}),
 	}, {
-		Title: queue, Least: within(p.QueueLimit), Label: number,
+		Title: queue, MinScale: within(p.QueueLimit), Label: number,
 		Layers: []chart.Layer{{Glyph: chart.Solid, Style: theme.Queue}},
 		Tops:   tops(func(b series.Bucket) []float64 { return []float64{float64(b.Queued)} }),
 	}, {
-		Title: "Time for a call", Least: 0.01, Label: func(seconds float64) string { return watch.Brief(time.Duration(seconds * float64(time.Second))) },
+		Title: "Time for a call", MinScale: 0.01, Label: func(seconds float64) string { return watch.Brief(time.Duration(seconds * float64(time.Second))) },
 		Layers: []chart.Layer{{Name: "p50", Glyph: chart.Solid, Style: theme.Useful}, {Name: "p99", Glyph: "░", Style: theme.Fallback}},
 		Tops:   tops(func(b series.Bucket) []float64 { return []float64{b.P50.Seconds(), b.P99.Seconds()} }),
 	}}

@@ -29,8 +29,8 @@ var processColumns = []table.Column{
 	{Title: "POOL", Name: true},
 	{Title: "HOST", Name: true},
 	{Title: "STATUS"},
-	{Title: "FOR", Right: true, Shed: 1},
-	{Title: "REASON", Rest: true},
+	{Title: "FOR", Right: true, DropPriority: 1},
+	{Title: "REASON", Fill: true},
 }
 
 var processStyles = map[watch.ProcessStatus]theme.Style{

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/tui/sieve"
+	"github.com/pooltop/pooltop/internal/tui/filter"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
 
@@ -30,7 +30,7 @@ type session struct {
 	log       eventLog
 	processes processList
 	rates     rates
-	sieve     sieve.Sieve
+	filter     filter.Filter
 
 	// original has the values that the settings began with.
 	original []watch.Setting
@@ -61,7 +61,7 @@ func (s *session) refresh() {
 	}
 	s.snapshot = s.playback.Snapshot()
 	events, skipped := s.feed.Read()
-	if comparer, forks := s.playback.(Comparer); forks {
+	if comparer, forks := s.playback.(Forker); forks {
 		s.earlier = comparer.Earlier()
 	}
 	s.furthest = max(s.furthest, s.snapshot.At)
@@ -70,14 +70,14 @@ func (s *session) refresh() {
 	s.log.add(events, skipped)
 	s.processes.show(s.snapshot.Processes)
 	s.rates.add(&s.snapshot)
-	s.sift()
+	s.applyFilter()
 }
 
-func (s *session) sift() { s.timeline.Show(&s.snapshot, s.sieve) }
+func (s *session) applyFilter() { s.timeline.Show(&s.snapshot, s.filter) }
 
-// pace is the zero one for a source that is no Traveller.
+// pace is the zero one for a source that is no TimeController.
 func (s *session) pace() Pace {
-	if traveller, travels := s.playback.(Traveller); travels {
+	if traveller, travels := s.playback.(TimeController); travels {
 		return traveller.Pace()
 	}
 	return Pace{}
@@ -97,7 +97,7 @@ func (s *session) nextPanel(direction int) {
 	switch {
 	case s.processes.focused:
 		s.processes.focused = false
-		s.timeline.EndPool(direction)
+		s.timeline.SelectOuterPool(direction)
 	case s.timeline.NextPool(direction) && len(s.snapshot.ProcessPools) > 0:
 		s.processes.focused = true
 	}

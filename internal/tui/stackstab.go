@@ -30,7 +30,7 @@ func (m *model) wantedStacks() (wanted []alike) {
 	for i, threads := range m.snapshot.ByStack() {
 		stack := &m.snapshot.Stacks[i]
 		threads = slices.DeleteFunc(threads, func(t *watch.Thread) bool {
-			return m.sieve.Filters() && !m.sieve.Passes(t.Orphaned.Known, searchableTexts(t, stack)...)
+			return m.filter.Hides() && !m.filter.Matches(t.Orphaned.Known, searchableTexts(t, stack)...)
 		})
 		if len(threads) > 0 {
 			wanted = append(wanted, alike{stack, threads})
@@ -62,7 +62,7 @@ func (t *stacksTab) enter(m *model) error {
 
 func (t *stacksTab) draw(m *model, area canvas.Area) {
 	stacks := m.wantedStacks()
-	m.drawTabs(area.CutTop(1), m.sieveNote(len(stacks), len(m.snapshot.Stacks)))
+	m.drawTabs(area.CutTop(1), m.filterNote(len(stacks), len(m.snapshot.Stacks)))
 	if len(stacks) == 0 {
 		area.Inset(1).Paragraph(canvas.Styled(theme.Dim, "No stacks to show. Only a thread dump has any."))
 		return

@@ -15,17 +15,17 @@ const beforeTheFork = "└ before"
 
 var poolColumns = []table.Column{
 	{Title: "POOL", Name: true},
-	{Title: "KIND", Shed: 9},
+	{Title: "KIND", DropPriority: 9},
 	{Title: "WORKERS"},
-	{Title: "IDLE", Right: true, Shed: 4},
-	{Title: "USEFUL", Right: true, Shed: 3},
+	{Title: "IDLE", Right: true, DropPriority: 4},
+	{Title: "USEFUL", Right: true, DropPriority: 3},
 	{Title: "ORPHANED", Right: true},
-	{Title: "QUEUE", Right: true, Shed: 1},
-	{Title: "TIMEOUTS", Right: true, Shed: 5},
-	{Title: "REJECTED", Right: true, Shed: 2},
-	{Title: "DROPPED", Right: true, Shed: 10},
-	{Title: "WASTED", Right: true, Shed: 7},
-	{Title: "COMPLETED", Right: true, Shed: 8},
+	{Title: "QUEUE", Right: true, DropPriority: 1},
+	{Title: "TIMEOUTS", Right: true, DropPriority: 5},
+	{Title: "REJECTED", Right: true, DropPriority: 2},
+	{Title: "DROPPED", Right: true, DropPriority: 10},
+	{Title: "WASTED", Right: true, DropPriority: 7},
+	{Title: "COMPLETED", Right: true, DropPriority: 8},
 }
 
 // drawSummary takes up to rows off the top of area, for the pools, and then for as
@@ -38,7 +38,7 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 	if pools, hidden := mostTelling(&m.snapshot, m.selectedPool(), room); len(pools) > 0 {
 		columns := slices.Clone(poolColumns)
 		if slices.ContainsFunc(pools, func(p *watch.Pool) bool { return p.Dropped.Value > 0 }) {
-			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "DROPPED" })].Shed = 1
+			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "DROPPED" })].DropPriority = 1
 		}
 		if slices.ContainsFunc(pools, func(p *watch.Pool) bool { return p.Suspected }) {
 			columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Title == "ORPHANED" })].Title = "SUSPECTED"
@@ -70,7 +70,7 @@ func (m *model) drawSummary(area *canvas.Area, rows int) {
 func withoutUnknown(columns []table.Column, rows [][]table.Cell, sampled bool) ([]table.Column, [][]table.Cell) {
 	for i, c := range slices.Backward(columns) {
 		known := slices.ContainsFunc(rows, func(row []table.Cell) bool { return row[i] == nil || row[i][0].Text != "unknown" })
-		if c.Shed > 1 && !known || sampled && c.Title == "USEFUL" {
+		if c.DropPriority > 1 && !known || sampled && c.Title == "USEFUL" {
 			columns = slices.Delete(columns, i, i+1)
 			for y := range rows {
 				rows[y] = slices.Delete(rows[y], i, i+1)

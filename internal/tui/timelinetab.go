@@ -25,7 +25,7 @@ const axisAndLegend = 2
 type timelineTab struct{}
 
 func (timelineTab) hints(m *model) (hints []*action) {
-	_, travels := m.playback.(Traveller)
+	_, travels := m.playback.(TimeController)
 	_, readOnly := m.controls()
 	offer := func(wanted bool, actions ...*action) {
 		if wanted {
@@ -43,7 +43,7 @@ func (timelineTab) hints(m *model) (hints []*action) {
 	offer(travels || m.snapshot.Length.Value > 0, backKey)
 	offer(readOnly == nil, resizeKey)
 	offer(travels, stepKey)
-	_, forks := m.playback.(Comparer)
+	_, forks := m.playback.(Forker)
 	offer(forks, forkKey)
 	offer(m.snapshot.Ending == nil && !m.outside(), pickKey, restartKey)
 	offer(true, filterKey, nextPoolKey, zoomKey)
@@ -82,7 +82,7 @@ func (timelineTab) draw(m *model, area canvas.Area) {
 		return
 	}
 	m.drawTop(&area, height/3)
-	note := m.sieveNote(m.timeline.Counts())
+	note := m.filterNote(m.timeline.Counts())
 	if m.timeline.Panned() {
 		note = "panned; esc for now"
 	}
@@ -117,11 +117,11 @@ func (m *model) drawProcesses(area canvas.Area) {
 	m.processes.draw(area, &m.snapshot)
 }
 
-func (s *session) sieveNote(shown, all int) string {
-	if !s.sieve.Filters() {
-		return s.sieve.String()
+func (s *session) filterNote(shown, all int) string {
+	if !s.filter.Hides() {
+		return s.filter.String()
 	}
-	return fmt.Sprintf("%s: %d of %d", s.sieve, shown, all)
+	return fmt.Sprintf("%s: %d of %d", s.filter, shown, all)
 }
 
 // panelRows gives the events the rows that the timeline has never needed.
@@ -130,12 +130,12 @@ func (s *session) panelRows(left, height int) int {
 	if s.snapshot.Ending != nil {
 		least = height / 3
 	}
-	return max(least, min(shared-s.timeline.Needs(shared-least), height/2))
+	return max(least, min(shared-s.timeline.LinesNeeded(shared-least), height/2))
 }
 
 func (s *session) processRows(left int) int {
 	shared := left - axisAndLegend
-	return max(left/2, shared-s.timeline.Needs(shared/2))
+	return max(left/2, shared-s.timeline.LinesNeeded(shared/2))
 }
 
 // drawPanels has the events and, where there is room, the story. A run that has ended

@@ -9,17 +9,17 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
-	"github.com/pooltop/pooltop/internal/tui/sieve"
+	"github.com/pooltop/pooltop/internal/tui/filter"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
 
 const (
 	transcriptWidth = 110
-	mostEndedKept   = 100
+	maxEndedWorkers = 100
 )
 
-// A Transcript follows a source, to give its timeline as plain text in the end.
+// A Transcript follows a source, so that its timeline can be printed as plain text when the source has ended.
 type Transcript struct {
 	source   watch.Source
 	feed     *watch.Feed
@@ -32,8 +32,15 @@ func NewTranscript(source watch.Source) *Transcript {
 	return &Transcript{source: source, feed: source.Subscribe(math.MaxInt)}
 }
 
-// Catch takes in what has happened. Call it between two instants of the source.
-func (t *Transcript) Catch() {
+// Poll records the source's events and state, if the source is settled between two instants. It never fails.
+func (t *Transcript) Poll(_ time.Duration, settled bool) error {
+	if settled {
+		t.update()
+	}
+	return nil
+}
+
+func (t *Transcript) update() {
 	now := t.source.Snapshot()
 	now.Pools = slices.Clone(now.Pools)
 	for i := range now.Pools {
@@ -46,12 +53,12 @@ func (t *Transcript) Catch() {
 	t.timeline.Add(events, skipped > 0, &t.last)
 }
 
-// withEnded keeps the rows of the workers that have gone, up to a point.
+// withEnded returns the living workers, and up to maxEndedWorkers of those that were there before but have ended.
 func withEnded(living, before []watch.Thread, now time.Duration) []watch.Thread {
 	byID := func(a, b watch.Thread) int { return cmp.Compare(a.ID, b.ID) }
 	all := slices.Clone(living)
 	for _, w := range before {
-		if _, lives := slices.BinarySearchFunc(living, w, byID); !lives && len(all) < len(living)+mostEndedKept {
+		if _, lives := slices.BinarySearchFunc(living, w, byID); !lives && len(all) < len(living)+maxEndedWorkers {
 			if w.State != timeline.Ended {
 				w = watch.Thread{ThreadRef: w.ThreadRef, State: timeline.Ended, Since: now}
 			}
@@ -64,15 +71,16 @@ func withEnded(living, before []watch.Thread, now time.Duration) []watch.Thread 
 
 // Text returns the timeline of up to the last three minutes, and its legend.
 func (t *Transcript) Text(ascii bool) string {
-	t.Catch()
+	t.update()
 	t.timeline.Resize(transcriptWidth)
-	t.timeline.Show(&t.last, sieve.Sieve{})
+	t.timeline.Show(&t.last, filter.Filter{})
 	t.timeline.FitAll()
 	legend := timeline.Legend(&watch.Snapshot{}, transcriptWidth)
 	var c canvas.Canvas
-	area := c.Clear(transcriptWidth, 1+t.timeline.Needs(math.MaxInt)+1+len(legend))
-	for y, bottom := 0, area.CutBottom(len(legend)); y < len(legend); y++ {
-		bottom.Row(y).Print(1, legend[y]...)
+	area := c.Clear(transcriptWidth, 1+t.timeline.LinesNeeded(math.MaxInt)+1+len(legend))
+	bottom := area.CutBottom(len(legend))
+	for y, line := range legend {
+		bottom.Row(y).Print(1, line...)
 	}
 	t.timeline.Draw(area, false)
 	lines := strings.Split(c.Render(new(theme.Palette), ascii), "\n")

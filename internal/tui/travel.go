@@ -12,8 +12,8 @@ import (
 
 var speeds = []float64{0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100, 1000}
 
-func (m *model) traveller() (Traveller, error) {
-	if traveller, travels := m.playback.(Traveller); travels {
+func (m *model) traveller() (TimeController, error) {
+	if traveller, travels := m.playback.(TimeController); travels {
 		return traveller, nil
 	}
 	return nil, m.whyNotTravel()
@@ -59,7 +59,7 @@ func (m *model) step() error {
 	if err := m.repace(func(p *Pace) { p.Paused = true }); err != nil {
 		return err
 	}
-	m.playback.(Traveller).StepOnce()
+	m.playback.(TimeController).StepOnce()
 	m.refresh()
 	return nil
 }
@@ -107,7 +107,7 @@ func (m *model) fork() error {
 	if _, err := m.traveller(); err != nil {
 		return err
 	}
-	if _, forks := m.playback.(Comparer); !forks {
+	if _, forks := m.playback.(Forker); !forks {
 		return errors.New("this source is read-only")
 	}
 	if m.snapshot.At >= m.furthest {

@@ -3,23 +3,23 @@ package tui
 import (
 	"os"
 
-	"github.com/pooltop/pooltop/internal/tui/sieve"
+	"github.com/pooltop/pooltop/internal/tui/filter"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
 func (m *model) askFilter() {
-	p := newPrompt("/", m.sieve.Text, func(*model, string) error { return nil })
+	p := newPrompt("/", m.filter.Text, func(*model, string) error { return nil })
 	p.changed = func(text string) {
-		m.sieve.Text = text
-		m.sift()
+		m.filter.Text = text
+		m.applyFilter()
 	}
 	m.overlay = p
 }
 
 func (m *model) showAll() {
-	m.sieve = sieve.Sieve{}
+	m.filter = filter.Filter{}
 	m.timeline.Follow()
-	m.sift()
+	m.applyFilter()
 }
 
 func (m *model) switchTheme() {

@@ -1,6 +1,6 @@
 package canvas
 
-// asASCII stands in for each of pooltop's own glyphs. The user's text is left alone.
+// asASCII maps each glyph that pooltop draws to its ASCII replacement. Other characters are left alone.
 var asASCII = map[string]string{
 	"█": "#", "▇": "#", "▆": "#", "▅": "=", "▄": "=", "▃": "=", "▂": "_", "▁": "_", "▒": "!", "░": "%",
 	"─": "-", "┄": "~", "│": ":", "┤": "]", "┌": ",", "└": "`", "·": ".", "…": "~",

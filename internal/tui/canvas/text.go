@@ -11,13 +11,13 @@ import (
 
 const ellipsis = "…"
 
-// A Span is text in one style. The text may come from anywhere.
+// A Span is text in one style. The text need not be trusted: its control characters are drawn as escapes.
 type Span struct {
 	Text  string
 	Style theme.Style
 }
 
-// Styled returns a span.
+// Styled returns a span of text in a style.
 func Styled(style theme.Style, text string) Span { return Span{text, style} }
 
 // Width returns how many cells spans take.
@@ -28,8 +28,8 @@ func Width(spans ...Span) (width int) {
 	return width
 }
 
-// Print writes spans in the first row from x on, and returns where they end. What
-// does not fit is cut, with an ellipsis.
+// Print writes spans in the first row from column x on, and returns the column after them.
+// Text that does not fit is cut, and ends in an ellipsis.
 func (a Area) Print(x int, spans ...Span) int {
 	for _, span := range spans {
 		for rest := watch.Printable(span.Text); rest != ""; {
@@ -46,6 +46,7 @@ func (a Area) Print(x int, spans ...Span) int {
 	return x
 }
 
+// place puts a glyph that is width cells wide in column x. The glyph must end inside the area.
 func (a Area) place(x int, glyph string, width int, style theme.Style) {
 	if x < 0 || width == 0 || a.Height == 0 {
 		return
@@ -53,7 +54,7 @@ func (a Area) place(x int, glyph string, width int, style theme.Style) {
 	for i := range width {
 		a.Set(x+i, " ", style)
 	}
-	cells := a.canvas.cells[a.top*a.canvas.width+a.left+x:][:width]
+	cells := a.canvas.row(a.top)[a.left+x:][:width]
 	for i := range cells {
 		cells[i] = cell{style: style}
 	}
@@ -63,7 +64,7 @@ func (a Area) place(x int, glyph string, width int, style theme.Style) {
 // PrintRight writes spans so that they end at the right edge.
 func (a Area) PrintRight(spans ...Span) { a.Print(max(0, a.Width-Width(spans...)), spans...) }
 
-// PrintTail is Print that cuts the start, for names that differ at their end.
+// PrintTail writes a span, and cuts its start if it is too long. It suits names that differ at their ends.
 func (a Area) PrintTail(span Span) {
 	if over := Width(span) - a.Width; over > 0 {
 		span.Text = ansi.TruncateLeft(watch.Printable(span.Text), over+1, ellipsis)
@@ -72,19 +73,21 @@ func (a Area) PrintTail(span Span) {
 }
 
 // Paragraph writes spans as wrapped words, and returns how many rows they take.
+// Text that does not fit in the area is cut, and ends in an ellipsis.
 func (a Area) Paragraph(spans ...Span) (rows int) {
 	x, y := 0, 0
 	for _, span := range spans {
-		for word := range strings.FieldsSeq(span.Text) {
-			piece := Span{word, span.Style}
-			if x > 0 && x+Width(piece) > a.Width {
-				if y++; y >= a.Height {
-					a.Row(y-1).Set(min(x-1, a.Width-1), ellipsis, span.Style)
+		for text := range strings.FieldsSeq(span.Text) {
+			word := Span{text, span.Style}
+			if x > 0 && x+Width(word) > a.Width {
+				if y+1 >= a.Height {
+					a.Row(y).Set(min(x-1, a.Width-1), ellipsis, span.Style)
 					return a.Height
 				}
 				x = 0
+				y++
 			}
-			x = a.Row(y).Print(x, piece) + 1
+			x = a.Row(y).Print(x, word) + 1
 		}
 	}
 	return min(y+1, a.Height)

@@ -1,5 +1,5 @@
-// Package chart draws figures over time as columns of stacked layers. Each layer has
-// a texture of its own, so the chart reads without colour.
+// Package chart draws figures over time as columns of stacked layers, for the interface's view of the pools.
+// Each layer of a [Chart] has its own glyph, so the chart can be read without colour.
 package chart
 
 import (
@@ -25,44 +25,62 @@ type Layer struct {
 	Style       theme.Style
 }
 
-// A Chart is its layers from the bottom up, and how to read them.
+// A Chart describes what to draw. It keeps no state between frames.
 type Chart struct {
-	Title  string
+	Title string
+	// Layers are stacked from the bottom up.
 	Layers []Layer
-	// Tops returns how high each layer reaches in a column, or nil if that is not known.
+	// Tops returns the value at the top of each layer in a column, or nil if the column has no data.
 	Tops func(column int) []float64
-	// Least is the lowest that the scale may end, and Label writes a value with its unit.
-	Least float64
+	// MinScale is the value at the top of the plot, unless a column is higher.
+	MinScale float64
+	// Label formats a value with its unit.
 	Label func(float64) string
 }
 
 // An Axis maps columns to time.
 type Axis struct {
+	// Start is the time of the first column, and Column is the time that one column covers.
 	Start, Column time.Duration
-	Changes       []time.Duration
+	// Changes are the times at which a setting was changed.
+	Changes []time.Duration
 }
 
 // Draw fills an area with the title, the plot and the axis.
 func (c Chart) Draw(area canvas.Area, axis Axis) {
 	c.drawTitle(area.CutTop(1))
-	axis.Draw(area.CutBottom(1))
-	labels := area.CutLeft(Gutter)
-	columns, top := make([][]float64, area.Width), c.Least
+	axis.draw(area.CutBottom(1))
+	gutter := area.CutLeft(Gutter)
+
+	scale := c.MinScale
+	columns := make([][]float64, area.Width)
 	for x := range columns {
-		if columns[x] = c.Tops(x); columns[x] != nil {
-			top = max(top, roundUp(columns[x][len(c.Layers)-1], c.Least))
+		columns[x] = c.Tops(x)
+		if columns[x] != nil {
+			highest := columns[x][len(c.Layers)-1]
+			scale = max(scale, roundUp(highest, c.MinScale))
 		}
 	}
-	for y := range labels.Height {
-		line, tick := labels.Row(y), "│"
-		if y == 0 || y == labels.Height/2 && labels.Height%2 == 0 && labels.Height >= 6 && top != 1 {
+	c.drawScale(gutter, scale)
+	for x, tops := range columns {
+		c.drawColumn(area, x, tops, scale)
+	}
+}
+
+// drawScale labels the top of the plot and, if a row begins exactly there, the middle.
+func (c Chart) drawScale(gutter canvas.Area, scale float64) {
+	const minHeightForMiddle = 6
+	height := gutter.Height
+	labelMiddle := height%2 == 0 && height >= minHeightForMiddle && scale != 1
+	for y := range height {
+		line := gutter.Row(y)
+		tick := "│"
+		if y == 0 || labelMiddle && y == height/2 {
 			tick = "┤"
-			line.Sub(0, 0, Gutter-1, 1).PrintRight(canvas.Styled(theme.Dim, c.Label(top*float64(labels.Height-y)/float64(labels.Height))))
+			value := scale * float64(height-y) / float64(height)
+			line.Sub(0, 0, Gutter-1, 1).PrintRight(canvas.Styled(theme.Dim, c.Label(value)))
 		}
 		line.Set(Gutter-1, tick, theme.Faint)
-	}
-	for x, tops := range columns {
-		c.drawColumn(area, x, tops, top)
 	}
 }
 
@@ -75,18 +93,23 @@ func (c Chart) drawTitle(line canvas.Area) {
 	}
 }
 
-// drawColumn rounds each texture up to a whole cell, so that even one orphan shows.
+// drawColumn gives each layer that is not empty at least one cell, so that even one orphan shows.
 func (c Chart) drawColumn(plot canvas.Area, x int, tops []float64, scale float64) {
-	filled, below := 0, 0.0
+	const roundingError = 1e-9
+	filled := 0  // cells
+	below := 0.0 // the top of the layer underneath
 	for i, top := range tops {
 		if top <= below {
 			continue
 		}
-		layer, height := c.Layers[i], top/scale*float64(plot.Height)
-		for until := min(max(int(math.Ceil(height-1e-9)), filled+1), plot.Height); filled < until; filled++ {
+		layer := c.Layers[i]
+		height := top / scale * float64(plot.Height)
+		cells := max(int(math.Ceil(height-roundingError)), filled+1)
+		for ; filled < min(cells, plot.Height); filled++ {
 			glyph := layer.Glyph
-			if part := height - float64(filled); glyph == Solid && part < 1 {
-				glyph = eighths[max(0, int(math.Ceil(8*part))-1)]
+			fraction := height - float64(filled)
+			if glyph == Solid && fraction < 1 {
+				glyph = eighths[max(0, int(math.Ceil(8*fraction))-1)]
 			}
 			plot.Row(plot.Height-1-filled).Set(x, glyph, layer.Style)
 		}
@@ -108,20 +131,24 @@ func roundUp(value, limit float64) float64 {
 	return 10 * unit
 }
 
-// Draw writes the times and marks the changes, in the first row of an area with a gutter.
-func (a Axis) Draw(line canvas.Area) {
+// draw writes the times and marks the changes, in a line that begins with the gutter.
+func (a Axis) draw(line canvas.Area) {
+	const columnsPerLabel = 20
 	line.CutLeft(Gutter).PrintRight(canvas.Styled(theme.Dim, "0"), canvas.Styled(theme.Faint, "└"))
 	line.Fill("─", theme.Faint)
 	for _, at := range a.Changes {
 		if at >= a.Start {
-			line.Set(int((at-a.Start)/a.Column), theme.ChangeMark, theme.Key)
+			line.Set(a.columnOf(at), theme.ChangeMark, theme.Key)
 		}
 	}
-	every := 20 * a.Column
-	for at := (a.Start + every - 1).Truncate(every); int((at-a.Start)/a.Column) < line.Width; at += every {
-		label, x := canvas.Styled(theme.Dim, watch.Brief(at)), int((at-a.Start)/a.Column)
-		if x+canvas.Width(label) <= line.Width {
+	interval := columnsPerLabel * a.Column
+	first := (a.Start + interval - 1).Truncate(interval)
+	for at := first; a.columnOf(at) < line.Width; at += interval {
+		label := canvas.Styled(theme.Dim, watch.Brief(at))
+		if x := a.columnOf(at); x+canvas.Width(label) <= line.Width {
 			line.Print(x, label)
 		}
 	}
 }
+
+func (a Axis) columnOf(at time.Duration) int { return int((at - a.Start) / a.Column) }

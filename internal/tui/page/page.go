@@ -1,4 +1,5 @@
-// Package page lays text out in lines that scroll.
+// Package page lays styled text out as a [Page] of lines that scrolls. The interface uses it for help, details,
+// stacks and findings.
 package page
 
 import (
@@ -11,10 +12,11 @@ import (
 
 const readableWidth = 100
 
-// A Page is written anew for each frame, and keeps only how far it is scrolled.
+// A Page is written anew for each frame: call Begin, add lines, and Draw. Only its scroll position lasts.
 type Page struct {
-	width, top int
-	lines      []line
+	width int
+	top   int // the first line shown
+	lines []line
 }
 
 type line struct {
@@ -23,32 +25,41 @@ type line struct {
 	title  string
 }
 
-// Begin empties the page, for an area of that width.
-func (p *Page) Begin(width int) { p.width, p.lines = min(width-2, readableWidth), p.lines[:0] }
+// Begin empties the page, and sets the width of the area in which it will be drawn.
+func (p *Page) Begin(width int) {
+	const margins = 2
+	p.width = min(width-margins, readableWidth)
+	p.lines = p.lines[:0]
+}
 
-// Width returns the room in a line.
+// Width returns how many cells a line can hold.
 func (p *Page) Width() int { return p.width }
 
 // Len returns how many lines there are.
 func (p *Page) Len() int { return len(p.lines) }
 
-// Title adds a rule.
+// Title adds a horizontal rule with a title.
 func (p *Page) Title(title string) { p.lines = append(p.lines, line{title: title}) }
 
-// Line adds spans as they are.
+// Line adds one line, which is not wrapped.
 func (p *Page) Line(spans ...canvas.Span) { p.lines = append(p.lines, line{spans: spans}) }
 
-// Text adds wrapped words after a label, under which they leave room.
+// Text adds a label followed by wrapped words. Later lines are indented by the label's width.
 func (p *Page) Text(label canvas.Span, spans ...canvas.Span) {
 	indent := canvas.Width(label)
-	current, x := line{spans: []canvas.Span{label}}, indent
+	current := line{spans: []canvas.Span{label}}
+	x := indent
 	for _, span := range spans {
 		for word := range strings.FieldsSeq(span.Text) {
-			piece := canvas.Styled(span.Style, word+" ")
-			if x > indent && x+canvas.Width(piece)-1 > p.width {
-				p.lines, current, x = append(p.lines, current), line{indent: indent}, indent
+			spaced := canvas.Styled(span.Style, word+" ")
+			width := canvas.Width(spaced)
+			if x > indent && x+width-1 > p.width {
+				p.lines = append(p.lines, current)
+				current = line{indent: indent}
+				x = indent
 			}
-			current.spans, x = append(current.spans, piece), x+canvas.Width(piece)
+			current.spans = append(current.spans, spaced)
+			x += width
 		}
 	}
 	p.lines = append(p.lines, current)
@@ -59,13 +70,13 @@ func (p *Page) Paragraph(style theme.Style, text string) {
 	p.Text(canvas.Span{}, canvas.Styled(style, text))
 }
 
-// Scroll moves down by lines.
+// Scroll moves down by a number of lines, or up if the number is negative.
 func (p *Page) Scroll(lines int) { p.top = max(0, min(p.top+lines, len(p.lines))) }
 
-// Reveal scrolls as little as will show those lines in that height.
+// Reveal scrolls as little as will show the lines [from, to) in height rows. If they do not fit, it shows the first.
 func (p *Page) Reveal(from, to, height int) { p.top = min(max(p.top, to-height), from) }
 
-// Draw shows as much as fits, and says so if there is more.
+// Draw shows the lines that fit, and counts those below them in the bottom right corner.
 func (p *Page) Draw(area canvas.Area) {
 	p.top = max(0, min(p.top, len(p.lines)-area.Height))
 	for y, l := range p.lines[p.top:min(p.top+area.Height, len(p.lines))] {

@@ -1,6 +1,6 @@
-// Package series keeps each pool's figures over time. It follows them through the
-// events, so that it misses nothing between two snapshots however fast time runs, and
-// lets each snapshot put it right.
+// Package series keeps each pool's figures over time, for the charts and the timeline. A [Set] follows the figures
+// through the events, so that it misses nothing between two snapshots however fast time runs, and corrects them
+// from each snapshot.
 package series
 
 import (
@@ -10,20 +10,28 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// Grain is the time that one Bucket covers.
-const Grain = 500 * time.Millisecond
+// BucketWidth is the time that one Bucket covers.
+const BucketWidth = 500 * time.Millisecond
 
 const (
 	bucketsKept = 1200
 	pointsKept  = 2048
 )
 
-// A Bucket has the most that there was of each gauge, and the calls that ended.
+// A Bucket has the peak of each gauge during its time, and counts the calls that ended in that time.
 type Bucket struct {
 	Active, Orphans, Queued        int
 	OK, TimedOut, Rejected, Failed int
 	P50, P99                       time.Duration
 	BreakerOpen                    bool
+}
+
+// raisePeaks raises each of b's gauges to at least other's.
+func (b *Bucket) raisePeaks(other Bucket) {
+	b.Active = max(b.Active, other.Active)
+	b.Orphans = max(b.Orphans, other.Orphans)
+	b.Queued = max(b.Queued, other.Queued)
+	b.BreakerOpen = b.BreakerOpen || other.BreakerOpen
 }
 
 // A Depth is a queue's length from an instant on.
@@ -32,17 +40,18 @@ type Depth struct {
 	Queued int
 }
 
-// A Pool is one pool's past.
+// A Pool is the history of one pool's figures.
 type Pool struct {
+	// Depths are the latest changes in the queue's length, oldest first.
 	Depths []Depth
 
-	now       Bucket // its gauges only
+	gauges    Bucket // the present values; its counts are 0
 	buckets   []Bucket
 	last      int64           // the number of the last bucket, counted from time 0
-	latencies []time.Duration // in it
+	latencies []time.Duration // of the calls in the last bucket
 }
 
-func (p *Pool) at(number int64) (Bucket, bool) {
+func (p *Pool) bucket(number int64) (_ Bucket, kept bool) {
 	i := int64(len(p.buckets)) - 1 - (p.last - number)
 	if i < 0 || number > p.last {
 		return Bucket{}, false
@@ -50,79 +59,96 @@ func (p *Pool) at(number int64) (Bucket, bool) {
 	return p.buckets[i], true
 }
 
-// Merged returns so many buckets as one, with the worst of their percentiles, if any
-// of them is known.
-func (p *Pool) Merged(first, count int64) (all Bucket, known bool) {
+// Merged combines count buckets, from the one numbered first on: it sums their counts, and takes the highest of
+// their gauges and percentiles. known is false if none of those buckets is kept.
+func (p *Pool) Merged(first, count int64) (merged Bucket, known bool) {
 	for number := first; number < first+count; number++ {
-		b, has := p.at(number)
-		all = Bucket{
-			Active: max(all.Active, b.Active), Orphans: max(all.Orphans, b.Orphans), Queued: max(all.Queued, b.Queued),
-			OK: all.OK + b.OK, TimedOut: all.TimedOut + b.TimedOut, Rejected: all.Rejected + b.Rejected, Failed: all.Failed + b.Failed,
-			P50: max(all.P50, b.P50), P99: max(all.P99, b.P99), BreakerOpen: all.BreakerOpen || b.BreakerOpen,
+		b, kept := p.bucket(number)
+		if !kept {
+			continue
 		}
-		known = known || has
+		known = true
+		merged.raisePeaks(b)
+		merged.OK += b.OK
+		merged.TimedOut += b.TimedOut
+		merged.Rejected += b.Rejected
+		merged.Failed += b.Failed
+		merged.P50 = max(merged.P50, b.P50)
+		merged.P99 = max(merged.P99, b.P99)
 	}
-	return all, known
+	return merged, known
 }
 
-// reach returns the bucket of an instant, after adding those up to it.
-func (p *Pool) reach(at time.Duration) *Bucket {
-	number := int64(at / Grain)
+// advanceTo adds the buckets up to an instant, and returns the last bucket.
+func (p *Pool) advanceTo(at time.Duration) *Bucket {
+	number := int64(at / BucketWidth)
 	if len(p.buckets) == 0 {
-		p.buckets, p.last = []Bucket{p.now}, number
+		p.buckets = []Bucket{p.gauges}
+		p.last = number
 	}
 	if number > p.last {
-		p.summarise()
+		p.updatePercentiles()
 		p.latencies = p.latencies[:0]
 		for range min(number-p.last, bucketsKept) {
-			p.buckets = keep(p.buckets, p.now, bucketsKept)
+			p.buckets = AppendBounded(p.buckets, p.gauges, bucketsKept)
 		}
 		p.last = number
 	}
 	return &p.buckets[len(p.buckets)-1]
 }
 
-func (p *Pool) summarise() {
-	if n := len(p.latencies); n > 0 {
-		slices.Sort(p.latencies)
-		b := &p.buckets[len(p.buckets)-1]
-		b.P50, b.P99 = p.latencies[(n-1)/2], p.latencies[(99*n-1)/100]
+// updatePercentiles sets the last bucket's percentiles, by nearest rank.
+func (p *Pool) updatePercentiles() {
+	n := len(p.latencies)
+	if n == 0 {
+		return
 	}
+	slices.Sort(p.latencies)
+	b := &p.buckets[len(p.buckets)-1]
+	b.P50 = p.latencies[(n-1)/2]
+	b.P99 = p.latencies[(99*n-1)/100]
 }
 
-// move changes the gauges at an instant.
-func (p *Pool) move(at time.Duration, change func(now *Bucket)) {
-	b, now := p.reach(at), &p.now
-	change(now)
-	now.Active, now.Orphans, now.Queued = max(now.Active, 0), max(now.Orphans, 0), max(now.Queued, 0)
-	b.Active, b.Orphans, b.Queued = max(b.Active, now.Active), max(b.Orphans, now.Orphans), max(b.Queued, now.Queued)
-	b.BreakerOpen = b.BreakerOpen || now.BreakerOpen
-
-	const finest = 20 * time.Millisecond
-	switch last := len(p.Depths) - 1; {
-	case last >= 0 && p.Depths[last].Queued == now.Queued:
-	case last >= 0 && at < p.Depths[last].From+finest:
-		p.Depths[last].Queued = now.Queued
-	default:
-		p.Depths = keep(p.Depths, Depth{at, now.Queued}, pointsKept)
-	}
+// updateGauges lets change alter the gauges at an instant, and records the result.
+func (p *Pool) updateGauges(at time.Duration, change func(gauges *Bucket)) {
+	bucket := p.advanceTo(at)
+	change(&p.gauges)
+	// The end of a call whose start was missed must not take a gauge below 0.
+	p.gauges.raisePeaks(Bucket{})
+	bucket.raisePeaks(p.gauges)
+	p.recordDepth(at, p.gauges.Queued)
 }
 
-func (p *Pool) count(at, took time.Duration, outcome watch.Outcome) {
-	switch b := p.reach(at); outcome {
+// recordDepth notes the queue's length. Changes in quick succession share one Depth.
+func (p *Pool) recordDepth(at time.Duration, queued int) {
+	const resolution = 20 * time.Millisecond
+	if len(p.Depths) > 0 {
+		last := &p.Depths[len(p.Depths)-1]
+		if last.Queued == queued || at < last.From+resolution {
+			last.Queued = queued
+			return
+		}
+	}
+	p.Depths = AppendBounded(p.Depths, Depth{at, queued}, pointsKept)
+}
+
+func (p *Pool) countCall(at, took time.Duration, outcome watch.Outcome) {
+	bucket := p.advanceTo(at)
+	switch outcome {
 	case watch.Success:
-		b.OK++
+		bucket.OK++
 	case watch.Timeout:
-		b.TimedOut++
+		bucket.TimedOut++
 	case watch.Rejected, watch.ShortCircuited:
-		b.Rejected++
-		return // or fast refusals would flatter the percentiles
+		bucket.Rejected++
+		return // with no latency, because fast rejections would lower the percentiles
 	default:
-		b.Failed++
+		bucket.Failed++
 	}
 	p.latencies = append(p.latencies, took)
 }
 
-func keep[T any](recent []T, next T, most int) []T {
-	return append(recent[max(0, len(recent)-most+1):], next)
+// AppendBounded appends next, and drops the oldest items so that at most limit remain.
+func AppendBounded[T any](items []T, next T, limit int) []T {
+	return append(items[max(0, len(items)-limit+1):], next)
 }

@@ -8,28 +8,31 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Set is the past of all of a source's pools. The zero value is empty.
+// A Set is the history of all of a source's pools. The zero value is empty.
 type Set struct {
 	// Changes are the instants at which the source was changed.
 	Changes []time.Duration
 
 	pools map[string]*Pool
-	open  map[int64]call
+	open  map[int64]callState // the calls that are queued or running, by ID
 }
 
-// A call is which gauges count it now.
-type call struct {
-	at                                  time.Duration
-	queued, running, orphaned, handedOn bool
+// callState records which gauges (queued, running, orphaned) include a call.
+type callState struct {
+	queued, running, orphaned bool
+	// fireAndForget is set when the caller has returned without waiting for the work, which it submitted at calledAt.
+	fireAndForget bool
+	calledAt      time.Duration
 }
 
-// PermitsOf is the name under which a command with no pool has its past.
-func PermitsOf(command string) string { return "commands." + command }
+// SemaphoreName returns the name under which a Set keeps a command that has permits instead of a pool.
+func SemaphoreName(command string) string { return "commands." + command }
 
-// Of returns a pool's past, which may be empty.
-func (s *Set) Of(name string) *Pool {
+// Pool returns the history of the named pool, which is empty if the pool has not been seen.
+func (s *Set) Pool(name string) *Pool {
 	if s.pools == nil {
-		s.pools, s.open = map[string]*Pool{}, map[int64]call{}
+		s.pools = map[string]*Pool{}
+		s.open = map[int64]callState{}
 	}
 	if s.pools[name] == nil {
 		s.pools[name] = &Pool{}
@@ -37,93 +40,123 @@ func (s *Set) Of(name string) *Pool {
 	return s.pools[name]
 }
 
-// Add takes in the events since the last call, and a snapshot from among them, whose
-// pools are given apart.
-func (s *Set) Add(events []watch.Event, skipped bool, now *watch.Snapshot, pools []watch.Pool) {
-	i := 0
-	for ; i < len(events) && events[i].At <= now.At; i++ {
-		s.apply(&events[i], now)
+// Add records the events since the last call, and a snapshot that was taken at some time among those events.
+// pools are the snapshot's pools, and whatever else the caller shows as a pool. skipped says that events were lost.
+func (s *Set) Add(events []watch.Event, skipped bool, snapshot *watch.Snapshot, pools []watch.Pool) {
+	next := 0
+	for ; next < len(events) && events[next].At <= snapshot.At; next++ {
+		s.apply(&events[next], snapshot)
 	}
 	if skipped {
 		clear(s.open)
 	}
-	for j := range pools {
-		seen, past := &pools[j], s.Of(pools[j].Name)
-		past.move(now.At, func(b *Bucket) {
-			*b = Bucket{Active: seen.Active.Value, Orphans: seen.Orphans.Value, Queued: seen.Queued.Value, BreakerOpen: breakerOpen(now, seen.Name)}
+	for i := range pools {
+		pool := &pools[i]
+		history := s.Pool(pool.Name)
+		history.updateGauges(snapshot.At, func(gauges *Bucket) {
+			gauges.Active = pool.Active.Value
+			gauges.Orphans = pool.Orphans.Value
+			gauges.Queued = pool.Queued.Value
+			gauges.BreakerOpen = breakerOpen(snapshot, pool.Name)
 		})
-		past.summarise()
+		history.updatePercentiles()
 	}
-	for ; i < len(events); i++ {
-		s.apply(&events[i], now)
+	for ; next < len(events); next++ {
+		s.apply(&events[next], snapshot)
 	}
 }
 
-func poolOf(c *watch.Command) string { return cmp.Or(c.Pool, PermitsOf(c.Name)) }
+// PoolName returns the name under which a Set keeps a command's figures.
+func PoolName(c *watch.Command) string { return cmp.Or(c.Pool, SemaphoreName(c.Name)) }
 
-func breakerOpen(now *watch.Snapshot, pool string) bool {
-	return slices.ContainsFunc(now.Commands, func(c watch.Command) bool {
-		return c.Breaker.Open() && poolOf(&c) == pool
+func breakerOpen(snapshot *watch.Snapshot, pool string) bool {
+	return slices.ContainsFunc(snapshot.Commands, func(c watch.Command) bool {
+		return c.Breaker.Open() && PoolName(&c) == pool
 	})
 }
 
-func (s *Set) apply(e *watch.Event, now *watch.Snapshot) {
+func (s *Set) apply(e *watch.Event, snapshot *watch.Snapshot) {
 	switch {
 	case e.Kind == watch.Changed:
-		s.Changes = keep(s.Changes, e.At, pointsKept)
+		s.Changes = AppendBounded(s.Changes, e.At, pointsKept)
 	case e.Kind == watch.Sighted:
-		if seen := e.Sighting; seen != nil && e.Pool != "" {
-			s.Of(e.Pool).move(e.At, func(b *Bucket) { b.Active, b.Orphans, b.Queued = seen.Active, seen.Orphans, seen.Queued })
-		}
+		s.applySighting(e)
 	case e.Kind == watch.BreakerChanged:
-		if i := slices.IndexFunc(now.Commands, func(c watch.Command) bool { return c.Name == e.Target }); i >= 0 {
-			s.Of(poolOf(&now.Commands[i])).move(e.At, func(b *Bucket) { b.BreakerOpen = e.Outcome != watch.Success })
-		}
+		s.applyBreakerChange(e, snapshot.Commands)
 	case e.Pool != "":
-		s.follow(e, s.Of(e.Pool))
+		s.applyCallEvent(e, s.Pool(e.Pool))
 	case e.Step == watch.CommandStep:
-		s.follow(e, s.Of(PermitsOf(e.Target)))
+		s.applyCallEvent(e, s.Pool(SemaphoreName(e.Target)))
 	}
 }
 
-func (s *Set) follow(e *watch.Event, past *Pool) {
-	was := s.open[e.Call]
-	is := was
+func (s *Set) applySighting(e *watch.Event) {
+	if e.Sighting == nil || e.Pool == "" {
+		return
+	}
+	s.Pool(e.Pool).updateGauges(e.At, func(gauges *Bucket) {
+		gauges.Active = e.Sighting.Active
+		gauges.Orphans = e.Sighting.Orphans
+		gauges.Queued = e.Sighting.Queued
+	})
+}
+
+func (s *Set) applyBreakerChange(e *watch.Event, commands []watch.Command) {
+	i := slices.IndexFunc(commands, func(c watch.Command) bool { return c.Name == e.Target })
+	if i < 0 {
+		return
+	}
+	s.Pool(PoolName(&commands[i])).updateGauges(e.At, func(gauges *Bucket) {
+		gauges.BreakerOpen = e.Outcome != watch.Success
+	})
+}
+
+// applyCallEvent moves a call between the pool's gauges, and counts the call when its outcome is known.
+func (s *Set) applyCallEvent(e *watch.Event, pool *Pool) {
+	before := s.open[e.Call]
+	after := before
 	switch e.Kind {
 	case watch.Queued, watch.Stalled:
-		is.queued = e.Kind == watch.Queued || e.Step == watch.BorrowStep
+		after.queued = e.Kind == watch.Queued || e.Step == watch.BorrowStep
 	case watch.WorkStarted:
-		is.queued, is.running = false, true
+		after.queued = false
+		after.running = true
 	case watch.Orphaned:
-		is.orphaned = was.running
+		after.orphaned = before.running
 	case watch.WorkEnded:
-		if is = (call{}); was.handedOn {
-			past.count(e.At, e.At-was.at, outcomeOf(e.Work))
+		after = callState{}
+		if before.fireAndForget {
+			pool.countCall(e.At, e.At-before.calledAt, outcomeOf(e.Work))
 		}
 	case watch.Returned:
-		is.queued = was.queued && e.Step != watch.BorrowStep
-		// A caller that does not wait learns nothing, so its call counts when the work ends.
-		if is.at, is.handedOn = e.At-e.Took, e.Outcome == watch.Success && (is.queued || is.running); !is.handedOn {
-			past.count(e.At, e.Took, e.Outcome)
+		after.queued = before.queued && e.Step != watch.BorrowStep
+		after.calledAt = e.At - e.Took
+		// A caller that does not wait learns no outcome, so its call is counted when the work ends.
+		after.fireAndForget = e.Outcome == watch.Success && (after.queued || after.running)
+		if !after.fireAndForget {
+			pool.countCall(e.At, e.Took, e.Outcome)
 		}
 	default:
 		return
 	}
-	past.move(e.At, func(b *Bucket) {
-		b.Queued += rise(was.queued, is.queued)
-		b.Active += rise(was.running, is.running)
-		b.Orphans += rise(was.orphaned, is.orphaned)
+	pool.updateGauges(e.At, func(gauges *Bucket) {
+		gauges.Queued += delta(before.queued, after.queued)
+		gauges.Active += delta(before.running, after.running)
+		gauges.Orphans += delta(before.orphaned, after.orphaned)
 	})
-	if s.open[e.Call] = is; !is.queued && !is.running {
+	if after.queued || after.running {
+		s.open[e.Call] = after
+	} else {
 		delete(s.open, e.Call)
 	}
 }
 
-func rise(was, is bool) int {
+// delta is +1 if a call has entered a gauge, -1 if it has left, and otherwise 0.
+func delta(before, after bool) int {
 	switch {
-	case is == was:
+	case after == before:
 		return 0
-	case is:
+	case after:
 		return 1
 	default:
 		return -1

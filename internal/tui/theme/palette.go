@@ -97,7 +97,8 @@ func NewPalette(light bool, environ []string) *Palette {
 	return &palette
 }
 
-// setsNoColor follows no-color.org, where any value counts. colorprofile takes only true ones.
+// setsNoColor follows no-color.org, where any value that is not empty counts.
+// Package colorprofile accepts only values that mean true.
 func setsNoColor(variable string) bool {
 	value, found := strings.CutPrefix(variable, "NO_COLOR=")
 	return found && value != ""

@@ -1,13 +1,13 @@
-// Package theme names the screen's styles by what they mean.
+// Package theme names each [Style] of the interface by what it means, and a [Palette] gives the styles their
+// escape sequences. Every widget draws with styles, and only package canvas applies the palette.
 //
-// Colour only repeats what a word or a glyph says. Plain text keeps the terminal's
-// own colour and background.
+// Colour only repeats what a word or a glyph says. Plain text keeps the terminal's own colour and background.
 package theme
 
-// A Style is a meaning that has a look.
+// A Style says what a piece of text means, and so how it is coloured.
 type Style uint8
 
-// Useful and UsefulAlt take turns, so that one call can be told from the next.
+// The styles. Useful and UsefulAlt alternate along a lane, so that one call can be told from the next.
 const (
 	Plain Style = iota
 	Strong
@@ -27,5 +27,5 @@ const (
 	styles
 )
 
-// ChangeMark is on a time axis where a setting was changed.
+// ChangeMark is the glyph that shows on a time axis where a setting was changed.
 const ChangeMark = "◆"

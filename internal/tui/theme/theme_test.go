@@ -29,7 +29,8 @@ func TestEveryTerminalKeepsBoldAndReverse(t *testing.T) {
 		if got := palette[theme.Useful].Begin; got != wantUseful {
 			t.Errorf("with %s a useful worker begins with %q, want %q", environment, got, wantUseful)
 		}
-		if strong, selected := palette[theme.Strong], palette[theme.Selected]; strong.Begin != "\x1b[1m" || selected.Begin != "\x1b[7m" {
+		strong, selected := palette[theme.Strong], palette[theme.Selected]
+		if strong.Begin != "\x1b[1m" || selected.Begin != "\x1b[7m" {
 			t.Errorf("with %s bold is %q, and reverse is %q", environment, strong, selected)
 		}
 		if plain := palette[theme.Plain]; plain.Begin+plain.End != "" {

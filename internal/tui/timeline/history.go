@@ -1,8 +1,8 @@
-// Package timeline draws a row for each thread, on which its calls scroll by.
+// Package timeline draws a row for each thread, with a lane in which the thread's calls scroll by.
+// The interface feeds events and snapshots to a [Timeline], which keeps them in its [History], and draws it.
 //
-// A caller's lane sits above its worker's, on one axis. The thin line of the wait
-// stops at the fallback, and the worker's bar runs on in another texture: that
-// gap is an orphan.
+// A caller's lane sits above its worker's, on one time axis. The thin line of the caller's wait stops at the
+// fallback, and the worker's bar runs on in another texture: that part of the bar is an orphan.
 package timeline
 
 import (
@@ -15,64 +15,72 @@ import (
 )
 
 const (
-	// remembered is longer than the widest lane at the coarsest zoom is useful for.
-	remembered = 3 * time.Minute
-	// mostPerLane and mostOpen keep memory flat under any load.
-	mostPerLane = 2048
-	mostOpen    = 200_000
-	callsListed = 2000
-	markGrain   = 10 * time.Millisecond
+	// retention is how long a call is kept after it has ended.
+	retention = 3 * time.Minute
+	// These limits keep memory flat under any load.
+	maxPerLane     = 2048
+	maxOpenCalls   = 200_000
+	maxListedCalls = 2000
+	// markResolution is the shortest time that is worth a mark of its own.
+	markResolution = 10 * time.Millisecond
 )
 
 // A History is the recent past of a source. The zero value is empty.
 type History struct {
+	// Series has each pool's figures over time.
 	Series series.Set
 
-	calls   []*watch.Call         // the latest
-	permits []watch.Pool          // in the last snapshot
-	open    map[int64]*watch.Call // by ID
-	threads map[int64]*thread     // by ID
-	pools   map[string]*poolPast  // by name, which is empty for the callers
-	loaders []watch.Pool          // in the last snapshot
-	sweptAt time.Duration
+	calls    []*watch.Call            // the latest, in the order made
+	open     map[int64]*watch.Call    // the calls that are not over, by ID
+	threads  map[int64]*threadHistory // by thread ID
+	pools    map[string]*poolHistory  // by name, which is empty for the callers
+	permits  []watch.Pool             // the last snapshot's commands that have no pool, as pools
+	loaders  []watch.Pool             // the last snapshot's loaders, as pools
+	prunedAt time.Duration
 }
 
-// A thread holds the calls whose work or fallback it ran, oldest first.
-type thread struct {
+// A threadHistory is what one thread has done, oldest first.
+type threadHistory struct {
+	// work and fallbacks are the calls whose work, and whose fallback, the thread ran.
 	work, fallbacks []*watch.Call
-	worked          int    // calls ever, so that a call keeps its shade as older ones are forgotten
-	backend         string // the last that it called
-	stints          []stint
-	lastSeen        time.Duration
+	// stateSpans take the place of calls for a thread that is only sampled.
+	stateSpans []stateSpan
+	// workCount includes the work that has been pruned, so that each call keeps its shade.
+	workCount int
+	backend   string // the last backend that the thread called
+	lastSeen  time.Duration
 }
 
-type poolPast struct {
-	refusals []time.Duration
-	// Whether any caller has waited for its work, and whether any has fired and forgotten.
-	awaited, forgotten bool
+type poolHistory struct {
+	rejections []time.Duration
+	// awaited is set once a caller has waited for its work, and fireAndForget once a caller has not.
+	awaited, fireAndForget bool
 }
 
-// Add takes in the events since the last call, and the snapshot that followed them.
-// If some were skipped, it forgets the calls under way, which might never end.
+// Add records the events since the last call, and the snapshot that followed them.
+// If skipped is true, events were lost, so the open calls are closed: their ends might never be seen.
 func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 	if h.open == nil {
-		h.open, h.threads, h.pools = map[int64]*watch.Call{}, map[int64]*thread{}, map[string]*poolPast{}
+		h.open = map[int64]*watch.Call{}
+		h.threads = map[int64]*threadHistory{}
+		h.pools = map[string]*poolHistory{}
 	}
 	for i := range events {
 		h.apply(&events[i])
 	}
-	if skipped || len(h.open) > mostOpen {
-		h.dropOpen(s.At)
+	if skipped || len(h.open) > maxOpenCalls {
+		h.closeOpenCalls(s.At)
 	}
-	h.loaders, h.permits = loadersAsPools(s), permitsAsPools(s)
+	h.loaders = loadersAsPools(s)
+	h.permits = permitsAsPools(s)
 	h.Series.Add(events, skipped, s, slices.Concat(s.Pools, h.loaders, h.permits))
 	for _, l := range s.Loaders {
 		for i := range l.Threads {
-			h.thread(l.Threads[i].ID, s.At).sample(&l.Threads[i], s.At)
+			h.thread(l.Threads[i].ID, s.At).addSample(&l.Threads[i], s.At)
 		}
 	}
-	if s.At > h.sweptAt+time.Second {
-		h.sweep(s)
+	if s.At > h.prunedAt+time.Second {
+		h.prune(s)
 	}
 }
 
@@ -80,55 +88,62 @@ func (h *History) apply(e *watch.Event) {
 	switch e.Kind {
 	case watch.Called:
 		h.open[e.Call] = &watch.Call{}
-		h.calls = append(h.calls[max(0, len(h.calls)-callsListed+1):], h.open[e.Call])
+		h.calls = series.AppendBounded(h.calls, h.open[e.Call], maxListedCalls)
 	case watch.Sent:
 		h.thread(e.Thread.ID, e.At).backend = e.Target
 	case watch.Sighted:
 		if e.Sighting != nil && e.Worker.ID != 0 {
-			h.thread(e.Worker.ID, e.At).sight(e)
+			h.thread(e.Worker.ID, e.At).addSighting(e)
 		}
 	default:
 	}
-	c := h.open[e.Call]
-	if c == nil {
-		return
+	if call := h.open[e.Call]; call != nil {
+		h.applyToCall(e, call)
 	}
-	c.Apply(e)
+}
+
+func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
+	call.Apply(e)
 	switch e.Kind {
 	case watch.WorkStarted:
 		t := h.thread(e.Worker.ID, e.At)
-		t.work, t.worked = keep(t.work, c), t.worked+1
+		t.work = appendToLane(t.work, call)
+		t.workCount++
 	case watch.FallbackStarted:
 		t := h.thread(e.Thread.ID, e.At)
-		t.fallbacks = keep(t.fallbacks, c)
+		t.fallbacks = appendToLane(t.fallbacks, call)
 	case watch.Refused:
-		h.pool(e.Pool).refuse(e.At)
+		h.pool(e.Pool).addRejection(e.At)
 	case watch.Returned:
-		past, wentOn := h.pool(e.Pool), c.Outcome == watch.Success && c.Work == watch.WorkUnfinished
-		past.forgotten = past.forgotten || wentOn
-		past.awaited = past.awaited || !wentOn && e.Took > markGrain
+		if call.Outcome == watch.Success && call.Work == watch.WorkUnfinished {
+			h.pool(e.Pool).fireAndForget = true
+		} else if e.Took > markResolution {
+			h.pool(e.Pool).awaited = true
+		}
 	case watch.WorkEnded:
 		if e.Work == watch.WorkDropped {
-			h.pool(e.Pool).refuse(e.At)
+			h.pool(e.Pool).addRejection(e.At)
 		}
 	default:
 	}
-	if c.Over() {
+	if call.Over() {
 		delete(h.open, e.Call)
 	}
 }
 
-func (p *poolPast) refuse(at time.Duration) {
-	if n := len(p.refusals); n == 0 || at >= p.refusals[n-1]+markGrain {
-		p.refusals = keep(p.refusals, at)
+func appendToLane[T any](items []T, next T) []T { return series.AppendBounded(items, next, maxPerLane) }
+
+func (p *poolHistory) addRejection(at time.Duration) {
+	if n := len(p.rejections); n == 0 || at >= p.rejections[n-1]+markResolution {
+		p.rejections = appendToLane(p.rejections, at)
 	}
 }
 
 func keep[T any](recent []T, next T) []T {
-	return append(recent[max(0, len(recent)-mostPerLane+1):], next)
+	return append(recent[max(0, len(recent)-maxPerLane+1):], next)
 }
 
-func (h *History) dropOpen(now time.Duration) {
+func (h *History) closeOpenCalls(now time.Duration) {
 	for _, c := range h.open {
 		for _, end := range []*watch.Maybe[time.Duration]{&c.Returned, &c.Ended, &c.FallbackEnded} {
 			if !end.Known {
@@ -139,39 +154,47 @@ func (h *History) dropOpen(now time.Duration) {
 	clear(h.open)
 }
 
-func (h *History) thread(id int64, now time.Duration) *thread {
+// thread returns a thread's history for writing, and notes that the thread was alive at that time.
+func (h *History) thread(id int64, now time.Duration) *threadHistory {
 	t := h.threads[id]
 	if t == nil {
-		t = &thread{}
+		t = &threadHistory{}
 		h.threads[id] = t
 	}
 	t.lastSeen = now
 	return t
 }
 
-func (h *History) pool(name string) *poolPast {
+func (h *History) pool(name string) *poolHistory {
 	if h.pools[name] == nil {
-		h.pools[name] = &poolPast{}
+		h.pools[name] = &poolHistory{}
 	}
 	return h.pools[name]
 }
 
-// sweep forgets the threads that have ended, and calls too old to be shown.
-func (h *History) sweep(s *watch.Snapshot) {
-	old := func(c *watch.Call) bool { return c.Over() && max(c.Ended.Value, c.Returned.Value) < s.At-remembered }
-	spare := func(living []watch.Thread) {
+// prune forgets the threads that have ended, and the calls that are too old to be shown.
+func (h *History) prune(s *watch.Snapshot) {
+	tooOld := func(c *watch.Call) bool { return overBefore(c, s.At-retention) }
+	keepAlive := func(living []watch.Thread) {
 		for i := range living {
 			if t := h.threads[living[i].ID]; t != nil {
-				t.lastSeen, t.work, t.fallbacks = s.At, slices.DeleteFunc(t.work, old), slices.DeleteFunc(t.fallbacks, old)
+				t.lastSeen = s.At
+				t.work = slices.DeleteFunc(t.work, tooOld)
+				t.fallbacks = slices.DeleteFunc(t.fallbacks, tooOld)
 			}
 		}
 	}
-	spare(s.Callers)
+	keepAlive(s.Callers)
 	for i := range s.Pools {
-		spare(s.Pools[i].Workers)
+		keepAlive(s.Pools[i].Workers)
 	}
-	maps.DeleteFunc(h.threads, func(_ int64, t *thread) bool { return t.lastSeen < s.At })
-	h.sweptAt = s.At
+	maps.DeleteFunc(h.threads, func(_ int64, t *threadHistory) bool { return t.lastSeen < s.At })
+	h.prunedAt = s.At
+}
+
+// overBefore reports whether a call had returned, and its work had ended, before an instant.
+func overBefore(c *watch.Call, instant time.Duration) bool {
+	return c.Over() && max(c.Ended.Value, c.Returned.Value) < instant
 }
 
 // Calls returns the latest calls, in the order made.
@@ -195,7 +218,7 @@ func (h *History) AwaitedBy(thread string) (last *watch.Call) {
 	return last
 }
 
-// Permits returns the first command that has no pool, as if it were one, or nil.
+// Permits returns the first command that has permits instead of a pool, described as a pool, or nil.
 func (h *History) Permits() *watch.Pool {
 	if len(h.permits) == 0 {
 		return nil
@@ -206,22 +229,27 @@ func (h *History) Permits() *watch.Pool {
 func permitsAsPools(s *watch.Snapshot) (pools []watch.Pool) {
 	for _, c := range s.Commands {
 		if c.Pool == "" {
-			pools = append(pools, watch.Pool{Name: series.PermitsOf(c.Name), Ceiling: c.Permits, Active: c.Running, QueueLimit: watch.Known(0)})
+			pools = append(pools, watch.Pool{
+				Name:       series.SemaphoreName(c.Name),
+				Ceiling:    c.Permits,
+				Active:     c.Running,
+				QueueLimit: watch.Known(0),
+			})
 		}
 	}
 	return pools
 }
 
-// of returns what a thread has done, which may be nothing.
-func (h *History) of(id int64) thread {
+// historyOf returns a thread's history for reading. It is empty for an unknown thread.
+func (h *History) historyOf(id int64) threadHistory {
 	if t := h.threads[id]; t != nil {
 		return *t
 	}
-	return thread{}
+	return threadHistory{}
 }
 
 // lastWork returns the call that a thread runs or ran last, or nil.
-func (t thread) lastWork() *watch.Call {
+func (t threadHistory) lastWork() *watch.Call {
 	if len(t.work) == 0 {
 		return nil
 	}

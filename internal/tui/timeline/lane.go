@@ -11,54 +11,7 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-// A mark is what a cell of a lane shows. When a cell covers several things the
-// highest wins, so zooming out never hides a failure.
-type mark uint8
-
-const (
-	nothing mark = iota
-	idle
-	ahead
-	deadline
-	timesOut
-	waits
-	queued
-	answered
-	working
-	workingAlt
-	fallingBack
-	orphaned
-	fallingBackAhead // of an orphan on another thread
-	timedOut
-	fallback
-	failed
-	changed
-)
-
-var looks = [...]struct {
-	glyph string
-	style theme.Style
-}{
-	nothing:          {" ", theme.Plain},
-	idle:             {"·", theme.Faint},
-	ahead:            {"┄", theme.Faint},
-	deadline:         {"┤", theme.Dim},
-	timesOut:         {"▽", theme.Dim},
-	waits:            {"─", theme.Dim},
-	queued:           {"┄", theme.Queue},
-	fallingBackAhead: {"▃", theme.Fallback},
-	timedOut:         {"▽", theme.Fallback},
-	answered:         {"●", theme.Good},
-	working:          {"▇", theme.Useful},
-	workingAlt:       {"▇", theme.UsefulAlt},
-	fallingBack:      {"▃", theme.Fallback},
-	orphaned:         {"▒", theme.Orphan},
-	fallback:         {"▼", theme.Fallback},
-	changed:          {theme.ChangeMark, theme.Key},
-	failed:           {"x", theme.Problem},
-}
-
-// Ended is the state of a thread that has kept its row though it is gone.
+// Ended is the state of a thread that has ended but still has a row.
 const Ended watch.State = "ended"
 
 // A lane is one row's marks.
@@ -69,11 +22,14 @@ type lane struct {
 	note string
 }
 
+// reset empties the lane, for the next row.
 func (l *lane) reset() {
-	l.marks, l.note = slices.Grow(l.marks[:0], l.width)[:l.width], ""
+	l.marks = slices.Grow(l.marks[:0], l.width)[:l.width]
 	clear(l.marks)
+	l.note = ""
 }
 
+// fill raises the cells from and to, and those between them, to at least m.
 func (l *lane) fill(from, to int, m mark) {
 	for x := max(from, 0); x <= min(to, l.width-1); x++ {
 		l.marks[x] = max(l.marks[x], m)
@@ -82,8 +38,8 @@ func (l *lane) fill(from, to int, m mark) {
 
 func (l *lane) point(at time.Duration, m mark) { l.fill(l.x(at), l.x(at), m) }
 
-// span marks from an instant up to another, or up to now if that has not come.
-// The last cell is left to what follows, unless it is the only one.
+// span marks the time between two instants, or up to now if the end is unknown.
+// The end's cell is left for whatever follows, unless it is the span's only cell.
 func (l *lane) span(from time.Duration, to watch.Maybe[time.Duration], m mark) {
 	last := l.x(l.now)
 	if to.Known {
@@ -92,56 +48,58 @@ func (l *lane) span(from time.Duration, to watch.Maybe[time.Duration], m mark) {
 	l.fill(l.x(from), last, m)
 }
 
-// until marks the way from now to a deadline.
-func (l *lane) until(due time.Duration, end mark) {
-	next := l.x(l.now) + 2
-	l.fill(next, l.x(due), ahead)
-	l.fill(max(next, l.x(due)), max(next, l.x(due)), end)
+// markDeadline draws a dotted line from now to a deadline, and the mark end there.
+func (l *lane) markDeadline(due time.Duration, end mark) {
+	first := l.x(l.now) + 2 // after the line that shows now
+	last := max(first, l.x(due))
+	l.fill(first, l.x(due), ahead)
+	l.fill(last, last, end)
 }
 
-// shown leaves out the calls that were over before the lane's left edge.
-func (l *lane) shown(calls []*watch.Call) []*watch.Call {
+// visible leaves out the calls that were over before the lane's left edge.
+func (l *lane) visible(calls []*watch.Call) []*watch.Call {
 	first := len(calls)
-	for first > 0 && (!calls[first-1].Over() || max(calls[first-1].Ended.Value, calls[first-1].Returned.Value) >= l.start()) {
+	for first > 0 && !overBefore(calls[first-1], l.start()) {
 		first--
 	}
 	return calls[first:]
 }
 
-// worker marks a thread's work. withCaller is true if a caller's lane is above it.
-func (l *lane) worker(t *watch.Thread, past thread, withCaller bool) {
-	calls := l.shown(past.work)
-	born := t.Since
-	if len(past.work) > 0 {
-		born = min(born, past.work[0].Started.Value)
+// markWorker marks a thread's work. Unless its caller has a lane above, it also marks the calls that went wrong.
+func (l *lane) markWorker(t *watch.Thread, history threadHistory, withCaller bool) {
+	firstSeen := t.Since
+	if len(history.work) > 0 {
+		firstSeen = min(firstSeen, history.work[0].Started.Value)
 	}
-	if len(past.fallbacks) > 0 {
-		born = min(born, past.fallbacks[0].FallbackStarted.Value)
+	if len(history.fallbacks) > 0 {
+		firstSeen = min(firstSeen, history.fallbacks[0].FallbackStarted.Value)
 	}
-	l.span(born, watch.Maybe[time.Duration]{Value: t.Since, Known: t.State == Ended}, idle)
-	for _, s := range past.stints {
+	l.span(firstSeen, watch.Maybe[time.Duration]{Value: t.Since, Known: t.State == Ended}, idle)
+	for _, s := range history.stateSpans {
 		l.span(s.from, watch.Maybe[time.Duration]{Value: s.to, Known: s.to < l.now}, s.mark)
 	}
+	calls := l.visible(history.work)
+	earlierCalls := history.workCount - len(calls)
 	for i, c := range calls {
-		l.span(c.Started.Value, c.Ended, working+mark((past.worked-len(calls)+i)%2))
+		l.span(c.Started.Value, c.Ended, workingShade(earlierCalls+i))
 		if c.Orphaned.Known {
 			l.span(c.Orphaned.Value, c.Ended, orphaned)
 		}
 		if !withCaller {
-			l.answer(c, nothing)
+			l.markOutcome(c, nothing)
 		}
 		if c.Work == watch.WorkFailed && c.Step.HandsOver() {
 			l.point(c.Ended.Value, failed)
 		}
 	}
-	for _, c := range l.shown(past.fallbacks) {
+	for _, c := range l.visible(history.fallbacks) {
 		l.span(c.FallbackStarted.Value, c.FallbackEnded, fallingBack)
 	}
-	l.present(t)
+	l.markCurrentWork(t)
 }
 
-// present comes from the snapshot, so it is right even if events were skipped.
-func (l *lane) present(t *watch.Thread) {
+// markCurrentWork marks what the snapshot says a thread is doing, which is right even if events were skipped.
+func (l *lane) markCurrentWork(t *watch.Thread) {
 	if t.State == watch.Idle || t.State == Ended {
 		return
 	}
@@ -153,9 +111,10 @@ func (l *lane) present(t *watch.Thread) {
 	if t.Orphaned.Known || t.Leaked {
 		l.span(max(t.Orphaned.Value, t.Started), watch.Maybe[time.Duration]{}, orphaned)
 	}
-	switch stuck := t.Orphaned.Known && t.Deaf; {
+	stuck := t.Orphaned.Known && t.Deaf
+	switch {
 	case t.Deadline.Known:
-		l.until(t.Deadline.Value, deadline)
+		l.markDeadline(t.Deadline.Value, deadline)
 		l.note = "until " + tenths(t.Deadline.Value)
 		if t.State == watch.Reading {
 			l.note = "read timeout at " + tenths(t.Deadline.Value)
@@ -165,22 +124,24 @@ func (l *lane) present(t *watch.Thread) {
 	}
 }
 
-// caller marks the waits of the callers that a worker served.
-func (l *lane) caller(past thread, timeoutOf func(*watch.Call) watch.Maybe[time.Duration]) {
-	for _, c := range l.shown(past.work) {
+// markCallers marks the waits of the callers that a worker served, and the timeout of a caller that still waits.
+func (l *lane) markCallers(worker threadHistory, timeoutOf func(*watch.Call) watch.Maybe[time.Duration]) {
+	for _, c := range l.visible(worker.work) {
 		l.span(c.At, c.Returned, waits)
-		l.answer(c, answered)
-		if timeout := timeoutOf(c); !c.Returned.Known && timeout.Known && c.At+timeout.Value > l.now {
-			l.until(c.At+timeout.Value, timesOut)
-			l.note = "times out at " + tenths(c.At+timeout.Value)
+		l.markOutcome(c, answered)
+		timeout := timeoutOf(c)
+		due := c.At + timeout.Value
+		if !c.Returned.Known && timeout.Known && due > l.now {
+			l.markDeadline(due, timeoutAhead)
+			l.note = "times out at " + tenths(due)
 		}
 	}
 }
 
-// answer marks how a caller's wait ended, with success if all was well.
-func (l *lane) answer(c *watch.Call, success mark) {
+// markOutcome marks how a caller's wait ended. success is the mark for a call that succeeded.
+func (l *lane) markOutcome(c *watch.Call, success mark) {
 	switch {
-	case c.Outcome == watch.Unfinished: // it waits still, or its end was not seen
+	case c.Outcome == watch.Unfinished: // the caller still waits, or its return was not seen
 	case c.Outcome == watch.Success:
 		l.point(c.Returned.Value, success)
 	case c.Fallback == watch.Success:
@@ -190,29 +151,34 @@ func (l *lane) answer(c *watch.Call, success mark) {
 	}
 }
 
-func (l *lane) draw(area canvas.Area, live bool) {
-	end := 0
+// draw draws the marks. If the source is still running, it adds the line that shows now, and the note.
+func (l *lane) draw(area canvas.Area, running bool) {
+	lastMark := 0
 	for x, m := range l.marks {
 		if m != nothing {
-			area.Set(x, looks[m].glyph, looks[m].style)
-			end = x
+			m.draw(area, x)
+			lastMark = x
 		}
 	}
-	if !live {
+	if !running {
 		return
 	}
 	now := l.x(l.now) + 1
 	area.Set(now, "│", theme.Faint)
-	if note := canvas.Styled(theme.Dim, " "+l.note); l.note != "" {
-		// Where the deadline is out of sight, the note takes the place of its line.
-		if x := min(max(end, now)+1, l.width-canvas.Width(note)); x > now && (x > end || l.marks[end] == ahead) {
-			area.Print(x, note)
-		}
+	if l.note == "" {
+		return
+	}
+	note := dim(" " + l.note)
+	x := min(max(lastMark, now)+1, l.width-canvas.Width(note))
+	// The note may cover the dotted line to a deadline that is out of sight, but no other mark.
+	if x > now && (x > lastMark || l.marks[lastMark] == ahead) {
+		area.Print(x, note)
 	}
 }
 
-// drawQueue shows a queue's depth as a digit in each cell, under its refusals and the changes.
-func (l *lane) drawQueue(area canvas.Area, past *poolPast, depths []series.Depth, changes []time.Duration) {
+// drawQueue draws a queue's depth as a digit in each cell. It also marks the rejections and the changes,
+// which cover the digits when the lane is drawn.
+func (l *lane) drawQueue(area canvas.Area, pool *poolHistory, depths []series.Depth, changes []time.Duration) {
 	deepest := make([]int, l.width)
 	for i, d := range depths {
 		last := l.x(l.now)
@@ -230,17 +196,10 @@ func (l *lane) drawQueue(area canvas.Area, past *poolPast, depths []series.Depth
 			area.Set(x, strconv.Itoa(depth), theme.Queue)
 		}
 	}
-	for _, at := range past.refusals {
+	for _, at := range pool.rejections {
 		l.point(at, failed)
 	}
 	for _, at := range changes {
 		l.point(at, changed)
 	}
-}
-
-func tenths(d time.Duration) string {
-	if d < time.Minute {
-		return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + "s"
-	}
-	return watch.Brief(d)
 }

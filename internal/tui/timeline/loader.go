@@ -15,39 +15,47 @@ func loadersAsPools(s *watch.Snapshot) []watch.Pool {
 	pools := make([]watch.Pool, len(s.Loaders))
 	for i, l := range s.Loaders {
 		pools[i] = watch.Pool{
-			Name: "loaders." + l.Name, Kind: LoaderKind, Max: watch.Known(l.Consumers), Ceiling: watch.Known(l.Consumers), Active: watch.Known(l.Busy),
-			Queued: watch.Known(l.Depth), QueueLimit: watch.Known(l.Capacity), Workers: slices.Clone(l.Threads),
+			Name:       "loaders." + l.Name,
+			Kind:       LoaderKind,
+			Max:        watch.Known(l.Consumers),
+			Ceiling:    watch.Known(l.Consumers),
+			Active:     watch.Known(l.Busy),
+			Queued:     watch.Known(l.Depth),
+			QueueLimit: watch.Known(l.Capacity),
+			Workers:    slices.Clone(l.Threads),
 		}
 		for j := range pools[i].Workers {
-			pools[i].Workers[j].Started = s.At // their past comes from their stints alone
+			pools[i].Workers[j].Started = s.At // so that only their state spans draw their past
 		}
 	}
 	return pools
 }
 
-// A stint is a time for which a thread that runs no calls was seen in one state.
-type stint struct {
+// A stateSpan is a time for which a thread that runs no calls was seen in one state.
+type stateSpan struct {
 	from, to time.Duration
 	mark     mark
 }
 
-func (t *thread) sample(seen *watch.Thread, now time.Duration) {
-	last := len(t.stints) - 1
-	if last >= 0 && t.stints[last].from == seen.Since {
-		t.stints[last].to = now
-		return
+// addSample records the state that a loader's thread has in a snapshot.
+func (t *threadHistory) addSample(seen *watch.Thread, now time.Duration) {
+	if len(t.stateSpans) > 0 {
+		last := &t.stateSpans[len(t.stateSpans)-1]
+		if last.from == seen.Since {
+			last.to = now
+			return
+		}
+		last.to = seen.Since
 	}
-	next := stint{from: seen.Since, to: now, mark: working + mark(t.worked%2)}
+	next := stateSpan{from: seen.Since, to: now}
 	switch seen.State {
 	case watch.Idle:
 		next.mark = idle
 	case watch.Waiting, watch.Blocked:
 		next.mark = waits
 	default:
-		t.worked++
+		next.mark = workingShade(t.workCount)
+		t.workCount++
 	}
-	if last >= 0 {
-		t.stints[last].to = seen.Since
-	}
-	t.stints = keep(t.stints, next)
+	t.stateSpans = appendToLane(t.stateSpans, next)
 }

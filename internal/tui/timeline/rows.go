@@ -7,49 +7,58 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A row is a pool's heading, one of its threads, a count of folded ones, or a line of a map.
+// A row is a pool's heading, one of its threads, a count of its folded idle threads, or a line of its grid.
 type row struct {
 	// pool is nil for the callers.
 	pool   *watch.Pool
 	thread *watch.Thread
 	folded int
-	// cells are the threads of the row of that number, from 1, in a dense map.
+	// cells are the threads in a line of a grid, and number counts the grid's lines from 1.
 	cells  []watch.Thread
 	number int
 }
 
-// A place identifies a row from one snapshot to the next.
-type place struct {
-	pool   string
-	thread int64 // 0 for the heading, -1 for the folded, and less for a line of a map
+// A rowKey identifies a row from one snapshot to the next.
+type rowKey struct {
+	pool string
+	// thread is a thread's ID, or 0 for the heading, -1 for the folded threads, and less for a line of a grid.
+	thread int64
 }
 
-func (r row) place() (p place) {
+func (r row) key() (key rowKey) {
 	if r.pool != nil {
-		p.pool = r.pool.Name
+		key.pool = r.pool.Name
 	}
 	switch {
 	case r.thread != nil:
-		p.thread = r.thread.ID
+		key.thread = r.thread.ID
 	case r.folded > 0 || r.cells != nil:
-		p.thread = -1 - int64(r.number)
+		key.thread = -1 - int64(r.number)
 	}
-	return p
+	return key
 }
+
+func (r row) isHeading() bool { return r.key().thread == 0 }
 
 // hasCaller reports whether callers on other threads wait for the row's work.
 func (t *Timeline) hasCaller(r row) bool {
-	if !t.snapshot.Has().Calls || r.thread == nil || r.pool == nil || r.pool.Kind == watch.BorrowKind || r.pool.Kind == LoaderKind || r.pool.Name == watch.TimerPool {
+	if !t.snapshot.Has().Calls || r.thread == nil || r.pool == nil || !runsSubmittedWork(r.pool) {
 		return false
 	}
-	past := t.pool(r.pool.Name)
-	return past.awaited || !past.forgotten
+	history := t.pool(r.pool.Name)
+	return history.awaited || !history.fireAndForget
 }
 
-// listRows puts the rows in an order that holds still: by pool, then by age.
+// runsSubmittedWork is false for a pool of slots, a loader, and Hystrix's timer.
+func runsSubmittedWork(p *watch.Pool) bool {
+	return p.Kind != watch.BorrowKind && p.Kind != LoaderKind && p.Name != watch.TimerPool
+}
+
+// listRows puts the rows in a stable order: by pool, then by age.
 func (t *Timeline) listRows() {
 	s := t.snapshot
-	t.rows, t.wanted, t.total = t.rows[:0], 0, 0
+	t.rows = t.rows[:0]
+	t.matching, t.total = 0, 0
 	for i := range t.loaders {
 		t.listPool(&t.loaders[i], t.loaders[i].Workers)
 	}
@@ -66,30 +75,48 @@ func (t *Timeline) listRows() {
 	}
 }
 
-// mostUnfolded is the size up to which every worker of a pool keeps its row.
-const mostUnfolded = 12
+// maxUnfolded is the size up to which every worker of a pool keeps its row.
+const maxUnfolded = 12
 
-// listPool folds the workers that have been idle all along the lane, once rows are scarce.
+// listPool adds a pool's heading and its threads. p is nil for the callers.
 func (t *Timeline) listPool(p *watch.Pool, threads []watch.Thread) {
-	var foldBefore time.Duration
-	if t.crowded && len(threads) > mostUnfolded && !t.sieve.Filters() {
-		foldBefore = max(t.lane.start(), 1)
-	}
-	if !t.snapshot.Has().Calls && !t.sieve.Filters() && (p == nil || len(threads) > mostUnfolded) {
-		foldBefore = watch.Unbounded // a real process has too many idle threads to list
-	}
-	if !t.snapshot.Has().Calls && t.sieve.Filters() && p != nil && len(t.sieve.Threads(threads)) == 0 && !t.sieve.Passes(p.Orphans.Value > 0, p.Name) {
+	if p != nil && t.filterHidesPool(p, threads) {
 		t.total += len(threads)
 		return
 	}
 	t.rows = append(t.rows, row{pool: p})
-	t.listThreads(p, threads, foldBefore)
+	t.listThreads(p, threads, t.foldBefore(p, threads))
+}
+
+// filterHidesPool reports whether neither a sampled pool nor any of its threads matches the filter.
+func (t *Timeline) filterHidesPool(p *watch.Pool, threads []watch.Thread) bool {
+	if t.snapshot.Has().Calls || !t.filter.Hides() {
+		return false
+	}
+	return len(t.filter.Threads(threads)) == 0 && !t.filter.Matches(p.Orphans.Value > 0, p.Name)
+}
+
+// foldBefore returns an instant: the threads that have been idle since before it share one row.
+func (t *Timeline) foldBefore(p *watch.Pool, threads []watch.Thread) time.Duration {
+	large := len(threads) > maxUnfolded
+	switch {
+	case t.filter.Hides():
+		return 0
+	case !t.snapshot.Has().Calls && (p == nil || large):
+		return watch.Unbounded // a real process has too many idle threads to list
+	case t.crowded && large:
+		return max(t.lane.start(), 1) // idle all along the lane
+	default:
+		return 0
+	}
 }
 
 func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore time.Duration) {
-	threads := t.sieve.Threads(all)
-	if t.wanted, t.total = t.wanted+len(threads), t.total+len(all); len(threads) > mostListed {
-		t.rows = appendMap(t.rows, p, threads, t.width)
+	threads := t.filter.Threads(all)
+	t.matching += len(threads)
+	t.total += len(all)
+	if len(threads) > maxThreadRows {
+		t.rows = appendGrid(t.rows, p, threads, t.width)
 		return
 	}
 	folded := 0
@@ -105,11 +132,14 @@ func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore tim
 	}
 }
 
-// workIsOnCallers is false where the callers only wait, and show above their workers.
+// workIsOnCallers reports whether the callers need rows of their own. They do not if they only wait for workers,
+// because then each caller is shown above its worker.
 func workIsOnCallers(s *watch.Snapshot) bool {
-	if !s.Has().Calls || s.Stale && s.Pools == nil {
+	neverAnswered := s.Stale && s.Pools == nil
+	if !s.Has().Calls || neverAnswered {
 		return len(s.Callers) > 0
 	}
-	return slices.ContainsFunc(s.Commands, func(c watch.Command) bool { return c.Pool == "" }) ||
-		len(s.Loaders) == 0 && !slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Name != watch.TimerPool })
+	hasSemaphore := slices.ContainsFunc(s.Commands, func(c watch.Command) bool { return c.Pool == "" })
+	hasWorkers := slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return runsSubmittedWork(&p) })
+	return hasSemaphore || len(s.Loaders) == 0 && !hasWorkers
 }

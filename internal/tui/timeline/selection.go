@@ -4,35 +4,44 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// Move moves the selection down by rows.
+// Move moves the selection down by a number of rows, or up if the number is negative.
 func (t *Timeline) Move(rows int) {
-	t.selected, t.picked, t.cell = max(0, min(t.selected+rows, len(t.rows)-1)), true, 0
+	t.selected = max(0, min(t.selected+rows, len(t.rows)-1))
+	t.userSelected = true
+	t.clickedCell = 0
 }
 
-// Click selects what the last frame had at that place.
+// Click selects what the last frame showed at a point of the timeline's area.
 func (t *Timeline) Click(x, y int) {
-	if y >= 1 && y <= len(t.drawn) && t.drawn[y-1] < len(t.rows) {
-		t.Move(t.drawn[y-1] - t.selected)
-		t.cell = x - markerWidth + 1
+	line := y - 1 // below the axis
+	if line < 0 || line >= len(t.drawn) || t.drawn[line] >= len(t.rows) {
+		return
 	}
+	t.Move(t.drawn[line] - t.selected)
+	t.clickedCell = x - markerWidth + 1
 }
 
-// NextPool selects the heading of the next pool, or with -1 of the one before. It
-// reports whether that took it round the end.
+// NextPool selects the heading of the next pool if direction is +1, or of the previous pool if it is -1.
+// It reports whether the search went past the end of the rows.
 func (t *Timeline) NextPool(direction int) (wrapped bool) {
-	for n, current := 1, t.Pool(); n < len(t.rows); n++ {
-		beyond := t.selected + direction*n
-		if i := (beyond + len(t.rows)) % len(t.rows); t.rows[i].pool != current && t.rows[i].place().thread == 0 {
-			t.selected, t.top, t.picked = i, i, true
-			return i != beyond
+	current := t.Pool()
+	for distance := 1; distance < len(t.rows); distance++ {
+		unwrapped := t.selected + direction*distance
+		i := (unwrapped + len(t.rows)) % len(t.rows)
+		if t.rows[i].pool != current && t.rows[i].isHeading() {
+			t.selected = i
+			t.top = i
+			t.userSelected = true
+			return i != unwrapped
 		}
 	}
 	return true
 }
 
-// EndPool selects the heading of the first pool, or with -1 of the last.
-func (t *Timeline) EndPool(direction int) {
-	t.selected, t.picked = 0, true
+// SelectOuterPool selects the heading of the first pool if direction is +1, or of the last pool if it is -1.
+func (t *Timeline) SelectOuterPool(direction int) {
+	t.selected = 0
+	t.userSelected = true
 	if direction < 0 {
 		t.NextPool(direction)
 	}
@@ -48,44 +57,44 @@ func (t *Timeline) current() row {
 // Pool returns the pool of the selected row, or nil.
 func (t *Timeline) Pool() *watch.Pool { return t.current().pool }
 
-// Thread returns the selected thread, or nil. In a row of cells it is the one that was
-// clicked, or else the one that most wants a look.
+// Thread returns the selected thread, or nil. In a line of a grid, that is the thread that was
+// clicked, or else the most urgent thread.
 func (t *Timeline) Thread() *watch.Thread {
 	switch r := t.current(); {
 	case r.cells == nil:
 		return r.thread
-	case t.cell >= 1 && t.cell <= len(r.cells):
-		return &r.cells[t.cell-1]
+	case t.clickedCell >= 1 && t.clickedCell <= len(r.cells):
+		return &r.cells[t.clickedCell-1]
 	default:
-		return mostTelling(r.cells)
+		return mostUrgent(r.cells)
 	}
 }
 
-func (t *Timeline) selectedPast() thread {
+func (t *Timeline) selectedHistory() threadHistory {
 	if selected := t.Thread(); selected != nil {
-		return t.of(selected.ID)
+		return t.historyOf(selected.ID)
 	}
-	return thread{}
+	return threadHistory{}
 }
 
 // LastCall returns the call that the selected thread works on or did last, or nil.
-func (t *Timeline) LastCall() *watch.Call { return t.selectedPast().lastWork() }
+func (t *Timeline) LastCall() *watch.Call { return t.selectedHistory().lastWork() }
 
-// LastBackend returns the one that a call's worker, or else the selected thread, called last.
+// LastBackend names the backend that c's worker, or else the selected thread, called last. c may be nil.
 func (t *Timeline) LastBackend(c *watch.Call) string {
 	if c != nil && c.Worker.ID != 0 {
-		return t.of(c.Worker.ID).backend
+		return t.historyOf(c.Worker.ID).backend
 	}
-	return t.selectedPast().backend
+	return t.selectedHistory().backend
 }
 
-// firstChoice is the first worker or, if its pool is a map, the last line with orphans.
-func firstChoice(rows []row) (chosen int) {
+// initialSelection returns the first worker's row or, if the first pool is a grid, its last line with orphans.
+func initialSelection(rows []row) (chosen int) {
 	if len(rows) > 1 && rows[1].thread != nil {
 		return 1
 	}
 	for i := 1; i < len(rows) && rows[i].cells != nil; i++ {
-		if mostTelling(rows[i].cells).Orphaned.Known {
+		if mostUrgent(rows[i].cells).Orphaned.Known {
 			chosen = i
 		}
 	}

@@ -8,198 +8,163 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
-	"github.com/pooltop/pooltop/internal/tui/sieve"
-	"github.com/pooltop/pooltop/internal/tui/theme"
+	"github.com/pooltop/pooltop/internal/tui/filter"
 )
 
 // A Timeline is a history, a selection and a window on time. The zero value is empty.
+// For each frame call Add, Show and then Draw. It is not safe for concurrent use.
 type Timeline struct {
 	History
 
 	snapshot *watch.Snapshot
-	sieve    sieve.Sieve
+	filter   filter.Filter
 	rows     []row
-	// wanted is how many threads pass the sieve, of a total.
-	wanted, total int
+	// matching is how many threads match the filter, and total is how many there are.
+	matching, total int
 
-	selected int
-	cell     int // of a row of cells, from 1, if one was clicked
-	// picked is false until the user moves, so that the first worker is selected
-	// as soon as there is one.
-	picked bool
-	top    int
-	drawn  []int // the row on each line of the last frame
+	selected int // a row
+	// clickedCell counts from 1 along a line of a grid. It is 0 if no cell was clicked.
+	clickedCell int
+	// Until userSelected is true, the first worker is selected as soon as a worker exists.
+	userSelected bool
+	top          int   // the first row shown
+	drawn        []int // the row on each line of the last frame
 
-	zoom int // levels from the usual one
-	// pinned is the lane's left edge while it does not follow now.
+	zoom int // in levels from the default
+	// pinned is the lane's left edge while the user has panned away from now.
 	pinned watch.Maybe[time.Duration]
 	fitAll bool
 	lane   lane
 
-	width   int
-	crowded bool
-	widest  columns
-	// The most rows that there have been, and the most lines with their callers'.
-	mostRows, mostLines int
+	width int
+	// These only ever grow, so that the layout does not jump back and forth.
+	crowded   bool // the rows have overflowed the area
+	widest    columns
+	peakRows  int
+	peakLines int // with a line for each row's caller
 }
 
-// Resize sets the width for which the next Show lays its maps out.
+// Resize sets the width for which the next Show lays out the grids of large pools.
 func (t *Timeline) Resize(width int) { t.width = width }
 
-// Show takes the state to draw, and keeps the selection on its row.
-func (t *Timeline) Show(s *watch.Snapshot, wanted sieve.Sieve) {
-	was := t.current().place()
-	t.snapshot, t.sieve = s, wanted
+// Show sets the snapshot and the filter to draw. The selection stays on its row, wherever that row moves.
+func (t *Timeline) Show(s *watch.Snapshot, f filter.Filter) {
+	selectedKey := t.current().key()
+	t.snapshot = s
+	t.filter = f
 	t.listRows()
-	if !t.picked {
-		t.selected = firstChoice(t.rows)
-	} else if i := slices.IndexFunc(t.rows, func(r row) bool { return r.place() == was }); i >= 0 {
+	if !t.userSelected {
+		t.selected = initialSelection(t.rows)
+	} else if i := slices.IndexFunc(t.rows, func(r row) bool { return r.key() == selectedKey }); i >= 0 {
 		t.selected = i
 	}
 	t.selected = max(0, min(t.selected, len(t.rows)-1))
+
 	lines := len(t.rows)
 	for _, r := range t.rows {
 		if t.hasCaller(r) {
 			lines++
 		}
 	}
-	t.mostRows, t.mostLines = max(t.mostRows, len(t.rows)), max(t.mostLines, lines)
+	t.peakRows = max(t.peakRows, len(t.rows))
+	t.peakLines = max(t.peakLines, lines)
 }
 
-// Needs returns how many lines the rows could use of those available: a lane for
-// every caller if they all fit, and otherwise one for the selected row's. It goes
-// by the most rows that there have been, so that nothing jumps back and forth.
-func (t *Timeline) Needs(available int) int {
-	if t.mostLines <= available {
-		return t.mostLines
+// LinesNeeded returns how many lines the rows have needed at their peak. That includes a lane for every caller
+// if those fit in the available lines, and otherwise only for the selected row's caller.
+func (t *Timeline) LinesNeeded(available int) int {
+	if t.peakLines <= available {
+		return t.peakLines
 	}
-	return t.mostRows + 1
+	return t.peakRows + 1
 }
 
-// Counts returns how many threads pass the sieve, and how many there are.
-func (t *Timeline) Counts() (wanted, total int) { return t.wanted, t.total }
+// Counts returns how many threads match the filter, and how many there are.
+func (t *Timeline) Counts() (matching, total int) { return t.matching, t.total }
 
-// Pan moves the window back or forward by a quarter, until it meets now again.
-func (t *Timeline) Pan(direction int) {
-	l := t.lane.scale
-	if l.width <= 0 {
-		return
-	}
-	following := newScale(l.now, l.width, t.usualZoom()+t.zoom, t.snapshot.Ending != nil || !t.snapshot.Has().History).start()
-	start := max(cmp.Or(t.pinned, watch.Known(l.start())).Value+time.Duration(direction*l.width/4)*l.cell, l.now-remembered, 0)
-	t.pinned = watch.Maybe[time.Duration]{}
-	if start < following {
-		t.pinned = watch.Known(start)
-	}
-}
-
-// Panned reports whether the window has stopped following now.
-func (t *Timeline) Panned() bool { return t.pinned.Known }
-
-// Follow brings the window back to now.
-func (t *Timeline) Follow() { t.pinned = watch.Maybe[time.Duration]{} }
-
-// FitAll zooms to show all that is remembered.
-func (t *Timeline) FitAll() { t.fitAll = true }
-
-// usualZoom shows all the past of a source that is sampled, and so moves slowly.
-func (t *Timeline) usualZoom() int {
-	const least = 30 * time.Second
-	if s := t.snapshot; !s.Has().History {
-		return levelFor(min(cmp.Or(s.Length.Value, max(s.At, least)), remembered), t.lane.width-2)
-	}
-	return usualZoom(t.lane.width)
-}
-
-// Zoom shows more time for a positive number of levels, and less for a negative one.
-func (t *Timeline) Zoom(levels int) {
-	usual := t.usualZoom()
-	t.zoom = max(0, min(usual+t.zoom+levels, len(cellSizes)-1)) - usual
-}
-
-// Draw fills an area with the axis and the rows around the selection, which it marks
-// if the keys are its own.
+// Draw fills an area with the axis and the rows around the selection. It marks the selection only if focused is true.
 func (t *Timeline) Draw(area canvas.Area, focused bool) {
-	s, columns := t.snapshot, t.columnsFor(area.Width)
-	t.lane.width = max(area.Width-columns.total(), 1)
-	t.Zoom(0)
-	level := t.usualZoom() + t.zoom
-	if t.fitAll {
-		level = levelFor(min(s.At, remembered), t.lane.width-2)
-	}
-	if t.lane.scale = newScale(s.At, t.lane.width, level, s.Ending != nil || !s.Has().History); t.pinned.Known {
-		t.lane.first = int64(t.pinned.Value / t.lane.cell)
-	}
-
+	columns := t.columnsFor(area.Width)
+	t.setScale(max(area.Width-columns.total(), 1))
 	axis := area.CutTop(1)
-	paired := t.arrange(area.Height)
-	i := t.top
+	t.scrollToSelection(area.Height)
+	allCallersFit := t.peakLines <= area.Height
+
 	t.drawn = t.drawn[:0]
+	i := t.top
 	for ; i < len(t.rows) && area.Height > 0; i++ {
 		r := t.rows[i]
-		withCaller := t.hasCaller(r) && (paired || i == t.selected) && area.Height > 1
+		withCaller := t.hasCaller(r) && (allCallersFit || i == t.selected) && area.Height > 1
 		if withCaller {
 			t.drawCaller(area.CutTop(1), columns, r)
 			t.drawn = append(t.drawn, i)
 		}
-		if t.drawn = append(t.drawn, i); r.cells != nil {
-			drawCells(area.CutTop(1), r.cells, focused && i == t.selected)
-		} else if !s.Has().Calls {
-			t.drawSampledRow(area.CutTop(1), columns, r, focused && i == t.selected)
-		} else {
-			t.drawRow(area.CutTop(1), columns, r, withCaller, focused && i == t.selected)
+		line := area.CutTop(1)
+		selected := focused && i == t.selected
+		switch {
+		case r.cells != nil:
+			drawCells(line, r.cells, selected)
+		case t.snapshot.Has().Calls:
+			t.drawRow(line, columns, r, withCaller, selected)
+		default:
+			t.drawSampledRow(line, columns, r, selected)
 		}
+		t.drawn = append(t.drawn, i)
 	}
 	t.drawHeading(axis, columns, len(t.rows)-i)
 }
 
-func (t *Timeline) drawHeading(axis canvas.Area, columns columns, below int) {
-	s, heading := t.snapshot, titles(t.top, below)
-	if !s.Has().Calls {
+func (t *Timeline) drawHeading(axis canvas.Area, columns columns, rowsBelow int) {
+	has := t.snapshot.Has()
+	heading := titles(t.top, rowsBelow)
+	if !has.Calls {
 		heading.call.Text = " CPU"
 	}
-	if !s.Has().Calls && !s.Has().Stacks {
-		heading.name.Text, heading.age.Text = strings.Replace(heading.name.Text, "THREAD", "POOL", 1), "QUEUE"
+	if !has.Calls && !has.Stacks {
+		heading.name.Text = strings.Replace(heading.name.Text, "THREAD", "POOL", 1)
+		heading.age.Text = "QUEUE"
 	}
 	if t.top < len(t.rows) && t.rows[t.top].cells != nil {
-		axis.Print(markerWidth, heading.name, canvas.Styled(theme.Dim, "  "+cmp.Or(t.rows[t.top].place().pool, "callers")+": one cell a worker, oldest first"))
+		pool := cmp.Or(t.rows[t.top].key().pool, "callers")
+		axis.Print(markerWidth, heading.name, dim("  "+pool+": one cell a worker, oldest first"))
 		return
 	}
 	t.lane.drawAxis(columns.draw(axis, heading))
 }
 
-// arrange scrolls to the selection, and reports whether every caller's lane fits.
-func (t *Timeline) arrange(height int) (paired bool) {
-	t.crowded = t.crowded || len(t.rows) > height
-	pageSize := height
-	if len(t.rows) > 0 && t.hasCaller(t.rows[t.selected]) {
-		pageSize--
+func (t *Timeline) scrollToSelection(height int) {
+	if len(t.rows) > height {
+		t.crowded = true
 	}
-	t.top = max(t.top, t.selected-pageSize+1)
-	t.top = max(0, min(t.top, t.selected, len(t.rows)-pageSize))
-	return t.mostLines <= height
+	if len(t.rows) > 0 && t.hasCaller(t.rows[t.selected]) {
+		height-- // for the caller's lane
+	}
+	t.top = canvas.ScrollTo(t.selected, t.top, height, len(t.rows))
 }
 
 func (t *Timeline) drawCaller(line canvas.Area, columns columns, r row) {
-	past := t.of(r.thread.ID)
+	history := t.historyOf(r.thread.ID)
+	area := columns.draw(line, callerLabel(history.lastWork(), r.thread, t.snapshot.At))
 	t.lane.reset()
-	t.lane.caller(past, t.timeoutOf)
-	t.lane.draw(columns.draw(line, callerLabel(past.lastWork(), r.thread, t.snapshot.At)), t.snapshot.Ending == nil)
+	t.lane.markCallers(history, t.timeoutOf)
+	t.lane.draw(area, t.snapshot.Ending == nil)
 }
 
 func (t *Timeline) drawRow(line canvas.Area, columns columns, r row, withCaller, selected bool) {
-	label := rowLabel(r, t.of(r.place().thread).lastWork(), t.snapshot)
+	key := r.key()
+	history := t.historyOf(key.thread)
+	label := rowLabel(r, history.lastWork(), t.snapshot)
 	label.selected = selected
 	if withCaller {
-		label.tie = "└"
+		label.bracket = "└"
 	}
 	area := columns.draw(line, label)
 	t.lane.reset()
 	switch {
 	case r.thread != nil:
-		t.lane.worker(r.thread, t.of(r.thread.ID), withCaller)
-	case r.folded == 0:
-		t.lane.drawQueue(area, t.pool(r.place().pool), t.Series.Of(r.place().pool).Depths, t.Series.Changes)
+		t.lane.markWorker(r.thread, history, withCaller)
+	case r.isHeading():
+		t.lane.drawQueue(area, t.pool(key.pool), t.Series.Pool(key.pool).Depths, t.Series.Changes)
 	}
 	t.lane.draw(area, t.snapshot.Ending == nil)
 }

@@ -10,7 +10,7 @@ import (
 // A Waterfall draws calls one under another, each from its own start, on one scale.
 type Waterfall struct{ lane lane }
 
-// Fit sets the scale to show that much in an axis, which it draws.
+// Fit sets the scale so that the longest call fits under axis, and draws the axis. Call it before Draw.
 func (w *Waterfall) Fit(axis canvas.Area, longest time.Duration) {
 	w.lane.scale = scale{cell: cellSizes[levelFor(longest, axis.Width-1)], width: axis.Width}
 	w.lane.drawAxis(axis)
@@ -19,11 +19,9 @@ func (w *Waterfall) Fit(axis canvas.Area, longest time.Duration) {
 // Draw fills a line with a call's wait in the queue, its work, its timeout and fallback,
 // and the tail for which it was an orphan.
 func (w *Waterfall) Draw(line canvas.Area, call *watch.Call, now time.Duration) {
-	c, l := *call, &w.lane
-	for _, instant := range []*watch.Maybe[time.Duration]{&c.Returned, &c.Started, &c.Ended, &c.Orphaned, &c.TimedOut, &c.FallbackStarted, &c.FallbackEnded} {
-		instant.Value -= c.At
-	}
-	l.now = now - c.At
+	c := relativeTimes(*call)
+	l := &w.lane
+	l.now = now - call.At
 	l.reset()
 	switch {
 	case !c.Started.Known && c.Over():
@@ -38,13 +36,25 @@ func (w *Waterfall) Draw(line canvas.Area, call *watch.Call, now time.Duration) 
 		l.span(c.Orphaned.Value, c.Ended, orphaned)
 	}
 	if c.FallbackStarted.Known {
-		l.span(c.FallbackStarted.Value, c.FallbackEnded, fallingBackAhead)
+		l.span(c.FallbackStarted.Value, c.FallbackEnded, fallingBackOverOrphan)
 	}
 	if c.TimedOut.Known {
 		l.point(c.TimedOut.Value, timedOut)
 	}
 	if c.Work != watch.WorkUnfinished || c.Outcome != watch.Success {
-		l.answer(&c, answered)
+		l.markOutcome(&c, answered)
 	}
 	l.draw(line, false)
+}
+
+// relativeTimes returns the call with its instants counted from its own start.
+func relativeTimes(c watch.Call) watch.Call {
+	instants := []*watch.Maybe[time.Duration]{
+		&c.Returned, &c.Started, &c.Ended, &c.Orphaned, &c.TimedOut, &c.FallbackStarted, &c.FallbackEnded,
+	}
+	for _, instant := range instants {
+		instant.Value -= c.At
+	}
+	c.At = 0
+	return c
 }

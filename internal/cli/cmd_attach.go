@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/internal/attach"
+	"github.com/pooltop/pooltop/internal/attach/fleet"
+	"github.com/pooltop/pooltop/internal/attach/hotspot"
+	"github.com/pooltop/pooltop/internal/attach/probe"
+	"github.com/pooltop/pooltop/internal/attach/web"
+	"github.com/pooltop/pooltop/internal/printer"
+)
+
+type attachFlags struct {
+	outputFlags
+	attach.Options
+	headers           credentials
+	prometheus, match string
+	record            recordFlags
+	duration          time.Duration
+}
+
+func newAttach() *cobra.Command {
+	var f attachFlags
+	cmd := &cobra.Command{
+		Use:   "attach [PID|URL]",
+		Short: "Watch a running JVM, service or fleet",
+		Long: "Watch a JVM by its pid, or whatever answers at a URL: a Go service with engine/serve, Actuator,\n" +
+			"a Hystrix or Turbine stream, Prometheus metrics, or Go's pprof. With no target it lists the JVMs.\n" +
+			"Piped, it prints one snapshot or, with --duration or --record, one whenever the findings change.\n\n" +
+			credentialsHelp,
+		Example: "  pooltop attach 4242\n  pooltop attach http://127.0.0.1:8080 --json\n" +
+			`  pooltop attach --prometheus http://127.0.0.1:9090 --match '{job="shop"}'`,
+		Args: f.check,
+		RunE: f.attach,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.prometheus, "prometheus", "",
+		"watch every instance that the Prometheus server at `URL` scrapes")
+	flags.StringVar(&f.match, "match", "", "or only those that match `SELECTOR`")
+	f.headers.declare(cmd)
+	flags.Var(positiveDurationFlag(&f.Every, time.Second), "every", "leave at least `TIME` between samples")
+	declareTimeout(cmd, &f.Timeout)
+	flags.Var(positiveDurationFlag(&f.duration, 0), "duration", "stop after `TIME`")
+	f.record.declare(cmd)
+	f.declareForView(cmd)
+	return cmd
+}
+
+func (f *attachFlags) check(cmd *cobra.Command, args []string) error {
+	switch {
+	case len(args) > 1, len(args) == 1 && f.prometheus != "":
+		return usageError(cmd, errors.New("name one target"))
+	case f.match != "" && f.prometheus == "":
+		return usageError(cmd, errors.New("--match needs --prometheus"))
+	default:
+		return nil
+	}
+}
+
+func (f *attachFlags) attach(cmd *cobra.Command, args []string) error {
+	address := f.prometheus
+	if len(args) > 0 {
+		address = args[0]
+	}
+	if address == "" {
+		jvms, err := hotspot.List()
+		if err != nil {
+			return err
+		}
+		if jvms == nil {
+			jvms = []hotspot.JVM{} // so that the JSON is a list
+		}
+		return printResult(cmd.OutOrStdout(), jvms, f.json, listJVMs)
+	}
+	if pid, err := strconv.ParseInt(address, 10, 32); err == nil && f.prometheus == "" {
+		jvm, err := hotspot.Open(cmd.Context(), int(pid), f.Every, f.Timeout)
+		if err != nil {
+			return fmt.Errorf("cannot attach to %d: %w", pid, err)
+		}
+		defer jvm.Close()
+		return f.watch(cmd, probe.Target{Probe: jvm, Name: fmt.Sprint(pid, " ", jvm.Program)})
+	}
+	client, err := f.headers.client(address)
+	if err != nil {
+		return usageError(cmd, err)
+	}
+	defer client.CloseIdleConnections()
+	found, err := f.probeAt(cmd.Context(), client)
+	if err != nil {
+		return fmt.Errorf("%s: %w", client.Name(), client.Sanitise(err))
+	}
+	return f.watch(cmd, probe.Target{Probe: found, Name: client.Name(), Sanitise: client.Sanitise})
+}
+
+func (f *attachFlags) probeAt(ctx context.Context, client *web.Client) (probe.Probe, error) {
+	if f.prometheus != "" {
+		return fleet.Open(ctx, client, f.match, f.Every)
+	}
+	f.Token = token()
+	return attach.Recognise(ctx, client, f.Options)
+}
+
+func listJVMs(jvms []hotspot.JVM) string {
+	if len(jvms) == 0 {
+		return "No JVM is running that this user may attach to."
+	}
+	rows := [][]string{{"PID", "USER", "PROGRAM"}}
+	for _, jvm := range jvms {
+		rows = append(rows, []string{strconv.Itoa(jvm.PID), jvm.User, jvm.Program})
+	}
+	return printer.Columns(rows, "rl")
+}

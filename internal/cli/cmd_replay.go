@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/internal/tui"
+)
+
+func newReplay() *cobra.Command {
+	var f outputFlags
+	cmd := &cobra.Command{
+		Use:   "replay FILE",
+		Short: "Open a recording",
+		Long: "Open what --record wrote. On a terminal it shows the interface, with seeking.\n" +
+			"Piped, it prints what the run did, and exits as the run did.",
+		Example: "  pooltop run orphan-pileup --record outage.jsonl\n  pooltop replay outage.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return f.replay(cmd, args[0]) },
+	}
+	cmd.Flags().SortFlags = false
+	f.declare(cmd)
+	return cmd
+}
+
+func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
+	recording, err := record.Open(path)
+	if err != nil {
+		return err
+	}
+	defer recording.Close()
+	if f.interactive(cmd) {
+		return tui.Run(cmd.Context(), []tui.Entry{{
+			Name:  recording.Name,
+			About: recording.About,
+			Story: recording.Story,
+			Open:  func(watch.Clock) (tui.Playback, error) { return playback.Replay(recording), nil },
+		}}, f.screen)
+	}
+	printLines(cmd.ErrOrStderr(), recording.Truncated)
+	if recording.Watched {
+		last := recording.Last()
+		last.Findings = findings.Of(&last)
+		return printResult(cmd.OutOrStdout(), printer.NewView(&last, nil), f.json, printer.ViewText)
+	}
+	source := recording.ReplayFrom(0)
+	output := f.newRunOutput(cmd.OutOrStdout(), source, math.MaxInt)
+	if len(output.observers) > 0 {
+		err = playback.Observe(source, output.observers...).Finish(cmd.Context())
+	}
+	report := recording.Report()
+	return cmp.Or(output.finish(report), err, runError(report, recording.Limit))
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+type runFlags struct {
+	outputFlags
+	options   scenarios.Options
+	overrides []watch.Change
+	watch     bool
+	record    recordFlags
+	listen    string
+	runServer *runServer
+}
+
+func newRun() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run NAME|FILE",
+		Short: "Run a scenario",
+		Long: "Run a built-in scenario or a scenario file. On a terminal it shows the interface.\n" +
+			"Piped, it prints each event, a summary and each expectation's verdict.\n\n" +
+			"It exits 0 when all is well, 1 when an expectation fails, and 2 on bad input.",
+		Example: "  pooltop run hystrix-timeout\n" +
+			"  pooltop run orphan-pileup --set backends.data.read_timeout=900ms\n" +
+			"  pooltop run mine.yaml --clock virtual --duration 1h --json",
+		Args:              scenarioArg,
+		ValidArgsFunction: completeScenario,
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	f.declare(cmd)
+	return cmd
+}
+
+func (f *runFlags) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	declareChoice(cmd, "clock", "real", "virtual", &f.options.Virtual,
+		"in real time (the default), or simulated and repeatable")
+	flags.Var(assignments(&f.overrides), "set", "change a setting, as `PATH=VALUE`; may be repeated")
+	completeFlag(cmd, "set", completePath)
+	flags.Func("seed", "seed the randomness with `N`", shorthandFor("seed", &f.overrides))
+	flags.Func("duration", "stop the arrivals after `TIME`", shorthandFor("duration", &f.overrides))
+	flags.BoolVar(&f.watch, "watch", false, "apply the file's settings each time it is saved")
+	f.record.declare(cmd)
+	flags.StringVar(&f.listen, "listen", "", "serve the run at `ADDR`, for pooltop attach and Prometheus")
+	f.outputFlags.declare(cmd)
+	flags.BoolVar(&f.options.Calls, "calls", false, "add every call to the JSON report")
+	flags.DurationVar(&f.options.Sample, "sample", 0, "add each pool's state, every `TIME`, to the JSON report")
+	flags.BoolVar(&f.options.AllowRemote, "allow-remote", false,
+		"let a backend's url, or a pool's host, lead off this machine")
+}
+
+func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
+	file, err := openScenarioFile(nameOrPath, f.overrides, f.watch)
+	if err != nil {
+		return err
+	}
+	f.options.Token = token()
+	f.options.Program, _ = os.Executable() // if the path is unknown, starting a local host reports that
+	if err := file.latest.Load().Allows(f.options); err != nil {
+		return err
+	}
+	for _, warning := range file.latest.Load().Warnings().Lines() {
+		cmd.PrintErrln(warning)
+	}
+	if (f.options.Calls || f.options.Sample != 0) && !f.json && f.record.path == "" {
+		cmd.PrintErrln("warning: calls and samples are printed only with --json")
+	}
+	if f.listen != "" {
+		f.runServer, err = newRunServer(cmd.Context(), f.listen, f.logger(cmd))
+		if err != nil {
+			return err
+		}
+		defer f.runServer.close()
+		cmd.PrintErrf("listening on http://%s\n", f.runServer.listener.Addr())
+	}
+	recordings, err := f.record.open()
+	if err != nil {
+		return err
+	}
+	if f.interactive(cmd) {
+		err = f.show(cmd.Context(), file, recordings)
+		nameRecordings(cmd, recordings)
+	} else {
+		err = f.print(cmd.Context(), file, recordings.Next(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+	}
+	if errors.Is(err, errExpectation) && len(f.overrides) > 0 {
+		return fmt.Errorf("%w\nThe expectations describe the scenario as written. "+
+			"If it shows an outage, your change may have cured it", err)
+	}
+	return err
+}
+
+// logger is silent under the interface, whose own log shows each change.
+func (f *runFlags) logger(cmd *cobra.Command) *slog.Logger {
+	if f.interactive(cmd) && canDrawOn(cmd.ErrOrStderr()) {
+		return slog.New(slog.DiscardHandler)
+	}
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+}

@@ -1,0 +1,38 @@
+package playback
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/printer"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// FinalReport stops a run, and returns its whole report, with its findings and verdicts.
+// It leaves out the calls unless withCalls is true, though the run may have kept them for an expectation.
+func FinalReport(run *scenarios.Run, withCalls bool) *scenarios.Report {
+	report := run.Report()
+	if !withCalls {
+		report.Calls = nil
+	}
+	return report
+}
+
+// endingOf puts a report into the words of the screen. limit is what stopped the run, or nil.
+func endingOf(report *scenarios.Report, limit error) *watch.Ending {
+	ending := &watch.Ending{By: report.EndedBy, Verdict: printer.Ending(report), Summary: printer.Tables(report)}
+	for _, v := range report.Expectations {
+		ending.Checks = append(ending.Checks, watch.Check{Text: printer.Expectation(v), Held: v.Held})
+	}
+	failed := slices.IndexFunc(ending.Checks, func(c watch.Check) bool { return !c.Held })
+	switch {
+	case limit != nil:
+		ending.Verdict += fmt.Sprintf(" The %v.", limit)
+	case failed >= 0:
+		ending.Verdict += " Not as expected: " + ending.Checks[failed].Text + "."
+	case len(ending.Checks) > 0:
+		ending.Verdict += " Every expectation held."
+	}
+	return ending
+}

@@ -1,0 +1,100 @@
+package playback
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/procstat"
+	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// A LiveRun is a scenario's run as the interface sees it: its snapshots have findings, this process's footprint
+// and, after the run has ended, a verdict. It is safe for concurrent use.
+type LiveRun struct {
+	*scenarios.Run
+	Scenario *scenarios.Scenario
+
+	launcher *Launcher
+	options  scenarios.Options
+	observed *Observed
+	recorder *record.Recorder
+
+	driving sync.Mutex // held while the run is being stepped
+	closed  context.Context
+	close   context.CancelFunc
+
+	report atomic.Pointer[scenarios.Report]
+	ending atomic.Pointer[watch.Ending]
+	notice atomic.Pointer[string]
+}
+
+// Outcome returns the report of a run that has ended by itself, or nil.
+func (l *LiveRun) Outcome() *scenarios.Report { return l.report.Load() }
+
+// SetNotice puts a notice on the screen. An empty notice removes the last.
+func (l *LiveRun) SetNotice(notice string) { l.notice.Store(&notice) }
+
+// play calls drive, which must return when the run has ended or been closed. It concludes a run that has ended.
+func (l *LiveRun) play(drive func()) {
+	l.driving.Lock()
+	defer l.driving.Unlock()
+	if l.closed.Err() != nil {
+		return
+	}
+	drive()
+	if l.closed.Err() != nil {
+		return
+	}
+	report := FinalReport(l.Run, l.options.Calls)
+	l.endRecording(report)
+	l.report.Store(report)
+	l.ending.Store(endingOf(report, l.Err()))
+}
+
+func (l *LiveRun) endRecording(report *scenarios.Report) {
+	if l.recorder != nil {
+		_ = l.recorder.End(report, l.Err()) // the series keeps the error
+	}
+}
+
+// Close implements tui.Playback.
+func (l *LiveRun) Close() {
+	l.close()
+	l.driving.Lock()
+	defer l.driving.Unlock()
+	l.Stop()
+	if l.recorder != nil {
+		report := FinalReport(l.Run, l.options.Calls)
+		report.Expectations = report.Expectations[:0] // a run that the user leaves is not judged
+		l.endRecording(report)
+	}
+}
+
+// Snapshot implements watch.Source.
+func (l *LiveRun) Snapshot() watch.Snapshot {
+	s := l.Run.Snapshot()
+	s.Footprint = l.launcher.Footprint()
+	s.Findings = findings.Of(&s)
+	s.Ending = l.ending.Load() // in place of the run's own ending, which has no verdict
+	if notice := l.notice.Load(); notice != nil {
+		s.Notice = *notice
+	}
+	if l.recorder != nil && l.recorder.Err() != nil {
+		s.Notice = l.recorder.Err().Error()
+	}
+	return s
+}
+
+// realTime is a run on the real clock.
+type realTime struct{ *LiveRun }
+
+func (r realTime) Play() {
+	r.play(func() { _ = r.observed.FinishInRealTime(r.closed) }) // a recorder keeps its own error
+}
+
+// Stack implements tui.Stacker.
+func (r realTime) Stack(pool, thread string) []watch.Frame { return procstat.WorkerStack(pool, thread) }
