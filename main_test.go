@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,14 +11,23 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pooltop": main}) }
 
+// TestScripts runs the program as a user would. A script's long part follows the line "[!slow] stop".
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "properties": properties},
+		Condition: func(name string) (bool, error) {
+			if name != "slow" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return slowtest.Enabled(), nil
+		},
 		Setup: func(env *testscript.Env) error {
 			testdata, err := filepath.Abs("testdata")
 			env.Setenv("CONFIGS", filepath.Join(testdata, "configs"))
@@ -29,11 +39,14 @@ func TestScripts(t *testing.T) {
 
 // exits CODE ARG... runs pooltop, and fails unless it exits with that code.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
-	code, err := 0, ts.Exec("pooltop", args[1:]...)
+	code := 0
+	err := ts.Exec("pooltop", args[1:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code, err = exit.ExitCode(), nil
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
 	}
-	if ts.Check(err); strconv.Itoa(code) != args[0] {
+	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit %d, want %s", code, args[0])
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/internal/cli"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 var onRealClock = flag.Bool("real", false, "also run the measured cases on the real clock, which needs a quiet machine")
@@ -38,8 +39,8 @@ type want struct {
 func TestConformance(t *testing.T) {
 	for _, file := range cases(t, "*") {
 		t.Run(caseName(file), func(t *testing.T) {
-			if testing.Short() && strings.HasPrefix(caseName(file), "theory/") {
-				t.Skip("it simulates hours")
+			if strings.HasPrefix(caseName(file), "theory/") {
+				slowtest.Skip(t) // these cases simulate hours
 			}
 			t.Parallel()
 			conform(t, file, "virtual", virtualSlack)

@@ -6,9 +6,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 func TestCtrlZSuspendsToTheShellAndBack(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	s := startInTerminal(t, exec.Command("sh", "-mc", `"$0"; echo "in the shell"; read line; fg`, binary))
 	s.sees(`q quit`)
@@ -21,6 +24,7 @@ func TestCtrlZSuspendsToTheShellAndBack(t *testing.T) {
 }
 
 func TestCtrlZWithNoShellSaysSo(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	s := startInTerminal(t, exec.Command(binary))
 	s.sees(`q quit`)
@@ -31,6 +35,7 @@ func TestCtrlZWithNoShellSaysSo(t *testing.T) {
 }
 
 func TestAClosedPipeEndsARunAndKeepsItsRecording(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "run.jsonl")
 	run := start(t, "sh", nil, "-c", `"$0" run orphan-pileup --duration 1h --record "$1" | head -n 3 && "$0" replay "$1"`, binary, file)
@@ -39,6 +44,7 @@ func TestAClosedPipeEndsARunAndKeepsItsRecording(t *testing.T) {
 }
 
 func TestTooFewDescriptorsStopARunRatherThanFalsifyIt(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	run := start(t, "sh", nil, "-c", `ulimit -n 20 && exec "$0" run orphan-pileup --set pools.queryData.core=50 --set loads.main.rate=200/s`, binary)
 	run.says(`the run was stopped: .*limit of open files`)

@@ -1,6 +1,7 @@
 //go:build unix
 
-// Package e2e tests the built program from outside, as a user meets it.
+// Package e2e tests the built program from outside, as a user meets it. Most of its tests run in real time, and so
+// only with POOLTOP_SLOW_TESTS=1. The rest are a smoke test: the program starts, draws, and restores the terminal.
 package e2e
 
 import (
@@ -9,6 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 var binary string
@@ -30,6 +33,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestCtrlCPrintsTheReportSoFar(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	run := startProgram(t, nil, "run", "hystrix-timeout")
 	run.says("send request")
@@ -40,6 +44,7 @@ func TestCtrlCPrintsTheReportSoFar(t *testing.T) {
 }
 
 func TestARecordingOutlivesAKill(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "run.jsonl")
 	run := startProgram(t, nil, "run", "orphan-pileup", "--record", file)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 var (
@@ -43,9 +45,7 @@ func pages(t *testing.T) map[string]string {
 }
 
 func TestTheCommandsOfTheDocsRunAndPrintWhatIsShown(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the built program has no race detector")
-	}
+	slowtest.Skip(t)
 	ran := 0
 	for page, text := range pages(t) {
 		folder := t.TempDir()

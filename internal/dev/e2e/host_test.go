@@ -15,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 const token = "POOLTOP_TOKEN=secret"
@@ -36,6 +38,7 @@ expect: {ended_by: done, pools.default.completed: 2}`, host, takes))
 }
 
 func TestAHostKilledInMidProcessFailsItAndFreesItsSlot(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	for signal, reason := range map[syscall.Signal]string{syscall.SIGKILL: "unexpected EOF|reset", syscall.SIGSTOP: "silent for 3s"} {
 		host, url := startHost(t)
@@ -52,6 +55,7 @@ func TestAHostKilledInMidProcessFailsItAndFreesItsSlot(t *testing.T) {
 }
 
 func TestAHostServesTLSAndChecksTheToken(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	donor := httptest.NewTLSServer(nil) // for its certificate, which is valid for loopback
 	donor.Close()
@@ -72,6 +76,7 @@ func TestAHostServesTLSAndChecksTheToken(t *testing.T) {
 }
 
 func TestALocalHostEndsWithItsRun(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	s := startInTerminal(t, exec.Command(binary, "run", twoJobs(t, "local", "forever")))
 	s.sees(`pid \d+ +running`)
@@ -86,6 +91,7 @@ func TestALocalHostEndsWithItsRun(t *testing.T) {
 }
 
 func TestTheErrorOfATaskThatAProcessForgotIsNotLost(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	startProgram(t, nil, "run", write(t, filepath.Join(t.TempDir(), "jobs.yaml"), `
 pools: {default: {kind: process, host: local}, mail: {}}

@@ -15,10 +15,12 @@ import (
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
 func TestANewcomerSeesOrphansAndGrowsThePool(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	s := startInTerminal(t, exec.Command(binary))
 	s.sees(`orphan-pileup +REAL`)
@@ -61,6 +63,7 @@ func TestADumbTerminalGetsText(t *testing.T) {
 }
 
 func TestARestartGoesOnInANumberedRecording(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	cmd := exec.Command(binary, "run", "orphan-pileup", "--record", "outage.jsonl")
 	cmd.Dir = t.TempDir()
@@ -111,6 +114,7 @@ func TestAPanicRestoresTheTerminal(t *testing.T) {
 }
 
 func TestEditForkSaveAndReplay(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	inFolder := func(folder string, args ...string) *exec.Cmd {
 		cmd := exec.Command(binary, args...)
@@ -163,6 +167,7 @@ func TestEditForkSaveAndReplay(t *testing.T) {
 }
 
 func TestAWorkersDetailHasItsRealStack(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	s := startInTerminal(t, exec.Command(binary, "run", "hystrix-timeout", "--set", "backends.data.latency=1m", "--set", "backends.data.read_timeout=1m"))
 	s.resize(100, 50)

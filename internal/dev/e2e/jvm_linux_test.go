@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/printer"
 )
@@ -82,6 +83,7 @@ func shop(t *testing.T, options ...string) *exec.Cmd {
 }
 
 func TestAttachToARealJVM(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	jvm := startEchoer(t, shop(t)).says("ready")
 	list := startProgram(t, nil, "attach")
@@ -118,6 +120,7 @@ func TestAttachToARealJVM(t *testing.T) {
 }
 
 func TestAJVMThatIsStoppedGoesStale(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	jvm := startEchoer(t, shop(t)).says("ready")
 	watcher := startProgram(t, nil, "attach", jvm.pid, "--duration", "10m", "--every", "100ms")
@@ -130,6 +133,7 @@ func TestAJVMThatIsStoppedGoesStale(t *testing.T) {
 }
 
 func TestAJVMWithMoreCapabilitiesIsStillItsUsersOwn(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	java := shop(t)
 	asRootWith := func(capabilities string, args ...string) *exec.Cmd {
@@ -152,6 +156,7 @@ func TestAJVMWithMoreCapabilitiesIsStillItsUsersOwn(t *testing.T) {
 }
 
 func TestAttachIntoAContainersNamespaces(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	java := shop(t)
 	if exec.Command("unshare", "-pmf", "--mount-proc", "true").Run() != nil {
@@ -166,6 +171,7 @@ func TestAttachIntoAContainersNamespaces(t *testing.T) {
 }
 
 func TestWhatIsNotReadyForASignalNeverGetsOne(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	t.Run("sleep", func(t *testing.T) {
 		sleeper := startEchoer(t, exec.Command("sleep", "600"))
@@ -216,6 +222,7 @@ func TestWhatIsNotReadyForASignalNeverGetsOne(t *testing.T) {
 }
 
 func TestAttachTrustsNoFileThatItFinds(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	jvm := startEchoer(t, shop(t)).says("ready")
 	trigger, socket, victim := "/tmp/.attach_pid"+jvm.pid, "/tmp/.java_pid"+jvm.pid, filepath.Join(t.TempDir(), "victim")

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/printer"
 )
@@ -27,6 +28,7 @@ func listening(t *testing.T, address string, args ...string) (*program, string) 
 }
 
 func TestTheServiceOfTheDocs(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	built := filepath.Join(t.TempDir(), "shop")
 	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", built, "../../../docs/shop").CombinedOutput(); err != nil {
@@ -64,6 +66,7 @@ func TestTheServiceOfTheDocs(t *testing.T) {
 }
 
 func TestAWatchOutlivesARestartAndIsRecorded(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "watch.jsonl")
 	run, address := listening(t, ":0", "orphan-pileup")
@@ -88,6 +91,7 @@ func TestAWatchOutlivesARestartAndIsRecorded(t *testing.T) {
 }
 
 func TestAPortInUseIsAClearError(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	_, address := listening(t, ":0", "orphan-pileup")
 	second := startProgram(t, nil, "run", "orphan-pileup", "--listen", strings.TrimPrefix(address, "http://"))
@@ -112,6 +116,7 @@ func freeAddress(t *testing.T) string {
 }
 
 func TestAFleetThroughARealPrometheus(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	need(t, "prometheus")
 	folder := t.TempDir()
@@ -158,6 +163,7 @@ scrape_configs:
 }
 
 func TestPromtoolAcceptsTheAlertsAndTheMetrics(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	need(t, "promtool")
 	_, address := listening(t, ":0", "orphan-pileup")

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 func withPool(settings string) string {
@@ -16,6 +18,7 @@ func withPool(settings string) string {
 }
 
 func TestWatchFollowsEveryWayOfSaving(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	file := write(t, filepath.Join(t.TempDir(), "mine.yaml"), withPool("core: 1"))
 	run := startProgram(t, nil, "run", file, "--watch")
@@ -37,6 +40,7 @@ func TestWatchFollowsEveryWayOfSaving(t *testing.T) {
 }
 
 func TestTheInterfaceShowsABadSaveUntilItIsMended(t *testing.T) {
+	slowtest.Skip(t)
 	t.Parallel()
 	file := write(t, filepath.Join(t.TempDir(), "mine.yaml"), withPool("core: 1"))
 	cmd := exec.Command(binary, "run", "mine.yaml", "--watch")
