@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/scenarios"
@@ -92,7 +90,7 @@ func grows(lengths []float64) bool {
 		return false
 	}
 	earlier, later := spell[:len(spell)/2], spell[len(spell)/2:]
-	return stat.Mean(later, nil) > leastRatio*stat.Mean(earlier, nil)+leastRise
+	return mean(later) > leastRatio*mean(earlier)+leastRise
 }
 
 func share(part, whole int64) float64 { return float64(part) / float64(max(whole, 1)) }

@@ -8,10 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/scenarios"
 )
@@ -92,33 +88,6 @@ func (f figures) require(paths []string) error {
 		}
 	}
 	return nil
-}
-
-// An Interval is a mean over the seeds, and where the true mean lies with 95% confidence.
-type Interval struct {
-	Mean float64 `json:"mean"`
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-}
-
-// Margin is the distance from the mean to either end.
-func (i Interval) Margin() float64 { return i.High - i.Mean }
-
-// An Estimate is unknown if fewer than two runs had the figure.
-type Estimate = watch.Maybe[Interval]
-
-func estimate(values []float64) Estimate {
-	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	if len(values) < 2 {
-		return Estimate{}
-	}
-	if slices.Min(values) == slices.Max(values) { // without the error of a sum
-		return watch.Known(Interval{values[0], values[0], values[0]})
-	}
-	n := float64(len(values))
-	mean, deviation := stat.MeanStdDev(values, nil)
-	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdErr(deviation, n)
-	return watch.Known(Interval{Mean: mean, Low: mean - margin, High: mean + margin})
 }
 
 func valuesAt(path string, outcomes []outcome) []float64 {
