@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine/internal/core"
+	"github.com/pooltop/pooltop/internal/base/tasklog"
 )
 
 // A detachedTask is a task from Execute, whose result nobody will wait for. No future outlives the task, so the struct
@@ -41,7 +42,7 @@ func (d *detachedTask) Run(ctx context.Context) error { return d.task(ctx) }
 
 func (d *detachedTask) Settle(ctx context.Context, err error) {
 	if err != nil {
-		d.pool.rt.LogFailure(ctx, "task failed", err, "pool", d.job.Target())
+		d.pool.rt.LogFailure(ctx, tasklog.Failed, err, "pool", d.job.Target())
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/tasklog"
 )
 
 // DefaultPool is the pool that an empty name stands for.
@@ -96,7 +97,7 @@ func (e *Engine) submitToMissing(ctx context.Context, pool string) (*Future, err
 	f.rt.NoteMissing(pool)
 	if f.rt.ModelsJava() {
 		f.job.NeverRan(watch.WorkDropped, "dropped, because there is no pool named "+pool)
-		f.rt.Logger().ErrorContext(ctx, "task dropped, because there is no such pool", "pool", pool)
+		f.rt.Logger().ErrorContext(ctx, tasklog.Dropped, "pool", pool)
 		return f, nil
 	}
 	err := fmt.Errorf("%w: %q", ErrNoPool, pool)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -56,5 +57,22 @@ func TestAHostRefusesADefinitionThatWouldReachBeyondIt(t *testing.T) {
 		if _, err := scenarios.DecodeProcess(definition); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n gives %v, want %s", definition, err, want)
 		}
+	}
+}
+
+func TestATaskThatFailsOnTheLocalHostIsInTheRunsLog(t *testing.T) {
+	run := start(t, parse(t, `
+pools:
+  default: {kind: process, host: local}
+  inner: {}
+processes: {job: {do: [{submit: inner, do: [fail: lost]}]}}
+loads: {l: {at: 0s, do: [start: job]}}`), scenarios.Options{})
+	warnings := run.Subscribe(10, watch.Warned)
+	finish(t, run)
+
+	events, _ := warnings.Read()
+	const want = `on the local host: msg="task failed" pool=inner worker=inner-thread-1 error=lost`
+	if len(events) != 1 || events[0].Text != want {
+		t.Errorf("the warnings are %+v, want %s", events, want)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/process/remote"
 	"github.com/pooltop/pooltop/internal/base/loopback"
+	"github.com/pooltop/pooltop/internal/base/tasklog"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -20,6 +21,7 @@ type hostFlags struct {
 	listen, cert, key string
 	maxProcesses      int
 	untilEOF          bool
+	relayLog          bool
 }
 
 func newHost() *cobra.Command {
@@ -40,6 +42,8 @@ func newHost() *cobra.Command {
 	flags.StringVar(&f.cert, "tls-cert", "", "serve TLS with the certificate in `FILE`")
 	flags.StringVar(&f.key, "tls-key", "", "and its key in `FILE`")
 	flags.BoolVar(&f.untilEOF, "until-eof", false, "end when stdin does, as the child of another program")
+	flags.BoolVar(&f.relayLog, "relay-log", false, "log only lost tasks, for the run that started this host")
+	flags.Lookup("relay-log").Hidden = true
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
 }
@@ -49,6 +53,9 @@ func (f *hostFlags) serve(cmd *cobra.Command) error {
 		return errors.New("a host does not start without a token: set " + tokenVariable)
 	}
 	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	if f.relayLog {
+		logger = slog.New(tasklog.NewRelayHandler(cmd.ErrOrStderr()))
+	}
 	slog.SetDefault(logger)
 	config := remote.ServerConfig{Token: token(), Max: f.maxProcesses, Decode: scenarios.DecodeProcess}
 	host, err := remote.NewServer(config)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/tasklog"
 )
 
 // A TaskThread is a thread that runs one task, outside any pool.
@@ -30,6 +31,6 @@ func (r *TaskThread) run() {
 	if r.Done != nil {
 		r.Done(&r.Context, err)
 	} else if err != nil {
-		r.Thread.rt.LogFailure(&r.Context, "task failed", err)
+		r.Thread.rt.LogFailure(&r.Context, tasklog.Failed, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strconv"
@@ -17,8 +18,8 @@ import (
 )
 
 const (
-	startPatience = 30 * time.Second
-	stopPatience  = 2 * time.Second
+	startTimeout = 30 * time.Second
+	stopTimeout  = 2 * time.Second
 )
 
 // A child is a pooltop host on loopback, with a token of its own. It ends when its
@@ -30,15 +31,17 @@ type child struct {
 	relaying   sync.WaitGroup
 }
 
-// startChild passes on the errors of the child's tasks, which no process reports.
+// startChild starts program as a host, and waits until it listens. warn is told of each task
+// that fails or is dropped on the host, since no process reports those.
 func startChild(program string, warn func(string)) (*child, error) {
 	if program == "" {
 		return nil, errors.New("the run's Options name no Program")
 	}
 	ctx, end := context.WithCancel(context.Background())
 	c := &child{end: end, token: rand.Text()}
-	// The pools do the limiting.
-	c.cmd = exec.CommandContext(ctx, program, "host", "--listen", "127.0.0.1:0", "--until-eof", "--max", strconv.Itoa(limits.Threads.Max)) //nolint:gosec // the program is pooltop itself
+	unlimited := strconv.Itoa(limits.Threads.Max) // the run's pools do the limiting
+	args := []string{"host", "--listen", "127.0.0.1:0", "--until-eof", "--relay-log", "--max", unlimited}
+	c.cmd = exec.CommandContext(ctx, program, args...) //nolint:gosec // the program is pooltop itself
 	c.cmd.Env = append(os.Environ(), "POOLTOP_TOKEN="+c.token)
 	stdin, inErr := c.cmd.StdinPipe()
 	stdout, outErr := c.cmd.StdoutPipe()
@@ -47,33 +50,36 @@ func startChild(program string, warn func(string)) (*child, error) {
 		end()
 		return nil, err
 	}
-	c.cmd.Cancel, c.cmd.WaitDelay = stdin.Close, stopPatience
+	c.cmd.Cancel = stdin.Close
+	c.cmd.WaitDelay = stopTimeout
 	if err := c.cmd.Start(); err != nil {
 		end()
 		return nil, err
 	}
-	c.relaying.Go(func() {
-		for log := bufio.NewReader(stderr); ; {
-			line, err := log.ReadString('\n')
-			if _, message, found := strings.Cut(line, " level=ERROR "); found && (strings.HasPrefix(message, `msg="task failed`) || strings.HasPrefix(message, `msg="task dropped`)) {
-				message, _, _ = strings.Cut(message, " stack=") // too long for a line of the run's log
-				warn("on the local host: " + strings.TrimSpace(message))
-			}
-			if err != nil {
-				return
-			}
-		}
-	})
-	defer time.AfterFunc(startPatience, end).Stop()
+	defer time.AfterFunc(startTimeout, end).Stop()
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
 		c.stop()
 		return nil, fmt.Errorf("it ended before it listened: %v", c.cmd.ProcessState)
 	}
 	c.url = strings.TrimSpace(line[strings.LastIndex(line, " ")+1:])
+	c.relaying.Go(func() { relay(stderr, warn) })
 	return c, nil
 }
 
+// relay passes each line of the child's log to warn, until the log ends.
+func relay(log io.Reader, warn func(string)) {
+	lines := bufio.NewReader(log)
+	for {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			return
+		}
+		warn("on the local host: " + strings.TrimSpace(line))
+	}
+}
+
+// stop closes the child's stdin and waits for the child, which is killed if it outlasts stopTimeout.
 func (c *child) stop() {
 	c.end()
 	_ = c.cmd.Wait() // how it ended no longer matters
