@@ -1,62 +1,67 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // Settings lists what [Engine.Set] can change in the pools and commands, under paths
-// such as pools.orders.core and commands.stock.timeout.
+// such as pools.orders.core and commands.stock.timeout. The keys and values are a scenario's.
 func (e *Engine) Settings() []watch.Setting { return e.runtime().Settings() }
 
 // Set makes all the changes, or none if one breaks a rule. A pool whose max equals its
 // core keeps it so, unless max is among the changes.
 func (e *Engine) Set(changes ...watch.Change) error { return e.runtime().Set(changes) }
 
-// Draft has no knobs for the pools that other packages keep, and configure themselves.
-func (x *executor) Draft() core.Draft {
+// EditConfig has no settings for the pools that other packages own and configure.
+func (x *executor) EditConfig() core.ConfigEdit {
 	p := (*Pool)(x)
 	p.mu.Lock()
-	c := &draft{Config: *p.config}
+	config := *p.config
 	p.mu.Unlock()
-	if c.Kind == Process || p.name() == watch.TimerPool {
-		return core.Draft{}
+	if config.Kind == Process || p.name() == watch.TimerPool {
+		return core.ConfigEdit{}
 	}
-	c.follows = c.Core == c.Max && c.Kind != Tomcat
-	most := core.IntKnob("max", &c.Max, "The most workers that the pool may have.")
-	turn := most.Turn
-	most.Default, most.Turn = c.follows, func(value string) error {
-		c.follows = false
-		return turn(value)
+	edit := core.ConfigEdit{Entry: watch.PoolSection.Entry(p.name()), Fields: config.fields()}
+
+	maxFollowsCore := config.Core == config.Max && config.Kind != Tomcat
+	if maxFollowsCore {
+		edit.DefaultKey = setting.MaxKey
 	}
-	knobs := []core.Knob{most}
-	if c.Kind != PerTask {
-		knobs = []core.Knob{
-			core.IntKnob("core", &c.Core, "Workers that the pool keeps."), most,
-			core.IntKnob("queue", &c.Queue, "Tasks that may wait. 0 is a direct hand-off."),
-			core.TimeKnob("keep_alive", &c.KeepAlive, "How long a worker beyond core stays idle."),
-			core.FlagKnob("core_timeout", &c.CoreTimeout, "Whether keep_alive applies to core workers too."),
+	maxField := &edit.Fields[slices.IndexFunc(edit.Fields, func(f setting.Field) bool { return f.Key == setting.MaxKey })]
+	setMax := maxField.Set
+	maxField.Set = func(text string) error {
+		maxFollowsCore = false
+		return setMax(text)
+	}
+
+	edited := func() Config {
+		if maxFollowsCore {
+			config.Max = max(config.Core, 1)
 		}
+		return config
 	}
-	if c.Kind == Hystrix {
-		knobs = append(knobs, core.IntKnob("threshold", &c.Threshold, "The queue depth at which the pool rejects."))
-	}
-	knobs = append(knobs, core.WordKnob("when_full", &c.WhenFull, "abort|caller-runs|discard|discard-oldest|block",
-		"What happens to a task that there is no room for."))
-	return core.Draft{Entry: watch.PoolSection.Entry(p.name()), Knobs: knobs, Config: c, Apply: func() error { return p.Configure(c.settled()) }}
+	edit.Validate = func() error { return edited().Validate() }
+	edit.Apply = func() error { return p.Configure(edited()) }
+	return edit
 }
 
-// A draft is a Config whose Max may follow its Core.
-type draft struct {
-	Config
-	follows bool
+// fields binds the table of pool settings to c.
+func (c *Config) fields() []setting.Field {
+	return setting.Pool{
+		Kind:             string(c.Kind),
+		Core:             &c.Core,
+		Max:              &c.Max,
+		Queue:            &c.Queue,
+		Threshold:        &c.Threshold,
+		WhenFull:         (*string)(&c.WhenFull),
+		KeepAlive:        &c.KeepAlive,
+		CoreTimeout:      &c.CoreTimeout,
+		ThreadName:       &c.ThreadName,
+		Spawn:            &c.Spawn,
+		AwaitTermination: &c.AwaitTermination,
+	}.Fields()
 }
-
-func (d *draft) settled() Config {
-	if d.follows {
-		d.Max = max(d.Core, 1)
-	}
-	return d.Config
-}
-
-func (d *draft) Validate() error { return d.settled().Validate() }

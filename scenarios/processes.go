@@ -49,7 +49,7 @@ func (w *world) definition(name string) process.Definition {
 // copy of the backends, pools and locks that it uses, and logs to slog.Default.
 func DecodeProcess(definition string) (process.Definition, error) {
 	var problems spec.Problems
-	s := &Scenario{spec: spec.ReadDefinition(definition, &problems)}
+	s := &Scenario{spec: spec.ReadDefinition(definition, steps.Kinds, &problems)}
 	if err := problems.Err(); err != nil {
 		return process.Definition{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
+	"github.com/pooltop/pooltop/scenarios/internal/steps"
 )
 
 // provenanceRecord is embedded under this name so that it is no part of the API.
@@ -62,7 +63,7 @@ func readFile(path string) ([]byte, error) {
 // is a [watch.Diagnostics] of every problem, each with its file and line or its override.
 func Parse(file string, data []byte, overrides ...watch.Change) (*Scenario, error) {
 	var problems spec.Problems
-	read := spec.Read(file, data, spec.Assignments(overrides), &problems)
+	read := spec.Read(file, data, steps.Kinds, spec.Assignments(overrides), &problems)
 	if read != nil {
 		checkExpectations(read, &problems)
 		checkFiles(read, &problems)
@@ -114,4 +115,4 @@ func (s *Scenario) endless() bool {
 
 // Schema returns the JSON Schema of a scenario file, for editors. Marshal it with
 // encoding/json.
-func Schema() any { return spec.Schema() }
+func Schema() any { return spec.Schema(steps.Kinds) }

@@ -56,17 +56,3 @@ func (p *part) Holders() (string, func() []int64) {
 		return ids
 	}
 }
-
-func (p *part) Draft() core.Draft {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	c := p.config
-	return core.Draft{
-		Entry: watch.PoolSection.Entry(p.name),
-		Knobs: []core.Knob{
-			core.IntKnob("max", &c.Max, "The most slots that the pool may have."),
-			core.TimeKnob("max_wait", &c.MaxWait, "How long a borrower waits before it is rejected."),
-		},
-		Config: &c, Apply: func() error { return (*Pool)(p).Configure(c) },
-	}
-}

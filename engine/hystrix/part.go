@@ -34,24 +34,3 @@ func (c *part) Cancel(call int64) bool {
 	}
 	return false
 }
-
-func (c *part) Draft() core.Draft {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	config := c.settings.Config
-	isolation := core.FlagKnob("interrupt", &config.Interrupt, "Whether the timeout interrupts the worker.")
-	if config.Pool == "" {
-		isolation = core.IntKnob("permits", &config.Permits, "How many calls may run at once.")
-	}
-	return core.Draft{
-		Entry: watch.CommandSection.Entry(c.name),
-		Knobs: []core.Knob{
-			core.TimeKnob("timeout", &config.Timeout, "Counts from the call, so it includes the wait in the queue."), isolation,
-			core.IntKnob("fallback_permits", &config.FallbackPermits, "How many fallbacks may run at once."),
-			core.IntKnob("breaker.volume", &config.Breaker.Volume, "The fewest calls in the window that can open the breaker."),
-			core.TimeKnob("breaker.sleep", &config.Breaker.Sleep, "The time between the trial calls of an open breaker."),
-			core.WordKnob("breaker.mode", &config.Breaker.Mode, "auto|open|closed|disabled", "Overrules the breaker."),
-		},
-		Config: &config, Apply: func() error { return (*Command)(c).Configure(config) },
-	}
-}

@@ -3,85 +3,102 @@ package core
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
-// An adjustable is a Part whose settings can be changed from outside the program.
-type adjustable interface{ Draft() Draft }
+// A configurable is a part whose settings can be changed from outside the program.
+type configurable interface{ EditConfig() ConfigEdit }
 
-// A Draft is a copy of a part's settings, with the knobs that change the copy.
-type Draft struct {
-	// Entry is the start of its paths, such as pools.orders.
-	Entry  watch.Path
-	Knobs  []Knob
-	Config interface{ Validate() error }
-	Apply  func() error
+// A ConfigEdit is a copy of one part's config. Setting its fields changes only the copy,
+// until Apply. The zero ConfigEdit has no settings.
+type ConfigEdit struct {
+	// Entry is the part's path, such as pools.orders.
+	Entry watch.Path
+	// Fields are bound to the copy. Those that are Inert or ScenarioOnly are not offered.
+	Fields []setting.Field
+	// DefaultKey names the field, if any, whose value follows another field's until it is set.
+	DefaultKey string
+	// Validate checks the copy, and Apply gives the copy to the part.
+	Validate, Apply func() error
 }
 
-func (rt *Runtime) drafts() (all []Draft) {
+// configEdits starts an edit of every part that is configurable.
+func (rt *Runtime) configEdits() []ConfigEdit {
+	var edits []ConfigEdit
 	for _, part := range rt.allParts() {
-		if a, is := part.(adjustable); is {
-			all = append(all, a.Draft())
+		if c, ok := part.(configurable); ok {
+			edit := c.EditConfig()
+			edit.Fields = slices.DeleteFunc(edit.Fields, func(f setting.Field) bool { return f.Inert || f.ScenarioOnly })
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
+// Settings lists every setting that Set can change.
+func (rt *Runtime) Settings() []watch.Setting {
+	var all []watch.Setting
+	for _, edit := range rt.configEdits() {
+		for _, field := range edit.Fields {
+			all = append(all, watch.Setting{
+				Path:    edit.Entry.Key(field.Key),
+				Type:    field.Name,
+				Value:   field.Get(),
+				Help:    field.Help,
+				Default: field.Key == edit.DefaultKey,
+			})
 		}
 	}
 	return all
 }
 
-// Settings lists the knobs of every part.
-func (rt *Runtime) Settings() (all []watch.Setting) {
-	for _, d := range rt.drafts() {
-		for _, k := range d.Knobs {
-			k.Path = d.Entry.Key(string(k.Path))
-			all = append(all, k.Setting)
-		}
-	}
-	return all
-}
-
-// Set checks all the changes before it makes any.
+// Set checks all the changes before it makes any. The error for an unknown path or an
+// unreadable value is a [watch.Diagnostic].
 func (rt *Runtime) Set(changes []watch.Change) error {
 	rt.setting.Lock()
 	defer rt.setting.Unlock()
-	drafts, told := rt.drafts(), map[int][]string{}
-	for _, c := range changes {
-		i, knob := findKnob(drafts, c.Path)
-		if i < 0 {
-			return refusal(c, errors.New("there is no such setting"))
+	edits := rt.configEdits()
+	assigned := make([][]string, len(edits)) // the PATH=VALUE of each edit's changes
+	for _, change := range changes {
+		i, err := assign(edits, change)
+		if err != nil {
+			at := watch.Position{Source: change.String()}
+			return watch.Diagnostic{Position: at, Path: change.Path, Message: err.Error(), Cause: err}
 		}
-		if err := knob.Turn(strings.TrimSpace(c.Value)); err != nil {
-			return refusal(c, err)
-		}
-		told[i] = append(told[i], c.String())
+		assigned[i] = append(assigned[i], change.String())
 	}
-	changed := slices.Sorted(maps.Keys(told))
-	for _, i := range changed {
-		if err := drafts[i].Config.Validate(); err != nil {
-			return fmt.Errorf("%s: %w", drafts[i].Entry, err)
+	for i, edit := range edits {
+		if len(assigned[i]) == 0 {
+			continue
+		}
+		if err := edit.Validate(); err != nil {
+			return fmt.Errorf("%s: %w", edit.Entry, err)
 		}
 	}
 	var failures []error
-	for _, i := range changed {
-		failures = append(failures, drafts[i].Apply())
-		rt.Publish(&watch.Event{Kind: watch.Changed, Text: "set " + strings.Join(told[i], ", ")})
+	for i, edit := range edits {
+		if len(assigned[i]) > 0 {
+			failures = append(failures, edit.Apply())
+			rt.Publish(&watch.Event{Kind: watch.Changed, Text: "set " + strings.Join(assigned[i], ", ")})
+		}
 	}
 	return errors.Join(failures...)
 }
 
-func refusal(c watch.Change, cause error) watch.Diagnostic {
-	return watch.Diagnostic{Position: watch.Position{Source: c.String()}, Path: c.Path, Message: cause.Error(), Cause: cause}
-}
-
-// findKnob returns -1 for a draft if none has the path.
-func findKnob(drafts []Draft, path watch.Path) (draft int, _ Knob) {
-	for i, d := range drafts {
-		key, within := strings.CutPrefix(string(path), string(d.Entry)+".")
-		if j := slices.IndexFunc(d.Knobs, func(k Knob) bool { return within && k.Path.EqualFold(watch.Path(key)) }); j >= 0 {
-			return i, d.Knobs[j]
+// assign sets the field that a change names, and returns the index of that field's edit.
+// The entry's name must match exactly, and the key in any case.
+func assign(edits []ConfigEdit, change watch.Change) (index int, err error) {
+	for i, edit := range edits {
+		key, inEntry := strings.CutPrefix(string(change.Path), string(edit.Entry)+".")
+		for _, field := range edit.Fields {
+			if inEntry && strings.EqualFold(field.Key, key) {
+				return i, field.Set(change.Value)
+			}
 		}
 	}
-	return -1, Knob{}
+	return 0, errors.New("there is no such setting")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
+	"github.com/pooltop/pooltop/internal/base/setting"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
@@ -48,7 +49,7 @@ func (p *listed) arrive() {
 // rate stretches or squeezes the same arrivals rather than drawing others.
 type rated struct {
 	load *Load
-	rate spec.Rate
+	rate setting.Frequency
 	// At the instant since, the load had come to travelled.
 	since           time.Duration
 	travelled, next float64

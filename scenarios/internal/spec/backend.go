@@ -6,6 +6,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A Backend is a server, and the client that calls it.
@@ -28,33 +29,39 @@ func (b *Backend) title() string    { return "backend " + b.Name }
 func (b *Backend) clone() entity    { return cloneOf(b) }
 func (b *Backend) settle(*Problems) {}
 
-func (b *Backend) fields() []field {
+func (b *Backend) fields() []Field {
 	builtIn := b.URL == nil
-	return []field{
-		bind("latency", spread, &b.Latency, "How long the server takes over a request.").onlyIf(builtIn),
-		bind("errors", share, &b.Errors, "The share answered with a 500, after the latency.").onlyIf(builtIn),
-		bind("hangs", share, &b.Hangs, "The share never answered.").onlyIf(builtIn),
-		bind("capacity", limit, &b.Capacity, "Requests served at once. The rest wait, even after their client has left.").onlyIf(builtIn),
-		bind("read_timeout", duration, &b.ReadTimeout, "The client's limit. Reaching it fails the step."),
-		bind("cancellable", flag, &b.Cancellable, "True is a client that an interrupt stops. False is a blocking socket read."),
-		bind("url", webAddress, &b.URL, "Your own server in place of the built-in one. Real clock only.").
-			beforeStart().asURL(),
+	return []Field{
+		Bind("latency", TimeSpread, &b.Latency, "How long the server takes over a request.").OnlyIf(builtIn),
+		Bind("errors", Percentage, &b.Errors, "The share answered with a 500, after the latency.").OnlyIf(builtIn),
+		Bind("hangs", Percentage, &b.Hangs, "The share never answered.").OnlyIf(builtIn),
+		Bind("capacity", limit, &b.Capacity, "Requests served at once. The rest wait, even after their client has left.").OnlyIf(builtIn),
+		Bind("read_timeout", Time, &b.ReadTimeout, "The client's limit. Reaching it fails the step."),
+		Bind("cancellable", Flag, &b.Cancellable, "True is a client that an interrupt stops. False is a blocking socket read."),
+		Bind("url", webAddress, &b.URL, "Your own server in place of the built-in one. Real clock only.").
+			BeforeStart().asURL(),
 	}
 }
 
-var webAddress = scalar(kind{"url", matching(`^https?://`)}, "an address such as http://localhost:8080/data",
-	parseURL,
-	func(u *url.URL) string {
-		if u == nil {
-			return ""
-		}
-		return u.String()
-	})
+var webAddress = Scalar(setting.NewType(
+	setting.Syntax{
+		Name:     "url",
+		Expected: "an address such as http://localhost:8080/data",
+		Schema:   setting.Matching(`^https?://`),
+	},
+	parseURL, formatURL))
+
+func formatURL(u *url.URL) string {
+	if u == nil {
+		return ""
+	}
+	return u.String()
+}
 
 func parseURL(s string) (*url.URL, error) {
 	u, err := url.Parse(s)
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errUnreadable
+		return nil, setting.ErrUnreadable
 	}
 	return u, nil
 }

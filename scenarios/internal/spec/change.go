@@ -42,17 +42,17 @@ var actions = []string{
 func (c *Change) title() string { return "a change" }
 func (c *Change) clone() entity { return cloneOf(c) }
 
-func (c *Change) fields() []field {
-	return []field{
-		bind("at", finite, &c.At, "When the change is made."),
-		bind("every", finite, &c.Every, "Repeats the change at this interval while arrivals last."),
-		bind("shutdown", text, &c.Target, "Closes this pool, and lets its work finish."),
-		bind("shutdown_now", text, &c.Target, "Closes this pool, interrupts its workers and drops its queue."),
-		bind("purge", text, &c.Target, "Frees the places that cancelled tasks hold in this pool's queue."),
-		bind("fire", text, &c.Target, "Makes extra requests of this load."),
-		bind("count", count, &c.Count, "How many requests to fire.").onlyIf(c.Action == Fire),
-		bind("interrupt", text, &c.Target, "Interrupts the thread of this name."),
-		bind("cancel", positive, &c.Call, "Cancels the run's Nth call."),
+func (c *Change) fields() []Field {
+	return []Field{
+		Bind("at", finiteTime, &c.At, "When the change is made."),
+		Bind("every", finiteTime, &c.Every, "Repeats the change at this interval while arrivals last."),
+		Bind("shutdown", Text, &c.Target, "Closes this pool, and lets its work finish."),
+		Bind("shutdown_now", Text, &c.Target, "Closes this pool, interrupts its workers and drops its queue."),
+		Bind("purge", Text, &c.Target, "Frees the places that cancelled tasks hold in this pool's queue."),
+		Bind("fire", Text, &c.Target, "Makes extra requests of this load."),
+		Bind("count", count, &c.Count, "How many requests to fire.").OnlyIf(c.Action == Fire),
+		Bind("interrupt", Text, &c.Target, "Interrupts the thread of this name."),
+		Bind("cancel", PositiveCount, &c.Call, "Cancels the run's Nth call."),
 	}
 }
 

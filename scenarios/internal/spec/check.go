@@ -48,20 +48,27 @@ func (s *Scenario) checkNames(e entity, problems *Problems) {
 	case *Command:
 		s.checkPool(e.Entry, "pool", e.Pool, ofThreads, problems)
 	case *Step:
-		key, used := string(e.Verb), e.uses()
-		switch {
-		case e.Verb == Borrow:
-			s.checkPool(e.Entry, key, used.name, ofSlots, problems)
-		case e.Verb == Submit:
-			if s.entities[used] != nil { // a name with no pool is a finding of the run, as in Spring
-				s.checkPool(e.Entry, key, used.name, ofThreads, problems)
-			}
-		case used.section != "":
-			s.refer(e.Entry, key, used, problems)
+		s.checkTarget(e, problems)
+	}
+}
+
+// checkTarget checks that the entry which a step names exists, and is of the right sort.
+func (s *Scenario) checkTarget(step *Step, problems *Problems) {
+	key := step.Kind.Verb
+	target := step.uses()
+	switch step.Kind.Target {
+	case NoReference:
+	case ToBackend, ToCommand, ToLoader:
+		s.refer(step.Entry, key, target, problems)
+	case ToBorrowPool:
+		s.checkPool(step.Entry, key, target.name, ofSlots, problems)
+	case ToThreadPool:
+		if s.entities[target] != nil { // a name with no pool is a finding of the run, as in Spring
+			s.checkPool(step.Entry, key, target.name, ofThreads, problems)
 		}
-		if e.Verb == Start {
-			s.checkStart(e, problems)
-		}
+	case ToProcess:
+		s.refer(step.Entry, key, target, problems)
+		s.checkStart(step, problems)
 	}
 }
 
@@ -94,7 +101,7 @@ func (s *Scenario) checkStart(start *Step, problems *Problems) {
 		problems.Add(start.Pos, "start has no pool to use: give it pools, or add one of kind process named default")
 	}
 	for _, p := range candidates {
-		s.checkPool(start.Entry, string(Start), p.Name, ofProcesses, problems)
+		s.checkPool(start.Entry, start.Kind.Verb, p.Name, ofProcesses, problems)
 	}
 }
 

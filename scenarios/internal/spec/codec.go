@@ -3,54 +3,100 @@ package spec
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/setting"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
-// A kind is a type of value: its name for people, and its JSON Schema.
-type kind struct {
-	name   string
-	schema object
-}
+// A Share is a percentage, from 0 to 100.
+type Share = float64
 
-type object = map[string]any
-
-// A codec reads and writes one kind of value.
-type codec[T any] struct {
-	kind
+// A Codec reads one type of value from a YAML node, and formats it as a file would have it.
+type Codec[T any] struct {
+	setting.Syntax
 	parse  func(*yaml.Node) (T, error)
 	format func(T) string
 }
 
-// scalar makes a codec for a value that is written as one word. example shows
-// the user what it looks like.
-func scalar[T any](k kind, example string, parse func(string) (T, error), format func(T) string) *codec[T] {
-	return &codec[T]{kind: k, format: format, parse: func(n *yaml.Node) (T, error) {
-		var none T
-		if n.Kind != yaml.ScalarNode || isNull(n) {
-			return none, fmt.Errorf("expected %s, found %s", example, describe(n))
+// Scalar returns the codec of a type whose values are YAML scalars.
+func Scalar[T any](valueType *setting.Type[T]) *Codec[T] {
+	parse := func(n *yaml.Node) (value T, err error) {
+		if err := requireScalar(n, &valueType.Syntax); err != nil {
+			return value, err
 		}
-		value, err := parse(strings.TrimSpace(n.Value))
-		if errors.Is(err, errUnreadable) {
-			return none, fmt.Errorf("expected %s, found %s", example, describe(n))
-		}
-		return value, err
-	}}
+		value, err = valueType.Parse(n.Value)
+		return value, withSpellingHint(err)
+	}
+	return &Codec[T]{Syntax: valueType.Syntax, parse: parse, format: valueType.Format}
 }
 
-// errUnreadable asks scalar to say what was expected.
-var errUnreadable = errors.New("unreadable")
+// Choice returns the codec of one of some words.
+func Choice[T ~string](words ...T) *Codec[T] { return Scalar(setting.Choice(words...)) }
+
+// The codecs of the scalar types. Package setting describes each.
+var (
+	Text          = Scalar(setting.Text)
+	Flag          = Scalar(setting.Flag)
+	PositiveCount = Scalar(setting.PositiveCount)
+	Time          = Scalar(setting.Time)
+	Percentage    = Scalar(setting.Share)
+
+	integer    = Scalar(setting.Integer)
+	count      = Scalar(setting.Count)
+	limit      = Scalar(setting.Limit)
+	finiteTime = Scalar(setting.FiniteTime)
+	rate       = Scalar(setting.Rate)
+)
+
+var (
+	// OptionalText is Text, but reads a key with no value as empty.
+	OptionalText = &Codec[string]{
+		Syntax: setting.Syntax{Name: "text", Schema: object{"type": []string{"string", "number", "null"}}},
+		parse:  parseOptionalText,
+		format: Text.format,
+	}
+
+	// NameList is one name, or a list of names.
+	NameList = &Codec[[]string]{
+		Syntax: setting.Syntax{Name: "names", Schema: setting.AnyOf(Text.Schema, listOf(Text.Schema))},
+		parse:  parseNames,
+		format: func(names []string) string { return formatList(names, strconv.Quote) },
+	}
+
+	// timeList is one finite time, or a list of them. Parsing sorts the list.
+	timeList = &Codec[[]time.Duration]{
+		Syntax: setting.Syntax{Name: "times", Schema: setting.AnyOf(finiteTime.Schema, listOf(finiteTime.Schema))},
+		parse:  parseTimes,
+		format: func(times []time.Duration) string { return formatList(times, finiteTime.format) },
+	}
+)
+
+func requireScalar(n *yaml.Node, syntax *setting.Syntax) error {
+	if n.Kind != yaml.ScalarNode || isNull(n) {
+		return fmt.Errorf("expected %s, found %s", syntax.Expected, describe(n))
+	}
+	return nil
+}
+
+// withSpellingHint adds "did you mean" to the error for an unknown word. Package setting
+// cannot add the hint, because the engine may not import the library behind it.
+func withSpellingHint(err error) error {
+	if unknown, ok := errors.AsType[*setting.UnknownWordError](err); ok {
+		return fmt.Errorf("%s is unknown; %s", setting.Quote(unknown.Word), spelling.Hint(unknown.Word, unknown.Valid))
+	}
+	return err
+}
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
 
+// describe says what a node is, to follow the word "found" in an error.
 func describe(n *yaml.Node) string {
 	switch {
 	case n.Kind == yaml.SequenceNode:
@@ -60,56 +106,21 @@ func describe(n *yaml.Node) string {
 	case isNull(n):
 		return "nothing"
 	default:
-		return quote(n.Value)
+		return setting.Quote(n.Value)
 	}
 }
 
-func matching(pattern string) object { return object{"type": "string", "pattern": pattern} }
-func anyOf(choices ...any) object    { return object{"anyOf": choices} }
-func same(s string) string           { return s }
-
-var (
-	text = scalar(kind{"text", object{"type": []string{"string", "number"}}}, "text",
-		func(s string) (string, error) { return s, nil }, same)
-
-	// optionalText reads a key with no value as empty.
-	optionalText = &codec[string]{
-		kind: kind{"text", object{"type": []string{"string", "number", "null"}}}, format: same,
-		parse: func(n *yaml.Node) (string, error) {
-			if isNull(n) {
-				return "", nil
-			}
-			return text.parse(n)
-		},
+func parseOptionalText(n *yaml.Node) (string, error) {
+	if isNull(n) {
+		return "", nil
 	}
+	return Text.parse(n)
+}
 
-	namePattern = &codec[string]{kind: text.kind, format: same, parse: func(n *yaml.Node) (string, error) {
-		if n.Kind == yaml.MappingNode {
-			return "", errors.New(`a pattern needs quotes, as in "{n}"`)
-		}
-		return text.parse(n)
-	}}
-
-	nameList = &codec[[]string]{
-		kind:  kind{"names", anyOf(text.schema, object{"type": "array", "items": text.schema})},
-		parse: parseNames, format: formatNames,
-	}
-
-	flag = scalar(kind{"flag", object{"type": "boolean"}}, "true or false", parseFlag, strconv.FormatBool)
-
-	seed = scalar(kind{"number", object{"type": "integer"}}, "a whole number",
-		parseWhole, func(n int64) string { return strconv.FormatInt(n, 10) })
-
-	count    = atLeast(0)
-	positive = atLeast(1)
-
-	limit = scalar(kind{"limit", anyOf(count.schema, object{"const": "unbounded"})}, "a whole number or unbounded",
-		parseLimit, formatLimit)
-)
-
-func parseNames(n *yaml.Node) (names []string, _ error) {
+func parseNames(n *yaml.Node) ([]string, error) {
+	var names []string
 	for _, item := range oneOrMore(n) {
-		name, err := text.parse(follow(item))
+		name, err := Text.parse(resolveAlias(item))
 		switch {
 		case err != nil:
 			return nil, err
@@ -121,15 +132,24 @@ func parseNames(n *yaml.Node) (names []string, _ error) {
 	return names, nil
 }
 
-func formatNames(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
+func parseTimes(n *yaml.Node) ([]time.Duration, error) {
+	items := oneOrMore(n)
+	times := make([]time.Duration, len(items))
+	for i, item := range items {
+		instant, err := finiteTime.parse(resolveAlias(item))
+		switch {
+		case err != nil && item.Line > n.Line:
+			return nil, fmt.Errorf("line %d: %w", item.Line, err)
+		case err != nil:
+			return nil, err
+		}
+		times[i] = instant
 	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+	slices.Sort(times)
+	return times, nil
 }
 
-// oneOrMore lets a list of one be written without its brackets.
+// oneOrMore returns the items of a list, and lets a list of one be written without its brackets.
 func oneOrMore(n *yaml.Node) []*yaml.Node {
 	if n.Kind == yaml.SequenceNode {
 		return n.Content
@@ -137,65 +157,10 @@ func oneOrMore(n *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{n}
 }
 
-func parseFlag(s string) (bool, error) {
-	switch strings.ToLower(s) {
-	case "true", "yes", "on":
-		return true, nil
-	case "false", "no", "off":
-		return false, nil
+func formatList[T any](items []T, format func(T) string) string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = format(item)
 	}
-	return false, errUnreadable
-}
-
-func parseWhole(s string) (int64, error) {
-	n, err := strconv.ParseInt(strings.ReplaceAll(s, "_", ""), 10, 64)
-	switch {
-	case errors.Is(err, strconv.ErrRange):
-		return 0, fmt.Errorf("%s is too large", quote(s))
-	case err != nil:
-		return 0, errUnreadable
-	}
-	return n, nil
-}
-
-func parseCount(s string, least int) (int, error) {
-	n, err := parseWhole(s)
-	if err == nil && n < int64(least) {
-		err = fmt.Errorf("must be at least %d, found %d", least, n)
-	}
-	return int(min(n, math.MaxInt)), err
-}
-
-func atLeast(least int) *codec[int] {
-	return scalar(kind{"count", object{"type": "integer", "minimum": least}}, "a whole number",
-		func(s string) (int, error) { return parseCount(s, least) }, strconv.Itoa)
-}
-
-func parseLimit(s string) (int, error) {
-	if strings.EqualFold(s, "unbounded") {
-		return engine.Unbounded, nil
-	}
-	return parseCount(s, 0)
-}
-
-func formatLimit(n int) string {
-	if n == engine.Unbounded {
-		return "unbounded"
-	}
-	return strconv.Itoa(n)
-}
-
-func choice[T ~string](choices ...T) *codec[T] {
-	words := make([]string, len(choices))
-	for i, each := range choices {
-		words[i] = string(each)
-	}
-	parse := func(s string) (T, error) {
-		if word := strings.ToLower(s); slices.Contains(words, word) {
-			return T(word), nil
-		}
-		return "", fmt.Errorf("%s is unknown; %s", quote(s), spelling.Hint(s, words))
-	}
-	return scalar(kind{strings.Join(words, "|"), object{"enum": words}}, "one of "+strings.Join(words, ", "),
-		parse, func(value T) string { return string(value) })
+	return "[" + strings.Join(words, ", ") + "]"
 }

@@ -1,6 +1,9 @@
 package spec
 
-import "github.com/pooltop/pooltop/engine/hystrix"
+import (
+	"github.com/pooltop/pooltop/engine/hystrix"
+	"github.com/pooltop/pooltop/internal/base/setting"
+)
 
 // A Command is a Hystrix command key.
 type Command struct {
@@ -8,28 +11,33 @@ type Command struct {
 	hystrix.Config
 }
 
-var breakerMode = choice(hystrix.Auto, hystrix.ForcedOpen, hystrix.ForcedClosed, hystrix.Disabled)
-
 func newCommand(entry Entry) *Command { return &Command{Entry: entry, Config: hystrix.Defaults()} }
 
 func (c *Command) title() string { return "command " + c.Name }
 func (c *Command) clone() entity { return cloneOf(c) }
 
-func (c *Command) fields() []field {
-	b := &c.Breaker
-	return []field{
-		bind("pool", text, &c.Pool, "Thread isolation: the pool that runs the work.").insteadOf("permits").onlyIf(!c.Given("permits")),
-		bind("permits", count, &c.Permits, "Semaphore isolation: how many calls may run at once.").insteadOf("pool").onlyIf(!c.Given("pool")),
-		bind("timeout", duration, &c.Timeout, "Counts from the call, so it includes the wait in the queue."),
-		bind("interrupt", flag, &c.Interrupt, "Whether the timeout interrupts the worker."),
-		bind("fallback_permits", count, &c.FallbackPermits, "How many fallbacks may run at once."),
-		bind("breaker.volume", count, &b.Volume, "The fewest calls in the window that can open the breaker."),
-		bind("breaker.errors", share, &b.ErrorPercent, "The share of errors that opens the breaker."),
-		bind("breaker.sleep", duration, &b.Sleep, "The time between the trial calls of an open breaker."),
-		bind("breaker.window", finite, &b.Window, "How far back a health snapshot looks."),
-		bind("breaker.snapshot", finite, &b.Snapshot, "The time between health snapshots."),
-		bind("breaker.mode", breakerMode, &b.Mode, "Overrules the breaker."),
+func (c *Command) fields() []Field {
+	pool := Bind("pool", Text, &c.Pool, "Thread isolation: the pool that runs the work.").
+		insteadOf(setting.PermitsKey).OnlyIf(!c.Given(setting.PermitsKey))
+	shared := sharedFields(setting.Command{
+		HasPool:         c.Given("pool"),
+		Permits:         &c.Permits,
+		Timeout:         &c.Timeout,
+		Interrupt:       &c.Interrupt,
+		FallbackPermits: &c.FallbackPermits,
+		Volume:          &c.Breaker.Volume,
+		ErrorPercent:    &c.Breaker.ErrorPercent,
+		Sleep:           &c.Breaker.Sleep,
+		Window:          &c.Breaker.Window,
+		Snapshot:        &c.Breaker.Snapshot,
+		Mode:            (*string)(&c.Breaker.Mode),
+	}.Fields())
+	for i, f := range shared {
+		if f.key == setting.PermitsKey {
+			shared[i] = f.insteadOf("pool")
+		}
 	}
+	return append([]Field{pool}, shared...)
 }
 
 func (c *Command) settle(problems *Problems) {

@@ -34,8 +34,8 @@ func (s *Scenario) Definition(name string, seed int64) (string, error) {
 
 // ReadDefinition reads what Definition wrote. It refuses anything else, and whatever
 // would reach beyond the host.
-func ReadDefinition(text string, problems *Problems) *Scenario {
-	s := Read("definition", []byte(text), nil, problems)
+func ReadDefinition(text string, kinds []*StepKind, problems *Problems) *Scenario {
+	s := Read("definition", []byte(text), kinds, nil, problems)
 	if s == nil {
 		return nil
 	}
@@ -60,8 +60,8 @@ func checkStaysOnHost(e entity, problems *Problems) {
 	case *Pool:
 		key = "host"
 	case *Step:
-		if e.Verb == Start || e.Verb == Leave {
-			key = string(e.Verb)
+		if e.Kind.LocalOnly {
+			key = e.Kind.Verb
 		}
 	}
 	if e.entry().Given(key) {

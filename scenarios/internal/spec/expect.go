@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // An Expectation is a claim about one value of the report.
@@ -44,7 +46,7 @@ func parseExpectation(path string, n *yaml.Node, at Position) (Expectation, erro
 	}
 	e.Want = parseOperand(operand)
 	if _, isNumber := e.Want.(float64); !isNumber && e.Orders() {
-		return e, fmt.Errorf("%s needs a plain number, found %s", e.Operator, quote(operand))
+		return e, fmt.Errorf("%s needs a plain number, found %s", e.Operator, setting.Quote(operand))
 	}
 	return e, nil
 }

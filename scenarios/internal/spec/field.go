@@ -1,132 +1,108 @@
 package spec
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
-// An Entry is a named thing in a scenario, and the record of which of its keys
-// were given, and where.
-type Entry struct {
-	Name  string
-	Pos   Position
-	given map[string]given
-	// misspelt is true if it has an unknown key, which may be one that it lacks.
-	misspelt bool
-}
-
-type given struct {
-	node    *yaml.Node
-	at      Position
-	invalid bool
-	// live is true if it was set while the scenario ran.
-	live bool
-}
-
-func (e *Entry) entry() *Entry { return e }
-
-func (e *Entry) note(key string, how given) {
-	if e.given == nil {
-		e.given = map[string]given{}
-	}
-	e.given[key] = how
-}
-
-// lacks reports whether key is missing, and not just misspelt.
-func (e *Entry) lacks(key string) bool { return !e.Given(key) && !e.misspelt }
-
-// Given reports whether key was set, rather than left at its default.
-func (e *Entry) Given(key string) bool { return e.given[key].node != nil }
-
-// PositionOf returns where key was set, or else where the entry begins.
-func (e *Entry) PositionOf(key string) Position {
-	if e.Given(key) {
-		return e.given[key].at
-	}
-	return e.Pos
-}
-
-// An entity is an entry with keys. Once in a Scenario it is never modified: a
-// change puts a changed clone in its place.
-type entity interface {
-	entry() *Entry
-	title() string
-	fields() []field
-	// settle works out the defaults that depend on other keys, and checks the
-	// rules between keys.
-	settle(*Problems)
-	clone() entity
-}
-
-func cloneOf[E any, P interface {
-	*E
-	entity
-}](original P) entity {
-	copied := *original
-	clone := P(&copied)
-	clone.entry().given = maps.Clone(original.entry().given)
-	return clone
-}
-
-// A field is one key of one entity.
-type field struct {
+// A Field is one key of one entity, bound to the variable that holds its value.
+type Field struct {
 	key, help string
-	kind      *kind
-	parse     func(*yaml.Node) error
-	format    func() string
-	// frozen keys cannot be changed while the scenario runs.
+	syntax    *setting.Syntax
+	// parse leaves the variable unchanged after an error.
+	parse  func(*yaml.Node) error
+	format func() string
+	// frozen is true if the key cannot be changed while the scenario runs.
 	frozen bool
-	// inert keys have no effect, given the entity's other keys.
+	// inert is true if the key has no effect, given the entity's other keys.
 	inert bool
-	// isURL keys may hold a secret.
+	// isURL is true if the value may hold a secret.
 	isURL bool
-	// rivals are the keys that setting this one by path replaces.
-	rivals []string
+	// replaces lists the keys that are unset when this key is set by path.
+	replaces []string
 }
 
-func bind[T any](key string, c *codec[T], value *T, help string) field {
-	return field{
-		key: key, help: help, kind: &c.kind,
-		format: func() string { return c.format(*value) },
+// Bind returns the field that reads and writes a variable.
+func Bind[T any](key string, codec *Codec[T], variable *T, help string) Field {
+	return Field{
+		key:    key,
+		help:   help,
+		syntax: &codec.Syntax,
+		format: func() string { return codec.format(*variable) },
 		parse: func(n *yaml.Node) error {
-			parsed, err := c.parse(n)
+			value, err := codec.parse(n)
 			if err == nil {
-				*value = parsed
+				*variable = value
 			}
 			return err
 		},
 	}
 }
 
-func (f field) beforeStart() field             { f.frozen = true; return f }
-func (f field) onlyIf(applies bool) field      { f.inert = !applies; return f }
-func (f field) insteadOf(keys ...string) field { f.rivals = keys; return f }
+// sharedFields adapts rows of the table that a scenario shares with a live service, so that they read YAML.
+func sharedFields(rows []setting.Field) []Field {
+	fields := make([]Field, len(rows))
+	for i, row := range rows {
+		parse := func(n *yaml.Node) error {
+			if row.Key == setting.ThreadNameKey && n.Kind == yaml.MappingNode { // YAML reads a bare {n} as one
+				return errors.New(`a pattern needs quotes, as in "{n}"`)
+			}
+			if err := requireScalar(n, row.Syntax); err != nil {
+				return err
+			}
+			return withSpellingHint(row.Set(n.Value))
+		}
+		fields[i] = Field{key: row.Key, help: row.Help, syntax: row.Syntax, parse: parse, format: row.Get, inert: row.Inert}
+	}
+	return fields
+}
 
-func (f field) asURL() field { f.isURL = true; return f }
+// BeforeStart marks a key that cannot be changed while the scenario runs.
+func (f Field) BeforeStart() Field {
+	f.frozen = true
+	return f
+}
+
+// OnlyIf marks a key that has no effect unless applies is true. Giving the key then gets a warning.
+func (f Field) OnlyIf(applies bool) Field {
+	f.inert = !applies
+	return f
+}
+
+func (f Field) insteadOf(keys ...string) Field {
+	f.replaces = keys
+	return f
+}
+
+func (f Field) asURL() Field {
+	f.isURL = true
+	return f
+}
 
 // shown returns the value as a user may be shown it.
-func (f field) shown() string {
+func (f Field) shown() string {
 	if f.isURL {
-		return redact(f.format())
+		return setting.Redact(f.format())
 	}
 	return f.format()
 }
 
-func findField(fields []field, key string) (field, bool) {
-	i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key) })
+func findField(fields []Field, key string) (Field, bool) {
+	i := slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(f.key, key) })
 	if i < 0 {
-		return field{}, false
+		return Field{}, false
 	}
 	return fields[i], true
 }
 
-func keysOf(fields []field) []string {
+func keysOf(fields []Field) []string {
 	keys := make([]string, len(fields))
 	for i, f := range fields {
 		keys[i] = f.key
@@ -135,27 +111,11 @@ func keysOf(fields []field) []string {
 }
 
 // set gives a field of e the value of a node.
-func set(e entity, f field, node *yaml.Node, at Position, problems *Problems) {
+func set(e entity, f Field, node *yaml.Node, at Position, problems *Problems) {
 	err := f.parse(node)
 	if err != nil {
 		message := fmt.Sprintf("%s: %s: %v", e.title(), f.key, err)
 		problems.record(watch.Diagnostic{Position: at, Path: pathOf(e, f.key), Message: message, Cause: err})
 	}
 	e.entry().note(f.key, given{node: node, at: at, invalid: err != nil})
-}
-
-// oneOf returns the one of keys that e was given.
-func oneOf(e entity, problems *Problems, keys ...string) string {
-	entry := e.entry()
-	found := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !entry.Given(key) })
-	switch {
-	case len(found) == 0 && entry.misspelt:
-		return ""
-	case len(found) == 0:
-		problems.Add(entry.Pos, "%s needs one of: %s", e.title(), strings.Join(keys, ", "))
-		return ""
-	case len(found) > 1:
-		problems.Add(entry.PositionOf(found[1]), "%s has both %s and %s; keep one", e.title(), found[0], found[1])
-	}
-	return found[0]
 }

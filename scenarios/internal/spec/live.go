@@ -58,7 +58,7 @@ func isReset(n *yaml.Node) bool { return isNull(n) && n.Value != "" }
 func resetNode() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "~"} }
 
 // reset puts a key back as if it had never been given.
-func reset(e entity, f field, at Position, problems *Problems) {
+func reset(e entity, f Field, at Position, problems *Problems) {
 	var blank entity
 	switch e := e.(type) {
 	case *Top:
@@ -76,7 +76,8 @@ func reset(e entity, f field, at Position, problems *Problems) {
 	case *Load:
 		blank = newLoad(Entry{})
 	case *Step:
-		if blank = newStep(Entry{}, e.Verb); f.key == string(e.Verb) {
+		blank = newStep(Entry{}, e.Kind)
+		if f.key == e.Kind.Verb {
 			problems.Add(at, "%s: %s has no default", e.title(), f.key)
 			return
 		}

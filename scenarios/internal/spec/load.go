@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A Load is a stream of requests.
@@ -15,7 +16,7 @@ type Load struct {
 	At    []time.Duration // in order
 	Count int
 
-	Rate     Rate
+	Rate     setting.Frequency
 	Arrivals Arrivals
 
 	Clients int
@@ -45,10 +46,10 @@ const (
 	Even    Arrivals = "even"
 )
 
-var arrivals = choice(Poisson, Even)
+var arrivals = Choice(Poisson, Even)
 
 func newLoad(entry Entry) *Load {
-	return &Load{Entry: entry, Count: 1, Rate: Rate{Per: time.Second}, Arrivals: Poisson, Until: clock.Forever}
+	return &Load{Entry: entry, Count: 1, Rate: setting.Frequency{Per: time.Second}, Arrivals: Poisson, Until: clock.Forever}
 }
 
 // Endless reports whether only a duration would stop the load.
@@ -57,18 +58,18 @@ func (l *Load) Endless() bool { return l.Pace != Listed && l.Until == clock.Fore
 func (l *Load) title() string { return "load " + l.Name }
 func (l *Load) clone() entity { return cloneOf(l) }
 
-func (l *Load) fields() []field {
-	return []field{
-		bind("at", instants, &l.At, "The times at which requests arrive.").insteadOf("rate", "clients").onlyIf(l.Pace == Listed),
-		bind("count", count, &l.Count, "Requests at each of those times.").onlyIf(l.Pace == Listed),
-		bind("rate", rate, &l.Rate, "Requests arrive at this rate, however slowly they are served.").insteadOf("at", "clients").onlyIf(l.Pace == Rated),
-		bind("arrivals", arrivals, &l.Arrivals, "How the requests of a rate are spaced.").onlyIf(l.Pace == Rated),
-		bind("clients", count, &l.Clients, "A closed loop: each client waits for its answer before it asks again.").insteadOf("at", "rate").onlyIf(l.Pace == ClosedLoop),
-		bind("think", spread, &l.Think, "A client's pause between its requests.").onlyIf(l.Pace == ClosedLoop),
-		bind("from", finite, &l.From, "No request arrives before this time."),
-		bind("until", duration, &l.Until, "Requests stop just before this time."),
-		bind("tenant", nameList, &l.Tenants, "The requests' tenant, or a list taken in turn."),
-		bind("user", nameList, &l.Users, "The requests' user, or a list taken in turn."),
+func (l *Load) fields() []Field {
+	return []Field{
+		Bind("at", timeList, &l.At, "The times at which requests arrive.").insteadOf("rate", "clients").OnlyIf(l.Pace == Listed),
+		Bind("count", count, &l.Count, "Requests at each of those times.").OnlyIf(l.Pace == Listed),
+		Bind("rate", rate, &l.Rate, "Requests arrive at this rate, however slowly they are served.").insteadOf("at", "clients").OnlyIf(l.Pace == Rated),
+		Bind("arrivals", arrivals, &l.Arrivals, "How the requests of a rate are spaced.").OnlyIf(l.Pace == Rated),
+		Bind("clients", count, &l.Clients, "A closed loop: each client waits for its answer before it asks again.").insteadOf("at", "rate").OnlyIf(l.Pace == ClosedLoop),
+		Bind("think", TimeSpread, &l.Think, "A client's pause between its requests.").OnlyIf(l.Pace == ClosedLoop),
+		Bind("from", finiteTime, &l.From, "No request arrives before this time."),
+		Bind("until", Time, &l.Until, "Requests stop just before this time."),
+		Bind("tenant", NameList, &l.Tenants, "The requests' tenant, or a list taken in turn."),
+		Bind("user", NameList, &l.Users, "The requests' user, or a list taken in turn."),
 	}
 }
 

@@ -24,17 +24,17 @@ func newLoader(entry Entry) *Loader {
 func (l *Loader) title() string { return "loader " + l.Name }
 func (l *Loader) clone() entity { return cloneOf(l) }
 
-func (l *Loader) fields() []field {
-	return []field{
-		bind("items", count, &l.Items, "How many ids to make up.").onlyIf(!l.Given("file")),
-		bind("file", text, &l.File, "A file of ids, one a line, under the scenario's own folder.").beforeStart(),
-		bind("page", positive, &l.Page, "Ids in a page."),
-		bind("read", spread, &l.Read, "How long it takes to read a page."),
-		bind("chunk", positive, &l.Chunk, "Ids in a chunk."),
-		bind("queue", count, &l.Queue, "Chunks that may wait for a consumer."),
-		bind("wait", finite, &l.Wait, "How long a put waits for room."),
-		bind("tries", positive, &l.Tries, "How many times it does so before the loader fails."),
-		bind("consumers", positive, &l.Consumers, "Threads that run do for each chunk."),
+func (l *Loader) fields() []Field {
+	return []Field{
+		Bind("items", count, &l.Items, "How many ids to make up.").OnlyIf(!l.Given("file")),
+		Bind("file", Text, &l.File, "A file of ids, one a line, under the scenario's own folder.").BeforeStart(),
+		Bind("page", PositiveCount, &l.Page, "Ids in a page."),
+		Bind("read", TimeSpread, &l.Read, "How long it takes to read a page."),
+		Bind("chunk", PositiveCount, &l.Chunk, "Ids in a chunk."),
+		Bind("queue", count, &l.Queue, "Chunks that may wait for a consumer."),
+		Bind("wait", finiteTime, &l.Wait, "How long a put waits for room."),
+		Bind("tries", PositiveCount, &l.Tries, "How many times it does so before the loader fails."),
+		Bind("consumers", PositiveCount, &l.Consumers, "Threads that run do for each chunk."),
 	}
 }
 

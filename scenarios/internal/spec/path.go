@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // An Assignment is a new value for the setting at a path.
@@ -22,7 +23,7 @@ type Assignment struct {
 func Assignments(changes []watch.Change) []Assignment {
 	all := make([]Assignment, len(changes))
 	for i, c := range changes {
-		at := Position{Source: redact(string(c.Path)) + "=" + redact(c.Value)}
+		at := Position{Source: setting.Redact(string(c.Path)) + "=" + setting.Redact(c.Value)}
 		all[i] = Assignment{Path: strings.TrimSpace(string(c.Path)), value: valueOf(c.Value), at: at}
 		if c.Reset {
 			all[i].value = resetNode()
@@ -117,8 +118,8 @@ func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems
 		reset(e.entity, f, a.at, problems)
 		e.Summary = append(e.Summary, e.address.path(f.key)+" back to its default")
 	default:
-		for _, rival := range f.rivals {
-			delete(e.entity.entry().given, rival)
+		for _, replaced := range f.replaces {
+			delete(e.entity.entry().given, replaced)
 		}
 		set(e.entity, f, a.value, a.at, problems)
 		how := e.entity.entry().given[f.key]
@@ -128,7 +129,7 @@ func (e *Edit) assign(key string, a Assignment, running bool, problems *Problems
 	}
 }
 
-func (e *Edit) describe(f field) string {
+func (e *Edit) describe(f Field) string {
 	if e.address.hidden() {
 		return fmt.Sprintf("%s=%s on line %d", f.key, f.shown(), e.entity.entry().Pos.Line)
 	}
@@ -199,7 +200,7 @@ func (s *Scenario) Settings(running bool) (all []watch.Setting) {
 		for _, f := range e.fields() {
 			if (!f.frozen || !running) && !f.inert && !a.hidden() {
 				all = append(all, watch.Setting{
-					Path: watch.Path(a.path(f.key)), Type: f.kind.name, Value: f.shown(), Help: f.help,
+					Path: watch.Path(a.path(f.key)), Type: f.syntax.Name, Value: f.shown(), Help: f.help,
 					Default: !e.entry().Given(f.key),
 				})
 			}

@@ -1,12 +1,14 @@
 package spec
 
 import (
+	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/borrow"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A Pool is a thread pool, unless it Lends slots or RunsProcesses.
@@ -21,11 +23,8 @@ type Pool struct {
 	HostLatency time.Duration
 }
 
-var (
-	poolKind     = choice(engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask, watch.BorrowKind, engine.Process)
-	tenantPolicy = choice(engine.CallersTenant, engine.NoTenant, engine.InheritedTenant)
-	fullPolicy   = choice(engine.Abort, engine.CallerRuns, engine.Discard, engine.DiscardOldest, engine.Block)
-)
+var poolKind = Choice(
+	engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask, watch.BorrowKind, engine.Process)
 
 func newPool(entry Entry) *Pool { return defaultPool(entry, engine.JDK) }
 
@@ -60,29 +59,38 @@ func (p *Pool) Processing(host process.Host) process.Config {
 func (p *Pool) title() string { return "pool " + p.Name }
 func (p *Pool) clone() entity { return cloneOf(p) }
 
-func (p *Pool) fields() []field {
-	threads, processes := !p.Lends(), p.RunsProcesses()
-	reuses := threads && !processes && p.Kind != engine.PerTask
-	return []field{
-		bind("kind", poolKind, &p.Kind, "Whose rules the pool follows.").beforeStart(),
-		bind("core", count, &p.Core, "Workers that the pool keeps.").onlyIf(reuses),
-		bind("max", limit, &p.Max, "The most workers, or slots, that the pool may have."),
-		bind("queue", limit, &p.Queue, "Tasks that may wait. 0 is a direct hand-off.").onlyIf(reuses || processes),
-		bind("threshold", limit, &p.Threshold, "The queue depth at which a hystrix pool rejects.").onlyIf(p.Kind == engine.Hystrix),
-		bind("when_full", fullPolicy, &p.WhenFull, "What happens to a task that there is no room for.").onlyIf(threads && !processes),
-		bind("keep_alive", duration, &p.KeepAlive, "How long a worker beyond core stays idle.").onlyIf(reuses),
-		bind("core_timeout", flag, &p.CoreTimeout, "Whether keep_alive applies to core workers too.").onlyIf(reuses),
-		bind("max_wait", duration, &p.MaxWait, "How long a borrower waits before it is rejected.").onlyIf(!threads),
-		bind("thread_name", namePattern, &p.ThreadName, "Names the workers, with {n} for their number."),
-		bind("spawn", finite, &p.Spawn, "The cost of starting a worker."),
-		bind("wait_for_tasks", flag, &p.WaitForTasks, "Whether a spring pool's shutdown spares its work.").onlyIf(p.Kind == engine.Spring),
-		bind("await_termination", duration, &p.AwaitTermination, "How long a shutdown blocks its caller.").onlyIf(threads),
-		bind("context", tenantPolicy, &p.Tenant, "Which tenant a task gets.").onlyIf(threads),
-		bind("per_user", limit, &p.PerUser, "How many processes one user may have running or queued.").onlyIf(processes),
-		bind("host", hostAddress, &p.Host,
+func (p *Pool) fields() []Field {
+	shared := sharedFields(setting.Pool{
+		Kind:             string(p.Kind),
+		Core:             &p.Core,
+		Max:              &p.Max,
+		Queue:            &p.Queue,
+		Threshold:        &p.Threshold,
+		WhenFull:         (*string)(&p.WhenFull),
+		KeepAlive:        &p.KeepAlive,
+		CoreTimeout:      &p.CoreTimeout,
+		MaxWait:          &p.MaxWait,
+		ThreadName:       &p.ThreadName,
+		Spawn:            &p.Spawn,
+		WaitForTasks:     &p.WaitForTasks,
+		AwaitTermination: &p.AwaitTermination,
+		Tenant:           (*string)(&p.Tenant),
+	}.Fields())
+	kind := Bind("kind", poolKind, &p.Kind, "Whose rules the pool follows.").BeforeStart()
+	return slices.Concat([]Field{kind}, shared, p.processFields())
+}
+
+// processFields are the keys that only a pool of kind process uses.
+func (p *Pool) processFields() []Field {
+	return []Field{
+		Bind("per_user", limit, &p.PerUser, "How many processes one user may have running or queued.").
+			OnlyIf(p.RunsProcesses()),
+		Bind("host", hostAddress, &p.Host,
 			"The pooltop host that runs the processes, or local for one started for the run.").
-			onlyIf(processes).beforeStart().asURL(),
-		bind("host_latency", finite, &p.HostLatency, "The time to the host, and again back, on the virtual clock.").onlyIf(processes && p.Host != ""),
+			OnlyIf(p.RunsProcesses()).BeforeStart().asURL(),
+		Bind("host_latency", finiteTime, &p.HostLatency,
+			"The time to the host, and again back, on the virtual clock.").
+			OnlyIf(p.RunsProcesses() && p.Host != ""),
 	}
 }
 

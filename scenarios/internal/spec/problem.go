@@ -9,6 +9,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
@@ -49,9 +50,9 @@ func (p *Problems) Unknown(at Position, what, word string, valid func() []string
 	switch key, _, hasColon := strings.Cut(word, ":"); {
 	case p.tooMany:
 	case hasColon && slices.Contains(valid(), key):
-		p.Add(at, "%s %s; YAML needs a space after the colon", what, quote(word))
+		p.Add(at, "%s %s; YAML needs a space after the colon", what, setting.Quote(word))
 	default:
-		p.Add(at, "%s %s; %s", what, quote(word), spelling.Hint(word, valid()))
+		p.Add(at, "%s %s; %s", what, setting.Quote(word), spelling.Hint(word, valid()))
 	}
 }
 
@@ -87,6 +88,3 @@ func (p *Problems) Err() error {
 	}
 	return p.Diagnostics()
 }
-
-// quote shows a value in a message, without the secrets of a URL, and cut short if it is huge.
-func quote(text string) string { return fmt.Sprintf("%.80q", redact(text)) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/process"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A Process is the definition of a user's long job.
@@ -17,7 +18,7 @@ type Process struct {
 
 var (
 	environments = []process.Environment{process.Standalone, process.Frontend, process.Backend}
-	environment  = choice(environments...)
+	environment  = Choice(environments...)
 )
 
 func newProcess(entry Entry) *Process {
@@ -27,10 +28,10 @@ func newProcess(entry Entry) *Process {
 func (p *Process) title() string { return "process " + p.Name }
 func (p *Process) clone() entity { return cloneOf(p) }
 
-func (p *Process) fields() []field {
-	return []field{
-		bind("environment", environment, &p.Environment, "Chooses the initializers that run before do."),
-		bind("auto_cancel", flag, &p.AutoCancel, "Whether the process is cancelled when its user leaves."),
+func (p *Process) fields() []Field {
+	return []Field{
+		Bind("environment", environment, &p.Environment, "Chooses the initializers that run before do."),
+		Bind("auto_cancel", Flag, &p.AutoCancel, "Whether the process is cancelled when its user leaves."),
 	}
 }
 
@@ -49,24 +50,31 @@ type Initializer struct {
 
 func (i *Initializer) title() string    { return "the initializers of " + i.Name }
 func (i *Initializer) clone() entity    { return cloneOf(i) }
-func (i *Initializer) fields() []field  { return nil }
+func (i *Initializer) fields() []Field  { return nil }
 func (i *Initializer) settle(*Problems) {}
 
 // LocalHost is the host that is started for the run.
 const LocalHost = "local"
 
-var hostAddress = scalar(kind{"host", matching(`^(https?://.+|local|none)$`)}, "local, none or an address such as http://localhost:7878",
-	func(s string) (string, error) {
-		switch strings.ToLower(s) {
-		case "none":
-			return "", nil
-		case LocalHost:
-			return LocalHost, nil
-		}
-		u, err := parseURL(s)
-		if err == nil && u.User != nil {
-			return "", errors.New("a host takes no user or password; its token goes in POOLTOP_TOKEN")
-		}
-		return s, err
+var hostAddress = Scalar(setting.NewType(
+	setting.Syntax{
+		Name:     "host",
+		Expected: "local, none or an address such as http://localhost:7878",
+		Schema:   setting.Matching(`^(https?://.+|local|none)$`),
 	},
-	func(s string) string { return cmp.Or(s, "none") })
+	parseHost, func(host string) string { return cmp.Or(host, "none") }))
+
+// parseHost returns "" for none, LocalHost, or a URL.
+func parseHost(address string) (string, error) {
+	switch strings.ToLower(address) {
+	case "none":
+		return "", nil
+	case LocalHost:
+		return LocalHost, nil
+	}
+	u, err := parseURL(address)
+	if err == nil && u.User != nil {
+		return "", errors.New("a host takes no user or password; its token goes in POOLTOP_TOKEN")
+	}
+	return address, err
+}

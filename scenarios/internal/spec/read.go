@@ -8,20 +8,22 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // Read reads a scenario file, applies the overrides, and checks the result. The
 // scenario is nil if the file could not be made sense of, and is fit to run only
 // if no problem was added.
-func Read(file string, data []byte, overrides []Assignment, problems *Problems) *Scenario {
+func Read(file string, data []byte, kinds []*StepKind, overrides []Assignment, problems *Problems) *Scenario {
 	root := document(file, data, problems)
 	if root == nil {
 		return nil
 	}
 	r := &reader{
-		walker:   walker{file: file, problems: problems},
-		scenario: &Scenario{Folder: filepath.Dir(file), entities: map[address]entity{}},
-		ids:      map[string]*yaml.Node{},
+		walker:    walker{file: file, problems: problems},
+		scenario:  &Scenario{Folder: filepath.Dir(file), entities: map[address]entity{}},
+		stepKinds: kinds,
+		ids:       map[string]*yaml.Node{},
 	}
 	r.readTop(root)
 	if r.exhausted {
@@ -39,6 +41,7 @@ func Read(file string, data []byte, overrides []Assignment, problems *Problems) 
 type reader struct {
 	walker
 	scenario     *Scenario
+	stepKinds    []*StepKind
 	steps, depth int
 	ids          map[string]*yaml.Node
 }
@@ -59,7 +62,7 @@ func (r *reader) fill(e entity, pairs []pair, parts ...part) {
 		i := slices.IndexFunc(parts, func(each part) bool { return each.key == key })
 		switch {
 		case seen[key] != 0:
-			r.problems.Add(p.at, "%s has %s twice; the first is on line %d", e.title(), quote(key), seen[key])
+			r.problems.Add(p.at, "%s has %s twice; the first is on line %d", e.title(), setting.Quote(key), seen[key])
 		case isField:
 			set(e, f, p.value, p.at, r.problems)
 		case i >= 0:
@@ -80,10 +83,10 @@ func (r *reader) fill(e entity, pairs []pair, parts ...part) {
 }
 
 // flatten turns breaker: {volume: 5} into breaker.volume: 5.
-func (r *reader) flatten(e entity, fields []field, pairs []pair) (flat []pair) {
+func (r *reader) flatten(e entity, fields []Field, pairs []pair) (flat []pair) {
 	for _, p := range pairs {
 		group := strings.ToLower(p.key) + "."
-		if !slices.ContainsFunc(fields, func(f field) bool { return strings.HasPrefix(f.key, group) }) {
+		if !slices.ContainsFunc(fields, func(f Field) bool { return strings.HasPrefix(f.key, group) }) {
 			flat = append(flat, p)
 			continue
 		}
@@ -130,7 +133,7 @@ func (r *reader) readInitializers(section pair) {
 		case err != nil:
 			r.problems.Add(p.at, "initializers: the environment %v", err)
 		case r.scenario.entities[where] != nil:
-			r.problems.Add(p.at, "initializers has %s twice", quote(p.key))
+			r.problems.Add(p.at, "initializers has %s twice", setting.Quote(p.key))
 		default:
 			r.scenario.put(where, &Initializer{Entry{Name: where.name, Pos: p.at}, Body{r.readSteps(p)}})
 		}
@@ -142,7 +145,7 @@ func (r *reader) named(name string, at Position) Entry {
 	case name == "":
 		r.problems.Add(at, "a name must not be empty")
 	case strings.Contains(name, "."):
-		r.problems.Add(at, "the name %s holds a dot, which paths need for themselves", quote(name))
+		r.problems.Add(at, "the name %s holds a dot, which paths need for themselves", setting.Quote(name))
 	case len(name) > limits.NameBytes.Max:
 		r.problems.Add(at, "%v", limits.NameBytes)
 	}
@@ -190,9 +193,9 @@ func (r *reader) readExpect(section pair) {
 func (r *reader) readImported(section pair) {
 	r.scenario.Imported = map[string]string{}
 	for _, p := range r.pairs(section.value, "imported") {
-		prefix, err := text.parse(p.value)
+		prefix, err := Text.parse(p.value)
 		if r.scenario.Imported[p.key] = prefix; err != nil {
-			r.problems.Add(p.at, "imported %s: %v", quote(p.key), err)
+			r.problems.Add(p.at, "imported %s: %v", setting.Quote(p.key), err)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 func (r *reader) readSteps(list pair) (all []*Step) {
@@ -27,17 +28,17 @@ func (r *reader) readSteps(list pair) (all []*Step) {
 
 func (r *reader) readStep(n *yaml.Node) *Step {
 	pairs := r.pairs(n, "a step, such as sleep: 1s,")
-	verb, found := r.verbOf(n, pairs)
-	if !found {
+	kind := r.kindOf(n, pairs)
+	if kind == nil {
 		return nil
 	}
-	step := newStep(Entry{Pos: r.at(n)}, verb)
+	step := newStep(Entry{Pos: r.at(n)}, kind)
 	step.Key = "." + strconv.Itoa(r.steps)
 	parts := []part{{"id", func(p pair) { r.identify(step, n, p) }}}
-	if slices.Contains(verb.lists(), "do") {
+	if kind.HasDo {
 		parts = append(parts, part{"do", func(p pair) { step.Do = r.readSteps(p) }})
 	}
-	if slices.Contains(verb.lists(), "fallback") {
+	if kind.HasFallback {
 		parts = append(parts, part{"fallback", func(p pair) {
 			if isNull(p.value) {
 				r.problems.Add(p.at, "fallback is empty: write [] for one that answers at once, or remove it for none")
@@ -50,39 +51,62 @@ func (r *reader) readStep(n *yaml.Node) *Step {
 	return step
 }
 
-func (r *reader) verbOf(n *yaml.Node, pairs []pair) (Verb, bool) {
-	verbOf := func(p pair) Verb { return Verb(strings.ToLower(p.key)) }
-	said := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return !slices.Contains(verbs, verbOf(p)) })
+// kindOf returns the kind of the step whose keys are pairs. Unless exactly one of the keys is
+// a verb, it records why and returns nil.
+func (r *reader) kindOf(n *yaml.Node, pairs []pair) *StepKind {
+	var kind *StepKind
+	var verbs []pair
+	for _, p := range pairs {
+		i := slices.IndexFunc(r.stepKinds, func(k *StepKind) bool { return k.Verb == strings.ToLower(p.key) })
+		if i >= 0 {
+			kind = r.stepKinds[i]
+			verbs = append(verbs, p)
+		}
+	}
 	switch {
-	case len(said) == 1:
-		return verbOf(said[0]), true
-	case len(said) > 1:
-		r.problems.Add(said[1].at, "a step has both %s and %s; start each step with its own dash", said[0].key, said[1].key)
-	case len(pairs) == 1 && slices.Contains(RunCommand.lists(), strings.ToLower(pairs[0].key)):
+	case len(verbs) == 1:
+		return kind
+	case len(verbs) > 1:
+		r.problems.Add(verbs[1].at, "a step has both %s and %s; start each step with its own dash",
+			verbs[0].key, verbs[1].key)
+	case len(pairs) == 1 && slices.Contains([]string{"do", "fallback"}, strings.ToLower(pairs[0].key)):
 		r.problems.Add(pairs[0].at, "%s is not a step; if it belongs to the step above, remove its dash", pairs[0].key)
 	case len(pairs) > 0:
-		suspect := pairs[max(0, slices.IndexFunc(pairs, func(p pair) bool { return p.key != "id" && p.key != "do" }))]
-		r.problems.Unknown(suspect.at, "there is no step", suspect.key, func() (words []string) {
-			for _, verb := range verbs {
-				words = append(words, string(verb))
-			}
-			return words
-		})
+		suspect := likelyVerb(pairs)
+		r.problems.Unknown(suspect.at, "there is no step", suspect.key, r.verbs)
 	case n.Kind == yaml.MappingNode || isNull(n):
 		r.problems.Add(r.at(n), "a step is empty")
 	}
-	return "", false
+	return nil
+}
+
+// likelyVerb returns the key that was most likely meant as the verb of a step that has none.
+func likelyVerb(pairs []pair) pair {
+	for _, p := range pairs {
+		if p.key != "id" && p.key != "do" {
+			return p
+		}
+	}
+	return pairs[0]
+}
+
+func (r *reader) verbs() []string {
+	verbs := make([]string, len(r.stepKinds))
+	for i, kind := range r.stepKinds {
+		verbs[i] = kind.Verb
+	}
+	return verbs
 }
 
 // identify gives a step its paths. The copies that an alias makes share them.
 func (r *reader) identify(step *Step, n *yaml.Node, id pair) {
-	name, err := text.parse(id.value)
+	name, err := Text.parse(id.value)
 	if err != nil {
 		r.problems.Add(id.at, "%s: id: %v", step.title(), err)
 		return
 	}
 	if first := r.ids[name]; first != nil && first != n {
-		r.problems.Add(id.at, "the id %s is taken by the step on line %d", quote(name), first.Line)
+		r.problems.Add(id.at, "the id %s is taken by the step on line %d", setting.Quote(name), first.Line)
 		return
 	}
 	r.ids[name], step.Name, step.Key = n, r.named(name, id.at).Name, name

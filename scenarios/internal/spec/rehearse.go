@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // rehearse makes the changes to a clone, in the order of their times, so that a
@@ -29,7 +30,7 @@ func (s *Scenario) rehearse(problems *Problems) *Scenario {
 		case AddPool:
 			for _, p := range c.Pools {
 				if s.entities[address{pools, p.Name}] != nil {
-					problems.Add(p.Pos, "add_pool: there is a pool named %s already", quote(p.Name))
+					problems.Add(p.Pos, "add_pool: there is a pool named %s already", setting.Quote(p.Name))
 				}
 				s.AddPool(p)
 				threads.add(p)

@@ -114,7 +114,7 @@ func (r *reviser) reviseEntry(a address) {
 
 func (r *reviser) sameShape(have, want []*Step) bool {
 	return slices.EqualFunc(have, want, func(a, b *Step) bool {
-		return a.Verb == b.Verb && a.Name == b.Name && a.uses() == b.uses() && slices.Equal(a.Pools, b.Pools) &&
+		return a.Kind == b.Kind && a.Name == b.Name && a.uses() == b.uses() && slices.Equal(a.Pools, b.Pools) &&
 			(a.Target == b.Target || !a.fields()[0].frozen) &&
 			a.HasFallback == b.HasFallback && r.sameShape(a.Do, b.Do) && r.sameShape(a.Fallback, b.Fallback)
 	})
@@ -143,7 +143,7 @@ func (r *reviser) merge(a address, saved entity) {
 	}
 	for _, f := range differing(current, saved) {
 		had := current.entry().given[f.key]
-		inFile := slices.ContainsFunc(differing(before, saved), func(other field) bool { return other.key == f.key })
+		inFile := slices.ContainsFunc(differing(before, saved), func(other Field) bool { return other.key == f.key })
 		switch {
 		case f.frozen:
 			r.problems.Add(saved.entry().PositionOf(f.key), "%s: %s cannot be changed while it runs", saved.title(), f.key)
@@ -161,7 +161,7 @@ func (r *reviser) merge(a address, saved entity) {
 }
 
 // differing returns the fields of b that a was given otherwise, or not at all.
-func differing(a, b entity) (fields []field) {
+func differing(a, b entity) (fields []Field) {
 	theirs := a.fields()
 	for i, f := range b.fields() {
 		aHas, bHas := a.entry().Given(f.key), b.entry().Given(f.key)

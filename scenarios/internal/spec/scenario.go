@@ -137,16 +137,16 @@ func newTop(entry Entry) *Top {
 func (t *Top) title() string { return "the scenario" }
 func (t *Top) clone() entity { return cloneOf(t) }
 
-func (t *Top) fields() []field {
-	return []field{
-		bind("version", positive, &t.Version, "The version of the file format.").beforeStart(),
-		bind("name", text, &t.Name, "The scenario's name. It is the file's name unless given.").beforeStart(),
-		bind("about", optionalText, &t.About, "One line on what the scenario shows.").beforeStart(),
-		bind("story", optionalText, &t.Story, "A paragraph on what to watch and what to try.").beforeStart(),
-		bind("seed", seed, &t.Seed, "Seeds every source of randomness.").beforeStart(),
-		bind("duration", duration, &t.Duration, "Arrivals stop just before this time, and the run lasts at least this long.").beforeStart(),
-		bind("drain", duration, &t.Drain, "How long work may go on after arrivals stop.").beforeStart(),
-		bind("timers", positive, &t.Timers, "HystrixTimer threads, shared by all commands."),
+func (t *Top) fields() []Field {
+	return []Field{
+		Bind("version", PositiveCount, &t.Version, "The version of the file format.").BeforeStart(),
+		Bind("name", Text, &t.Name, "The scenario's name. It is the file's name unless given.").BeforeStart(),
+		Bind("about", OptionalText, &t.About, "One line on what the scenario shows.").BeforeStart(),
+		Bind("story", OptionalText, &t.Story, "A paragraph on what to watch and what to try.").BeforeStart(),
+		Bind("seed", integer, &t.Seed, "Seeds every source of randomness.").BeforeStart(),
+		Bind("duration", Time, &t.Duration, "Arrivals stop just before this time, and the run lasts at least this long.").BeforeStart(),
+		Bind("drain", Time, &t.Drain, "How long work may go on after arrivals stop.").BeforeStart(),
+		Bind("timers", PositiveCount, &t.Timers, "HystrixTimer threads, shared by all commands."),
 	}
 }
 

@@ -3,10 +3,15 @@ package spec
 import (
 	"maps"
 	"strings"
+
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
+// An object is a JSON Schema, or a part of one.
+type object = setting.Schema
+
 // Schema returns the JSON Schema of a scenario file, ready to be marshalled.
-func Schema() any {
+func Schema(kinds []*StepKind) any {
 	stepList := listOf(object{"$ref": "#/$defs/step"})
 	pool := object{"$ref": "#/$defs/pool"}
 	scalarValue := object{"type": []string{"string", "number", "boolean", "null"}}
@@ -16,24 +21,24 @@ func Schema() any {
 		commands:     namesOf(withOneOf(schemaOf(newCommand(Entry{}), nil), "pool", "permits")),
 		loaders:      namesOf(withOneOf(schemaOf(newLoader(Entry{}), object{"do": stepList}), "items", "file")),
 		processes:    namesOf(schemaOf(newProcess(Entry{}), object{"do": stepList}, "do")),
-		initializers: object{"type": "object", "propertyNames": environment.schema, "additionalProperties": stepList},
+		initializers: object{"type": "object", "propertyNames": environment.Schema, "additionalProperties": stepList},
 		loads:        namesOf(withOneOf(schemaOf(newLoad(Entry{}), object{"do": stepList}, "do"), "at", "rate", "clients")),
 		"changes": listOf(withOneOf(schemaOf(&Change{}, object{
 			string(Set):     object{"type": "object", "description": "New values by path, applied together."},
 			string(AddPool): namesOf(pool),
 		}, "at"), actions...)),
-		"imported": object{"type": "object", "additionalProperties": text.schema,
+		"imported": object{"type": "object", "additionalProperties": Text.Schema,
 			"description": "Maps an entry to the prefix of the application's keys that it came from, for pooltop tune."},
 		"expect": object{"type": "object", "additionalProperties": scalarValue,
 			"description": `Maps a path in the report to a value, or to a comparison such as "< 3100".`},
 	})
 	var stepSchemas []any
-	for _, verb := range verbs {
-		parts := object{"id": text.schema}
-		for _, key := range verb.lists() {
+	for _, kind := range kinds {
+		parts := object{"id": Text.Schema}
+		for _, key := range kind.stepListKeys() {
 			parts[key] = stepList
 		}
-		stepSchemas = append(stepSchemas, schemaOf(newStep(Entry{}, verb), parts, string(verb)))
+		stepSchemas = append(stepSchemas, schemaOf(newStep(Entry{}, kind), parts, kind.Verb))
 	}
 	schema["$schema"], schema["title"] = "https://json-schema.org/draft/2020-12/schema", "pooltop scenario"
 	schema["$defs"] = object{"step": object{"oneOf": stepSchemas}, "pool": schemaOf(newPool(Entry{}), nil)}
@@ -44,7 +49,7 @@ func schemaOf(e entity, parts object, required ...string) object {
 	properties := object{}
 	maps.Copy(properties, parts)
 	for _, f := range e.fields() {
-		property := maps.Clone(f.kind.schema)
+		property := maps.Clone(f.syntax.Schema)
 		property["description"] = f.help
 		group, key, nested := strings.Cut(f.key, ".")
 		if !nested {

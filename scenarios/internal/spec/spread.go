@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A Spread is a time that may vary. Low and High are the values of its shape's
@@ -30,13 +32,18 @@ const (
 
 var shapeKeys = [...][]string{Exponential: {"mean"}, Uniform: {"min", "max"}, LogNormal: {"p50", "p99"}}
 
-var spread = &codec[Spread]{kind: kind{"spread", spreadSchema()}, parse: parseSpread, format: Spread.String}
+// TimeSpread is the codec of a [Spread].
+var TimeSpread = &Codec[Spread]{
+	Syntax: setting.Syntax{Name: "spread", Schema: spreadSchema()},
+	parse:  parseSpread,
+	format: Spread.String,
+}
 
 // String returns the spread as a scenario file has it.
 func (s Spread) String() string {
 	switch keys := shapeKeys[s.Shape]; len(keys) {
 	case 0:
-		return formatTime(s.Low)
+		return Time.format(s.Low)
 	case 1:
 		return fmt.Sprintf("{%s: %v}", keys[0], s.Low)
 	default:
@@ -46,24 +53,24 @@ func (s Spread) String() string {
 
 func parseSpread(n *yaml.Node) (Spread, error) {
 	if n.Kind != yaml.MappingNode {
-		d, err := duration.parse(n)
+		d, err := Time.parse(n)
 		return Spread{Low: d}, err
 	}
 	var written []string
 	for pair := range slices.Chunk(n.Content, 2) {
-		written = append(written, strings.ToLower(follow(pair[0]).Value))
+		written = append(written, strings.ToLower(resolveAlias(pair[0]).Value))
 	}
 	shape := slices.IndexFunc(shapeKeys[:], func(keys []string) bool {
 		return len(keys) > 0 && slices.Equal(slices.Sorted(slices.Values(keys)), slices.Sorted(slices.Values(written)))
 	})
 	if shape < 0 {
 		return Spread{}, fmt.Errorf("expected {mean: T}, {min: T, max: T} or {p50: T, p99: T}, found the keys %s",
-			quote(strings.Join(written, ", ")))
+			setting.Quote(strings.Join(written, ", ")))
 	}
 	var times [2]time.Duration
 	for i, key := range shapeKeys[shape] {
 		var err error
-		if times[i], err = finite.parse(follow(n.Content[2*slices.Index(written, key)+1])); err != nil {
+		if times[i], err = finiteTime.parse(resolveAlias(n.Content[2*slices.Index(written, key)+1])); err != nil {
 			return Spread{}, fmt.Errorf("%s: %w", key, err)
 		}
 	}
@@ -83,13 +90,13 @@ func (s Spread) validate() error {
 }
 
 func spreadSchema() object {
-	choices := []any{duration.schema}
+	choices := []any{Time.Schema}
 	for _, keys := range shapeKeys[Exponential:] {
 		properties := object{}
 		for _, key := range keys {
-			properties[key] = finite.schema
+			properties[key] = finiteTime.Schema
 		}
 		choices = append(choices, closedObject(properties, keys...))
 	}
-	return anyOf(choices...)
+	return setting.AnyOf(choices...)
 }

@@ -8,13 +8,56 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
+// A StepKind is the format of one kind of step. Package steps has the table of them all,
+// and passes it to [Read], [ReadDefinition] and [Schema].
+type StepKind struct {
+	// Verb is the key that says that a step is of this kind, such as sleep.
+	Verb string
+	// Fields binds the step's keys, with the verb's own key first.
+	Fields func(*Step) []Field
+	// Target is the sort of entry that the step's Target must name.
+	Target Reference
+	// HasDo and HasFallback say under which keys the step may have steps of its own.
+	HasDo, HasFallback bool
+	// LocalOnly is true if a process on a host may not take the step.
+	LocalOnly bool
+}
+
+// A Reference is the sort of entry that a step names.
+type Reference int
+
+// A step whose Target is a message, a lock or a user has NoReference.
+const (
+	NoReference Reference = iota
+	ToBackend
+	ToCommand
+	ToLoader
+	ToBorrowPool
+	// ToThreadPool is the default pool if the name is empty. A missing pool is only a warning.
+	ToThreadPool
+	// ToProcess also needs a process pool to run on: one of the step's Pools, or the default pool.
+	ToProcess
+)
+
+// stepListKeys returns the keys under which a step of this kind has steps of its own.
+func (k *StepKind) stepListKeys() []string {
+	var keys []string
+	if k.HasDo {
+		keys = append(keys, "do")
+	}
+	if k.HasFallback {
+		keys = append(keys, "fallback")
+	}
+	return keys
+}
+
 // A Step is one thing that a thread does. Its Name is its id, if it has one.
 type Step struct {
 	Entry
 	Body
-	// Key tells it from every other step: it is its id, or else made from its place.
-	Key  string
-	Verb Verb
+	Kind *StepKind
+	// Key is unique in a scenario. It is the step's id, or else a dot and the step's number.
+	Key string
 	// Target is the name that the verb refers to or, for fail and panic, the message.
 	Target string
 	// Time is how long the step takes or, for retry, the backoff.
@@ -22,13 +65,14 @@ type Step struct {
 
 	Chance     Share
 	BadRequest bool
-	Wait       time.Duration // counts only if it was given
+	Wait       time.Duration // counts only if the key was given
 	OnTimeout  engine.OnTimeout
 	Leak       bool
 	Attempts   int
 	Pools      []string
 
-	Fallback    []*Step
+	Fallback []*Step
+	// HasFallback tells an empty fallback, which answers at once, from none.
 	HasFallback bool
 }
 
@@ -37,136 +81,37 @@ type Body struct{ Do []*Step }
 
 func (b *Body) body() *Body { return b }
 
+// A stepOwner is an entity that has a Body.
 type stepOwner interface{ body() *Body }
 
-// Verb is the key that says what a step does.
-type Verb string
-
-// docs/scenarios.md describes each.
-const (
-	Sleep      Verb = "sleep"
-	Block      Verb = "block"
-	CPU        Verb = "cpu"
-	HTTP       Verb = "http"
-	Fail       Verb = "fail"
-	Panic      Verb = "panic"
-	RunCommand Verb = "command"
-	Submit     Verb = "submit"
-	Borrow     Verb = "borrow"
-	Lock       Verb = "lock"
-	Retry      Verb = "retry"
-	DB         Verb = "db"
-	Populate   Verb = "populate"
-	Start      Verb = "start"
-	Leave      Verb = "leave"
-)
-
-var (
-	verbs     = []Verb{Sleep, Block, CPU, HTTP, DB, Fail, Panic, RunCommand, Submit, Borrow, Lock, Retry, Populate, Start, Leave}
-	onTimeout = choice(engine.ThenLeave, engine.ThenCancel, engine.ThenInterrupt)
-)
-
-func newStep(entry Entry, verb Verb) *Step {
-	return &Step{Entry: entry, Verb: verb, Chance: 100, OnTimeout: engine.ThenLeave}
+func newStep(entry Entry, kind *StepKind) *Step {
+	return &Step{Entry: entry, Kind: kind, Chance: 100, OnTimeout: engine.ThenLeave}
 }
 
-func (s *Step) title() string    { return "step " + string(s.Verb) }
+func (s *Step) title() string    { return "step " + s.Kind.Verb }
 func (s *Step) clone() entity    { return cloneOf(s) }
 func (s *Step) settle(*Problems) {}
+func (s *Step) fields() []Field  { return s.Kind.Fields(s) }
 
-// fields has the verb's own key first.
-func (s *Step) fields() []field {
-	takes := func(help string) field { return bind(string(s.Verb), spread, &s.Time, help) }
-	names := func(c *codec[string], help string) field {
-		return bind(string(s.Verb), c, &s.Target, help).beforeStart()
-	}
-	switch s.Verb {
-	case Sleep:
-		return []field{takes("Waits. An interrupt ends it.")}
-	case Block:
-		return []field{takes("Waits, deaf to interrupts.")}
-	case CPU:
-		return []field{takes("Burns a core, deaf to interrupts.")}
-	case HTTP:
-		return []field{names(text, "Sends one GET to this backend.")}
-	case DB:
-		return []field{takes("Works in the tenant's database, deaf to interrupts. It fails if there is no tenant.")}
-	case Populate:
-		return []field{names(text, "Runs this loader to its end.")}
-	case Start:
-		return []field{
-			names(text, "Starts this process for the request's user, and goes on."),
-			bind("pools", nameList, &s.Pools, "The pools to try, in order. If none exists, the pool named default.").beforeStart(),
-		}
-	case Leave:
-		return []field{names(optionalText, "Ends this user's scope. Empty means the request's own user.")}
-	case Fail:
-		return []field{
-			bind("fail", text, &s.Target, "Fails with this message."),
-			bind("chance", share, &s.Chance, "How often it fails."),
-			bind("bad_request", flag, &s.BadRequest, "Whether the failure skips the fallback and the breaker."),
-		}
-	case Panic:
-		return []field{bind("panic", text, &s.Target, "Panics with this message. The pool replaces the worker.")}
-	case RunCommand:
-		return []field{names(text, "Runs do under this command.")}
-	case Submit:
-		return []field{
-			names(optionalText, "Hands do to this pool. Empty means the pool named default."),
-			bind("wait", duration, &s.Wait, "How long to wait for the task. Absent means fire and forget."),
-			bind("on_timeout", onTimeout, &s.OnTimeout, "What to do about the task when the wait runs out.").onlyIf(s.Given("wait")),
-		}
-	case Borrow:
-		return []field{
-			names(text, "Holds a slot of this pool while do runs."),
-			bind("leak", flag, &s.Leak, "Whether the slot is never given back."),
-		}
-	case Lock:
-		return []field{names(text, "Holds this re-entrant lock while do runs.")}
-	default:
-		return []field{
-			bind("retry", positive, &s.Attempts, "The most attempts at do."),
-			bind("backoff", spread, &s.Time, "The pause between attempts."),
-		}
-	}
-}
+// Path returns the path of the step's verb, such as steps.fetch.retry. It is empty if the step has no id.
+func (s *Step) Path() watch.Path { return pathOf(s, s.Kind.Verb) }
 
-// Path returns that of the step's own key, or is empty if the step has no id.
-func (s *Step) Path() watch.Path {
-	if s.Name == "" {
-		return ""
-	}
-	return watch.StepSection.Entry(s.Name).Key(string(s.Verb))
-}
-
-// uses returns the entry that the step names, if it names one.
+// uses returns the address of the entry that the step names, or the zero address.
 func (s *Step) uses() address {
-	switch s.Verb {
-	case HTTP:
+	switch s.Kind.Target {
+	case ToBackend:
 		return address{backends, s.Target}
-	case RunCommand:
+	case ToCommand:
 		return address{commands, s.Target}
-	case Borrow:
-		return address{pools, s.Target}
-	case Submit:
-		return address{pools, cmp.Or(s.Target, engine.DefaultPool)}
-	case Populate:
+	case ToLoader:
 		return address{loaders, s.Target}
-	case Start:
+	case ToBorrowPool:
+		return address{pools, s.Target}
+	case ToThreadPool:
+		return address{pools, cmp.Or(s.Target, engine.DefaultPool)}
+	case ToProcess:
 		return address{processes, s.Target}
-	default:
-		return address{}
+	case NoReference:
 	}
-}
-
-// lists returns the keys under which the verb has steps of its own.
-func (v Verb) lists() []string {
-	switch v {
-	case RunCommand:
-		return []string{"do", "fallback"}
-	case Submit, Borrow, Lock, Retry:
-		return []string{"do"}
-	default:
-		return nil
-	}
+	return address{}
 }

@@ -6,6 +6,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A walker takes YAML nodes apart. It follows aliases and merge keys, and counts
@@ -25,7 +26,7 @@ type pair struct {
 	value *yaml.Node
 }
 
-func follow(n *yaml.Node) *yaml.Node {
+func resolveAlias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
@@ -62,7 +63,7 @@ func (w *walker) items(n *yaml.Node, what string) []*yaml.Node {
 	}
 	items := make([]*yaml.Node, len(n.Content))
 	for i, item := range n.Content {
-		items[i] = follow(item)
+		items[i] = resolveAlias(item)
 	}
 	return items
 }
@@ -81,7 +82,7 @@ func (w *walker) mergedPairs(n *yaml.Node, what string, depth int) []pair {
 	var own, merged []pair
 	lines := map[string]int{}
 	for both := range slices.Chunk(n.Content, 2) {
-		key, value := follow(both[0]), follow(both[1])
+		key, value := resolveAlias(both[0]), resolveAlias(both[1])
 		switch {
 		case !w.spend(key) || !w.spend(value):
 			return nil
@@ -90,7 +91,7 @@ func (w *walker) mergedPairs(n *yaml.Node, what string, depth int) []pair {
 		case key.Tag == "!!merge":
 			merged = append(merged, w.merge(value, what, depth+1)...)
 		case lines[key.Value] != 0:
-			w.problems.Add(w.at(key), "%s has %s twice; the first is on line %d", what, quote(key.Value), lines[key.Value])
+			w.problems.Add(w.at(key), "%s has %s twice; the first is on line %d", what, setting.Quote(key.Value), lines[key.Value])
 		default:
 			lines[key.Value] = key.Line
 			own = append(own, pair{key.Value, w.at(key), value})

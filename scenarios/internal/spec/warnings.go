@@ -5,6 +5,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
+	"github.com/pooltop/pooltop/internal/base/setting"
 	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
@@ -19,10 +20,10 @@ func (s *Scenario) Warnings() watch.Diagnostics {
 	}
 	eventually := s.rehearse(new(Problems))
 	s.eachStep(func(step *Step) {
-		if name := step.uses().name; step.Verb == Submit && eventually.entities[address{pools, name}] == nil && !warnings.tooMany {
+		if name := step.uses().name; step.Kind.Target == ToThreadPool && eventually.entities[address{pools, name}] == nil && !warnings.tooMany {
 			warnings.Warn(step.Pos, watch.PoolSection.Entry(name),
 				"there is no pool named %s, so this work will be dropped; %s",
-				quote(name), spelling.Hint(name, eventually.names(pools)()))
+				setting.Quote(name), spelling.Hint(name, eventually.names(pools)()))
 		}
 	})
 	for _, c := range s.Changes {

@@ -148,7 +148,7 @@ func add(to *yaml.Node, key string, value *yaml.Node) {
 
 // plain copies a value that has been checked, without its aliases and comments.
 func plain(n *yaml.Node) *yaml.Node {
-	n = follow(n)
+	n = resolveAlias(n)
 	copied := &yaml.Node{Kind: n.Kind, Tag: n.Tag, Value: n.Value, Style: n.Style}
 	for _, child := range n.Content {
 		copied.Content = append(copied.Content, plain(child))

@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine"
-	"github.com/pooltop/pooltop/engine/borrow"
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-func (s *step) command(c *hystrix.Command) Action {
+func compileCommand(s *step) Action {
+	command := s.Commands[s.settings.Load().Target]
 	var fallback func(context.Context, error) (Result, error)
 	if s.fallback != nil {
 		fallback = func(ctx context.Context, _ error) (Result, error) {
@@ -20,7 +20,7 @@ func (s *step) command(c *hystrix.Command) Action {
 		}
 	}
 	return func(ctx context.Context) (Result, error) {
-		result, err := hystrix.Run(ctx, c, s.do, fallback)
+		result, err := hystrix.Run(ctx, command, s.do, fallback)
 		if err == nil && s.Engine.Watched(watch.Noted) {
 			s.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: "get result=" + result.String()})
 		}
@@ -56,8 +56,9 @@ func (s *step) borrow(ctx context.Context) (Result, error) {
 	return s.holding(ctx, pool.Do)
 }
 
-func (s *step) lock(l *borrow.Lock) Action {
-	return func(ctx context.Context) (Result, error) { return s.holding(ctx, l.Do) }
+func compileLock(s *step) Action {
+	lock := s.lockNamed(s.settings.Load().Target)
+	return func(ctx context.Context) (Result, error) { return s.holding(ctx, lock.Do) }
 }
 
 func (s *step) holding(ctx context.Context, hold func(context.Context, engine.Task) error) (Result, error) {

@@ -118,38 +118,7 @@ func (c *compiler) step(written *spec.Step) Action {
 	if written.HasFallback {
 		s.fallback = c.list(written.Fallback)
 	}
-	switch settings.Verb {
-	case spec.Sleep:
-		return s.sleep
-	case spec.Block:
-		return s.block
-	case spec.CPU:
-		return s.cpu
-	case spec.DB:
-		return s.db
-	case spec.Populate:
-		return s.populate
-	case spec.Start:
-		return (&starter{step: s}).start
-	case spec.Leave:
-		return s.leave
-	case spec.Fail:
-		return s.fail
-	case spec.Panic:
-		return s.panic
-	case spec.HTTP:
-		return get(w.Backends[settings.Target])
-	case spec.RunCommand:
-		return s.command(w.Commands[settings.Target])
-	case spec.Submit:
-		return s.submit
-	case spec.Borrow:
-		return s.borrow
-	case spec.Lock:
-		return s.lock(w.lockNamed(settings.Target))
-	default:
-		return (&retrier{step: s}).retry
-	}
+	return rowOf(settings.Kind).compile(s)
 }
 
 // slotFor returns the place of a step's settings, which those of one id share.

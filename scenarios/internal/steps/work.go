@@ -10,7 +10,6 @@ import (
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/scenarios/internal/backend"
 )
 
 func (s *step) sleep(ctx context.Context) (Result, error) {
@@ -60,9 +59,10 @@ func (s *step) fail(context.Context) (Result, error) {
 
 func (s *step) panic(context.Context) (Result, error) { panic(s.settings.Load().Target) }
 
-func get(b *backend.Backend) Action {
+func compileHTTP(s *step) Action {
+	backend := s.Backends[s.settings.Load().Target]
 	return func(ctx context.Context) (Result, error) {
-		body, err := b.Get(ctx)
+		body, err := backend.Get(ctx)
 		return Result{Value: body}, err
 	}
 }

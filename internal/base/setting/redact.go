@@ -1,6 +1,7 @@
-package spec
+package setting
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -15,9 +16,9 @@ var (
 	schemePrefix = regexp.MustCompile(`^\s*[A-Za-z]+(:/+|//+)`)
 )
 
-// redact hides the user, the password and the query of text that is like a URL, and leaves other text alone.
+// Redact hides the user, the password and the query of text that is like a URL, and leaves other text alone.
 // It cannot use net/url, because the URL that an error shows is often one that does not parse.
-func redact(text string) string {
+func Redact(text string) string {
 	if !mayHoldSecret.MatchString(text) {
 		return text
 	}
@@ -34,3 +35,6 @@ func redact(text string) string {
 	}
 	return scheme + address
 }
+
+// Quote shows a value in a message: in quotes, without the secrets of a URL, and cut short if it is huge.
+func Quote(text string) string { return fmt.Sprintf("%.80q", Redact(text)) }
