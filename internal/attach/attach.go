@@ -1,5 +1,8 @@
-// Package attach finds out what answers at a URL, and returns the probe for it. Each kind of
-// source has a package below this one.
+// Package attach finds out what answers at a URL. The attach command calls [Recognise], which returns
+// the probe.Probe for it.
+//
+// Each kind of live source has a package below this one: service, actuator, hystrixstream, meters,
+// pprof, fleet and hotspot. They share package probe, which retries them, and package web, their HTTP client.
 package attach
 
 import (
@@ -27,8 +30,10 @@ import (
 
 // Options are what the user has said of a target.
 type Options struct {
-	// Every is the least time between samples, and Timeout that of a threads.Tracker.
-	Every, Timeout time.Duration
+	// Every is the least time between samples.
+	Every time.Duration
+	// Timeout is the Timeout of a threaddump.Tracker.
+	Timeout time.Duration
 	// Token is for writes to a Go service.
 	Token string
 }
@@ -39,36 +44,39 @@ var usualPaths = []string{
 	"actuator/threaddump", "actuator/prometheus", "metrics", "debug/pprof/",
 }
 
-var errUnknown = fmt.Errorf("nothing there is a pooltop service, Actuator, a Hystrix stream, metrics of pools or pprof; nor is /%s",
+var errUnknown = fmt.Errorf(
+	"nothing there is a pooltop service, Actuator, a Hystrix stream, metrics of pools or pprof; nor is /%s",
 	strings.Join(usualPaths, ", /"))
 
-// Recognise asks only under the client's URL. Its error is the first that is more than a 404.
+// Recognise returns the probe for the source at the client's URL, or at one of the usual paths under
+// that URL. If there is no source, it returns the first error other than a 404.
 func Recognise(ctx context.Context, client *web.Client, options Options) (probe.Probe, error) {
-	// The URL of a dump is known by its name, because a look at it would pause the process.
+	// The URL of a dump is known by its name, because fetching it would pause the process.
 	switch path.Base(client.URL.Path) {
 	case "goroutine":
 		return pprof.NewProfile(client, client.URL, options.Every), nil
 	case "threaddump":
 		return actuator.New(client, client.URL.JoinPath(".."), options.Every, options.Timeout), nil
 	}
-	var first error
-	for _, under := range append([]string{""}, usualPaths...) {
-		address := client.URL
-		if under != "" {
-			address = address.JoinPath(under)
-		}
-		found, err := recogniser{client, options}.at(ctx, address)
-		switch status, answered := errors.AsType[*web.StatusError](err); {
+	addresses := []*url.URL{client.URL}
+	for _, usual := range usualPaths {
+		addresses = append(addresses, client.URL.JoinPath(usual))
+	}
+	var firstErr error
+	for _, address := range addresses {
+		found, err := recogniser{client, options}.probeAt(ctx, address)
+		status, answered := errors.AsType[*web.StatusError](err)
+		switch {
 		case found != nil:
 			return found, nil
 		case answered && status.Code == http.StatusNotFound:
 		case err == nil || answered || errors.Is(err, meters.ErrNone):
-			first = cmp.Or(first, err)
-		default:
+			firstErr = cmp.Or(firstErr, err)
+		default: // the host itself fails, so its other paths would too
 			return nil, err
 		}
 	}
-	return nil, cmp.Or(first, errUnknown)
+	return nil, cmp.Or(firstErr, errUnknown)
 }
 
 type recogniser struct {
@@ -76,15 +84,16 @@ type recogniser struct {
 	Options
 }
 
+// These match the start of a reply's body.
 var (
-	streamStart   = regexp.MustCompile(`^\s*(data:|ping:|: ?ping)`)
-	actuatorIndex = regexp.MustCompile(`^\s*\{\s*"_links"`)
-	actuatorPage  = regexp.MustCompile(`^\s*\{\s*"(threads|names)"`)
-	metricsPage   = regexp.MustCompile(`(?m)^(# (HELP|TYPE) |[a-z_]+(\{.*\})? [-+\d])`)
+	streamStart  = regexp.MustCompile(`^\s*(data:|ping:|: ?ping)`)
+	linksPage    = regexp.MustCompile(`^\s*\{\s*"_links"`)
+	actuatorPage = regexp.MustCompile(`^\s*\{\s*"(threads|names)"`)
+	metricsPage  = regexp.MustCompile(`(?m)^(# (HELP|TYPE) |[a-z_]+(\{.*\})? [-+\d])`)
 )
 
-// at returns nil, and perhaps no error, if what answers at an address is no source.
-func (r recogniser) at(ctx context.Context, address *url.URL) (probe.Probe, error) {
+// probeAt returns the probe for what answers at an address. It returns nil, and perhaps no error, if that is no source.
+func (r recogniser) probeAt(ctx context.Context, address *url.URL) (probe.Probe, error) {
 	reply, err := r.client.Get(ctx, address, "application/json, text/plain;q=0.9, */*;q=0.8")
 	if err != nil {
 		return nil, err
@@ -96,12 +105,13 @@ func (r recogniser) at(ctx context.Context, address *url.URL) (probe.Probe, erro
 	if strings.HasPrefix(reply.Header.Get("Content-Type"), web.EventStream) {
 		return hystrixstream.Stream{Client: r.client, URL: address}, nil
 	}
-	switch start, err := readStart(reply.Body); {
+	start, err := readStart(reply.Body)
+	switch {
 	case err != nil:
 		return nil, err
 	case streamStart.MatchString(start):
 		return hystrixstream.Stream{Client: r.client, URL: address}, nil
-	case actuatorIndex.MatchString(start) && (path.Base(address.Path) == "actuator" || strings.Contains(start, "/health") || strings.Contains(start, "/threaddump")):
+	case isActuatorIndex(address, start):
 		return actuator.New(r.client, address, r.Every, r.Timeout), nil
 	case actuatorPage.MatchString(start):
 		return actuator.New(r.client, address.JoinPath(".."), r.Every, r.Timeout), nil
@@ -117,15 +127,24 @@ func (r recogniser) at(ctx context.Context, address *url.URL) (probe.Probe, erro
 	}
 }
 
-// readStart stops at the first line of a stream, which may have no more for a while.
+// isActuatorIndex tells Actuator's page of links from that of any other HAL service.
+func isActuatorIndex(address *url.URL, start string) bool {
+	linksToActuator := strings.Contains(start, "/health") || strings.Contains(start, "/threaddump")
+	return linksPage.MatchString(start) && (path.Base(address.Path) == "actuator" || linksToActuator)
+}
+
+// readStart returns the start of a body. It stops at the first line of a stream, which may send no more for a while.
 func readStart(body io.Reader) (string, error) {
-	const enough = 4096
+	const maxBytes = 4096
+	lines := bufio.NewReader(io.LimitReader(body, maxBytes))
 	var start strings.Builder
-	for lines := bufio.NewReader(io.LimitReader(body, enough)); !streamStart.MatchString(start.String()); {
+	for !streamStart.MatchString(start.String()) {
 		line, err := lines.ReadString('\n')
-		if start.WriteString(line); errors.Is(err, io.EOF) {
+		start.WriteString(line)
+		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
 	}

@@ -1,4 +1,5 @@
-// Package procstat measures a process.
+// Package procstat measures a process. A [Meter] reads the footprint that the header shows, of pooltop
+// itself or of a JVM. [WorkerStack] gives package playback the stack of one of this process's workers.
 package procstat
 
 import (
@@ -12,10 +13,10 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// readEvery keeps measuring from showing up in what is measured.
+// readEvery is the least time between measurements, so that measuring adds little to the use of CPU.
 const readEvery = time.Second
 
-// A Meter is not safe for concurrent use.
+// A Meter reads the footprint of one process. It is not safe for concurrent use.
 type Meter struct {
 	pid        int
 	last       watch.Footprint
@@ -32,7 +33,11 @@ func NewMeter(pid int) *Meter {
 
 // Read returns figures at most a second old. What the system does not tell is unknown.
 func (m *Meter) Read() watch.Footprint {
-	if age := time.Since(m.readAt); age >= readEvery || !m.last.CPU.Known && age >= readEvery/4 {
+	interval := readEvery
+	if !m.last.CPU.Known { // the use of CPU takes a second measurement, so that one comes sooner
+		interval /= 4
+	}
+	if time.Since(m.readAt) >= interval {
 		m.measure()
 	}
 	return m.last
@@ -40,29 +45,33 @@ func (m *Meter) Read() watch.Footprint {
 
 func (m *Meter) measure() {
 	measured := &process.Process{Pid: int32(m.pid)}
-	p, now := watch.Footprint{}, time.Now()
+	now := time.Now()
+	var footprint watch.Footprint
 	if m.pid == os.Getpid() {
-		p.Goroutines = watch.Known(runtime.NumGoroutine())
+		footprint.Goroutines = watch.Known(runtime.NumGoroutine())
 	}
 	if times, err := measured.Times(); err == nil {
 		used := times.User + times.System
-		p.CPU = watch.Maybe[float64]{Value: (used - m.cpuSeconds) / now.Sub(m.readAt).Seconds(), Known: !m.readAt.IsZero()}
+		if !m.readAt.IsZero() {
+			footprint.CPU = watch.Known((used - m.cpuSeconds) / now.Sub(m.readAt).Seconds())
+		}
 		m.cpuSeconds = used
 	}
 	if memory, err := measured.MemoryInfo(); err == nil {
-		p.MemoryBytes = watch.Known(memory.RSS)
+		footprint.MemoryBytes = watch.Known(memory.RSS)
 	}
 	if threads, err := measured.NumThreads(); err == nil {
-		p.Threads = watch.Known(int(threads))
+		footprint.Threads = watch.Known(int(threads))
 	}
 	if runtime.GOOS == "linux" {
-		p.Sockets = countSockets(measured)
+		footprint.Sockets = countSockets(measured)
 	}
-	m.last, m.readAt = p, now
+	m.last = footprint
+	m.readAt = now
 }
 
-// countSockets spares the machine: Connections would read all its socket tables and, on
-// Windows, OpenFiles would list the handles of every process.
+// countSockets is for Linux only: on Windows, OpenFiles would list the handles of every process.
+// Connections would read all the machine's socket tables.
 func countSockets(measured *process.Process) watch.Maybe[int] {
 	files, err := measured.OpenFiles()
 	sockets := watch.Maybe[int]{Known: err == nil}

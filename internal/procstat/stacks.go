@@ -11,8 +11,8 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// WorkerStack returns the frames of the goroutine that has these labels, innermost first. It
-// is empty if there is none.
+// WorkerStack returns the frames of the goroutine that has these pprof labels, innermost first, or
+// nothing if there is no such goroutine. An empty pool matches any. It stops the world for a moment.
 func WorkerStack(pool, worker string) (frames []watch.Frame) {
 	var dump bytes.Buffer
 	if pprof.Lookup("goroutine").WriteTo(&dump, 0) != nil {
@@ -24,14 +24,15 @@ func WorkerStack(pool, worker string) (frames []watch.Frame) {
 	}
 	for _, g := range goroutines.Sample {
 		// A goroutine that a worker starts has its labels too, but a shorter stack.
-		if g.HasLabel("worker", worker) && (pool == "" || g.HasLabel("pool", pool)) && len(g.Location) > len(frames) {
-			frames = describe(g)
+		hasLabels := g.HasLabel("worker", worker) && (pool == "" || g.HasLabel("pool", pool))
+		if hasLabels && len(g.Location) > len(frames) {
+			frames = framesOf(g)
 		}
 	}
 	return frames
 }
 
-func describe(g *profile.Sample) (frames []watch.Frame) {
+func framesOf(g *profile.Sample) (frames []watch.Frame) {
 	for _, location := range g.Location {
 		for _, line := range location.Line {
 			frames = append(frames, watch.Frame{

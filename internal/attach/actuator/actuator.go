@@ -1,5 +1,5 @@
 // Package actuator watches a Spring Boot application: its thread dump for the workers, and
-// its metrics for the limits and queues.
+// its metrics for the limits and queues. attach.Recognise makes its probe, an [Actuator].
 package actuator
 
 import (
@@ -28,8 +28,8 @@ type Actuator struct {
 	schedule       *probe.Schedule
 }
 
-// New returns the probe of the endpoints under base. It reads the metrics every so often, and
-// timeout is that of a threaddump.Tracker.
+// New returns the probe of the endpoints under base. every is the time between readings of the
+// metrics, and timeout is the Timeout of a threaddump.Tracker.
 func New(client *web.Client, base *url.URL, every, timeout time.Duration) *Actuator {
 	return &Actuator{client: client, base: base, every: every, timeout: timeout, schedule: probe.NewSchedule(every)}
 }
@@ -37,14 +37,14 @@ func New(client *web.Client, base *url.URL, every, timeout time.Duration) *Actua
 // Follow implements probe.Probe. Actuator's dump always searches the heap, and so needs long
 // rests. The metrics are read all through them, and shown with the latest dump.
 func (a *Actuator) Follow(ctx context.Context, sink probe.Sink) error {
-	figures := &metrics{Actuator: a}
-	dumps := newDumps(a, sink.Now)
+	reader := &metricsReader{Actuator: a}
+	dumps := newDumper(a, sink.Now)
 	ctx, stop := context.WithCancel(ctx)
 	defer dumps.wait()
 	defer stop()
 	return probe.Poll(ctx, func() (time.Duration, error) {
-		samples, metricsErr := figures.read(ctx)
-		if metricsErr != nil && !isHidden(metricsErr) {
+		samples, metricsErr := reader.read(ctx)
+		if metricsErr != nil && !isUnexposed(metricsErr) {
 			return 0, metricsErr
 		}
 		dumped, dumpErr := dumps.latest(ctx)
@@ -55,18 +55,19 @@ func (a *Actuator) Follow(ctx context.Context, sink probe.Sink) error {
 			snapshot = merge(threaddump.Aged(dumped, snapshot.At), snapshot)
 		case metricsErr == nil:
 			snapshot.Notice = fmt.Sprintf("No workers are shown, because %v.", a.client.Sanitise(dumpErr))
-		case isHidden(dumpErr):
+		case isUnexposed(dumpErr):
 			return 0, errors.Join(errNothingExposed, dumpErr)
 		default:
 			return 0, a.schedule.Postpone(dumpErr)
 		}
-		a.tellOfRest(&snapshot)
+		a.addRestNotice(&snapshot)
 		sink.Report(snapshot)
 		return a.every, nil
 	})
 }
 
-func (a *Actuator) tellOfRest(s *watch.Snapshot) {
+// addRestNotice says when the next dump is due and how old the threads are, if the rest is long.
+func (a *Actuator) addRestNotice(s *watch.Snapshot) {
 	notice := a.schedule.Notice()
 	if age := s.DumpAge.Truncate(time.Second); notice != "" && age > 0 {
 		notice = fmt.Sprintf("The threads are as they were %s ago. %s", watch.Brief(age), notice)
@@ -74,8 +75,8 @@ func (a *Actuator) tellOfRest(s *watch.Snapshot) {
 	probe.AddNotice(s, notice)
 }
 
-// isHidden reports whether an error is that of an endpoint that is not for us, rather than a failure.
-func isHidden(err error) bool {
+// isUnexposed reports whether an error means that an endpoint is absent or forbidden, rather than failing.
+func isUnexposed(err error) bool {
 	if status, answered := errors.AsType[*web.StatusError](err); answered {
 		return status.Code < http.StatusInternalServerError && status.Code != http.StatusTooManyRequests
 	}

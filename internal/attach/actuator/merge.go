@@ -7,34 +7,36 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// prefixes are those of the threads of Boot's own beans. Any other's is its name, unless it is set.
-var prefixes = map[string]string{"applicationTaskExecutor": "task", "taskScheduler": "scheduling"}
+// threadPrefixes has the prefix of the threads of each of Boot's own executors, by bean name.
+// Any other bean's threads have its name as their prefix, unless the application sets another.
+var threadPrefixes = map[string]string{"applicationTaskExecutor": "task", "taskScheduler": "scheduling"}
 
 // bulkheadPrefix is what Resilience4j puts before a bulkhead's name, to name its threads.
 const bulkheadPrefix = "bulkhead-"
 
-// merge gives each measured pool its workers, where their names show that they are its. The
-// figures are the metrics' wherever there are any, since the dump may be much older.
+// merge gives each measured pool the workers of the dumped pool that has its name. A figure is
+// taken from the metrics wherever they have it, because the dump may be much older.
 func merge(dumped, measured watch.Snapshot) watch.Snapshot {
 	var unjoined []watch.Pool
-	for _, p := range measured.Pools {
-		seen := cmp.Or(dumped.Pool(cmp.Or(prefixes[p.Name], p.Name)), dumped.Pool(bulkheadPrefix+p.Name))
+	for _, pool := range measured.Pools {
+		prefix := cmp.Or(threadPrefixes[pool.Name], pool.Name)
+		dumpedPool := cmp.Or(dumped.Pool(prefix), dumped.Pool(bulkheadPrefix+pool.Name))
 		switch {
-		case seen == nil:
-			unjoined = append(unjoined, p)
-		case p.Kind == watch.BorrowKind: // which has no threads of its own
-			p.Name += " (slots)"
-			unjoined = append(unjoined, p)
-		case sharesThreadNames(&dumped, seen): // so the metrics may be the other pool's
-			p.Name += " (metrics)"
-			unjoined = append(unjoined, p)
+		case dumpedPool == nil:
+			unjoined = append(unjoined, pool)
+		case pool.Kind == watch.BorrowKind: // which has no threads of its own
+			pool.Name += " (slots)"
+			unjoined = append(unjoined, pool)
+		case sharesThreadNames(&dumped, dumpedPool): // so the metrics may be the other pool's
+			pool.Name += " (metrics)"
+			unjoined = append(unjoined, pool)
 		default:
-			p.Workers = seen.Workers
-			p.Size = cmp.Or(p.Size, seen.Size)
-			p.Active = cmp.Or(p.Active, seen.Active)
-			p.Orphans = cmp.Or(p.Orphans, seen.Orphans)
-			p.Orphans.Value = min(p.Orphans.Value, p.Active.Value)
-			*seen = p
+			pool.Workers = dumpedPool.Workers
+			pool.Size = cmp.Or(pool.Size, dumpedPool.Size)
+			pool.Active = cmp.Or(pool.Active, dumpedPool.Active)
+			pool.Orphans = cmp.Or(pool.Orphans, dumpedPool.Orphans)
+			pool.Orphans.Value = min(pool.Orphans.Value, pool.Active.Value)
+			*dumpedPool = pool
 		}
 	}
 	dumped.Pools = append(dumped.Pools, unjoined...)
@@ -48,8 +50,8 @@ func sharesThreadNames(s *watch.Snapshot, pool *watch.Pool) bool {
 	for _, worker := range pool.Workers {
 		names[worker.Name] = true
 	}
-	isNamesake := func(worker watch.Thread) bool { return names[worker.Name] }
+	hasSameName := func(worker watch.Thread) bool { return names[worker.Name] }
 	return slices.ContainsFunc(s.Pools, func(other watch.Pool) bool {
-		return other.Name != pool.Name && slices.ContainsFunc(other.Workers, isNamesake)
+		return other.Name != pool.Name && slices.ContainsFunc(other.Workers, hasSameName)
 	})
 }

@@ -9,19 +9,21 @@ import (
 	"github.com/pooltop/pooltop/internal/attach/meters"
 )
 
-// metrics reads the pools' figures: in one scrape if it can, since the metrics endpoint
-// takes a request for each figure of each pool.
-type metrics struct {
+// A metricsReader reads the pools' metrics. It prefers one scrape of the prometheus endpoint, because
+// the metrics endpoint takes a request for each meter of each pool.
+type metricsReader struct {
 	*Actuator
-	noScrape bool
+	// cannotScrape is true once the prometheus endpoint has proved to be unexposed.
+	cannotScrape bool
 }
 
-func (m *metrics) read(ctx context.Context) (model.Vector, error) {
-	if !m.noScrape {
+func (m *metricsReader) read(ctx context.Context) (model.Vector, error) {
+	if !m.cannotScrape {
 		samples, err := meters.Scrape(ctx, m.client, m.base.JoinPath("prometheus"))
-		if m.noScrape = isHidden(err); !m.noScrape {
+		if !isUnexposed(err) {
 			return samples, err
 		}
+		m.cannotScrape = true
 	}
 	var index struct{ Names []string }
 	if err := m.client.JSON(ctx, m.base.JoinPath("metrics"), &index); err != nil {
@@ -30,7 +32,7 @@ func (m *metrics) read(ctx context.Context) (model.Vector, error) {
 	var samples model.Vector
 	for _, dotted := range index.Names {
 		more, err := m.readMeter(ctx, dotted)
-		if err != nil && !isHidden(err) { // a pool may have just gone
+		if err != nil && !isUnexposed(err) { // a 404 is a pool that has just gone
 			return nil, err
 		}
 		samples = append(samples, more...)
@@ -41,8 +43,37 @@ func (m *metrics) read(ctx context.Context) (model.Vector, error) {
 	return samples, nil
 }
 
-type meter struct {
-	// A Value is the string NaN once what it measured has been collected.
+// readMeter returns a sample for each pool that has the meter. It asks for each pool apart, because
+// the answer to a request with no tag is the sum of all the pools.
+func (m *metricsReader) readMeter(ctx context.Context, dotted string) (model.Vector, error) {
+	meter, found := meters.FromMicrometer(dotted)
+	if !found {
+		return nil, nil
+	}
+	address := m.base.JoinPath("metrics", dotted)
+	var sum meterReply
+	if err := m.client.JSON(ctx, address, &sum); err != nil {
+		return nil, err
+	}
+	names := sum.tagValues(meter.NameTag)
+	if len(names) == 1 {
+		return sum.samples(meter, names[0]), nil
+	}
+	var samples model.Vector
+	for _, name := range names {
+		address.RawQuery = url.Values{"tag": {meter.NameTag + ":" + name}}.Encode()
+		var reply meterReply
+		if err := m.client.JSON(ctx, address, &reply); err != nil {
+			return nil, err
+		}
+		samples = append(samples, reply.samples(meter, name)...)
+	}
+	return samples, nil
+}
+
+// A meterReply is the metrics endpoint's answer about one meter.
+type meterReply struct {
+	// A Value is the string "NaN" once the object that it measured has been collected.
 	Measurements  []struct{ Value any }
 	AvailableTags []struct {
 		Tag    string
@@ -50,44 +81,30 @@ type meter struct {
 	}
 }
 
-func (m *meter) valuesOf(tag string) []string {
-	for _, t := range m.AvailableTags {
-		if t.Tag == tag {
-			return t.Values
+func (r *meterReply) tagValues(tag string) []string {
+	for _, available := range r.AvailableTags {
+		if available.Tag == tag {
+			return available.Values
 		}
 	}
 	return nil
 }
 
-// readMeter asks for each pool apart, because with no tag the answer is their sum.
-func (m *metrics) readMeter(ctx context.Context, dotted string) (samples model.Vector, _ error) {
-	name, tag := meters.FromMicrometer(dotted)
-	if name == "" {
-		return nil, nil
+// samples returns the first measurement, as a sample of the named pool or command, or nothing if that is no number.
+func (r *meterReply) samples(meter meters.Meter, name string) model.Vector {
+	if len(r.Measurements) == 0 {
+		return nil
 	}
-	var all meter
-	address := m.base.JoinPath("metrics", dotted)
-	if err := m.client.JSON(ctx, address, &all); err != nil {
-		return nil, err
+	value, isNumber := r.Measurements[0].Value.(float64)
+	if !isNumber {
+		return nil
 	}
-	pools := all.valuesOf(tag)
-	for _, pool := range pools {
-		one := all
-		if len(pools) > 1 {
-			one, address.RawQuery = meter{}, url.Values{"tag": {tag + ":" + pool}}.Encode()
-			if err := m.client.JSON(ctx, address, &one); err != nil {
-				return nil, err
-			}
-		}
-		labels := model.Metric{model.MetricNameLabel: model.LabelValue(name), model.LabelName(tag): model.LabelValue(pool)}
-		if groups := one.valuesOf("group"); len(groups) == 1 {
-			labels["group"] = model.LabelValue(groups[0])
-		}
-		for _, measured := range one.Measurements[:min(len(one.Measurements), 1)] {
-			if value, isNumber := measured.Value.(float64); isNumber {
-				samples = append(samples, &model.Sample{Metric: labels, Value: model.SampleValue(value)})
-			}
-		}
+	labels := model.Metric{
+		model.MetricNameLabel:          model.LabelValue(meter.Metric),
+		model.LabelName(meter.NameTag): model.LabelValue(name),
 	}
-	return samples, nil
+	if pools := r.tagValues(meter.PoolTag); len(pools) == 1 {
+		labels[model.LabelName(meter.PoolTag)] = model.LabelValue(pools[0])
+	}
+	return model.Vector{{Metric: labels, Value: model.SampleValue(value)}}
 }

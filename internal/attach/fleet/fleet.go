@@ -1,12 +1,10 @@
 // Package fleet asks a Prometheus server for the pools of every instance that it scrapes.
+// The attach command calls [Open] for --prometheus, and watches the [Fleet].
 package fleet
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -22,10 +20,14 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
+// A watch begins with the last historySpan, sampled every historyStep.
 const (
-	history = 3 * time.Minute
-	step    = 5 * time.Second
+	historySpan = 3 * time.Minute
+	historyStep = 5 * time.Second
 )
+
+// restFactor keeps the server busy with pooltop's queries for at most about a tenth of the time.
+const restFactor = 10
 
 // A Fleet is a probe.Probe. It is not safe for concurrent use.
 type Fleet struct {
@@ -41,28 +43,35 @@ type Fleet struct {
 	poolJobs map[model.LabelValue]bool
 }
 
-// Open returns the instances that match a selector, such as {job="shop"}, or all of them.
+// Open returns the probe of the instances that match a selector, such as {job="shop"}. An empty
+// selector matches every instance. Open fails if the server does not accept the selector.
 func Open(ctx context.Context, client *web.Client, selector string, every time.Duration) (*Fleet, error) {
 	connection, err := api.NewClient(api.Config{Address: client.URL.String(), Client: client.Client})
 	if err != nil {
 		return nil, err
 	}
-	f := &Fleet{client: client, server: v1.NewAPI(connection), every: every}
-	f.known, f.poolJobs = instances{}, map[model.LabelValue]bool{}
-	f.matchers = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(selector), "{"), "}")
-	f.poolQuery = fmt.Sprintf("{__name__=~%q,%s}", strings.Join(meters.Names(), "|"), f.matchers)
+	matchers := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(selector), "{"), "}")
+	f := &Fleet{
+		client:    client,
+		server:    v1.NewAPI(connection),
+		matchers:  matchers,
+		poolQuery: fmt.Sprintf("{__name__=~%q,%s}", strings.Join(meters.Names(), "|"), matchers),
+		every:     every,
+		known:     instances{},
+		poolJobs:  map[model.LabelValue]bool{},
+	}
 	_, _, _, err = f.server.Query(ctx, "count("+f.poolQuery+")", time.Time{})
 	return f, explain(err)
 }
 
 // Follow implements probe.Probe.
 func (f *Fleet) Follow(ctx context.Context, sink probe.Sink) error {
-	if err := f.recall(ctx, sink); err != nil {
+	if err := f.backfill(ctx, sink); err != nil {
 		return explain(err)
 	}
 	return probe.Poll(ctx, func() (time.Duration, error) {
 		began := time.Now()
-		answers, err := f.ask(ctx)
+		answers, err := f.query(ctx)
 		if err != nil {
 			return 0, explain(err)
 		}
@@ -71,118 +80,59 @@ func (f *Fleet) Follow(ctx context.Context, sink probe.Sink) error {
 			return 0, limits.WatchedPools
 		}
 		sink.Report(s)
-		return max(f.every, 10*time.Since(began)), nil
+		return max(f.every, restFactor*time.Since(began)), nil
 	})
 }
 
-// answers are the server's, for one instant.
-type answers struct {
-	pools model.Vector
-	// down has the up series of every target that is down, and downMatching of those that match
-	// the selector. The selector may name a label that only the pools' series have.
-	down, downMatching model.Vector
-	warnings           []string
-}
-
-func (f *Fleet) ask(ctx context.Context) (a answers, err error) {
-	var at time.Time // the server's own now, until an answer has told it
-	query := func(expression string) (model.Vector, error) {
-		value, warnings, _, err := f.server.Query(ctx, expression, at)
-		a.warnings = append(a.warnings, warnings...)
-		samples, _ := value.(model.Vector)
-		if len(samples) > 0 {
-			at = samples[0].Timestamp.Time()
-		}
-		return samples, err
-	}
-	if a.pools, err = query(f.poolQuery); err != nil {
-		return a, err
-	}
-	if a.down, err = query("up == 0"); err != nil || len(a.down) == 0 || f.matchers == "" {
-		return a, err
-	}
-	a.downMatching, err = query(`{__name__="up",` + f.matchers + "} == 0")
-	return a, err
-}
-
-// sample keeps an instance, in its last state, for as long as its target is down. Prometheus drops
-// the series of a target at its first failed scrape, and a hung process fails its scrapes.
+// sample returns the snapshot of the server's answers, and remembers the instances in it.
 func (f *Fleet) sample(a answers, now time.Duration) watch.Snapshot {
 	current := instancesOf(a.pools, time.Now())
 	f.learnJobs(current)
+	otherJobs := f.addDownTargets(current, a)
+	f.known = current
+
+	snapshot := current.snapshot(now)
+	if len(snapshot.Pools) == 0 {
+		probe.AddNotice(&snapshot, "No instance that matches has the metrics of a pool.")
+	}
+	if len(otherJobs) > 0 {
+		jobs := strings.Join(otherJobs, ", ")
+		probe.AddNotice(&snapshot, "Targets are down in jobs that have shown no pools: "+jobs+".")
+	}
+	for _, warning := range slices.Compact(slices.Sorted(slices.Values(a.warnings))) {
+		probe.AddNotice(&snapshot, "Instances may be missing. Prometheus warns: "+f.client.SanitiseText(warning))
+	}
+	return snapshot
+}
+
+// addDownTargets keeps an instance, in its last state, for as long as its target is down. Prometheus
+// drops the series of a target at its first failed scrape, and a hung process fails its scrapes.
+// Without a selector, it also returns the jobs that have a target down and have never shown a pool.
+func (f *Fleet) addDownTargets(current instances, a answers) (otherJobs []string) {
 	matching := map[model.Fingerprint]bool{}
 	for _, up := range a.downMatching {
 		matching[up.Metric.Fingerprint()] = true
 	}
-	otherJobs := map[string]bool{}
 	for _, up := range a.down {
 		target := meters.ProcessLabels(up.Metric)
-		switch job := target[model.JobLabel]; {
-		case current.keepDown(target, f.known):
+		job := target[model.JobLabel]
+		wasKnown := current.keepDown(target, f.known)
+		switch {
+		case wasKnown:
 		case matching[up.Metric.Fingerprint()], f.matchers == "" && f.poolJobs[job]:
 			if _, present := current[target.Fingerprint()]; !present {
 				current[target.Fingerprint()] = instance{labels: target, down: true}
 			}
 		case f.matchers == "":
-			otherJobs[string(job)] = true
+			otherJobs = append(otherJobs, string(job))
 		}
 	}
-	f.known = current
-
-	s := current.snapshot(now)
-	if len(s.Pools) == 0 {
-		probe.AddNotice(&s, "No instance that matches has the metrics of a pool.")
-	}
-	if len(otherJobs) > 0 {
-		jobs := strings.Join(slices.Sorted(maps.Keys(otherJobs)), ", ")
-		probe.AddNotice(&s, "Targets are down in jobs that have shown no pools: "+jobs+".")
-	}
-	for _, warning := range slices.Compact(slices.Sorted(slices.Values(a.warnings))) {
-		withoutSecrets := f.client.Sanitise(errors.New(warning)).Error()
-		probe.AddNotice(&s, "Instances may be missing. Prometheus warns: "+withoutSecrets)
-	}
-	return s
+	slices.Sort(otherJobs)
+	return slices.Compact(otherJobs)
 }
 
 func (f *Fleet) learnJobs(seen instances) {
 	for _, each := range seen {
 		f.poolJobs[each.labels[model.JobLabel]] = true
 	}
-}
-
-func explain(err error) error {
-	if failure, is := errors.AsType[*v1.Error](err); is && failure.Type == v1.ErrBadData {
-		_, cause, _ := strings.Cut(failure.Msg, "parse error: ")
-		return fmt.Errorf(`--match should be like {job="shop"}, and Prometheus says: %s`, cmp.Or(cause, failure.Msg))
-	} else if is {
-		return fmt.Errorf("it does not answer as a Prometheus server: %w", err)
-	}
-	return err
-}
-
-// recall gives sink the last minutes, and learns from them the last state of each instance.
-func (f *Fleet) recall(ctx context.Context, sink probe.Sink) error {
-	now := time.Now()
-	span := v1.Range{Start: now.Add(-history), End: now.Add(-step), Step: step}
-	answer, _, _, err := f.server.QueryRange(ctx, f.poolQuery, span)
-	if err != nil {
-		return err
-	}
-	series, _ := answer.(model.Matrix)
-	byTime := map[model.Time]model.Vector{}
-	for _, each := range series {
-		for _, point := range each.Values {
-			byTime[point.Timestamp] = append(byTime[point.Timestamp], &model.Sample{Metric: each.Metric, Value: point.Value})
-		}
-	}
-	var past []watch.Snapshot
-	for _, at := range slices.Sorted(maps.Keys(byTime)) {
-		ago := min(max(now.Sub(at.Time()), 0), history)
-		then := instancesOf(byTime[at], now.Add(-ago))
-		past = append(past, then.snapshot(ago))
-		maps.Copy(f.known, then)
-		f.learnJobs(then)
-	}
-	sink.Backfill(past)
-	return nil
 }

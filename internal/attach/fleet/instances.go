@@ -21,6 +21,7 @@ type instance struct {
 	down bool
 }
 
+// instances has instances by the fingerprint of their labels.
 type instances map[model.Fingerprint]instance
 
 // instancesOf sorts the samples of one instant by the process that they are from.
@@ -58,20 +59,20 @@ func hasAll(labels, wanted model.LabelSet) bool {
 	return true
 }
 
-// names calls each instance by its instance label. Where several share that, it puts before it
-// the values of the labels that tell them apart.
+// names names each instance by its instance label. Where several instances share that label, the
+// values of the labels that tell them apart come first.
 func (all instances) names() map[model.Fingerprint]string {
-	namesakes := map[model.LabelValue][]model.LabelSet{}
+	byAddress := map[model.LabelValue][]model.LabelSet{}
 	for _, each := range all {
 		address := each.labels[model.InstanceLabel]
-		namesakes[address] = append(namesakes[address], each.labels)
+		byAddress[address] = append(byAddress[address], each.labels)
 	}
 	names := map[model.Fingerprint]string{}
-	for _, sets := range namesakes {
-		telling := append(tellingLabels(sets), model.InstanceLabel)
+	for _, sets := range byAddress {
+		distinguishing := append(distinguishingLabels(sets), model.InstanceLabel)
 		for _, labels := range sets {
 			var parts []string
-			for _, name := range telling {
+			for _, name := range distinguishing {
 				if labels[name] != "" {
 					parts = append(parts, string(labels[name]))
 				}
@@ -82,8 +83,8 @@ func (all instances) names() map[model.Fingerprint]string {
 	return names
 }
 
-// tellingLabels returns enough labels to tell different sets apart. It tries job first.
-func tellingLabels(sets []model.LabelSet) (telling []model.LabelName) {
+// distinguishingLabels returns enough labels to tell different sets apart. It tries job first.
+func distinguishingLabels(sets []model.LabelSet) (distinguishing []model.LabelName) {
 	if len(sets) == 1 {
 		return nil
 	}
@@ -93,16 +94,16 @@ func tellingLabels(sets []model.LabelSet) (telling []model.LabelName) {
 	}
 	distinct := 1
 	for _, name := range slices.Insert(slices.Sorted(maps.Keys(all)), 0, model.JobLabel) {
-		if count := countDistinct(sets, append(telling, name)); count > distinct {
-			telling = append(telling, name)
+		if count := countDistinct(sets, append(distinguishing, name)); count > distinct {
+			distinguishing = append(distinguishing, name)
 			distinct = count
 		}
 	}
-	return telling
+	return distinguishing
 }
 
 func countDistinct(sets []model.LabelSet, by []model.LabelName) int {
-	by = slices.Clone(by) // which SignatureForLabels sorts
+	by = slices.Clone(by) // because SignatureForLabels sorts it
 	signatures := map[uint64]bool{}
 	for _, labels := range sets {
 		signatures[model.SignatureForLabels(model.Metric(labels), by...)] = true

@@ -21,22 +21,23 @@ func (all instances) snapshot(at time.Duration) watch.Snapshot {
 			}
 			s.Down = append(s.Down, down)
 		}
-		one, prefix := meters.Snapshot(each.samples), name+"/"
-		for _, p := range one.Pools {
-			p.Name = prefix + p.Name
-			s.Pools = append(s.Pools, p)
+		own := meters.Snapshot(each.samples)
+		prefix := name + "/"
+		for _, pool := range own.Pools {
+			pool.Name = prefix + pool.Name
+			s.Pools = append(s.Pools, pool)
 		}
-		for _, c := range one.Commands {
-			c.Name = prefix + c.Name
-			if c.Pool != "" {
-				c.Pool = prefix + c.Pool
+		for _, command := range own.Commands {
+			command.Name = prefix + command.Name
+			if command.Pool != "" {
+				command.Pool = prefix + command.Pool
 			}
-			s.Commands = append(s.Commands, c)
+			s.Commands = append(s.Commands, command)
 		}
 	}
 	slices.SortFunc(s.Down, func(a, b watch.DownInstance) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(s.Pools, func(a, b watch.Pool) int {
-		return cmp.Or(slices.Compare(trouble(&b), trouble(&a)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(slices.Compare(severity(&b), severity(&a)), cmp.Compare(a.Name, b.Name))
 	})
 	slices.SortFunc(s.Commands, func(a, b watch.Command) int {
 		return cmp.Or(cmp.Compare(b.Breaker, a.Breaker), cmp.Compare(a.Name, b.Name))
@@ -44,13 +45,15 @@ func (all instances) snapshot(at time.Duration) watch.Snapshot {
 	return s
 }
 
-// trouble goes by the share of a pool that orphans hold, then its queue, then the share that is
-// busy. A share of a pool that has no limit is of the workers that it has.
-func trouble(p *watch.Pool) []float64 {
-	workers := p.Size.Value
-	if p.Ceiling.Known && p.Ceiling.Value != watch.Unbounded {
-		workers = p.Ceiling.Value
+// severity returns a key to sort by: the share of a pool that orphans hold, then its queue, then the
+// share that is busy. For a pool that has no limit, a share is of its present size.
+func severity(pool *watch.Pool) []float64 {
+	workers := pool.Size.Value
+	if pool.Ceiling.Known && pool.Ceiling.Value != watch.Unbounded {
+		workers = pool.Ceiling.Value
 	}
 	whole := float64(max(workers, 1))
-	return []float64{float64(p.Orphans.Value) / whole, float64(p.Queued.Value), float64(p.Active.Value) / whole}
+	orphanedShare := float64(pool.Orphans.Value) / whole
+	busyShare := float64(pool.Active.Value) / whole
+	return []float64{orphanedShare, float64(pool.Queued.Value), busyShare}
 }

@@ -21,13 +21,14 @@ var (
 		"or have jcmd PID VM.version open its attach socket")
 )
 
-// checkJVM is what it takes to talk to a process.
+// checkJVM returns an error unless a process is a running HotSpot JVM that this user may talk to.
 func checkJVM(pid int, s status) error {
 	maps, err := os.ReadFile(procPath(pid, "maps"))
 	uid, gid := s.effective("Uid"), s.effective("Gid")
 	own := os.Geteuid() == uid && os.Getegid() == gid
 	errOtherUser := fmt.Errorf("it is another user's; run pooltop as user %d, in group %d", uid, gid)
-	switch hidden := errors.Is(err, fs.ErrPermission); {
+	hidden := errors.Is(err, fs.ErrPermission)
+	switch {
 	case hidden && own:
 		return errPrivileged
 	case hidden:
@@ -47,38 +48,52 @@ func checkJVM(pid int, s status) error {
 	}
 }
 
-// checkSignal is what it takes to be sure that SIGQUIT will reach the JVM's own handler.
-// That a process catches it proves little: a Go program does, and exits.
+// checkSignal returns an error unless SIGQUIT is sure to reach the JVM's own handler.
+// That a process catches the signal proves little: a Go program does, and exits.
 func checkSignal(pid int) error {
-	s, err := statusOf(pid)
+	s, err := readStatus(pid)
 	if err != nil {
 		return err
 	}
 	if err := checkJVM(pid, s); err != nil {
 		return err
 	}
-	const bit = 1 << (syscall.SIGQUIT - 1)
-	caught, errCaught := strconv.ParseUint(s.field("SigCgt", 0), 16, 64)
-	ignored, errIgnored := strconv.ParseUint(s.field("SigIgn", 0), 16, 64)
-	_, notGo := buildinfo.ReadFile(procPath(pid, "exe"))
 	switch {
 	case hasOption(pid, "-XX:+DisableAttachMechanism"):
 		return errors.New("it was started with -XX:+DisableAttachMechanism")
 	case hasOption(pid, "-Xrs") || hasOption(pid, "-XX:+ReduceSignalUsage"):
 		return errors.New("it was started with -Xrs and its attach socket is gone, so SIGQUIT would kill it")
-	case errCaught != nil || errIgnored != nil || caught&bit == 0 || ignored&bit != 0:
+	case !s.handlesSIGQUIT():
 		return errors.New("it does not handle SIGQUIT: it is still starting, or was told not to")
-	case notGo == nil:
+	case isGoProgram(pid):
 		return errors.New("it is a Go program with a JVM inside, and SIGQUIT would end it")
 	default:
 		return nil
 	}
 }
 
+// handlesSIGQUIT reports whether the process catches the signal, and does not ignore it.
+func (s status) handlesSIGQUIT() bool {
+	const bit = 1 << (syscall.SIGQUIT - 1)
+	caught, caughtErr := strconv.ParseUint(s.field("SigCgt", 0), 16, 64)
+	ignored, ignoredErr := strconv.ParseUint(s.field("SigIgn", 0), 16, 64)
+	return caughtErr == nil && ignoredErr == nil && caught&bit != 0 && ignored&bit == 0
+}
+
+func isGoProgram(pid int) bool {
+	_, err := buildinfo.ReadFile(procPath(pid, "exe"))
+	return err == nil
+}
+
+// optionVariables are the environment variables from which a JVM takes options.
+var optionVariables = []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
+
+// hasOption reports whether a JVM was given an option, on its command line or in its environment.
 func hasOption(pid int, option string) bool {
-	words := wordsOf(pid, "cmdline")
-	for _, variable := range wordsOf(pid, "environ") {
-		if name, value, _ := strings.Cut(variable, "="); name == "JAVA_TOOL_OPTIONS" || name == "JDK_JAVA_OPTIONS" || name == "_JAVA_OPTIONS" {
+	words := readWords(pid, "cmdline")
+	for _, variable := range readWords(pid, "environ") {
+		name, value, _ := strings.Cut(variable, "=")
+		if slices.Contains(optionVariables, name) {
 			words = append(words, strings.Fields(value)...)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package hotspot takes thread dumps from a running JVM, by HotSpot's attach protocol.
+// Package hotspot takes thread dumps from a running JVM, by HotSpot'snapshot attach protocol. The attach
+// command calls [List] to find the JVMs, and [Open] for the [Probe] of one.
 //
 // The protocol begins with SIGQUIT, which kills any process that is not ready for it. So
 // nothing is signalled that has not passed every check of checks_linux.go.
@@ -9,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -19,14 +19,14 @@ import (
 	"github.com/pooltop/pooltop/internal/threaddump/jvmdump"
 )
 
-// smallProcess is the most memory that a JVM may have for its heap to be searched.
-const smallProcess = 512 << 20
+// maxMemoryForHeapSearch is the most memory that a JVM may have for its heap to be searched.
+const maxMemoryForHeapSearch = 512 << 20
 
 // A JVM is a process of this machine.
 type JVM struct {
 	PID  int    `json:"pid"`
 	User string `json:"user"`
-	// Program is its main class or jar. The rest of a command line may have passwords.
+	// Program is the JVM'snapshot main class or jar. The rest of a command line may have passwords.
 	Program string `json:"program"`
 }
 
@@ -42,7 +42,7 @@ type Probe struct {
 }
 
 // Open attaches to a JVM, or says why it is not safe to. Samples are at least every apart,
-// and timeout is that of a threaddump.Tracker.
+// and timeout is the Timeout of a threaddump.Tracker.
 func Open(ctx context.Context, pid int, every, timeout time.Duration) (*Probe, error) {
 	process, err := attach(ctx, pid)
 	if err != nil {
@@ -73,28 +73,29 @@ func (p *Probe) Follow(ctx context.Context, sink probe.Sink) error {
 
 // Ping implements probe.Dumper. The answer also tells how to ask for a dump.
 func (p *Probe) Ping(ctx context.Context) error {
-	answer, err := p.process.ask(ctx, versionRequest)
+	answer, err := p.process.send(ctx, versionRequest)
 	if err == nil {
 		p.streams = answer.offersStreaming()
 	}
 	return err
 }
 
-// Dump implements probe.Dumper. It takes one dump or, to learn who holds a convoy up, two. Only a search of the
-// heap finds the owner of a ReentrantLock, and on a large heap that would stop the JVM for seconds.
+// Dump implements probe.Dumper. It takes a second dump if threads queue for a lock whose owner the
+// first does not name. Only a search of the heap finds the owner of a ReentrantLock, and on a large
+// heap that would stop the JVM for seconds.
 func (p *Probe) Dump(ctx context.Context, now func() time.Duration) (watch.Snapshot, error) {
 	footprint := p.meter.Read()
-	small := footprint.MemoryBytes.Known && footprint.MemoryBytes.Value <= smallProcess
-	d, err := p.threadDump(ctx, false)
-	if err == nil && small && hasOwnerlessConvoy(d) {
-		d, err = p.threadDump(ctx, true)
+	small := footprint.MemoryBytes.Known && footprint.MemoryBytes.Value <= maxMemoryForHeapSearch
+	dump, err := p.threadDump(ctx, false)
+	if err == nil && small && hasOwnerlessConvoy(dump) {
+		dump, err = p.threadDump(ctx, true)
 	}
 	if err != nil {
 		return watch.Snapshot{}, err
 	}
-	s := p.tracker.Add(d, now())
-	s.Footprint = footprint
-	return s, nil
+	snapshot := p.tracker.Add(dump, now())
+	snapshot.Footprint = footprint
+	return snapshot, nil
 }
 
 func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threaddump.Dump, error) {
@@ -102,7 +103,7 @@ func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threaddump.Du
 	if withOwners {
 		command.argument = "-l"
 	}
-	answer, err := p.process.ask(ctx, command)
+	answer, err := p.process.send(ctx, command)
 	if err != nil {
 		return nil, err
 	}
@@ -114,26 +115,31 @@ func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threaddump.Du
 		return nil, cmp.Or(err, errors.New("its answer is not a whole thread dump"))
 	}
 	for i := range dumps[0].Threads {
-		if t := &dumps[0].Threads[i]; !t.CPU.Known { // as on JDK 8
-			t.CPU = p.process.cpuOf(t.OSID)
+		if t := &dumps[0].Threads[i]; !t.CPU.Known { // JDK 8'snapshot dumps have no CPU times
+			t.CPU = p.process.threadCPU(t.OSID)
 		}
 	}
 	return &dumps[0], nil
 }
 
 // hasOwnerlessConvoy reports whether several threads wait for a lock that none is seen to hold.
-func hasOwnerlessConvoy(d *threaddump.Dump) bool {
-	const convoy = 3
+func hasOwnerlessConvoy(dump *threaddump.Dump) bool {
+	const minConvoy = 3
 	waiters := map[string]int{}
-	for _, t := range d.Threads {
-		if t.State == watch.Blocked {
-			waiters[t.Detail]++
+	for _, thread := range dump.Threads {
+		if thread.State == watch.Blocked {
+			waiters[thread.BlockedOn]++
 		}
 	}
-	for _, t := range d.Threads {
-		for _, lock := range t.HeldLocks {
+	for _, thread := range dump.Threads {
+		for _, lock := range thread.HeldLocks {
 			delete(waiters, lock)
 		}
 	}
-	return slices.ContainsFunc(d.Threads, func(t threaddump.Thread) bool { return waiters[t.Detail] >= convoy })
+	for _, count := range waiters {
+		if count >= minConvoy {
+			return true
+		}
+	}
+	return false
 }

@@ -22,6 +22,6 @@ func List() ([]JVM, error) { return nil, errPlatform }
 func attach(context.Context, int) (*process, error) { return nil, errPlatform }
 func describe(pid int) JVM                          { return JVM{PID: pid} }
 
-func (*process) ask(context.Context, request) (reply, error)      { return reply{}, errPlatform }
-func (*process) cpuOf(int64) (unknown watch.Maybe[time.Duration]) { return unknown }
-func (*process) close()                                           {}
+func (*process) send(context.Context, request) (reply, error)         { return reply{}, errPlatform }
+func (*process) threadCPU(int64) (unknown watch.Maybe[time.Duration]) { return unknown }
+func (*process) close()                                               {}

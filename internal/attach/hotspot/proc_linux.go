@@ -1,7 +1,6 @@
 package hotspot
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,7 +18,7 @@ func procPath(pid int, name string) string { return fmt.Sprintf("/proc/%d/%s", p
 // A status has the fields of each line of /proc/PID/status.
 type status map[string][]string
 
-func statusOf(pid int) (status, error) {
+func readStatus(pid int) (status, error) {
 	text, err := os.ReadFile(procPath(pid, "status"))
 	s := status{}
 	for line := range strings.Lines(string(text)) {
@@ -29,16 +28,15 @@ func statusOf(pid int) (status, error) {
 	return s, err
 }
 
-// field counts from the end if i is negative. It is empty if there is none.
+// field returns a field of a line, counting from 0, or nothing if there is no such field.
 func (s status) field(key string, i int) string {
-	if i < 0 {
-		i += len(s[key])
-	}
 	if i < 0 || i >= len(s[key]) {
 		return ""
 	}
 	return s[key][i]
 }
+
+func (s status) lastField(key string) string { return s.field(key, len(s[key])-1) }
 
 // effective returns the Uid or Gid that the process acts as, or -1.
 func (s status) effective(key string) int {
@@ -52,25 +50,25 @@ func (s status) effective(key string) int {
 // isStopped is true after SIGSTOP, or at a debugger's breakpoint.
 func (s status) isStopped() bool { return strings.EqualFold(s.field("State", 0), "T") }
 
-// runsJVM matches a mapping of the library as code, which a program that only reads it has not.
+// runsJVM matches a mapping of the library as code, which a program that only reads the file lacks.
 var runsJVM = regexp.MustCompile(`(?m)^\S+ r-xp .*/libjvm\.so( \(deleted\))?$`)
 
 // runsOpenJ9 matches OpenJ9's own library. That JVM has a libjvm.so too, but another attach protocol.
 var runsOpenJ9 = regexp.MustCompile(`(?m)/libj9vm[^/\n]*\.so( \(deleted\))?$`)
 
-// isListed reports whether a process is a HotSpot JVM, or a java of this user's whose maps are hidden.
-func isListed(pid int) bool {
+// shouldList reports whether a process is a HotSpot JVM, or a java of this user's whose maps are hidden.
+func shouldList(pid int) bool {
 	maps, err := os.ReadFile(procPath(pid, "maps"))
 	if errors.Is(err, fs.ErrPermission) {
-		s, _ := statusOf(pid) // or it has just ended
+		s, _ := readStatus(pid) // a process that has just ended has an empty status
 		return s.effective("Uid") == os.Geteuid() && s.field("Name", 0) == "java"
 	}
 	return runsJVM.Match(maps) && !runsOpenJ9.Match(maps)
 }
 
-// wordsOf returns a process's cmdline or environ.
-func wordsOf(pid int, name string) []string {
-	text, _ := os.ReadFile(procPath(pid, name)) // or it has none
+// readWords returns the words of a process's cmdline or environ.
+func readWords(pid int, name string) []string {
+	text, _ := os.ReadFile(procPath(pid, name)) // a process that is hidden or gone has no words
 	return strings.Split(string(text), "\x00")
 }
 
@@ -78,8 +76,8 @@ func wordsOf(pid int, name string) []string {
 func List() (found []JVM, _ error) {
 	entries, err := os.ReadDir("/proc")
 	for _, entry := range entries {
-		pid, _ := strconv.Atoi(entry.Name()) // 0 is no process
-		if isListed(pid) {
+		pid, _ := strconv.Atoi(entry.Name()) // any other file gets 0, which is no process
+		if shouldList(pid) {
 			found = append(found, describe(pid))
 		}
 	}
@@ -87,23 +85,32 @@ func List() (found []JVM, _ error) {
 	return found, err
 }
 
-// takeAValue are the launcher's options whose value is the next word.
-var takeAValue = strings.Fields(`-cp -classpath --class-path -p --module-path --upgrade-module-path --add-modules --add-opens
-	--add-exports --add-reads --patch-module --limit-modules --enable-native-access --source`)
+// optionsWithValue are the launcher's options whose value is the next word.
+var optionsWithValue = []string{
+	"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path", "--add-modules",
+	"--add-opens", "--add-exports", "--add-reads", "--patch-module", "--limit-modules",
+	"--enable-native-access", "--source",
+}
 
 func describe(pid int) JVM {
-	s, _ := statusOf(pid) // or it has just ended
-	jvm, words := JVM{PID: pid, User: s.field("Uid", 1)}, wordsOf(pid, "cmdline")
+	s, _ := readStatus(pid) // a process that has just ended has an empty status
+	jvm := JVM{PID: pid, User: s.field("Uid", 1), Program: programOf(readWords(pid, "cmdline"))}
 	if account, err := user.LookupId(jvm.User); err == nil {
 		jvm.User = account.Username
 	}
-	for i := 1; i < len(words) && jvm.Program == ""; i++ {
-		if slices.Contains(takeAValue, words[i]) {
+	return jvm
+}
+
+// programOf returns the main class or the jar of a java command line or, failing those, the launcher.
+func programOf(commandLine []string) string {
+	for i := 1; i < len(commandLine); i++ {
+		word := commandLine[i]
+		switch {
+		case slices.Contains(optionsWithValue, word):
 			i++
-		} else if !strings.HasPrefix(words[i], "-") && !strings.HasPrefix(words[i], "@") {
-			jvm.Program = words[i]
+		case word != "" && !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "@"):
+			return filepath.Base(word)
 		}
 	}
-	jvm.Program = filepath.Base(cmp.Or(jvm.Program, words[0]))
-	return jvm
+	return filepath.Base(commandLine[0])
 }

@@ -15,35 +15,37 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// listenWithin is how long a JVM may take to open its socket.
-const listenWithin = 5 * time.Second
+// listenTimeout is how long a JVM may take to open its socket.
+const listenTimeout = 5 * time.Second
 
 // A process is a JVM that has passed checkJVM, or that may be spoken to only if its socket is open already.
 type process struct {
 	pid, uid, gid int
-	// handle stands for this process alone, whatever becomes of its pid.
-	handle int
-	// tmp is the JVM's own /tmp, and inner its own idea of its pid. A container changes both.
-	tmp   *os.Root
-	inner string
-	// deaf is true once it has ignored a signal. Another would only fill its log.
-	deaf bool
+	// pidfd stands for this process alone, whatever becomes of its pid.
+	pidfd int
+	// tmp is the JVM's own /tmp, and namespacePID is its pid in its own namespace. A container changes both.
+	tmp          *os.Root
+	namespacePID string
+	// ignoredSignal is true once the JVM has ignored SIGQUIT. Another signal would only fill its log.
+	ignoredSignal bool
 }
 
+// attach checks that a process is a JVM, and has the JVM open its attach socket.
 func attach(ctx context.Context, pid int) (*process, error) {
-	handle, err := unix.PidfdOpen(pid, 0)
+	pidfd, err := unix.PidfdOpen(pid, 0)
 	switch {
 	case errors.Is(err, unix.ESRCH), errors.Is(err, unix.EINVAL), errors.Is(err, unix.ENOENT):
-		if s, err := statusOf(pid); err == nil {
+		if s, err := readStatus(pid); err == nil {
 			return nil, fmt.Errorf("that is a thread of process %s", s.field("Tgid", 0))
 		}
 		return nil, errors.New("there is no such process")
 	case err != nil:
 		return nil, fmt.Errorf("without a pidfd, as of Linux 5.3, a signal might reach another process: %w", err)
 	}
-	p := &process{pid: pid, handle: handle}
-	if err = p.inspect(); err == nil {
-		err = p.listen(ctx)
+	p := &process{pid: pid, pidfd: pidfd}
+	err = p.inspect()
+	if err == nil {
+		err = p.startListener(ctx)
 	}
 	if err != nil {
 		p.close()
@@ -52,12 +54,14 @@ func attach(ctx context.Context, pid int) (*process, error) {
 	return p, nil
 }
 
+// inspect learns the process's user and pid, and opens its /tmp. It fails unless the process may be spoken to.
 func (p *process) inspect() error {
-	s, err := statusOf(p.pid)
+	s, err := readStatus(p.pid)
 	if err != nil {
 		return err
 	}
-	p.uid, p.gid, p.inner = s.effective("Uid"), s.effective("Gid"), cmp.Or(s.field("NSpid", -1), strconv.Itoa(p.pid))
+	p.uid, p.gid = s.effective("Uid"), s.effective("Gid")
+	p.namespacePID = cmp.Or(s.lastField("NSpid"), strconv.Itoa(p.pid))
 	switch err := checkJVM(p.pid, s); {
 	case errors.Is(err, errPrivileged):
 		// Its root is hidden too, but its socket may be open in this /tmp. If not, checkSignal refuses it.
@@ -76,25 +80,27 @@ func (p *process) inspect() error {
 }
 
 func (p *process) close() {
-	if _ = unix.Close(p.handle); p.tmp != nil {
-		_ = p.tmp.Close() // neither was written to
+	// Neither was written to, so closing them loses nothing.
+	_ = unix.Close(p.pidfd)
+	if p.tmp != nil {
+		_ = p.tmp.Close()
 	}
 }
 
-func (p *process) socketName() string { return ".java_pid" + p.inner }
+func (p *process) socketName() string { return ".java_pid" + p.namespacePID }
 
-// listen makes the JVM open its socket, unless it has.
-func (p *process) listen(ctx context.Context) error {
+// startListener makes the JVM open its attach socket, unless the socket is there already.
+func (p *process) startListener(ctx context.Context) error {
 	if _, err := p.tmp.Lstat(p.socketName()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if p.deaf {
+	if p.ignoredSignal {
 		return errors.New("it does not open its attach socket")
 	}
 	if err := checkSignal(p.pid); err != nil {
 		return err
 	}
-	name := ".attach_pid" + p.inner
+	name := ".attach_pid" + p.namespacePID
 	trigger, err := p.tmp.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return fmt.Errorf("cannot create %s in its /tmp: %w", name, errors.Unwrap(err))
@@ -104,26 +110,42 @@ func (p *process) listen(ctx context.Context) error {
 	if err := errors.Join(trigger.Chown(p.uid, p.gid), trigger.Close()); err != nil {
 		return err
 	}
-	if err := unix.PidfdSendSignal(p.handle, unix.SIGQUIT, nil, 0); err != nil {
+	if err := unix.PidfdSendSignal(p.pidfd, unix.SIGQUIT, nil, 0); err != nil {
 		return fmt.Errorf("signalling it: %w", err)
 	}
-	// Not even Ctrl-C cuts this short: without the file, the JVM would dump to its own log.
-	for waited, step := time.Duration(0), time.Millisecond; waited < listenWithin; waited, step = waited+step, min(2*step, 100*time.Millisecond) {
-		if _, err := p.tmp.Lstat(p.socketName()); err == nil {
-			return ctx.Err()
-		}
-		time.Sleep(step)
+	if !p.awaitSocket() {
+		p.ignoredSignal = true
+		return errors.New("it did not open its attach socket; it may be hung, or have attaching turned off")
 	}
-	p.deaf = true
-	return errors.New("it did not open its attach socket; it may be hung, or have attaching turned off")
+	return ctx.Err()
 }
 
-// cpuOf asks the kernel, which knows a container's threads by other numbers.
-func (p *process) cpuOf(thread int64) (used watch.Maybe[time.Duration]) {
-	if p.inner == strconv.Itoa(p.pid) {
-		text, _ := os.ReadFile(procPath(p.pid, fmt.Sprintf("task/%d/schedstat", thread))) // or it has ended
-		_, err := fmt.Sscan(string(text), &used.Value)
-		used.Known = err == nil && used.Value > 0
+// awaitSocket reports whether the socket appears within listenTimeout. Not even Ctrl-C cuts the wait
+// short: if the trigger file were removed early, the JVM would dump its threads to its own log.
+func (p *process) awaitSocket() bool {
+	const maxPause = 100 * time.Millisecond
+	var waited time.Duration
+	pause := time.Millisecond
+	for waited < listenTimeout {
+		if _, err := p.tmp.Lstat(p.socketName()); err == nil {
+			return true
+		}
+		time.Sleep(pause)
+		waited += pause
+		pause = min(2*pause, maxPause)
 	}
-	return used
+	return false
+}
+
+// threadCPU asks the kernel for a thread's processor time. The time is unknown for a JVM in a
+// container, because the JVM numbers its threads differently from this namespace.
+func (p *process) threadCPU(threadID int64) watch.Maybe[time.Duration] {
+	if p.namespacePID != strconv.Itoa(p.pid) {
+		return watch.Maybe[time.Duration]{}
+	}
+	schedstat := procPath(p.pid, fmt.Sprintf("task/%d/schedstat", threadID))
+	text, _ := os.ReadFile(schedstat) // a thread that has ended has no figures
+	var used time.Duration
+	_, err := fmt.Sscan(string(text), &used)
+	return watch.Maybe[time.Duration]{Value: used, Known: err == nil && used > 0}
 }

@@ -38,8 +38,9 @@ func fakeJVM(t *testing.T, version string) (*Probe, <-chan string) {
 			_ = connection.Close()
 		}
 	}()
-	const noHandle = -1
-	p := &Probe{process: &process{pid: os.Getpid(), uid: os.Geteuid(), handle: noHandle, tmp: tmp, inner: "1"}}
+	const noPidfd = -1
+	self := &process{pid: os.Getpid(), uid: os.Geteuid(), pidfd: noPidfd, tmp: tmp, namespacePID: "1"}
+	p := &Probe{process: self}
 	t.Cleanup(p.Close)
 	return p, requests
 }

@@ -19,13 +19,13 @@ var errEnded = errors.New("the process has ended")
 
 // connect returns a connection whose other end is the process itself.
 func (p *process) connect(ctx context.Context) (net.Conn, error) {
-	if ended, _ := unix.Poll([]unix.PollFd{{Fd: int32(p.handle), Events: unix.POLLIN}}, 0); ended > 0 {
+	if p.hasEnded() {
 		return nil, errEnded
 	}
-	if s, _ := statusOf(p.pid); s.isStopped() { // a process that has just ended has no status
+	if s, _ := readStatus(p.pid); s.isStopped() { // a process that has just ended has no status
 		return nil, errStopped
 	}
-	if err := p.listen(ctx); err != nil {
+	if err := p.startListener(ctx); err != nil {
 		return nil, err
 	}
 	folder, err := p.tmp.Open(".")
@@ -51,9 +51,16 @@ func (p *process) connect(ctx context.Context) (net.Conn, error) {
 		return nil, fmt.Errorf("nothing answers at its %s: %w", p.socketName(), errors.Unwrap(err))
 	}
 	if peer := peerOf(connection.(*net.UnixConn)); peer != p.pid {
-		return nil, errors.Join(fmt.Errorf("its %s is held by another process, %d", p.socketName(), peer), connection.Close())
+		err := fmt.Errorf("its %s is held by another process, %d", p.socketName(), peer)
+		return nil, errors.Join(err, connection.Close())
 	}
 	return connection, nil
+}
+
+// hasEnded polls the pidfd, which becomes readable when its process ends.
+func (p *process) hasEnded() bool {
+	readable, _ := unix.Poll([]unix.PollFd{{Fd: int32(p.pidfd), Events: unix.POLLIN}}, 0)
+	return readable > 0
 }
 
 // peerOf returns the pid, in this namespace, of the process that listens, or 0.
@@ -68,20 +75,23 @@ func peerOf(connection *net.UnixConn) (pid int) {
 	return pid
 }
 
-// ask sends one request. The JVM collects its whole answer before it writes, so there is one deadline for both.
-func (p *process) ask(ctx context.Context, r request) (reply, error) {
+// send sends one request, and returns the reply. The JVM collects its whole reply before it writes, so
+// one deadline covers both.
+func (p *process) send(ctx context.Context, r request) (reply, error) {
 	connection, err := p.connect(ctx)
 	if err != nil {
 		return reply{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, probe.Silence, probe.ErrSilent)
+	ctx, cancel := context.WithTimeoutCause(ctx, probe.MaxSilence, probe.ErrSilent)
 	defer cancel()
 	context.AfterFunc(ctx, func() { _ = connection.Close() })
 	var text strings.Builder
-	if _, err = io.WriteString(connection, r.encode()); err == nil {
+	_, err = io.WriteString(connection, r.encode())
+	if err == nil {
 		_, err = io.Copy(&text, io.LimitReader(connection, int64(limits.DumpBytes.Max)+1))
 	}
-	switch status, output, _ := strings.Cut(text.String(), "\n"); {
+	status, output, _ := strings.Cut(text.String(), "\n")
+	switch {
 	case err != nil && ctx.Err() != nil:
 		return reply{}, context.Cause(ctx)
 	case text.Len() > limits.DumpBytes.Max:

@@ -17,7 +17,7 @@ const (
 // A frame is one command or one pool. Turbine sums every number over ReportingHosts,
 // settings too, and joins the values of anything else on which its hosts differ.
 type frame struct {
-	Type, Name, Group, ThreadPool, DeleteData loose
+	Type, Name, Group, ThreadPool, DeleteData anyText
 	ReportingHosts                            number
 
 	CurrentActiveCount, CurrentPoolSize, CurrentCorePoolSize, CurrentMaximumPoolSize number
@@ -27,38 +27,38 @@ type frame struct {
 	RollingCountSuccess, RollingCountFailure, RollingCountTimeout                    number
 	RollingCountThreadPoolRejected, RollingCountSemaphoreRejected                    number
 	RollingCountShortCircuited, RollingCountBadRequests, RollingCountFallbackSuccess number
-	IsCircuitBreakerOpen                                                             loose
+	IsCircuitBreakerOpen                                                             anyText
 
-	Isolation   loose  `json:"propertyValue_executionIsolationStrategy"`
-	PoolKey     loose  `json:"propertyValue_executionIsolationThreadPoolKeyOverride"`
-	Timeout     number `json:"propertyValue_executionIsolationThreadTimeoutInMilliseconds"`
-	Permits     number `json:"propertyValue_executionIsolationSemaphoreMaxConcurrentRequests"`
-	Window      number `json:"propertyValue_metricsRollingStatisticalWindowInMilliseconds"`
-	ForcedOpen  loose  `json:"propertyValue_circuitBreakerForceOpen"`
-	ForcedShut  loose  `json:"propertyValue_circuitBreakerForceClosed"`
-	HasABreaker loose  `json:"propertyValue_circuitBreakerEnabled"`
+	Isolation      anyText `json:"propertyValue_executionIsolationStrategy"`
+	PoolKey        anyText `json:"propertyValue_executionIsolationThreadPoolKeyOverride"`
+	Timeout        number  `json:"propertyValue_executionIsolationThreadTimeoutInMilliseconds"`
+	Permits        number  `json:"propertyValue_executionIsolationSemaphoreMaxConcurrentRequests"`
+	Window         number  `json:"propertyValue_metricsRollingStatisticalWindowInMilliseconds"`
+	ForcedOpen     anyText `json:"propertyValue_circuitBreakerForceOpen"`
+	ForcedClosed   anyText `json:"propertyValue_circuitBreakerForceClosed"`
+	BreakerEnabled anyText `json:"propertyValue_circuitBreakerEnabled"`
 }
 
-// loose is the text of a value of any type.
-type loose string
+// anyText is the text of a JSON value of any type.
+type anyText string
 
-func (l *loose) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(l)) != nil {
-		*l = loose(data)
+func (t *anyText) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(t)) != nil {
+		*t = anyText(data)
 	}
 	return nil
 }
 
-// onSome reports whether any host says true.
-func (l loose) onSome() bool { return strings.Contains(string(l), "true") }
+// trueOnAnyHost reports whether any host says true.
+func (t anyText) trueOnAnyHost() bool { return strings.Contains(string(t), "true") }
 
 // A number is unknown if it is absent, or anything but a count.
 type number watch.Maybe[int]
 
 func (n *number) UnmarshalJSON(data []byte) error {
-	const most = 1 << 53
+	const maxExactFloat = 1 << 53
 	var value float64
-	if json.Unmarshal(data, &value) == nil && string(data) != "null" && value >= 0 && value <= most {
+	if json.Unmarshal(data, &value) == nil && string(data) != "null" && value >= 0 && value <= maxExactFloat {
 		*n = number(watch.Known(int(value)))
 	}
 	return nil
@@ -72,6 +72,7 @@ func (n number) total() watch.Maybe[int64] {
 
 func (f *frame) key() string { return string(f.Type + " " + f.Name) }
 
+// perHost undoes Turbine's summing of a setting in milliseconds.
 func (f *frame) perHost(millis number) time.Duration {
 	return time.Duration(millis.Value/max(f.ReportingHosts.Value, 1)) * time.Millisecond
 }
@@ -79,41 +80,61 @@ func (f *frame) perHost(millis number) time.Duration {
 // pool leaves the queue's limit unknown: the stream has the threshold, but not whether there is a queue.
 func (f *frame) pool() watch.Pool {
 	return watch.Pool{
-		Name: string(f.Name), Kind: watch.HystrixKind, Suspected: true,
-		Core: f.CurrentCorePoolSize.count(), Max: f.CurrentMaximumPoolSize.count(), Ceiling: f.CurrentMaximumPoolSize.count(),
-		Size: f.CurrentPoolSize.count(), Active: f.CurrentActiveCount.count(), Queued: f.CurrentQueueSize.count(),
-		Submitted: f.CurrentTaskCount.total(), Completed: f.CurrentCompletedTaskCount.total(),
+		Name:      string(f.Name),
+		Kind:      watch.HystrixKind,
+		Suspected: true,
+		Core:      f.CurrentCorePoolSize.count(),
+		Max:       f.CurrentMaximumPoolSize.count(),
+		Ceiling:   f.CurrentMaximumPoolSize.count(),
+		Size:      f.CurrentPoolSize.count(),
+		Active:    f.CurrentActiveCount.count(),
+		Queued:    f.CurrentQueueSize.count(),
+		Submitted: f.CurrentTaskCount.total(),
+		Completed: f.CurrentCompletedTaskCount.total(),
 	}
 }
 
 func (f *frame) command() watch.Command {
-	c := watch.Command{
-		Name: string(f.Name), Pool: string(cmp.Or(f.ThreadPool, f.PoolKey, f.Group)), Running: f.CurrentConcurrentExecutionCount.count(),
-		Timeout: watch.Maybe[time.Duration]{Value: f.perHost(f.Timeout), Known: f.Timeout.Known}, Window: f.perHost(f.Window),
-		Fallbacks: f.RollingCountFallbackSuccess.total(), Breaker: f.breaker(),
+	command := watch.Command{
+		Name:      string(f.Name),
+		Running:   f.CurrentConcurrentExecutionCount.count(),
+		Timeout:   watch.Maybe[time.Duration]{Value: f.perHost(f.Timeout), Known: f.Timeout.Known},
+		Window:    f.perHost(f.Window),
+		Outcomes:  watch.Maybe[watch.Outcomes]{Value: f.outcomes(), Known: f.RollingCountSuccess.Known},
+		Fallbacks: f.RollingCountFallbackSuccess.total(),
+		Breaker:   f.breaker(),
 	}
-	c.Outcomes.Known, c.Outcomes.Value = f.RollingCountSuccess.Known, watch.Outcomes{
-		Success: int64(f.RollingCountSuccess.Value), Failure: int64(f.RollingCountFailure.Value), Timeout: int64(f.RollingCountTimeout.Value),
-		Rejected:   int64(f.RollingCountThreadPoolRejected.Value + f.RollingCountSemaphoreRejected.Value),
-		BadRequest: int64(f.RollingCountBadRequests.Value), ShortCircuited: int64(f.RollingCountShortCircuited.Value),
+	usesSemaphore := f.Isolation != "" && !strings.Contains(string(f.Isolation), "THREAD")
+	if usesSemaphore {
+		command.Permits = f.Permits.count()
+	} else {
+		command.Pool = string(cmp.Or(f.ThreadPool, f.PoolKey, f.Group))
 	}
-	if f.Isolation != "" && !strings.Contains(string(f.Isolation), "THREAD") {
-		c.Pool, c.Permits = "", f.Permits.count()
+	return command
+}
+
+func (f *frame) outcomes() watch.Outcomes {
+	return watch.Outcomes{
+		Success:        int64(f.RollingCountSuccess.Value),
+		Failure:        int64(f.RollingCountFailure.Value),
+		Timeout:        int64(f.RollingCountTimeout.Value),
+		Rejected:       int64(f.RollingCountThreadPoolRejected.Value + f.RollingCountSemaphoreRejected.Value),
+		BadRequest:     int64(f.RollingCountBadRequests.Value),
+		ShortCircuited: int64(f.RollingCountShortCircuited.Value),
 	}
-	return c
 }
 
 func (f *frame) breaker() watch.BreakerState {
 	switch {
 	case f.IsCircuitBreakerOpen == "":
 		return ""
-	case f.HasABreaker != "" && !f.HasABreaker.onSome():
+	case f.BreakerEnabled != "" && !f.BreakerEnabled.trueOnAnyHost():
 		return watch.BreakerDisabled
-	case f.ForcedOpen.onSome():
+	case f.ForcedOpen.trueOnAnyHost():
 		return watch.BreakerForcedOpen
-	case f.ForcedShut.onSome():
+	case f.ForcedClosed.trueOnAnyHost():
 		return watch.BreakerForcedClosed
-	case f.IsCircuitBreakerOpen.onSome():
+	case f.IsCircuitBreakerOpen.trueOnAnyHost():
 		return watch.BreakerOpen
 	default:
 		return watch.BreakerClosed

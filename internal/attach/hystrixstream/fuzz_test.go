@@ -14,14 +14,14 @@ func FuzzFrames(f *testing.F) {
 	frames := strings.Split(strings.ReplaceAll(string(capture), "data: ", ""), "\n\n")
 	f.Add(frames[0], frames[1])
 	f.Fuzz(func(t *testing.T, first, second string) {
-		var known board
+		var cache frameCache
 		for _, data := range []string{first, second} {
 			var each frame
 			if json.Unmarshal([]byte(data), &each) == nil {
-				known.add(each, 0)
+				cache.add(each, 0)
 			}
 		}
-		s := known.snapshot(0)
+		s := cache.snapshot(0)
 		findings.Of(&s)
 		for _, p := range s.Pools {
 			if p.Orphans.Value < 0 || p.Orphans.Value > p.Active.Value {

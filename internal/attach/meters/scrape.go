@@ -15,18 +15,19 @@ import (
 	"github.com/pooltop/pooltop/internal/attach/web"
 )
 
-// ErrNone is the error for a page that tells of no pool.
-var ErrNone = errors.New("it has no metric of an executor, Tomcat, Hikari, Resilience4j, Hystrix or pooltop")
+// ErrNone is the error for a page that describes no pool.
+var ErrNone = errors.New("it has no metric of " + libraryNames())
 
-// Parse returns the samples of a Prometheus page that tell of pools. It parses no other
+// Parse returns the samples of a Prometheus page that describe pools. It parses no other
 // line, so that a fault in an unrelated metric does not hide them.
 func Parse(page string) (samples model.Vector, _ error) {
 	var wanted strings.Builder
 	for line := range strings.Lines(page) {
-		if f, _ := lookUp(line[:max(strings.IndexAny(line, "{ "), 0)]); f != nil {
+		nameEnd := max(strings.IndexAny(line, "{ "), 0)
+		if f, _ := lookUp(line[:nameEnd]); f != nil {
 			wanted.WriteString(strings.TrimSpace(line))
 		}
-		wanted.WriteByte('\n') // so that an error has the page's own line
+		wanted.WriteByte('\n') // so that an error has the page's own line number
 	}
 	parser := expfmt.NewTextParser(model.UTF8Validation)
 	parsed, err := parser.TextToMetricFamilies(strings.NewReader(wanted.String()))
@@ -34,7 +35,7 @@ func Parse(page string) (samples model.Vector, _ error) {
 		return nil, fmt.Errorf("its metrics cannot be read: %w", err)
 	}
 	for _, each := range parsed {
-		more, _ := expfmt.ExtractSamples(&expfmt.DecodeOptions{}, each) // they have no type that it could refuse
+		more, _ := expfmt.ExtractSamples(&expfmt.DecodeOptions{}, each) // it never refuses untyped metrics
 		samples = append(samples, more...)
 	}
 	if samples == nil {
@@ -56,18 +57,20 @@ func Scrape(ctx context.Context, client *web.Client, page *url.URL) (model.Vecto
 type Endpoint struct {
 	Client *web.Client
 	URL    *url.URL
-	Every  time.Duration
+	// Every is the time between scrapes.
+	Every time.Duration
 }
 
 // Follow implements probe.Probe.
 func (e Endpoint) Follow(ctx context.Context, sink probe.Sink) error {
 	return probe.Poll(ctx, func() (time.Duration, error) {
 		samples, err := Scrape(ctx, e.Client, e.URL)
-		if err == nil {
-			s := Snapshot(samples)
-			s.At = sink.Now()
-			sink.Report(s)
+		if err != nil {
+			return 0, err
 		}
-		return e.Every, err
+		snapshot := Snapshot(samples)
+		snapshot.At = sink.Now()
+		sink.Report(snapshot)
+		return e.Every, nil
 	})
 }

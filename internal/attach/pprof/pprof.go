@@ -1,4 +1,5 @@
-// Package pprof watches a Go service through its goroutine profile.
+// Package pprof watches a Go service through its goroutine profile. attach.Recognise makes its
+// probe, a [Profile].
 package pprof
 
 import (
@@ -17,20 +18,20 @@ import (
 
 // The values of the profile's debug parameter.
 const (
-	// counted has the labels, and counts alike goroutines. The process runs while it is collected.
-	counted = "1"
-	// listed has each goroutine's ID and wait. It stops the world while it prints every frame,
+	// debugCount has the labels, and counts alike goroutines. The process runs while it is collected.
+	debugCount = "1"
+	// debugList has each goroutine's ID and wait. It stops the world while it prints every frame,
 	// and starts over each time that its buffer proves too small.
-	listed = "2"
+	debugList = "2"
 )
 
 // The most that a process may have for its goroutines to be listed.
 const (
-	mostListedGoroutines = 2000
-	mostListedFrames     = 20 * mostListedGoroutines
+	maxListedGoroutines = 2000
+	maxListedFrames     = 20 * maxListedGoroutines
 )
 
-// A Profile is the probe.Probe of net/http/pprof's goroutines.
+// A Profile is the probe.Probe of net/http/pprof's goroutines. It is not safe for concurrent use.
 type Profile struct {
 	client   *web.Client
 	address  *url.URL
@@ -57,16 +58,17 @@ func (p *Profile) Ping(ctx context.Context) error {
 // Dump implements probe.Dumper. It counts the goroutines each time before it has them listed,
 // because their number can grow a thousandfold between two samples.
 func (p *Profile) Dump(ctx context.Context, now func() time.Duration) (watch.Snapshot, error) {
-	dump, err := p.fetch(ctx, counted)
+	dump, err := p.fetch(ctx, debugCount)
 	switch {
 	case err != nil:
 		return watch.Snapshot{}, err
-	case godump.HasLabelledPools(dump): // whose labels a list would lose
+	case godump.HasLabelledPools(dump): // a list would lose the labels
 	case isTooLargeToList(dump):
 		dump.Caveat = "Listing this many goroutines would freeze the process, so they are only counted: " +
 			"they have no IDs or times, and one that is idle or running may read as waiting."
 	default:
-		if dump, err = p.fetch(ctx, listed); err != nil {
+		dump, err = p.fetch(ctx, debugList)
+		if err != nil {
 			return watch.Snapshot{}, err
 		}
 	}
@@ -78,11 +80,12 @@ func isTooLargeToList(dump *threaddump.Dump) bool {
 	for i := range dump.Threads {
 		frames += len(dump.Threads[i].Stack.Frames)
 	}
-	return len(dump.Threads) > mostListedGoroutines || frames > mostListedFrames
+	return len(dump.Threads) > maxListedGoroutines || frames > maxListedFrames
 }
 
 func (p *Profile) fetch(ctx context.Context, debug string) (*threaddump.Dump, error) {
-	address, query := *p.address, p.address.Query()
+	address := *p.address
+	query := address.Query()
 	query.Set("debug", debug)
 	address.RawQuery = query.Encode()
 	text, err := p.client.Text(ctx, &address, "text/plain")

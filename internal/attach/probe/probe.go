@@ -1,4 +1,7 @@
-// Package probe keeps watch on something outside this process, through its failures.
+// Package probe keeps watch on another process, through that process's failures.
+//
+// Each live source implements [Probe]. A [Watcher] runs the probe, retries it, and is the watch.Source
+// that package playback shows. A [Schedule] spaces out the thread dumps of a probe that takes them.
 package probe
 
 import (
@@ -9,14 +12,14 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Probe knows how to look at one target.
+// A Probe samples one target.
 type Probe interface {
-	// Follow gives a sink each new state, until it fails or ctx is done. After a failure
-	// it is called again.
+	// Follow reports each new snapshot to sink, until the target fails or ctx is done.
+	// After a failure, Follow is called again.
 	Follow(ctx context.Context, sink Sink) error
 }
 
-// A Target is something to watch.
+// A Target is a probe, with what a Watcher needs to show it.
 type Target struct {
 	Probe
 	Name string
@@ -24,15 +27,16 @@ type Target struct {
 	Sanitise func(error) error
 }
 
-// A Sink takes what a Probe sees. It is safe for concurrent use.
+// A Sink receives the snapshots and events of a Probe. It is safe for concurrent use.
 type Sink interface {
 	// Now is the time since the watch began.
 	Now() time.Duration
-	// Report takes the state at its At.
+	// Report delivers a snapshot. Its At is the time since the watch began.
 	Report(watch.Snapshot)
-	// Backfill takes earlier states, oldest first, whose At is their distance before now.
-	// It ignores them once it has seen any state.
+	// Backfill delivers snapshots from before the watch, oldest first. The At of each is how long ago
+	// it was taken. Backfill does nothing once any snapshot has been delivered.
 	Backfill([]watch.Snapshot)
+	// Publish delivers an event, whose At is as for Report.
 	Publish(*watch.Event)
 }
 
@@ -41,10 +45,10 @@ func AddNotice(s *watch.Snapshot, line string) {
 	s.Notice = strings.TrimSpace(s.Notice + "\n" + line)
 }
 
-// Poll looks again and again, until it fails or ctx is done. look returns the wait before the next.
-func Poll(ctx context.Context, look func() (wait time.Duration, err error)) error {
+// Poll calls sample until sample fails or ctx is done. sample returns the wait before its next call.
+func Poll(ctx context.Context, sample func() (wait time.Duration, err error)) error {
 	for {
-		wait, err := look()
+		wait, err := sample()
 		if err != nil {
 			return err
 		}
@@ -54,7 +58,7 @@ func Poll(ctx context.Context, look func() (wait time.Duration, err error)) erro
 	}
 }
 
-// Sleep returns an error if ctx is done first.
+// Sleep waits for d, and returns an error if ctx is done first.
 func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-time.After(d):

@@ -9,11 +9,11 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// Silence is how long a target may send nothing before it counts as hung.
-const Silence = 5 * time.Second
+// MaxSilence is how long a target may send nothing before it counts as hung.
+const MaxSilence = 5 * time.Second
 
-// ErrSilent is the error for a target that has sent nothing for that long.
-var ErrSilent = fmt.Errorf("no answer in %v", Silence)
+// ErrSilent is the error for a target that has sent nothing for MaxSilence.
+var ErrSilent = fmt.Errorf("no answer in %v", MaxSilence)
 
 // restFactor keeps the pauses under 1% of the time, since a dump pauses its process for no
 // longer than the dump takes to get.
@@ -43,9 +43,9 @@ func (s *Schedule) Remaining() time.Duration {
 func (s *Schedule) Take(dump func() (watch.Snapshot, error)) (watch.Snapshot, error) {
 	began := time.Now()
 	snapshot, err := dump()
-	// A paused process is silent, so any time beyond Silence went on the transfer, or on
+	// A paused process is silent, so any time beyond MaxSilence went on the transfer, or on
 	// pooltop itself being stopped.
-	pause := min(time.Since(began), Silence)
+	pause := min(time.Since(began), MaxSilence)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -59,7 +59,7 @@ func (s *Schedule) Take(dump func() (watch.Snapshot, error)) (watch.Snapshot, er
 func (s *Schedule) Notice() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.rest <= max(s.every, Silence) {
+	if s.rest <= max(s.every, MaxSilence) {
 		return ""
 	}
 	return fmt.Sprintf("Each dump pauses the process, so the next is due at %s, %s after the last.",
@@ -84,7 +84,7 @@ type Dumper interface {
 	Dump(ctx context.Context, now func() time.Duration) (watch.Snapshot, error)
 }
 
-// Follow gives sink each dump as it falls due, until a failure or until ctx is done. It pings
+// Follow reports each dump to sink as it falls due, until a failure or until ctx is done. It pings
 // throughout a rest, so that a hang shows at once. It also pings before each dump, so that
 // a hang is not taken for a slow dump and answered with a long rest.
 func (s *Schedule) Follow(ctx context.Context, sink Sink, process Dumper) error {

@@ -33,7 +33,7 @@ func (p *slowProcess) Follow(ctx context.Context, sink probe.Sink) error {
 
 func (p *slowProcess) Ping(ctx context.Context) error {
 	if p.frozen.Load() {
-		return errors.Join(probe.Sleep(ctx, probe.Silence), probe.ErrSilent)
+		return errors.Join(probe.Sleep(ctx, probe.MaxSilence), probe.ErrSilent)
 	}
 	return nil
 }
@@ -79,7 +79,7 @@ func TestAHangShowsDuringARest(t *testing.T) {
 		watcher := probetest.Watch(t, process)
 		time.Sleep(2 * time.Second)
 		process.frozen.Store(true)
-		time.Sleep(time.Second + probe.Silence)
+		time.Sleep(time.Second + probe.MaxSilence)
 		if s := watcher.Snapshot(); !s.Stale {
 			t.Errorf("%+v", s)
 		}
@@ -93,7 +93,7 @@ func TestAHangIsNotTakenForASlowDump(t *testing.T) {
 		watcher := probetest.Watch(t, process)
 		time.Sleep(2 * time.Second)
 		process.frozen.Store(false)
-		time.Sleep(probe.Silence)
+		time.Sleep(probe.MaxSilence)
 		if s := watcher.Snapshot(); s.Stale || s.Notice != "" {
 			t.Errorf("%+v", s)
 		}

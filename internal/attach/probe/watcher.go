@@ -10,75 +10,86 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// The wait before another try doubles from the first of these up to the second.
+// The wait before a retry doubles from minBackoff up to maxBackoff.
 const (
-	leastBackoff = 500 * time.Millisecond
-	mostBackoff  = 15 * time.Second
+	minBackoff = 500 * time.Millisecond
+	maxBackoff = 15 * time.Second
 )
 
 // A Watcher is the watch.Source, and the Sink, of a Probe. It is safe for concurrent use.
 type Watcher struct {
 	watch.Hub
-	target Target
-	news   chan struct{}
+	target  Target
+	changed chan struct{}
 
-	mu        sync.Mutex
-	began     time.Time
-	state     watch.Snapshot
-	samples   int
-	failure   error
-	past      []watch.Snapshot
-	sightings SampleEvents
+	mu       sync.Mutex
+	began    time.Time
+	snapshot watch.Snapshot
+	samples  int
+	failure  error
+	history  []watch.Snapshot
+	events   SampleEvents
 }
 
-// NewWatcher returns one that is stale until it is run.
+// NewWatcher returns a watcher whose snapshot is stale until its probe first reports. The caller must call Run.
 func NewWatcher(target Target) *Watcher {
 	return &Watcher{
-		target: target, news: make(chan struct{}, 1), began: time.Now(),
-		state: watch.Snapshot{Name: target.Name, Clock: watch.LiveClock, Stale: true, Notice: "Waiting for its first answer."},
+		target:  target,
+		changed: make(chan struct{}, 1),
+		began:   time.Now(),
+		snapshot: watch.Snapshot{
+			Name:   target.Name,
+			Clock:  watch.LiveClock,
+			Stale:  true,
+			Notice: "Waiting for its first answer.",
+		},
 	}
 }
 
-// Run follows the probe until ctx is done. While that fails, the last state stays, marked stale.
+// Run follows the probe until ctx is done. While the probe fails, the last snapshot stays, marked stale.
 func (w *Watcher) Run(ctx context.Context) {
-	for backoff := leastBackoff; ; backoff = min(2*backoff, mostBackoff) {
+	backoff := minBackoff
+	for {
 		err := w.target.Follow(ctx, w)
 		if ctx.Err() != nil {
 			return
 		}
-		var wait time.Duration
-		if postponed, is := errors.AsType[*postponedError](err); is {
-			wait = postponed.wait
+		if reportedSinceFailure := !w.Snapshot().Stale; reportedSinceFailure {
+			backoff = minBackoff
 		}
-		if w.target.Sanitise != nil {
-			err = w.target.Sanitise(err)
+		wait := backoff
+		if postponed, ok := errors.AsType[*postponedError](err); ok {
+			wait = max(wait, postponed.wait)
 		}
-		w.update(func() {
-			if !w.state.Stale {
-				backoff = leastBackoff
-			}
-			wait = max(wait, backoff)
-			w.failure, w.state.Stale = err, true
-			w.state.Notice = fmt.Sprintf("Stale: %v. Trying again in %s.", err, watch.Brief(wait))
-		})
+		w.markStale(err, wait)
 		if Sleep(ctx, wait) != nil {
 			return
 		}
+		backoff = min(2*backoff, maxBackoff)
 	}
 }
 
-func (w *Watcher) update(change func()) {
+func (w *Watcher) markStale(err error, retryIn time.Duration) {
+	if w.target.Sanitise != nil {
+		err = w.target.Sanitise(err)
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	change()
+	w.failure = err
+	w.snapshot.Stale = true
+	w.snapshot.Notice = fmt.Sprintf("Stale: %v. Trying again in %s.", err, watch.Brief(retryIn))
+	w.signalChange()
+}
+
+func (w *Watcher) signalChange() {
 	select {
-	case w.news <- struct{}{}:
+	case w.changed <- struct{}{}:
 	default:
 	}
 }
 
-// Changed has a value whenever the state has changed since the last was taken.
-func (w *Watcher) Changed() <-chan struct{} { return w.news }
+// Changed returns a channel that holds a value whenever the snapshot has changed since the last receive.
+func (w *Watcher) Changed() <-chan struct{} { return w.changed }
 
 // Now implements Sink.
 func (w *Watcher) Now() time.Duration {
@@ -88,57 +99,63 @@ func (w *Watcher) Now() time.Duration {
 }
 
 // Report implements Sink.
-func (w *Watcher) Report(s watch.Snapshot) {
-	w.update(func() {
-		s.Name, s.Clock, s.Stale = w.target.Name, watch.LiveClock, false
-		if w.samples > 0 && w.failure != nil {
-			w.Publish(&watch.Event{At: s.At, Kind: watch.Noted, Text: "it answers again; if it was restarted, so were its counts"})
-		}
-		w.state, w.failure = s, nil
-		w.samples++
-		if !s.Has().Calls {
-			w.sightings.Publish(&s, w.Publish)
-		}
-	})
-}
-
-// Backfill implements Sink. The watch then begins with the first of those states.
-func (w *Watcher) Backfill(past []watch.Snapshot) {
+func (w *Watcher) Report(snapshot watch.Snapshot) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.samples > 0 || w.past != nil || len(past) == 0 {
+	snapshot.Name = w.target.Name
+	snapshot.Clock = watch.LiveClock
+	snapshot.Stale = false
+	if w.samples > 0 && w.failure != nil {
+		const recovered = "it answers again; if it was restarted, so were its counts"
+		w.Publish(&watch.Event{At: snapshot.At, Kind: watch.Noted, Text: recovered})
+	}
+	w.snapshot = snapshot
+	w.failure = nil
+	w.samples++
+	if !snapshot.Has().Calls {
+		w.events.Publish(&snapshot, w.Publish)
+	}
+	w.signalChange()
+}
+
+// Backfill implements Sink. The watch's clock then starts at the oldest of the snapshots.
+func (w *Watcher) Backfill(history []watch.Snapshot) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.samples > 0 || w.history != nil || len(history) == 0 {
 		return
 	}
-	span := past[0].At
-	w.began, w.past = time.Now().Add(-span), past
-	for i := range past {
-		past[i].At = span - past[i].At
-		w.sightings.Publish(&past[i], w.Publish)
+	span := history[0].At
+	w.began = time.Now().Add(-span)
+	w.history = history
+	for i := range history {
+		history[i].At = span - history[i].At
+		w.events.Publish(&history[i], w.Publish)
 	}
 }
 
-// History returns the states that were recalled.
+// History returns the snapshots that were backfilled, with their instants on the watch's clock.
 func (w *Watcher) History() []watch.Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.past
+	return w.history
 }
 
 // Snapshot implements watch.Source.
 func (w *Watcher) Snapshot() watch.Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.state
+	return w.snapshot
 }
 
-// Samples returns how many states the probe has delivered.
+// Samples returns how many snapshots the probe has reported.
 func (w *Watcher) Samples() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.samples
 }
 
-// Err returns why the state is stale, or nil.
+// Err returns why the snapshot is stale, or nil.
 func (w *Watcher) Err() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -20,6 +20,9 @@ const (
 	retryEventsEvery = 2 * time.Second
 )
 
+// restFactor spaces out the snapshots of a large service: the wait is this many times as long as one took.
+const restFactor = 4
+
 // A follower is one call of Follow.
 type follower struct {
 	*Service
@@ -29,15 +32,15 @@ type follower struct {
 	// eventsNotice and settingsNotice each hold a string: why that route is missing, or nothing.
 	eventsNotice, settingsNotice atomic.Value
 
-	// turn is held while a snapshot is read, so that an older one never replaces a newer.
-	turn   sync.Mutex
-	lastAt time.Duration // on the service's clock
+	// snapshotMu is held while a snapshot is read, so that an older snapshot never replaces a newer.
+	snapshotMu sync.Mutex
+	lastAt     time.Duration // on the service's clock
 }
 
 // Follow implements probe.Probe. It fails only when the snapshots do: without the events or the
 // settings it goes on, and a notice says why they are missing.
 func (s *Service) Follow(ctx context.Context, sink probe.Sink) error {
-	first, err := s.read(ctx)
+	first, err := s.readSnapshot(ctx)
 	if err != nil {
 		return err
 	}
@@ -57,7 +60,7 @@ func (s *Service) Follow(ctx context.Context, sink probe.Sink) error {
 	return f.poll(ctx)
 }
 
-func (s *Service) read(ctx context.Context) (watch.Snapshot, error) {
+func (s *Service) readSnapshot(ctx context.Context) (watch.Snapshot, error) {
 	var snapshot watch.Snapshot
 	err := s.client.JSON(ctx, s.base.JoinPath("v1/snapshot"), &snapshot)
 	if err == nil && snapshot.At <= 0 && snapshot.Pools == nil {
@@ -88,17 +91,20 @@ func (f *follower) streamEvents(ctx context.Context, tried func()) {
 
 // explain ends a sentence with the cause of a route's failure, and the service's own reason if it gave one.
 func (f *follower) explain(err error) string {
-	if refusal, refused := errors.AsType[*web.StatusError](err); refused && refusal.Reason != "" {
-		err = fmt.Errorf("%w: %s", err, refusal.Reason)
-	} else if !refused {
+	refusal, refused := errors.AsType[*web.StatusError](err)
+	switch {
+	case !refused:
 		err = fmt.Errorf("its events failed: %w", f.client.Sanitise(err))
+	case refusal.Reason != "":
+		err = fmt.Errorf("%w: %s", err, refusal.Reason)
 	}
 	return f.client.Sanitise(err).Error() + "."
 }
 
 func (f *follower) publish(data string) error {
 	var event watch.Event
-	if json.Unmarshal([]byte(data), &event) == nil { // or it is of a kind that a later version has added
+	// An event that cannot be decoded is of a kind that a later version has added.
+	if json.Unmarshal([]byte(data), &event) == nil {
 		event.At += time.Duration(f.offset.Load())
 		f.sink.Publish(&event)
 	}
@@ -106,9 +112,9 @@ func (f *follower) publish(data string) error {
 }
 
 func (f *follower) poll(ctx context.Context) error {
-	look := func() error { return f.showSnapshot(ctx) }
-	f.look.Store(&look)
-	defer f.look.Store(nil)
+	refresh := func() error { return f.reportSnapshot(ctx) }
+	f.refresh.Store(&refresh)
+	defer f.refresh.Store(nil)
 	var settingsAt time.Time
 	return probe.Poll(ctx, func() (time.Duration, error) {
 		if time.Since(settingsAt) >= settingsEvery {
@@ -118,8 +124,8 @@ func (f *follower) poll(ctx context.Context) error {
 			settingsAt = time.Now()
 		}
 		began := time.Now()
-		err := look()
-		return max(snapshotEvery, 4*time.Since(began)), err
+		err := refresh()
+		return max(snapshotEvery, restFactor*time.Since(began)), err
 	})
 }
 
@@ -137,10 +143,10 @@ func (f *follower) readSettings(ctx context.Context) error {
 	return nil
 }
 
-func (f *follower) showSnapshot(ctx context.Context) error {
-	f.turn.Lock()
-	defer f.turn.Unlock()
-	snapshot, err := f.read(ctx)
+func (f *follower) reportSnapshot(ctx context.Context) error {
+	f.snapshotMu.Lock()
+	defer f.snapshotMu.Unlock()
+	snapshot, err := f.readSnapshot(ctx)
 	if err != nil {
 		return err
 	}
@@ -148,7 +154,7 @@ func (f *follower) showSnapshot(ctx context.Context) error {
 		f.offset.Store(int64(f.sink.Now() - snapshot.At))
 	}
 	f.lastAt = snapshot.At
-	snapshot = shifted(snapshot, time.Duration(f.offset.Load()))
+	snapshot = shiftSnapshot(snapshot, time.Duration(f.offset.Load()))
 	probe.AddNotice(&snapshot, f.eventsNotice.Load().(string))
 	probe.AddNotice(&snapshot, f.settingsNotice.Load().(string))
 	f.sink.Report(snapshot)

@@ -1,4 +1,5 @@
-// Package service is the client of engine/serve.
+// Package service is the client of engine/serve. A [Service] watches a Go service and changes its
+// settings. attach.Recognise and the set command make one.
 package service
 
 import (
@@ -30,15 +31,16 @@ type Service struct {
 	base     *url.URL
 	token    string
 	settings atomic.Pointer[[]watch.Setting]
-	// look takes a snapshot for the sink that it follows, if there is one.
-	look atomic.Pointer[func() error]
+	// refresh reports a fresh snapshot to the sink. It is nil unless Follow is running.
+	refresh atomic.Pointer[func() error]
 }
 
-// New returns the service that has an address, or a route of that address. The token goes
+// New returns the service at an address, which may end in one of its routes. The token goes
 // only with a write. Reads bear its read key, which lets them see the text of errors.
 func New(client *web.Client, address *url.URL, token string) *Service {
 	base := *address
-	base.Path, base.RawPath = route.ReplaceAllString(base.Path, ""), ""
+	base.Path = routeSuffix.ReplaceAllString(base.Path, "")
+	base.RawPath = ""
 	s := &Service{client: client, base: &base, token: token}
 	if token != "" && s.isPrivate() {
 		s.client = client.WithHeader(bearer.ReadKeyHeader, bearer.ReadKey(token))
@@ -47,12 +49,12 @@ func New(client *web.Client, address *url.URL, token string) *Service {
 	return s
 }
 
-var route = regexp.MustCompile(`/(v1/(snapshot|events|settings|set)|metrics)/?$`)
+var routeSuffix = regexp.MustCompile(`/(v1/(snapshot|events|settings|set)|metrics)/?$`)
 
 // isPrivate reports whether a secret can be sent to the service without being overheard.
 func (s *Service) isPrivate() bool { return s.base.Scheme == "https" || loopback.Is(s.base.Hostname()) }
 
-// Settings implements watch.Controls, with those last read.
+// Settings implements watch.Controls, with the settings that were last read.
 func (s *Service) Settings() []watch.Setting { return *s.settings.Load() }
 
 // Set implements watch.Controls.
@@ -64,8 +66,8 @@ func (s *Service) Set(changes ...watch.Change) error {
 		return fmt.Errorf("the token would travel to %s in the clear; use https, or a tunnel to loopback", s.base.Host)
 	}
 	err := s.post(changes)
-	if look := s.look.Load(); err == nil && look != nil {
-		_ = (*look)() // so that the next key acts on the result. The next poll tells of a failure.
+	if refresh := s.refresh.Load(); err == nil && refresh != nil {
+		_ = (*refresh)() // so that the next key acts on the result. The next poll reports a failure.
 	}
 	if refusal, ok := errors.AsType[watch.Diagnostic](err); ok {
 		refusal.Position.Source = s.sanitise(refusal.Position.Source)
@@ -77,11 +79,11 @@ func (s *Service) Set(changes ...watch.Change) error {
 
 // sanitise shortens a text from the service, and takes the token and other secrets out of it.
 func (s *Service) sanitise(text string) string {
-	return s.client.Sanitise(errors.New(strings.ReplaceAll(text, s.token, "***"))).Error()
+	return s.client.SanitiseText(strings.ReplaceAll(text, s.token, "***"))
 }
 
 func (s *Service) post(changes []watch.Change) error {
-	body, _ := json.Marshal(changes) // they are only text
+	body, _ := json.Marshal(changes) // strings cannot fail to encode
 	request, err := http.NewRequest(http.MethodPost, s.base.JoinPath("v1/set").String(), bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -95,22 +97,32 @@ func (s *Service) post(changes []watch.Change) error {
 	}
 	defer reply.Body.Close()
 	answer, err := io.ReadAll(reply.Body)
-	var settings []watch.Setting
-	var refusal watch.Diagnostic
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case reply.StatusCode == http.StatusUnprocessableEntity && json.Unmarshal(answer, &refusal) == nil && refusal.Path != "":
-		return refusal
-	case reply.StatusCode != http.StatusOK && reply.Header.Get(Header) != "":
-		return errors.New(strings.ReplaceAll(strings.TrimSpace(string(answer)), s.token, "***"))
-	case reply.StatusCode != http.StatusOK:
-		return &web.StatusError{Path: request.URL.Path, Code: reply.StatusCode}
-	case json.Unmarshal(answer, &settings) != nil:
+	}
+	if reply.StatusCode != http.StatusOK {
+		return s.refusalIn(reply, answer, request.URL.Path)
+	}
+	var settings []watch.Setting
+	if json.Unmarshal(answer, &settings) != nil {
 		return errors.New("its answer is not a list of settings, so the change may not have been made")
 	}
 	s.settings.Store(&settings)
 	return nil
+}
+
+// refusalIn returns the error for a write to path that was not answered with 200.
+func (s *Service) refusalIn(reply *http.Response, answer []byte, path string) error {
+	if reply.StatusCode == http.StatusUnprocessableEntity {
+		var diagnostic watch.Diagnostic
+		if json.Unmarshal(answer, &diagnostic) == nil && diagnostic.Path != "" {
+			return diagnostic
+		}
+	}
+	if reply.Header.Get(Header) == "" { // the answer is a proxy's
+		return &web.StatusError{Path: path, Code: reply.StatusCode}
+	}
+	return errors.New(strings.ReplaceAll(strings.TrimSpace(string(answer)), s.token, "***"))
 }
 
 // Cancel implements watch.Controls, by refusing.

@@ -6,30 +6,30 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// shifted moves every instant of a snapshot, whose slices it takes over.
-func shifted(s watch.Snapshot, by time.Duration) watch.Snapshot {
+// shiftSnapshot adds offset to every instant of a snapshot. It modifies the snapshot's slices in place.
+func shiftSnapshot(s watch.Snapshot, offset time.Duration) watch.Snapshot {
 	move := func(instants ...*time.Duration) {
 		for _, at := range instants {
-			*at += by
+			*at += offset
 		}
 	}
-	moveThreads := func(all []watch.Thread) {
-		for i := range all {
-			t := &all[i]
-			move(&t.Since, &t.Started)
-			if t.Deadline.Known {
-				move(&t.Deadline.Value)
+	moveThreads := func(threads []watch.Thread) {
+		for i := range threads {
+			thread := &threads[i]
+			move(&thread.Since, &thread.Started)
+			if thread.Deadline.Known {
+				move(&thread.Deadline.Value)
 			}
-			if t.Orphaned.Known {
-				move(&t.Orphaned.Value)
+			if thread.Orphaned.Known {
+				move(&thread.Orphaned.Value)
 			}
 		}
 	}
 	move(&s.At)
 	moveThreads(s.Callers)
 	for i := range s.Pools {
-		strain := &s.Pools[i].Saturation
-		move(&strain.Since.Value, &strain.WorstSince, &strain.WorstAt, &strain.LastArrival)
+		saturation := &s.Pools[i].Saturation
+		move(&saturation.Since.Value, &saturation.WorstSince, &saturation.WorstAt, &saturation.LastArrival)
 		moveThreads(s.Pools[i].Workers)
 	}
 	for i := range s.Loaders {

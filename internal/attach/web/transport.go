@@ -14,12 +14,13 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
-// patience is how long a target may take over a reply that is not a stream.
-const patience = time.Minute
+// maxReplyTime is how long a target may take over a reply that is not a stream.
+const maxReplyTime = time.Minute
 
-var errSlow = fmt.Errorf("its answer took more than %v", patience)
+var errSlow = fmt.Errorf("its answer took more than %v", maxReplyTime)
 
-// A headerTransport adds the credentials below the client, which would copy them to a redirect.
+// A headerTransport adds headers to the requests for one origin. If http.Client added them, it
+// would copy them to a redirect.
 type headerTransport struct {
 	next   http.RoundTripper
 	origin *url.URL
@@ -32,7 +33,7 @@ func (t *headerTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	}
 	request = request.Clone(request.Context())
 	for name, values := range t.header {
-		if name != "Authorization" || request.Header[name] == nil { // a write has its own
+		if name != "Authorization" || request.Header[name] == nil { // a write bears its own token
 			request.Header[name] = values
 		}
 	}
@@ -40,76 +41,90 @@ func (t *headerTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	return t.next.RoundTrip(request)
 }
 
-func (t *headerTransport) CloseIdleConnections() {
-	(&http.Client{Transport: t.next}).CloseIdleConnections()
+func (t *headerTransport) CloseIdleConnections() { closeIdleConnections(t.next) }
+
+func closeIdleConnections(transport http.RoundTripper) {
+	(&http.Client{Transport: transport}).CloseIdleConnections()
 }
 
 // A limitTransport gives up on a reply that stalls or has no end.
-type limitTransport struct{ next *http.Transport }
+type limitTransport struct{ next http.RoundTripper }
 
 func newTransport(origin *url.URL, header http.Header) http.RoundTripper {
 	return &headerTransport{limitTransport{http.DefaultTransport.(*http.Transport).Clone()}, origin, header}
 }
 
-func (t limitTransport) CloseIdleConnections() { t.next.CloseIdleConnections() }
+func (t limitTransport) CloseIdleConnections() { closeIdleConnections(t.next) }
 
 func (t limitTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	began := time.Now()
 	ctx, cancel := context.WithCancelCause(request.Context())
-	request = request.WithContext(ctx)
-	b := &body{ctx: ctx, cancel: cancel, began: time.Now(), endless: request.Header.Get("Accept") == EventStream}
-	b.timer = time.AfterFunc(probe.Silence, func() { cancel(probe.ErrSilent) })
-	reply, err := t.next.RoundTrip(request)
-	if b.timer.Stop(); err != nil {
+	silence := time.AfterFunc(probe.MaxSilence, func() { cancel(probe.ErrSilent) })
+	reply, err := t.next.RoundTrip(request.WithContext(ctx))
+	silence.Stop()
+	if err != nil {
 		defer cancel(nil)
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	if b.ReadCloser, reply.Body = reply.Body, b; reply.ContentLength > int64(limits.ReplyBytes.Max) {
-		return nil, errors.Join(limits.ReplyBytes, b.Close())
+	reply.Body = &limitedBody{
+		ReadCloser: reply.Body,
+		ctx:        ctx,
+		cancel:     cancel,
+		silence:    silence,
+		began:      began,
+		isStream:   request.Header.Get("Accept") == EventStream,
+	}
+	if reply.ContentLength > int64(limits.ReplyBytes.Max) {
+		return nil, errors.Join(limits.ReplyBytes, reply.Body.Close())
 	}
 	return reply, nil
 }
 
+// checkRedirect is the client's CheckRedirect. Only a write has an Authorization header at this level.
 func checkRedirect(next *http.Request, before []*http.Request) error {
-	const most = 5
-	next.Header.Del("Referer") // which has the query
+	const maxRedirects = 5
+	next.Header.Del("Referer") // because the query may have a key in it
 	switch {
 	case before[0].Header.Get("Authorization") != "":
 		return errors.New("it redirects, and a write is sent only where it was meant to go")
-	case len(before) > most:
+	case len(before) > maxRedirects:
 		return errors.New("it redirects in a loop")
 	default:
 		return nil
 	}
 }
 
-// A body holds a reply to the limits.
-type body struct {
+// A limitedBody fails once a reply has been silent for too long or, unless the reply is a stream,
+// has grown too large or too old.
+type limitedBody struct {
 	io.ReadCloser
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	timer   *time.Timer
-	began   time.Time
-	endless bool
-	read    int
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// silence cancels ctx. It runs only during a read.
+	silence   *time.Timer
+	began     time.Time
+	isStream  bool
+	bytesRead int
 }
 
-func (b *body) Read(into []byte) (int, error) {
-	b.timer.Reset(probe.Silence)
+func (b *limitedBody) Read(into []byte) (int, error) {
+	b.silence.Reset(probe.MaxSilence)
 	n, err := b.ReadCloser.Read(into)
-	b.timer.Stop()
-	switch b.read += n; {
+	b.silence.Stop()
+	b.bytesRead += n
+	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return n, cmp.Or(context.Cause(b.ctx), err)
-	case !b.endless && b.read > limits.ReplyBytes.Max:
+	case !b.isStream && b.bytesRead > limits.ReplyBytes.Max:
 		return n, limits.ReplyBytes
-	case !b.endless && time.Since(b.began) > patience:
+	case !b.isStream && time.Since(b.began) > maxReplyTime:
 		return n, errSlow
 	default:
 		return n, err
 	}
 }
 
-func (b *body) Close() error {
+func (b *limitedBody) Close() error {
 	defer b.cancel(nil)
 	return b.ReadCloser.Close()
 }

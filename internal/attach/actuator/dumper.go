@@ -16,8 +16,8 @@ const dumpGrace = 200 * time.Millisecond
 
 var errResting = errors.New("the next dump is not due yet")
 
-// dumps takes thread dumps in the background, one at a time.
-type dumps struct {
+// A dumper takes thread dumps in the background, one at a time.
+type dumper struct {
 	*Actuator
 	now     func() time.Duration
 	tracker threaddump.Tracker
@@ -33,8 +33,8 @@ type dumpResult struct {
 	err      error
 }
 
-func newDumps(a *Actuator, now func() time.Duration) *dumps {
-	return &dumps{
+func newDumper(a *Actuator, now func() time.Duration) *dumper {
+	return &dumper{
 		Actuator: a,
 		now:      now,
 		tracker:  threaddump.Tracker{Timeout: a.timeout},
@@ -42,9 +42,9 @@ func newDumps(a *Actuator, now func() time.Duration) *dumps {
 	}
 }
 
-// latest starts a dump if one is due, and returns the last that has ended. Only the first call
+// latest starts a dump if one is due, and returns the last dump that has ended. Only the first call
 // waits for a slow dump, since that sample may be the only one that is printed.
-func (d *dumps) latest(ctx context.Context) (watch.Snapshot, error) {
+func (d *dumper) latest(ctx context.Context) (watch.Snapshot, error) {
 	if d.pending == nil && d.schedule.Remaining() == 0 {
 		d.start(ctx)
 	}
@@ -62,7 +62,7 @@ func (d *dumps) latest(ctx context.Context) (watch.Snapshot, error) {
 	return d.last.snapshot, d.last.err
 }
 
-func (d *dumps) start(ctx context.Context) {
+func (d *dumper) start(ctx context.Context) {
 	result := make(chan dumpResult, 1)
 	d.pending = result
 	go func() {
@@ -72,14 +72,14 @@ func (d *dumps) start(ctx context.Context) {
 }
 
 // wait returns once no dump is under way.
-func (d *dumps) wait() {
+func (d *dumper) wait() {
 	if d.pending != nil {
 		d.last = <-d.pending
 		d.pending = nil
 	}
 }
 
-func (d *dumps) fetch(ctx context.Context) (watch.Snapshot, error) {
+func (d *dumper) fetch(ctx context.Context) (watch.Snapshot, error) {
 	text, err := d.client.Text(ctx, d.base.JoinPath("threaddump"), "application/json")
 	if err != nil {
 		return watch.Snapshot{}, err
