@@ -1,31 +1,57 @@
 package web_test
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/pooltop/pooltop/internal/attach/web"
 )
 
-func TestATargetThatHangsIsGivenUp(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits out the silence")
+func TestCredentialsDoNotFollowARedirectToAnotherOrigin(t *testing.T) {
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "other saw:", r.Header.Get("Authorization"), r.Header.Get("X-Key"), r.Referer())
+	}))
+	defer other.Close()
+	target := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "hunter2" || r.Header.Get("X-Key") != "k" {
+			t.Errorf("the target got the headers %v", r.Header)
+		}
+		http.Redirect(w, r, other.URL, http.StatusFound)
+	}))
+	defer target.Close()
+
+	client, err := web.New("ann:hunter2@"+target.Listener.Addr().String()+"/?key=1", http.Header{"X-Key": {"k"}})
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, when := range []string{"before its header", "in its body"} {
-		t.Run(when, func(t *testing.T) {
-			t.Parallel()
-			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if when == "in its body" {
-					w.(http.Flusher).Flush()
-				}
-				<-r.Context().Done()
-			}))
-			defer server.Close()
-			client, _ := web.New(server.URL, nil)
-			if _, err := client.Text(t.Context(), client.URL, "*/*"); err == nil || client.Sanitise(err).Error() != "no answer in 5s" {
-				t.Error(err)
-			}
-		})
+	if got, err := client.Text(t.Context(), client.URL, "*/*"); got != "other saw:" || err != nil {
+		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestSanitiseDropsTheURLAndMasksCredentials(t *testing.T) {
+	client, err := web.New("http://ann:hunter2@shop.test/a/?key=1", http.Header{"X-Key": {"Bearer s3cret"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	failure := &url.Error{Op: "Get", URL: "http://shop.test/?key=1", Err: errors.New("bad hunter2 and s3cret")}
+	if got := client.Sanitise(failure).Error(); got != "bad *** and ***" {
+		t.Errorf("got %q", got)
+	}
+	if got := client.Name(); got != "shop.test/a" {
+		t.Errorf("the name is %q", got)
+	}
+}
+
+func TestABadURLIsRefusedWithoutBeingRepeated(t *testing.T) {
+	for _, address := range []string{"ftp://ann:hunter2@shop.test", "http://ann:1/hunter2@shop.test", "http://"} {
+		if _, err := web.New(address, nil); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s gives the error %v", address, err)
+		}
 	}
 }

@@ -150,3 +150,33 @@ func TestADeadlockIsFoundWhateverItsThreadsAreCalled(t *testing.T) {
 		}
 	}
 }
+
+func TestDumpsArePlacedInTimeByWhatTheyState(t *testing.T) {
+	dump := func(second int, name, elapsed string) string {
+		return strings.Replace(jstack(second, worker{name, reading}), "prio=5", "prio=5 "+elapsed, 1)
+	}
+	const untimed = "\"a-1\" - Thread t@1\n" + reading
+	tests := map[string]struct {
+		text       string
+		gap, stuck time.Duration
+		notice     string
+	}{
+		"timestamps, out of order": {dump(9, "a-1", "") + dump(4, "a-1", ""), 5 * time.Second, 5 * time.Second, ""},
+		"uptimes, which are finer": {
+			dump(0, "a-1", "elapsed=10s") + dump(5, "a-1", "elapsed=14s"), 4 * time.Second, 4 * time.Second, "",
+		},
+		"a restart": {
+			dump(0, "a-1", "elapsed=10s") + dump(5, "a-1", "elapsed=11s"), 5 * time.Second, 0, "another process",
+		},
+		"no thread in common": {dump(0, "a-1", "") + dump(5, "b-1", ""), 5 * time.Second, 0, "another process"},
+		"no times":            {untimed + untimed, time.Second, 0, "a second apart"},
+	}
+	for name, test := range tests {
+		last := seriesOf(t, test.text)[1]
+		stuck := last.At - last.Pools[0].Workers[0].Since
+		noticeFits := strings.Contains(last.Notice, test.notice) && (last.Notice == "") == (test.notice == "")
+		if last.At != test.gap || stuck != test.stuck || !noticeFits {
+			t.Errorf("%s: a gap of %v, stuck for %v, and the notice %q", name, last.At, stuck, last.Notice)
+		}
+	}
+}

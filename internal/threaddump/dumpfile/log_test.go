@@ -1,0 +1,67 @@
+package dumpfile_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/threaddump/dumpfile"
+)
+
+func mapLines(text string, change func(number int, line string) string) string {
+	var changed strings.Builder
+	for number, line := range strings.SplitAfter(text, "\n") {
+		changed.WriteString(change(number, line))
+	}
+	return changed.String()
+}
+
+func TestEveryFormatIsFoundInALog(t *testing.T) {
+	dumps := map[string]string{
+		"jstack":      jstack(0, worker{"a-1", reading}),
+		"no banner":   "\"a\" - Thread t@1\n" + computing,
+		"JSON":        "{\n\"threads\": [\n{\"tid\": \"1\",\n\"stack\": [\"a.B.c(B.java:1)\"]}\n]}\n",
+		"a traceback": "goroutine 1 [select]:\nmain.main()\n\t/src/main.go:3 +0x1\n",
+		"a profile":   "goroutine profile: total 1\n1 @ 0x1\n#\t0x1\tmain.main+0x1\t/src/main.go:3\n",
+	}
+	logs := map[string]func(number int, line string) string{
+		"prefixed": func(number int, line string) string {
+			if line == "{\n" { // the prefix is learnt from the line that follows
+				return line
+			}
+			return fmt.Sprintf("12:00:%d INFO web-1 | %s", number*7, line)
+		},
+		"Windows": func(_ int, line string) string { return strings.Replace(line, "\n", "\r\n", 1) },
+		"Docker": func(_ int, line string) string {
+			quoted, _ := json.Marshal(line)
+			return `{"log":` + string(quoted) + "}\n"
+		},
+	}
+	for format, text := range dumps {
+		for log, change := range logs {
+			t.Run(format+"/"+log, func(t *testing.T) {
+				got, want := seriesOf(t, mapLines(text, change)), seriesOf(t, text)
+				if !reflect.DeepEqual(got, want) {
+					t.Errorf("got  %+v\nwant %+v", got, want)
+				}
+			})
+		}
+	}
+}
+
+func TestAFileWithNoDumpSaysWhy(t *testing.T) {
+	for text, want := range map[string]string{
+		"hello":                     "or SIGQUIT, the JSON of",
+		"":                          "threaddump, or a Go goroutine dump",
+		"\x1f\x8b\x08":              "compressed",
+		"\nFull thread dump Java\n": "the dump at line 2 is cut off",
+	} {
+		_, err := dumpfile.Series([]string{dumpfile.Stdin}, strings.NewReader(text), time.Second)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives the error %v, want %q in it", text, err, want)
+		}
+	}
+}
