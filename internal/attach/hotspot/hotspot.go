@@ -1,4 +1,4 @@
-// Package hotspot takes thread dumps from a running JVM, by HotSpot'snapshot attach protocol. The attach
+// Package hotspot takes thread dumps from a running JVM, by HotSpot's attach protocol. The attach
 // command calls [List] to find the JVMs, and [Open] for the [Probe] of one.
 //
 // The protocol begins with SIGQUIT, which kills any process that is not ready for it. So
@@ -26,7 +26,7 @@ const maxMemoryForHeapSearch = 512 << 20
 type JVM struct {
 	PID  int    `json:"pid"`
 	User string `json:"user"`
-	// Program is the JVM'snapshot main class or jar. The rest of a command line may have passwords.
+	// Program is the JVM's main class or jar. The rest of a command line may have passwords.
 	Program string `json:"program"`
 }
 
@@ -115,7 +115,7 @@ func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threaddump.Du
 		return nil, cmp.Or(err, errors.New("its answer is not a whole thread dump"))
 	}
 	for i := range dumps[0].Threads {
-		if t := &dumps[0].Threads[i]; !t.CPU.Known { // JDK 8'snapshot dumps have no CPU times
+		if t := &dumps[0].Threads[i]; !t.CPU.Known { // JDK 8's dumps have no CPU times
 			t.CPU = p.process.threadCPU(t.OSID)
 		}
 	}

@@ -24,7 +24,8 @@ executor_pool_max_threads{name="a"} 2
 executor_queued_tasks{name="a"} 0
 executor_queue_remaining_tasks{name="a"} 10`, "a jdk 2 2 0 10 unknown"},
 	{`tomcat_threads_busy_threads{name="http-nio-8080"} 200
-tomcat_threads_config_max_threads{name="http-nio-8080"} 200`, "http-nio-8080 tomcat 200 200 unknown unknown unknown saturated"},
+tomcat_threads_config_max_threads{name="http-nio-8080"} 200`,
+		"http-nio-8080 tomcat 200 200 unknown unknown unknown saturated"},
 	{`tomcat_threads_busy_threads{name="virtual"} -1
 tomcat_threads_config_max_threads{name="virtual"} -1`, "virtual tomcat unknown unknown unknown unknown unknown"},
 	{`hikaricp_connections_active{pool="db"} 10
@@ -44,8 +45,10 @@ hystrix_threadpool_threads_max_pool_current_size{key="stock"} 10
 hystrix_threadpool_queue_max_size{key="stock"} -1
 hystrix_concurrent_execution_current{group="stock",key="Get"} 1
 hystrix_concurrent_execution_current{group="stock",key="Put"} 2
-hystrix_circuit_breaker_open{group="stock",key="Put"} 1`, "stock hystrix 9 10 unknown 0 6 orphans breaker-open"},
-	{`hystrix_threadpool_threads_active_current_count{key="alone"} 9`, "alone hystrix 9 unknown unknown unknown unknown"},
+hystrix_circuit_breaker_open{group="stock",key="Put"} 1`,
+		"stock hystrix 9 10 unknown 0 6 orphans breaker-open"},
+	{`hystrix_threadpool_threads_active_current_count{key="alone"} 9`,
+		"alone hystrix 9 unknown unknown unknown unknown"},
 }
 
 func TestEachLibrarysMetricsMakeAPool(t *testing.T) {
@@ -60,7 +63,8 @@ func TestEachLibrarysMetricsMakeAPool(t *testing.T) {
 		for _, f := range findings.Of(&s) {
 			got += " " + string(f.ID)
 		}
-		if got = strings.ReplaceAll(got, fmt.Sprint(watch.Unbounded), "∞"); got != page[1] || len(s.Pools) != 1 {
+		got = strings.ReplaceAll(got, fmt.Sprint(watch.Unbounded), "∞")
+		if got != page[1] || len(s.Pools) != 1 {
 			t.Errorf("got %s, want %s", got, page[1])
 		}
 	}

@@ -54,7 +54,7 @@ func (w *Watcher) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		if reportedSinceFailure := !w.Snapshot().Stale; reportedSinceFailure {
+		if !w.Snapshot().Stale { // the probe has reported since its last failure
 			backoff = minBackoff
 		}
 		wait := backoff

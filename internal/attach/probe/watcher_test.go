@@ -20,19 +20,22 @@ func (f probeFunc) Follow(ctx context.Context, sink probe.Sink) error { return f
 func TestAFailureLeavesTheLastStateAndIsRetriedWithBackoff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var tries []float64
-		w := probe.NewWatcher(probe.Target{Name: "shop", Probe: probeFunc(func(_ context.Context, sink probe.Sink) error {
-			if tries = append(tries, sink.Now().Seconds()); len(tries) == 1 || len(tries) == 8 {
+		follow := func(_ context.Context, sink probe.Sink) error {
+			tries = append(tries, sink.Now().Seconds())
+			if len(tries) == 1 || len(tries) == 8 {
 				sink.Report(watch.Snapshot{At: sink.Now(), Pools: []watch.Pool{{Name: "p"}}})
 			}
 			return errors.New("it has gone")
-		})})
+		}
+		w := probe.NewWatcher(probe.Target{Name: "shop", Probe: probeFunc(follow)})
 		ctx, stop := context.WithTimeout(t.Context(), 46500*time.Millisecond)
 		defer stop()
 		w.Run(ctx)
 		if want := []float64{0, 0.5, 1.5, 3.5, 7.5, 15.5, 30.5, 45.5, 46}; !slices.Equal(tries, want) {
 			t.Errorf("it tried at %v", tries)
 		}
-		if s := w.Snapshot(); !s.Stale || s.Name != "shop" || s.Pool("p") == nil || !strings.Contains(s.Notice, "it has gone") {
+		s := w.Snapshot()
+		if !s.Stale || s.Name != "shop" || s.Pool("p") == nil || !strings.Contains(s.Notice, "it has gone") {
 			t.Errorf("%+v", s)
 		}
 	})

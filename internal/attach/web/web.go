@@ -167,7 +167,8 @@ func reasonOf(reply *http.Response) string {
 	if !strings.HasPrefix(reply.Header.Get("Content-Type"), "text/plain") {
 		return ""
 	}
-	line, _ := bufio.NewReader(io.LimitReader(reply.Body, maxLineBytes)).ReadString('\n') // an error still leaves a part
+	body := bufio.NewReader(io.LimitReader(reply.Body, maxLineBytes))
+	line, _ := body.ReadString('\n') // an error still leaves the start of the line
 	return strings.TrimRight(line, ". \r\n")
 }
 

@@ -29,9 +29,6 @@ func TestEveryFormatIsFoundInALog(t *testing.T) {
 	}
 	logs := map[string]func(number int, line string) string{
 		"prefixed": func(number int, line string) string {
-			if line == "{\n" { // the prefix is learnt from the line that follows
-				return line
-			}
 			return fmt.Sprintf("12:00:%d INFO web-1 | %s", number*7, line)
 		},
 		"Windows": func(_ int, line string) string { return strings.Replace(line, "\n", "\r\n", 1) },
