@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/theme"
@@ -16,7 +15,7 @@ import (
 
 var errNoPool = errors.New("select a row of a pool first")
 
-// fire uses the load of the selected thread's request, or else the first.
+// fire sends requests of the selected call's load, or else of the first load.
 func (m *model) fire(count int) error {
 	if len(m.snapshot.Loads) == 0 {
 		return errors.New("there is no load")
@@ -25,69 +24,8 @@ func (m *model) fire(count int) error {
 	if c := m.selectedCall(); c != nil && c.Origin.Load != "" {
 		load = c.Origin.Load
 	}
-	return m.do(fmt.Sprintf("Fired %d of %s", count, load), watch.Action{Verb: watch.Fire, Target: load, Count: count})
-}
-
-// backend returns the path of the one that the selected thread called last, or else of
-// the first that is not the user's own.
-func (m *model) backend() (watch.Path, error) {
-	modelled := slices.DeleteFunc(slices.Clone(m.snapshot.Backends), func(b watch.Backend) bool { return b.Latency == "" })
-	if len(modelled) == 0 {
-		return "", errors.New("there is no built-in one")
-	}
-	i := slices.IndexFunc(modelled, func(b watch.Backend) bool { return b.Name == m.timeline.LastBackend(m.selectedCall()) })
-	return watch.BackendSection.Entry(modelled[max(i, 0)].Name), nil
-}
-
-func (m *model) slowBackend() error {
-	controls, readOnly := m.controls()
-	path, missing := m.backend()
-	if err := cmp.Or(readOnly, missing); err != nil {
-		return err
-	}
-	now, _ := time.ParseDuration(settingAt(controls.Settings(), path.Key("latency")).Value) // a spread counts as quick
-	latency := max(5*time.Second, 2*min(now, time.Hour))
-	for _, c := range m.snapshot.Commands {
-		if c.Timeout.Value < time.Hour {
-			latency = max(latency, 3*c.Timeout.Value)
-		}
-	}
-	return m.set(watch.Change{Path: path.Key("latency"), Value: latency.String()})
-}
-
-func (m *model) hangBackend() error {
-	path, err := m.backend()
-	if err != nil {
-		return err
-	}
-	return m.set(watch.Change{Path: path.Key("hangs"), Value: "100%"})
-}
-
-// healBackend goes back to the latency that it began with or, if it has that and
-// nothing else is wrong, makes it quick.
-func (m *model) healBackend() error {
-	controls, readOnly := m.controls()
-	path, missing := m.backend()
-	if err := cmp.Or(readOnly, missing); err != nil {
-		return err
-	}
-	const quick = "100ms"
-	now := controls.Settings()
-	changes := slices.DeleteFunc([]watch.Change{
-		{Path: path.Key("latency"), Value: settingAt(m.original, path.Key("latency")).Value},
-		{Path: path.Key("hangs"), Value: "0%"}, {Path: path.Key("errors"), Value: "0%"},
-	}, func(c watch.Change) bool {
-		value := settingAt(now, c.Path).Value
-		return value == c.Value || value == quick
-	})
-	switch {
-	case len(changes) > 0:
-		return m.set(changes...)
-	case settingAt(now, path.Key("latency")).Value != quick:
-		return m.set(watch.Change{Path: path.Key("latency"), Value: quick})
-	default:
-		return errors.New("it is well")
-	}
+	action := watch.Action{Verb: watch.Fire, Target: load, Count: count}
+	return m.do(fmt.Sprintf("Fired %d of %s", count, load), action)
 }
 
 func (m *model) interrupt() error { return m.interruptThread(m.selectedThread()) }
@@ -96,43 +34,58 @@ func (m *model) interruptThread(t *watch.Thread) error {
 	if t == nil || t.State == watch.Idle {
 		return errors.New("select a busy one first")
 	}
-	told := "Interrupted " + t.Name
+	notice := "Interrupted " + t.Name
 	if t.Deaf {
-		told += ", which is deaf to it, and still " + string(t.State)
+		notice += ", which is deaf to it, and still " + string(t.State)
 	}
-	return m.do(told, watch.Action{Verb: watch.Interrupt, Target: t.Name})
+	return m.do(notice, watch.Action{Verb: watch.Interrupt, Target: t.Name})
 }
 
+// cancel cancels the call that is selected in the list of calls, in the list of processes, or on the timeline.
 func (m *model) cancel() error {
+	calls, callsShown := m.view().(*callsTab)
+	process := m.processes.current()
+	thread := m.timeline.Thread()
 	var call int64
-	calls, listed := m.view().(*callsTab)
-	switch p, t := m.processes.current(), m.timeline.Thread(); {
-	case listed:
+	switch {
+	case callsShown:
 		call = calls.selected
-	case m.processes.focused && p != nil:
-		call, m.processes.picked = p.Call, true
-	case t != nil:
-		call = t.Call
+	case m.processes.focused && process != nil:
+		call = process.Call
+		m.processes.userSelected = true
+	case thread != nil:
+		call = thread.Call
 	}
 	if call == 0 {
 		return errors.New("select a call, a process or a busy worker first")
 	}
-	return m.steer(fmt.Sprint("Cancelled #", call), func(c watch.Controls) error { return c.Cancel(call) })
+	return m.applyChange(fmt.Sprint("Cancelled #", call), func(c watch.Controls) error { return c.Cancel(call) })
 }
 
-// forceBreaker goes from as it is to open, to closed, and to auto.
+// forceBreaker moves a breaker's mode on: from auto to open, to closed, and back to auto.
+// The breaker is that of the selected pool's command, or else of the first command.
 func (m *model) forceBreaker() error {
-	commands, pool := m.snapshot.Commands, m.selectedPool()
+	commands := m.snapshot.Commands
 	if len(commands) == 0 {
 		return errors.New("there is no command")
 	}
-	c := commands[max(0, slices.IndexFunc(commands, func(c watch.Command) bool { return pool != nil && c.Pool == pool.Name }))]
-	next := map[watch.BreakerState]string{watch.BreakerForcedOpen: "closed", watch.BreakerForcedClosed: "auto"}[c.Breaker]
-	return m.set(watch.Change{Path: watch.CommandSection.Entry(c.Name).Key("breaker.mode"), Value: cmp.Or(next, "open")})
+	pool := m.selectedPool()
+	i := slices.IndexFunc(commands, func(c watch.Command) bool { return pool != nil && c.Pool == pool.Name })
+	command := commands[max(i, 0)]
+	var mode string
+	switch command.Breaker {
+	case watch.BreakerForcedOpen:
+		mode = "closed"
+	case watch.BreakerForcedClosed:
+		mode = "auto"
+	default:
+		mode = "open"
+	}
+	return m.set(watch.Change{Path: watch.CommandSection.Entry(command.Name).Key("breaker.mode"), Value: mode})
 }
 
-// ownPool is the selected pool, if it is one that a scenario names.
-func (m *model) ownPool() (name string, _ error) {
+// selectedPoolName names the selected pool, if it can be changed and does not stand for a loader or a command.
+func (m *model) selectedPoolName() (name string, _ error) {
 	if _, err := m.controls(); err != nil {
 		return "", err
 	}
@@ -143,7 +96,7 @@ func (m *model) ownPool() (name string, _ error) {
 }
 
 func (m *model) purge() error {
-	pool, err := m.ownPool()
+	pool, err := m.selectedPoolName()
 	if err != nil {
 		return err
 	}
@@ -151,11 +104,12 @@ func (m *model) purge() error {
 }
 
 func (m *model) askShutdown() error {
-	pool, err := m.ownPool()
+	pool, err := m.selectedPoolName()
 	if err != nil {
 		return err
 	}
-	m.overlay = newChoice("Shut "+pool+" down? y: finish its work  i: interrupt it  n: no ", "yi", func(m *model, letter string) error {
+	question := "Shut " + pool + " down? y: finish its work  i: interrupt it  n: no "
+	m.overlay = newChoice(question, "yi", func(m *model, letter string) error {
 		verb := map[string]watch.Verb{"y": watch.Shutdown, "i": watch.ShutdownNow}[letter]
 		return m.do("Shut "+pool+" down", watch.Action{Verb: verb, Target: pool})
 	})
@@ -186,21 +140,26 @@ func (m *model) askSave() error {
 	save := func(path string, overwrite bool) error {
 		err := exporter.Save(path, overwrite)
 		if err == nil {
-			m.tell(theme.Good, "Saved "+path+"; pooltop run opens it.")
+			m.notify(theme.Good, "Saved "+path+"; pooltop run opens it.")
 		}
 		return err
 	}
-	question, name := "Save as: ", filepath.Base(m.entry.Name)+"-edited.yaml"
-	if m.outside() {
-		question, name = "Draft a scenario as: ", "drafted.yaml"
+	question := "Save as: "
+	name := filepath.Base(m.entry.Name) + "-edited.yaml"
+	if m.external() {
+		question = "Draft a scenario as: "
+		name = "drafted.yaml"
 	}
 	p := newPrompt(question, name, func(m *model, path string) error {
 		err := save(path, false)
 		if errors.Is(err, fs.ErrExist) {
-			m.overlay, err = newChoice(path+" exists. Overwrite it? y or n ", "y", func(*model, string) error { return save(path, true) }), nil
+			overwrite := func(*model, string) error { return save(path, true) }
+			m.overlay = newChoice(path+" exists. Overwrite it? y or n ", "y", overwrite)
+			return nil
 		}
 		return err
 	})
-	m.overlay, p.field.offered = p, true
+	p.field.suggested = true
+	m.overlay = p
 	return nil
 }

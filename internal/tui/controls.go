@@ -10,24 +10,27 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-// An undo is what puts back the settings that were changed at an instant.
+// An undo restores the settings that the user changed at one instant.
 type undo struct {
-	at      time.Duration
+	at time.Duration
+	// changes put the old values back.
 	changes []watch.Change
-	// made has the values that they were given, by path.
-	made map[watch.Path]string
-	// used is when it was, which a rewind takes back.
-	used watch.Maybe[time.Duration]
+	// newValues has the values that the user's change gave the settings.
+	newValues map[watch.Path]string
+	// usedAt is when the user undid the change. A rewind to before that instant makes the undo available again.
+	usedAt watch.Maybe[time.Duration]
 }
 
-func (u *undo) open(now time.Duration) bool {
-	return u.at <= now && (!u.used.Known || u.used.Value > now)
+func (u *undo) availableAt(now time.Duration) bool {
+	used := u.usedAt.Known && u.usedAt.Value <= now
+	return u.at <= now && !used
 }
 
+// controls returns the source's controls, or the reason why it cannot be changed.
 func (s *session) controls() (watch.Controls, error) {
-	controls, steerable := s.playback.(watch.Controls)
+	controls, ok := s.playback.(watch.Controls)
 	switch {
-	case !steerable:
+	case !ok:
 		return nil, errors.New("this source is read-only")
 	case s.snapshot.Ending != nil:
 		return nil, errors.New("the run has ended; r restarts it")
@@ -36,8 +39,8 @@ func (s *session) controls() (watch.Controls, error) {
 	}
 }
 
-// steer changes the source, and shows the result at once.
-func (m *model) steer(told string, change func(watch.Controls) error) error {
+// applyChange changes the source. If that succeeds, it shows the result at once, with a notice.
+func (m *model) applyChange(notice string, change func(watch.Controls) error) error {
 	controls, err := m.controls()
 	if err != nil {
 		return err
@@ -46,65 +49,77 @@ func (m *model) steer(told string, change func(watch.Controls) error) error {
 	if err := change(controls); err != nil {
 		return err
 	}
-	// A change to the past drops those that came after it.
+	// A change to the past drops the changes that came after it.
 	m.undoable = slices.DeleteFunc(m.undoable, func(u undo) bool { return u.at > before })
 	for i := range m.undoable {
-		if u := &m.undoable[i]; u.open(before) {
-			u.used.Known = false
+		if u := &m.undoable[i]; u.availableAt(before) {
+			u.usedAt.Known = false
 		}
 	}
-	m.frozen, m.furthest = false, 0
+	m.frozen = false
+	m.furthest = 0
 	m.refresh()
-	m.tell(theme.Good, told)
+	m.notify(theme.Good, notice)
 	return nil
 }
 
-func (m *model) do(told string, action watch.Action) error {
-	return m.steer(told, func(c watch.Controls) error { return c.Do(action) })
+func (m *model) do(notice string, action watch.Action) error {
+	return m.applyChange(notice, func(c watch.Controls) error { return c.Do(action) })
 }
 
-// set changes settings so that it can be undone.
+// set changes settings, and remembers how to undo the change.
 func (m *model) set(changes ...watch.Change) error {
-	u := undo{made: map[watch.Path]string{}}
-	err := m.steer("Set "+describe(changes), func(c watch.Controls) error {
-		before, err := c.Settings(), c.Set(changes...)
-		after := c.Settings()
-		for _, change := range changes {
-			old := settingAt(before, change.Path)
-			u.changes = append(u.changes, watch.Change{Path: change.Path, Value: old.Value, Reset: old.Default})
-			u.made[change.Path] = settingAt(after, change.Path).Value
-		}
+	var before, after []watch.Setting
+	err := m.applyChange("Set "+describe(changes), func(c watch.Controls) error {
+		before = c.Settings()
+		err := c.Set(changes...)
+		after = c.Settings()
 		return err
 	})
-	if u.at = m.snapshot.At; err == nil {
-		m.undoable = append(m.undoable, u)
+	if err != nil {
+		return err
 	}
-	return err
+	u := undo{at: m.snapshot.At, newValues: map[watch.Path]string{}}
+	for _, change := range changes {
+		old := settingAt(before, change.Path)
+		u.changes = append(u.changes, watch.Change{Path: change.Path, Value: old.Value, Reset: old.Default})
+		u.newValues[change.Path] = settingAt(after, change.Path).Value
+	}
+	m.undoable = append(m.undoable, u)
+	return nil
 }
 
+// undo takes back the user's last change, except for any setting that the scenario has changed since.
 func (m *model) undo() error {
 	controls, err := m.controls()
 	if err != nil {
 		return err
 	}
 	last := len(m.undoable) - 1
-	for last >= 0 && !m.undoable[last].open(m.snapshot.At) {
+	for last >= 0 && !m.undoable[last].availableAt(m.snapshot.At) {
 		last--
 	}
 	if last < 0 {
 		return errors.New("none has been changed")
 	}
-	u, now := m.undoable[last], controls.Settings()
-	changes := slices.DeleteFunc(slices.Clone(u.changes), func(c watch.Change) bool { return settingAt(now, c.Path).Value != u.made[c.Path] })
+	u := m.undoable[last]
+	settings := controls.Settings()
+	changes := slices.DeleteFunc(slices.Clone(u.changes), func(c watch.Change) bool {
+		return settingAt(settings, c.Path).Value != u.newValues[c.Path]
+	})
 	if len(changes) == 0 {
-		err = errors.New("the run has changed it since")
-	} else if err = m.steer("Undone: "+describe(changes), func(c watch.Controls) error { return c.Set(changes...) }); err != nil {
+		m.undoable[last].usedAt = watch.Known(m.snapshot.At) // so that the next undo goes further back
+		return errors.New("the run has changed it since")
+	}
+	err = m.applyChange("Undone: "+describe(changes), func(c watch.Controls) error { return c.Set(changes...) })
+	if err != nil {
 		return err
 	}
-	m.undoable[last].used = watch.Known(m.snapshot.At)
-	return err
+	m.undoable[last].usedAt = watch.Known(m.snapshot.At)
+	return nil
 }
 
+// settingAt returns the setting with that path, or an empty default if there is no such setting.
 func settingAt(settings []watch.Setting, path watch.Path) watch.Setting {
 	if i := slices.IndexFunc(settings, func(s watch.Setting) bool { return s.Path == path }); i >= 0 {
 		return settings[i]
@@ -113,11 +128,11 @@ func settingAt(settings []watch.Setting, path watch.Path) watch.Setting {
 }
 
 func describe(changes []watch.Change) string {
-	told := make([]string, len(changes))
+	texts := make([]string, len(changes))
 	for i, c := range changes {
-		told[i] = c.String()
+		texts[i] = c.String()
 	}
-	return strings.Join(told, ", ")
+	return strings.Join(texts, ", ")
 }
 
 // messageOf says why a change was refused. It leaves out a diagnostic's position, which is

@@ -8,12 +8,11 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/page"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-// A threadDetail follows one thread, or slot, for as long as it is there.
+// A threadDetail is the page about one thread or slot. It is kept up to date for as long as the thread exists.
 type threadDetail struct {
 	watch.ThreadRef
 	stack   []watch.Frame
@@ -22,16 +21,17 @@ type threadDetail struct {
 
 func (m *model) showThread(t *watch.Thread) {
 	d := &threadDetail{ThreadRef: t.ThreadRef}
-	interrupt := try("i", "interrupt a worker", func(m *model) error {
+	interrupt := bindChecked("i", "interrupt a worker", func(m *model) error {
 		_, t := d.find(&m.snapshot)
 		return m.interruptThread(t)
 	})
 	if _, readOnly := m.controls(); readOnly == nil {
-		interrupt.hinted("i", "interrupt")
+		interrupt.withHint("i", "interrupt")
 	}
-	m.overlay = &reader{write: d.write, extra: []*action{interrupt, pauseKey, stepKey}}
+	m.overlay = &pager{write: d.write, extra: []*action{interrupt, pauseKey, stepKey}}
 }
 
+// find returns the thread and the name of its pool, or nil if the thread has ended.
 func (d *threadDetail) find(s *watch.Snapshot) (owner string, _ *watch.Thread) {
 	for i := range s.Pools {
 		if j := slices.IndexFunc(s.Pools[i].Workers, func(t watch.Thread) bool { return t.ID == d.ID }); j >= 0 {
@@ -44,13 +44,6 @@ func (d *threadDetail) find(s *watch.Snapshot) (owner string, _ *watch.Thread) {
 		}
 	}
 	return "", nil
-}
-
-// item adds a named line, unless there is nothing to say.
-func item(p *page.Page, name string, style theme.Style, text string) {
-	if text != "" {
-		p.Text(canvas.Styled(theme.Dim, fmt.Sprintf("%-10s", name)), canvas.Styled(style, text))
-	}
 }
 
 func (d *threadDetail) write(m *model, p *page.Page) {
@@ -67,14 +60,15 @@ func (d *threadDetail) write(m *model, p *page.Page) {
 	}
 	item(p, "State", theme.Strong, fmt.Sprintf("%s for %s", t.State, watch.Brief(s.At-t.Since)))
 	if t.Orphaned.Known {
-		item(p, "Orphaned", theme.Alert, fmt.Sprintf("Its caller left %s ago, and nobody will read its result.", watch.Brief(s.At-t.Orphaned.Value)))
+		ago := watch.Brief(s.At - t.Orphaned.Value)
+		item(p, "Orphaned", theme.Alert, fmt.Sprintf("Its caller left %s ago, and nobody will read its result.", ago))
 	}
 	item(p, "Tenant", theme.Plain, t.Tenant)
 	if t.State != watch.Idle {
-		item(p, "Holds", theme.Plain, strings.Join(holdings(s, owner, t), ", "))
+		item(p, "Holds", theme.Plain, strings.Join(heldBy(s, owner, t), ", "))
 		item(p, "Waits for", theme.Plain, waitOf(s, t))
-		item(p, "Held by", theme.Plain, some(m.holdersFor(t)))
-		item(p, "Interrupt", theme.Plain, hearing(t))
+		item(p, "Held by", theme.Plain, listSome(m.holdersFor(t)))
+		item(p, "Interrupt", theme.Plain, interruptStatus(t))
 	}
 	if c := m.timeline.Call(t.Call); c != nil {
 		writeCall(p, c, s.At)
@@ -82,9 +76,10 @@ func (d *threadDetail) write(m *model, p *page.Page) {
 	d.writeStack(m, p, owner)
 }
 
-// writeSampled claims no more than a dump shows.
+// writeSampled describes a thread that is known only from thread dumps.
 func writeSampled(p *page.Page, m *model, owner string, t *watch.Thread) {
-	s, lasted := &m.snapshot, ", for how long is unknown"
+	s := &m.snapshot
+	lasted := ", for how long is unknown"
 	if t.Since < s.At {
 		lasted = " in the same place for at least " + watch.Brief(s.At-t.Since)
 	}
@@ -92,19 +87,21 @@ func writeSampled(p *page.Page, m *model, owner string, t *watch.Thread) {
 	if t.Orphaned.Known {
 		item(p, "Suspected", theme.Alert, "Its read has outlasted the timeout, so its caller has probably left.")
 	}
-	item(p, "CPU", theme.Plain, orUnknown(t.CPU, func(cores float32) string { return fmt.Sprintf("%.1f%% of a core", 100*cores) }))
+	cpu := orUnknown(t.CPU, func(cores float32) string { return fmt.Sprintf("%.1f%% of a core", 100*cores) })
+	item(p, "CPU", theme.Plain, cpu)
 	if t.State != watch.Idle {
-		item(p, "Holds", theme.Plain, strings.Join(holdings(s, owner, t), ", "))
+		item(p, "Holds", theme.Plain, strings.Join(heldBy(s, owner, t), ", "))
 		item(p, "Waits for", theme.Plain, t.Detail)
 	}
 	if t.State == watch.Blocked {
-		item(p, "Held by", theme.Plain, cmp.Or(some(m.holdersFor(t)), "unknown"))
+		item(p, "Held by", theme.Plain, cmp.Or(listSome(m.holdersFor(t)), "unknown"))
 	}
 	p.Title("Stack")
 	writeFrames(p, s.StackOf(t))
 }
 
-func holdings(s *watch.Snapshot, owner string, t *watch.Thread) (held []string) {
+// heldBy lists what a thread holds: a place in its pool, borrowed slots, and locks.
+func heldBy(s *watch.Snapshot, owner string, t *watch.Thread) (held []string) {
 	if p := s.Pool(owner); p != nil && p.Kind != watch.BorrowKind {
 		held = append(held, "a worker of "+owner)
 	}
@@ -123,6 +120,7 @@ func holdings(s *watch.Snapshot, owner string, t *watch.Thread) (held []string) 
 	return held
 }
 
+// waitOf says what a thread waits for, and for how much longer. It is empty if the thread does not wait.
 func waitOf(s *watch.Snapshot, t *watch.Thread) string {
 	what := t.Detail
 	switch t.State {
@@ -171,15 +169,7 @@ func (m *model) holdersFor(t *watch.Thread) (names []string) {
 	return names
 }
 
-func some(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
-
-func hearing(t *watch.Thread) string {
+func interruptStatus(t *watch.Thread) string {
 	switch {
 	case t.Deaf && t.Interrupted:
 		return "It has had one, and is deaf to it."
@@ -192,7 +182,7 @@ func hearing(t *watch.Thread) string {
 	}
 }
 
-// writeStack looks once a second, because that stops every goroutine for a moment.
+// writeStack reads the stack at most once a second, because reading it stops every goroutine for a moment.
 func (d *threadDetail) writeStack(m *model, p *page.Page, owner string) {
 	p.Title("Stack")
 	stacker, hasStacks := m.playback.(Stacker)
@@ -201,24 +191,8 @@ func (d *threadDetail) writeStack(m *model, p *page.Page, owner string) {
 		return
 	}
 	if !d.stackAt.Known || m.snapshot.At >= d.stackAt.Value+time.Second {
-		d.stack, d.stackAt = stacker.Stack(owner, d.Name), watch.Known(m.snapshot.At)
+		d.stack = stacker.Stack(owner, d.Name)
+		d.stackAt = watch.Known(m.snapshot.At)
 	}
 	writeFrames(p, &watch.Stack{Frames: d.stack})
-}
-
-func (m *model) showProcess(call int64) {
-	m.overlay = &reader{write: func(m *model, p *page.Page) {
-		for _, each := range m.snapshot.Processes {
-			if each.Call == call {
-				p.Title(each.Name + " of " + each.User)
-				item(p, "Status", processStyles[each.Status], string(each.Status))
-				item(p, "Reason", theme.Plain, each.Reason)
-				item(p, "Pool", theme.Plain, each.Pool)
-				item(p, "Host", theme.Plain, each.Host)
-			}
-		}
-		if c := m.timeline.Call(call); c != nil {
-			writeCall(p, c, m.snapshot.At)
-		}
-	}}
 }

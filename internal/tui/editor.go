@@ -9,35 +9,35 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/tui/canvas"
-	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
 // An editor lists every setting, and changes one at a time.
 type editor struct {
 	settings      []watch.Setting
 	selected, top int
-	// value is nil unless the selected one is being changed.
+	// value is nil unless the selected setting is being changed.
 	value   *field
 	problem string
-	// was has the values from before this editor changed them, by path.
-	was map[watch.Path]string
-	// once leaves the editor after one change, to show what it did.
-	once bool
+	// oldValues has the values from before this editor changed them.
+	oldValues map[watch.Path]string
+	// closeAfterChange leaves the editor after one change, so that the user sees the change's effect.
+	closeAfterChange bool
 }
 
-// edit opens the editor on the first setting whose path begins so.
-func (m *model) edit(path watch.Path) (*editor, error) {
+// edit opens the editor on the first setting whose path begins with prefix.
+func (m *model) edit(prefix watch.Path) (*editor, error) {
 	controls, err := m.controls()
 	if err != nil {
 		return nil, err
 	}
-	e := &editor{settings: controls.Settings(), was: map[watch.Path]string{}}
+	e := &editor{settings: controls.Settings(), oldValues: map[watch.Path]string{}}
 	if len(e.settings) == 0 {
 		return nil, errors.New("this source has no settings")
 	}
-	e.selected = max(0, slices.IndexFunc(e.settings, func(s watch.Setting) bool { return strings.HasPrefix(string(s.Path), string(path)) }))
-	e.top, m.overlay = e.selected, e
+	hasPrefix := func(s watch.Setting) bool { return strings.HasPrefix(string(s.Path), string(prefix)) }
+	e.selected = max(0, slices.IndexFunc(e.settings, hasPrefix))
+	e.top = e.selected
+	m.overlay = e
 	return e, nil
 }
 
@@ -59,13 +59,14 @@ func (m *model) fixFirst() error {
 	return m.fix(m.snapshot.Findings[0])
 }
 
+// fix opens the editor on the setting that a finding names, with the value that the finding suggests.
 func (m *model) fix(f watch.Finding) error {
 	if f.Setting == "" {
 		return errors.New("no setting would cure this. " + strings.TrimSuffix(f.Fix, "."))
 	}
 	e, err := m.edit(f.Setting)
 	if err == nil && e.current().Path == f.Setting {
-		e.once = true
+		e.closeAfterChange = true
 		e.begin(cmp.Or(f.Try, e.current().Value))
 	}
 	return err
@@ -73,32 +74,46 @@ func (m *model) fix(f watch.Finding) error {
 
 func (e *editor) current() watch.Setting { return e.settings[e.selected] }
 
+// begin starts to change the selected setting, with text as a suggestion.
 func (e *editor) begin(text string) {
-	e.value, e.problem = new(newField(text)), ""
-	e.value.offered = true
+	e.value = new(newField(text))
+	e.value.suggested = true
+	e.problem = ""
+}
+
+// finish ends the change of the selected setting, whether or not it was applied.
+func (e *editor) finish(m *model) {
+	e.value = nil
+	e.problem = ""
+	if e.closeAfterChange {
+		m.overlay = nil
+	}
 }
 
 func (e *editor) actions() []*action {
 	if e.value != nil {
 		return []*action{
-			on("tab", "offer the next choice", func(*model) { e.cycle() }),
-			on("enter", "apply it", e.apply).hinted("enter", "apply"),
-			on("esc", "leave it as it is", func(m *model) {
-				if e.value, e.problem = nil, ""; e.once {
-					m.overlay = nil
-				}
-			}).hinted("esc", "keep the old value"),
+			bind("tab", "offer the next choice", func(*model) { e.cycle() }),
+			bind("enter", "apply it", e.apply).withHint("enter", "apply"),
+			bind("esc", "leave it as it is", e.finish).withHint("esc", "keep the old value"),
 		}
 	}
 	move := func(by int) func(*model) { return func(*model) { e.move(by) } }
+	undo := func(m *model) error {
+		defer e.reread(m)
+		return m.undo()
+	}
 	return []*action{
-		on("↓ j", "go down", move(+1), "down", "j").hinted("↑↓", "select"), on("↑ k", "go up", move(-1), "up", "k"),
-		on("pgdn", "go down a page", move(+10), "pgdown"), on("pgup", "go up a page", move(-10)),
-		on("tab", "go to the next entry", func(*model) { e.nextEntry(+1) }).hinted("tab", "next entry"),
-		on("S-tab", "go to the one before", func(*model) { e.nextEntry(-1) }, "shift+tab"),
-		on("enter", "change it", func(*model) { e.begin(e.current().Value) }).hinted("enter", "change"),
-		try("u", "undo a setting", func(m *model) error { defer e.reread(m); return m.undo() }).hinted("u", "undo"),
-		back("e"), quitKey,
+		bind("↓ j", "go down", move(+1), "down", "j").withHint("↑↓", "select"),
+		bind("↑ k", "go up", move(-1), "up", "k"),
+		bind("pgdn", "go down a page", move(+10), "pgdown"),
+		bind("pgup", "go up a page", move(-10)),
+		bind("tab", "go to the next entry", func(*model) { e.nextEntry(+1) }).withHint("tab", "next entry"),
+		bind("S-tab", "go to the one before", func(*model) { e.nextEntry(-1) }, "shift+tab"),
+		bind("enter", "change it", func(*model) { e.begin(e.current().Value) }).withHint("enter", "change"),
+		bindChecked("u", "undo a setting", undo).withHint("u", "undo"),
+		back("e"),
+		quitKey,
 	}
 }
 
@@ -123,20 +138,23 @@ func (e *editor) startsEntry(i int) bool {
 }
 
 func (e *editor) nextEntry(direction int) {
-	for found := false; !found; found = e.startsEntry(e.selected) {
+	for {
 		e.selected = (e.selected + direction + len(e.settings)) % len(e.settings)
+		if e.startsEntry(e.selected) {
+			break
+		}
 	}
 	e.top = e.selected
 }
 
-// typed lets a number begin a change without enter.
-func (e *editor) typed(_ *model, pressed tea.KeyMsg) {
+// typeKey edits the value. A digit also begins a change, without enter.
+func (e *editor) typeKey(_ *model, pressed tea.KeyMsg) {
 	if e.value == nil && strings.Trim(pressed.String(), "0123456789") == "" {
 		e.begin("")
 	}
 	if e.value != nil {
 		e.problem = ""
-		e.value.typed(pressed)
+		e.value.typeKey(pressed)
 	}
 }
 
@@ -157,77 +175,24 @@ func (e *editor) cycle() {
 }
 
 func (e *editor) apply(m *model) {
-	old, text := e.current(), e.value.text()
+	old := e.current()
+	text := e.value.text()
 	if text != old.Value {
 		if err := m.set(watch.Change{Path: old.Path, Value: text}); err != nil {
 			e.problem = messageOf(err)
 			return
 		}
-		if _, changedBefore := e.was[old.Path]; !changedBefore {
-			e.was[old.Path] = old.Value
+		if _, changedBefore := e.oldValues[old.Path]; !changedBefore {
+			e.oldValues[old.Path] = old.Value
 		}
 	}
-	if e.value = nil; e.once {
-		m.overlay = nil
-	}
+	e.finish(m)
 	e.reread(m)
 }
 
-// reread keeps the selection on its setting, though a change can add and remove others.
+// reread lists the settings again. The selection stays on its setting, though others may have come or gone.
 func (e *editor) reread(m *model) {
 	path := e.current().Path
 	e.settings = m.playback.(watch.Controls).Settings()
 	e.selected = max(0, slices.IndexFunc(e.settings, func(s watch.Setting) bool { return s.Path == path }))
-}
-
-func (e *editor) draw(m *model, area canvas.Area) {
-	if e.value == nil {
-		e.reread(m) // the scenario's own changes go on
-	}
-	if area.Height >= eventsHeight {
-		m.drawTop(&area, area.Height/4)
-	}
-	area.CutTop(1).Rule("Settings")
-	e.drawAdvice(area.CutBottom(min(3, area.Height/3)))
-	e.top = max(0, min(max(e.top, e.selected-area.Height+1), e.selected, len(e.settings)-area.Height))
-	shown := min(area.Height, len(e.settings)-e.top)
-	if e.value == nil {
-		m.onClick(area.Sub(0, 0, area.Width, shown), func(_, y int) { e.selected = e.top + y })
-	}
-	for y := range shown {
-		e.drawRow(area.Row(y), e.top+y)
-	}
-}
-
-func (e *editor) drawRow(line canvas.Area, i int) {
-	s := e.settings[i]
-	entry, key := entryOf(s.Path)
-	if place := line.CutLeft(min(line.Width/4, 24)); e.startsEntry(i) || i == e.top {
-		place.Inset(1).PrintTail(canvas.Styled(theme.Strong, entry))
-	}
-	drawName(&line, min(line.Width/3, len("await_termination")), key, i == e.selected)
-	arrow := canvas.Styled(theme.Dim, " → ")
-	switch old, changed := e.was[s.Path]; {
-	case i == e.selected && e.value != nil:
-		e.value.draw(line, line.Sub(0, 0, line.Width/2, 1).Print(2, canvas.Styled(theme.Dim, s.Value), arrow))
-	case changed && old != s.Value:
-		line.Print(2, canvas.Styled(theme.Dim, old), arrow, canvas.Styled(theme.Good, s.Value))
-	case s.Default:
-		line.Print(2, canvas.Styled(theme.Dim, strings.TrimSpace(s.Value+" (default)")))
-	default:
-		line.Print(2, plain(s.Value))
-	}
-}
-
-func (e *editor) drawAdvice(area canvas.Area) {
-	s := e.current()
-	area.CutTop(1).Rule(string(s.Path))
-	switch choices := choicesOf(s); {
-	case e.problem != "":
-		area.Inset(1).Paragraph(canvas.Styled(theme.Problem, "Refused: "+e.problem))
-	case choices != nil:
-		area.Inset(1).Paragraph(plain(s.Help), canvas.Styled(theme.Dim, "Tab offers "+strings.Join(choices, ", ")+"."))
-	default:
-		area.Inset(1).Paragraph(plain(s.Help))
-	}
 }

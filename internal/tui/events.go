@@ -14,7 +14,7 @@ const (
 	fewRequests = 6
 )
 
-// An eventLog keeps the latest events, and apart from them the latest notable ones.
+// An eventLog keeps the latest events, and separately the latest notable events: trouble and changes.
 type eventLog struct {
 	all, notable []watch.Event
 	skipped      int
@@ -24,21 +24,25 @@ func (l *eventLog) add(events []watch.Event, skipped int) {
 	l.skipped += skipped
 	l.all = latest(append(l.all, latest(events)...))
 	for i := range events {
-		if e := &events[i]; styleOf(e) != theme.Plain && !l.echoes(e) {
+		e := &events[i]
+		if styleOf(e) != theme.Plain && !l.repeatsError(e) {
 			l.notable = latest(append(l.notable, *e))
 		}
 	}
 }
 
-// echoes reports whether e only passes on the error that was told last.
-func (l *eventLog) echoes(e *watch.Event) bool {
-	last := len(l.notable) - 1
-	return last >= 0 && e.Text != "" && e.Text == l.notable[last].Text && e.Origin == l.notable[last].Origin && e.Kind != l.notable[last].Kind
+// repeatsError reports whether e only passes on the error of the last notable event.
+func (l *eventLog) repeatsError(e *watch.Event) bool {
+	if len(l.notable) == 0 || e.Text == "" {
+		return false
+	}
+	last := &l.notable[len(l.notable)-1]
+	return e.Text == last.Text && e.Origin == last.Origin && e.Kind != last.Kind
 }
 
 func latest(events []watch.Event) []watch.Event { return events[max(0, len(events)-eventsKept):] }
 
-// styleOf is Plain for a routine event.
+// styleOf returns an event's style, which is Plain for a routine event.
 func styleOf(e *watch.Event) theme.Style {
 	switch e.Kind {
 	case watch.Orphaned:
@@ -66,9 +70,11 @@ func styleOf(e *watch.Event) theme.Style {
 
 // draw puts the latest event last, as a log does.
 func (l *eventLog) draw(area canvas.Area, s *watch.Snapshot) {
-	title, events := "Events", l.all
+	title := "Events"
+	events := l.all
 	if requests(s) > fewRequests || len(s.Loads) == 0 && len(l.all) == eventsKept {
-		title, events = "Events: trouble and changes", l.notable
+		title = "Events: trouble and changes"
+		events = l.notable
 	}
 	if l.skipped > 0 {
 		title += fmt.Sprintf(" (%d skipped, too many to draw)", l.skipped)
@@ -80,7 +86,7 @@ func (l *eventLog) draw(area canvas.Area, s *watch.Snapshot) {
 	for i := len(events) - 1; i >= 0 && len(lines) < area.Height; i-- {
 		if thread, message := narrator.Tell(&events[i]); message != "" {
 			lines = append(lines, []canvas.Span{
-				canvas.Styled(theme.Dim, fmt.Sprintf("%5s [%s] ", stamp(events[i].At), thread)),
+				dim(fmt.Sprintf("%5s [%s] ", stamp(events[i].At), thread)),
 				canvas.Styled(styleOf(&events[i]), message),
 			})
 		}

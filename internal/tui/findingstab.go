@@ -9,7 +9,7 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-// The findingsTab explains what is wrong and, once the run has ended, sums it up.
+// The findingsTab explains what is wrong and, once the run has ended, sums the run up.
 type findingsTab struct {
 	page     page.Page
 	selected int
@@ -24,14 +24,15 @@ func (*findingsTab) hints(m *model) []*action {
 	return []*action{viewsKey, selectKey, {hint: hint{"enter", "fix"}}, editKey, pauseKey}
 }
 
-// move goes through the findings, and then scrolls on.
+// move goes through the findings and, past the first or the last, scrolls the page.
 func (t *findingsTab) move(m *model, rows int) {
-	was := t.selected
-	if t.selected = max(0, min(was+rows, len(m.snapshot.Findings)-1)); t.selected != was {
-		t.moved = true
-	} else {
+	next := max(0, min(t.selected+rows, len(m.snapshot.Findings)-1))
+	if next == t.selected {
 		t.page.Scroll(rows)
+		return
 	}
+	t.selected = next
+	t.moved = true
 }
 
 func (t *findingsTab) enter(m *model) error {
@@ -42,7 +43,8 @@ func (t *findingsTab) enter(m *model) error {
 }
 
 func (t *findingsTab) draw(m *model, area canvas.Area) {
-	s, p := &m.snapshot, &t.page
+	s := &m.snapshot
+	p := &t.page
 	m.drawTabs(area.CutTop(1), "")
 	p.Begin(area.Width)
 	if len(s.Findings) == 0 {
@@ -51,11 +53,13 @@ func (t *findingsTab) draw(m *model, area canvas.Area) {
 	t.selected = max(0, min(t.selected, len(s.Findings)-1))
 	for i, f := range s.Findings {
 		from := p.Len()
-		if writeFinding(p, f, i == t.selected); i == t.selected && t.moved {
+		writeFinding(p, f, i == t.selected)
+		if i == t.selected && t.moved {
 			p.Reveal(from, p.Len(), area.Height)
 		}
 	}
-	if t.moved = false; s.Ending != nil {
+	t.moved = false
+	if s.Ending != nil {
 		p.Title("Summary")
 		p.Paragraph(theme.Strong, s.Ending.Verdict)
 		writeEnding(p, s.Ending)
@@ -64,11 +68,13 @@ func (t *findingsTab) draw(m *model, area canvas.Area) {
 }
 
 func writeFinding(p *page.Page, f watch.Finding, selected bool) {
-	marker, name := canvas.Styled(theme.Key, "  "), canvas.Styled(theme.Alert, string(f.ID))
+	marker := canvas.Styled(theme.Key, "  ")
+	name := canvas.Styled(theme.Alert, string(f.ID))
 	if selected {
-		marker.Text, name.Style = "> ", theme.Selected
+		marker.Text = "> "
+		name.Style = theme.Selected
 	}
-	p.Line(marker, name, canvas.Styled(theme.Dim, "  "+f.Subject.String()))
+	p.Line(marker, name, dim("  "+f.Subject.String()))
 	item(p, "  Seen", theme.Strong, f.Why)
 	item(p, "  Cause", theme.Plain, f.Cause)
 	item(p, "  Fix", theme.Plain, f.Fix)

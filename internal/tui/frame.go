@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/theme"
@@ -13,11 +14,11 @@ func (m *model) View() string {
 	if m.frame != "" {
 		return m.frame
 	}
-	const leastForBars = 5
+	const minHeightForBars = 5
 	area := m.canvas.Clear(m.width, m.height)
 	m.zones = m.zones[:0]
 	bar := area.Sub(0, 0, 0, 0)
-	if area.Height >= leastForBars {
+	if area.Height >= minHeightForBars {
 		m.drawHeader(area.CutTop(1))
 		bar = area.CutBottom(1).Inset(1)
 	}
@@ -48,7 +49,7 @@ func (m *model) drawTabs(line canvas.Area, note string) {
 		if name == "Calls" && !m.snapshot.Has().Calls {
 			name = "Stacks"
 		}
-		label := canvas.Styled(theme.Dim, fmt.Sprintf(" %d %s ", i+1, name))
+		label := dim(fmt.Sprintf(" %d %s ", i+1, name))
 		if i == m.tab {
 			label = canvas.Styled(theme.Brand, fmt.Sprintf("[%d %s]", i+1, name))
 		}
@@ -65,33 +66,44 @@ func drawSourceNotice(area *canvas.Area, notice string) {
 	if notice == "" {
 		return
 	}
-	const mostRows = 3
+	const maxRows = 3
 	text := canvas.Styled(theme.Problem, notice)
-	rows := min(1+canvas.Width(text)/max(area.Width*4/5, 1), mostRows, area.Height/3) // wrapping wastes some of each
+	cellsPerRow := max(area.Width*4/5, 1) // wrapping wastes some of each row
+	rows := min(1+canvas.Width(text)/cellsPerRow, maxRows, area.Height/3)
 	area.CutBottom(rows).Inset(1).Paragraph(text)
 }
 
-// drawKeyBar keeps the last two hints, which lead to all the others.
+// drawKeyBar draws the actions' hints, or the notice while there is one. If the hints do not fit, it drops them
+// from the end, but keeps the last two, which lead to help and out of the view.
 func (m *model) drawKeyBar(area canvas.Area, actions []*action) {
-	const always = 2
-	if m.noticeLasts > 0 {
+	const alwaysKept = 2
+	if m.noticeTicksLeft > 0 {
 		area.Print(0, m.notice)
 		return
 	}
-	var bar []canvas.Span
+	var hints []hint
 	for _, a := range actions {
-		word := a.hint.word
-		if a == pauseKey && m.still() {
-			word = "resume"
+		h := a.hint
+		if a == pauseKey && m.motionless() {
+			h.word = "resume"
 		}
-		if a.hint.keys != "" {
-			bar = append(bar, canvas.Styled(theme.Key, a.hint.keys), canvas.Styled(theme.Dim, " "+word+"  "))
+		if h.keys != "" {
+			hints = append(hints, h)
 		}
 	}
-	for end := len(bar) - 2*always; end > 0 && canvas.Width(bar...) > area.Width+2; end -= 2 {
-		bar = append(bar[:end-2], bar[end:]...)
+	for len(hints) > alwaysKept && canvas.Width(hintSpans(hints)...) > area.Width {
+		dropped := len(hints) - alwaysKept - 1
+		hints = slices.Delete(hints, dropped, dropped+1)
 	}
-	last := &bar[len(bar)-1]
-	last.Text = last.Text[:len(last.Text)-2]
-	area.Print(0, bar...)
+	area.Print(0, hintSpans(hints)...)
+}
+
+func hintSpans(hints []hint) (spans []canvas.Span) {
+	for i, h := range hints {
+		if i > 0 {
+			spans = append(spans, dim("  "))
+		}
+		spans = append(spans, canvas.Styled(theme.Key, h.keys), dim(" "+h.word))
+	}
+	return spans
 }

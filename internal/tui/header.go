@@ -12,36 +12,34 @@ import (
 
 func (m *model) drawHeader(area canvas.Area) {
 	s := &m.snapshot
-	clock := []canvas.Span{canvas.Styled(theme.Dim, "  "+strings.ToUpper(string(s.Clock))+" "), canvas.Styled(theme.Strong, stamp(s.At))}
-	if s.Length.Known {
-		clock = append(clock, canvas.Styled(theme.Dim, " of "+stamp(s.Length.Value)))
-	}
-	if s.Length == watch.Known(time.Duration(0)) { // a single dump has no time to speak of
-		clock = clock[:1]
-	}
-	if s.Stale {
-		clock[0] = canvas.Styled(theme.Problem, "  STALE since ")
-	}
-	clock = append(clock, canvas.Styled(theme.Queue, m.motion()))
-	x := area.Print(0, canvas.Styled(theme.Brand, " pooltop "), canvas.Styled(theme.Plain, " "))
-	x += area.Sub(x, 0, area.Width-x-canvas.Width(clock...), 1).Print(0, canvas.Styled(theme.Strong, s.Name))
+	clock := m.clockSpans()
+	x := area.Print(0, canvas.Styled(theme.Brand, " pooltop "), plain(" "))
+	nameArea := area.Sub(x, 0, area.Width-x-canvas.Width(clock...), 1)
+	x += nameArea.Print(0, canvas.Styled(theme.Strong, s.Name))
 	x = area.Print(x, clock...)
-
-	if s.Footprint == (watch.Footprint{}) {
-		return
+	if s.Footprint != (watch.Footprint{}) {
+		drawFootprint(area.Sub(x, 0, area.Width-x-1, 1), s.Footprint)
 	}
-	rest := area.Sub(x, 0, area.Width-x-1, 1)
-	gauges := processGauges(s.Footprint, "  ", "cpu", "memory", "threads", "goroutines", "sockets")
-	if canvas.Width(gauges...) > rest.Width {
-		gauges = processGauges(s.Footprint, " ", "cpu", "mem", "thr", "gor", "sock")
-	}
-	for canvas.Width(gauges...) > rest.Width {
-		gauges = gauges[:len(gauges)-2]
-	}
-	rest.PrintRight(gauges...)
 }
 
-// motion says how time is moving, unless it is just going on.
+// clockSpans says which clock the source has, what time it is, and how time is moving.
+func (s *session) clockSpans() []canvas.Span {
+	now := &s.snapshot
+	spans := []canvas.Span{dim("  " + strings.ToUpper(string(now.Clock)) + " ")}
+	if now.Stale {
+		spans[0] = canvas.Styled(theme.Problem, "  STALE since ")
+	}
+	singleDump := now.Length == watch.Known(time.Duration(0))
+	if !singleDump {
+		spans = append(spans, canvas.Styled(theme.Strong, stamp(now.At)))
+		if now.Length.Known {
+			spans = append(spans, dim(" of "+stamp(now.Length.Value)))
+		}
+	}
+	return append(spans, canvas.Styled(theme.Queue, s.motion()))
+}
+
+// motion says how time is moving, or is empty if time passes normally.
 func (s *session) motion() (words string) {
 	pace := s.pace()
 	if pace.Speed != 0 && pace.Speed != 1 {
@@ -64,33 +62,28 @@ func (s *session) motion() (words string) {
 	}
 }
 
-func processGauges(p watch.Footprint, gap string, names ...string) (spans []canvas.Span) {
-	const mebibyte, goroutines = 1 << 20, 3
-	for i, figure := range []string{
-		orUnknown(p.CPU, func(cores float64) string { return fmt.Sprintf("%.0f%%", 100*cores) }),
-		orUnknown(p.MemoryBytes, func(bytes uint64) string { return fmt.Sprintf("%dM", bytes/mebibyte) }),
-		p.Threads.String(), p.Goroutines.String(), p.Sockets.String(),
-	} {
-		if i == goroutines && !p.Goroutines.Known { // only Go has any
-			continue
-		}
-		spans = append(spans, canvas.Styled(theme.Dim, gap+names[i]+" "), canvas.Styled(theme.Plain, figure))
+// drawFootprint draws the process's figures on the right. To fit, it first shortens their names, then drops figures.
+func drawFootprint(line canvas.Area, p watch.Footprint) {
+	const mebibyte = 1 << 20
+	var long, short []canvas.Span
+	add := func(longName, shortName, value string) {
+		long = append(long, dim("  "+longName+" "), plain(value))
+		short = append(short, dim(" "+shortName+" "), plain(value))
 	}
-	return spans
-}
+	add("cpu", "cpu", orUnknown(p.CPU, func(cores float64) string { return fmt.Sprintf("%.0f%%", 100*cores) }))
+	add("memory", "mem", orUnknown(p.MemoryBytes, func(n uint64) string { return fmt.Sprintf("%dM", n/mebibyte) }))
+	add("threads", "thr", p.Threads.String())
+	if p.Goroutines.Known { // only a Go process has any
+		add("goroutines", "gor", p.Goroutines.String())
+	}
+	add("sockets", "sock", p.Sockets.String())
 
-func orUnknown[T any](value watch.Maybe[T], format func(T) string) string {
-	if !value.Known {
-		return value.String()
+	if canvas.Width(long...) <= line.Width {
+		line.PrintRight(long...)
+		return
 	}
-	return format(value.Value)
-}
-
-// stamp is an instant, to a tenth of a second.
-func stamp(at time.Duration) string {
-	tenths := int64(at / (100 * time.Millisecond))
-	if at < time.Minute {
-		return fmt.Sprintf("%d.%ds", tenths/10, tenths%10)
+	for canvas.Width(short...) > line.Width {
+		short = short[:len(short)-2] // a name and its value
 	}
-	return fmt.Sprintf("%dm%02d.%ds", tenths/600, tenths/10%60, tenths%10)
+	line.PrintRight(short...)
 }

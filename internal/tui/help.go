@@ -28,9 +28,14 @@ func writeHelp(m *model, p *page.Page) {
 		for row := range slices.Chunk(group.actions, max(p.Width()/columnWidth, 1)) {
 			var line []canvas.Span
 			for _, a := range row {
-				line = append(line, canvas.Styled(theme.Key, fmt.Sprintf("%-6s", a.Help().Key)), plain(fmt.Sprintf("%-20s", a.Help().Desc)))
+				line = append(line,
+					canvas.Styled(theme.Key, fmt.Sprintf("%-6s", a.Help().Key)),
+					plain(fmt.Sprintf("%-20s", a.Help().Desc)),
+				)
 			}
 			p.Line(line...)
 		}
 	}
 }
+
+func (m *model) showHelp() { m.overlay = &pager{write: writeHelp} }

@@ -26,7 +26,9 @@ type reading struct {
 func (r rates) add(s *watch.Snapshot) {
 	for _, l := range s.Loaders {
 		recent := r[l.Name]
-		for len(recent) > 0 && (recent[0].at < max(s.At-rateWindow, l.Started) || recent[0].consumed > l.Consumed) {
+		// Readings from before the window, or from before the loader was restarted, are dropped.
+		windowStart := max(s.At-rateWindow, l.Started)
+		for len(recent) > 0 && (recent[0].at < windowStart || recent[0].consumed > l.Consumed) {
 			recent = recent[1:]
 		}
 		if len(recent) == 0 || recent[len(recent)-1].at < s.At {
@@ -35,7 +37,7 @@ func (r rates) add(s *watch.Snapshot) {
 	}
 }
 
-// perSecond is that of the last few seconds or, once the loader has ended, of its whole run.
+// perSecond returns a loader's rate over the last few seconds or, once the loader has ended, over its whole run.
 func (r rates) perSecond(l *watch.Loader) float64 {
 	first, last := reading{at: l.Started}, reading{l.Ended, l.Consumed}
 	if recent := r[l.Name]; l.Status == watch.LoaderRunning && len(recent) > 0 {
@@ -48,48 +50,58 @@ func (r rates) perSecond(l *watch.Loader) float64 {
 }
 
 var loaderStyles = map[watch.LoaderStatus]theme.Style{
-	watch.LoaderIdle: theme.Dim, watch.LoaderRunning: theme.Useful, watch.LoaderDone: theme.Good, watch.LoaderFailed: theme.Problem,
+	watch.LoaderIdle:    theme.Dim,
+	watch.LoaderRunning: theme.Useful,
+	watch.LoaderDone:    theme.Good,
+	watch.LoaderFailed:  theme.Problem,
 }
 
-func progressFacts(l *watch.Loader, perSecond float64, cells int) []table.Cell {
+func progressStats(l *watch.Loader, perSecond float64, cells int) []table.Cell {
 	style := loaderStyles[l.Status]
-	facts := []table.Cell{fact("loader", theme.Strong, l.Name), {canvas.Styled(style, string(l.Status))}}
-	if total := l.Total.Value; l.Total.Known {
+	stats := []table.Cell{stat("loader", theme.Strong, l.Name), {canvas.Styled(style, string(l.Status))}}
+	if l.Total.Known {
+		total := l.Total.Value
 		share := float64(l.Consumed) / float64(total)
-		facts = append(facts, append(bar(share, 2*cells, style), plain(fmt.Sprintf(" %d/%d", l.Consumed, total))))
+		stats = append(stats, append(bar(share, 2*cells, style), plain(fmt.Sprintf(" %d/%d", l.Consumed, total))))
 	} else {
-		facts = append(facts, fact("consumed", theme.Plain, strconv.FormatInt(l.Consumed, 10)))
+		stats = append(stats, stat("consumed", theme.Plain, strconv.FormatInt(l.Consumed, 10)))
 	}
 	if l.Status == watch.LoaderRunning || l.Status == watch.LoaderDone {
-		facts = append(facts, table.Cell{plain(fmt.Sprintf("%.0f/s", perSecond))})
+		stats = append(stats, table.Cell{plain(fmt.Sprintf("%.0f/s", perSecond))})
 	}
-	switch seconds := float64(l.Total.Value-l.Consumed) / perSecond; {
+	blockedForLong := l.Try > l.Tries/4+1
+	switch {
 	case l.Status != watch.LoaderRunning || !l.Total.Known:
-		return facts
-	case perSecond == 0 || l.Try > l.Tries/4+1:
-		return append(facts, fact("left", theme.Queue, "unknown"))
+		return stats
+	case perSecond == 0 || blockedForLong:
+		return append(stats, stat("left", theme.Queue, "unknown"))
 	default:
-		return append(facts, fact("left", theme.Plain, watch.Brief(time.Duration(min(seconds+1, 1e9))*time.Second)))
+		const maxSeconds = 1e9 // so that the duration cannot overflow
+		seconds := float64(l.Total.Value-l.Consumed) / perSecond
+		left := time.Duration(min(seconds+1, maxSeconds)) * time.Second
+		return append(stats, stat("left", theme.Plain, watch.Brief(left)))
 	}
 }
 
-func pipelineFacts(l *watch.Loader, cells int) []table.Cell {
-	arrow := canvas.Styled(theme.Dim, " → ")
-	put := fact("put", theme.Plain, strconv.FormatInt(l.Queued, 10))
+func pipelineStats(l *watch.Loader, cells int) []table.Cell {
+	arrow := dim(" → ")
+	put := stat("put", theme.Plain, strconv.FormatInt(l.Queued, 10))
 	if l.Try > 0 {
-		put = fact("put", theme.Queue, fmt.Sprintf("blocked, try %d/%d", l.Try, l.Tries))
+		put = stat("put", theme.Queue, fmt.Sprintf("blocked, try %d/%d", l.Try, l.Tries))
 	}
-	line := append(fact("  read", theme.Plain, strconv.FormatInt(l.Read, 10)), arrow)
-	line = append(append(line, put...), arrow, canvas.Styled(theme.Dim, "queue "))
+	line := append(stat("  read", theme.Plain, strconv.FormatInt(l.Read, 10)), arrow)
+	line = append(line, put...)
+	line = append(line, arrow, dim("queue "))
 	line = append(line, bar(float64(l.Depth)/float64(max(l.Capacity, 1)), cells, theme.Queue)...)
 	line = append(line, plain(fmt.Sprintf(" %d/%d", l.Depth, l.Capacity)), arrow)
-	line = append(line, fact("consumers", theme.Plain, fmt.Sprintf("%d/%d", l.Busy, l.Consumers))...)
-	return []table.Cell{line, counted("retries", theme.Plain, l.Retries)}
+	line = append(line, stat("consumers", theme.Plain, fmt.Sprintf("%d/%d", l.Busy, l.Consumers))...)
+	return []table.Cell{line, countStat("retries", theme.Plain, l.Retries)}
 }
 
 func bar(share float64, cells int, style theme.Style) table.Cell {
 	filled := max(0, min(int(share*float64(cells)), cells))
-	return table.Cell{canvas.Styled(style, strings.Repeat("▇", filled)), canvas.Styled(theme.Faint, strings.Repeat("▁", cells-filled))}
+	return table.Cell{
+		canvas.Styled(style, strings.Repeat("▇", filled)),
+		canvas.Styled(theme.Faint, strings.Repeat("▁", cells-filled)),
+	}
 }
-
-func plain(text string) canvas.Span { return canvas.Styled(theme.Plain, text) }

@@ -15,30 +15,33 @@ import (
 
 const (
 	refreshEvery = 100 * time.Millisecond
-	// A screen that has been still for a few ticks dozes, and only looks for news such as a saved file.
-	settlingTicks = 3
-	dozeFor       = time.Second
-	noticeTicks   = 30
+	// After ticksBeforeIdle ticks in which nothing can move, the screen is refreshed only every idleRefreshEvery,
+	// which still shows news such as a saved file.
+	ticksBeforeIdle  = 3
+	idleRefreshEvery = time.Second
+	// noticeTicks is how long a notice stays.
+	noticeTicks = 30
 )
 
 // A tab is one of the views on the number keys. They share the key table.
 type tab interface {
 	draw(m *model, area canvas.Area)
+	// move moves the tab's selection down by rows, and enter opens the selection.
 	move(m *model, rows int)
 	enter(m *model) error
 	// hints names the actions that the key bar should offer, most useful first.
 	hints(m *model) []*action
 }
 
-// An overlay takes the keys, and some or all of the screen, until it is left.
+// An overlay takes the keys, and some or all of the screen, until the user leaves it.
 type overlay interface {
 	draw(m *model, area canvas.Area)
 	actions() []*action
 }
 
-// A typist is an overlay that also takes the keys that none of its actions has.
-type typist interface {
-	typed(m *model, pressed tea.KeyMsg)
+// A textReceiver is an overlay that also takes the keys that are bound to none of its actions.
+type textReceiver interface {
+	typeKey(m *model, pressed tea.KeyMsg)
 }
 
 // model routes messages to the current view. Ticks only ask for a new snapshot:
@@ -47,7 +50,7 @@ type model struct {
 	*session
 	entries []Entry
 	options Options
-	clock   watch.Clock // as the user has chosen it
+	clock   watch.Clock // the user's choice, or empty
 
 	tabs    [len(tabNames)]tab
 	stacks  stacksTab
@@ -55,24 +58,26 @@ type model struct {
 	overlay overlay
 
 	// notice answers the last key, in the key bar's place, for a few ticks.
-	notice      canvas.Span
-	noticeLasts int
-	// commands are for Bubble Tea, once the message is dealt with.
+	notice          canvas.Span
+	noticeTicksLeft int
+	// commands are returned to Bubble Tea when the present message has been handled.
 	commands []tea.Cmd
 
 	width, height int
 	canvas        canvas.Canvas
 	palette       *theme.Palette
 	zones         []zone
-	// frame is the last one drawn, or empty if it is out of date.
-	frame      string
-	ticksStill int
-	// doze numbers the one under way, or is 0.
-	doze, dozes int
+	// frame is the last frame drawn, or empty if that frame is out of date.
+	frame string
+	// motionlessTicks counts the latest ticks in which nothing could move.
+	motionlessTicks int
+	// idleTick is the ID of the pending idle tick, or 0 if the screen is not idle.
+	idleTick      int
+	idleTicksSent int
 }
 
-// A tickMsg is stale if it ends a doze that a key has ended already.
-type tickMsg struct{ doze int }
+// A tickMsg asks for a refresh. An idle tick has an ID, so that it can be dropped if a key has ended the idling.
+type tickMsg struct{ idleID int }
 
 func newModel(entries []Entry, options Options) (*model, error) {
 	if len(entries) == 0 {
@@ -87,8 +92,10 @@ func newModel(entries []Entry, options Options) (*model, error) {
 	return m, nil
 }
 
+// begin starts a session for a playback.
 func (m *model) begin(entry Entry, playback Playback) {
-	m.session, m.overlay = newSession(entry, playback), nil
+	m.session = newSession(entry, playback)
+	m.overlay = nil
 	m.timeline.Resize(m.width)
 	m.tabs = [...]tab{timelineTab{}, &poolsTab{}, &callsTab{}, &findingsTab{}}
 	m.play()
@@ -103,7 +110,7 @@ func (m *model) play() {
 	})
 }
 
-// open replaces the session, unless the new one cannot be opened.
+// open replaces the session, unless the entry cannot be opened.
 func (m *model) open(entry Entry, clock watch.Clock) error {
 	playback, err := entry.Open(clock)
 	if err != nil {
@@ -115,23 +122,27 @@ func (m *model) open(entry Entry, clock watch.Clock) error {
 	return nil
 }
 
-// view is the tab on screen. A source that is only sampled has stacks in place of calls.
+func (m *model) restart() error { return m.open(m.entry, m.clock) }
+
+// view returns the tab on screen. A source without calls has a tab of stacks in place of the tab of calls.
 func (m *model) view() tab {
-	if _, lists := m.tabs[m.tab].(*callsTab); lists && !m.snapshot.Has().Calls {
+	current := m.tabs[m.tab]
+	if _, isCalls := current.(*callsTab); isCalls && !m.snapshot.Has().Calls {
 		return &m.stacks
 	}
-	return m.tabs[m.tab]
+	return current
 }
 
 func (m *model) Init() tea.Cmd { return tea.Batch(m.takeCommands(), tick(refreshEvery, 0)) }
 
-func tick(after time.Duration, doze int) tea.Cmd {
-	return tea.Tick(after, func(time.Time) tea.Msg { return tickMsg{doze} })
+func tick(after time.Duration, idleID int) tea.Cmd {
+	return tea.Tick(after, func(time.Time) tea.Msg { return tickMsg{idleID} })
 }
 
 func (m *model) takeCommands() tea.Cmd {
-	defer func() { m.commands = nil }()
-	return tea.Batch(m.commands...)
+	batch := tea.Batch(m.commands...)
+	m.commands = nil
+	return batch
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -145,50 +156,58 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.ResumeMsg:
 		m.resume()
 	case tea.KeyMsg:
-		m.press(msg)
+		m.onKey(msg)
 	case tea.MouseMsg:
-		m.point(msg)
+		m.onMouse(msg)
 	}
-	if m.frame, m.ticksStill = "", 0; m.doze != 0 {
-		m.doze, m.commands = 0, append(m.commands, tick(refreshEvery, 0))
+	m.frame = ""
+	m.motionlessTicks = 0
+	if m.idleTick != 0 {
+		m.idleTick = 0
+		m.commands = append(m.commands, tick(refreshEvery, 0))
 	}
 	return m, m.takeCommands()
 }
 
+// onTick refreshes the screen, and returns the command for the next tick.
 func (m *model) onTick(msg tickMsg) tea.Cmd {
-	if msg.doze != 0 && msg.doze != m.doze {
+	if msg.idleID != 0 && msg.idleID != m.idleTick {
 		return nil
 	}
 	m.refresh()
-	m.frame, m.noticeLasts, m.doze = "", max(m.noticeLasts-1, 0), 0
-	if m.ticksStill++; !m.still() || m.noticeLasts > 0 {
-		m.ticksStill = 0
+	m.frame = ""
+	m.noticeTicksLeft = max(m.noticeTicksLeft-1, 0)
+	if m.motionless() && m.noticeTicksLeft == 0 {
+		m.motionlessTicks++
+	} else {
+		m.motionlessTicks = 0
 	}
-	if m.ticksStill < settlingTicks {
+	if m.motionlessTicks < ticksBeforeIdle {
+		m.idleTick = 0
 		return tick(refreshEvery, 0)
 	}
-	m.dozes++
-	m.doze = m.dozes
-	return tick(dozeFor, m.doze)
+	m.idleTicksSent++
+	m.idleTick = m.idleTicksSent
+	return tick(idleRefreshEvery, m.idleTick)
 }
 
-func (m *model) press(pressed tea.KeyMsg) {
+func (m *model) onKey(pressed tea.KeyMsg) {
 	// Keys typed quickly arrive as one message.
 	if pressed.Type == tea.KeyRunes && len(pressed.Runes) > 1 && !pressed.Paste {
 		for _, r := range pressed.Runes {
-			m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+			m.onKey(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 		}
 		return
 	}
-	m.noticeLasts = 0
+	m.noticeTicksLeft = 0
 	for _, a := range append(m.actions(), forceQuit, suspendKey) {
 		if key.Matches(pressed, a.Binding) {
-			m.report(a.Help().Desc, a.do(m))
+			m.notifyFailure(a.Help().Desc, a.do(m))
 			return
 		}
 	}
-	if t, types := m.overlay.(typist); types {
-		t.typed(m, pressed)
+	if receiver, ok := m.overlay.(textReceiver); ok {
+		receiver.typeKey(m, pressed)
 	}
 }
 
@@ -196,16 +215,18 @@ func (m *model) actions() []*action {
 	if m.overlay != nil {
 		return m.overlay.actions()
 	}
-	return everyAction()
+	return allActions()
 }
 
-// report says why a key did nothing.
-func (m *model) report(what string, err error) {
+// notifyFailure tells the user why a key did nothing, if err is not nil.
+func (m *model) notifyFailure(what string, err error) {
 	if err != nil {
-		m.tell(theme.Problem, "Cannot "+what+": "+err.Error()+".")
+		m.notify(theme.Problem, "Cannot "+what+": "+err.Error()+".")
 	}
 }
 
-func (m *model) tell(style theme.Style, text string) {
-	m.notice, m.noticeLasts = canvas.Styled(style, text), noticeTicks
+// notify shows a notice in the key bar's place, for a few seconds.
+func (m *model) notify(style theme.Style, text string) {
+	m.notice = canvas.Styled(style, text)
+	m.noticeTicksLeft = noticeTicks
 }

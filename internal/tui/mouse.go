@@ -16,13 +16,13 @@ func (m *model) onClick(area canvas.Area, click func(x, y int)) {
 	m.zones = append(m.zones, zone{area, click})
 }
 
-func (m *model) point(mouse tea.MouseMsg) {
+func (m *model) onMouse(mouse tea.MouseMsg) {
 	switch {
 	case mouse.Action != tea.MouseActionPress:
 	case mouse.Button == tea.MouseButtonWheelUp:
-		m.press(tea.KeyMsg{Type: tea.KeyUp})
+		m.onKey(tea.KeyMsg{Type: tea.KeyUp})
 	case mouse.Button == tea.MouseButtonWheelDown:
-		m.press(tea.KeyMsg{Type: tea.KeyDown})
+		m.onKey(tea.KeyMsg{Type: tea.KeyDown})
 	case mouse.Button == tea.MouseButtonLeft:
 		for _, z := range m.zones {
 			if x, y, inside := z.area.Locate(mouse.X, mouse.Y); inside {

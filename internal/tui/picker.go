@@ -11,10 +11,9 @@ import (
 
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/filter"
-	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-// A picker lists the entries that match what is typed, and tells the selected one's story.
+// A picker lists the entries that match what is typed, and shows the selected entry's story.
 type picker struct {
 	search   field
 	matches  []Entry
@@ -23,7 +22,8 @@ type picker struct {
 
 func (m *model) pick() {
 	m.overlay = &picker{
-		search: newField(""), matches: m.entries,
+		search:   newField(""),
+		matches:  m.entries,
 		selected: max(0, slices.IndexFunc(m.entries, func(e Entry) bool { return e.Name == m.entry.Name })),
 	}
 }
@@ -33,21 +33,21 @@ func (p *picker) actions() []*action {
 		return func(*model) { p.selected = (p.selected + by + len(p.matches)) % max(len(p.matches), 1) }
 	}
 	return []*action{
-		on("↓", "go down", move(+1), "down", "tab").hinted("↑↓", "select"),
-		on("↑", "go up", move(-1), "up", "shift+tab"),
-		try("enter", "run it", func(m *model) error {
+		bind("↓", "go down", move(+1), "down", "tab").withHint("↑↓", "select"),
+		bind("↑", "go up", move(-1), "up", "shift+tab"),
+		bindChecked("enter", "run it", func(m *model) error {
 			if len(p.matches) == 0 {
 				return errors.New("nothing matches")
 			}
 			return m.open(p.matches[p.selected], m.clock)
-		}).hinted("enter", "run"),
+		}).withHint("enter", "run"),
 		back(),
 	}
 }
 
-// typed puts the entries whose names match before those that only mention the text.
-func (p *picker) typed(m *model, pressed tea.KeyMsg) {
-	p.search.typed(pressed)
+// typeKey edits the search. The entries whose names match come before the entries that only mention the text.
+func (p *picker) typeKey(m *model, pressed tea.KeyMsg) {
+	p.search.typeKey(pressed)
 	wanted := filter.Filter{Text: strings.TrimPrefix(p.search.text(), "/")}
 	var byName, byStory []Entry
 	for _, e := range m.entries {
@@ -57,13 +57,14 @@ func (p *picker) typed(m *model, pressed tea.KeyMsg) {
 			byStory = append(byStory, e)
 		}
 	}
-	p.matches, p.selected = slices.Concat(byName, byStory), 0
+	p.matches = slices.Concat(byName, byStory)
+	p.selected = 0
 }
 
 func (p *picker) draw(m *model, area canvas.Area) {
 	area.CutTop(1).Rule(fmt.Sprintf("Scenarios, %d of %d", len(p.matches), len(m.entries)))
 	line := area.CutTop(1)
-	p.search.draw(line, line.Print(2, canvas.Styled(theme.Dim, "Type to search: ")))
+	p.search.draw(line, line.Print(2, dim("Type to search: ")))
 	nameWidth := 0
 	for _, e := range m.entries {
 		nameWidth = min(max(nameWidth, canvas.Width(plain(e.Name))), area.Width/2)
@@ -75,7 +76,7 @@ func (p *picker) draw(m *model, area canvas.Area) {
 	for i, e := range shown {
 		line := list.Row(i)
 		drawName(&line, nameWidth, e.Name, first+i == p.selected)
-		line.Print(2, canvas.Styled(theme.Dim, e.About))
+		line.Print(2, dim(e.About))
 	}
 	if len(p.matches) > 0 {
 		const readableWidth = 100
@@ -83,15 +84,4 @@ func (p *picker) draw(m *model, area canvas.Area) {
 		area.CutTop(1).Rule(chosen.Name)
 		area.Inset(1).Sub(0, 0, readableWidth, area.Height).Paragraph(plain(cmp.Or(chosen.Story, chosen.About)))
 	}
-}
-
-// drawName takes a row's marker and name off the left of its line.
-func drawName(line *canvas.Area, width int, name string, selected bool) {
-	marker, place, style := line.CutLeft(2), line.CutLeft(width), theme.Plain
-	if selected {
-		style = theme.Selected
-		marker.Set(0, ">", theme.Key)
-		place.Fill(" ", style)
-	}
-	place.PrintTail(canvas.Styled(style, name))
 }

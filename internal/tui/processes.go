@@ -7,6 +7,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/page"
 	"github.com/pooltop/pooltop/internal/tui/table"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
@@ -17,8 +18,8 @@ type processList struct {
 	// focused is true while the keys move this selection rather than the timeline's.
 	focused       bool
 	selected, top int
-	// picked is false until the user moves, so that the oldest process under way is selected.
-	picked bool
+	// Until userSelected is true, the oldest process under way is selected.
+	userSelected bool
 }
 
 var processColumns = []table.Column{
@@ -34,16 +35,20 @@ var processColumns = []table.Column{
 }
 
 var processStyles = map[watch.ProcessStatus]theme.Style{
-	watch.ProcessQueued: theme.Queue, watch.ProcessRunning: theme.Useful, watch.ProcessSucceeded: theme.Good,
-	watch.ProcessFailed: theme.Problem, watch.ProcessCancelled: theme.Fallback,
+	watch.ProcessQueued:    theme.Queue,
+	watch.ProcessRunning:   theme.Useful,
+	watch.ProcessSucceeded: theme.Good,
+	watch.ProcessFailed:    theme.Problem,
+	watch.ProcessCancelled: theme.Fallback,
 }
 
-// show keeps the selection on its process, so that a key never cancels another.
+// show replaces the list. The selection stays on its process, so that a key never cancels the wrong process.
 func (l *processList) show(all []watch.Process) {
-	if was := l.current(); was != nil && l.picked {
+	if was := l.current(); was != nil && l.userSelected {
 		l.selected = slices.IndexFunc(all, func(p watch.Process) bool { return p.Call == was.Call })
 	}
-	l.all, l.selected = all, max(l.selected, 0)
+	l.all = all
+	l.selected = max(l.selected, 0)
 }
 
 func (l *processList) current() *watch.Process {
@@ -54,12 +59,14 @@ func (l *processList) current() *watch.Process {
 }
 
 func (l *processList) move(rows int) {
-	l.selected, l.picked = max(0, min(l.selected+rows, len(l.all)-1)), true
+	l.selected = max(0, min(l.selected+rows, len(l.all)-1))
+	l.userSelected = true
 }
 
 func (l *processList) draw(area canvas.Area, s *watch.Snapshot) {
-	rule, height := area.CutTop(1), max(area.Height-1, 1)
-	l.top = max(0, min(max(l.top, l.selected-height+1), l.selected, len(l.all)-height))
+	rule := area.CutTop(1)
+	height := max(area.Height-1, 1) // below the titles
+	l.top = canvas.ScrollTo(l.selected, l.top, height, len(l.all))
 	shown := l.all[l.top:min(l.top+height, len(l.all))]
 	title := "Processes"
 	if len(shown) < len(l.all) {
@@ -68,34 +75,63 @@ func (l *processList) draw(area canvas.Area, s *watch.Snapshot) {
 	rule.Rule(title)
 	rows := make([][]table.Cell, len(shown))
 	for i, p := range shown {
-		marker, name, age := canvas.Styled(theme.Key, " "), plain(p.Name), stamp(max(s.At-p.Since, 0))
+		marker := canvas.Styled(theme.Key, " ")
+		name := plain(p.Name)
 		if l.focused && l.top+i == l.selected {
-			marker.Text, name.Style = ">", theme.Selected
+			marker.Text = ">"
+			name.Style = theme.Selected
 		}
+		age := stamp(max(s.At-p.Since, 0))
 		if p.Status.Final() {
 			age = ""
 		}
 		rows[i] = []table.Cell{
-			{marker}, {canvas.Styled(theme.Dim, fmt.Sprint("#", p.Call))}, {name}, {plain(p.User)}, {plain(p.Pool)},
-			{canvas.Styled(theme.Dim, cmp.Or(p.Host, "-"))}, {canvas.Styled(processStyles[p.Status], string(p.Status))},
-			{plain(age)}, {plain(p.Reason)},
+			{marker},
+			{dim(fmt.Sprint("#", p.Call))},
+			{name},
+			{plain(p.User)},
+			{plain(p.Pool)},
+			{dim(cmp.Or(p.Host, "-"))},
+			{canvas.Styled(processStyles[p.Status], string(p.Status))},
+			{plain(age)},
+			{plain(p.Reason)},
 		}
 	}
 	table.Draw(area, processColumns, rows)
 }
 
-func usageFacts(p watch.ProcessPool) []table.Cell {
-	facts := []table.Cell{fact("pool", theme.Strong, p.Name), fact("per user", theme.Plain, limitText(watch.Known(p.PerUser)))}
+func usageStats(p watch.ProcessPool) []table.Cell {
+	stats := []table.Cell{
+		stat("pool", theme.Strong, p.Name),
+		stat("per user", theme.Plain, limitText(watch.Known(p.PerUser))),
+	}
 	heaviestFirst := func(a, b watch.Usage) int { return b.Running + b.Queued - a.Running - a.Queued }
 	for _, u := range slices.SortedStableFunc(slices.Values(p.Users), heaviestFirst) {
-		style, usage := theme.Useful, fmt.Sprint(u.Running, " running")
+		usage := canvas.Styled(theme.Useful, fmt.Sprint(u.Running, " running"))
 		switch {
 		case u.Running == 0:
-			style, usage = theme.Queue, fmt.Sprint(u.Queued, " queued")
+			usage = canvas.Styled(theme.Queue, fmt.Sprint(u.Queued, " queued"))
 		case u.Queued > 0:
-			usage += fmt.Sprint(", ", u.Queued, " queued")
+			usage.Text += fmt.Sprint(", ", u.Queued, " queued")
 		}
-		facts = append(facts, table.Cell{canvas.Styled(theme.Strong, u.User+" "), canvas.Styled(style, usage)})
+		stats = append(stats, table.Cell{canvas.Styled(theme.Strong, u.User+" "), usage})
 	}
-	return facts
+	return stats
+}
+
+func (m *model) showProcess(call int64) {
+	m.overlay = &pager{write: func(m *model, p *page.Page) {
+		for _, each := range m.snapshot.Processes {
+			if each.Call == call {
+				p.Title(each.Name + " of " + each.User)
+				item(p, "Status", processStyles[each.Status], string(each.Status))
+				item(p, "Reason", theme.Plain, each.Reason)
+				item(p, "Pool", theme.Plain, each.Pool)
+				item(p, "Host", theme.Plain, each.Host)
+			}
+		}
+		if c := m.timeline.Call(call); c != nil {
+			writeCall(p, c, m.snapshot.At)
+		}
+	}}
 }

@@ -17,17 +17,19 @@ func (m *model) resize(by int) error {
 	if pool == nil {
 		return errNoPool
 	}
-	changes, err := resizing(pool, controls.Settings(), by)
+	changes, err := resizeChanges(pool, controls.Settings(), by)
 	if err != nil {
 		return err
 	}
 	return m.set(changes...)
 }
 
-// resizing changes whichever of core and max really decides how large the pool gets.
-func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, error) {
+// resizeChanges returns the changes that make a pool larger or smaller by a number of workers.
+// They set whichever of core and max decides how large the pool gets.
+func resizeChanges(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, error) {
 	if p.Kind == timeline.LoaderKind {
-		return []watch.Change{{Path: watch.Path(p.Name).Key("consumers"), Value: strconv.Itoa(max(p.Max.Value+by, 1))}}, nil
+		consumers := max(p.Max.Value+by, 1)
+		return []watch.Change{{Path: watch.Path(p.Name).Key("consumers"), Value: strconv.Itoa(consumers)}}, nil
 	}
 	size := p.Ceiling.Value
 	if size == watch.Unbounded {
@@ -44,8 +46,10 @@ func resizing(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Change, 
 	if p.Name == watch.TimerPool {
 		return []watch.Change{{Path: "timers", Value: value}}, nil
 	}
-	core, limit := watch.PoolSection.Entry(p.Name).Key("core"), watch.PoolSection.Entry(p.Name).Key("max")
-	fixed, stopsAtCore := p.Core.Value == p.Max.Value, p.Ceiling.Value < p.Max.Value
+	entry := watch.PoolSection.Entry(p.Name)
+	core, limit := entry.Key("core"), entry.Key("max")
+	fixed := p.Core.Value == p.Max.Value
+	stopsAtCore := p.Ceiling.Value < p.Max.Value
 	// A max that was left out follows core, and must go on doing so.
 	follows := fixed && p.Kind != watch.TomcatKind && settingAt(settings, limit).Default
 	var changes []watch.Change

@@ -2,18 +2,18 @@ package tui
 
 import "github.com/pooltop/pooltop/engine/watch"
 
-// selectedCall is the one selected in the list of calls, if that is on screen, or else
-// the selected thread's latest. It may be nil, as may the other selections.
+// selectedCall returns the call that is selected in the list of calls, if that list is on screen, or else the
+// selected thread's latest call. It may be nil, as may the results of selectedThread and selectedPool.
 func (m *model) selectedCall() *watch.Call {
-	if calls, listed := m.view().(*callsTab); listed {
+	if calls, shown := m.view().(*callsTab); shown {
 		return m.timeline.Call(calls.selected)
 	}
 	return m.timeline.LastCall()
 }
 
 func (m *model) selectedThread() *watch.Thread {
-	calls, listed := m.view().(*callsTab)
-	if !listed {
+	calls, callsShown := m.view().(*callsTab)
+	if !callsShown {
 		return m.timeline.Thread()
 	}
 	for _, t := range m.snapshot.Threads() {
@@ -25,12 +25,14 @@ func (m *model) selectedThread() *watch.Thread {
 }
 
 func (m *model) selectedPool() *watch.Pool {
-	_, listed := m.view().(*callsTab)
-	switch c, p := m.selectedCall(), m.processes.current(); {
-	case listed && c != nil:
-		return m.snapshot.Pool(c.Pool)
-	case m.processes.focused && p != nil:
-		return m.snapshot.Pool(p.Pool)
+	_, callsShown := m.view().(*callsTab)
+	call := m.selectedCall()
+	process := m.processes.current()
+	switch {
+	case callsShown && call != nil:
+		return m.snapshot.Pool(call.Pool)
+	case m.processes.focused && process != nil:
+		return m.snapshot.Pool(process.Pool)
 	default:
 		return m.timeline.Pool()
 	}

@@ -14,7 +14,7 @@ func (m *model) suspend() error {
 	return nil
 }
 
-// resume restores what Bubble Tea does not.
+// resume turns the mouse on again after a suspension, which Bubble Tea does not do.
 func (m *model) resume() {
 	if !m.options.NoMouse {
 		m.commands = append(m.commands, tea.EnableMouseCellMotion)

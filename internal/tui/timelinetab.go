@@ -12,7 +12,7 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
 
-// Below these sizes a part of a view is shed.
+// Below these sizes a part of a view is left out.
 const (
 	timelineWidth, timelineHeight = 60, 10
 	legendHeight                  = 14
@@ -20,12 +20,14 @@ const (
 	storyWidth, roomyHeight       = 120, 32
 )
 
+// axisAndLegend is how many of the timeline's lines are not rows.
 const axisAndLegend = 2
 
+// The timelineTab is the main view: the pools, the banner, the timeline and the events.
 type timelineTab struct{}
 
 func (timelineTab) hints(m *model) (hints []*action) {
-	_, travels := m.playback.(TimeController)
+	_, controlsTime := m.playback.(TimeController)
 	_, readOnly := m.controls()
 	offer := func(wanted bool, actions ...*action) {
 		if wanted {
@@ -38,14 +40,14 @@ func (timelineTab) hints(m *model) (hints []*action) {
 	offer(true, viewsKey, enterKey)
 	offer(readOnly == nil, editKey)
 	_, saves := m.playback.(Exporter)
-	offer(saves && m.outside(), saveKey)
+	offer(saves && m.external(), saveKey)
 	offer(m.snapshot.Ending == nil && m.snapshot.Clock != watch.DumpClock, pauseKey)
-	offer(travels || m.snapshot.Length.Value > 0, backKey)
+	offer(controlsTime || m.snapshot.Length.Value > 0, rewindKey)
 	offer(readOnly == nil, resizeKey)
-	offer(travels, stepKey)
+	offer(controlsTime, stepKey)
 	_, forks := m.playback.(Forker)
 	offer(forks, forkKey)
-	offer(m.snapshot.Ending == nil && !m.outside(), pickKey, restartKey)
+	offer(m.snapshot.Ending == nil && !m.external(), pickKey, restartKey)
 	offer(true, filterKey, nextPoolKey, zoomKey)
 	return hints
 }
@@ -59,11 +61,13 @@ func (timelineTab) move(m *model, rows int) {
 }
 
 func (timelineTab) enter(m *model) error {
-	switch p, t := m.processes.current(), m.timeline.Thread(); {
-	case m.processes.focused && p != nil:
-		m.showProcess(p.Call)
-	case t != nil:
-		m.showThread(t)
+	process := m.processes.current()
+	thread := m.timeline.Thread()
+	switch {
+	case m.processes.focused && process != nil:
+		m.showProcess(process.Call)
+	case thread != nil:
+		m.showThread(thread)
 	case m.selectedPool() != nil && !m.snapshot.Has().Settings:
 		m.tab = slices.Index(tabNames[:], "Pools")
 	case m.selectedPool() != nil:
@@ -75,10 +79,11 @@ func (timelineTab) enter(m *model) error {
 }
 
 func (timelineTab) draw(m *model, area canvas.Area) {
-	s, height := &m.snapshot, area.Height
+	s := &m.snapshot
+	height := area.Height
 	if area.Width < timelineWidth || height < timelineHeight {
-		m.drawSummary(&area, max(height-sentenceRows, 2))
-		m.drawSentence(area)
+		m.drawSummary(&area, max(height-bannerRows, 2))
+		m.drawBanner(area)
 		return
 	}
 	m.drawTop(&area, height/3)
@@ -124,33 +129,38 @@ func (s *session) filterNote(shown, all int) string {
 	return fmt.Sprintf("%s: %d of %d", s.filter, shown, all)
 }
 
-// panelRows gives the events the rows that the timeline has never needed.
+// panelRows returns how many of the rows that are left go to the events: those that the timeline has never needed,
+// within bounds that depend on the tab's height.
 func (s *session) panelRows(left, height int) int {
-	least, shared := height/5, left-axisAndLegend
+	minRows := height / 5
 	if s.snapshot.Ending != nil {
-		least = height / 3
+		minRows = height / 3
 	}
-	return max(least, min(shared-s.timeline.LinesNeeded(shared-least), height/2))
+	shared := left - axisAndLegend
+	spare := shared - s.timeline.LinesNeeded(shared-minRows)
+	return max(minRows, min(spare, height/2))
 }
 
+// processRows returns how many of the rows that are left go to the processes: at least half.
 func (s *session) processRows(left int) int {
 	shared := left - axisAndLegend
 	return max(left/2, shared-s.timeline.LinesNeeded(shared/2))
 }
 
-// drawPanels has the events and, where there is room, the story. A run that has ended
+// drawPanels draws the events and, where there is room, the story. A run that has ended
 // has its summary instead of the story, or of both.
 func (s *session) drawPanels(area canvas.Area) {
 	ending := s.snapshot.Ending
 	switch {
-	case ending == nil && (area.Width < storyWidth || s.entry.Story == "" || s.outside()):
+	case ending == nil && (area.Width < storyWidth || s.entry.Story == "" || s.external()):
 		s.log.draw(area, &s.snapshot)
 		return
 	case area.Width >= storyWidth:
 		s.log.draw(area.CutLeft(area.Width*9/20), &s.snapshot)
 	}
 	var text page.Page
-	if text.Begin(area.Width); ending != nil {
+	text.Begin(area.Width)
+	if ending != nil {
 		text.Title("Summary; 4 shows it all")
 		writeEnding(&text, ending)
 	} else {

@@ -16,11 +16,11 @@ import (
 
 const framesPerSecond = 15
 
-// Options says how the interface looks and listens.
+// Options says how the interface looks and takes input. ui.Options has the same fields.
 type Options struct {
 	// Light is for a terminal with a light background.
 	Light bool
-	// ASCII draws with nothing else.
+	// ASCII draws with ASCII characters only.
 	ASCII bool
 	// NoMouse leaves the mouse to the terminal.
 	NoMouse bool
@@ -29,8 +29,8 @@ type Options struct {
 // An Entry is something that the user can pick to watch.
 type Entry struct {
 	Name, About, Story string
-	// Open returns a new playback of it, each time that it is picked or restarted.
-	// clock is real or virtual if the user has chosen one, and otherwise empty.
+	// Open returns a new playback, each time that the entry is picked or restarted.
+	// clock is real or virtual if the user has chosen a clock, and otherwise empty.
 	Open func(clock watch.Clock) (Playback, error)
 }
 
@@ -42,7 +42,12 @@ func Run(ctx context.Context, entries []Entry, options Options) error {
 		return err
 	}
 	defer func() { m.playback.Close() }()
-	setup := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
+	setup := []tea.ProgramOption{
+		tea.WithAltScreen(),
+		tea.WithContext(ctx),
+		tea.WithoutSignalHandler(),
+		tea.WithFPS(framesPerSecond),
+	}
 	if !options.NoMouse {
 		setup = append(setup, tea.WithMouseCellMotion())
 	}

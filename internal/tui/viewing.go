@@ -29,8 +29,24 @@ func (m *model) switchTheme() {
 
 func (m *model) zoom(levels int) {
 	if charts, shown := m.view().(*poolsTab); shown {
-		charts.zoom, charts.zoomed = max(0, min(charts.zoom+levels, mostChartZoom)), true
+		charts.zoom = max(0, min(charts.zoom+levels, maxChartZoom))
+		charts.zoomed = true
 	} else {
 		m.timeline.Zoom(levels)
 	}
+}
+
+func (m *model) toggleOrphansOnly() {
+	m.filter.OrphansOnly = !m.filter.OrphansOnly
+	m.applyFilter()
+}
+
+func (m *model) nextOrder() {
+	m.filter.Order = m.filter.Order.Next()
+	m.applyFilter()
+}
+
+func (m *model) reverseOrder() {
+	m.filter.Reversed = !m.filter.Reversed
+	m.applyFilter()
 }

@@ -12,14 +12,14 @@ import (
 
 var speeds = []float64{0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100, 1000}
 
-func (m *model) traveller() (TimeController, error) {
-	if traveller, travels := m.playback.(TimeController); travels {
-		return traveller, nil
+func (m *model) timeController() (TimeController, error) {
+	if controller, ok := m.playback.(TimeController); ok {
+		return controller, nil
 	}
-	return nil, m.whyNotTravel()
+	return nil, m.whyNoTimeControl()
 }
 
-func (m *model) whyNotTravel() error {
+func (m *model) whyNoTimeControl() error {
 	switch m.snapshot.Clock {
 	case watch.DumpClock:
 		return errors.New("a dump stands still; ( and ) go through a series")
@@ -30,33 +30,36 @@ func (m *model) whyNotTravel() error {
 	}
 }
 
-// repace changes the pace of a source that has yet to end.
-func (m *model) repace(change func(*Pace)) error {
-	traveller, err := m.traveller()
+// changePace changes the pace of a source that has yet to end.
+func (m *model) changePace(change func(*Pace)) error {
+	controller, err := m.timeController()
 	if err != nil {
 		return err
 	}
 	if m.snapshot.Ending != nil {
 		return errors.New("it has ended; ( rewinds")
 	}
-	pace := traveller.Pace()
+	pace := controller.Pace()
 	change(&pace)
-	traveller.SetPace(pace)
+	controller.SetPace(pace)
 	return nil
 }
 
+// togglePause pauses or resumes the source or, if the source's time cannot be stopped, only the view.
 func (m *model) togglePause() error {
-	if _, err := m.traveller(); err == nil || m.snapshot.Clock == watch.DumpClock {
-		return m.repace(func(p *Pace) { *p = Pace{Speed: p.Speed, Paused: !p.Paused || p.Seeking || p.UntilTrouble} })
+	_, controlsTime := m.playback.(TimeController)
+	if controlsTime || m.snapshot.Clock == watch.DumpClock { // for a dump, changePace says why it cannot be paused
+		return m.changePace(func(p *Pace) { *p = Pace{Speed: p.Speed, Paused: !p.Stopped()} })
 	}
-	if m.frozen = !m.frozen; m.frozen {
-		m.tell(theme.Queue, "Only the view is paused: the source goes on.")
+	m.frozen = !m.frozen
+	if m.frozen {
+		m.notify(theme.Queue, "Only the view is paused: the source goes on.")
 	}
 	return nil
 }
 
 func (m *model) step() error {
-	if err := m.repace(func(p *Pace) { p.Paused = true }); err != nil {
+	if err := m.changePace(func(p *Pace) { p.Paused = true }); err != nil {
 		return err
 	}
 	m.playback.(TimeController).StepOnce()
@@ -65,19 +68,26 @@ func (m *model) step() error {
 }
 
 func (m *model) runToTrouble() error {
-	return m.repace(func(p *Pace) { p.UntilTrouble, p.Seeking = true, false })
+	return m.changePace(func(p *Pace) {
+		p.UntilTrouble = true
+		p.Seeking = false
+	})
 }
 
-func (m *model) changeSpeed(notches int) error {
-	return m.repace(func(p *Pace) { p.Speed = speeds[max(0, min(slices.Index(speeds, p.Speed)+notches, len(speeds)-1))] })
+// changeSpeed moves up or down the list of speeds.
+func (m *model) changeSpeed(steps int) error {
+	return m.changePace(func(p *Pace) {
+		i := slices.Index(speeds, p.Speed) + steps
+		p.Speed = speeds[max(0, min(i, len(speeds)-1))]
+	})
 }
 
-// stride is how far one key seeks: five seconds' watching, at the speed of the moment.
-func (m *model) stride() time.Duration {
+// seekStep is how far one key seeks: what would pass in five seconds at the present speed.
+func (m *model) seekStep() time.Duration {
 	return time.Duration(5 * float64(time.Second) * cmp.Or(m.pace().Speed, 1))
 }
 
-// destination is where the last seek leads, so that quick ones add up.
+// destination returns the goal of the seek under way, or else now, so that seeks in quick succession add up.
 func (m *model) destination() time.Duration {
 	if pace := m.pace(); pace.Seeking {
 		return pace.Goal
@@ -89,7 +99,7 @@ func (m *model) destination() time.Duration {
 func (m *model) seek(instant time.Duration) error {
 	seeker, seeks := m.playback.(Seeker)
 	if !seeks {
-		return m.whyNotTravel()
+		return m.whyNoTimeControl()
 	}
 	next, err := seeker.Seek(max(instant, 0))
 	if err != nil || next == m.playback {
@@ -104,7 +114,7 @@ func (m *model) seek(instant time.Duration) error {
 
 // fork opens the editor in the past: where the user has rewound to, or else at the start.
 func (m *model) fork() error {
-	if _, err := m.traveller(); err != nil {
+	if _, err := m.timeController(); err != nil {
 		return err
 	}
 	if _, forks := m.playback.(Forker); !forks {
@@ -115,10 +125,13 @@ func (m *model) fork() error {
 			return err
 		}
 	}
-	if err := cmp.Or(m.repace(func(p *Pace) { p.Paused = true }), m.editSelected()); err != nil {
+	if err := m.changePace(func(p *Pace) { p.Paused = true }); err != nil {
 		return err
 	}
-	m.tell(theme.Key, "Change a setting, then esc and space: the same arrivals play out.")
+	if err := m.editSelected(); err != nil {
+		return err
+	}
+	m.notify(theme.Key, "Change a setting, then esc and space: the same arrivals play out.")
 	return nil
 }
 
