@@ -36,7 +36,8 @@ func withPages(t *testing.T, pages map[string]string) string {
 			http.NotFound(w, r)
 			return
 		}
-		if _, _ = io.WriteString(w, page); strings.HasSuffix(r.URL.Path, ".stream") {
+		_, _ = io.WriteString(w, page)
+		if strings.HasSuffix(r.URL.Path, ".stream") {
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
 		}
@@ -62,7 +63,8 @@ func TestAHystrixStreamGivesAwayItsOrphans(t *testing.T) {
 	server := withPages(t, map[string]string{"/hystrix.stream": read(t, "../../testdata/hystrix/hystrix.stream.txt")})
 	for _, address := range []string{server, server + "/hystrix.stream"} {
 		view := attached(t, address)
-		if p := view.Pools[0]; p.Name != "inventory" || p.Orphans != watch.Known(10) || p.Queued != watch.Known(0) || !p.Suspected ||
+		p := view.Pools[0]
+		if p.Name != "inventory" || p.Orphans != watch.Known(10) || p.Queued != watch.Known(0) || !p.Suspected ||
 			view.Findings[0].Fix != "Set a read timeout below 1s." {
 			t.Errorf("%+v", view)
 		}
@@ -91,13 +93,20 @@ data: {"type":"HystrixCommand","name":"b","threadPool":"p","currentConcurrentExe
 func TestActuatorJoinsItsThreadsToItsMetrics(t *testing.T) {
 	dump := read(t, dumps+"mix-jdk17-threadinfo.json")
 	meter := func(value int) string {
-		return fmt.Sprintf(`{"measurements":[{"statistic":"VALUE","value":%d.0}],"availableTags":[{"tag":"name","values":["orders-async","mail"]}]}`, value)
+		const tags = `"availableTags":[{"tag":"name","values":["orders-async","mail"]}]`
+		return fmt.Sprintf(`{"measurements":[{"statistic":"VALUE","value":%d.0}],%s}`, value, tags)
 	}
 	for how, metrics := range map[string]map[string]string{
-		"scraped": {"/actuator/prometheus": "executor_queued_tasks{name=\"orders-async\"} 7\nexecutor_queued_tasks{name=\"mail\"} 2\n"},
+		"scraped": {
+			"/actuator/prometheus": "executor_queued_tasks{name=\"orders-async\"} 7\n" +
+				"executor_queued_tasks{name=\"mail\"} 2\n",
+		},
 		"one by one": {
-			"/actuator/metrics":                                         `{"names":["jvm.threads.live","executor.queued","executor.active"]}`,
-			"/actuator/metrics/executor.active":                         `{"measurements":[{"value":"NaN"}],"availableTags":[{"tag":"name","values":["gone"]}]}`,
+			"/actuator/metrics": `{"names":["jvm.threads.live","executor.queued","executor.active"]}`,
+
+			"/actuator/metrics/executor.active": `{"measurements":[{"value":"NaN"}],` +
+				`"availableTags":[{"tag":"name","values":["gone"]}]}`,
+
 			"/actuator/metrics/executor.queued":                         meter(9),
 			"/actuator/metrics/executor.queued?tag=name%3Aorders-async": meter(7),
 			"/actuator/metrics/executor.queued?tag=name%3Amail":         meter(2),
@@ -110,7 +119,8 @@ func TestActuatorJoinsItsThreadsToItsMetrics(t *testing.T) {
 			for _, p := range attached(t, address).Pools {
 				got = append(got, fmt.Sprint(p.Name, " ", len(p.Workers), " ", p.Queued))
 			}
-			if !slices.Contains(got, "orders-async 6 7") || !slices.Contains(got, "mail 0 2") || !slices.Contains(got, "db 5 unknown") {
+			missing := func(pool string) bool { return !slices.Contains(got, pool) }
+			if missing("orders-async 6 7") || missing("mail 0 2") || missing("db 5 unknown") {
 				t.Errorf("%s, at %s: %q", how, address, got)
 			}
 		}
@@ -139,7 +149,9 @@ func TestPprofShowsThisProcesssLabelledPool(t *testing.T) {
 		httppprof.Index(w, r)
 	})
 	for _, address := range []string{server, server + "/debug/pprof/goroutine?debug=2"} {
-		if view := attached(t, address); !slices.ContainsFunc(view.Pools, func(p printer.PoolView) bool { return p.Name == "resize" && len(p.Workers) == 3 }) {
+		view := attached(t, address)
+		isResize := func(p printer.PoolView) bool { return p.Name == "resize" && len(p.Workers) == 3 }
+		if !slices.ContainsFunc(view.Pools, isResize) {
 			t.Errorf("%+v", view.Pools)
 		}
 	}
@@ -155,12 +167,14 @@ func TestCredentialsStayWithTheirHostAndOutOfTheOutput(t *testing.T) {
 		fmt.Fprintln(w, `executor_active_threads{name="a"} 1`)
 	})
 	server := serving(t, func(w http.ResponseWriter, r *http.Request) {
-		if want := map[string]string{"GET": "Bearer s3cret-bearer", "POST": "Bearer s3cret-token"}[r.Method]; r.Header.Get("Authorization") != want || r.Header.Get("X-Key") != "s3cret-key" {
+		want := map[string]string{"GET": "Bearer s3cret-bearer", "POST": "Bearer s3cret-token"}[r.Method]
+		if r.Header.Get("Authorization") != want || r.Header.Get("X-Key") != "s3cret-key" {
 			t.Errorf("%s has %v", r.Method, r.Header)
 		}
 		http.Redirect(w, r, elsewhere, http.StatusTemporaryRedirect)
 	})
-	if text, _ := output(t, "attach", server+"/?key=s3cret", "--header", "X-Key: s3cret-key"); bytes.Contains(text, []byte("s3cret")) {
+	text, _ := output(t, "attach", server+"/?key=s3cret", "--header", "X-Key: s3cret-key")
+	if bytes.Contains(text, []byte("s3cret")) {
 		t.Errorf("%s", text)
 	}
 	refused(t, "it redirects", "set", server, "a=1", "--header", "X-Key: s3cret-key")
@@ -168,11 +182,13 @@ func TestCredentialsStayWithTheirHostAndOutOfTheOutput(t *testing.T) {
 	echo := serving(t, func(w http.ResponseWriter, r *http.Request) {
 		_, password, _ := r.BasicAuth()
 		w.WriteHeader(http.StatusBadRequest)
-		fmt.Fprintf(w, `{"status":"error","errorType":"bad_data","error":"%s %s"}`, password, r.Header.Get("Authorization"))
+		const reply = `{"status":"error","errorType":"bad_data","error":"%s %s"}`
+		fmt.Fprintf(w, reply, password, r.Header.Get("Authorization"))
 	})
 	withPassword := strings.Replace(echo, "//", "//me:s3cret@", 1)
 	said := refused(t, "***", "attach", "--prometheus", withPassword) + refused(t, "400", "attach", withPassword) +
-		refused(t, "NAME: VALUE", "attach", echo, "--header", "s3cret") + refused(t, "expected a URL", "attach", "ftp://me:s3cret@127.0.0.1")
+		refused(t, "NAME: VALUE", "attach", echo, "--header", "s3cret") +
+		refused(t, "expected a URL", "attach", "ftp://me:s3cret@127.0.0.1")
 	if strings.Contains(said, "s3cret") || strings.Contains(said, "bWU6") {
 		t.Error(said)
 	}
@@ -238,10 +254,17 @@ func TestAttachCountsItsSamples(t *testing.T) {
 }
 
 func TestATargetThatIsNoSourceSaysWhy(t *testing.T) {
-	refused(t, "nothing there is a pooltop service", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>\x1b[2J") }))
-	refused(t, "401 Unauthorized", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
-	refused(t, "no metric of an executor", "attach", withPages(t, map[string]string{"/metrics": "# TYPE up gauge\nup 1\n"}))
+	refused(t, "nothing there is a pooltop service", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<html>\x1b[2J")
+	}))
+	refused(t, "401 Unauthorized", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	noExecutors := withPages(t, map[string]string{"/metrics": "# TYPE up gauge\nup 1\n"})
+	refused(t, "no metric of an executor", "attach", noExecutors)
 	refused(t, "not a frame", "attach", withPages(t, map[string]string{"/hystrix.stream": "data: rubbish\n\n"}))
-	refused(t, "limit of", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "999999999") }))
+	refused(t, "limit of", "attach", serving(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "999999999")
+	}))
 	refused(t, "needs --prometheus", "attach", "--match", "{}")
 }

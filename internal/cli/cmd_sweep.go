@@ -20,7 +20,8 @@ func newSweep() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep NAME|FILE --vary PATH=VALUES",
 		Short: "Chart a scenario over the values of one setting or two",
-		Long:  "Run a scenario at each value of one setting, or each pair of values of two, and mark\nwhere it tips over.",
+		Long: "Run a scenario at each value of one setting, or each pair of values of two, and mark\n" +
+			"where it tips over.",
 		Example: "  pooltop sweep orphan-pileup --vary pools.queryData.core=1..16\n" +
 			"  pooltop sweep orphan-pileup --vary pools.queryData.core=2..12:2 \\\n" +
 			"    --vary backends.data.read_timeout=1s,2s,5s --show pools.queryData.rejected_share",

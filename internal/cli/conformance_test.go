@@ -121,7 +121,8 @@ func (w *want) differences(report object, slack float64) (found []string) {
 	}
 	for _, call := range w.Calls {
 		nth := int(call["nth"].(float64))
-		compare(fmt.Sprint("call ", nth, " of ", call["load"]), pick(report["calls"], nth, object{"load": call["load"]}), call)
+		got := pick(report["calls"], nth, object{"load": call["load"]})
+		compare(fmt.Sprint("call ", nth, " of ", call["load"]), got, call)
 	}
 	for _, sample := range w.Samples {
 		place := object{"at_ms": sample["at_ms"], "pool": sample["pool"]}
@@ -151,7 +152,8 @@ func pick(list any, nth int, having object) object {
 			matches = matches && item.(object)[key] == value
 		}
 		if matches {
-			if nth--; nth < 0 {
+			nth--
+			if nth < 0 {
 				return item.(object)
 			}
 		}
@@ -168,7 +170,8 @@ func agrees(key string, got, wanted any, slack float64) bool {
 		return isNumber && (!hasLeast || number >= least) && (!hasMost || number <= most)
 	case string:
 		text, isText := got.(string)
-		return isText && regexp.MustCompile("^"+strings.ReplaceAll(regexp.QuoteMeta(wanted), `\*`, ".*")+"$").MatchString(text)
+		pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(wanted), `\*`, ".*") + "$"
+		return isText && regexp.MustCompile(pattern).MatchString(text)
 	case float64:
 		return isNumber && (number == wanted || strings.HasSuffix(key, "_ms") && math.Abs(number-wanted) <= slack)
 	default:

@@ -40,7 +40,8 @@ type configCase struct {
 }
 
 func (c configCase) args() []string {
-	args := append([]string{"doctor", "--json", "--stack", c.Assume.Stack, "--latency", fmt.Sprint(c.Assume.Latency, "ms")}, c.Files...)
+	latency := fmt.Sprint(c.Assume.Latency, "ms")
+	args := append([]string{"doctor", "--json", "--stack", c.Assume.Stack, "--latency", latency}, c.Files...)
 	if c.Assume.CPUs > 0 {
 		args = append(args, "--cpus", fmt.Sprint(c.Assume.CPUs))
 	}
@@ -64,7 +65,8 @@ func configCases(t *testing.T) []configCase {
 func output(t *testing.T, args ...string) (stdout []byte, code int) {
 	t.Helper()
 	var out, errOut bytes.Buffer
-	if code = cli.Main(args, &out, &errOut); code == 2 {
+	code = cli.Main(args, &out, &errOut)
+	if code == 2 {
 		t.Fatalf("pooltop %v: %s", args, &errOut)
 	}
 	return out.Bytes(), code
@@ -88,7 +90,8 @@ func TestTheDoctorAgreesWithTheConfigurationCases(t *testing.T) {
 				rows[row.Subject+" "+row.Field] = fmt.Sprint(row.Value, " from ", row.From)
 			}
 			for _, want := range c.Effective {
-				if name, row := want.Subject+" "+want.Field, fmt.Sprint(want.Value, " from ", want.From); rows[name] != row {
+				name, row := want.Subject+" "+want.Field, fmt.Sprint(want.Value, " from ", want.From)
+				if rows[name] != row {
 					t.Errorf("%s is %s, want %s", name, rows[name], row)
 				}
 			}
@@ -100,12 +103,14 @@ func TestTheDoctorAgreesWithTheConfigurationCases(t *testing.T) {
 							return false
 						}
 					}
-					return f.ID == want.ID && f.Subject == want.Subject && f.Severity == want.Severity && f.At == want.At
+					sameFinding := f.ID == want.ID && f.Subject == want.Subject
+					return sameFinding && f.Severity == want.Severity && f.At == want.At
 				})
 				if i < 0 {
 					t.Fatalf("no %+v among %+v", want, got.Findings)
 				}
-				if got.Findings = slices.Delete(got.Findings, i, i+1); want.Severity != "info" {
+				got.Findings = slices.Delete(got.Findings, i, i+1)
+				if want.Severity != "info" {
 					wantCode = 1
 				}
 			}
@@ -125,7 +130,9 @@ func TestTheDoctorAgreesWithTheConfigurationCases(t *testing.T) {
 func TestEachFindingsCommandShowsIt(t *testing.T) {
 	live := map[string][]string{
 		"orphan-window": {"orphans"}, "retry-stacks-orphans": {"orphans"}, "retry-exceeds-timeout": {"orphans"},
-		"no-read-timeout": {"orphans", "stuck"}, "unbounded-queue": {"queue-growing"}, "max-never-reached": {"max-unreachable", "saturated"},
+		"no-read-timeout":              {"orphans", "stuck"},
+		"unbounded-queue":              {"queue-growing"},
+		"max-never-reached":            {"max-unreachable", "saturated"},
 		"queue-threshold-shadows-size": {"saturated"}, "queue-wait-exceeds-timeout": {"queue-wait-exceeds-timeout"},
 		"silent-discard": {"saturated"}, "pool-exceeds-connections": {"bottleneck"},
 	}
@@ -142,7 +149,9 @@ func TestEachFindingsCommandShowsIt(t *testing.T) {
 				t.Fatal(err)
 			}
 			report, _ := decoded[diagnosis](t, "run", file, "--clock", "virtual", "--json", "--duration", "20s")
-			if shown[f.ID] = true; !slices.ContainsFunc(report.Findings, func(l diagnosed) bool { return slices.Contains(live[f.ID], l.ID) }) {
+			shown[f.ID] = true
+			showsIt := func(l diagnosed) bool { return slices.Contains(live[f.ID], l.ID) }
+			if !slices.ContainsFunc(report.Findings, showsIt) {
 				t.Errorf("%s: %s shows %+v, and not %s", c.ID, command, report.Findings, f.ID)
 			}
 		}
@@ -160,7 +169,8 @@ func TestEveryCaseIsImportedAsAScenarioThatRunsWithNoWarning(t *testing.T) {
 			t.Fatal(err)
 		}
 		var out, errOut bytes.Buffer
-		if code := cli.Main([]string{"run", file, "--clock", "virtual", "--json", "--duration", "5s"}, &out, &errOut); code != 0 || errOut.Len() > 0 {
+		code := cli.Main([]string{"run", file, "--clock", "virtual", "--json", "--duration", "5s"}, &out, &errOut)
+		if code != 0 || errOut.Len() > 0 {
 			t.Errorf("%s: exit %d: %s", c.ID, code, &errOut)
 		}
 	}

@@ -116,10 +116,12 @@ func checkJVM(t *testing.T, want truth, got printer.View) {
 	}
 	for _, p := range want.Pools {
 		for name, word := range p.Threads {
-			unlisted := strings.HasPrefix(want.File, "virtual") && strings.HasSuffix(want.File, "jcmd.txt") && !strings.HasPrefix(name, "pool-")
+			virtualInJcmd := strings.HasPrefix(want.File, "virtual") && strings.HasSuffix(want.File, "jcmd.txt")
+			unlisted := virtualInJcmd && !strings.HasPrefix(name, "pool-")
 			untold := strings.HasSuffix(want.File, "jdk21-dumpfile.json") && word == "blocked_on_lock"
 			if !unlisted && (sizes[name] != p.Size || states[name] != stateOf(word) && !untold) {
-				t.Errorf("%s is %s in a pool of %d, want %s in one of %d", name, states[name], sizes[name], word, p.Size)
+				t.Errorf("%s is %s in a pool of %d, want %s in one of %d",
+					name, states[name], sizes[name], word, p.Size)
 			}
 		}
 	}
@@ -132,7 +134,8 @@ func checkJVM(t *testing.T, want truth, got printer.View) {
 	for _, d := range want.Deadlocks {
 		wanted = append(wanted, fmt.Sprint(d.Kind == "pool_starvation", d.Members))
 	}
-	if slices.Sort(found); !strings.Contains(want.File, "dumpfile") && !slices.Equal(found, slices.Sorted(slices.Values(wanted))) {
+	slices.Sort(found)
+	if !strings.Contains(want.File, "dumpfile") && !slices.Equal(found, slices.Sorted(slices.Values(wanted))) {
 		t.Errorf("found %v, want %v", found, wanted)
 	}
 }
@@ -175,7 +178,9 @@ func TestADumpAsItIsReallySavedReadsAsACleanOne(t *testing.T) {
 		"double spaced": func(text string) string { return strings.ReplaceAll(text, "\n", "\n\n") },
 		"no blank line": func(text string) string { return strings.ReplaceAll(text, "\n\n", "\n") },
 		"no tabs":       func(text string) string { return strings.ReplaceAll(text, "\t", "    ") },
-		"in a ticket":   func(text string) string { return "\uFEFFHere is the dump (from prod):\n```\n" + text + "\n```\nThanks" },
+		"in a ticket": func(text string) string {
+			return "\uFEFFHere is the dump (from prod):\n```\n" + text + "\n```\nThanks"
+		},
 		"PowerShell": func(text string) string {
 			wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 			return wide
@@ -189,12 +194,17 @@ func TestADumpAsItIsReallySavedReadsAsACleanOne(t *testing.T) {
 			return `{"log":` + string(quoted) + `,"stream":"stdout"}`
 		}),
 	}
-	for _, file := range []string{"locks-jdk8-kill3.log", "locks-jdk17-jstack.txt", "locks-jdk25-dumpfile.json", "locks-jdk17-threadinfo.json", "go-debug1.txt", "go-sigquit.txt"} {
+	files := []string{
+		"locks-jdk8-kill3.log", "locks-jdk17-jstack.txt", "locks-jdk25-dumpfile.json", "locks-jdk17-threadinfo.json",
+		"go-debug1.txt", "go-sigquit.txt",
+	}
+	for _, file := range files {
 		text := read(t, dumps+file)
 		clean := viewOf(t, saved(t, text))
 		for how, change := range ways {
 			if got := viewOf(t, saved(t, change(text))); !reflect.DeepEqual(got, clean) {
-				t.Errorf("%s, %s: %d pools, %d findings and %q", file, how, len(got.Pools), len(got.Findings), got.Notices)
+				t.Errorf("%s, %s: %d pools, %d findings and %q",
+					file, how, len(got.Pools), len(got.Findings), got.Notices)
 			}
 		}
 	}
@@ -218,11 +228,15 @@ func TestAnOrphanIsSuspectedOnlyOnceItsReadHasOutlastedTheTimeout(t *testing.T) 
 	first := read(t, "../../testdata/hystrix/orphans.threaddump.txt")
 	stamps := regexp.MustCompile(`(?m)^\d{4}-.*$|elapsed=\S+`)
 	at := func(second int) string {
-		return saved(t, fmt.Sprintf("2026-01-02 03:04:%02d\n", second)+strings.TrimLeft(stamps.ReplaceAllString(first, ""), "0123456789:\n"))
+		body := strings.TrimLeft(stamps.ReplaceAllString(first, ""), "0123456789:\n")
+		return saved(t, fmt.Sprintf("2026-01-02 03:04:%02d\n", second)+body)
 	}
 	untimed := saved(t, stamps.ReplaceAllString(first, ""))
 	for want, args := range map[string][]string{
-		"unknown": {at(0)}, "10": {at(0), at(2)}, "unknown ": {at(0), at(2), "--timeout", "5s"}, " unknown": {untimed, untimed, untimed},
+		"unknown":  {at(0)},
+		"10":       {at(0), at(2)},
+		"unknown ": {at(0), at(2), "--timeout", "5s"},
+		" unknown": {untimed, untimed, untimed},
 	} {
 		if p := viewOf(t, args...).Pools[0]; p.Name != "inventory" || p.Orphans.String() != strings.TrimSpace(want) {
 			t.Errorf("%s has %v orphans, want %q", p.Name, p.Orphans, want)
@@ -231,13 +245,18 @@ func TestAnOrphanIsSuspectedOnlyOnceItsReadHasOutlastedTheTimeout(t *testing.T) 
 }
 
 func TestACutDumpGivesWhatItHasWithANotice(t *testing.T) {
-	for _, file := range []string{"mix-jdk17-jcmd.txt", "mix-jdk21-dumpfile.json", "mix-jdk17-threadinfo.json", "go-debug1.txt", "go-debug2.txt"} {
+	files := []string{
+		"mix-jdk17-jcmd.txt", "mix-jdk21-dumpfile.json", "mix-jdk17-threadinfo.json", "go-debug1.txt", "go-debug2.txt",
+	}
+	for _, file := range files {
 		text := read(t, dumps+file)
-		if text = text[:len(text)*6/10]; file == "go-debug2.txt" { // which has no end, so only a cut within a stack shows
+		text = text[:len(text)*6/10]
+		if file == "go-debug2.txt" { // which has no end, so only a cut within a stack shows
 			text = text[:strings.LastIndex(text, "created by")]
 		}
 		view := viewOf(t, saved(t, text))
-		if len(view.Pools) == 0 || len(view.Notices) == 0 || !regexp.MustCompile(`dump:\d+: the dump is cut off`).MatchString(view.Notices[0]) {
+		cutOff := regexp.MustCompile(`dump:\d+: the dump is cut off`)
+		if len(view.Pools) == 0 || len(view.Notices) == 0 || !cutOff.MatchString(view.Notices[0]) {
 			t.Errorf("%s: %d pools and %q", file, len(view.Pools), view.Notices)
 		}
 	}
@@ -253,7 +272,8 @@ func TestAFileWithNoDumpSaysWhatWasExpected(t *testing.T) {
 		"goroutine profile: total 1\n999999999 @ 0x1\n#\t0x1\tmain.f+0x1\tm.go:1\n": "limit of",
 	} {
 		var out, errOut bytes.Buffer
-		if code := cli.Main([]string{"dump", saved(t, text)}, &out, &errOut); code != 2 || !strings.Contains(errOut.String(), want) {
+		code := cli.Main([]string{"dump", saved(t, text)}, &out, &errOut)
+		if code != 2 || !strings.Contains(errOut.String(), want) {
 			t.Errorf("%.80q: exit %d: %s", text, code, &errOut)
 		}
 	}
@@ -268,7 +288,9 @@ func TestAThreadsNameStaysText(t *testing.T) {
 
 func TestWhatTheLastDumpCannotShowIsANotice(t *testing.T) {
 	for files, want := range map[string]string{
-		"locks-jdk17-jstack.txt go-debug2.txt":                `(?s)Dump 2 .* another process.*Earlier dumps also had: deadlock`,
+
+		"locks-jdk17-jstack.txt go-debug2.txt": `(?s)Dump 2 .* another process.*Earlier dumps also had: deadlock`,
+
 		"mix-jdk17-jstack.txt tomcat-jdk17-jstack.txt":        `Dump 2 .* another process`,
 		"virtual-jdk21-jcmd.txt":                              `virtual threads.*dump_to_file`,
 		"locks-jdk25-dumpfile.json":                           `does not name the owner`,
@@ -285,12 +307,17 @@ func TestAPoolThatIsAllInLongReadsIsAFinding(t *testing.T) {
 	at := func(second int) string {
 		text := fmt.Sprintf("2026-01-02 03:04:%02d\nFull thread dump VM:\n", second)
 		for i := range 3 {
-			text += fmt.Sprintf("\"io-%d\" #%[1]d prio=5\n\tat java.net.SocketInputStream.socketRead0(Native Method)\n\tat shop.Stock.get(Stock.java:1)\n"+
+			text += fmt.Sprintf("\"io-%d\" #%[1]d prio=5\n"+
+				"\tat java.net.SocketInputStream.socketRead0(Native Method)\n"+
+				"\tat shop.Stock.get(Stock.java:1)\n"+
 				"\tat java.util.concurrent.ThreadPoolExecutor.runWorker(ThreadPoolExecutor.java:1)\n", i+1)
 		}
 		return saved(t, text+"JNI global refs: 1\n")
 	}
-	for second, want := range map[int]string{1: `No findings.\n\n3 reading for at least 1s`, 5: `All 3 workers of io .* at least 5s in Stock.get`} {
+	for second, want := range map[int]string{
+		1: `No findings.\n\n3 reading for at least 1s`,
+		5: `All 3 workers of io .* at least 5s in Stock.get`,
+	} {
 		if text, _ := output(t, "dump", at(0), at(second)); !regexp.MustCompile(want).Match(text) {
 			t.Errorf("after %d s:\n%s", second, text)
 		}

@@ -71,7 +71,9 @@ func (f *outputFlags) newRunOutput(out io.Writer, source watch.Source, backlog i
 		log := printer.NewLog(out, source, backlog)
 		return runOutput{
 			observers: []playback.Observer{log},
-			finish:    func(report *scenarios.Report) error { return cmp.Or(log.Flush(), printer.Summary(out, report)) },
+			finish: func(report *scenarios.Report) error {
+				return cmp.Or(log.Flush(), printer.Summary(out, report))
+			},
 		}
 	}
 }

@@ -63,7 +63,8 @@ func loadTable(loads map[string]scenarios.LoadReport) string {
 		if anyDropped {
 			cells = append(cells, l.Dropped)
 		}
-		return append(cells, l.Degraded, l.Failed, l.Unfinished, briefOrDash(l.P50), briefOrDash(l.P99), briefOrDash(l.Max))
+		cells = append(cells, l.Degraded, l.Failed, l.Unfinished)
+		return append(cells, briefOrDash(l.P50), briefOrDash(l.P99), briefOrDash(l.Max))
 	})
 }
 

@@ -107,7 +107,8 @@ func TestARecordingCutAnywhereOpensUpToItsLastWholeEvent(t *testing.T) {
 		if err != nil || !strings.Contains(recording.Truncated, "cut short") {
 			t.Fatalf("cut at %d: %v, %+v", len(cut), err, recording)
 		}
-		if got := playTo(t, recording.ReplayFrom(0), clock.Forever); len(got) != whole || whole > 0 && !reflect.DeepEqual(got, events[:whole]) {
+		got := playTo(t, recording.ReplayFrom(0), clock.Forever)
+		if len(got) != whole || whole > 0 && !reflect.DeepEqual(got, events[:whole]) {
 			t.Errorf("cut at %d it has %d events, want %d", len(cut), len(got), whole)
 		}
 		if report := recording.Report(); report.EndedBy != "signal" || report.Scenario != "hystrix-timeout" {
@@ -119,7 +120,8 @@ func TestARecordingCutAnywhereOpensUpToItsLastWholeEvent(t *testing.T) {
 func TestARecordingAsPeoplePassItAround(t *testing.T) {
 	data, events := recorded(t, "hystrix-timeout")
 	recording, err := open(t, append([]byte("\ufeff"), bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n\r\n"))...))
-	if err != nil || recording.Truncated != "" || len(playTo(t, recording.ReplayFrom(0), clock.Forever)) != len(events) {
+	if err != nil || recording.Truncated != "" ||
+		len(playTo(t, recording.ReplayFrom(0), clock.Forever)) != len(events) {
 		t.Errorf("with a mark, CRLF and blank lines: %v, %+v", err, recording)
 	}
 	if _, err := open(t, bytes.Repeat(data, 2)); err == nil || !strings.Contains(err.Error(), "a file holds one run") {
@@ -132,7 +134,8 @@ func FuzzOpen(f *testing.F) {
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if recording, err := open(t, data); err == nil {
-			if playTo(t, recording.ReplayFrom(0), clock.Forever); recording.Report() == nil {
+			playTo(t, recording.ReplayFrom(0), clock.Forever)
+			if recording.Report() == nil {
 				t.Error("it opened, but has no report")
 			}
 		}

@@ -32,7 +32,7 @@ func (m *model) interrupt() error { return m.interruptThread(m.selectedThread())
 
 func (m *model) interruptThread(t *watch.Thread) error {
 	if t == nil || t.State == watch.Idle {
-		return errors.New("select a busy one first")
+		return errors.New("select a busy worker first")
 	}
 	notice := "Interrupted " + t.Name
 	if t.Deaf {
@@ -135,7 +135,7 @@ func (m *model) askPool() error {
 func (m *model) askSave() error {
 	exporter, saves := m.playback.(Exporter)
 	if !saves {
-		return errors.New("this source is not a run of one")
+		return errors.New("this source is not a run of a scenario")
 	}
 	save := func(path string, overwrite bool) error {
 		err := exporter.Save(path, overwrite)

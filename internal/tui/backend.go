@@ -15,7 +15,7 @@ func (m *model) backend() (watch.Path, error) {
 	isReal := func(b watch.Backend) bool { return b.Latency == "" }
 	simulated := slices.DeleteFunc(slices.Clone(m.snapshot.Backends), isReal)
 	if len(simulated) == 0 {
-		return "", errors.New("there is no built-in one")
+		return "", errors.New("there is no simulated backend")
 	}
 	lastCalled := m.timeline.LastBackend(m.selectedCall())
 	i := slices.IndexFunc(simulated, func(b watch.Backend) bool { return b.Name == lastCalled })
@@ -71,6 +71,6 @@ func (m *model) healBackend() error {
 	case settingAt(now, path.Key("latency")).Value != quick:
 		return m.set(watch.Change{Path: path.Key("latency"), Value: quick})
 	default:
-		return errors.New("it is well")
+		return errors.New("the backend is healthy")
 	}
 }

@@ -40,7 +40,7 @@ pools: {query: {kind: hystrix, core: %d, queue: 5}}
 commands: {query: {pool: query, breaker: {mode: disabled}}}
 loads: {main: {rate: %d/s, do: [{command: query, do: [http: data], fallback: []}]}}`, latency, workers, perSecond)).
 		Start(scenarios.Options{Virtual: true})
-	model, end, _ := tui.NewModel([]tui.Entry{{Open: func(watch.Clock) (tui.Playback, error) { return stepped{run}, nil }}}, tui.Options{})
+	model, end, _ := tui.NewModel(only(stepped{run}), tui.Options{})
 	b.Cleanup(end)
 	model.Update(tea.WindowSizeMsg{Width: 200, Height: 60})
 	return model, func(instant time.Duration) {

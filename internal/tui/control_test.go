@@ -17,12 +17,13 @@ func TestANewcomerFixesTheOutageFromTheKeyboard(t *testing.T) {
 
 func TestTheEditorRefusesInPlaceAndUndoes(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
-		s.wait(time.Second).keys("e enter many enter").shows(`Refused: pool queryData: core: expected a whole number, found "many"`)
+		s.wait(time.Second).keys("e enter many enter")
+		s.shows(`Refused: pool queryData: core: expected a whole number, found "many"`)
 		s.keys("esc j 20 enter").shows("8 → 20", "1/20").keys("k 30 enter").shows("max 20 is below core 30")
 		// Once max has been undone, it follows core again.
 		s.keys("esc u").shows("Undone").keys("30 enter").shows("1/30")
 		s.keys("tab j j j j j j j j j enter tab enter esc").shows("breaker closed")
-		s.keys("u u").shows("1/8").keys("u").shows("Cannot undo a setting: none has been changed.")
+		s.keys("u u").shows("1/8").keys("u").shows("Cannot undo a setting: no setting has been changed.")
 		s.wait(time.Second).shows("◆").keys("2").shows("◆")
 	})
 }
@@ -33,9 +34,12 @@ func TestKeysResizeWhicheverLimitBoundsThePool(t *testing.T) {
 		s.keys("{ { {").shows("queryData cannot be smaller than 1.")
 	})
 	on(t, "slow-http", func(s *screen) {
-		s.wait(7 * time.Second).keys("]").shows("Set pools.tomcat.max=11").keys("tab ]").shows("Set pools.connections.max=5")
+		s.wait(7 * time.Second).keys("]").shows("Set pools.tomcat.max=11")
+		s.keys("tab ]").shows("Set pools.connections.max=5")
 	})
-	on(t, "max-never-reached", func(s *screen) { s.wait(time.Second).keys("]").shows("Set pools.async.core=3", "3/20") })
+	on(t, "max-never-reached", func(s *screen) {
+		s.wait(time.Second).keys("]").shows("Set pools.async.core=3", "3/20")
+	})
 }
 
 func TestOneKeyActions(t *testing.T) {
@@ -46,19 +50,22 @@ pools: {p: {kind: hystrix, core: 4}}
 commands: {c: {pool: p}}
 loads: {main: {at: [], do: [{command: c, do: [http: data], fallback: []}]}}`, func(s *screen) {
 		s.keys("a").wait(time.Second).shows("ok 1")
-		s.keys("z a").wait(frameTime).shows("latency 5s").keys("g j j i").shows("Interrupted hystrix-p-2, which is deaf to it, and still reading")
+		s.keys("z a").wait(frameTime).shows("latency 5s")
+		s.keys("g j j i").shows("Interrupted hystrix-p-2, which is deaf to it, and still reading")
 		s.keys("Z A").wait(10*time.Second).shows("rejected 17", "3/4")
 		s.keys("H").shows("Set backends.data.latency=100ms, backends.data.hangs=0%")
 		s.keys("b").shows("FORCED OPEN").keys("b").shows("forced closed").keys("b").shows("mode=auto")
 		s.keys("P").shows("Purged")
-		s.keys("N p enter").shows("there is a pool named").keys("backspace spare space tomcat enter").shows("pools.spare", "0/200")
+		s.keys("N p enter").shows("there is a pool named")
+		s.keys("backspace spare space tomcat enter").shows("pools.spare", "0/200")
 		s.keys("esc g D n").lacks("draining").keys("D y").shows("draining")
 	})
 }
 
 func TestAKeyCancelsTheSelectedProcessAndNoOther(t *testing.T) {
 	on(t, "process-pool", func(s *screen) {
-		s.wait(2 * time.Second).keys("j j c").shows("Cancelled #3").keys("enter").shows("cancelled on request").keys("esc")
+		s.wait(2 * time.Second).keys("j j c").shows("Cancelled #3").keys("enter").shows("cancelled on request")
+		s.keys("esc")
 		s.keys("c").shows("call #3 is not under way.")
 		s.keys("]").shows("Set pools.open.max=4")
 		s.keys("tab j c").shows("Cancelled #1")
@@ -99,20 +106,24 @@ func TestKeysActOnTheSelectedCall(t *testing.T) {
 func TestSlowNeverSpeedsUpAndHealNeverSlows(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
 		s.wait(3 * time.Second).keys("z").shows("latency=16s")
-		s.keys("H H").shows("latency=100ms").keys("H").shows("it is well")
+		s.keys("H H").shows("latency=100ms").keys("H").shows("the backend is healthy")
 	})
 }
 
 func TestUndoFollowsTheRunsOwnHistory(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
-		s.wait(5*time.Second).keys("space ] )").wait(time.Second).keys("u (").wait(time.Second).shows("/9").keys("u").shows("Undone", "/8")
+		s.wait(5 * time.Second).keys("space ] )").wait(time.Second).keys("u (").wait(time.Second).shows("/9")
+		s.keys("u").shows("Undone", "/8")
 	})
 	on(t, "orphan-pileup", func(s *screen) {
-		s.wait(5 * time.Second).keys("z").wait(5 * time.Second).keys("u").shows("the run has changed it since").lacks("latency 8s")
+		s.wait(5 * time.Second).keys("z").wait(5 * time.Second).keys("u").shows("the run has changed it since")
+		s.lacks("latency 8s")
 	})
 }
 
 func TestAFixOffersAValueOrSaysWhatElseToDo(t *testing.T) {
 	on(t, "slow-http", func(s *screen) { s.wait(7 * time.Second).keys("!").shows("4 → 8") })
-	on(t, "nested-deadlock", func(s *screen) { s.wait(5 * time.Second).keys("!").shows("Use another pool").lacks("Settings") })
+	on(t, "nested-deadlock", func(s *screen) {
+		s.wait(5 * time.Second).keys("!").shows("Use another pool").lacks("Settings")
+	})
 }

@@ -100,7 +100,7 @@ func (m *model) undo() error {
 		last--
 	}
 	if last < 0 {
-		return errors.New("none has been changed")
+		return errors.New("no setting has been changed")
 	}
 	u := m.undoable[last]
 	settings := controls.Settings()

@@ -51,7 +51,7 @@ func (d *threadDetail) write(m *model, p *page.Page) {
 	p.Title(d.Name)
 	owner, t := d.find(s)
 	if t == nil {
-		p.Paragraph(theme.Dim, "It has ended.")
+		p.Paragraph(theme.Dim, "The thread has ended.")
 		return
 	}
 	if !s.Has().Calls {
@@ -172,11 +172,11 @@ func (m *model) holdersFor(t *watch.Thread) (names []string) {
 func interruptStatus(t *watch.Thread) string {
 	switch {
 	case t.Deaf && t.Interrupted:
-		return "It has had one, and is deaf to it."
+		return "The thread has been interrupted, and is deaf to it."
 	case t.Deaf:
-		return "It would be deaf to one."
+		return "The thread would be deaf to an interrupt."
 	case t.Interrupted:
-		return "It has had one."
+		return "The thread has been interrupted."
 	default:
 		return ""
 	}

@@ -54,7 +54,7 @@ func (m *model) editSelected() error {
 
 func (m *model) fixFirst() error {
 	if len(m.snapshot.Findings) == 0 {
-		return errors.New("nothing is")
+		return errors.New("nothing is wrong")
 	}
 	return m.fix(m.snapshot.Findings[0])
 }

@@ -43,14 +43,18 @@ func parse(t testing.TB, nameOrYAML string) *scenarios.Scenario {
 // entries takes the names of built-in scenarios, or YAML. They run on the virtual clock.
 func entries(t testing.TB, namesOrYAML ...string) (all []tui.Entry) {
 	t.Helper()
-	stage := &playback.Launcher{Footprint: func() watch.Footprint { return watch.Footprint{} }}
+	launcher := &playback.Launcher{Footprint: func() watch.Footprint { return watch.Footprint{} }}
 	for _, each := range namesOrYAML {
 		s := parse(t, each)
-		all = append(all, tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: func(watch.Clock) (tui.Playback, error) {
-			return stage.Open(s, scenarios.Options{Virtual: true})
-		}})
+		open := func(watch.Clock) (tui.Playback, error) { return launcher.Open(s, scenarios.Options{Virtual: true}) }
+		all = append(all, tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: open})
 	}
 	return all
+}
+
+// only returns a list of one entry, which always opens the same playback.
+func only(p tui.Playback) []tui.Entry {
+	return []tui.Entry{{Open: func(watch.Clock) (tui.Playback, error) { return p, nil }}}
 }
 
 // onScreen runs a test on a screen of 120x36.
@@ -138,7 +142,8 @@ func (s *screen) keys(words string) *screen {
 	for word := range strings.FieldsSeq(words) {
 		pressed := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(word)}
 		if named, found := namedKeys[word]; found {
-			if pressed = (tea.KeyMsg{Type: named}); named == tea.KeySpace {
+			pressed = (tea.KeyMsg{Type: named})
+			if named == tea.KeySpace {
 				pressed.Runes = []rune{' '}
 			}
 		}

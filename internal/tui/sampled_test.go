@@ -25,16 +25,19 @@ func onDumps(t *testing.T, pattern string, test func(*screen)) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	onScreen(t, []tui.Entry{{Name: pattern, Open: func(watch.Clock) (tui.Playback, error) { return playback.Dumps(series), nil }}}, tui.Options{}, test)
+	open := func(watch.Clock) (tui.Playback, error) { return playback.Dumps(series), nil }
+	onScreen(t, []tui.Entry{{Name: pattern, Open: open}}, tui.Options{}, test)
 }
 
 func TestASeriesOfDumpsIsATimeline(t *testing.T) {
 	onDumps(t, "tomcat-jdk17-series-?.txt", func(s *screen) {
 		for _, size := range [][2]int{{80, 24}, {160, 48}} {
-			golden(s.T, filepath.Join("testdata", fmt.Sprintf("dumps-%dx%d.txt", size[0], size[1])), s.resize(size[0], size[1]).frame()+"\n")
+			file := filepath.Join("testdata", fmt.Sprintf("dumps-%dx%d.txt", size[0], size[1]))
+			golden(s.T, file, s.resize(size[0], size[1]).frame()+"\n")
 		}
 		s.keys("(").shows("DUMP 2.5s of 4.1s").keys("( (").shows("DUMP 0.0s").keys(") )").shows("DUMP 4.1s")
-		s.keys("3").shows("10 waiting", "> com.example.shop.Web$QuoteServlet.doGet").keys("/ implRead enter").lacks("10 waiting").shows("6 reading")
+		s.keys("3").shows("10 waiting", "> com.example.shop.Web$QuoteServlet.doGet")
+		s.keys("/ implRead enter").lacks("10 waiting").shows("6 reading")
 		s.keys("e").shows("read-only")
 	})
 }
@@ -53,13 +56,15 @@ func TestOneKeyDraftsAScenarioThatRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	run, _ := draft.Start(scenarios.Options{Virtual: true})
-	if run.Finish(t.Context()); run.Report().Pools["orders-async"].PeakWorkers != 6 || len(draft.Warnings()) > 0 {
+	run.Finish(t.Context())
+	if run.Report().Pools["orders-async"].PeakWorkers != 6 || len(draft.Warnings()) > 0 {
 		t.Errorf("%+v %q", run.Report().Pools, draft.Warnings())
 	}
 }
 
 func TestAnyKeysAtAnySizeOnADump(t *testing.T) {
-	keys := strings.Fields("1 2 3 4 enter esc o s S down up G g tab left right + - ! e u ] a z i c b P space . n ( ) 0 f r C ? pgdown")
+	keys := strings.Fields("1 2 3 4 enter esc o s S down up G g tab left right + - " +
+		"! e u ] a z i c b P space . n ( ) 0 f r C ? pgdown")
 	for _, pattern := range []string{"tomcat-jdk17-series-?.txt", "go-debug1.txt"} {
 		onDumps(t, pattern, func(s *screen) {
 			random := rand.New(rand.NewPCG(1, 2))
@@ -94,7 +99,7 @@ func (embedded) Play() {}
 func TestACallThatWasLostFromViewIsNotShownAsFailed(t *testing.T) {
 	e := engine.New(clock.NewVirtual())
 	pool, _ := e.NewPool("p", engine.Defaults(engine.JDK))
-	onScreen(t, []tui.Entry{{Open: func(watch.Clock) (tui.Playback, error) { return embedded{e}, nil }}}, tui.Options{}, func(s *screen) {
+	onScreen(t, only(embedded{e}), tui.Options{}, func(s *screen) {
 		_, _ = pool.Submit(s.Context(), func(ctx context.Context) error { return e.Sleep(ctx, time.Hour) })
 		_ = e.Sleep(s.Context(), 2*time.Second)
 		e.Publish(s.Context(), &watch.Event{Kind: watch.Skipped, Text: "the connection was lost"})

@@ -69,7 +69,8 @@ func TestGoldenScreens(t *testing.T) {
 			for _, size := range [][2]int{{80, 24}, {120, 36}} {
 				on(t, test.scenario, func(s *screen) {
 					s.resize(size[0], size[1]).wait(test.after).keys(test.keys)
-					golden(s.T, filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1])), s.frame()+"\n")
+					file := filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1]))
+					golden(s.T, file, s.frame()+"\n")
 				})
 			}
 		})
@@ -85,7 +86,8 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 		t.Fatal("the page has no key table: ", err)
 	}
 	golden(t, file, old.ReplaceAllLiteralString(string(page), table))
-	if slices.Sort(keys); len(slices.Compact(slices.Clone(keys))) != len(keys) {
+	slices.Sort(keys)
+	if len(slices.Compact(slices.Clone(keys))) != len(keys) {
 		t.Errorf("a key is bound twice: %q", keys)
 	}
 }
@@ -96,11 +98,13 @@ name: "\e]0;title\a"
 story: "\e[2J"
 pools: {"注文\e[31m": {core: 2}}
 commands: {"👩‍👩‍👧": {permits: 2}}
-loads: {"a\nb": {rate: 5/s, tenant: "\e[0m", do: [{command: "👩‍👩‍👧"}, {submit: "注文\e[31m", wait: 1s, do: [sleep: 1s, fail: "\e[5m"]}]}}`
+loads: {"a\nb": {rate: 5/s, tenant: "\e[0m", do: [
+  {command: "👩‍👩‍👧"}, {submit: "注文\e[31m", wait: 1s, do: [sleep: 1s, fail: "\e[5m"]}]}}`
 	t.Chdir(t.TempDir()) // it will save files
 	_, keys := tui.KeyTable()
 	// The fastest speeds only cost time here, and a pasted word stands for typing.
-	keys = append(slices.DeleteFunc(keys, func(key string) bool { return key == " " || key == ">" || key == "n" }), "space", "enter", "enter", "y", "7", "注")
+	keys = slices.DeleteFunc(keys, func(key string) bool { return key == " " || key == ">" || key == "n" })
+	keys = append(keys, "space", "enter", "enter", "y", "7", "注")
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
@@ -110,11 +114,14 @@ loads: {"a\nb": {rate: 5/s, tenant: "\e[0m", do: [{command: "👩‍👩‍👧"
 				for range 400 {
 					switch random.IntN(12) {
 					case 0:
-						s.resize([]int{0, 1, 20, 59, 60, 80, 120, 200}[random.IntN(8)], []int{0, 1, 4, 5, 12, 16, 24, 60}[random.IntN(8)])
+						width := []int{0, 1, 20, 59, 60, 80, 120, 200}[random.IntN(8)]
+						height := []int{0, 1, 4, 5, 12, 16, 24, 60}[random.IntN(8)]
+						s.resize(width, height)
 					case 1:
 						s.wait(time.Duration(random.IntN(20)) * frameTime)
 					case 2:
-						s.send(tea.MouseMsg{X: random.IntN(80), Y: random.IntN(24), Button: tea.MouseButton(1 + random.IntN(5))})
+						x, y := random.IntN(80), random.IntN(24)
+						s.send(tea.MouseMsg{X: x, Y: y, Button: tea.MouseButton(1 + random.IntN(5))})
 					default:
 						s.keys(keys[random.IntN(len(keys))])
 					}
@@ -129,7 +136,8 @@ func TestASCIIHasNothingElse(t *testing.T) {
 	for _, name := range []string{"orphan-pileup", "queue-loader", "circuit-breaker"} {
 		onScreen(t, entries(t, name), tui.Options{ASCII: true}, func(s *screen) {
 			for _, keys := range []string{"", "2", "3", "4", "1 enter", "esc e 1", "esc esc ?", "esc p", "esc >", "G"} {
-				if frame := s.keys(keys).wait(2 * time.Second).frame(); strings.ContainsFunc(frame, func(r rune) bool { return r > unicode.MaxASCII }) {
+				frame := s.keys(keys).wait(2 * time.Second).frame()
+				if strings.ContainsFunc(frame, func(r rune) bool { return r > unicode.MaxASCII }) {
 					s.Fatalf("after %q:\n%s", keys, frame)
 				}
 			}
@@ -138,7 +146,9 @@ func TestASCIIHasNothingElse(t *testing.T) {
 }
 
 func TestASmallScreenKeepsWhatMatters(t *testing.T) {
-	on(t, "orphan-pileup", func(s *screen) { s.wait(8*time.Second).resize(50, 8).shows("8/8 FULL", "busy for callers") })
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(8*time.Second).resize(50, 8).shows("8/8 FULL", "busy for callers")
+	})
 	on(t, `
 pools: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, paymentAuthorizationServiceExecutor: {queue: 0}}
 loads: {main: {rate: 5/s, do: [{submit: paymentAuthorizationServiceExecutor, do: [sleep: 5s]}]}}`, func(s *screen) {

@@ -42,7 +42,8 @@ func TestPanningHoldsTheWindowStill(t *testing.T) {
 func TestDetailSaysWhoHoldsWhatAThreadWaitsFor(t *testing.T) {
 	on(t, `
 pools: {p: {core: 2}, db: {kind: borrow}}
-loads: {l: {at: [0s, 100ms], do: [{submit: p, do: [{borrow: db, do: [{lock: x, do: [sleep: 1m]}]}]}]}}`, func(s *screen) {
+loads: {l: {at: [0s, 100ms], 
+  do: [{submit: p, do: [{borrow: db, do: [{lock: x, do: [sleep: 1m]}]}]}]}}`, func(s *screen) {
 		s.wait(time.Second).keys("enter").shows("a worker of p, slot db-1, lock x")
 		s.keys("esc j enter").shows("Waits for lock x, with no time limit", "Held by   p-thread-1")
 	})
@@ -56,7 +57,8 @@ func TestACellOfTheMapOpensItsWorker(t *testing.T) {
 }
 
 func TestThePickerSearchesAndReplacesTheRun(t *testing.T) {
-	all := append(entries(t, "hystrix-timeout", "retry-storm"), tui.Entry{Name: "broken", Open: func(watch.Clock) (tui.Playback, error) {
+	all := entries(t, "hystrix-timeout", "retry-storm")
+	all = append(all, tui.Entry{Name: "broken", Open: func(watch.Clock) (tui.Playback, error) {
 		return nil, errors.New("no port left")
 	}})
 	onScreen(t, all, tui.Options{}, func(s *screen) {
@@ -69,7 +71,8 @@ func TestThePickerSearchesAndReplacesTheRun(t *testing.T) {
 func TestALoaderShowsItsProgress(t *testing.T) {
 	on(t, "queue-loader", func(s *screen) {
 		s.wait(5*time.Second).shows("/12000", "1000/s", "left 8s", "put blocked, try")
-		s.keys("] ] ]").shows("Set loaders.products.consumers=6").wait(3300*time.Millisecond).shows("consumers 6/6", "left 1s")
+		s.keys("] ] ]").shows("Set loaders.products.consumers=6")
+		s.wait(3300*time.Millisecond).shows("consumers 6/6", "left 1s")
 	})
 }
 
@@ -79,6 +82,7 @@ backends: {data: {latency: 3s}}
 pools: {big: {kind: hystrix, core: 10000}}
 commands: {c: {pool: big, breaker: {mode: disabled}}}
 loads: {main: {rate: 1000/s, do: [{command: c, do: [http: data]}]}}`, func(s *screen) {
-		s.resize(80, 24).wait(6*time.Second).shows("▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒", "one cell a worker")
+		s.resize(80, 24).wait(6 * time.Second)
+		s.shows("▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒", "one cell a worker")
 	})
 }

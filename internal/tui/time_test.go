@@ -35,10 +35,12 @@ func TestRewindingShowsTheSameScreenAgain(t *testing.T) {
 
 func TestAForkPlaysTheSameArrivalsBesideTheEarlierRun(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
-		s.wait(9*time.Second).keys("f").shows("0.0s PAUSED", "Settings").keys("11 enter esc space").wait(9 * time.Second)
+		s.wait(9*time.Second).keys("f").shows("0.0s PAUSED", "Settings")
+		s.keys("11 enter esc space").wait(9 * time.Second)
 		s.shows("FORK", "11/11", "└ before", "8/8 FULL")
 		// Going back keeps the comparison, and a change there forks again.
-		s.keys("(").wait(time.Second).shows("4.0s FORK PAUSED").keys("[ [ [ [ [ space").wait(5*time.Second).shows("/6 FULL", "11/11")
+		s.keys("(").wait(time.Second).shows("4.0s FORK PAUSED")
+		s.keys("[ [ [ [ [ space").wait(5*time.Second).shows("/6 FULL", "11/11")
 	})
 }
 

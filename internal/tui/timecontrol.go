@@ -37,7 +37,7 @@ func (m *model) changePace(change func(*Pace)) error {
 		return err
 	}
 	if m.snapshot.Ending != nil {
-		return errors.New("it has ended; ( rewinds")
+		return errors.New("the run has ended; ( rewinds")
 	}
 	pace := controller.Pace()
 	change(&pace)
@@ -139,7 +139,7 @@ func (m *model) switchClock() error {
 	others := map[watch.Clock]watch.Clock{watch.RealClock: watch.VirtualClock, watch.VirtualClock: watch.RealClock}
 	other, known := others[m.snapshot.Clock]
 	if !known {
-		return errors.New("this source has only its own")
+		return errors.New("this source has only its own clock")
 	}
 	return m.open(m.entry, other)
 }

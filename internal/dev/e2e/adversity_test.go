@@ -38,7 +38,8 @@ func TestAClosedPipeEndsARunAndKeepsItsRecording(t *testing.T) {
 	slowtest.Skip(t)
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "run.jsonl")
-	run := start(t, "sh", nil, "-c", `"$0" run orphan-pileup --duration 1h --record "$1" | head -n 3 && "$0" replay "$1"`, binary, file)
+	const script = `"$0" run orphan-pileup --duration 1h --record "$1" | head -n 3 && "$0" replay "$1"`
+	run := start(t, "sh", nil, "-c", script, binary, file)
 	run.says(`Stopped early`)
 	run.exits(0)
 }
@@ -46,7 +47,9 @@ func TestAClosedPipeEndsARunAndKeepsItsRecording(t *testing.T) {
 func TestTooFewDescriptorsStopARunRatherThanFalsifyIt(t *testing.T) {
 	slowtest.Skip(t)
 	t.Parallel()
-	run := start(t, "sh", nil, "-c", `ulimit -n 20 && exec "$0" run orphan-pileup --set pools.queryData.core=50 --set loads.main.rate=200/s`, binary)
+	const script = `ulimit -n 20 &&
+		exec "$0" run orphan-pileup --set pools.queryData.core=50 --set loads.main.rate=200/s`
+	run := start(t, "sh", nil, "-c", script, binary)
 	run.says(`the run was stopped: .*limit of open files`)
 	run.exits(2)
 }

@@ -20,13 +20,17 @@ func TestMain(m *testing.M) {
 	if os.Getenv(panicVariable) != "" {
 		showAndPanic()
 	}
+	if os.Getenv(watchVariable) != "" {
+		watchOwnEngine()
+	}
 	folder, err := os.MkdirTemp("", "pooltop")
 	if err != nil {
 		log.Panic(err)
 	}
 	defer os.RemoveAll(folder)
 	binary = filepath.Join(folder, "pooltop")
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "../../..").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "../../..").CombinedOutput()
+	if err != nil {
 		log.Panicf("%v: %s", err, output)
 	}
 	m.Run()

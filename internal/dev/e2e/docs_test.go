@@ -49,7 +49,8 @@ func TestTheCommandsOfTheDocsRunAndPrintWhatIsShown(t *testing.T) {
 	ran := 0
 	for page, text := range pages(t) {
 		folder := t.TempDir()
-		write(t, filepath.Join(folder, "application.yml"), "hystrix.threadpool.default.coreSize: 5\nfeign.hystrix.enabled: true\n")
+		const application = "hystrix.threadpool.default.coreSize: 5\nfeign.hystrix.enabled: true\n"
+		write(t, filepath.Join(folder, "application.yml"), application)
 		for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
 			language, body, shown, printed := block[1], block[2], block[4], ""
 			if name := namedFile.FindStringSubmatch(body); name != nil {
@@ -61,7 +62,8 @@ func TestTheCommandsOfTheDocsRunAndPrintWhatIsShown(t *testing.T) {
 					ran++
 				}
 			}
-			if words := func(s string) string { return strings.Join(strings.Fields(s), " ") }; !strings.Contains(words(printed), words(shown)) {
+			words := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+			if !strings.Contains(words(printed), words(shown)) {
 				t.Errorf("%s shows\n%sbut it prints\n%s", page, shown, printed)
 			}
 		}
@@ -74,7 +76,8 @@ func TestTheCommandsOfTheDocsRunAndPrintWhatIsShown(t *testing.T) {
 func runFromDocs(t *testing.T, folder, line string) string {
 	t.Helper()
 	shell := exec.CommandContext(t.Context(), "sh", "-c", standIn+strings.TrimSuffix(strings.TrimSpace(line), "&"))
-	if shell.Dir, shell.Env = folder, append(os.Environ(), "BINARY="+binary); needsMore.MatchString(line) {
+	shell.Dir, shell.Env = folder, append(os.Environ(), "BINARY="+binary)
+	if needsMore.MatchString(line) {
 		shell.Env = append(shell.Env, "ONLY_FLAGS=--help")
 	}
 	output, err := shell.CombinedOutput()

@@ -40,7 +40,8 @@ expect: {ended_by: done, pools.default.completed: 2}`, host, takes))
 func TestAHostKilledInMidProcessFailsItAndFreesItsSlot(t *testing.T) {
 	slowtest.Skip(t)
 	t.Parallel()
-	for signal, reason := range map[syscall.Signal]string{syscall.SIGKILL: "unexpected EOF|reset", syscall.SIGSTOP: "silent for 3s"} {
+	reasons := map[syscall.Signal]string{syscall.SIGKILL: "unexpected EOF|reset", syscall.SIGSTOP: "silent for 3s"}
+	for signal, reason := range reasons {
 		host, url := startHost(t)
 		run := startProgram(t, []string{token}, "run", twoJobs(t, url, "forever"))
 		host.says("process started")
@@ -61,7 +62,8 @@ func TestAHostServesTLSAndChecksTheToken(t *testing.T) {
 	donor.Close()
 	secret, _ := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
 	asFile := func(kind string, der []byte) string {
-		return write(t, filepath.Join(t.TempDir(), "file.pem"), string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
+		encoded := pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
+		return write(t, filepath.Join(t.TempDir(), "file.pem"), string(encoded))
 	}
 	cert := asFile("CERTIFICATE", donor.Certificate().Raw)
 	_, url := startHost(t, "--tls-cert", cert, "--tls-key", asFile("PRIVATE KEY", secret))
@@ -72,7 +74,8 @@ func TestAHostServesTLSAndChecksTheToken(t *testing.T) {
 		t.Skip("only there does SSL_CERT_FILE choose the trusted certificates")
 	}
 	startProgram(t, []string{token, "SSL_CERT_FILE=" + cert}, "run", jobs).says("finish process #2")
-	startProgram(t, []string{"POOLTOP_TOKEN=wrong", "SSL_CERT_FILE=" + cert}, "run", jobs).says("process #1 failed: .*refused the token")
+	wrongToken := startProgram(t, []string{"POOLTOP_TOKEN=wrong", "SSL_CERT_FILE=" + cert}, "run", jobs)
+	wrongToken.says("process #1 failed: .*refused the token")
 }
 
 func TestALocalHostEndsWithItsRun(t *testing.T) {

@@ -169,7 +169,9 @@ func TestEditForkSaveAndReplay(t *testing.T) {
 func TestAWorkersDetailHasItsRealStack(t *testing.T) {
 	slowtest.Skip(t)
 	t.Parallel()
-	s := startInTerminal(t, exec.Command(binary, "run", "hystrix-timeout", "--set", "backends.data.latency=1m", "--set", "backends.data.read_timeout=1m"))
+	slowBackend := exec.Command(binary, "run", "hystrix-timeout",
+		"--set", "backends.data.latency=1m", "--set", "backends.data.read_timeout=1m")
+	s := startInTerminal(t, slowBackend)
 	s.resize(100, 50)
 	s.sees(`reading`)
 	s.press("\r")

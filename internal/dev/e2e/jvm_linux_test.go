@@ -55,7 +55,8 @@ func (e *echoer) says(want string) *echoer {
 func (e *echoer) isUnharmed() {
 	e.Helper()
 	fmt.Fprintln(e.in, "alive")
-	if e.says("alive"); exists("/tmp/.attach_pid" + e.pid) {
+	e.says("alive")
+	if exists("/tmp/.attach_pid" + e.pid) {
 		e.Error("the trigger file was left behind")
 	}
 }
@@ -76,7 +77,9 @@ func shop(t *testing.T, options ...string) *exec.Cmd {
 	t.Helper()
 	need(t, "javac")
 	classes := t.TempDir()
-	if output, err := exec.Command("javac", "-J-XX:TieredStopAtLevel=1", "-d", classes, "../../../testdata/jvm/Shop.java").CombinedOutput(); err != nil {
+	javac := exec.Command("javac", "-J-XX:TieredStopAtLevel=1", "-d", classes, "../../../testdata/jvm/Shop.java")
+	output, err := javac.CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	return exec.Command("java", append(options, "-Dpassword=s3cret", "-cp", classes, "Shop")...)
@@ -89,8 +92,10 @@ func TestAttachToARealJVM(t *testing.T) {
 	list := startProgram(t, nil, "attach")
 	list.says(`^ *` + jvm.pid + ` +\S+ +Shop$`)
 
-	view := viewWhen(t, func(v *printer.View) bool { return len(v.Findings) == 4 && poolOf(v, "stock").Orphans.Value == 3 }, jvm.pid, "--timeout", "300ms", "--every", "200ms")
-	if stuck := poolOf(view, "stock").Workers[0]; stuck.ForMillis.Value < 300 || !stuck.CPU.Known || !strings.HasPrefix(stuck.Place.Function, "Shop.callStock") {
+	allFound := func(v *printer.View) bool { return len(v.Findings) == 4 && poolOf(v, "stock").Orphans.Value == 3 }
+	view := viewWhen(t, allFound, jvm.pid, "--timeout", "300ms", "--every", "200ms")
+	stuck := poolOf(view, "stock").Workers[0]
+	if stuck.ForMillis.Value < 300 || !stuck.CPU.Known || !strings.HasPrefix(stuck.Place.Function, "Shop.callStock") {
 		t.Errorf("a stuck worker reads %+v", stuck)
 	}
 	if view.Samples < 2 {
@@ -107,7 +112,8 @@ func TestAttachToARealJVM(t *testing.T) {
 			t.Errorf("%s has %v", id, got)
 		}
 	}
-	if convoy := findingOf(view, findings.LockConvoy); !strings.Contains(convoy.Cause, "is reading from a socket in Shop.callStock") {
+	convoy := findingOf(view, findings.LockConvoy)
+	if !strings.Contains(convoy.Cause, "is reading from a socket in Shop.callStock") {
 		t.Errorf("the convoy has no owner: %+v", convoy)
 	}
 
@@ -162,11 +168,13 @@ func TestAttachIntoAContainersNamespaces(t *testing.T) {
 	if exec.Command("unshare", "-pmf", "--mount-proc", "true").Run() != nil {
 		t.Skip("this user cannot make namespaces")
 	}
-	cmd := exec.Command("unshare", "-pmf", "--mount-proc", "sh", "-c", "mount -t tmpfs none /tmp && cp ./*.class /tmp && cd /tmp && exec java Shop")
+	const script = "mount -t tmpfs none /tmp && cp ./*.class /tmp && cd /tmp && exec java Shop"
+	cmd := exec.Command("unshare", "-pmf", "--mount-proc", "sh", "-c", script)
 	cmd.Dir = java.Args[len(java.Args)-2]
 	outer := startEchoer(t, cmd).says("ready")
 	child, _ := os.ReadFile(fmt.Sprintf("/proc/%s/task/%[1]s/children", outer.pid))
-	viewWhen(t, func(v *printer.View) bool { return poolOf(v, "stock").Size.Value == 3 }, strings.TrimSpace(string(child)), "--timeout", "1ms", "--every", "1ms")
+	hasStock := func(v *printer.View) bool { return poolOf(v, "stock").Size.Value == 3 }
+	viewWhen(t, hasStock, strings.TrimSpace(string(child)), "--timeout", "1ms", "--every", "1ms")
 	outer.isUnharmed()
 }
 
@@ -177,7 +185,8 @@ func TestWhatIsNotReadyForASignalNeverGetsOne(t *testing.T) {
 		sleeper := startEchoer(t, exec.Command("sleep", "600"))
 		sleeper.isRefused("sleep is not a JVM")
 		_ = sleeper.cmd.Process.Signal(syscall.SIGTERM)
-		if _ = sleeper.cmd.Wait(); sleeper.cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGTERM {
+		_ = sleeper.cmd.Wait()
+		if sleeper.cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGTERM {
 			t.Errorf("it had ended already: %v", sleeper.cmd.ProcessState)
 		}
 	})
@@ -190,7 +199,8 @@ func TestWhatIsNotReadyForASignalNeverGetsOne(t *testing.T) {
 	})
 	t.Run("-Xrs", func(t *testing.T) {
 		jvm := startEchoer(t, shop(t, "-Xrs")).says("ready")
-		viewWhen(t, func(v *printer.View) bool { return len(v.Pools) > 0 }, jvm.pid, "--timeout", "1ms", "--every", "1ms")
+		hasPools := func(v *printer.View) bool { return len(v.Pools) > 0 }
+		viewWhen(t, hasPools, jvm.pid, "--timeout", "1ms", "--every", "1ms")
 		_ = os.Remove("/tmp/.java_pid" + jvm.pid)
 		jvm.isRefused("SIGQUIT would kill it")
 		jvm.isUnharmed()
@@ -225,10 +235,13 @@ func TestAttachTrustsNoFileThatItFinds(t *testing.T) {
 	slowtest.Skip(t)
 	t.Parallel()
 	jvm := startEchoer(t, shop(t)).says("ready")
-	trigger, socket, victim := "/tmp/.attach_pid"+jvm.pid, "/tmp/.java_pid"+jvm.pid, filepath.Join(t.TempDir(), "victim")
+	trigger := "/tmp/.attach_pid" + jvm.pid
+	socket := "/tmp/.java_pid" + jvm.pid
+	victim := filepath.Join(t.TempDir(), "victim")
 
 	_ = os.Symlink(victim, trigger)
-	if jvm.isRefused("cannot create .attach_pid"); exists(victim) || os.Remove(trigger) != nil {
+	jvm.isRefused("cannot create .attach_pid")
+	if exists(victim) || os.Remove(trigger) != nil {
 		t.Error("the link was followed, or removed")
 	}
 

@@ -44,7 +44,8 @@ func start(t *testing.T, name string, env []string, args ...string) *program {
 func (p *program) says(pattern string) string {
 	p.Helper()
 	for wanted := regexp.MustCompile(pattern); p.lines.Scan(); {
-		if p.said += p.lines.Text() + "\n"; wanted.MatchString(p.lines.Text()) {
+		p.said += p.lines.Text() + "\n"
+		if wanted.MatchString(p.lines.Text()) {
 			return p.lines.Text()
 		}
 	}
@@ -57,7 +58,8 @@ func (p *program) exits(code int) {
 	for p.lines.Scan() {
 		p.said += p.lines.Text() + "\n"
 	}
-	if _ = p.cmd.Wait(); p.cmd.ProcessState.ExitCode() != code {
+	_ = p.cmd.Wait()
+	if p.cmd.ProcessState.ExitCode() != code {
 		p.Errorf("%v, want exit %d:\n%s", p.cmd.ProcessState, code, p.said)
 	}
 }

@@ -31,13 +31,15 @@ func TestTheServiceOfTheDocs(t *testing.T) {
 	slowtest.Skip(t)
 	t.Parallel()
 	built := filepath.Join(t.TempDir(), "shop")
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", built, "../../../docs/shop").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", built, "../../../docs/shop").CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	shop := start(t, built, withToken, "-listen", "127.0.0.1:0")
 	pools := strings.TrimPrefix(shop.says("^pooltop attach "), "pooltop attach ")
 	for range 3 {
-		if reply, err := http.Get(strings.TrimSuffix(pools, "pools") + "stock"); err != nil || reply.Body.Close() != nil {
+		reply, err := http.Get(strings.TrimSuffix(pools, "pools") + "stock")
+		if err != nil || reply.Body.Close() != nil {
 			t.Fatal(err)
 		}
 	}
@@ -85,7 +87,9 @@ func TestAWatchOutlivesARestartAndIsRecorded(t *testing.T) {
 	replay := startProgram(t, nil, "replay", file)
 	replay.says(`^queryData +hystrix +\d+ +\d+ +17 `)
 	replay.exits(0)
-	if recorded, _ := os.ReadFile(file); strings.Contains(string(recorded)+string(screen.raw)+replay.said, "s3cret") || strings.Contains(replay.said, "cut short") {
+	recorded, _ := os.ReadFile(file)
+	everything := string(recorded) + string(screen.raw) + replay.said
+	if strings.Contains(everything, "s3cret") || strings.Contains(replay.said, "cut short") {
 		t.Errorf("the header got out, or the recording is not whole: %s", replay.said)
 	}
 }
@@ -141,13 +145,20 @@ scrape_configs:
   - {job_name: mail, static_configs: [targets: [%q]]}
 `, instances...))
 	server := freeAddress(t)
-	start(t, "prometheus", nil, "--config.file", config, "--storage.tsdb.path", filepath.Join(folder, "data"), "--web.listen-address", server, "--log.level", "error")
+	start(t, "prometheus", nil,
+		"--config.file", config,
+		"--storage.tsdb.path", filepath.Join(folder, "data"),
+		"--web.listen-address", server,
+		"--log.level", "error",
+	)
 
-	all := viewWhen(t, func(v *printer.View) bool { return len(v.Pools) == 3 && len(v.Pools[0].History) > 0 }, "--prometheus", server)
+	allScraped := func(v *printer.View) bool { return len(v.Pools) == 3 && len(v.Pools[0].History) > 0 }
+	all := viewWhen(t, allScraped, "--prometheus", server)
 	if worst := all.Pools[0]; worst.Name != fmt.Sprint(instances[1], "/p") || worst.Orphans != watch.Known(4) {
 		t.Errorf("the worst should be first: %+v", all.Pools)
 	}
-	if some := viewWhen(t, func(*printer.View) bool { return true }, "--prometheus", server, "--match", `{job="mail"}`); len(some.Pools) != 1 {
+	some := viewWhen(t, func(*printer.View) bool { return true }, "--prometheus", server, "--match", `{job="mail"}`)
+	if len(some.Pools) != 1 {
 		t.Errorf("one should match: %+v", some.Pools)
 	}
 	bad := startProgram(t, nil, "attach", "--prometheus", server, "--match", "job=mail")
@@ -172,7 +183,8 @@ func TestPromtoolAcceptsTheAlertsAndTheMetrics(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer page.Body.Close()
-	for _, args := range []string{"check metrics", "check rules ../../../docs/alerts.yml", "test rules testdata/alerts_test.yml"} {
+	checks := []string{"check metrics", "check rules ../../../docs/alerts.yml", "test rules testdata/alerts_test.yml"}
+	for _, args := range checks {
 		cmd := exec.Command("promtool", strings.Fields(args)...)
 		cmd.Stdin = page.Body
 		if output, err := cmd.CombinedOutput(); err != nil {

@@ -36,13 +36,15 @@ func startInTerminal(t *testing.T, cmd *exec.Cmd) *terminal {
 	t.Helper()
 	s := &terminal{T: t, cmd: cmd, screen: vt.NewEmulator(80, 24), output: make(chan []byte)}
 	var err error
-	if s.pty, s.tty, err = pty.Open(); err != nil {
+	s.pty, s.tty, err = pty.Open()
+	if err != nil {
 		t.Fatal(err)
 	}
 	s.resize(80, 24)
 	s.firstMode, _ = term.GetState(s.tty.Fd())
 	cmd.Env = append([]string{"TERM=xterm-256color"}, cmd.Env...) // the last value of a name counts
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = s.tty, s.tty, s.tty, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.tty, s.tty, s.tty
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/types"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +36,8 @@ func compare(t *testing.T, file string, now []string) {
 		}
 	}
 	if *update && !t.Failed() {
-		if err := os.WriteFile(file, []byte(strings.Join(slices.Sorted(slices.Values(now)), "\n")+"\n"), 0o600); err != nil {
+		err := os.WriteFile(file, []byte(strings.Join(slices.Sorted(slices.Values(now)), "\n")+"\n"), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -95,7 +95,8 @@ func describeType(t types.Type, short types.Qualifier) (lines []string) {
 		lines = append(lines, "type "+name+" struct")
 		for i := range inside.NumFields() {
 			if field := inside.Field(i); field.Exported() {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("type %s, %s %s", name, types.ObjectString(field, short), reflect.StructTag(inside.Tag(i)))))
+				line := fmt.Sprintf("type %s, %s %s", name, types.ObjectString(field, short), inside.Tag(i))
+				lines = append(lines, strings.TrimSpace(line))
 			}
 		}
 	case *types.Interface:
@@ -105,7 +106,8 @@ func describeType(t types.Type, short types.Qualifier) (lines []string) {
 	}
 	for method := range types.NewMethodSet(receiver).Methods() {
 		if method.Obj().Exported() {
-			lines = append(lines, "type "+name+", method "+method.Obj().Name()+strings.TrimPrefix(types.TypeString(method.Type(), short), "func"))
+			signature := strings.TrimPrefix(types.TypeString(method.Type(), short), "func")
+			lines = append(lines, "type "+name+", method "+method.Obj().Name()+signature)
 		}
 	}
 	return lines

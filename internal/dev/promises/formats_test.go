@@ -24,7 +24,8 @@ func quietly(t *testing.T, args ...string) []byte {
 }
 
 func TestAScenarioOfFormat1HoldsWithNoWarning(t *testing.T) {
-	if out := quietly(t, "run", format1+"scenario.yaml", "--clock", "virtual", "--json"); bytes.Count(out, []byte(`"held": true`)) != 8 {
+	out := quietly(t, "run", format1+"scenario.yaml", "--clock", "virtual", "--json")
+	if bytes.Count(out, []byte(`"held": true`)) != 8 {
 		t.Errorf("not every expectation was checked:\n%s", out)
 	}
 }
@@ -53,7 +54,8 @@ func TestARecordingOfFormat1OpensWhole(t *testing.T) {
 	if got := strings.NewReplacer("<", `\u003c`, ">", `\u003e`).Replace(got.String()); got != string(want) {
 		t.Errorf("it reports\n%s\nbut recorded\n%s", got, want)
 	}
-	if log := quietly(t, "replay", format1+"recording.jsonl"); !bytes.Contains(log, []byte("00:00:00.200 [hystrix-query-1]: orphaned")) {
+	log := quietly(t, "replay", format1+"recording.jsonl")
+	if !bytes.Contains(log, []byte("00:00:00.200 [hystrix-query-1]: orphaned")) {
 		t.Errorf("its log has no orphan:\n%s", log)
 	}
 }

@@ -87,7 +87,8 @@ func TestTheEngineNeedsOnlyTheStandardLibrary(t *testing.T) {
 	engine := slices.DeleteFunc(load(t, packages.NeedImports|packages.NeedDeps), func(p *packages.Package) bool {
 		return !within(local(p.PkgPath), "engine")
 	})
-	packages.Visit(engine, func(p *packages.Package) bool { return within(p.PkgPath, module) }, func(p *packages.Package) {
+	inModule := func(p *packages.Package) bool { return within(p.PkgPath, module) }
+	packages.Visit(engine, inModule, func(p *packages.Package) {
 		for path := range p.Imports {
 			host, _, _ := strings.Cut(path, "/")
 			metrics := local(p.PkgPath) == "engine/serve" && within(path, "github.com/prometheus/client_golang")

@@ -1,6 +1,7 @@
 package filter_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -27,6 +28,39 @@ func TestACallIsASuccessOnlyOnceItsWorkIs(t *testing.T) {
 		found := filter.Filter{Text: "success"}.Calls([]*watch.Call{&call}, time.Second)
 		if len(found) == 1 != (want == "success") {
 			t.Errorf("a filter for success finds %d calls that are %s", len(found), want)
+		}
+	}
+}
+
+func TestThreadsAreSelectedAndSorted(t *testing.T) {
+	thread := func(name string, state watch.State, since time.Duration) watch.Thread {
+		return watch.Thread{ThreadRef: watch.ThreadRef{Name: name}, State: state, Since: since}
+	}
+	all := []watch.Thread{thread("w10", watch.Idle, 2), thread("w9", watch.Reading, 3), thread("W2", watch.Waiting, 4)}
+	all[2].Orphaned = watch.Known[time.Duration](1)
+
+	for _, test := range []struct {
+		filter filter.Filter
+		want   string
+	}{
+		{filter.Filter{}, "w10 w9 W2"},
+		{filter.Filter{Text: "READ"}, "w9"},
+		{filter.Filter{Text: "w2"}, "W2"},
+		{filter.Filter{Text: "!idle"}, "w9 W2"},
+		{filter.Filter{Text: "!"}, "w10 w9 W2"},
+		{filter.Filter{Text: "orphan"}, "W2"},
+		{filter.Filter{OrphansOnly: true}, "W2"},
+		{filter.Filter{Order: filter.ByState}, "W2 w9 w10"},
+		{filter.Filter{Order: filter.ByTime}, "W2 w10 w9"},
+		{filter.Filter{Order: filter.ByName, Reversed: true}, "w10 w9 W2"},
+		{filter.Filter{Reversed: true}, "W2 w9 w10"},
+	} {
+		var names []string
+		for _, thread := range test.filter.Threads(all) {
+			names = append(names, thread.Name)
+		}
+		if got := strings.Join(names, " "); got != test.want {
+			t.Errorf("%q: got %s, want %s", test.filter, got, test.want)
 		}
 	}
 }

@@ -139,10 +139,6 @@ func (p *poolHistory) addRejection(at time.Duration) {
 	}
 }
 
-func keep[T any](recent []T, next T) []T {
-	return append(recent[max(0, len(recent)-maxPerLane+1):], next)
-}
-
 func (h *History) closeOpenCalls(now time.Duration) {
 	for _, c := range h.open {
 		for _, end := range []*watch.Maybe[time.Duration]{&c.Returned, &c.Ended, &c.FallbackEnded} {
