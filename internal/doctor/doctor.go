@@ -1,4 +1,8 @@
-// Package doctor says what is in force in an application's files, and what will go wrong.
+// Package doctor says which settings are in force in an application's files, and what will go wrong with them.
+//
+// pooltop doctor calls Doctor.Examine, and prints the Report. Package frameworks reads the files, and finds the
+// mistakes in how they are written. The rules here find the trouble in how the pools and timeouts fit together. A
+// scenario is checked by running it.
 package doctor
 
 import (
@@ -13,72 +17,74 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// A Doctor has what the files cannot tell.
+// A Doctor checks applications and scenarios. Its fields are the facts that files cannot tell, and its zero value is
+// ready for use.
 type Doctor struct {
 	frameworks.Options
 	// Latency is how long a call usually takes, or 0 if that is unknown.
 	Latency time.Duration
-	// Ignore has the ids of findings to leave out. A defect with two ids is left out under both.
+	// Ignore has the IDs of findings to leave out. A defect with two IDs is left out under both.
 	Ignore []findings.ID
 }
 
-func (d *Doctor) ignores(id findings.ID) bool {
-	return slices.ContainsFunc(d.Ignore, func(ignored findings.ID) bool { return findings.SameDefect(ignored, id) })
-}
-
-// A Report is what a doctor found. None of its lists is nil.
+// A Report is what a Doctor found. None of its lists is nil.
 type Report struct {
-	Assumptions []string           `json:"assumptions"`
-	Effective   []javaconf.Row     `json:"effective"`
-	Findings    []javaconf.Finding `json:"findings"`
+	Assumptions []string       `json:"assumptions"`
+	Effective   []javaconf.Row `json:"effective"`
+	// Findings has each application's findings together, with the most severe first.
+	Findings []javaconf.Finding `json:"findings"`
 }
 
-// Healthy reports whether nothing is worse than a remark.
+// Healthy reports whether no finding is worse than a note.
 func (r *Report) Healthy() bool {
 	return !slices.ContainsFunc(r.Findings, func(f javaconf.Finding) bool { return f.Severity != javaconf.Info })
 }
 
-// Examine checks some files, folders and scenarios.
+// Examine checks configuration files, project folders, scenario files and built-in scenarios, in any mix.
 func (d *Doctor) Examine(ctx context.Context, paths []string) (*Report, error) {
-	var apps []*javaconf.App
-	var configuration []string
+	var scenarioApps []*javaconf.App
+	var configurationPaths []string
 	for _, path := range paths {
 		if !isScenario(path) {
-			configuration = append(configuration, path)
+			configurationPaths = append(configurationPaths, path)
 			continue
 		}
 		app, err := examineScenario(ctx, path)
 		if err != nil {
 			return nil, err
 		}
-		apps = append(apps, app)
+		scenarioApps = append(scenarioApps, app)
 	}
-	configured, err := d.examineConfiguration(configuration)
-	return d.report(append(configured, apps...)), err
+	apps, err := d.examineConfiguration(configurationPaths)
+	if err != nil {
+		return nil, err
+	}
+	return d.report(append(apps, scenarioApps...)), nil
 }
 
-func (d *Doctor) examineConfiguration(paths []string) (apps []*javaconf.App, _ error) {
-	if paths == nil {
+func (d *Doctor) examineConfiguration(paths []string) ([]*javaconf.App, error) {
+	if len(paths) == 0 {
 		return nil, nil
 	}
 	projects, err := spring.Find(paths)
 	if err != nil {
 		return nil, err
 	}
+	var apps []*javaconf.App
 	for _, project := range projects {
 		app, err := frameworks.Read(project, d.Options)
 		if err != nil {
 			return nil, err
 		}
-		d.diagnose(app, project)
+		d.checkChains(app, project)
 		apps = append(apps, app)
 	}
 	return apps, nil
 }
 
+// report joins the results for some applications. If there are several, each row and finding names its application.
 func (d *Doctor) report(apps []*javaconf.App) *Report {
 	report := &Report{Assumptions: []string{}, Effective: []javaconf.Row{}, Findings: []javaconf.Finding{}}
-	severities := []javaconf.Severity{javaconf.Error, javaconf.Warning, javaconf.Info}
 	assumed := map[string]bool{}
 	for _, app := range apps {
 		name := ""
@@ -87,24 +93,33 @@ func (d *Doctor) report(apps []*javaconf.App) *Report {
 		}
 		for _, assumption := range app.Assumptions {
 			if !assumed[assumption] {
-				report.Assumptions, assumed[assumption] = append(report.Assumptions, assumption), true
+				assumed[assumption] = true
+				report.Assumptions = append(report.Assumptions, assumption)
 			}
 		}
 		for _, row := range app.Rows {
 			row.App = name
 			report.Effective = append(report.Effective, row)
 		}
-		slices.SortStableFunc(app.Findings, func(a, b javaconf.Finding) int {
-			return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
-		})
-		for _, f := range app.Findings {
-			if f.App = name; f.Data == nil {
+		for _, f := range slices.SortedStableFunc(slices.Values(app.Findings), mostSevereFirst) {
+			if d.ignores(f.ID) {
+				continue
+			}
+			f.App = name
+			if f.Data == nil {
 				f.Data = javaconf.Data{}
 			}
-			if !d.ignores(f.ID) {
-				report.Findings = append(report.Findings, f)
-			}
+			report.Findings = append(report.Findings, f)
 		}
 	}
 	return report
+}
+
+func mostSevereFirst(a, b javaconf.Finding) int {
+	order := []javaconf.Severity{javaconf.Error, javaconf.Warning, javaconf.Info}
+	return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
+}
+
+func (d *Doctor) ignores(id findings.ID) bool {
+	return slices.ContainsFunc(d.Ignore, func(ignored findings.ID) bool { return findings.SameDefect(ignored, id) })
 }

@@ -9,66 +9,97 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// A link is a chain whose missing parts are empty rather than nil, so that all in them is unknown.
-type link struct {
-	javaconf.Guard
+// A callPath is a chain as the rules see it. A part that the chain lacks is the zero value, in which every setting is
+// unknown, so a rule needs no test for nil.
+type callPath struct {
+	guard  javaconf.Guard
 	pool   javaconf.Pool
 	client javaconf.Client
-	// latency is in milliseconds, and 0 if it is unknown.
+	// latency is how long a call takes, in milliseconds, or 0 if that is unknown.
 	latency float64
 }
 
-// A rule returns a finding with no ID if a chain is in order.
+// A rule finds one kind of trouble in a chain.
 type rule struct {
-	check func(link) javaconf.Finding
-	// shownBy is the trouble under which the finding can be watched.
-	shownBy trouble
+	// check returns nil if the chain is in order. It does not set Show.
+	check func(*callPath) *javaconf.Finding
+	// trigger is what makes the trouble show in a run.
+	trigger trigger
 }
 
 var rules = []rule{
-	{noReadTimeout, hangs}, {orphanWindow, hangs}, {retryStacksOrphans, hangs}, {retryExceedsTimeout, hangs}, {retryNonIdempotent, none},
-	{unboundedQueue, overload}, {maxNeverReached, overload}, {thresholdShadowsSize, overload}, {queueWaitExceedsTimeout, overload},
-	{silentDiscard, overload}, {poolExceedsConnections, overload},
+	{noReadTimeout, hungBackend},
+	{orphanWindow, hungBackend},
+	{retryStacksOrphans, hungBackend},
+	{retryExceedsTimeout, hungBackend},
+	{retryNonIdempotent, noTrigger},
+	{unboundedQueue, overload},
+	{maxNeverReached, overload},
+	{thresholdShadowsSize, overload},
+	{queueWaitExceedsTimeout, overload},
+	{silentDiscard, overload},
+	{poolExceedsConnections, overload},
 }
 
-func orEmpty[T any](part *T) (value T) {
-	if part != nil {
-		value = *part
+func orZero[T any](part *T) T {
+	if part == nil {
+		var zero T
+		return zero
 	}
-	return value
+	return *part
 }
 
-// diagnose adds the findings of each chain. A spare one adds only those of a new kind for their subject.
-func (d *Doctor) diagnose(app *javaconf.App, project *spring.Project) {
-	told, queued := map[string]bool{}, false
-	willStart := !slices.ContainsFunc(app.Findings, func(f javaconf.Finding) bool { return f.Data["fails_start"] == true })
+// checkChains adds the rules' findings for each chain to an application.
+func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
+	failsStart := slices.ContainsFunc(app.Findings, func(f javaconf.Finding) bool {
+		return f.Data[javaconf.FailsStart] == true
+	})
+	reported := reportedFindings{}
+	hasTimedQueue := false
 	for _, chain := range app.Chains {
-		l := link{orEmpty(chain.Guard), orEmpty(chain.Pool), orEmpty(chain.Client), d.Latency.Seconds() * 1000}
-		queued = queued || l.Timeout.Known && l.pool.Depth.On()
+		path := &callPath{
+			guard:   orZero(chain.Guard),
+			pool:    orZero(chain.Pool),
+			client:  orZero(chain.Client),
+			latency: d.Latency.Seconds() * 1000,
+		}
+		if path.guard.Timeout.Known && path.pool.EffectiveQueue.Above(0) {
+			hasTimedQueue = true
+		}
 		for _, rule := range rules {
-			f := rule.check(l)
-			kind, whole := fmt.Sprint(f.ID, " ", f.Subject), fmt.Sprint(f.ID, f.Subject, f.At, f.Data)
-			if f.ID == "" || told[whole] || chain.Spare && told[kind] {
+			f := rule.check(path)
+			if f == nil || !reported.add(f, chain.Hypothetical) {
 				continue
 			}
-			if told[kind], told[whole] = true, true; willStart {
-				f.Show = d.command(project, f.ID, chain, rule.shownBy)
+			if !failsStart {
+				f.Show = d.reproduceCommand(project, f.ID, chain, rule.trigger)
 			}
-			app.Findings = append(app.Findings, f)
+			app.Findings = append(app.Findings, *f)
 		}
 	}
-	if queued && d.Latency == 0 {
-		app.Assumptions = append(app.Assumptions, "The wait in a queue is not checked against the timeout without --latency.")
+	if hasTimedQueue && d.Latency == 0 {
+		const unchecked = "The wait in a queue is not checked against the timeout without --latency."
+		app.Assumptions = append(app.Assumptions, unchecked)
 	}
 }
 
-// A figures is what a finding's arithmetic is done on.
-type figures map[string]javaconf.Value
+// reportedFindings keeps chains that share a part from repeating its findings. It holds the evidence, which is the
+// line and the figures, that has been reported for each kind of finding about each subject.
+type reportedFindings map[findingKind][]string
 
-func warning(id findings.ID, subject javaconf.Subject, at javaconf.Place, data figures, why, fix string) javaconf.Finding {
-	f := javaconf.Finding{ID: id, Severity: javaconf.Warning, Subject: subject, At: at, Data: javaconf.Data{}, Why: why, Fix: fix}
-	for name, value := range data {
-		f.Data[name] = value.JSON()
+type findingKind struct {
+	id      findings.ID
+	subject javaconf.Subject
+}
+
+// add records a finding, and reports whether the finding is new. From a hypothetical chain, a finding is new only if
+// its subject has no finding of that ID yet.
+func (r reportedFindings) add(f *javaconf.Finding, hypothetical bool) bool {
+	kind := findingKind{f.ID, f.Subject}
+	evidence := fmt.Sprint(f.At, f.Data)
+	if slices.Contains(r[kind], evidence) || hypothetical && len(r[kind]) > 0 {
+		return false
 	}
-	return f
+	r[kind] = append(r[kind], evidence)
+	return true
 }

@@ -20,10 +20,11 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// mostEvents keeps the check of a long scenario to some seconds. Tests lower it.
+// mostEvents keeps the check of a long scenario to some seconds. It is a variable so that tests can lower it.
 var mostEvents = 10_000_000
 
-// isScenario goes by the keys at the top of a YAML file, or else by a built-in's name.
+// isScenario reports whether path is the name of a built-in scenario, or a YAML file whose top-level keys are a
+// scenario's and not Spring's.
 func isScenario(path string) bool {
 	if _, err := os.Stat(path); err != nil {
 		return slices.Contains(scenarios.Names(), path)
@@ -32,24 +33,25 @@ func isScenario(path string) bool {
 	if err != nil || !yamlName.MatchString(path) {
 		return false
 	}
-	has := func(words ...string) bool {
+	hasTopLevelKey := func(words ...string) bool {
 		return slices.ContainsFunc(file.Properties(), func(p *spring.Property) bool {
 			first, _, _ := strings.Cut(p.Key, ".")
 			return slices.Contains(words, strings.ToLower(first))
 		})
 	}
-	return has("loads", "pools", "commands", "backends") && !has("spring", "server", "hystrix", "feign", "ribbon", "resilience4j")
+	return hasTopLevelKey("loads", "pools", "commands", "backends") &&
+		!hasTopLevelKey("spring", "server", "hystrix", "feign", "ribbon", "resilience4j")
 }
 
 var yamlName = regexp.MustCompile(`(?i)\.ya?ml$`)
 
-// examineScenario runs it, so that its findings are those of the screen and the report.
+// examineScenario runs a scenario, so that its findings are those of the screen and the report.
 func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 	scenario, err := scenarios.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	app := &javaconf.App{Name: path, Rows: rowsOf(scenario, path)}
+	rows := scenarioRows(scenario, path)
 	run, err := scenario.Start(scenarios.Options{Virtual: true, Headless: true})
 	if err != nil {
 		return nil, err
@@ -62,58 +64,94 @@ func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 	cutShort := !run.Ended()
 	run.Stop()
 	last := run.Snapshot()
-	app.Findings = ineffectiveKeys(scenario, path, last.MissingPools)
-	app.Assumptions = []string{fmt.Sprintf("The findings of %s are from %s on the virtual clock, with seed %d.", path, watch.Brief(last.At), scenario.Seed())}
-	for _, live := range run.Report().Findings {
-		f := warning(live.ID, javaconf.Subject{Name: live.Subject.String()}, javaconf.Place{File: path, Line: provenance.Line(scenario, live.Setting)}, nil, live.Why+" "+live.Cause, live.Fix)
-		if f.Show = "pooltop run " + quoted(path); live.Try != "" {
-			f.Data["setting"], f.Data["try"] = string(live.Setting), live.Try
-			f.Fix += fmt.Sprintf(" Try %s=%s.", live.Setting, live.Try)
-		}
-		app.Findings = append(app.Findings, f)
+
+	assumption := fmt.Sprintf("The findings of %s are from %s on the virtual clock, with seed %d.",
+		path, watch.Brief(last.At), scenario.Seed())
+	app := &javaconf.App{
+		Name:        path,
+		Assumptions: []string{assumption},
+		Rows:        rows,
+		Findings:    ineffectiveKeys(scenario, path, last.MissingPools),
+	}
+	for _, f := range run.Report().Findings {
+		app.Findings = append(app.Findings, fromRun(f, scenario, path))
 	}
 	if cutShort {
-		app.Findings = append(app.Findings, uncheckedRest(scenario, path, last.At))
+		app.Findings = append(app.Findings, partlyChecked(scenario, path, last.At))
 	}
 	return app, cmp.Or(ctx.Err(), run.Err())
 }
 
-// uncheckedRest keeps a scenario from passing as healthy when its trouble may lie in the part that was not run.
-func uncheckedRest(scenario *scenarios.Scenario, path string, reached time.Duration) javaconf.Finding {
-	why := fmt.Sprintf("The check stopped at %s, after %d events, and the rest was not run.",
-		watch.Brief(reached), mostEvents)
-	f := warning(findings.PartlyChecked, javaconf.Subject{Name: scenario.Name()}, javaconf.Place{File: path}, nil, why, "Shorten it, or run it whole.")
-	f.Show = "pooltop run " + quoted(path) + " --clock virtual --headless"
-	return f
+// fromRun returns a run's finding as a warning, at the line of the setting that the finding advises to change.
+func fromRun(f watch.Finding, scenario *scenarios.Scenario, path string) javaconf.Finding {
+	warning := javaconf.Finding{
+		ID:       f.ID,
+		Severity: javaconf.Warning,
+		Subject:  javaconf.Subject{Name: f.Subject.String()},
+		At:       javaconf.Place{File: path, Line: provenance.Line(scenario, f.Setting)},
+		Why:      f.Why + " " + f.Cause,
+		Fix:      f.Fix,
+		Show:     "pooltop run " + shellQuote(path),
+	}
+	if f.Try != "" {
+		warning.Data = javaconf.Data{"setting": string(f.Setting), "try": f.Try}
+		warning.Fix += fmt.Sprintf(" Try %s=%s.", f.Setting, f.Try)
+	}
+	return warning
+}
+
+// partlyChecked keeps a scenario from passing as healthy when its trouble may lie in the part that was not run.
+func partlyChecked(scenario *scenarios.Scenario, path string, reached time.Duration) javaconf.Finding {
+	return javaconf.Finding{
+		ID:       findings.PartlyChecked,
+		Severity: javaconf.Warning,
+		Subject:  javaconf.Subject{Name: scenario.Name()},
+		At:       javaconf.Place{File: path},
+		Why: fmt.Sprintf("The check stopped at %s, after %d events, and the rest was not run.",
+			watch.Brief(reached), mostEvents),
+		Fix:  "Shorten it, or run it whole.",
+		Show: "pooltop run " + shellQuote(path) + " --clock virtual --headless",
+	}
 }
 
 // ineffectiveKeys returns a scenario's warnings, apart from those about the missing pools that its run reports.
 func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []string) []javaconf.Finding {
 	var found []javaconf.Finding
-	for _, d := range scenario.Warnings() {
-		reported := slices.ContainsFunc(missingPools, func(pool string) bool {
-			return d.Path == watch.PoolSection.Entry(pool)
+	for _, diagnostic := range scenario.Warnings() {
+		reportedByRun := slices.ContainsFunc(missingPools, func(pool string) bool {
+			return diagnostic.Path == watch.PoolSection.Entry(pool)
 		})
-		if !d.Warning || reported {
+		if !diagnostic.Warning || reportedByRun {
 			continue
 		}
-		at := javaconf.Place{File: path, Line: d.Position.Line}
-		why := watch.Printable(d.Message) + "."
-		found = append(found, warning(findings.IneffectiveKey, javaconf.Subject{Name: scenario.Name()}, at, nil, why, "Change or remove it."))
+		found = append(found, javaconf.Finding{
+			ID:       findings.IneffectiveKey,
+			Severity: javaconf.Warning,
+			Subject:  javaconf.Subject{Name: scenario.Name()},
+			At:       javaconf.Place{File: path, Line: diagnostic.Position.Line},
+			Why:      watch.Printable(diagnostic.Message) + ".",
+			Fix:      "Change or remove it.",
+		})
 	}
 	return found
 }
 
-// mainFields are shown even if they have their defaults.
-var mainFields = []string{"core", "max", "queue", "timeout", "read_timeout"}
+// mainKeys are shown even if they have their defaults.
+var mainKeys = []string{"core", "max", "queue", "timeout", "read_timeout"}
 
-func rowsOf(scenario *scenarios.Scenario, path string) (rows []javaconf.Row) {
+func scenarioRows(scenario *scenarios.Scenario, path string) []javaconf.Row {
+	var rows []javaconf.Row
 	for _, s := range scenario.Settings() {
 		section, name, key := s.Path.Split()
-		if section == "" || s.Default && !slices.Contains(mainFields, key) {
+		if section == "" || s.Default && !slices.Contains(mainKeys, key) {
 			continue
 		}
-		row := javaconf.Row{Subject: javaconf.Subject{Name: string(section.Entry(name))}, Field: key, Value: s.Value, From: "default"}
+		row := javaconf.Row{
+			Subject: javaconf.Subject{Name: string(section.Entry(name))},
+			Field:   key,
+			Value:   s.Value,
+			From:    "default",
+		}
 		if n, err := strconv.Atoi(s.Value); err == nil {
 			row.Value = n
 		}

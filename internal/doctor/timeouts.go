@@ -9,73 +9,119 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-func noReadTimeout(l link) javaconf.Finding {
-	read := l.client.Read
-	if !read.IsUnbounded() {
-		return javaconf.Finding{}
+func noReadTimeout(path *callPath) *javaconf.Finding {
+	c := &path.client
+	if !c.Read.IsUnbounded() {
+		return nil
 	}
-	at := read.At
-	if !read.IsWritten() && l.client.Connect.IsWritten() { // it belongs beside that one
-		at = l.client.Connect.At
+	at := c.Read.At
+	if !c.Read.IsWritten() && c.Connect.IsWritten() { // the missing key belongs beside the connect timeout
+		at = c.Connect.At
 	}
-	f := warning(findings.NoReadTimeout, l.client.Subject, at, nil,
-		"There is no read timeout, so one call that is never answered holds its thread for ever.", fmt.Sprintf("Set %s.", read.Key))
-	f.Severity = javaconf.Error
-	return f
+	return &javaconf.Finding{
+		ID:       findings.NoReadTimeout,
+		Severity: javaconf.Error,
+		Subject:  c.Subject,
+		At:       at,
+		Why:      "There is no read timeout, so one call that is never answered holds its thread for ever.",
+		Fix:      fmt.Sprintf("Set %s.", c.Read.Key),
+	}
 }
 
-func orphanWindow(l link) javaconf.Finding {
-	read := l.client.Read
-	if !read.Exceeds(l.Timeout) {
-		return javaconf.Finding{}
+// orphanWindow finds a read that can outlast the caller's timeout. Under semaphore isolation the caller does the read
+// itself, so the finding is TimeoutNotEnforced.
+func orphanWindow(path *callPath) *javaconf.Finding {
+	read := path.client.Read
+	timeout := path.guard.Timeout
+	if !read.Exceeds(timeout) {
+		return nil
 	}
-	window := javaconf.Derive(read.N - l.Timeout.N)
-	data := figures{"timeout_ms": l.Timeout, "read_ms": read, "window_ms": window}
-	lasts, longer := "for "+read.Time(), window.Time()+" longer"
+	window := javaconf.Derive(read.N - timeout.N)
+	readLasts := "for " + read.Time()
+	threadIsHeld := window.Time() + " longer"
 	if read.IsUnbounded() {
-		lasts, longer = "for ever", "for ever"
+		readLasts = "for ever"
+		threadIsHeld = "for ever"
 	}
-	fix := fmt.Sprintf("Set %s below %s, with room left for connecting.", read.Key, l.Timeout.Time())
-	if l.Command != nil && l.Command.OnCaller.On() {
-		return warning(findings.TimeoutNotEnforced, l.Subject, cmp.Or(read.At, l.Timeout.At), data, fmt.Sprintf(
-			"The timeout is %s, but under semaphore isolation the caller itself reads, %s, and so is held %s.", l.Timeout.Time(), lasts, longer), fix)
+	f := &javaconf.Finding{
+		ID:       findings.OrphanWindow,
+		Severity: javaconf.Warning,
+		Subject:  path.guard.Subject,
+		At:       cmp.Or(read.At, timeout.At),
+		Data:     javaconf.Data{"timeout_ms": timeout.JSON(), "read_ms": read.JSON(), "window_ms": window.JSON()},
+		Why: fmt.Sprintf(
+			"The caller leaves at %s, but %s may read %s. No interrupt ends a read, so its worker stays busy %s.",
+			timeout.Time(), path.client.Subject, readLasts, threadIsHeld),
+		Fix: fmt.Sprintf("Set %s below %s, with room left for connecting.", read.Key, timeout.Time()),
 	}
-	return warning(findings.OrphanWindow, l.Subject, cmp.Or(read.At, l.Timeout.At), data, fmt.Sprintf(
-		"The caller leaves at %s, but %s may read %s. No interrupt ends a read, so its worker stays busy %s.", l.Timeout.Time(), l.client.Subject, lasts, longer), fix)
-}
-
-// retryStacksOrphans counts the attempts that begin before the first one's read has ended.
-func retryStacksOrphans(l link) javaconf.Finding {
-	read := l.client.Read
-	workers := javaconf.Derive(min(l.Attempts.N, math.Ceil(read.N/(l.Timeout.N+l.Backoff.N))), l.Attempts, l.Backoff)
-	if !read.Exceeds(l.Timeout) || !workers.Above(1) {
-		return javaconf.Finding{}
+	if orZero(path.guard.Command).OnCaller.On() {
+		f.ID = findings.TimeoutNotEnforced
+		f.Why = fmt.Sprintf(
+			"The timeout is %s, but under semaphore isolation the caller itself reads, %s, and so is held %s.",
+			timeout.Time(), readLasts, threadIsHeld)
 	}
-	return warning(findings.RetryStacksOrphans, l.Subject, cmp.Or(l.Attempts.At, read.At), figures{"workers_per_request": workers}, fmt.Sprintf(
-		"An attempt begins every %s + %s, while the last still reads, so one request can hold %v workers.", l.Timeout.Time(), l.Backoff.Time(), workers),
-		fmt.Sprintf("Set %s below %s.", read.Key, l.Timeout.Time()))
-}
-
-func retryExceedsTimeout(l link) javaconf.Finding {
-	c, budget := &l.client, l.client.Budget()
-	if !c.Attempts.Above(1) || !budget.Exceeds(l.Timeout) {
-		return javaconf.Finding{}
-	}
-	return warning(findings.RetryExceedsTimeout, c.Subject, cmp.Or(c.Attempts.At, c.Read.At),
-		figures{"attempts": c.Attempts, "budget_ms": budget, "timeout_ms": l.Timeout}, fmt.Sprintf(
-			"%v attempts x (connect %s + read %s) = %s, but the caller of %s leaves at %s. The retries go on for nobody.",
-			c.Attempts, c.Connect.Time(), c.Read.Time(), budget.Time(), l.Subject, l.Timeout.Time()),
-		fmt.Sprintf("Cut the attempts or their timeouts, or raise %s.", l.Timeout.Key))
-}
-
-func retryNonIdempotent(l link) javaconf.Finding {
-	c := &l.client
-	if !c.RetriesWrites.On() || !c.Attempts.Above(1) {
-		return javaconf.Finding{}
-	}
-	f := warning(findings.RetryNonIdempotent, c.Subject, c.RetriesWrites.At, figures{"attempts": c.Attempts},
-		fmt.Sprintf("A POST that times out may have been carried out, and is sent up to %v times.", c.Attempts),
-		fmt.Sprintf("Set %s to false, unless every write is idempotent.", c.RetriesWrites.Key))
-	f.Data["key"] = c.RetriesWrites.Spelt
 	return f
+}
+
+// retryStacksOrphans counts the attempts that begin before the first attempt's read has ended.
+func retryStacksOrphans(path *callPath) *javaconf.Finding {
+	g := &path.guard
+	read := path.client.Read
+	attemptsDuringRead := math.Ceil(read.N / (g.Timeout.N + g.Backoff.N))
+	workers := javaconf.Derive(min(g.Attempts.N, attemptsDuringRead), g.Attempts, g.Backoff)
+	if !read.Exceeds(g.Timeout) || !workers.Above(1) {
+		return nil
+	}
+	return &javaconf.Finding{
+		ID:       findings.RetryStacksOrphans,
+		Severity: javaconf.Warning,
+		Subject:  g.Subject,
+		At:       cmp.Or(g.Attempts.At, read.At),
+		Data:     javaconf.Data{"workers_per_request": workers.JSON()},
+		Why: fmt.Sprintf(
+			"An attempt begins every %s + %s, while the last still reads, so one request can hold %v workers.",
+			g.Timeout.Time(), g.Backoff.Time(), workers),
+		Fix: fmt.Sprintf("Set %s below %s.", read.Key, g.Timeout.Time()),
+	}
+}
+
+func retryExceedsTimeout(path *callPath) *javaconf.Finding {
+	c := &path.client
+	budget := c.Budget()
+	timeout := path.guard.Timeout
+	if !c.Attempts.Above(1) || !budget.Exceeds(timeout) {
+		return nil
+	}
+	return &javaconf.Finding{
+		ID:       findings.RetryExceedsTimeout,
+		Severity: javaconf.Warning,
+		Subject:  c.Subject,
+		At:       cmp.Or(c.Attempts.At, c.Read.At),
+		Data: javaconf.Data{
+			"attempts":   c.Attempts.JSON(),
+			"budget_ms":  budget.JSON(),
+			"timeout_ms": timeout.JSON(),
+		},
+		Why: fmt.Sprintf("%v attempts x (connect %s + read %s) = %s, but the caller of %s leaves at %s. "+
+			"The retries go on for nobody.",
+			c.Attempts, c.Connect.Time(), c.Read.Time(), budget.Time(), path.guard.Subject, timeout.Time()),
+		Fix: fmt.Sprintf("Cut the attempts or their timeouts, or raise %s.", timeout.Key),
+	}
+}
+
+func retryNonIdempotent(path *callPath) *javaconf.Finding {
+	c := &path.client
+	if !c.RetriesWrites.On() || !c.Attempts.Above(1) {
+		return nil
+	}
+	return &javaconf.Finding{
+		ID:       findings.RetryNonIdempotent,
+		Severity: javaconf.Warning,
+		Subject:  c.Subject,
+		At:       c.RetriesWrites.At,
+		Data:     javaconf.Data{"attempts": c.Attempts.JSON(), "key": c.RetriesWrites.WrittenKey},
+		Why: fmt.Sprintf("A POST that times out may have been carried out, and is sent up to %v times.",
+			c.Attempts),
+		Fix: fmt.Sprintf("Set %s to false, unless every write is idempotent.", c.RetriesWrites.Key),
+	}
 }

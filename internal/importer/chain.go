@@ -10,126 +10,204 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
+// A chainWriter writes an application's chains as the loads of a scenario.
+type chainWriter struct {
+	file    *scenarioFile
+	traffic Traffic
+	// server is the pool that every request arrives on, or nil.
+	server *javaconf.Pool
+	// modelled has the application's settings that some line of the file stands for.
+	modelled map[javaconf.Setting]bool
+}
+
+func writeChains(app *javaconf.App, chains []javaconf.Chain, traffic Traffic) *chainWriter {
+	w := &chainWriter{
+		file:     newScenarioFile(),
+		traffic:  traffic,
+		server:   app.Server,
+		modelled: map[javaconf.Setting]bool{},
+	}
+	for _, chain := range chains {
+		w.addLoad(chain)
+	}
+	return w
+}
+
 // addLoad nests a chain's steps as the frameworks do, from the inside out.
-func (d *draft) addLoad(chain javaconf.Chain) {
-	name := NameOf(chain)
-	steps := d.call(cmp.Or(chain.Client, &javaconf.Client{Part: javaconf.Part{Name: name}}), name)
-	switch g, pool := chain.Guard, chain.Pool; {
-	case g != nil && g.Command != nil:
-		steps = step(steps, "command: "+d.command(chain))
-	case g != nil:
-		steps = d.guarded(steps, g, pool, name)
-	case pool != nil && pool != d.server:
-		steps = step(steps, "submit: "+d.pool(pool))
+func (w *chainWriter) addLoad(chain javaconf.Chain) {
+	load := LoadName(chain)
+	client := cmp.Or(chain.Client, &javaconf.Client{Part: javaconf.Part{Name: load}})
+	steps := w.clientSteps(client, load)
+	switch {
+	case chain.Guard != nil && chain.Guard.Command != nil:
+		steps = wrapIn(steps, "command: "+w.addCommand(chain))
+	case chain.Guard != nil:
+		steps = w.wrapInResilience4j(steps, chain, load)
+	case chain.Pool != nil && chain.Pool != w.server:
+		steps = wrapIn(steps, "submit: "+w.addPool(chain.Pool))
 	}
-	if d.server != nil {
-		steps = step(steps, "submit: "+d.pool(d.server), "wait: forever")
+	if w.server != nil {
+		steps = wrapIn(steps, "submit: "+w.addPool(w.server), "wait: forever")
 	}
-	d.entry("loads", chain, name, "", slices.Concat([]string{given("rate", d.traffic.Rate, "10/s"), "do:"}, indented(steps))...)
+	rate := fromFlag("rate", w.traffic.Rate, "10/s")
+	w.file.add(entry{section: watch.LoadSection, part: chain, name: load, settings: loadSettings(rate, steps)})
 }
 
-// step returns the lines of one that has some others inside it.
-func step(inner []string, first string, options ...string) []string {
-	return slices.Concat([]string{"- " + first}, indented(append(options, "do:")), indented(indented(inner)))
-}
-
-func (d *draft) call(c *javaconf.Client, load string) []string {
-	settings := []string{given("latency", d.traffic.Latency, fmt.Sprintf("{p50: %v, p99: %v}", UsualLatency, 4*UsualLatency))}
-	// With no read timeout to go by, a guess at hangs would decide the whole run.
-	if c.Read.Known || d.traffic.Hangs != "" {
-		settings = append(settings, given("hangs", d.traffic.Hangs, "1%"))
-	}
-	settings = append(settings, d.timing("read_timeout", c.Read, ""))
-	steps := []string{"- http: " + d.entry("backends", c, c.Name, c.Read.Block, settings...)}
-	if c.Connections.Source != javaconf.Untold {
-		steps = step(steps, "borrow: "+d.entry("pools", c, c.Name+"-connections", c.Connections.Block,
-			"kind: borrow", d.number("max", atLeast(1, c.Connections), "10"), d.timing("max_wait", c.Acquire, "")))
+// clientSteps returns a client's retries, around its wait for a connection, around its request.
+func (w *chainWriter) clientSteps(c *javaconf.Client, load string) []string {
+	steps := []string{"- http: " + w.addBackend(c)}
+	if c.Connections.Applies() {
+		connections := w.file.add(entry{
+			section: watch.PoolSection,
+			part:    c,
+			name:    c.Name + "-connections",
+			block:   c.Connections.Block,
+			settings: []string{
+				kindLine(watch.BorrowKind),
+				w.value("max", atLeast(1, c.Connections), "10"),
+				w.duration("max_wait", c.Acquire, noGuess),
+			},
+		})
+		steps = wrapIn(steps, "borrow: "+connections)
 	}
 	if c.Attempts.Above(1) {
-		steps = step(steps, d.number("retry", c.Attempts, ""), "id: "+d.reserve("steps", load+"-attempts", c.Read.Block))
+		steps = wrapIn(steps, w.value("retry", c.Attempts, noGuess), w.stepID(load+"-attempts", c.Read.Block))
 	}
 	return steps
 }
 
-// guarded follows Resilience4j: a retry, around a time limit, around a bulkhead.
-func (d *draft) guarded(steps []string, g *javaconf.Guard, pool *javaconf.Pool, load string) []string {
-	if g.Permits.Source != javaconf.Untold && pool == nil {
-		steps = step(steps, "borrow: "+d.entry("pools", g, g.Name+"-permits", g.Permits.Block,
-			"kind: borrow", d.number("max", atLeast(1, g.Permits), "25"), d.timing("max_wait", g.MaxWait, "0s")))
+func (w *chainWriter) addBackend(c *javaconf.Client) string {
+	guessedLatency := fmt.Sprintf("{p50: %v, p99: %v}", UsualLatency, 4*UsualLatency)
+	settings := []string{fromFlag("latency", w.traffic.Latency, guessedLatency)}
+	// With no read timeout to go by, a guess at hangs would decide the whole run.
+	if c.Read.Known || w.traffic.Hangs != "" {
+		settings = append(settings, fromFlag("hangs", w.traffic.Hangs, "1%"))
 	}
-	switch timed := g.Timeout.Source != javaconf.Untold; {
-	case timed:
-		pool = cmp.Or(pool, &javaconf.Pool{Part: g.Part, Kind: watch.PerTaskKind})
-		steps = step(steps, "submit: "+d.pool(pool), d.timing("wait", g.Timeout, "1s"),
-			"id: "+d.reserve("steps", load+"-limit", g.Timeout.Block))
-	case pool != nil:
-		steps = step(steps, "submit: "+d.pool(pool), "wait: forever")
+	settings = append(settings, w.duration("read_timeout", c.Read, noGuess))
+	return w.file.add(entry{
+		section:  watch.BackendSection,
+		part:     c,
+		name:     c.Name,
+		block:    c.Read.Block,
+		settings: settings,
+	})
+}
+
+// stepID returns the line that names a step, so that tune can trace the step's settings to the application's block.
+func (w *chainWriter) stepID(name, block string) string {
+	return "id: " + w.file.reserveName(watch.StepSection, name, block)
+}
+
+// wrapInResilience4j puts a retry, around a time limit, around a bulkhead, around the steps.
+func (w *chainWriter) wrapInResilience4j(steps []string, chain javaconf.Chain, load string) []string {
+	g := chain.Guard
+	if g.Permits.Applies() && chain.Pool == nil {
+		permits := w.file.add(entry{
+			section: watch.PoolSection,
+			part:    g,
+			name:    g.Name + "-permits",
+			block:   g.Permits.Block,
+			settings: []string{
+				kindLine(watch.BorrowKind),
+				w.value("max", atLeast(1, g.Permits), "25"),
+				w.duration("max_wait", g.MaxWait, "0s"),
+			},
+		})
+		steps = wrapIn(steps, "borrow: "+permits)
+	}
+	switch {
+	case g.Timeout.Applies():
+		pool := cmp.Or(chain.Pool, &javaconf.Pool{Part: g.Part, Kind: watch.PerTaskKind})
+		steps = wrapIn(steps,
+			"submit: "+w.addPool(pool),
+			w.duration("wait", g.Timeout, "1s"),
+			w.stepID(load+"-limit", g.Timeout.Block))
+	case chain.Pool != nil:
+		steps = wrapIn(steps, "submit: "+w.addPool(chain.Pool), "wait: forever")
 	}
 	if g.Attempts.Above(1) {
-		steps = step(steps, d.number("retry", g.Attempts, ""), d.timing("backoff", g.Backoff, ""),
-			"id: "+d.reserve("steps", load+"-retry", g.Attempts.Block))
+		steps = wrapIn(steps,
+			w.value("retry", g.Attempts, noGuess),
+			w.duration("backoff", g.Backoff, noGuess),
+			w.stepID(load+"-retry", g.Attempts.Block))
 	}
 	return steps
 }
 
-func (d *draft) command(chain javaconf.Chain) string {
-	g, pool := chain.Guard, chain.Pool
-	c, isolation := g.Command, d.number("permits", g.Permits, "10")
-	if pool != nil {
-		isolation = "pool: " + d.pool(pool)
+// addCommand adds a chain's Hystrix command, and returns the command's name.
+func (w *chainWriter) addCommand(chain javaconf.Chain) string {
+	g := chain.Guard
+	timeout := w.duration("timeout", g.Timeout, "1s")
+	var settings []string
+	if chain.Pool == nil {
+		settings = []string{w.value("permits", g.Permits, "10"), timeout}
+	} else {
+		interrupt := unlessDefault(g.Command.Interrupt, w.value("interrupt", g.Command.Interrupt, noGuess))
+		settings = []string{"pool: " + w.addPool(chain.Pool), timeout, interrupt}
 	}
-	breaker := indented([]string{
-		written(d.number("volume", c.BreakerVolume, ""), c.BreakerVolume),
-		written(d.setting("errors", c.BreakerErrors.String()+"%", c.BreakerErrors, ""), c.BreakerErrors),
-		written(d.timing("sleep", c.BreakerSleep, ""), c.BreakerSleep),
-	})
-	const shortestWindow = 500 // ms, the time between a scenario's health snapshots
-	if c.BreakerWindow.N >= shortestWindow && !c.BreakerWindow.IsUnbounded() {
-		breaker = append(breaker, indented([]string{written(d.timing("window", c.BreakerWindow, ""), c.BreakerWindow)})...)
-	}
-	if c.BreakerOn.Known && !c.BreakerOn.On() {
-		breaker = indented([]string{d.setting("mode", "disabled", c.BreakerOn, "")})
-	}
-	settings := []string{isolation, d.timing("timeout", g.Timeout, "1s")}
-	if pool != nil {
-		settings = append(settings, written(d.number("interrupt", c.Interrupt, ""), c.Interrupt))
-	}
-	if breaker != nil {
+	if breaker := indented(w.breakerSettings(g.Command)); breaker != nil {
 		settings = slices.Concat(settings, []string{"breaker:"}, breaker)
 	}
-	return d.entry("commands", chain, NameOf(chain), g.Timeout.Block, settings...)
+	return w.file.add(entry{
+		section:  watch.CommandSection,
+		part:     chain,
+		name:     LoadName(chain),
+		block:    g.Timeout.Block,
+		settings: settings,
+	})
 }
 
-func (d *draft) pool(p *javaconf.Pool) string {
-	settings := []string{"kind: " + string(p.Kind)}
-	if p.Kind == watch.PerTaskKind {
-		return d.entry("pools", p, p.Name, "", settings...)
+func (w *chainWriter) breakerSettings(c *javaconf.Command) []string {
+	settings := []string{
+		unlessDefault(c.BreakerVolume, w.value("volume", c.BreakerVolume, noGuess)),
+		unlessDefault(c.BreakerErrors, w.setting("errors", c.BreakerErrors.String()+"%", c.BreakerErrors, noGuess)),
+		unlessDefault(c.BreakerSleep, w.duration("sleep", c.BreakerSleep, noGuess)),
 	}
-	const usualCore = 4
-	core := float64(usualCore)
+	const shortestWindow = 500 // ms, the time between a scenario's health snapshots
+	if c.BreakerWindow.N >= shortestWindow && !c.BreakerWindow.IsUnbounded() {
+		settings = append(settings, unlessDefault(c.BreakerWindow, w.duration("window", c.BreakerWindow, noGuess)))
+	}
+	if c.BreakerOn.Off() { // the settings above count as modelled, since they have no effect in the application either
+		return []string{w.setting("mode", "disabled", c.BreakerOn, noGuess)}
+	}
+	return settings
+}
+
+func kindLine(kind watch.PoolKind) string { return "kind: " + string(kind) }
+
+// addPool adds a thread pool, and returns the pool's name.
+func (w *chainWriter) addPool(p *javaconf.Pool) string {
+	pool := entry{section: watch.PoolSection, part: p, name: p.Name, settings: []string{kindLine(p.Kind)}}
+	if p.Kind != watch.PerTaskKind {
+		pool.block = p.Core.Block
+		pool.settings = append(pool.settings, w.poolSettings(p)...)
+	}
+	return w.file.add(pool)
+}
+
+func (w *chainWriter) poolSettings(p *javaconf.Pool) []string {
+	const guessedCore = 4
+	core := float64(guessedCore)
 	if p.Core.Known {
 		core = p.Core.N
 	} else if p.Max.Known {
 		core = min(core, p.Max.N)
 	}
-	settings = append(settings,
-		d.number("core", atLeast(0, p.Core), fmt.Sprint(core)),
-		d.number("max", atLeast(max(core, 1), p.Max), ""),
-		d.number("queue", p.Queue, "0"))
+	settings := []string{
+		w.value("core", atLeast(0, p.Core), fmt.Sprint(core)),
+		w.value("max", atLeast(max(core, 1), p.Max), noGuess),
+		w.value("queue", p.Queue, "0"),
+	}
 	if p.Queue.On() {
-		settings = append(settings, d.number("threshold", p.Threshold, ""))
+		settings = append(settings, w.value("threshold", p.Threshold, noGuess))
 	}
 	if p.Max.Exceeds(p.Core) || p.CoreTimeout.On() {
-		settings = append(settings, d.timing("keep_alive", p.KeepAlive, ""))
+		settings = append(settings, w.duration("keep_alive", p.KeepAlive, noGuess))
 	}
 	if p.CoreTimeout.On() {
-		settings = append(settings, d.setting("core_timeout", "true", p.CoreTimeout, ""))
+		settings = append(settings, w.setting("core_timeout", "true", p.CoreTimeout, noGuess))
 	}
-	settings = append(settings,
-		written(d.number("when_full", p.WhenFull, ""), p.WhenFull),
-		d.setting("thread_name", strconv.Quote(p.Prefix.Word+"{n}"), p.Prefix, ""))
-	return d.entry("pools", p, p.Name, p.Core.Block, settings...)
+	return append(settings,
+		unlessDefault(p.WhenFull, w.value("when_full", p.WhenFull, noGuess)),
+		w.setting("thread_name", strconv.Quote(p.Prefix.Word+"{n}"), p.Prefix, noGuess))
 }
-
-// atLeast mends a value that would stop the application, so that the scenario runs.
-func atLeast(least float64, v javaconf.Value) javaconf.Value { return v.Becomes(max(v.N, least)) }

@@ -5,19 +5,22 @@ import "github.com/pooltop/pooltop/internal/findings"
 // Severity is how much a finding matters.
 type Severity string
 
-// Only an Info leaves the exit code at 0.
+// The severities. Only Info leaves the doctor's exit code at 0.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
 	Info    Severity = "info"
 )
 
-// Data is the figures behind a finding.
+// Data holds the figures behind a finding, by their JSON keys.
 type Data map[string]any
+
+// FailsStart is the key of Data that is true if the finding stops the application from starting.
+const FailsStart = "fails_start"
 
 // A Finding is something wrong with an application's settings.
 type Finding struct {
-	// App is empty unless several are reported together.
+	// App names the application. It is empty unless several applications are reported together.
 	App      string      `json:"app,omitzero"`
 	ID       findings.ID `json:"id"`
 	Severity Severity    `json:"severity"`
@@ -26,14 +29,19 @@ type Finding struct {
 	Data     Data        `json:"data"`
 	Why      string      `json:"why"`
 	Fix      string      `json:"fix"`
-	// Show is a command that shows it happening, if one can.
+	// Show is a shell command that reproduces the trouble, or "" if there is none.
 	Show string `json:"show"`
 }
 
-// WillNotStart returns the finding for a value that stops the application.
+// WillNotStart returns the finding for a value that stops the application from starting.
 func WillNotStart(subject Subject, at Place, why, fix string) Finding {
 	return Finding{
-		ID: findings.InvalidValue, Severity: Error, Subject: subject, At: at, Data: Data{"fails_start": true},
-		Why: why + " The application will not start.", Fix: fix,
+		ID:       findings.InvalidValue,
+		Severity: Error,
+		Subject:  subject,
+		At:       at,
+		Data:     Data{FailsStart: true},
+		Why:      why + " The application will not start.",
+		Fix:      fix,
 	}
 }

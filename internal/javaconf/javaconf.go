@@ -1,99 +1,121 @@
-// Package javaconf describes the pools, timeouts and clients of an application in words
-// that belong to no framework.
+// Package javaconf describes the pools, timeouts and clients of a Java application, in terms that belong to no
+// framework.
+//
+// Its main type is App. Package spring reads an application's files, and package frameworks makes an App of them.
+// The doctor checks an App, and the importer turns an App into a scenario.
 package javaconf
 
 import "github.com/pooltop/pooltop/engine/watch"
 
-// An App is what is in force in one application.
+// An App is the settings in force in one application.
 type App struct {
-	// Name is its folder, if that is how it was named.
-	Name        string
+	// Name is the application's folder. It is empty if the user named the files one by one.
+	Name string
+	// Assumptions are sentences that say what was taken for granted where the files are silent.
 	Assumptions []string
 	Rows        []Row
-	// Findings are those about how it is written, rather than about how it will behave.
+	// Findings are the mistakes in how the files are written. The doctor adds those about behaviour.
 	Findings []Finding
 
-	// Written has the settings of pools, guards and clients that its files give, apart from those that
-	// only decide what the Chains are.
+	// Written lists the settings of pools, guards and clients that the files give. It leaves out the settings that
+	// only decide the shape of the Chains.
 	Written []Setting
 
-	// Server is the pool that requests arrive on, or nil if nothing sets it.
+	// Server is the pool that requests arrive on, or nil if no file configures that pool.
 	Server *Pool
 	Chains []Chain
 }
 
-// A Chain is the way that a call goes. Any link may be nil.
+// A Chain is the path of a call: through a guard, onto a pool, and out through a client. Any of the three may be nil.
 type Chain struct {
 	Guard  *Guard
 	Pool   *Pool
 	Client *Client
-	// Spare is true if it matters only for a client that the files do not name.
-	Spare bool
+	// Hypothetical is true if calls take this path only when the application has a client that the files do not name.
+	Hypothetical bool
 }
 
-// A Part is a pool, a guard or a client.
+// A Part identifies a pool, a guard or a client.
 type Part struct {
-	// Subject is how rows and findings refer to it, such as hystrix.pool/orders.
+	// Subject is how rows and findings refer to the part.
 	Subject Subject
-	Name    string
+	// Name is the application's own name for the part.
+	Name string
 }
 
-// A Pool runs tasks.
+// A Pool is a thread pool.
 type Pool struct {
 	Part
-	// Kind is as in a scenario.
-	Kind                                     watch.PoolKind
-	Core, Max, Queue, Threshold              Value
-	KeepAlive, CoreTimeout, WhenFull, Prefix Value
-	// Reach and Depth are the most workers and the longest queue that can come of those.
-	Reach, Depth Value
-	// Wanted is the maximum as it is written. Stunted says what would keep the pool
-	// below that, and HowToGrow what to do about it.
-	Wanted             Value
-	Stunted, HowToGrow string
+	// Kind is the kind of pool that models this pool in a scenario.
+	Kind watch.PoolKind
+
+	Core, Max, Queue Value
+	// Threshold is Hystrix's queueSizeRejectionThreshold.
+	Threshold              Value
+	KeepAlive, CoreTimeout Value
+	// WhenFull is the rejection policy, and Prefix begins the name of each thread.
+	WhenFull, Prefix Value
+
+	// EffectiveMax and EffectiveQueue are the most workers and the longest queue that the settings allow together.
+	EffectiveMax, EffectiveQueue Value
+	// ConfiguredMax is the maximum that the files ask for, even if the framework ignores it.
+	ConfiguredMax Value
+	// WhyBelowMax is a clause that says what keeps the pool below ConfiguredMax, if anything does, and HowToGrow is
+	// the advice that goes with it.
+	WhyBelowMax, HowToGrow string
 }
 
-// A Guard is a time limit around some work, and the retries around that.
+// A Guard is a time limit around some work, and the retries around that limit: a Hystrix command, or a
+// Resilience4j instance.
 type Guard struct {
 	Part
 	Timeout Value
 	// Command is nil unless the guard is a Hystrix command.
 	Command           *Command
 	Attempts, Backoff Value
-	// Permits is known if a semaphore admits the calls, and MaxWait is the wait for it.
+	// Permits is the size of the semaphore that admits calls, if there is one. MaxWait limits the wait for a permit.
 	Permits, MaxWait Value
 }
 
-// A Command is what only Hystrix has.
+// A Command holds the settings of a guard that only Hystrix has.
 type Command struct {
-	// OnCaller is true under semaphore isolation.
-	OnCaller, Interrupt                                   Value
-	BreakerOn, BreakerVolume, BreakerErrors, BreakerSleep Value
-	BreakerWindow                                         Value
+	// OnCaller is on under semaphore isolation, where the caller's own thread does the work.
+	OnCaller Value
+	// Interrupt is on if a timeout interrupts the worker.
+	Interrupt Value
+
+	BreakerOn     Value
+	BreakerVolume Value
+	BreakerErrors Value
+	BreakerSleep  Value
+	BreakerWindow Value
 }
 
-// A Client calls a backend, through a pool of connections if Connections is known.
+// A Client calls a backend.
 type Client struct {
 	Part
+	// Connect and Read are timeouts.
 	Connect, Read           Value
 	Attempts, RetriesWrites Value
-	Connections, Acquire    Value
-	// Database is true if its connections are meant to be fewer than the threads.
+	// Connections is the size of the client's connection pool, if it has one. Acquire limits the wait for a connection.
+	Connections, Acquire Value
+	// Database is true for a DataSource, whose connections are meant to be fewer than the threads that use them.
 	Database bool
 }
 
-// Budget is the longest that all its attempts can take.
+// Budget returns the longest time that all the client's attempts can take.
 func (c *Client) Budget() Value {
 	return Derive((c.Connect.N+c.Read.N)*c.Attempts.N, c.Connect, c.Read, c.Attempts)
 }
 
-// A Row is one setting in force.
+// A Row is one setting in force, as the doctor reports it.
 type Row struct {
-	// App is empty unless several are reported together.
+	// App names the application. It is empty unless several applications are reported together.
 	App     string  `json:"app,omitzero"`
 	Subject Subject `json:"subject"`
 	Field   string  `json:"field"`
-	// Value is nil if it is unknown.
-	Value any    `json:"value"`
-	From  string `json:"from"`
+	// Value is nil if the value is unknown.
+	Value any `json:"value"`
+	// From is FILE:LINE, default, derived or unknown.
+	From string `json:"from"`
 }

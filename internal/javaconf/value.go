@@ -1,114 +1,112 @@
 package javaconf
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
 	"time"
-
-	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A Place is a line of a file. The zero value is nowhere.
-type Place struct {
-	File string
-	Line int
-}
+// Provenance is how a value came to be in force.
+type Provenance uint8
 
-func (p Place) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d", p.File, p.Line)
-}
-
-// MarshalJSON writes FILE:LINE, or null.
-func (p Place) MarshalJSON() ([]byte, error) {
-	return json.Marshal(watch.Maybe[string]{Value: p.String(), Known: p.File != ""})
-}
-
-// A Setting is a key as it is spelt at some line. One line may have several.
-type Setting struct {
-	Key string
-	At  Place
-}
-
-// Source is how a value came to be in force.
-type Source uint8
-
-// The zero value is that of a setting which the files cannot tell.
 const (
-	Untold Source = iota
+	// Absent means that the files say nothing of the setting, and that it has no fixed default.
+	Absent Provenance = iota
+	// Default means that the value is the framework's default.
 	Default
+	// Derived means that the value follows from other values.
 	Derived
+	// Written means that a line of a file gives the value.
 	Written
 )
 
-// A Value is a number, a flag or a word. The zero value is unknown.
+// A Value is a number, a flag or a word, with where it came from. The zero Value is unknown.
 type Value struct {
-	// N is in milliseconds for a time, infinite for no limit, and 1 for a flag that is on.
-	N     float64
-	Word  string
+	// N is the number. A time is in milliseconds, no limit is Unbounded, and a flag that is on is 1.
+	N    float64
+	Word string
+	// Known is false if the files do not tell the value. A Written value is unknown if it is a placeholder that
+	// nothing fills, or is invalid.
 	Known bool
 
-	Source Source
-	// At is the line that gives it or, for any other source, the best one to look at.
+	Provenance Provenance
+	// At is the line that gives the value. For a value that is not Written, it is the best line to look at, if any.
 	At Place
-	// Block is where to set it, such as hystrix.threadpool.orders, and Key its whole key there.
+	// Block is the prefix under which to set the value, such as hystrix.threadpool.orders, and Key is the whole key.
 	Block, Key string
-	// Spelt is the key of the line that gives it, and Owner the subject of that line.
-	Spelt string
+	// WrittenKey is the key as the line that gives the value spells it.
+	WrittenKey string
+	// Owner is the subject of that line. A value that is inherited from a default block has that block as its owner.
 	Owner Subject
 }
 
 // Unbounded is the N of a limit that is not set.
 var Unbounded = math.Inf(1)
 
-// Derive returns n, which is known only if all that it follows from is.
-func Derive(n float64, from ...Value) Value {
-	derived := Value{N: n, Known: true, Source: Derived}
-	for _, v := range from {
-		derived.Known = derived.Known && v.Known
+// Derive returns the number n, computed from some inputs. The result is known only if every input is known, and it
+// points to the line of the first input that has a line.
+func Derive(n float64, inputs ...Value) Value {
+	derived := Value{N: n, Known: true, Provenance: Derived}
+	for _, input := range inputs {
+		derived.Known = derived.Known && input.Known
 		if derived.At == (Place{}) {
-			derived.At, derived.Block, derived.Key = v.At, v.Block, v.Key
+			derived.At = input.At
+			derived.Block = input.Block
+			derived.Key = input.Key
 		}
 	}
 	return derived
 }
 
-// Becomes returns v if it is n, and otherwise what the framework makes of it.
-func (v Value) Becomes(n float64) Value {
+// AdjustedTo returns v with the number n, marked as Derived. It returns v unchanged if v is unknown, or is n already.
+func (v Value) AdjustedTo(n float64) Value {
 	if v.Known && v.N != n {
-		v.N, v.Source = n, Derived
+		v.N = n
+		v.Provenance = Derived
 	}
 	return v
 }
 
-// Above reports whether v is known, and more than n.
+// Above reports whether v is known, and is more than n.
 func (v Value) Above(n float64) bool { return v.Known && v.N > n }
 
-// Exceeds reports whether both are known, and v is the greater.
+// Exceeds reports whether both values are known, and v is the greater.
 func (v Value) Exceeds(other Value) bool { return other.Known && v.Above(other.N) }
 
 // On reports whether a flag is known to be on.
 func (v Value) On() bool { return v.Above(0) }
 
+// Off reports whether a flag is known to be off.
+func (v Value) Off() bool { return v.Known && !v.On() }
+
 // IsUnbounded reports whether there is known to be no limit.
 func (v Value) IsUnbounded() bool { return v.Known && v.N == Unbounded }
 
-// IsWritten reports whether a line of a file gives it.
-func (v Value) IsWritten() bool { return v.Source == Written }
+// IsWritten reports whether a line of a file gives v.
+func (v Value) IsWritten() bool { return v.Provenance == Written }
 
-// Setting returns the setting that gives v, which has no Key if none does.
-func (v Value) Setting() Setting { return Setting{Key: v.Spelt, At: v.At} }
+// Applies reports whether the part has this setting at all, whether or not its value is known.
+func (v Value) Applies() bool { return v.Provenance != Absent }
+
+// Setting returns the setting that gives v. Its Key is empty if no setting does.
+func (v Value) Setting() Setting { return Setting{Key: v.WrittenKey, At: v.At} }
 
 // From returns FILE:LINE, default, derived or unknown.
 func (v Value) From() string {
-	return [...]string{Untold: "unknown", Default: "default", Derived: "derived", Written: v.At.String()}[v.Source]
+	switch v.Provenance {
+	case Written:
+		return v.At.String()
+	case Derived:
+		return "derived"
+	case Default:
+		return "default"
+	default:
+		return "unknown"
+	}
 }
 
-// JSON returns nil, a word or a number.
+// JSON returns v as a report has it: nil if v is unknown, and otherwise a word or a number.
 func (v Value) JSON() any {
 	switch {
 	case !v.Known:
@@ -120,6 +118,7 @@ func (v Value) JSON() any {
 	}
 }
 
+// String returns the word or the number, or else unknown or unbounded.
 func (v Value) String() string {
 	switch {
 	case !v.Known:
@@ -133,7 +132,7 @@ func (v Value) String() string {
 	}
 }
 
-// Time returns a time as a scenario would have it.
+// Time returns a time in the notation of a scenario, such as 1.5s, 2m or forever.
 func (v Value) Time() string {
 	const (
 		minute  = 60_000

@@ -1,9 +1,6 @@
 package frameworks
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
@@ -11,8 +8,10 @@ import (
 // These follow TaskExecutionProperties and TaskSchedulingProperties of 3.3.5.
 var (
 	bootExecutor = &table{
-		subject: "boot.executor/applicationTaskExecutor", blocks: []string{"spring.task.execution"}, closed: true,
-		misplaced: []string{"spring.task", "spring.task.executor"},
+		subject:     javaconf.Subject{Kind: "boot.executor", Name: "applicationTaskExecutor"},
+		blocks:      []string{"spring.task.execution"},
+		wrongBlocks: []string{"spring.task", "spring.task.executor"},
+		complete:    true,
 		keys: []key{
 			{"core", "pool.core-size", count, "8"},
 			{"max", "pool.max-size", count, unbounded},
@@ -21,75 +20,82 @@ var (
 			{"core_timeout", "pool.allow-core-thread-timeout", flag, "true"},
 			{"prefix", "thread-name-prefix", text, "task-"},
 		},
-		others:   []string{"shutdown", "pool.shutdown", "simple", "mode"},
-		mistakes: map[string]string{"pool.core-pool-size": "pool.core-size", "pool.max-pool-size": "pool.max-size", "pool.size": "pool.core-size"},
+		otherKeys: []string{"shutdown", "pool.shutdown", "simple", "mode"},
+		commonMistakes: map[string]string{
+			"pool.core-pool-size": "pool.core-size",
+			"pool.max-pool-size":  "pool.max-size",
+			"pool.size":           "pool.core-size",
+		},
 	}
 	bootScheduler = &table{
-		subject: "boot.scheduler/taskScheduler", blocks: []string{"spring.task.scheduling"}, closed: true,
-		keys:   []key{{"core", "pool.size", count, "1"}},
-		others: []string{"thread-name-prefix", "shutdown", "simple"},
+		subject:   javaconf.Subject{Kind: "boot.scheduler", Name: "taskScheduler"},
+		blocks:    []string{"spring.task.scheduling"},
+		complete:  true,
+		keys:      []key{{"core", "pool.size", count, "1"}},
+		otherKeys: []string{"thread-name-prefix", "shutdown", "simple"},
 	}
 	virtualThreads = &table{
-		subject: "app", blocks: []string{"spring.threads.virtual"},
-		keys: []key{{"enabled", "enabled", flag, "false"}},
+		subject:          javaconf.AppSubject,
+		blocks:           []string{"spring.threads.virtual"},
+		keys:             []key{{"enabled", "enabled", flag, "false"}},
+		structuralFields: []string{"enabled"},
 	}
 )
 
-// isVirtual reports whether virtual threads replace Boot's pools, and so whatever sets those.
-func (r *reading) isVirtual(settings ...javaconf.Value) bool {
-	on := r.Generation == Boot3 && r.bind(virtualThreads, defaultName)["enabled"].On()
-	r.needs(!on, javaconf.Warning, "with virtual threads, which are not pooled", "Remove it, and put a limit on what the tasks call.", settings...)
-	return on
-}
-
-// perTask is what stands in for a pool with virtual threads.
-func (r *reading) perTask(part javaconf.Part) *javaconf.Pool {
-	p := &javaconf.Pool{Part: part, Kind: watch.PerTaskKind, Reach: javaconf.Derive(javaconf.Unbounded), Depth: javaconf.Derive(0)}
-	r.show(p.Subject, row{"max", p.Reach}, row{"queue", p.Depth})
-	return p
-}
-
-func (r *reading) readBootExecutor() {
-	if size := r.bind(bootScheduler, defaultName)["core"]; r.uses(bootScheduler) && !r.isVirtual(size) {
-		r.show(bootScheduler.subjectOf(defaultName), row{"core", size}, row{"max", javaconf.Derive(size.N, size)})
-	}
-	if !r.uses(bootExecutor) {
-		return
-	}
-	r.assume("The application defines no Executor bean, which would switch Boot's own off.")
-	v := r.bind(bootExecutor, defaultName)
-	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: bootExecutor.subjectOf(defaultName), Name: "applicationTaskExecutor"}, Kind: watch.SpringKind,
-		Core: v["core"], Max: v["max"], Queue: v["queue"], KeepAlive: v["keep_alive"], CoreTimeout: v["core_timeout"],
-		Prefix: v["prefix"], WhenFull: word("abort", javaconf.Default),
-	}
-	if r.isVirtual(p.Core, p.Max, p.Queue, p.KeepAlive, p.CoreTimeout) {
-		p = r.perTask(p.Part)
-	} else {
-		r.settleExecutor(p)
-	}
-	r.Chains = append(r.Chains, javaconf.Chain{Pool: p})
-}
-
-// settleExecutor works out what a ThreadPoolExecutor makes of its sizes.
-func (r *reading) settleExecutor(p *javaconf.Pool) {
-	p.Queue = orNone(p.Queue)
-	p.Wanted, p.Reach, p.Depth = p.Max, p.Max, p.Queue
-	if p.Queue.IsUnbounded() || !p.Queue.Known {
-		if least := max(p.Core.N, 1); !p.Max.Known || p.Max.N != least {
-			p.Reach = javaconf.Derive(least, p.Core, p.Queue)
+// readBoot reads the scheduler and the executor that Boot configures by itself.
+func readBoot(cfg *config, _ clients) parts {
+	if cfg.keys.uses(bootScheduler) {
+		size := cfg.bind(bootScheduler, defaultName)["core"]
+		if !replacedByVirtualThreads(cfg, size) {
+			cfg.report.show(bootScheduler.subject, "core", size)
+			cfg.report.show(bootScheduler.subject, "max", javaconf.Derive(size.N, size))
 		}
-		p.Stunted, p.HowToGrow = "only a full queue starts more, and this one has no limit", fmt.Sprintf("Set %s, or raise %s.", p.Queue.Key, lastWord(p.Core.Key))
 	}
-	switch at := cmp.Or(p.Max.At, p.Core.At); {
-	case p.Core.Exceeds(p.Max):
-		r.find(javaconf.WillNotStart(p.Subject, at, fmt.Sprintf("The core size, %v, is above the maximum, %v.", p.Core, p.Max),
-			fmt.Sprintf("Set %s to at least %v.", p.Max.Key, p.Core)))
-	case p.Core.N < 0 || p.Max.Known && p.Max.N < 1:
-		r.find(javaconf.WillNotStart(p.Subject, at, "A pool needs a core size of 0 or more, and a maximum of 1 or more.", "Raise it."))
+	if !cfg.keys.uses(bootExecutor) {
+		return parts{}
 	}
-	r.showPool(p)
-	if r.show(p.Subject, row{"prefix", p.Prefix}); p.WhenFull.Source != javaconf.Untold {
-		r.show(p.Subject, row{"rejection", p.WhenFull})
+	cfg.report.assume("The application defines no Executor bean, which would switch Boot's own off.")
+	v := cfg.bind(bootExecutor, defaultName)
+	p := &javaconf.Pool{
+		Part:        javaconf.Part{Subject: bootExecutor.subject, Name: bootExecutor.subject.Name},
+		Kind:        watch.SpringKind,
+		Core:        v["core"],
+		Max:         v["max"],
+		Queue:       v["queue"],
+		KeepAlive:   v["keep_alive"],
+		CoreTimeout: v["core_timeout"],
+		Prefix:      v["prefix"],
+		WhenFull:    knownWord("abort", javaconf.Default),
 	}
+	if replacedByVirtualThreads(cfg, p.Core, p.Max, p.Queue, p.KeepAlive, p.CoreTimeout) {
+		p = threadPerTask(cfg.report, p.Part)
+	} else {
+		applyExecutorRules(cfg.report, p)
+	}
+	return parts{chains: []javaconf.Chain{{Pool: p}}}
+}
+
+// replacedByVirtualThreads reports whether virtual threads replace the pools that Boot configures. If they do, the
+// given settings of such a pool are reported as having no effect.
+func replacedByVirtualThreads(cfg *config, settings ...javaconf.Value) bool {
+	enabled := cfg.generation == Boot3 && cfg.bind(virtualThreads, defaultName)["enabled"].On()
+	cfg.report.checkEffect(!enabled, advice{
+		severity: javaconf.Warning,
+		clause:   "with virtual threads, which are not pooled",
+		fix:      "Remove it, and put a limit on what the tasks call.",
+	}, settings...)
+	return enabled
+}
+
+// threadPerTask returns and reports the executor that stands in for a pool under virtual threads.
+func threadPerTask(report *report, part javaconf.Part) *javaconf.Pool {
+	p := &javaconf.Pool{
+		Part:           part,
+		Kind:           watch.PerTaskKind,
+		EffectiveMax:   javaconf.Derive(javaconf.Unbounded),
+		EffectiveQueue: javaconf.Derive(0),
+	}
+	report.show(p.Subject, "max", p.EffectiveMax)
+	report.show(p.Subject, "queue", p.EffectiveQueue)
+	return p
 }

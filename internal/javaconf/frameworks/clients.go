@@ -2,96 +2,97 @@ package frameworks
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// clients are those of Feign and Ribbon.
+// clients are an application's Feign and Ribbon clients, or its HTTP client beans.
 type clients struct {
-	// fallback is for any name but those of the others. It is nil if neither is in use.
-	fallback *javaconf.Client
-	others   []*javaconf.Client
-	// configured is true if some key is the fallback's.
-	configured bool
-	zuul       bool
+	// named has a client for each name that the files give.
+	named []*javaconf.Client
+	// unnamed stands for a client of any other name. It is nil if neither Feign nor Ribbon is in use.
+	unnamed *javaconf.Client
+	// hasDefaultBlock is true if the files have keys for every client, which unnamed takes its values from.
+	hasDefaultBlock bool
+	// zuul is true if the application has Zuul, which makes commands and reads Ribbon's keys itself.
+	zuul bool
 }
 
-func (c clients) any() bool { return c.fallback != nil }
-
-// usual returns the fallback, unless the files suggest that every client has a name.
-func (c clients) usual() *javaconf.Client {
-	if c.configured || len(c.others) == 0 {
-		return c.fallback
+// likelyUnnamed returns the unnamed client, or nil if the files suggest that they name every client.
+func (c clients) likelyUnnamed() *javaconf.Client {
+	if c.hasDefaultBlock || len(c.named) == 0 {
+		return c.unnamed
 	}
 	return nil
 }
 
-func (c clients) where(matches func(name string) bool) *javaconf.Client {
-	if i := slices.IndexFunc(c.others, func(client *javaconf.Client) bool { return matches(client.Name) }); i >= 0 {
-		return c.others[i]
+// find returns the first client whose name passes a test, or nil.
+func (c clients) find(test func(name string) bool) *javaconf.Client {
+	for _, client := range c.named {
+		if test(client.Name) {
+			return client
+		}
 	}
 	return nil
 }
 
-func (c clients) named(name string) *javaconf.Client { return c.where(sameAs(name)) }
-
-func (c clients) about(name string) *javaconf.Client {
-	name = topic(name)
-	return c.where(func(other string) bool { return topic(other) == name })
+// forService returns the client of the service that the name of a command, a pool or an instance suggests, or nil.
+func (c clients) forService(name string) *javaconf.Client {
+	service := serviceOf(name)
+	return c.find(func(clientName string) bool { return serviceOf(clientName) == service })
 }
 
-// readClients lets Ribbon time a client only if Feign has no block for it, as
-// LoadBalancerFeignClient does.
-func (r *reading) readClients() clients {
-	all := clients{zuul: r.hasPrefix("zuul")}
-	if !r.uses(ribbon, feignClient, feignConnections, feignHystrix) {
+var roleSuffix = regexp.MustCompile(`(feign|client|service|api)+$`)
+
+// serviceOf returns what the names of a client and of its interface tend to share: shelf, for both shelf-service and
+// ShelfClient#count().
+func serviceOf(name string) string {
+	name, _, _ = strings.Cut(name, "#")
+	return roleSuffix.ReplaceAllString(spring.Normalise(name), "")
+}
+
+// readClients reads the clients of Feign and Ribbon. As in LoadBalancerFeignClient, Ribbon times a client only if
+// Feign has no block for that client.
+func readClients(cfg *config) clients {
+	all := clients{zuul: hasPrefix(cfg.env.Properties, "zuul")}
+	if !cfg.keys.uses(ribbon, feignClient, feignConnections, feignHystrix) {
 		return all
 	}
-	r.assume("Calls are blocking socket reads on platform threads, which no interrupt ends.")
-	blocks := r.feignBlocks()
-	for _, name := range defaultFirst(r.namesIn(feignClient), r.namesIn(ribbon)) {
+	cfg.report.assume("Calls are blocking socket reads on platform threads, which no interrupt ends.")
+	feignKeys := firstFeignKeys(cfg.keys)
+	ribbonNames := cfg.keys.blockNames(ribbon)
+	for _, name := range defaultFirst(cfg.keys.blockNames(feignClient), ribbonNames) {
+		feignKey := cmp.Or(feignKeys[name], feignKeys[defaultName])
 		var client *javaconf.Client
-		if block := cmp.Or(blocks[name], blocks[defaultName]); block != nil || !r.uses(ribbon) {
-			client = r.readFeign(name, block, all.zuul)
+		if feignKey == nil && ribbonNames != nil {
+			client = readRibbon(cfg, name)
 		} else {
-			client = r.readRibbon(name)
+			client = readFeign(cfg, name, feignKey, all.zuul)
 		}
 		if name == defaultName {
-			all.fallback = client
+			all.unnamed = client
 		} else {
-			all.others = append(all.others, client)
+			all.named = append(all.named, client)
 		}
 	}
-	all.configured = blocks[defaultName] != nil || slices.Contains(r.namesIn(ribbon), defaultName)
+	all.hasDefaultBlock = feignKeys[defaultName] != nil || slices.Contains(ribbonNames, defaultName)
 	return all
 }
 
-// feignBlocks returns the first key that Feign reads of each name's block.
-func (r *reading) feignBlocks() map[string]*spring.Property {
-	first := map[string]*spring.Property{}
-	for _, c := range r.claims {
-		if c.table == feignClient && first[c.name] == nil && r.isRead(c) {
-			first[c.name] = c.Property
-		}
-	}
-	return first
-}
-
-// addUnguarded gives a chain of its own to each client that is in none.
-func (r *reading) addUnguarded(all clients) {
-	chained := map[*javaconf.Client]bool{nil: true}
-	for _, chain := range r.Chains {
+// withUnchainedClients returns the chains, and one more chain for each client that is in none of them.
+func withUnchainedClients(chains []javaconf.Chain, all clients) []javaconf.Chain {
+	chained := map[*javaconf.Client]bool{}
+	for _, chain := range chains {
 		chained[chain.Client] = true
 	}
-	for _, client := range append(all.others, all.usual()) {
-		if !chained[client] {
-			r.Chains = append(r.Chains, javaconf.Chain{Client: client})
+	for _, client := range append(slices.Clone(all.named), all.likelyUnnamed()) {
+		if client != nil && !chained[client] {
+			chains = append(chains, javaconf.Chain{Client: client})
 		}
 	}
-}
-
-func (r *reading) showClient(c *javaconf.Client) {
-	r.show(c.Subject, row{"connect_ms", c.Connect}, row{"read_ms", c.Read}, row{"attempts", c.Attempts})
+	return chains
 }

@@ -7,63 +7,106 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// This follows HikariConfig of 5.1.0.
+// hikari follows HikariConfig of 5.1.0.
 var hikari = &table{
-	subject: "hikari", blocks: []string{"spring.datasource.hikari"}, misplaced: []string{"spring.datasource", "spring.hikari"},
+	subject:     javaconf.Subject{Kind: "hikari"},
+	blocks:      []string{"spring.datasource.hikari"},
+	wrongBlocks: []string{"spring.datasource", "spring.hikari"},
 	keys: []key{
 		{"max", "maximum-pool-size", count, "10"},
-		{"idle", "minimum-idle", count, ""},
+		{"min_idle", "minimum-idle", count, ""},
 		{"max_wait", "connection-timeout", millis, "30000"},
 		{"idle_timeout", "idle-timeout", millis, "600000"},
 		{"lifetime", "max-lifetime", millis, "1800000"},
 	},
-	mistakes: map[string]string{
-		"max-pool-size": "maximum-pool-size", "max-active": "maximum-pool-size", "pool-size": "maximum-pool-size",
-		"min-idle": "minimum-idle", "max-wait": "connection-timeout", "connect-timeout": "connection-timeout",
+	commonMistakes: map[string]string{
+		"max-pool-size":   "maximum-pool-size",
+		"max-active":      "maximum-pool-size",
+		"pool-size":       "maximum-pool-size",
+		"min-idle":        "minimum-idle",
+		"max-wait":        "connection-timeout",
+		"connect-timeout": "connection-timeout",
 	},
 }
 
-// Hikari refuses or replaces a time that is below these, unless it is 0.
+// Hikari refuses a shorter wait, and replaces a shorter lifetime, unless the time is 0. These are in milliseconds.
 const (
 	leastHikariWait     = 250
 	leastHikariLifetime = 30_000
 )
 
-func (r *reading) readHikari() {
-	for _, b := range r.env.Beans {
+func readHikari(cfg *config, _ clients) parts {
+	report := cfg.report
+	for _, b := range cfg.env.Beans {
 		if strings.HasPrefix(b.Class, "Hikari") {
-			r.assume("The Hikari bean at %v is not checked: only spring.datasource.hikari is.", b.At)
+			report.assume("The Hikari bean at %v is not checked: only spring.datasource.hikari is.", b.At)
 		}
 	}
-	if !r.uses(hikari) {
-		if r.Server != nil && len(r.Chains) == 0 {
-			r.Chains = append(r.Chains, javaconf.Chain{Pool: r.Server})
-		}
-		return
+	if !cfg.keys.uses(hikari) {
+		return parts{}
 	}
-	r.assume("Boot makes the DataSource, so it reads spring.datasource.hikari.")
-	v := r.bind(hikari, defaultName)
-	c := &javaconf.Client{Part: javaconf.Part{Subject: hikari.subjectOf(defaultName), Name: "database"}, Connections: v["max"], Acquire: orNoLimit(v["max_wait"]), Database: true}
+	report.assume("Boot makes the DataSource, so it reads spring.datasource.hikari.")
+	v := cfg.bind(hikari, defaultName)
+	c := &javaconf.Client{
+		Part:        javaconf.Part{Subject: hikari.subject, Name: "database"},
+		Connections: v["max"],
+		Acquire:     zeroIsUnbounded(v["max_wait"]),
+		Database:    true,
+	}
 	if wait := v["max_wait"]; wait.Known && wait.N != 0 && wait.N < leastHikariWait {
-		r.find(javaconf.WillNotStart(c.Subject, wait.At, fmt.Sprintf("connection-timeout is %v ms, and the least is %d.", wait, leastHikariWait), inMillis(wait)))
+		why := fmt.Sprintf("connection-timeout is %v ms, and the least is %d.", wait, leastHikariWait)
+		report.add(javaconf.WillNotStart(c.Subject, wait.At, why, secondsToMillisFix(wait)))
 	}
 	if c.Connections.Known && c.Connections.N < 1 {
-		r.find(javaconf.WillNotStart(c.Subject, c.Connections.At, "maximum-pool-size must be 1 or more.", "Raise it."))
+		const why = "maximum-pool-size must be 1 or more."
+		report.add(javaconf.WillNotStart(c.Subject, c.Connections.At, why, "Raise it."))
 	}
-	lifetime, idle := v["lifetime"], v["idle"]
-	if k, _ := hikari.key("lifetime"); lifetime.On() && lifetime.N < leastHikariLifetime {
-		lifetime = r.adjusted(c.Subject, lifetime, k.byDefault().N, javaconf.Warning, "which is under 30 s", inMillis(lifetime))
-	}
-	if !idle.IsWritten() {
-		idle = javaconf.Derive(c.Connections.N, c.Connections)
-	} else if idle.Exceeds(c.Connections) {
-		idle = r.adjusted(c.Subject, idle, c.Connections.N, javaconf.Warning, "which is above maximum-pool-size", "Raise that, or lower this.")
-	}
-	r.needs(!idle.Known || c.Connections.Exceeds(idle), javaconf.Warning, "in a pool of fixed size", "Set minimum-idle below maximum-pool-size, or remove this.", v["idle_timeout"])
-	r.show(c.Subject, row{"connections", c.Connections}, row{"min_idle", idle}, row{"acquire_ms", c.Acquire}, row{"max_lifetime_ms", orNoLimit(lifetime)})
-	r.Chains = append(r.Chains, javaconf.Chain{Pool: r.Server, Client: c})
+	lifetime := hikariLifetime(report, v["lifetime"])
+	minIdle := hikariMinIdle(report, v["min_idle"], c.Connections)
+	mayShrink := !minIdle.Known || c.Connections.Exceeds(minIdle)
+	report.checkEffect(mayShrink, advice{
+		severity: javaconf.Warning,
+		clause:   "in a pool of fixed size",
+		fix:      "Set minimum-idle below maximum-pool-size, or remove this.",
+	}, v["idle_timeout"])
+
+	report.show(c.Subject, "connections", c.Connections)
+	report.show(c.Subject, "min_idle", minIdle)
+	report.show(c.Subject, "acquire_ms", c.Acquire)
+	report.show(c.Subject, "max_lifetime_ms", lifetime)
+	return parts{databases: []*javaconf.Client{c}}
 }
 
-func inMillis(v javaconf.Value) string {
+// hikariLifetime returns the max-lifetime in force.
+func hikariLifetime(report *report, lifetime javaconf.Value) javaconf.Value {
+	if !lifetime.Above(0) || lifetime.N >= leastHikariLifetime {
+		return zeroIsUnbounded(lifetime)
+	}
+	k, _ := hikari.keyOf("lifetime")
+	return report.adjust(hikari.subject, lifetime, k.defaultValue().N, advice{
+		severity: javaconf.Warning,
+		clause:   "which is under 30 s",
+		fix:      secondsToMillisFix(lifetime),
+	})
+}
+
+// hikariMinIdle returns the minimum-idle in force, which is at most the pool's size.
+func hikariMinIdle(report *report, minIdle, size javaconf.Value) javaconf.Value {
+	switch {
+	case !minIdle.IsWritten():
+		return javaconf.Derive(size.N, size)
+	case minIdle.Exceeds(size):
+		return report.adjust(hikari.subject, minIdle, size.N, advice{
+			severity: javaconf.Warning,
+			clause:   "which is above maximum-pool-size",
+			fix:      "Raise that, or lower this.",
+		})
+	default:
+		return minIdle
+	}
+}
+
+// secondsToMillisFix is the advice for a time so short that it was probably meant in seconds.
+func secondsToMillisFix(v javaconf.Value) string {
 	return fmt.Sprintf("It counts milliseconds: for %v seconds, write %.0f.", v, 1000*v.N)
 }

@@ -12,114 +12,163 @@ import (
 // These follow PoolingHttpClientConnectionManager, HttpClientBuilder and RequestConfig of 4.5.14.
 var (
 	connectionManager = &table{
-		subject: "PoolingHttpClientConnectionManager",
-		keys:    []key{{"max", "defaultMaxPerRoute", count, "2"}, {"total", "maxTotal", count, "20"}},
+		class: "PoolingHttpClientConnectionManager",
+		keys:  []key{{"max", "defaultMaxPerRoute", count, "2"}, {"total", "maxTotal", count, "20"}},
 	}
 	clientBuilder = &table{
-		subject: "HttpClientBuilder",
-		keys:    []key{{"max", "maxConnPerRoute", count, "2"}, {"total", "maxConnTotal", count, "20"}},
+		class: "HttpClientBuilder",
+		keys:  []key{{"max", "maxConnPerRoute", count, "2"}, {"total", "maxConnTotal", count, "20"}},
 	}
-	requestConfig = &table{subject: "RequestConfig", keys: timeouts("socketTimeout")}
-	// Spring's own, whose timeouts beat the client's.
-	requestFactory = &table{subject: "ClientHttpRequestFactory", keys: timeouts("readTimeout")}
+	requestConfig = &table{class: "RequestConfig", keys: timeoutKeys("socketTimeout")}
+	// requestFactory is Spring's class, whose timeouts override those of the client inside it.
+	requestFactory = &table{class: "ClientHttpRequestFactory", keys: timeoutKeys("readTimeout")}
 
-	// version5 has the defaults of 5.3. Its read timeout varies with httpcore5's version.
-	version5 = map[string]float64{"max": 5, "total": 25, "connect": 180_000, "max_wait": 180_000}
-	// systemClient has those of HttpClients.createSystem, which a factory uses if it is given no client.
-	systemClient = map[string]float64{"max": 5, "total": 10}
+	httpClientTables = []*table{connectionManager, clientBuilder, requestConfig, requestFactory}
 )
 
-func timeouts(read string) []key {
-	return []key{
-		{"connect", "connectTimeout", millis, unbounded},
-		{"read_timeout", read, millis, unbounded},
-		{"max_wait", "connectionRequestTimeout", millis, unbounded},
-	}
-}
+// version5Defaults has the defaults of HttpClient 5.3, by field. Its read timeout varies with httpcore5's version.
+var version5Defaults = map[string]float64{"max": 5, "total": 25, "connect": 180_000, "max_wait": 180_000}
+
+// These are the limits of HttpClients.createSystem, which a request factory calls if it is given no client.
+const (
+	systemClientPerRoute = 5
+	systemClientTotal    = 10
+)
 
 const (
 	apacheFactory = "HttpComponentsClientHttpRequestFactory"
 	simpleFactory = "SimpleClientHttpRequestFactory"
 )
 
-func isHTTP(b *spring.Bean) bool {
-	return b.Class == apacheFactory || b.Class == simpleFactory || b.Class == connectionManager.subject ||
-		b.Class == "RestTemplate" && b.Setting("requestFactory") == nil && b.Setting("") == nil
+// httpClientKind is the kind of a client's subject.
+const httpClientKind = "http"
+
+func timeoutKeys(readTimeoutName string) []key {
+	return []key{
+		{"connect", "connectTimeout", millis, unbounded},
+		{"read_timeout", readTimeoutName, millis, unbounded},
+		{"max_wait", "connectionRequestTimeout", millis, unbounded},
+	}
 }
 
-// readHTTPBeans returns a client for each request factory, and each manager that none of them uses.
-func (r *reading) readHTTPBeans() (all []*javaconf.Client) {
-	used := map[javaconf.Place]bool{}
-	for _, b := range r.env.Beans {
-		if isHTTP(b) && b.Class != connectionManager.subject {
-			client, manager := r.readRequestFactory(b)
-			if all = append(all, client); manager != nil {
-				used[manager.At] = true
-			}
+// isRequestFactory reports whether a bean is a request factory, or a RestTemplate that makes a factory for itself.
+func isRequestFactory(b *spring.Bean) bool {
+	if b.Class == "RestTemplate" {
+		return b.Property("requestFactory") == nil && b.ConstructorArg() == nil
+	}
+	return b.Class == apacheFactory || b.Class == simpleFactory
+}
+
+func isConnectionManager(b *spring.Bean) bool { return b.Class == connectionManager.class }
+
+// readHTTPClients returns a client for each request factory, and for each connection manager that no factory uses.
+func readHTTPClients(cfg *config) []*javaconf.Client {
+	var all []*javaconf.Client
+	usedManagers := map[javaconf.Place]bool{}
+	for _, b := range cfg.env.Beans {
+		if !isRequestFactory(b) {
+			continue
+		}
+		wiring := wiringOf(cfg.env, b)
+		all = append(all, readRequestFactory(cfg, wiring))
+		if wiring.manager != nil {
+			usedManagers[wiring.manager.At] = true
 		}
 	}
-	for _, b := range r.env.Beans {
-		if b.Class == connectionManager.subject && !used[b.At] {
-			part := partOf("http", b)
-			all = append(all, r.httpClient(part, r.bindBean(connectionManager, part.Subject, b), b))
+	for _, b := range cfg.env.Beans {
+		if isConnectionManager(b) && !usedManagers[b.At] {
+			part := partOfBean(httpClientKind, b)
+			v := cfg.bindBean(connectionManager, part.Subject, b)
+			all = append(all, newHTTPClient(cfg.report, part, v, b.Package))
 		}
 	}
 	return all
 }
 
-// madeBy returns the builder of the bean that a setting is, or nil.
-func (r *reading) madeBy(s *spring.Setting) *spring.Bean {
-	if product := r.env.Linked(s); product != nil {
-		return r.env.Bean(product.Factory)
+// clientWiring is the beans behind one request factory. A bean is nil if the XML does not define it.
+type clientWiring struct {
+	factory *spring.Bean
+	// hasClient is true if the factory is given an HttpClient, which builder makes.
+	hasClient bool
+	builder   *spring.Bean
+	// manager is the builder's connection manager, and configBuilder makes the builder's defaultRequestConfig.
+	manager, configBuilder *spring.Bean
+}
+
+func wiringOf(env *spring.Environment, factory *spring.Bean) clientWiring {
+	client := cmp.Or(factory.Property("httpClient"), factory.ConstructorArg())
+	builder := factoryBeanOf(env, client)
+	return clientWiring{
+		factory:       factory,
+		hasClient:     client != nil,
+		builder:       builder,
+		manager:       env.BeanOf(builder.Property("connectionManager")),
+		configBuilder: factoryBeanOf(env, builder.Property("defaultRequestConfig")),
+	}
+}
+
+// factoryBeanOf returns the bean that makes the value of a property, or nil.
+func factoryBeanOf(env *spring.Environment, property *spring.BeanProperty) *spring.Bean {
+	if product := env.BeanOf(property); product != nil {
+		return env.Bean(product.Factory)
 	}
 	return nil
 }
 
-func (r *reading) readRequestFactory(b *spring.Bean) (_ *javaconf.Client, manager *spring.Bean) {
-	part := partOf("http", b)
-	v := r.bindBean(requestFactory, part.Subject, b)
-	given := cmp.Or(b.Setting("httpClient"), b.Setting(""))
-	builder := r.madeBy(given)
-	manager = r.env.Linked(builder.Setting("connectionManager"))
+// timeoutsAreInCode reports whether the client or its RequestConfig is made where the XML does not show.
+func (w clientWiring) timeoutsAreInCode() bool {
+	hasConfig := w.builder.Property("defaultRequestConfig") != nil
+	return w.hasClient && w.builder == nil || hasConfig && w.configBuilder == nil
+}
+
+func readRequestFactory(cfg *config, w clientWiring) *javaconf.Client {
+	part := partOfBean(httpClientKind, w.factory)
+	v := cfg.bindBean(requestFactory, part.Subject, w.factory)
 	var pool values
 	switch {
-	case b.Class != apacheFactory:
+	case w.factory.Class != apacheFactory: // HttpURLConnection has no pool to wait for
 		delete(v, "max_wait")
-	case given == nil:
-		pool = values{"max": byDefault(systemClient["max"]), "total": byDefault(systemClient["total"])}
-	case manager != nil:
-		pool = r.bindBean(connectionManager, part.Subject, manager)
-	case builder != nil && builder.Setting("connectionManager") == nil:
-		pool = r.bindBean(clientBuilder, part.Subject, builder)
+	case !w.hasClient:
+		pool = values{"max": defaultNumber(systemClientPerRoute), "total": defaultNumber(systemClientTotal)}
+	case w.manager != nil:
+		pool = cfg.bindBean(connectionManager, part.Subject, w.manager)
+	case w.builder != nil && w.builder.Property("connectionManager") == nil:
+		pool = cfg.bindBean(clientBuilder, part.Subject, w.builder)
 	}
-	config := builder.Setting("defaultRequestConfig")
-	for field, inner := range r.bindBean(requestConfig, part.Subject, r.madeBy(config)) {
-		switch inCode := given != nil && builder == nil || config != nil && r.madeBy(config) == nil; {
-		case v[field].IsWritten():
-		case inCode:
+	for field, clientsTimeout := range cfg.bindBean(requestConfig, part.Subject, w.configBuilder) {
+		switch {
+		case v[field].IsWritten(): // the factory's timeout wins
+		case w.timeoutsAreInCode():
 			delete(v, field)
-		case inner.IsWritten():
-			v[field] = inner
+		case clientsTimeout.IsWritten():
+			v[field] = clientsTimeout
 		}
 	}
 	maps.Copy(v, pool)
-	return r.httpClient(part, v, cmp.Or(manager, builder, b)), manager
+	return newHTTPClient(cfg.report, part, v, cmp.Or(w.manager, w.builder, w.factory).Package)
 }
 
-// httpClient tells the version from the package of one of its beans.
-func (r *reading) httpClient(part javaconf.Part, v values, sample *spring.Bean) *javaconf.Client {
+// newHTTPClient returns and reports a client. The Java package of one of its beans tells HttpClient's version.
+func newHTTPClient(report *report, part javaconf.Part, v values, javaPackage string) *javaconf.Client {
+	isVersion5 := strings.Contains(javaPackage, ".client5.")
 	for field, value := range v {
-		if strings.Contains(sample.Package, ".client5.") && value.Source == javaconf.Default {
-			value.N, value.Known = version5[field], version5[field] > 0
+		if isVersion5 && value.Provenance == javaconf.Default {
+			value.N, value.Known = version5Defaults[field]
 			v[field] = value
 		}
 	}
 	c := &javaconf.Client{
-		Part: part, Connect: orNoLimit(v["connect"]), Read: orNoLimit(v["read_timeout"]), Attempts: byDefault(1),
-		Connections: lesser(v["max"], v["total"]), Acquire: orNoLimit(v["max_wait"]),
+		Part:        part,
+		Connect:     zeroIsUnbounded(v["connect"]),
+		Read:        zeroIsUnbounded(v["read_timeout"]),
+		Attempts:    defaultNumber(1),
+		Connections: lesser(v["max"], v["total"]),
+		Acquire:     zeroIsUnbounded(v["max_wait"]),
 	}
-	if r.showClient(c); c.Connections.Source != javaconf.Untold {
-		r.show(c.Subject, row{"acquire_ms", c.Acquire}, row{"connections", c.Connections}, row{"connections_total", v["total"]})
+	report.showClient(c)
+	if c.Connections.Applies() {
+		report.show(c.Subject, "acquire_ms", c.Acquire)
+		report.showConnections(c, v["total"])
 	}
 	return c
 }

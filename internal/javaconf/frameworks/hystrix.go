@@ -11,11 +11,16 @@ import (
 // These follow HystrixCommandProperties, HystrixThreadPoolProperties and HystrixThreadPool of 1.5.18.
 var (
 	hystrixCommand = &table{
-		subject: "hystrix.command/*", blocks: []string{"hystrix.command.*"}, removed: true, exact: true, lenient: true, closed: true,
-		misplaced: []string{"feign.hystrix.command.*", "spring.hystrix.command.*", "hystrix.commands.*"},
+		subject:      javaconf.Subject{Kind: "hystrix.command", Name: wildcard},
+		blocks:       []string{"hystrix.command.*"},
+		wrongBlocks:  []string{"feign.hystrix.command.*", "spring.hystrix.command.*", "hystrix.commands.*"},
+		goneInBoot3:  true,
+		exactKeys:    true,
+		skipsInvalid: true,
+		complete:     true,
 		keys: []key{
 			{"timeout", "execution.isolation.thread.timeoutInMilliseconds", millis, "1000"},
-			{"timed", "execution.timeout.enabled", flag, "true"},
+			{"timeout_enabled", "execution.timeout.enabled", flag, "true"},
 			{"isolation", "execution.isolation.strategy", oneOf("THREAD", "SEMAPHORE"), "THREAD"},
 			{"interrupt", "execution.isolation.thread.interruptOnTimeout", flag, "true"},
 			{"permits", "execution.isolation.semaphore.maxConcurrentRequests", count, "10"},
@@ -27,117 +32,189 @@ var (
 			{"breaker.window", "metrics.rollingStats.timeInMilliseconds", millis, "10000"},
 			{"pool_key", "threadPoolKeyOverride", text, ""},
 		},
-		others: strings.Fields(`execution.isolation.thread.interruptOnFutureCancel execution.isolation.thread.interruptOnCancel
-			fallback.enabled circuitBreaker.forceOpen circuitBreaker.forceClosed metrics.rollingStats.numBuckets
-			metrics.rollingPercentile metrics.healthSnapshot.intervalInMilliseconds requestCache.enabled requestLog.enabled`),
+		structuralFields: []string{"timeout_enabled", "isolation", "breaker", "pool_key"},
+		otherKeys: strings.Fields(`execution.isolation.thread.interruptOnFutureCancel
+			execution.isolation.thread.interruptOnCancel fallback.enabled circuitBreaker.forceOpen
+			circuitBreaker.forceClosed metrics.rollingStats.numBuckets metrics.rollingPercentile
+			metrics.healthSnapshot.intervalInMilliseconds requestCache.enabled requestLog.enabled`),
 	}
 	hystrixPool = &table{
-		subject: "hystrix.pool/*", blocks: []string{"hystrix.threadpool.*"}, removed: true, exact: true, lenient: true, closed: true,
-		misplaced: []string{"feign.hystrix.threadpool.*", "spring.hystrix.threadpool.*"},
+		subject:      javaconf.Subject{Kind: "hystrix.pool", Name: wildcard},
+		blocks:       []string{"hystrix.threadpool.*"},
+		wrongBlocks:  []string{"feign.hystrix.threadpool.*", "spring.hystrix.threadpool.*"},
+		goneInBoot3:  true,
+		exactKeys:    true,
+		skipsInvalid: true,
+		complete:     true,
 		keys: []key{
 			{"core", "coreSize", count, "10"},
 			{"max", "maximumSize", count, "10"},
-			{"grows", "allowMaximumSizeToDivergeFromCoreSize", flag, "false"},
+			{"may_grow", "allowMaximumSizeToDivergeFromCoreSize", flag, "false"},
 			{"queue", "maxQueueSize", count, "-1"},
 			{"threshold", "queueSizeRejectionThreshold", count, "5"},
 			{"keep_alive", "keepAliveTimeMinutes", minutes, "1"},
 		},
-		others:   []string{"metrics.rollingStats.timeInMilliseconds", "metrics.rollingStats.numBuckets"},
-		mistakes: map[string]string{"maxSize": "maximumSize", "maximumPoolSize": "maximumSize", "corePoolSize": "coreSize", "queueSize": "maxQueueSize"},
+		structuralFields: []string{"may_grow"},
+		otherKeys:        []string{"metrics.rollingStats.timeInMilliseconds", "metrics.rollingStats.numBuckets"},
+		commonMistakes: map[string]string{
+			"maxSize":         "maximumSize",
+			"maximumPoolSize": "maximumSize",
+			"corePoolSize":    "coreSize",
+			"queueSize":       "maxQueueSize",
+		},
 	}
 )
 
-func (r *reading) readHystrix(clients clients) {
-	wraps := r.uses(feignHystrix) && r.bind(feignHystrix, defaultName)["enabled"].On()
-	if !r.uses(hystrixCommand, hystrixPool) && !wraps {
-		return
+func readHystrix(cfg *config, clients clients) parts {
+	feignMakesCommands := cfg.keys.uses(feignHystrix) && cfg.bind(feignHystrix, defaultName)["enabled"].On()
+	if !cfg.keys.uses(hystrixCommand, hystrixPool) && !feignMakesCommands {
+		return parts{}
 	}
-	if !wraps && clients.any() {
-		r.assume("feign.hystrix.enabled is not true, so commands of your own wrap the clients.")
+	if !feignMakesCommands && clients.unnamed != nil {
+		cfg.report.assume("feign.hystrix.enabled is not true, so commands of your own wrap the clients.")
 	}
 	var commands []command
-	for _, name := range defaultFirst(r.renameCommands(clients, wraps)) {
-		commands = append(commands, r.readCommand(name))
+	for _, name := range defaultFirst(commandNames(cfg, clients, feignMakesCommands)) {
+		commands = append(commands, readCommand(cfg, name))
 	}
-	pooled := slices.ContainsFunc(commands, func(c command) bool { return !c.Command.OnCaller.On() })
+	usesThreads := slices.ContainsFunc(commands, func(c command) bool { return !c.Command.OnCaller.On() })
 	var pools []*javaconf.Pool
-	for _, name := range defaultFirst(r.namesIn(hystrixPool)) {
-		pools = append(pools, r.readHystrixPool(name, pooled))
+	for _, name := range defaultFirst(cfg.keys.blockNames(hystrixPool)) {
+		pools = append(pools, readHystrixPool(cfg, name, usesThreads))
 	}
-	r.chainHystrix(commands, pools, clients, wraps)
+	var feignPools []*javaconf.Pool
+	if feignMakesCommands {
+		feignPools = poolsForFeignClients(pools, clients, cfg.generation)
+	}
+	return parts{chains: hystrixChains(cfg.report, commands, pools, feignPools, clients)}
 }
 
-// A command is a guard, with what decides its place in a chain.
+// A command is a Hystrix command's guard, with the facts that decide its chain.
 type command struct {
 	*javaconf.Guard
+	// poolKey is the command's threadPoolKeyOverride, or "".
 	poolKey string
-	// distinct is false if it has no key of its own in force, and so is as the default is.
-	distinct bool
+	// hasOwnValues is true if some key of the command's own block is in force.
+	hasOwnValues bool
 }
 
-func (r *reading) readCommand(name string) command {
-	v, subject := r.bind(hystrixCommand, name), hystrixCommand.subjectOf(name)
+func readCommand(cfg *config, name string) command {
+	v := cfg.bind(hystrixCommand, name)
 	onCaller := javaconf.Derive(0, v["isolation"])
 	if v["isolation"].Word == "semaphore" {
 		onCaller.N = 1
 	}
-	g := &javaconf.Guard{Part: javaconf.Part{Subject: subject, Name: name}, Timeout: v["timeout"], Command: &javaconf.Command{
-		OnCaller: onCaller, Interrupt: v["interrupt"], BreakerOn: v["breaker"],
-		BreakerVolume: v["breaker.volume"], BreakerErrors: v["breaker.errors"], BreakerSleep: v["breaker.sleep"],
-		BreakerWindow: v["breaker.window"],
-	}}
-	untimed := v["timed"].Known && !v["timed"].On()
-	if untimed {
-		g.Timeout.N, g.Timeout.Known, g.Timeout.Source, g.Timeout.At = javaconf.Unbounded, true, javaconf.Written, v["timed"].At
+	g := &javaconf.Guard{
+		Part:    javaconf.Part{Subject: hystrixCommand.subjectOf(name), Name: name},
+		Timeout: v["timeout"],
+		Command: &javaconf.Command{
+			OnCaller:      onCaller,
+			Interrupt:     v["interrupt"],
+			BreakerOn:     v["breaker"],
+			BreakerVolume: v["breaker.volume"],
+			BreakerErrors: v["breaker.errors"],
+			BreakerSleep:  v["breaker.sleep"],
+			BreakerWindow: v["breaker.window"],
+		},
 	}
-	r.needs(!untimed, javaconf.Warning, "while execution.timeout.enabled is false", "Turn the timeout on, or remove this.", v["timeout"])
-	r.needs(onCaller.On(), javaconf.Info, "under thread isolation, where the pool is the limit", "Set coreSize instead.", v["permits"])
-	if r.show(subject, row{"isolation", v["isolation"]}, row{"timeout_ms", g.Timeout}); onCaller.On() {
+	timeoutEnabled := v["timeout_enabled"]
+	if timeoutEnabled.Off() {
+		g.Timeout.N = javaconf.Unbounded
+		g.Timeout.Known = true
+		g.Timeout.Provenance = javaconf.Written
+		g.Timeout.At = timeoutEnabled.At
+	}
+	if onCaller.On() {
 		g.Permits = v["permits"]
-		r.show(subject, row{"permits", g.Permits})
 	}
-	r.showWritten(subject, row{"interrupt", v["interrupt"]}, row{"fallback_permits", v["fallback_permits"]}, row{"breaker_min_calls", v["breaker.volume"]},
-		row{"breaker_failure_pct", v["breaker.errors"]}, row{"breaker_open_ms", v["breaker.sleep"]})
-	c := command{Guard: g, poolKey: v["pool_key"].Word, distinct: name == defaultName}
+	cfg.report.checkEffect(!timeoutEnabled.Off(), advice{
+		severity: javaconf.Warning,
+		clause:   "while execution.timeout.enabled is false",
+		fix:      "Turn the timeout on, or remove this.",
+	}, v["timeout"])
+	cfg.report.checkEffect(onCaller.On(), advice{
+		severity: javaconf.Info,
+		clause:   "under thread isolation, where the pool is the limit",
+		fix:      "Set coreSize instead.",
+	}, v["permits"])
+	showCommand(cfg.report, g, v)
+
+	c := command{Guard: g, poolKey: v["pool_key"].Word}
 	for _, value := range v {
-		c.distinct = c.distinct || value.Owner == subject
+		c.hasOwnValues = c.hasOwnValues || value.Owner == g.Subject
 	}
 	return c
 }
 
-func (r *reading) readHystrixPool(name string, used bool) *javaconf.Pool {
-	v := r.bind(hystrixPool, name)
+func showCommand(report *report, g *javaconf.Guard, v values) {
+	report.show(g.Subject, "isolation", v["isolation"])
+	report.show(g.Subject, "timeout_ms", g.Timeout)
+	if g.Command.OnCaller.On() {
+		report.show(g.Subject, "permits", g.Permits)
+	}
+	report.showIfWritten(g.Subject, "interrupt", v["interrupt"])
+	report.showIfWritten(g.Subject, "fallback_permits", v["fallback_permits"])
+	report.showIfWritten(g.Subject, "breaker_min_calls", v["breaker.volume"])
+	report.showIfWritten(g.Subject, "breaker_failure_pct", v["breaker.errors"])
+	report.showIfWritten(g.Subject, "breaker_open_ms", v["breaker.sleep"])
+}
+
+// readHystrixPool reads a pool. usesThreads is false if every command has semaphore isolation, and so needs no pool.
+func readHystrixPool(cfg *config, name string, usesThreads bool) *javaconf.Pool {
+	v := cfg.bind(hystrixPool, name)
 	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: hystrixPool.subjectOf(name), Name: name}, Kind: watch.HystrixKind,
-		Core: v["core"], Wanted: v["max"], Queue: orNone(v["queue"]), Threshold: v["threshold"], KeepAlive: v["keep_alive"],
-		Reach:   javaconf.Derive(v["core"].N, v["core"], v["grows"]),
-		Stunted: "allowMaximumSizeToDivergeFromCoreSize is off", HowToGrow: "Raise coreSize. Or set that flag, and either drop the queue or put the threshold above maxQueueSize.",
+		Part:          javaconf.Part{Subject: hystrixPool.subjectOf(name), Name: name},
+		Kind:          watch.HystrixKind,
+		Core:          v["core"],
+		Queue:         negativeIsZero(v["queue"]),
+		Threshold:     v["threshold"],
+		KeepAlive:     v["keep_alive"],
+		ConfiguredMax: v["max"],
+		EffectiveMax:  javaconf.Derive(v["core"].N, v["core"], v["may_grow"]),
+		WhyBelowMax:   "allowMaximumSizeToDivergeFromCoreSize is off",
+		HowToGrow: "Raise coreSize. " +
+			"Or set that flag, and either drop the queue or put the threshold above maxQueueSize.",
 	}
-	if p.Depth = p.Queue; p.Queue.Exceeds(p.Threshold) || p.Queue.On() && !p.Threshold.Known {
-		p.Depth = javaconf.Derive(p.Threshold.N, p.Queue, p.Threshold)
+	p.EffectiveQueue = p.Queue
+	if p.Queue.Exceeds(p.Threshold) || p.Queue.On() && !p.Threshold.Known {
+		p.EffectiveQueue = javaconf.Derive(p.Threshold.N, p.Queue, p.Threshold)
 	}
-	if v["grows"].On() {
-		r.letGrow(p)
+	if v["may_grow"].On() {
+		applyMaximumSize(cfg.report, p)
 	}
-	r.needs(p.Queue.On() || !p.Queue.Known, javaconf.Warning, "without a queue", "Set maxQueueSize above 0, or remove the threshold.", p.Threshold)
-	r.needs(used, javaconf.Warning, "under semaphore isolation", "Set execution.isolation.semaphore.maxConcurrentRequests instead.", p.Core, p.Wanted, p.Queue)
-	r.showPool(p)
+	cfg.report.checkEffect(!p.Queue.Off(), advice{
+		severity: javaconf.Warning,
+		clause:   "without a queue",
+		fix:      "Set maxQueueSize above 0, or remove the threshold.",
+	}, p.Threshold)
+	cfg.report.checkEffect(usesThreads, advice{
+		severity: javaconf.Warning,
+		clause:   "under semaphore isolation",
+		fix:      "Set execution.isolation.semaphore.maxConcurrentRequests instead.",
+	}, p.Core, p.ConfiguredMax, p.Queue)
+	cfg.report.showPool(p)
 	return p
 }
 
-// letGrow applies maximumSize. Hystrix rejects at the threshold, which may keep the queue
-// from ever filling, and only a full queue starts a worker beyond core.
-func (r *reading) letGrow(p *javaconf.Pool) {
-	switch p.Max = p.Wanted; {
+// applyMaximumSize works out how far a pool grows when it is allowed to. Only a full queue starts a worker beyond
+// core, and Hystrix rejects at the threshold, which may keep the queue from ever filling.
+func applyMaximumSize(report *report, p *javaconf.Pool) {
+	p.Max = p.ConfiguredMax
+	switch {
 	case p.Core.Exceeds(p.Max) && p.Max.Owner == p.Subject:
-		p.Max = r.adjusted(p.Subject, p.Max, p.Core.N, javaconf.Warning, "which is below coreSize", "Raise it, or remove it.")
-	case p.Core.Exceeds(p.Max):
-		p.Max = p.Max.Becomes(p.Core.N)
-	case !p.Depth.Known:
-		p.Reach = javaconf.Derive(0, p.Depth)
+		p.Max = report.adjust(p.Subject, p.Max, p.Core.N, advice{
+			severity: javaconf.Warning,
+			clause:   "which is below coreSize",
+			fix:      "Raise it, or remove it.",
+		})
+	case p.Core.Exceeds(p.Max): // an inherited maximum may suit the other pools
+		p.Max = p.Max.AdjustedTo(p.Core.N)
+	case !p.EffectiveQueue.Known:
+		p.EffectiveMax = javaconf.Derive(0, p.EffectiveQueue) // unknown too
 	case !p.Queue.On() || p.Threshold.Exceeds(p.Queue):
-		p.Reach = p.Max
+		p.EffectiveMax = p.Max
 	default:
-		p.Stunted, p.HowToGrow = "the threshold rejects a call before the queue can overflow", "Put queueSizeRejectionThreshold above maxQueueSize, or drop the queue."
+		p.WhyBelowMax = "the threshold rejects a call before the queue can overflow"
+		p.HowToGrow = "Put queueSizeRejectionThreshold above maxQueueSize, or drop the queue."
 	}
 }

@@ -14,120 +14,157 @@ import (
 
 // An Origin turns changes to an imported scenario back into the application's own keys.
 type Origin struct {
-	// Block returns the one that an entry, such as pools.orders, came from, or "".
-	Block    func(entry watch.Path) string
+	// Block returns the application's block that an entry of the scenario, such as pools.orders, came from, or "".
+	Block func(entry watch.Path) string
+	// Settings are the scenario's settings before any change.
 	Settings []watch.Setting
 }
 
-// A target is a scenario's setting, and where it came from.
+// A target is a setting of the scenario, and the place in the application that it came from.
 type target struct {
 	entry        watch.Path
 	field, block string
-	table        *table
+	// table is nil if the setting did not come from the application.
+	table *table
 }
 
-var beanTables = []*table{executorBean, taskExecutor, connectionManager, clientBuilder, requestConfig, requestFactory}
+// noLimit is Integer.MAX_VALUE, which is how Java says that a size has no limit.
+const noLimit = math.MaxInt32
 
 func (o Origin) target(setting watch.Path) target {
 	section, name, key := setting.Split()
 	if section == "" || key == "" {
 		return target{}
 	}
-	t := target{entry: section.Entry(name), field: strings.ToLower(key)}
-	t.block = o.Block(t.entry)
-	for _, table := range slices.Concat(tables, beanTables) {
-		if slices.ContainsFunc(slices.Concat(table.blocks, table.onBoot3, []string{table.subject + " *"}), func(pattern string) bool {
-			matches, _ := path.Match(pattern, t.block) // the patterns are sound
-			return matches
-		}) {
-			t.table = table
-			break
+	entry := section.Entry(name)
+	block := o.Block(entry)
+	return target{entry: entry, field: strings.ToLower(key), block: block, table: tableOfBlock(block)}
+}
+
+// tableOfBlock returns the table of a block, or nil. The block of a bean is its class, a space, and its ID.
+func tableOfBlock(block string) *table {
+	matches := func(pattern string) bool {
+		matched, _ := path.Match(pattern, block) // the tables' patterns are well formed
+		return matched
+	}
+	tables, beanTables := allTables()
+	for _, t := range tables {
+		if slices.ContainsFunc(slices.Concat(t.blocks, t.boot3Blocks), matches) {
+			return t
 		}
 	}
-	return t
+	for _, t := range beanTables {
+		if matches(t.class + " " + wildcard) {
+			return t
+		}
+	}
+	return nil
 }
 
-// value returns a number of the target's entry, as the changes leave it.
-func (o Origin) value(t target, field string, changes []watch.Change) (n int, given bool) {
-	setting, text := t.entry.Key(field), ""
+// number returns a setting of the target's entry after some changes, or noLimit if that setting is not a number.
+// isSet is false if the setting has its default.
+func (o Origin) number(t target, field string, changes []watch.Change) (n int, isSet bool) {
+	setting := t.entry.Key(field)
+	var text string
 	if i := slices.IndexFunc(o.Settings, func(s watch.Setting) bool { return s.Path == setting }); i >= 0 {
-		text, given = o.Settings[i].Value, !o.Settings[i].Default
+		text = o.Settings[i].Value
+		isSet = !o.Settings[i].Default
 	}
-	if i := slices.IndexFunc(changes, named(setting)); i >= 0 {
-		text, given = changes[i].Value, true
+	if i := slices.IndexFunc(changes, isChangeOf(setting)); i >= 0 {
+		text = changes[i].Value
+		isSet = true
 	}
-	if n, err := strconv.Atoi(text); err == nil {
-		return n, given
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		return noLimit, isSet
 	}
-	return math.MaxInt32, given
+	return n, isSet
 }
 
-func named(setting watch.Path) func(watch.Change) bool {
+func isChangeOf(setting watch.Path) func(watch.Change) bool {
 	return func(c watch.Change) bool { return c.Path.EqualFold(setting) }
 }
 
-// twins returns the other settings that come from the same key of the application.
-func (o Origin) twins(setting watch.Path) (others []watch.Path) {
+// sharingKeyWith returns the other settings that come from the same key of the application as setting does.
+func (o Origin) sharingKeyWith(setting watch.Path) []watch.Path {
 	t := o.target(setting)
+	if t.table == nil {
+		return nil
+	}
+	var others []watch.Path
 	for _, s := range o.Settings {
-		if other := o.target(s.Path); t.table != nil && other.block == t.block && other.field == t.field && other.entry != t.entry {
+		other := o.target(s.Path)
+		if other.block == t.block && other.field == t.field && other.entry != t.entry {
 			others = append(others, s.Path)
 		}
 	}
 	return others
 }
 
-// Allows reports why the application could not make some changes together, or nil.
+// Allows returns an error that says why the application could not make some changes together, or nil if it could.
 func (o Origin) Allows(changes []watch.Change) error {
 	for _, c := range changes {
 		t := o.target(c.Path)
-		if wait, _ := time.ParseDuration(c.Value); t.table == hikari && t.field == "max_wait" && wait > 0 && wait.Milliseconds() < leastHikariWait {
-			return fmt.Errorf("%s=%s: Hikari does not start with less than %dms", c.Path, c.Value, leastHikariWait)
+		if t.table == hikari && t.field == "max_wait" {
+			wait, _ := time.ParseDuration(c.Value) // forever parses as 0, which Hikari allows
+			if wait > 0 && wait.Milliseconds() < leastHikariWait {
+				return fmt.Errorf("%s=%s: Hikari does not start with less than %dms", c.Path, c.Value, leastHikariWait)
+			}
 		}
-		for _, twin := range o.twins(c.Path) {
-			if slices.ContainsFunc(changes, named(twin)) {
-				return fmt.Errorf("%s and %s are one key, under %s; name one, and both will change", c.Path, twin, t.block)
+		for _, other := range o.sharingKeyWith(c.Path) {
+			if slices.ContainsFunc(changes, isChangeOf(other)) {
+				return fmt.Errorf("%s and %s are one key, under %s; name one, and both will change",
+					c.Path, other, t.block)
 			}
 		}
 	}
 	return nil
 }
 
-// Complete adds to some changes those that they bring or need: settings that are one key
-// change together, a core needs a max that is no smaller, and a Hystrix queue its threshold.
+// Complete returns the changes, and the further changes that they bring or need. Settings that come from one key
+// change together, a core needs a max that is no smaller, and a Hystrix queue needs its threshold.
 func (o Origin) Complete(changes []watch.Change) []watch.Change {
 	all := slices.Clone(changes)
 	for _, c := range changes {
-		for _, twin := range o.twins(c.Path) {
-			all = append(all, watch.Change{Path: twin, Value: c.Value})
+		for _, other := range o.sharingKeyWith(c.Path) {
+			all = append(all, watch.Change{Path: other, Value: c.Value})
 		}
 	}
-	for _, c := range all {
+	for _, c := range slices.Clone(all) {
 		t := o.target(c.Path)
-		add := func(field string, n int) {
-			if setting := t.entry.Key(field); !slices.ContainsFunc(all, named(setting)) {
-				all = append(all, watch.Change{Path: setting, Value: strconv.Itoa(n)})
-			}
-		}
-		core, _ := o.value(t, "core", all)
-		most, bounded := o.value(t, "max", all)
-		queue, _ := o.value(t, "queue", all)
-		grows := bounded && most > core
-		switch {
-		case t.table == nil:
-		case t.field == "core" && bounded && core > most:
-			add("max", core)
-		case t.table != hystrixPool || queue <= 0 || queue == math.MaxInt32:
-		case grows && (t.field == "queue" || t.field == "max"):
-			add("threshold", queue+1)
-		case t.field == "queue":
-			add("threshold", queue)
+		field, n := o.companion(t, all)
+		if field != "" && !slices.ContainsFunc(all, isChangeOf(t.entry.Key(field))) {
+			all = append(all, watch.Change{Path: t.entry.Key(field), Value: strconv.Itoa(n)})
 		}
 	}
 	return all
 }
 
-// Lines returns the application's lines for the changes that have any. It is never nil.
+// companion returns the field of the same entry that must change with a target, and its value. The field is "" if no
+// other must change.
+func (o Origin) companion(t target, changes []watch.Change) (field string, n int) {
+	if t.table == nil {
+		return "", 0
+	}
+	core, _ := o.number(t, "core", changes)
+	most, maxIsSet := o.number(t, "max", changes)
+	queue, _ := o.number(t, "queue", changes)
+	hasHystrixQueue := t.table == hystrixPool && queue > 0 && queue != noLimit
+	shouldGrow := maxIsSet && most > core
+	switch {
+	case t.field == "core" && maxIsSet && core > most:
+		return "max", core
+	case hasHystrixQueue && shouldGrow && (t.field == "queue" || t.field == "max"):
+		return "threshold", queue + 1 // the queue must be able to overflow
+	case hasHystrixQueue && t.field == "queue":
+		return "threshold", queue
+	default:
+		return "", 0
+	}
+}
+
+// Lines returns the lines that make the changes in the application's files. It leaves out a change that the
+// application has no key for, and never returns nil.
 func (o Origin) Lines(changes []watch.Change) []string {
 	lines := []string{}
 	for _, c := range changes {
@@ -135,14 +172,8 @@ func (o Origin) Lines(changes []watch.Change) []string {
 		if t.table == nil {
 			continue
 		}
-		for _, setting := range o.settings(t, c.Value, changes) {
-			line := keyEscapes.Replace(t.block) + "." + setting[0] + "=" + setting[1]
-			if class, id, isBean := strings.Cut(t.block, " "); slices.Contains(beanTables, t.table) && isBean {
-				line = fmt.Sprintf("<!-- %s --> <property name=%q value=%q/>", id, setting[0], setting[1])
-				if class == taskExecutor.subject {
-					line = fmt.Sprintf("<!-- %s --> %s=%q", id, setting[0], setting[1])
-				}
-			}
+		for _, a := range o.assignments(t, c.Value, changes) {
+			line := t.line(a)
 			if !slices.Contains(lines, line) {
 				lines = append(lines, line)
 			}
@@ -151,52 +182,57 @@ func (o Origin) Lines(changes []watch.Change) []string {
 	return lines
 }
 
-var keyEscapes = strings.NewReplacer(" ", `\ `, ":", `\:`, "=", `\=`)
+// An assignment is the field of one of a table's keys, and a value as the application's files would have it.
+type assignment struct{ field, text string }
 
-// settings returns the keys and values for one change, with the companions that they need.
-func (o Origin) settings(t target, value string, changes []watch.Change) [][2]string {
-	name := func(field string) string { k, _ := t.table.key(field); return k.name }
-	n, _ := o.value(t, t.field, changes)
-	k, known := t.table.key(t.field)
-	switch total, pooled := t.table.key("total"); {
+var escapeKey = strings.NewReplacer(" ", `\ `, ":", `\:`, "=", `\=`)
+
+// line writes an assignment as a line of a .properties file or, for a bean, of XML.
+func (t target) line(a assignment) string {
+	k, _ := t.table.keyOf(a.field)
+	if t.table.class == "" {
+		return escapeKey.Replace(t.block) + "." + k.name + "=" + a.text
+	}
+	beanID := strings.TrimPrefix(t.block, t.table.class+" ")
+	if t.table == taskExecutor {
+		return fmt.Sprintf("<!-- %s --> %s=%q", beanID, k.name, a.text)
+	}
+	return fmt.Sprintf("<!-- %s --> <property name=%q value=%q/>", beanID, k.name, a.text)
+}
+
+// assignments returns what gives a target its value in the application, with the other keys that the value needs.
+func (o Origin) assignments(t target, value string, changes []watch.Change) []assignment {
+	n, _ := o.number(t, t.field, changes)
+	k, hasKey := t.table.keyOf(t.field)
+	total, hasTotal := t.table.keyOf("total")
+	own := assignment{t.field, k.unit.format(value)}
+	switch {
 	case t.table == ribbon && t.field == "retry":
-		return [][2]string{{name("same"), "0"}, {name("next"), strconv.Itoa(n - 1)}}
+		return []assignment{{"same_server_retries", "0"}, {"next_server_retries", strconv.Itoa(n - 1)}}
 	case t.table == taskExecutor && (t.field == "core" || t.field == "max"):
-		core, _ := o.value(t, "core", changes)
-		most, _ := o.value(t, "max", changes)
-		if queue, _ := o.value(t, "queue", changes); queue == math.MaxInt32 {
-			return [][2]string{{name("size"), strconv.Itoa(core)}}
-		}
-		return [][2]string{{name("size"), fmt.Sprintf("%d-%d", core, most)}}
-	case !known:
+		return []assignment{{"size", o.poolSize(t, changes)}}
+	case !hasKey:
 		return nil
+	case t.table == hystrixCommand && t.field == "timeout" && value == "forever":
+		return []assignment{{"timeout_enabled", "false"}}
 	case t.table == hystrixCommand && t.field == "timeout":
-		if value == "forever" {
-			return [][2]string{{name("timed"), "false"}}
-		}
-		return [][2]string{{k.name, k.unit.format(value)}, {name("timed"), "true"}}
+		return []assignment{own, {"timeout_enabled", "true"}}
 	case t.table == hystrixPool && t.field == "max":
-		return [][2]string{{k.name, k.unit.format(value)}, {name("grows"), "true"}}
-	case pooled && t.field == "max" && float64(n) > total.byDefault().N:
-		return [][2]string{{k.name, value}, {total.name, value}}
+		return []assignment{own, {"may_grow", "true"}}
+	case hasTotal && t.field == "max" && float64(n) > total.defaultValue().N:
+		return []assignment{{"max", value}, {"total", value}}
 	default:
-		return [][2]string{{k.name, k.unit.format(value)}}
+		return []assignment{own}
 	}
 }
 
-// format writes a scenario's value in this unit.
-func (u unit) format(value string) string {
-	d, err := time.ParseDuration(value)
-	switch {
-	case value == "forever":
-		return "0"
-	case value == unbounded:
-		return strconv.Itoa(math.MaxInt32)
-	case u.millis == 0 || err != nil:
-		return strings.TrimSuffix(value, "%")
-	case u.expected == duration.expected:
-		return fmt.Sprint(d.Milliseconds(), "ms")
-	default:
-		return fmt.Sprintf("%.0f", math.Ceil(float64(d)/float64(time.Millisecond)/u.millis))
+// poolSize returns the pool-size of a <task:executor>, which may be a range only if the queue has a limit.
+func (o Origin) poolSize(t target, changes []watch.Change) string {
+	core, _ := o.number(t, "core", changes)
+	most, _ := o.number(t, "max", changes)
+	queue, _ := o.number(t, "queue", changes)
+	if queue == noLimit {
+		return strconv.Itoa(core)
 	}
+	return fmt.Sprintf("%d-%d", core, most)
 }

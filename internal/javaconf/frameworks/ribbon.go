@@ -4,64 +4,84 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
-	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// This follows DefaultClientConfigImpl of 2.3.0, with the timeouts of Spring Cloud 2.2.10.
+// ribbon follows DefaultClientConfigImpl of 2.3.0, with the timeouts of Spring Cloud 2.2.10.
 var ribbon = &table{
-	subject: "ribbon/*", blocks: []string{"*.ribbon", "ribbon"}, removed: true, exact: true,
-	misplaced: []string{"feign.ribbon", "spring.ribbon"},
+	subject:     javaconf.Subject{Kind: "ribbon", Name: wildcard},
+	blocks:      []string{"*.ribbon", "ribbon"},
+	wrongBlocks: []string{"feign.ribbon", "spring.ribbon"},
+	goneInBoot3: true,
+	exactKeys:   true,
 	keys: []key{
 		{"connect", "ConnectTimeout", millis, "1000"},
 		{"read_timeout", "ReadTimeout", millis, "1000"},
-		{"same", "MaxAutoRetries", count, "0"},
-		{"next", "MaxAutoRetriesNextServer", count, "1"},
-		{"writes", "OkToRetryOnAllOperations", flag, "false"},
+		{"same_server_retries", "MaxAutoRetries", count, "0"},
+		{"next_server_retries", "MaxAutoRetriesNextServer", count, "1"},
+		{"retries_writes", "OkToRetryOnAllOperations", flag, "false"},
 		{"max", "MaxConnectionsPerHost", count, "50"},
 		{"total", "MaxTotalConnections", count, "200"},
 	},
-	others:   strings.Fields("listOfServers NFLoadBalancerRuleClassName NIWSServerListClassName retryableStatusCodes"),
-	mistakes: map[string]string{"ConnectionTimeout": "ConnectTimeout", "SocketTimeout": "ReadTimeout", "MaxRetries": "MaxAutoRetries"},
+	structuralFields: []string{"same_server_retries", "next_server_retries"},
+	otherKeys: strings.Fields(`listOfServers NFLoadBalancerRuleClassName NIWSServerListClassName
+		retryableStatusCodes`),
+	commonMistakes: map[string]string{
+		"ConnectionTimeout": "ConnectTimeout",
+		"SocketTimeout":     "ReadTimeout",
+		"MaxRetries":        "MaxAutoRetries",
+	},
 }
 
-// Without Spring Cloud, Ribbon waits longer.
+// These are Ribbon's default timeouts without Spring Cloud, in milliseconds.
 const (
 	plainRibbonConnect = 2000
 	plainRibbonRead    = 5000
 )
 
-func (r *reading) readRibbon(name string) *javaconf.Client {
-	r.assume("Feign's clients go through Ribbon, and spring-retry is absent.")
-	v := r.bind(ribbon, name)
+const ribbonAssumption = "Feign's clients go through Ribbon, and spring-retry is absent."
+
+// readRibbon reads a client that has Ribbon's timeouts and retries.
+func readRibbon(cfg *config, name string) *javaconf.Client {
+	cfg.report.assume(ribbonAssumption)
+	v := cfg.bind(ribbon, name)
+	sameServer := negativeIsZero(v["same_server_retries"])
+	nextServer := negativeIsZero(v["next_server_retries"])
 	c := &javaconf.Client{
-		Part:    javaconf.Part{Subject: ribbon.subjectOf(name), Name: name},
-		Connect: orNoLimit(v["connect"]), Read: orNoLimit(v["read_timeout"]), RetriesWrites: v["writes"],
-		Attempts: javaconf.Derive((orNone(v["same"]).N+1)*(orNone(v["next"]).N+1), v["next"], v["same"]),
+		Part:          javaconf.Part{Subject: ribbon.subjectOf(name), Name: name},
+		Connect:       zeroIsUnbounded(v["connect"]),
+		Read:          zeroIsUnbounded(v["read_timeout"]),
+		Attempts:      javaconf.Derive((sameServer.N+1)*(nextServer.N+1), nextServer, sameServer),
+		RetriesWrites: v["retries_writes"],
 	}
-	if r.Generation == XML && !c.Connect.IsWritten() {
+	if cfg.generation == XML && !c.Connect.IsWritten() {
 		c.Connect.N = plainRibbonConnect
 	}
-	if r.Generation == XML && !c.Read.IsWritten() {
+	if cfg.generation == XML && !c.Read.IsWritten() {
 		c.Read.N = plainRibbonRead
 	}
-	r.showClient(c)
-	r.show(c.Subject, row{"budget_ms", c.Budget()})
-	r.showWritten(c.Subject, row{"retries_writes", c.RetriesWrites})
+	cfg.report.showClient(c)
+	cfg.report.show(c.Subject, "budget_ms", c.Budget())
+	cfg.report.showIfWritten(c.Subject, "retries_writes", c.RetriesWrites)
 	if v["max"].IsWritten() || v["total"].IsWritten() {
-		c.Connections, c.Acquire = lesser(v["max"], v["total"]), byDefault(javaconf.Unbounded)
-		r.show(c.Subject, row{"connections", c.Connections}, row{"connections_total", v["total"]})
+		c.Connections = lesser(v["max"], v["total"])
+		c.Acquire = defaultNumber(javaconf.Unbounded)
+		cfg.report.showConnections(c, v["total"])
 	}
 	return c
 }
 
-// shadowRibbon tells of a name's Ribbon keys, which any key of Feign's block puts out of use.
-func (r *reading) shadowRibbon(name string, block *spring.Property) {
-	v := r.bind(ribbon, name)
-	for _, field := range []string{"connect", "read_timeout", "same", "next", "writes"} {
-		if lost := v[field]; lost.Owner == ribbon.subjectOf(name) {
-			r.assume("Feign's clients go through Ribbon, and spring-retry is absent.")
-			r.find(shadowed(lost.Owner, lost.Spelt, lost.At, block.At, "any key in Feign's block replaces Ribbon's timeouts, and ends its retries",
-				"Set the timeouts in Feign's block, or remove that block."))
+// checkShadowedRibbonKeys reports a client's Ribbon keys, which the Feign key at feignKeyAt puts out of use.
+func checkShadowedRibbonKeys(cfg *config, name string, feignKeyAt javaconf.Place) {
+	v := cfg.bind(ribbon, name)
+	fields := []string{"connect", "read_timeout", "same_server_retries", "next_server_retries", "retries_writes"}
+	for _, field := range fields {
+		lost := v[field]
+		if lost.Owner != ribbon.subjectOf(name) {
+			continue
 		}
+		cfg.report.assume(ribbonAssumption)
+		cfg.report.add(shadowedKey(lost.Owner, lost.Setting(), feignKeyAt,
+			"any key in Feign's block replaces Ribbon's timeouts, and ends its retries",
+			"Set the timeouts in Feign's block, or remove that block."))
 	}
 }

@@ -4,79 +4,95 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// A table is the keys that a framework reads from one kind of block.
+// A table lists the keys that a framework reads from one kind of block, or from one class of bean. A block is the
+// keys under one prefix, such as hystrix.threadpool.orders.
 type table struct {
-	// subject is what its blocks are called in a report. A * is the block's name.
-	subject string
-	// blocks are the prefixes of its keys, with a * for a name. onBoot3 replaces them
-	// there, and removed means that Boot 3 has none.
-	blocks, onBoot3 []string
-	removed         bool
-	// misplaced are prefixes under which people put these keys in vain.
-	misplaced []string
+	// subject is what a report calls a block. A Name of wildcard stands for the block's own name.
+	subject javaconf.Subject
+	// class is set, in place of the subject and the blocks, for the table of a bean.
+	class string
 
-	// exact is true if its keys get no relaxed binding.
-	exact bool
-	// lenient is true if it passes over a value that it cannot read.
-	lenient bool
+	// blocks are the patterns of the prefixes, with a wildcard for a block's name.
+	blocks []string
+	// boot3Blocks, if there are any, replace blocks on Boot 3.
+	boot3Blocks []string
+	// goneInBoot3 is true if Boot 3 reads none of the keys.
+	goneInBoot3 bool
+	// wrongBlocks are prefixes under which people put these keys by mistake.
+	wrongBlocks []string
+
+	// exactKeys is true if the framework reads its keys itself, without Boot's relaxed binding.
+	exactKeys bool
+	// skipsInvalid is true if the framework passes over a value that it cannot parse.
+	skipsInvalid bool
 
 	keys []key
-	// others are its valid keys that say nothing about pools. A closed table lists them all.
-	others []string
-	closed bool
-	// mistakes maps what people write to the key that they mean.
-	mistakes map[string]string
+	// structuralFields are the fields that decide the shape of the chains, or from which another value is derived.
+	// They take effect in an imported scenario without a line of their own.
+	structuralFields []string
+	// formerNames maps a key's name to the name that it had before Boot 3.
+	formerNames map[string]string
+	// otherKeys are valid keys that say nothing about pools or timeouts.
+	otherKeys []string
+	// complete is true if keys and otherKeys are all the valid keys, so that any other key is a mistake.
+	complete bool
+	// commonMistakes maps what people write to the key that they mean.
+	commonMistakes map[string]string
 }
 
-// A key is one setting of a block.
+// A key is one setting of a block or a bean.
 type key struct {
-	// field is the name of the scenario's setting that matches it, if one does.
-	field, name string
-	unit        unit
-	// fallback is its default, as it would be written. It is empty if that is not fixed.
-	fallback string
+	// field is what this package calls the key. If a scenario has a matching setting, field is that setting's key.
+	field string
+	// name is what the framework calls the key.
+	name string
+	unit unit
+	// defaultText is the default, as a file would give it. It is empty if there is no fixed default.
+	defaultText string
 }
 
 const (
+	// wildcard stands for the name of a block.
+	wildcard = "*"
+	// defaultName is the name of the block whose values the other blocks inherit.
 	defaultName = "default"
-	unbounded   = "unbounded"
+	// unbounded is the defaultText of a key that has no limit by default.
+	unbounded = "unbounded"
 )
 
-// tables has the more particular prefixes first.
-var tables = []*table{
-	hystrixCommand, hystrixPool, ribbon, feignClient, feignConnections, feignHystrix,
-	timeLimiter, poolBulkhead, bulkhead, retry, circuitBreaker,
-	bootExecutor, bootScheduler, virtualThreads, tomcat, hikari,
-}
+// withName returns a pattern with name in place of its wildcard.
+func withName(pattern, name string) string { return strings.Replace(pattern, wildcard, name, 1) }
 
-// formerly has the names that keys had up to Boot 2.4, and Resilience4j 1.
-var formerly = map[string]string{"threads.max": "max-threads", "threads.min-spare": "min-spare-threads", "maxAttempts": "maxRetryAttempts"}
-
-func (t *table) blocksOn(stack Generation) []string {
-	if stack == Boot3 && (t.onBoot3 != nil || t.removed) {
-		return t.onBoot3
+// blocksOn returns the patterns of the prefixes that a generation reads.
+func (t *table) blocksOn(generation Generation) []string {
+	if generation == Boot3 && (t.boot3Blocks != nil || t.goneInBoot3) {
+		return t.boot3Blocks
 	}
 	return t.blocks
 }
 
-// block returns the prefix of the keys for a name.
-func (t *table) block(stack Generation, name string) string {
-	blocks := t.blocksOn(stack)
-	if name == defaultName && !strings.Contains(blocks[len(blocks)-1], "*") {
-		return blocks[len(blocks)-1]
+func (t *table) existsOn(generation Generation) bool { return len(t.blocksOn(generation)) > 0 }
+
+// block returns the prefix of the keys for a name. The table must exist on the generation.
+func (t *table) block(generation Generation, name string) string {
+	blocks := t.blocksOn(generation)
+	last := blocks[len(blocks)-1]
+	if name == defaultName && !strings.Contains(last, wildcard) {
+		return last
 	}
-	return strings.Replace(blocks[0], "*", name, 1)
+	return withName(blocks[0], name)
 }
 
 func (t *table) subjectOf(name string) javaconf.Subject {
-	kind, pattern, _ := strings.Cut(t.subject, "/")
-	return javaconf.Subject{Kind: kind, Name: strings.Replace(pattern, "*", name, 1)}
+	return javaconf.Subject{Kind: t.subject.Kind, Name: withName(t.subject.Name, name)}
 }
 
-func (t *table) names() []string {
+func (t *table) keyNames() []string {
 	names := make([]string, len(t.keys))
 	for i, k := range t.keys {
 		names[i] = k.name
@@ -84,9 +100,63 @@ func (t *table) names() []string {
 	return names
 }
 
-func (t *table) key(field string) (key, bool) {
+func (t *table) keyOf(field string) (k key, found bool) {
 	if i := slices.IndexFunc(t.keys, func(k key) bool { return k.field == field }); i >= 0 {
 		return t.keys[i], true
 	}
 	return key{}, false
+}
+
+// hasKey reports whether name is one of the keys, apart from case and separators. It ignores otherKeys.
+func (t *table) hasKey(name string) bool { return slices.ContainsFunc(t.keyNames(), sameAs(name)) }
+
+// validSpelling returns the right spelling of a name that differs only in case and separators from a key, from one
+// of otherKeys, or from a key inside one of otherKeys. It returns "" for any other name.
+func (t *table) validSpelling(name string) string {
+	if i := slices.IndexFunc(t.keyNames(), sameAs(name)); i >= 0 {
+		return t.keys[i].name
+	}
+	for _, other := range t.otherKeys {
+		if inside, found := cutPrefixWords(strings.Split(name, "."), other); found {
+			return strings.Join(append([]string{other}, inside...), ".")
+		}
+	}
+	return ""
+}
+
+// keyMistakenFor returns the key of which name is a common mistake, the last word, or the former name. It returns ""
+// if there is no such key.
+func (t *table) keyMistakenFor(name string) string {
+	isName := sameAs(name)
+	for wrong, right := range t.commonMistakes {
+		if isName(wrong) {
+			return right
+		}
+	}
+	for _, k := range t.keys {
+		spellings := []string{k.name, lastWord(k.name), "pool." + lastWord(k.name)}
+		if former, renamed := t.formerNames[k.name]; renamed {
+			spellings = append(spellings, former)
+		}
+		if slices.ContainsFunc(spellings, isName) {
+			return k.name
+		}
+	}
+	return ""
+}
+
+// keyMistypedAs returns the key that is a letter or two away from name, or "".
+func (t *table) keyMistypedAs(name string) string {
+	const mostEdits = 2
+	typed := spring.Normalise(name)
+	for _, k := range t.keys {
+		right := spring.Normalise(k.name)
+		if len(typed) > len(right)+mostEdits || len(right) > len(typed)+mostEdits {
+			continue // spares the cost of comparing a long name
+		}
+		if _, edits := spelling.Nearest(typed, []string{right}); edits <= mostEdits {
+			return k.name
+		}
+	}
+	return ""
 }

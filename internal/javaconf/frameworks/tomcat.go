@@ -5,9 +5,11 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// This follows ServerProperties of Boot 3.3.5.
+// tomcat follows ServerProperties of Boot 3.3.5.
 var tomcat = &table{
-	subject: "tomcat", blocks: []string{"server.tomcat"}, misplaced: []string{"spring.server.tomcat", "spring.tomcat"},
+	subject:     javaconf.Subject{Kind: "tomcat"},
+	blocks:      []string{"server.tomcat"},
+	wrongBlocks: []string{"spring.server.tomcat", "spring.tomcat"},
 	keys: []key{
 		{"max", "threads.max", count, "200"},
 		{"core", "threads.min-spare", count, "10"},
@@ -15,26 +17,44 @@ var tomcat = &table{
 		{"connections", "max-connections", count, "8192"},
 		{"accept_count", "accept-count", count, "100"},
 	},
-	mistakes: map[string]string{"threads.min": "threads.min-spare", "threads.max-threads": "threads.max", "min-threads": "threads.min-spare"},
+	formerNames: map[string]string{"threads.max": "max-threads", "threads.min-spare": "min-spare-threads"},
+	commonMistakes: map[string]string{
+		"threads.min":         "threads.min-spare",
+		"threads.max-threads": "threads.max",
+		"min-threads":         "threads.min-spare",
+	},
 }
 
-func (r *reading) readTomcat() {
-	if !r.uses(tomcat) {
-		return
+func readTomcat(cfg *config, _ clients) parts {
+	if !cfg.keys.uses(tomcat) {
+		return parts{}
 	}
-	v := r.bind(tomcat, defaultName)
+	v := cfg.bind(tomcat, defaultName)
+	queue := zeroIsUnbounded(v["queue"])
 	p := &javaconf.Pool{
-		Part: javaconf.Part{Subject: tomcat.subjectOf(defaultName), Name: tomcat.subject}, Kind: watch.TomcatKind,
-		Core: v["core"], Max: v["max"], Reach: v["max"], Queue: orNoLimit(v["queue"]), Depth: orNoLimit(v["queue"]),
+		Part:           javaconf.Part{Subject: tomcat.subject, Name: "tomcat"},
+		Kind:           watch.TomcatKind,
+		Core:           v["core"],
+		Max:            v["max"],
+		Queue:          queue,
+		EffectiveMax:   v["max"],
+		EffectiveQueue: queue,
 	}
 	if p.Core.Exceeds(p.Max) {
-		p.Core = r.adjusted(p.Subject, p.Core, p.Max.N, javaconf.Warning, "which is above threads.max", "Lower it.")
+		p.Core = cfg.report.adjust(p.Subject, p.Core, p.Max.N, advice{
+			severity: javaconf.Warning,
+			clause:   "which is above threads.max",
+			fix:      "Lower it.",
+		})
 	}
-	if r.isVirtual(p.Core, p.Max, p.Queue) {
-		p = r.perTask(p.Part)
+	if replacedByVirtualThreads(cfg, p.Core, p.Max, p.Queue) {
+		p = threadPerTask(cfg.report, p.Part)
 	} else {
-		r.show(p.Subject, row{"core", p.Core}, row{"max", p.Max}, row{"queue", p.Depth})
+		cfg.report.show(p.Subject, "core", p.Core)
+		cfg.report.show(p.Subject, "max", p.Max)
+		cfg.report.show(p.Subject, "queue", p.EffectiveQueue)
 	}
-	r.show(p.Subject, row{"connections", v["connections"]}, row{"accept_count", v["accept_count"]})
-	r.Server = p
+	cfg.report.show(p.Subject, "connections", v["connections"])
+	cfg.report.show(p.Subject, "accept_count", v["accept_count"])
+	return parts{server: p}
 }

@@ -2,6 +2,7 @@ package frameworks
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -14,24 +15,32 @@ import (
 
 // A unit is how a key's value is written.
 type unit struct {
+	// expected completes the sentence "KEY takes ...".
 	expected string
-	parse    func(string) (javaconf.Value, bool)
-	// millis is how long a bare 1 is, for a time.
+	// parse returns the number or the word in a text, and whether the text is valid.
+	parse func(string) (javaconf.Value, bool)
+	// millis is the milliseconds that a bare 1 stands for. It is 0 if the value is not a time.
 	millis float64
+	// hasSuffix is true if a time may name its own unit.
+	hasSuffix bool
 }
 
 var (
 	count    = unit{expected: "a whole number", parse: wholeNumber(1)}
-	millis   = unit{"a whole number of milliseconds, with no unit", wholeNumber(1), 1}
-	seconds  = unit{"a whole number of seconds, with no unit", wholeNumber(1000), 1000}
-	minutes  = unit{"a whole number of minutes, with no unit", wholeNumber(60_000), 60_000}
-	duration = unit{"a time such as 2s, PT2S or 2000", parseDuration, 1}
+	millis   = wholeTime("milliseconds", 1)
+	seconds  = wholeTime("seconds", 1000)
+	minutes  = wholeTime("minutes", 60_000)
+	duration = unit{expected: "a time such as 2s, PT2S or 2000", parse: parseDuration, millis: 1, hasSuffix: true}
 	percent  = unit{expected: "a number", parse: parsePercent}
 	flag     = unit{expected: "true or false", parse: parseFlag}
 	text     = unit{parse: func(text string) (javaconf.Value, bool) { return javaconf.Value{Word: text}, true }}
 )
 
-// oneOf takes its words just as they are given.
+func wholeTime(name string, millis float64) unit {
+	return unit{expected: "a whole number of " + name + ", with no unit", parse: wholeNumber(millis), millis: millis}
+}
+
+// oneOf returns the unit of a Java enum. A constant such as CALLER_RUNS becomes the word caller-runs.
 func oneOf(words ...string) unit {
 	return unit{expected: strings.Join(words, " or "), parse: func(text string) (javaconf.Value, bool) {
 		return javaconf.Value{Word: strings.ToLower(strings.ReplaceAll(text, "_", "-"))}, slices.Contains(words, text)
@@ -41,7 +50,7 @@ func oneOf(words ...string) unit {
 func wholeNumber(scale float64) func(string) (javaconf.Value, bool) {
 	return func(text string) (javaconf.Value, bool) {
 		n, err := strconv.ParseInt(text, 10, 64)
-		if n == math.MaxInt32 { // Java's way to say so
+		if n == noLimit {
 			return javaconf.Value{N: javaconf.Unbounded}, true
 		}
 		return javaconf.Value{N: float64(n) * scale}, err == nil
@@ -66,6 +75,7 @@ var (
 	unitMillis     = map[string]float64{"ns": 1e-6, "us": 1e-3, "ms": 1, "": 1, "s": 1e3, "m": 6e4, "h": 36e5, "d": 864e5}
 )
 
+// parseDuration reads the formats of Boot's DurationStyle. A bare number is milliseconds.
 func parseDuration(text string) (javaconf.Value, bool) {
 	text = strings.ToLower(text)
 	if parts := simpleDuration.FindStringSubmatch(text); parts != nil {
@@ -76,7 +86,24 @@ func parseDuration(text string) (javaconf.Value, bool) {
 	if parts == nil || parts[1]+parts[2] == "" {
 		return javaconf.Value{}, false
 	}
-	days, _ := strconv.Atoi(parts[1]) // none is 0
+	days, _ := strconv.Atoi(parts[1]) // with no days, this is 0
 	rest, err := time.ParseDuration(cmp.Or(parts[2], "0"))
 	return javaconf.Value{N: float64(days)*unitMillis["d"] + rest.Seconds()*1000}, err == nil
+}
+
+// format converts a value from a scenario's notation to this unit.
+func (u unit) format(value string) string {
+	d, err := time.ParseDuration(value)
+	switch {
+	case value == "forever":
+		return "0"
+	case value == unbounded:
+		return strconv.Itoa(noLimit)
+	case u.millis == 0 || err != nil:
+		return strings.TrimSuffix(value, "%")
+	case u.hasSuffix:
+		return fmt.Sprint(d.Milliseconds(), "ms")
+	default:
+		return fmt.Sprintf("%.0f", math.Ceil(float64(d)/float64(time.Millisecond)/u.millis))
+	}
 }

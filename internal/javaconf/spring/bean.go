@@ -2,171 +2,99 @@ package spring
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// A Bean is one that an XML file defines.
+// A Bean is a bean that an XML file defines.
 type Bean struct {
-	// The Class of an element such as task:executor is just that.
-	ID, Package, Class string
-	At                 javaconf.Place
-	// Settings are its properties, in order. Those of its constructor may have no key.
-	Settings []*Setting
-	// Factory is the bean that makes it, if any.
+	ID string
+	// Class is the simple name of the bean's class, and Package is what comes before that name, with its last dot.
+	// For an element such as task:executor, Class is the element's name.
+	Package, Class string
+	At             javaconf.Place
+	// Properties are in the order of the file. A constructor argument is a property too, and may have no key.
+	Properties []*BeanProperty
+	// Factory is the ID of the bean's factory-bean, if it has one.
 	Factory string
 
 	parent   string
 	abstract bool
-	profiles []string // each of which must match
+	// profiles are the profile expressions of the <beans> around the bean. Each must hold.
+	profiles []string
 }
 
-// A Setting is a bean's property, which has text or is another bean.
-type Setting struct {
+// A BeanProperty is a property of a bean. Its value is text, a reference to another bean, or an inner bean.
+type BeanProperty struct {
 	Property
 	ref   string
 	inner *Bean
 }
 
-func (f *File) readXML(text string) error {
-	root, err := f.parseXML(text)
-	if err != nil {
-		return err
-	}
-	if root.name.Local != "beans" {
-		return fmt.Errorf("%v: expected Spring's <beans>", root.at)
-	}
-	f.readBeans(root, nil)
-	return nil
-}
-
-func (f *File) readBeans(group *element, profiles []string) {
-	if profile := group.get("profile").Value; profile != "" {
-		profiles = append([]string{profile}, profiles...)
-	}
-	for _, e := range group.children {
-		switch e.name.Local {
-		case "beans":
-			f.readBeans(e, profiles)
-		case "import":
-			f.imports = append(f.imports, e.at)
-		case "property-placeholder":
-			f.locations = append(f.locations, strings.Split(e.get("location").Value, ",")...)
-		default:
-			f.readBean(e, profiles)
-		}
-	}
-}
-
-func (f *File) readBean(e *element, profiles []string) *Bean {
-	class := e.get("class").Value
-	last := strings.LastIndexAny(class, ".$") + 1
-	b := &Bean{
-		ID: cmp.Or(e.get("id").Value, e.get("name").Value), Package: class[:last], Class: class[last:], At: e.at,
-		Factory: e.get("factory-bean").Value, parent: e.get("parent").Value, profiles: profiles, abstract: e.get("abstract").Value == "true",
-	}
-	if e.name.Local != "bean" {
-		b.Class = path.Base(e.name.Space) + ":" + e.name.Local
-	}
-	for _, a := range e.attributes {
-		if space := path.Base(a.Name.Space); space == "p" || space == "c" || e.name.Local != "bean" && a.Name != e.get("id").Name {
-			b.Settings = append(b.Settings, shorthand(a))
-		}
-	}
-	for _, child := range e.children {
-		if child.name.Local == "property" || child.name.Local == "constructor-arg" {
-			b.Settings = append(b.Settings, f.readSetting(child, profiles))
-		}
-	}
-	f.beans = append(f.beans, b)
-	return b
-}
-
-func shorthand(a attribute) *Setting {
-	if name, isRef := strings.CutSuffix(a.Name.Local, "-ref"); isRef {
-		return &Setting{Property: Property{Key: name, At: a.at}, ref: a.Value}
-	}
-	return &Setting{Property: Property{Key: a.Name.Local, Text: a.Value, At: a.at}}
-}
-
-func (f *File) readSetting(e *element, profiles []string) *Setting {
-	s := &Setting{Property: Property{Key: e.get("name").Value, Text: e.get("value").Value, At: e.at}, ref: e.get("ref").Value}
-	for _, child := range e.children {
-		switch child.name.Local {
-		case "value":
-			s.Text = child.text.String()
-		case "ref":
-			s.ref = cmp.Or(child.get("bean").Value, child.get("local").Value)
-		case "bean":
-			s.inner, s.At = f.readBean(child, profiles), child.at
-		}
-		if s.Key == "locations" {
-			for _, item := range child.children {
-				f.locations = append(f.locations, item.text.String())
-			}
-		}
-	}
-	if s.Key == "location" || s.Key == "locations" {
-		f.locations = append(f.locations, s.Text)
-	}
-	return s
-}
-
-// Setting returns the last of that name, however it is spelt, or nil. A nil bean has none.
-func (b *Bean) Setting(name string) (last *Setting) {
+// Property returns the bean's last property of that name, however it is spelt, or nil. A nil bean has no properties.
+func (b *Bean) Property(name string) *BeanProperty {
 	if b == nil {
 		return nil
 	}
-	for _, s := range b.Settings {
-		if Squash(s.Key) == Squash(name) {
-			last = s
+	for _, p := range slices.Backward(b.Properties) {
+		if Normalise(p.Key) == Normalise(name) {
+			return p
 		}
 	}
-	return last
+	return nil
 }
 
-// Linked returns the bean that a setting is, or nil.
-func (e *Environment) Linked(s *Setting) *Bean {
-	if s == nil {
+// ConstructorArg returns the bean's last constructor argument that has no name, or nil.
+func (b *Bean) ConstructorArg() *BeanProperty { return b.Property("") }
+
+// BeanOf returns the bean that is the value of a property. It returns nil if p is nil, or if its value is no bean.
+func (e *Environment) BeanOf(p *BeanProperty) *Bean {
+	if p == nil {
 		return nil
 	}
-	return cmp.Or(s.inner, e.Bean(s.ref))
+	return cmp.Or(p.inner, e.Bean(p.ref))
 }
 
-// Bean returns the one with that id, or nil.
-func (e *Environment) Bean(id string) *Bean { return e.beans[id] }
+// Bean returns the bean with that ID, or nil.
+func (e *Environment) Bean(id string) *Bean { return e.beansByID[id] }
 
-// addBeans lets a later bean replace an earlier one of the same id, as Spring does.
+// addBeans adds the beans of the active profiles. A later bean replaces an earlier bean of the same ID.
 func (e *Environment) addBeans(files []*File) {
 	var active []*Bean
-	e.beans = map[string]*Bean{}
+	e.beansByID = map[string]*Bean{}
+	fails := func(expression string) bool { return !profilesMatch(expression, e.activeProfiles) }
 	for _, f := range files {
-		for _, b := range f.beans {
-			if !slices.ContainsFunc(b.profiles, func(expression string) bool { return !e.accepts(expression) }) {
-				own := *b // to inherit into
-				active, e.beans[b.ID] = append(active, &own), &own
+		for _, defined := range f.beans {
+			if slices.ContainsFunc(defined.profiles, fails) {
+				continue
+			}
+			b := *defined // inherit changes the bean, and a file may belong to several projects
+			active = append(active, &b)
+			if b.ID != "" {
+				e.beansByID[b.ID] = &b
 			}
 		}
 	}
-	delete(e.beans, "")
 	for _, b := range active {
-		if !b.abstract && (b.ID == "" || e.beans[b.ID] == b) {
+		replaced := b.ID != "" && e.beansByID[b.ID] != b
+		if !b.abstract && !replaced {
 			e.inherit(b)
 			e.Beans = append(e.Beans, b)
 		}
 	}
 }
 
+// inherit gives a bean the class and the properties that it leaves to its ancestors.
 func (e *Environment) inherit(b *Bean) {
+	overridden := func(p *BeanProperty) bool { return b.Property(p.Key) != nil }
 	parent := e.Bean(b.parent)
 	for depth := 0; parent != nil && depth < limits.ConfigDepth.Max; depth++ {
-		b.Package, b.Class = cmp.Or(b.Package, parent.Package), cmp.Or(b.Class, parent.Class)
-		b.Settings = slices.Concat(slices.DeleteFunc(slices.Clone(parent.Settings), func(s *Setting) bool { return b.Setting(s.Key) != nil }), b.Settings)
+		b.Package = cmp.Or(b.Package, parent.Package)
+		b.Class = cmp.Or(b.Class, parent.Class)
+		inherited := slices.DeleteFunc(slices.Clone(parent.Properties), overridden)
+		b.Properties = slices.Concat(inherited, b.Properties)
 		parent = e.Bean(parent.parent)
 	}
 }

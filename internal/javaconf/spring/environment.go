@@ -15,108 +15,147 @@ type Environment struct {
 	// Properties has the lowest precedence first.
 	Properties []*Property
 	Beans      []*Bean
-	// Overridden pairs each property with a later one that is unlikely to be meant to win:
-	// one in the same document, or in the same file's other format.
-	Overridden  [][2]*Property
+	// Overrides are the overrides that are unlikely to be meant: within one document, or between a YAML file and the
+	// .properties file of the same name.
+	Overrides []Override
+	// Findings are the ways in which Spring would misread the files that apply.
 	Findings    []javaconf.Finding
 	Assumptions []string
 
-	active []string
-	index  map[string][]*Property // by Squash, the highest precedence last
-	beans  map[string]*Bean
+	// activeProfiles are the names in Profiles or, if there are none, the default profiles. It is nil until the
+	// profiles have been chosen.
+	activeProfiles []string
+	// byKey holds the properties by their normalised keys, with the highest precedence last.
+	byKey     map[string][]*Property
+	beansByID map[string]*Bean
 }
 
-// Combine gives the files Spring's precedence. Where that leaves two level, the later wins.
-// Any profiles replace those that the files choose.
-func Combine(files []*File, profiles []string) *Environment {
+// An Override is a pair of properties with one key, of which Spring uses the Winner.
+type Override struct{ Loser, Winner *Property }
+
+// NewEnvironment combines files by Spring's precedence. Of two files that Spring does not rank, the later file wins.
+// If any profiles are given, they replace the active profiles that the files choose.
+func NewEnvironment(files []*File, profiles []string) *Environment {
 	e := &Environment{}
-	e.fill(files)
-	e.activate(files, profiles)
-	var unused []string
-	for _, f := range files {
-		if profile := f.profile(); profile != "" && !slices.Contains(e.active, profile) {
-			unused = append(unused, f.Path)
-		}
-	}
-	if unused != nil {
-		e.Assumptions = append(e.Assumptions, fmt.Sprintf("These are for profiles that are not active (see --profile): %s.", strings.Join(unused, ", ")))
-	}
-	e.fill(files)
+	e.loadProperties(files) // only those that need no profile, which choose the profiles
+	e.activateProfiles(files, profiles)
+	e.noteInactiveFiles(files)
+	e.loadProperties(files)
 	e.addBeans(files)
-	e.noteUnread(files)
+	e.noteUnreadImports(files)
 	return e
 }
 
-// noteUnread says where Spring would find settings that are not among these.
-func (e *Environment) noteUnread(files []*File) {
-	for _, f := range files {
-		for _, at := range f.imports {
-			e.Assumptions = append(e.Assumptions, fmt.Sprintf("The import at %v is not followed: name that file too.", at))
-		}
-	}
-	for _, key := range []string{"spring.config.import", "spring.application.json"} {
-		for _, p := range e.Lookup(key, true) {
-			e.Assumptions = append(e.Assumptions, fmt.Sprintf("What %s brings in, at %v, is not read.", p.Key, p.At))
-		}
-	}
-}
-
-// fill takes in every document whose profiles are active, or that needs none.
-func (e *Environment) fill(files []*File) {
-	e.Properties, e.Overridden, e.Findings, e.index = nil, nil, nil, map[string][]*Property{}
-	for _, f := range e.ordered(files) {
-		if profile := f.profile(); profile != "" && !slices.Contains(e.active, profile) {
-			continue
-		}
-		e.Findings = append(e.Findings, f.findings...)
-		for _, document := range f.documents {
-			accepted := func(p *Property) bool { return e.active != nil && e.accepts(p.Text) }
-			if needs := condition(document); needs == nil || slices.ContainsFunc(needs, accepted) {
-				e.add(f, document, needs != nil)
-			}
-		}
-	}
-}
-
-func (e *Environment) add(f *File, document []*Property, conditional bool) {
-	for _, p := range document {
-		name := Squash(p.Key)
-		if same := e.index[name]; same != nil {
-			last := same[len(same)-1]
-			inDocument := last.At.File == f.Path && last.Key == p.Key && (last.At.Line >= document[0].At.Line || f.format == envFormat)
-			twins := last.At.File != f.Path && stem(last.At.File) == stem(f.Path) && f.format == propertiesFormat && !conditional
-			if inDocument || twins && last.Text != p.Text {
-				e.Overridden = append(e.Overridden, [2]*Property{last, p})
-			}
-		}
-		e.Properties, e.index[name] = append(e.Properties, p), append(e.index[name], p)
-	}
-}
-
-func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
-
-func (e *Environment) ordered(files []*File) []*File {
-	rank := func(f *File) []int {
-		layer := 1
-		switch {
-		case f.format == envFormat:
-			layer = 2
-		case strings.HasPrefix(filepath.Base(f.Path), "bootstrap"):
-			layer = 0
-		}
-		inConfig := strings.Count("/"+filepath.Base(filepath.Dir(f.Path))+"/", "/config/")
-		first := slices.IndexFunc(files, func(other *File) bool { return stem(other.Path) == stem(f.Path) })
-		return []int{layer, inConfig, slices.Index(e.active, f.profile()), first, int(f.format)}
-	}
-	return slices.SortedStableFunc(slices.Values(files), func(a, b *File) int { return slices.Compare(rank(a), rank(b)) })
-}
-
-// Lookup returns the properties that answer to key, the winner first.
-func (e *Environment) Lookup(key string, relaxed bool) (found []*Property) {
-	for _, p := range slices.Backward(e.index[Squash(key)]) {
-		if p.Answers(key, relaxed) {
+// Lookup returns the properties that match key, with the winner first.
+func (e *Environment) Lookup(key string, relaxed bool) []*Property {
+	var found []*Property
+	for _, p := range slices.Backward(e.byKey[Normalise(key)]) {
+		if p.Matches(key, relaxed) {
 			found = append(found, p)
 		}
 	}
 	return found
+}
+
+func (e *Environment) assume(format string, args ...any) {
+	e.Assumptions = append(e.Assumptions, fmt.Sprintf(format, args...))
+}
+
+// isActive reports whether a file is for every profile, or for an active profile.
+func (e *Environment) isActive(f *File) bool {
+	return f.profile() == "" || slices.Contains(e.activeProfiles, f.profile())
+}
+
+func (e *Environment) noteInactiveFiles(files []*File) {
+	var inactive []string
+	for _, f := range files {
+		if !e.isActive(f) {
+			inactive = append(inactive, f.Path)
+		}
+	}
+	if inactive != nil {
+		e.assume("These are for profiles that are not active (see --profile): %s.", strings.Join(inactive, ", "))
+	}
+}
+
+// noteUnreadImports says where Spring would find settings that are not in these files.
+func (e *Environment) noteUnreadImports(files []*File) {
+	for _, f := range files {
+		for _, at := range f.imports {
+			e.assume("The import at %v is not followed: name that file too.", at)
+		}
+	}
+	for _, key := range []string{"spring.config.import", "spring.application.json"} {
+		for _, p := range e.Lookup(key, true) {
+			e.assume("What %s brings in, at %v, is not read.", p.Key, p.At)
+		}
+	}
+}
+
+// loadProperties replaces the properties with those of every document that needs no profile, or an active profile.
+func (e *Environment) loadProperties(files []*File) {
+	e.Properties = nil
+	e.Overrides = nil
+	e.Findings = nil
+	e.byKey = map[string][]*Property{}
+	holds := func(condition *Property) bool {
+		return e.activeProfiles != nil && profilesMatch(condition.Text, e.activeProfiles)
+	}
+	for _, f := range e.byPrecedence(files) {
+		if !e.isActive(f) {
+			continue
+		}
+		e.Findings = append(e.Findings, f.findings...)
+		for _, document := range f.documents {
+			conditions := profileConditions(document)
+			if conditions == nil || slices.ContainsFunc(conditions, holds) {
+				e.addDocument(f, document, conditions != nil)
+			}
+		}
+	}
+}
+
+// addDocument adds the properties of one of a file's documents, which is conditional if it needs a profile.
+func (e *Environment) addDocument(f *File, document []*Property, conditional bool) {
+	for _, p := range document {
+		key := Normalise(p.Key)
+		if earlier := e.byKey[key]; earlier != nil {
+			loser := earlier[len(earlier)-1]
+			sameFile := loser.At.File == f.Path
+			sameDocument := sameFile && (loser.At.Line >= document[0].At.Line || f.format == envFormat)
+			beatsYAML := !sameFile && stem(loser.At.File) == stem(f.Path) && f.format == propertiesFormat
+			if sameDocument && loser.Key == p.Key || beatsYAML && !conditional && loser.Text != p.Text {
+				e.Overrides = append(e.Overrides, Override{Loser: loser, Winner: p})
+			}
+		}
+		e.Properties = append(e.Properties, p)
+		e.byKey[key] = append(e.byKey[key], p)
+	}
+}
+
+// stem returns a path without its extension.
+func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
+
+// byPrecedence returns the files with the lowest precedence first.
+func (e *Environment) byPrecedence(files []*File) []*File {
+	const bootstrapLayer, applicationLayer, envLayer = 0, 1, 2
+	rank := func(f *File) []int {
+		layer := applicationLayer
+		switch {
+		case f.format == envFormat:
+			layer = envLayer
+		case strings.HasPrefix(filepath.Base(f.Path), "bootstrap"):
+			layer = bootstrapLayer
+		}
+		folder := 0
+		if filepath.Base(filepath.Dir(f.Path)) == "config" {
+			folder = 1
+		}
+		profile := slices.Index(e.activeProfiles, f.profile())
+		position := slices.IndexFunc(files, func(other *File) bool { return stem(other.Path) == stem(f.Path) })
+		return []int{layer, folder, profile, position, int(f.format)}
+	}
+	return slices.SortedStableFunc(slices.Values(files), func(a, b *File) int {
+		return slices.Compare(rank(a), rank(b))
+	})
 }

@@ -17,24 +17,24 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// A File is one configuration file, whichever profiles are active.
+// A File is the content of one configuration file, before any profile is applied.
 type File struct {
 	Path string
-	// Named is true if the user named it, rather than its folder.
+	// Named is true if the user named the file itself, rather than its folder.
 	Named bool
 
 	format    format
 	documents [][]*Property
 	beans     []*Bean
-	// locations are the property files that its placeholders are filled from.
+	// locations are the property files from which an XML file fills its placeholders.
 	locations []string
-	// imports are the places where it takes in other XML files.
+	// imports are the lines of an XML file's <import> elements.
 	imports []javaconf.Place
-	// findings are the ways in which Spring would misread it.
+	// findings are the ways in which Spring would misread the file.
 	findings []javaconf.Finding
 }
 
-// A format's number is its precedence among files of one name.
+// A format is the syntax of a file. Among files of one name, the higher format takes precedence.
 type format int
 
 const (
@@ -45,15 +45,23 @@ const (
 	envFormat
 )
 
+var formatsByExtension = map[string]format{
+	".xml":        xmlFormat,
+	".yml":        yamlFormat,
+	".yaml":       yamlFormat,
+	".properties": propertiesFormat,
+	".env":        envFormat,
+}
+
 func formatOf(path string) format {
 	name := strings.ToLower(filepath.Base(path))
 	if strings.HasPrefix(name, ".env") {
 		return envFormat
 	}
-	return map[string]format{".xml": xmlFormat, ".yml": yamlFormat, ".yaml": yamlFormat, ".properties": propertiesFormat, ".env": envFormat}[filepath.Ext(name)]
+	return formatsByExtension[filepath.Ext(name)]
 }
 
-// Read reads the file at path, in the format that its name says.
+// Read reads the file at path, in the format that its extension stands for.
 func Read(path string) (*File, error) {
 	data, err := readBytes(path)
 	if err != nil {
@@ -75,12 +83,13 @@ func readBytes(path string) ([]byte, error) {
 	return data, err
 }
 
-// Parse reads data as the file at path. An error starts FILE:LINE:.
+// Parse reads data as the file at path. An error starts with FILE:LINE, or with FILE.
 func Parse(path string, data []byte) (*File, error) {
 	f := &File{Path: path, format: formatOf(path)}
 	text := decode(data)
 	if nul := strings.IndexByte(text, 0); nul >= 0 {
-		return nil, fmt.Errorf("%v: this is not text, or is UTF-16 without a byte-order mark", f.at(lineAt(text, nul)))
+		at := f.at(lineAt(text, nul))
+		return nil, fmt.Errorf("%v: this is not text, or is UTF-16 without a byte-order mark", at)
 	}
 	switch f.format {
 	case yamlFormat:
@@ -88,7 +97,7 @@ func Parse(path string, data []byte) (*File, error) {
 		return f, f.readYAML(text)
 	case propertiesFormat:
 		f.readProperties(text)
-		f.checkMark(data)
+		f.checkByteOrderMark(data)
 		return f, nil
 	case envFormat:
 		f.readEnv(text)
@@ -102,8 +111,10 @@ func Parse(path string, data []byte) (*File, error) {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// decode returns data as UTF-8 text with no byte-order mark, and with \n at the end of each line.
 func decode(data []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
+	decoder := unicode.BOMOverride(unicode.UTF8.NewDecoder())
+	text, _, _ := transform.Bytes(decoder, data) // the decoder replaces invalid bytes, and does not fail
 	return lineEnds.Replace(string(text))
 }
 
@@ -117,7 +128,7 @@ func (f *File) at(line int) javaconf.Place { return javaconf.Place{File: f.Path,
 
 var conventionalName = regexp.MustCompile(`(?i)^(application|bootstrap)(?:-(.+))?\.(?:ya?ml|properties)$`)
 
-// profile returns the one that its name ties it to, if any.
+// profile returns the profile in the file's name, such as prod for application-prod.yml, or "".
 func (f *File) profile() string {
 	if parts := conventionalName.FindStringSubmatch(filepath.Base(f.Path)); parts != nil {
 		return parts[2]
@@ -125,10 +136,10 @@ func (f *File) profile() string {
 	return ""
 }
 
-// HasBeans reports whether it is Spring XML.
+// HasBeans reports whether the file is Spring XML.
 func (f *File) HasBeans() bool { return f.format == xmlFormat }
 
-// Properties returns those of every document, active or not.
+// Properties returns the properties of all the file's documents, active or not.
 func (f *File) Properties() (all []*Property) {
 	for _, document := range f.documents {
 		all = append(all, document...)

@@ -15,15 +15,15 @@ import (
 
 // A Project is the files of one application.
 type Project struct {
-	// Folder is empty if its files were all named one by one.
+	// Folder is empty if the user named all the files one by one.
 	Folder string
 	Files  []*File
-	// LeftOut are env files that look like alternatives to one another.
-	LeftOut []string
+	// UnusedEnvFiles are the paths of env files that were not read, because they look like alternatives.
+	UnusedEnvFiles []string
 }
 
-// Find reads some files, and those that it finds in some folders. Each application in a
-// folder is a project, and a file that is named belongs to all of them.
+// Find reads the files among paths, and the configuration files in the folders among paths. Each application in a
+// folder is a project. A file that is named in paths belongs to every project.
 func Find(paths []string) ([]*Project, error) {
 	var projects []*Project
 	var named []*File
@@ -40,7 +40,8 @@ func Find(paths []string) ([]*Project, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.Named, named = true, append(named, f)
+		f.Named = true
+		named = append(named, f)
 	}
 	if projects == nil {
 		projects = []*Project{{}}
@@ -58,67 +59,84 @@ func Find(paths []string) ([]*Project, error) {
 
 func (f *File) isSame(other *File) bool { return filepath.Clean(f.Path) == filepath.Clean(other.Path) }
 
-// skipped are the folders of build output, tests and other people's code.
-var skipped = []string{"target", "build", "out", "bin", "node_modules", "test", "tests"}
+// skippedFolders hold build output, tests and other people's code.
+var skippedFolders = []string{"target", "build", "out", "bin", "node_modules", "test", "tests"}
 
-func search(root string) (found []*Project, _ error) {
-	projects, envs := map[string]*Project{}, []string(nil)
+func isSkipped(folder string) bool {
+	return strings.HasPrefix(folder, ".") || slices.Contains(skippedFolders, folder)
+}
+
+// search returns a project for each application under root, in the order of their folders.
+func search(root string) ([]*Project, error) {
+	byFolder := map[string]*Project{}
+	var envFiles []string
 	err := fs.WalkDir(os.DirFS(root), ".", func(relative string, entry fs.DirEntry, err error) error {
-		switch path := filepath.Join(root, relative); {
+		path := filepath.Join(root, relative)
+		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
-		case entry.IsDir() && relative != "." && (entry.Name()[0] == '.' || slices.Contains(skipped, entry.Name())):
+		case entry.IsDir() && relative != "." && isSkipped(entry.Name()):
 			return fs.SkipDir
-		case !isFile(path):
+		case !isRegularFile(path):
+			return nil
 		case strings.HasSuffix(entry.Name(), ".env"):
-			envs = append(envs, path)
-		case conventionalName.MatchString(entry.Name()) || formatOf(path) == xmlFormat && looksLikeBeans(path):
+			envFiles = append(envFiles, path)
+		case conventionalName.MatchString(entry.Name()) || looksLikeBeans(path):
 			folder := filepath.Join(root, moduleOf(relative))
-			if projects[folder] == nil {
-				projects[folder] = &Project{Folder: folder}
+			if byFolder[folder] == nil {
+				byFolder[folder] = &Project{Folder: folder}
 			}
-			return projects[folder].read(path)
+			return byFolder[folder].addFile(path)
 		}
 		return nil
 	})
-	if len(projects) == 0 && len(envs) > 0 {
-		projects[root] = &Project{Folder: root}
+	if len(byFolder) == 0 && len(envFiles) > 0 {
+		byFolder[root] = &Project{Folder: root}
 	}
-	for _, folder := range slices.Sorted(maps.Keys(projects)) {
-		found, err = append(found, projects[folder]), errors.Join(err, projects[folder].addEnv(envs))
+	var projects []*Project
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		projects = append(projects, byFolder[folder])
+		err = errors.Join(err, byFolder[folder].addEnvFile(envFiles))
 	}
-	if err == nil && found == nil {
+	if err == nil && projects == nil {
 		err = fmt.Errorf("%s: found no application.yml, application.properties, env file or Spring XML", root)
 	}
-	return found, err
+	return projects, err
 }
 
-// isFile is false for a pipe or a device, which could block, and for a broken link.
-func isFile(path string) bool {
+// isRegularFile is false for a pipe or a device, which could block, and for a broken link.
+func isRegularFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
 
+// looksLikeBeans tells Spring XML from a project's other XML files.
 func looksLikeBeans(path string) bool {
-	data, _ := readBytes(path) // one that cannot be read is nobody's configuration
+	if formatOf(path) != xmlFormat {
+		return false
+	}
+	data, _ := readBytes(path) // a file that cannot be read is not the application's configuration
 	return bytes.Contains(data, []byte("springframework.org/schema/beans")) && beansRoot.Match(data)
 }
 
 var beansRoot = regexp.MustCompile(`<(\w+:)?beans\s`)
 
+// innerFolders are found inside an application's folder, and are not applications themselves.
+var innerFolders = []string{"src", "config", "resources", "WEB-INF", "META-INF"}
+
 // moduleOf returns the folder of the application that a file belongs to.
 func moduleOf(relative string) string {
 	folders := strings.Split(relative, "/")
 	folders = folders[:len(folders)-1]
-	if i := slices.IndexFunc(folders, func(name string) bool {
-		return slices.Contains([]string{"src", "config", "resources", "WEB-INF", "META-INF"}, name)
-	}); i >= 0 {
+	isInner := func(name string) bool { return slices.Contains(innerFolders, name) }
+	if i := slices.IndexFunc(folders, isInner); i >= 0 {
 		folders = folders[:i]
 	}
 	return filepath.Join(folders...)
 }
 
-func (p *Project) read(path string) error {
+// addFile reads a file into the project, unless the project has that file already.
+func (p *Project) addFile(path string) error {
 	f, err := Read(path)
 	if err == nil && !slices.ContainsFunc(p.Files, f.isSame) {
 		p.Files = append(p.Files, f)
@@ -126,15 +144,15 @@ func (p *Project) read(path string) error {
 	return err
 }
 
-// addEnv takes the env file in, above or below its folder. Of several, it takes only .env.
-func (p *Project) addEnv(paths []string) error {
+// addEnvFile adds the env file that lies above or below the project's folder. Of several, it adds only .env.
+func (p *Project) addEnvFile(paths []string) error {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		return !Contains(filepath.Dir(path), p.Folder) && !Contains(p.Folder, path)
 	})
 	for _, path := range paths {
 		if len(paths) > 1 && filepath.Base(path) != ".env" {
-			p.LeftOut = append(p.LeftOut, path)
-		} else if err := p.read(path); err != nil {
+			p.UnusedEnvFiles = append(p.UnusedEnvFiles, path)
+		} else if err := p.addFile(path); err != nil {
 			return err
 		}
 	}
@@ -147,17 +165,18 @@ func Contains(folder, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// addLocations reads the property files that XML files name, from beside or just above them.
+// addLocations reads the property files that the project's XML files name. It looks for each property file beside
+// the XML file, and up to two folders above.
 func (p *Project) addLocations() error {
 	for _, f := range p.Files {
 		for _, location := range f.locations {
 			name := strings.TrimSpace(location[strings.LastIndex(location, ":")+1:])
 			for _, above := range []string{".", "..", "../.."} {
 				path := filepath.Join(filepath.Dir(f.Path), above, name)
-				if formatOf(path) != propertiesFormat || !isFile(path) {
+				if formatOf(path) != propertiesFormat || !isRegularFile(path) {
 					continue
 				}
-				if err := p.read(path); err != nil {
+				if err := p.addFile(path); err != nil {
 					return err
 				}
 				break

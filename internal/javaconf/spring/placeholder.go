@@ -8,15 +8,15 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// Resolved is a value with its placeholders filled in.
+// Resolved is a property's value with its placeholders filled in.
 type Resolved struct {
 	Text string
-	// At is the line that the text came from in the end.
+	// At is the line of the last property that filled a placeholder, or else the property's own line.
 	At javaconf.Place
-	// Missing is the name of a placeholder that has no value here, which makes Text unknown.
+	// Missing names a placeholder that has no value in these files. If it is set, Text means nothing.
 	Missing string
-	// Unset are the names of the placeholders that fell back on their defaults.
-	Unset []string
+	// Defaulted names the placeholders that fell back on their defaults.
+	Defaulted []string
 }
 
 var (
@@ -24,76 +24,97 @@ var (
 	placeholderName  = regexp.MustCompile(`\$\{([^${}:]+)`)
 )
 
-// longestValue is far more than any setting here needs.
-const longestValue = 4096
+const (
+	// longestValue is far more than any setting of a pool or a timeout needs.
+	longestValue = 4096
+	// longestMissingName bounds the name of a placeholder that could not be expanded within the limits.
+	longestMissingName = 80
+)
 
-// Resolve fills in a property's placeholders, such as ${a:${b:3}}.
+// Resolve fills in a property's placeholders, such as ${a:${b:3}}. A Maven @name@ and a #{...} expression are Missing.
 func (e *Environment) Resolve(p *Property) Resolved {
-	r := resolver{Environment: e, Resolved: Resolved{At: p.At}}
-	r.Text = strings.TrimSpace(r.expand(p.Text))
-	switch maven := mavenPlaceholder.FindStringSubmatch(r.Text); {
-	case r.Missing != "":
-	case maven != nil:
-		r.Missing = maven[1]
-	case strings.Contains(r.Text, "#{"):
-		r.Missing = "#{...}"
+	r := resolver{env: e, result: Resolved{At: p.At}}
+	text := strings.TrimSpace(r.expand(p.Text))
+	result := r.result
+	result.Text = text
+	if result.Missing != "" {
+		return result
 	}
-	return r.Resolved
+	if maven := mavenPlaceholder.FindStringSubmatch(text); maven != nil {
+		result.Missing = maven[1]
+	} else if strings.Contains(text, "#{") {
+		result.Missing = "#{...}"
+	}
+	return result
 }
 
+// A resolver expands the placeholders of one property.
 type resolver struct {
-	*Environment
-	Resolved
-	filled int
+	env    *Environment
+	result Resolved
+	// expansions counts the placeholders so far, to stop a placeholder that refers to itself.
+	expansions int
 }
 
 func (r *resolver) expand(text string) string {
 	before, rest, found := strings.Cut(text, "${")
-	end := outermost(rest, '}')
-	if !found || end < 0 || r.Missing != "" {
+	end := indexOutsideBraces(rest, '}')
+	if !found || end < 0 || r.result.Missing != "" {
 		return text
 	}
-	name, fallback, hasFallback := rest[:end], "", false
-	if colon := outermost(name, ':'); colon >= 0 {
-		name, fallback, hasFallback = name[:colon], name[colon+1:], true
+	name := rest[:end]
+	replacement := ""
+	colon := indexOutsideBraces(name, ':')
+	hasDefault := colon >= 0
+	if hasDefault {
+		name, replacement = name[:colon], name[colon+1:]
 	}
-	if r.filled++; r.filled > limits.Placeholders.Max || len(text) > longestValue { // as when it refers to itself
-		r.Missing = name[:min(len(name), 80)]
+	r.expansions++
+	if r.expansions > limits.Placeholders.Max || len(text) > longestValue {
+		r.result.Missing = name[:min(len(name), longestMissingName)]
 		return ""
 	}
 	name = r.expand(name)
-	switch found := r.Lookup(name, false); {
-	case found != nil:
-		r.At, fallback = found[0].At, found[0].Text
-	case hasFallback:
-		r.Unset = append(r.Unset, name)
+	switch sources := r.env.Lookup(name, false); {
+	case sources != nil:
+		r.result.At = sources[0].At
+		replacement = sources[0].Text
+	case hasDefault:
+		r.result.Defaulted = append(r.result.Defaulted, name)
 	default:
-		r.Missing = name
+		r.result.Missing = name
 	}
-	return before + r.expand(fallback) + r.expand(rest[end+1:])
+	return before + r.expand(replacement) + r.expand(rest[end+1:])
 }
 
-// outermost returns the index of the first c that is in no braces, or -1.
-func outermost(text string, c rune) int {
+// indexOutsideBraces returns the index of the first wanted character that no pair of braces encloses, or -1.
+func indexOutsideBraces(text string, wanted rune) int {
 	depth := 0
-	return strings.IndexFunc(text, func(r rune) bool {
-		found := r == c && depth == 0
-		depth += strings.Count("{", string(r)) - strings.Count("}", string(r))
-		return found
-	})
+	for i, r := range text {
+		switch {
+		case r == wanted && depth == 0:
+			return i
+		case r == '{':
+			depth++
+		case r == '}':
+			depth--
+		}
+	}
+	return -1
 }
 
-// Referenced returns the properties that fill some placeholder, and so are read.
+// Referenced returns the properties that fill some placeholder. Spring reads those, whatever their keys are.
 func (e *Environment) Referenced() map[*Property]bool {
-	referenced, seen := map[*Property]bool{}, map[string]bool{}
+	names := map[string]bool{}
 	for _, p := range e.Properties {
 		for _, parts := range placeholderName.FindAllStringSubmatch(p.Text, -1) {
-			if name := parts[1]; !seen[name] {
-				seen[name] = true
-				for _, source := range e.Lookup(name, false) {
-					referenced[source] = true
-				}
-			}
+			names[parts[1]] = true
+		}
+	}
+	referenced := map[*Property]bool{}
+	for name := range names {
+		for _, source := range e.Lookup(name, false) {
+			referenced[source] = true
 		}
 	}
 	return referenced

@@ -1,7 +1,10 @@
-// Package spring reads configuration files as Spring does: which of them apply, which
-// spellings answer to a key, and which value wins. It knows what no key means.
+// Package spring reads configuration files as Spring does: which files and documents apply, which spellings match a
+// key, and which value wins. It does not know what any key means.
 //
-// These files hold passwords, so no error or finding from here quotes a value.
+// Find reads the files of each Project, and NewEnvironment combines a project's files into the main type,
+// Environment. Package frameworks looks its keys up there.
+//
+// These files hold passwords, so no error or finding from this package quotes a value.
 package spring
 
 import (
@@ -15,55 +18,60 @@ import (
 type Property struct {
 	Key, Text string
 	At        javaconf.Place
-	// Variable is true for an environment variable.
-	Variable bool
-	// Garbled is true if a byte-order mark has become part of its key.
-	Garbled bool
+	// IsEnvVar is true for an environment variable.
+	IsEnvVar bool
+	// KeyHasBOM is true if Java reads the file's byte-order mark as part of the key, which then matches nothing.
+	KeyHasBOM bool
 }
 
 var (
-	separators = strings.NewReplacer(".", "", "-", "", "_", "", "[", "", "]", "")
-	joiners    = strings.NewReplacer("-", "", "_", "", "[", "", "]", "")
-	underscore = strings.NewReplacer(".", "_", "-", "_")
+	dropSeparators       = strings.NewReplacer(".", "", "-", "", "_", "", "[", "", "]", "")
+	dropSeparatorsButDot = strings.NewReplacer("-", "", "_", "", "[", "", "]", "")
+	toUnderscores        = strings.NewReplacer(".", "_", "-", "_")
 )
 
-// Squash returns what all the spellings of a key have in common, right and wrong.
-func Squash(key string) string { return strings.ToLower(separators.Replace(key)) }
+// Normalise returns a key in lower case and without separators. Every spelling of a key has the same normal form,
+// whether or not Spring accepts that spelling.
+func Normalise(key string) string { return strings.ToLower(dropSeparators.Replace(key)) }
 
-// Answers reports whether Spring finds the property when it is asked for key. A relaxed
-// lookup ignores case, dashes and underscores. So does any other, if key has no capital.
-func (p *Property) Answers(key string, relaxed bool) bool {
-	relaxed = relaxed || !strings.ContainsFunc(key, unicode.IsUpper)
-	switch variable := underscore.Replace(key); {
-	case p.Garbled:
+// Matches reports whether Spring finds the property when it is asked for key. Relaxed binding ignores case, dashes
+// and underscores. Boot applies it to any key that has no capital letter, even if relaxed is false.
+func (p *Property) Matches(key string, relaxed bool) bool {
+	if p.KeyHasBOM {
 		return false
-	case p.Key == key, relaxed && strings.EqualFold(joiners.Replace(p.Key), joiners.Replace(key)):
+	}
+	relaxed = relaxed || !strings.ContainsFunc(key, unicode.IsUpper)
+	underscored := toUnderscores.Replace(key)
+	switch {
+	case p.Key == key:
 		return true
-	case !p.Variable:
+	case relaxed && strings.EqualFold(dropSeparatorsButDot.Replace(p.Key), dropSeparatorsButDot.Replace(key)):
+		return true
+	case !p.IsEnvVar:
 		return false
 	case relaxed:
-		return strings.EqualFold(p.Key, variable) || strings.EqualFold(p.Key, Variable(key, true))
+		return strings.EqualFold(p.Key, underscored) || strings.EqualFold(p.Key, EnvVarName(key, true))
 	default:
-		return p.Key == variable || p.Key == strings.ToUpper(variable)
+		return p.Key == underscored || p.Key == strings.ToUpper(underscored)
 	}
 }
 
-// Variable returns the name of the environment variable that sets key.
-func Variable(key string, relaxed bool) string {
+// EnvVarName returns the name of the environment variable that sets key, with or without relaxed binding.
+func EnvVarName(key string, relaxed bool) string {
 	if relaxed {
 		key = strings.ReplaceAll(key, "-", "")
 	}
-	return strings.ToUpper(underscore.Replace(key))
+	return strings.ToUpper(toUnderscores.Replace(key))
 }
 
-// Words returns the parts of its key. A dot in brackets does not end one.
+// Words splits the key at its dots, and a variable's name at its underscores. Text in brackets keeps its dots.
 func (p *Property) Words() []string {
-	bracketed := false
+	inBrackets := false
 	return strings.FieldsFunc(p.Key, func(r rune) bool {
 		if r == '[' || r == ']' {
-			bracketed = r == '['
+			inBrackets = r == '['
 			return true
 		}
-		return r == '.' && !bracketed || r == '_' && p.Variable
+		return r == '.' && !inBrackets || r == '_' && p.IsEnvVar
 	})
 }

@@ -18,31 +18,35 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// No plain YAML value may start with @, so Maven's wear a disguise while they are parsed.
-const disguisedAt = "\uE000"
+// escapedAt replaces the @ of a Maven placeholder during parsing, because no plain YAML value may start with @.
+const escapedAt = "\uE000"
 
 func (f *File) readYAML(text string) error {
-	text = mavenPlaceholder.ReplaceAllString(text, disguisedAt+"${1}"+disguisedAt)
+	text = mavenPlaceholder.ReplaceAllString(text, escapedAt+"${1}"+escapedAt)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	flat := flattener{file: f, checked: map[*yaml.Node]bool{}}
 	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return f.syntaxError(err, text)
 		}
-		flat.properties = nil
-		if root := document.Content[0]; root.Kind != yaml.MappingNode && root.Tag != "!!null" {
+		root := document.Content[0]
+		if root.Kind != yaml.MappingNode && root.Tag != "!!null" {
 			return fmt.Errorf("%v: expected keys and values", f.at(root.Line))
-		} else if err := flat.add("", root, root.Line, 0); err != nil {
+		}
+		flat.properties = nil
+		if err := flat.add("", root, root.Line, 0); err != nil {
 			return err
 		}
 		f.documents = append(f.documents, flat.properties)
 	}
 }
 
-// quotation is a part of the file in a message, as an unknown alias may be a password.
+// quotation matches text of the file in a parser's message. An unknown alias there may be a password.
 var quotation = regexp.MustCompile(`['"].{4,}['"]`)
 
 func (f *File) syntaxError(err error, text string) error {
@@ -51,29 +55,37 @@ func (f *File) syntaxError(err error, text string) error {
 		if line == 0 { // a character that YAML forbids, of which only the offset is known
 			line = lineAt(text, min(located.Mark.Index, len(text)))
 		}
-		return fmt.Errorf("%v: this is not valid YAML: %s", f.at(line), quotation.ReplaceAllString(located.Message, "here"))
+		message := quotation.ReplaceAllString(located.Message, "here")
+		return fmt.Errorf("%v: this is not valid YAML: %s", f.at(line), message)
 	}
 	return fmt.Errorf("%s: this is not valid YAML", f.Path)
 }
 
+// checkEncoding reports the first line of a YAML file that is not UTF-8.
 func (f *File) checkEncoding(data []byte) {
 	bad := slices.IndexFunc(bytes.Split(data, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
 	if bad >= 0 && !isUTF16(data) {
-		f.findings = append(f.findings, javaconf.WillNotStart(javaconf.AppSubject, f.at(bad+1), "This line is not UTF-8, which Spring's YAML reader insists on, even in a comment.", "Save the file as UTF-8."))
+		f.findings = append(f.findings, javaconf.WillNotStart(javaconf.AppSubject, f.at(bad+1),
+			"This line is not UTF-8, which Spring's YAML reader insists on, even in a comment.",
+			"Save the file as UTF-8."))
 	}
 }
 
-// A flattener turns nested keys into dotted ones.
+// A flattener turns nested keys into dotted keys.
 type flattener struct {
 	file       *File
 	properties []*Property
-	// nodes and bytes count what has been made, which aliases can multiply.
+	// nodes and bytes count the output so far, which aliases can multiply.
 	nodes, bytes int
-	checked      map[*yaml.Node]bool
+	// checked holds the mappings whose duplicate keys have been reported, so that an alias does not repeat them.
+	checked map[*yaml.Node]bool
 }
 
+// add adds the properties in a node, whose key is at line.
 func (f *flattener) add(key string, node *yaml.Node, line, depth int) error {
-	switch f.nodes, f.bytes = f.nodes+1, f.bytes+len(key); {
+	f.nodes++
+	f.bytes += len(key)
+	switch {
 	case f.nodes > limits.ConfigKeys.Max || f.bytes > 8*limits.ConfigBytes.Max:
 		return fmt.Errorf("%v: %w", f.file.at(line), limits.ConfigKeys)
 	case depth > limits.ConfigDepth.Max:
@@ -93,7 +105,7 @@ func (f *flattener) add(key string, node *yaml.Node, line, depth int) error {
 	default:
 		p := &Property{Key: key, At: f.file.at(line)}
 		if node.Tag != "!!null" {
-			p.Text = strings.ReplaceAll(node.Value, disguisedAt, "@")
+			p.Text = strings.ReplaceAll(node.Value, escapedAt, "@")
 		}
 		f.properties = append(f.properties, p)
 	}
@@ -101,18 +113,23 @@ func (f *flattener) add(key string, node *yaml.Node, line, depth int) error {
 }
 
 func (f *flattener) addMapping(prefix string, mapping *yaml.Node, depth int) error {
-	seen := map[string]int{}
+	lineOf := map[string]int{}
 	for pair := range slices.Chunk(merged(mapping, map[*yaml.Node]bool{}), 2) {
-		name, line := pair[0].Value, pair[0].Line
+		name := pair[0].Value
+		line := pair[0].Line
 		key := strings.TrimPrefix(prefix+"."+name, ".")
-		if first, repeated := seen[name]; repeated && !f.checked[mapping] {
+		if first, repeated := lineOf[name]; repeated && !f.checked[mapping] {
 			f.file.findings = append(f.file.findings, javaconf.Finding{
-				ID: findings.DuplicateKey, Severity: javaconf.Error, Subject: javaconf.AppSubject, At: f.file.at(first),
-				Data: javaconf.Data{"key": key, "by": f.file.at(line).String(), "fails_start": true},
-				Why:  fmt.Sprintf("%s comes again at line %d. The application will not start.", key, line), Fix: "Join the two.",
+				ID:       findings.DuplicateKey,
+				Severity: javaconf.Error,
+				Subject:  javaconf.AppSubject,
+				At:       f.file.at(first),
+				Data:     javaconf.Data{"key": key, "by": f.file.at(line).String(), javaconf.FailsStart: true},
+				Why:      fmt.Sprintf("%s comes again at line %d. The application will not start.", key, line),
+				Fix:      "Join the two.",
 			})
 		}
-		seen[name] = line
+		lineOf[name] = line
 		if err := f.add(key, pair[1], line, depth+1); err != nil {
 			return err
 		}
@@ -121,14 +138,16 @@ func (f *flattener) addMapping(prefix string, mapping *yaml.Node, depth int) err
 	return nil
 }
 
-// merged returns a mapping's keys and values, and then those that << adds to them.
+// merged returns a mapping's keys and values in turn, and then the keys and values that its << merges in.
 func merged(mapping *yaml.Node, visited map[*yaml.Node]bool) (pairs []*yaml.Node) {
 	visited[mapping] = true
-	own, sources := map[string]bool{}, []*yaml.Node(nil)
+	hasKey := map[string]bool{}
+	var sources []*yaml.Node
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		switch {
 		case pair[0].Tag != "!!merge":
-			pairs, own[pair[0].Value] = append(pairs, pair...), true
+			pairs = append(pairs, pair...)
+			hasKey[pair[0].Value] = true
 		case pair[1].Kind == yaml.SequenceNode:
 			sources = append(sources, pair[1].Content...)
 		default:
@@ -136,12 +155,14 @@ func merged(mapping *yaml.Node, visited map[*yaml.Node]bool) (pairs []*yaml.Node
 		}
 	}
 	for _, source := range sources {
-		if source = cmp.Or(source.Alias, source); source.Kind != yaml.MappingNode || visited[source] {
+		source = cmp.Or(source.Alias, source)
+		if source.Kind != yaml.MappingNode || visited[source] {
 			continue
 		}
 		for pair := range slices.Chunk(merged(source, visited), 2) {
-			if !own[pair[0].Value] {
-				pairs, own[pair[0].Value] = append(pairs, pair...), true
+			if !hasKey[pair[0].Value] {
+				pairs = append(pairs, pair...)
+				hasKey[pair[0].Value] = true
 			}
 		}
 	}

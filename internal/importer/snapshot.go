@@ -1,0 +1,177 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/threaddump"
+)
+
+const (
+	// mostPools bounds the pools that a scenario takes from a snapshot.
+	mostPools = 12
+	// usualShare is the most of a pool that the guessed load keeps busy.
+	usualShare = 0.7
+	// overloadShare replaces usualShare for a pool that was seen full of slow work.
+	overloadShare = 1.2
+)
+
+// FromSnapshot returns a scenario with a load for each of the application's pools that is busy or has a known limit.
+// If there is no such pool, the scenario has a load for every pool.
+func FromSnapshot(s *watch.Snapshot) (string, error) {
+	var all, telling []*watch.Pool
+	for i := range s.Pools {
+		p := &s.Pools[i]
+		if p.Name == watch.TimerPool {
+			continue
+		}
+		all = append(all, p)
+		if (p.Active.Value > 0 || p.Max.Known) && p.Kind != threaddump.LibraryKind {
+			telling = append(telling, p)
+		}
+	}
+	if len(all) == 0 {
+		return "", errors.New("no pool has been seen")
+	}
+	pools := telling
+	if len(pools) == 0 {
+		pools = all
+	}
+	file := newScenarioFile()
+	for _, p := range pools[:min(len(pools), mostPools)] {
+		addWatchedPool(file, s, p)
+	}
+	return file.text("drafted", "Drafted from a watched process."), nil
+}
+
+func guessed(key string, value any) string { return commented(fmt.Sprint(key, ": ", value), "a guess") }
+
+func seen(key string, value any) string { return commented(fmt.Sprint(key, ": ", value), "seen") }
+
+// seenOrGuessed returns the line for a size that may have been seen.
+func seenOrGuessed(key string, size watch.Maybe[int], guess int) string {
+	if size.Known {
+		return seen(key, sizeText(size.Value))
+	}
+	return guessed(key, sizeText(guess))
+}
+
+func sizeText(size int) string {
+	if size == watch.Unbounded {
+		return "unbounded"
+	}
+	return strconv.Itoa(size)
+}
+
+// timeText is exact, where watch.Brief rounds.
+func timeText(d time.Duration) string {
+	if watch.Brief(d) == "forever" {
+		return "forever"
+	}
+	return d.String()
+}
+
+// addWatchedPool adds a pool, a backend for its workers to call, and a load.
+func addWatchedPool(file *scenarioFile, s *watch.Snapshot, p *watch.Pool) {
+	add := func(section watch.Section, name string, settings ...string) string {
+		return file.add(entry{section: section, part: p, name: name, settings: settings})
+	}
+	backendSettings, latency := guessBackend(s, p)
+	steps := []string{"- http: " + add(watch.BackendSection, p.Name, backendSettings...)}
+	pool := add(watch.PoolSection, p.Name, watchedPoolSettings(p)...)
+	timed := slices.IndexFunc(s.Commands, func(c watch.Command) bool { return c.Pool == p.Name && c.Timeout.Known })
+	switch {
+	case p.Kind == watch.BorrowKind:
+		steps = wrapIn(steps, "borrow: "+pool)
+	case timed >= 0:
+		c := s.Commands[timed]
+		command := add(watch.CommandSection, c.Name, "pool: "+pool, seen("timeout", timeText(c.Timeout.Value)))
+		steps = wrapIn(steps, "command: "+command)
+	case p.Kind == watch.HystrixKind:
+		command := add(watch.CommandSection, p.Name, "pool: "+pool, guessed("timeout", time.Second))
+		steps = wrapIn(steps, "command: "+command)
+	default:
+		steps = wrapIn(steps, "submit: "+pool, "wait: forever")
+	}
+	add(watch.LoadSection, p.Name, loadSettings(guessed("rate", guessRate(p, latency)), steps)...)
+}
+
+// guessRate returns the rate of calls that would keep the pool about as busy as it was seen, by Little's law.
+func guessRate(p *watch.Pool, latency time.Duration) string {
+	size := float64(cmp.Or(p.Ceiling, p.Size).Value)
+	active := float64(p.Active.Value)
+	busy := max(min(active, usualShare*size), usualShare)
+	if latency > UsualLatency && active >= size {
+		busy = overloadShare * max(size, 1)
+	}
+	perSecond := math.Ceil(100*busy/latency.Seconds()) / 100
+	return strconv.FormatFloat(perSecond, 'f', -1, 64) + "/s"
+}
+
+// guessBackend returns the settings of the backend that a pool's workers call, and the latency among those settings.
+func guessBackend(s *watch.Snapshot, p *watch.Pool) (settings []string, latency time.Duration) {
+	var timesInState []time.Duration
+	readTimeout := guessed("read_timeout", 30*time.Second)
+	for i := range p.Workers {
+		w := &p.Workers[i]
+		if w.State != watch.Idle {
+			timesInState = append(timesInState, s.At-w.Since)
+		}
+		if b := slices.IndexFunc(s.Backends, func(b watch.Backend) bool { return b.Name == w.Detail }); b >= 0 {
+			readTimeout = seen("read_timeout", timeText(s.Backends[b].ReadTimeout))
+		}
+	}
+	slices.Sort(timesInState)
+	isSlow := len(timesInState) > 0 && timesInState[len(timesInState)/2] >= time.Second
+	if isSlow {
+		latency = slices.Max(timesInState).Round(UsualLatency)
+		line := commented("latency: "+latency.String(), "a guess: the longest that a worker was seen in one place")
+		return []string{line, readTimeout}, latency
+	}
+	settings = []string{guessed("latency", UsualLatency)}
+	if p.Orphans.Value > 0 {
+		settings = append(settings, guessed("hangs", "2%"), readTimeout)
+	}
+	return settings, UsualLatency
+}
+
+func watchedPoolSettings(p *watch.Pool) []string {
+	core := p.Core
+	if core.Value == watch.Unbounded { // a scenario's core has a limit
+		core = watch.Maybe[int]{}
+	}
+	most := watch.Maybe[int]{Value: p.Max.Value, Known: p.Max.Value > 0 && p.Max.Value >= core.Value}
+	size := max(p.Size.Value, 1)
+	kind := kindLine(p.Kind)
+	guessedQueue := watch.Unbounded
+	switch p.Kind {
+	case watch.BorrowKind, watch.PerTaskKind:
+		return []string{kind, seenOrGuessed("max", most, size)}
+	case watch.VirtualThreadsKind:
+		return []string{kindLine(watch.PerTaskKind)}
+	case watch.HystrixKind:
+		guessedQueue = 0
+	case watch.JDKKind, watch.SpringKind, watch.TomcatKind:
+	default:
+		kind = guessed("kind", watch.JDKKind)
+	}
+	if most.Known {
+		size = min(size, most.Value)
+	}
+	settings := []string{
+		kind,
+		seenOrGuessed("core", core, size),
+		seenOrGuessed("max", most, max(size, core.Value)),
+		seenOrGuessed("queue", p.QueueLimit, guessedQueue),
+	}
+	if p.Kind == watch.HystrixKind && p.QueueLimit.Value > 0 {
+		settings = append(settings, seenOrGuessed("threshold", p.QueueLimit, 0))
+	}
+	return settings
+}

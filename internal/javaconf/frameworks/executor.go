@@ -1,0 +1,42 @@
+package frameworks
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+)
+
+// applyExecutorRules works out what a ThreadPoolExecutor makes of a pool's sizes, and reports the pool.
+func applyExecutorRules(report *report, p *javaconf.Pool) {
+	p.Queue = negativeIsZero(p.Queue)
+	p.EffectiveQueue = p.Queue
+	p.ConfiguredMax = p.Max
+	p.EffectiveMax = p.Max
+	if p.Queue.IsUnbounded() || !p.Queue.Known {
+		workers := max(p.Core.N, 1) // a pool with a core of 0 still starts one worker
+		if !p.Max.Known || p.Max.N != workers {
+			p.EffectiveMax = javaconf.Derive(workers, p.Core, p.Queue)
+		}
+		p.WhyBelowMax = "only a full queue starts more, and this one has no limit"
+		p.HowToGrow = fmt.Sprintf("Set %s, or raise %s.", p.Queue.Key, lastWord(p.Core.Key))
+	}
+
+	at := cmp.Or(p.Max.At, p.Core.At)
+	switch {
+	case p.Core.Exceeds(p.Max):
+		report.add(javaconf.WillNotStart(p.Subject, at,
+			fmt.Sprintf("The core size, %v, is above the maximum, %v.", p.Core, p.Max),
+			fmt.Sprintf("Set %s to at least %v.", p.Max.Key, p.Core)))
+	case p.Core.N < 0 || p.Max.Known && p.Max.N < 1:
+		report.add(javaconf.WillNotStart(p.Subject, at,
+			"A pool needs a core size of 0 or more, and a maximum of 1 or more.",
+			"Raise it."))
+	}
+
+	report.showPool(p)
+	report.show(p.Subject, "prefix", p.Prefix)
+	if p.WhenFull.Applies() {
+		report.show(p.Subject, "rejection", p.WhenFull)
+	}
+}

@@ -1,0 +1,118 @@
+package frameworks
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+)
+
+// qualifier matches a package, a type argument or a space. Feign's command keys have none of those.
+var qualifier = regexp.MustCompile(`(?:[a-z]\w*\.)+|<.*?>+|\s`)
+
+// commandNames returns the names of the commands that the files configure. Feign names a command
+// Interface#method(Type,Type), and commandNames reports the keys of a block that Feign's names will miss.
+func commandNames(cfg *config, clients clients, feignMakesCommands bool) []string {
+	var names []string
+	for _, m := range cfg.keys.matchesOf(hystrixCommand) {
+		feignsName := qualifier.ReplaceAllString(m.blockName, "")
+		hasBrackets := strings.HasSuffix(feignsName, ")")
+		switch {
+		case feignMakesCommands && !clients.zuul && clients.find(sameAs(m.blockName)) != nil:
+			cfg.report.assume("Every Hystrix command is Feign's, with the key that Feign gives it.")
+			cfg.report.add(ignoredKey(m,
+				"Feign names a command after its method, and only the pool after its client",
+				"Use one Interface#method(Type,Type) key for each method."))
+		case !strings.Contains(m.blockName, "#"):
+			names = append(names, m.blockName)
+		case feignsName != m.blockName || !hasBrackets:
+			m.blockName = feignsName
+			fix := "Use " + feignsName
+			if hasBrackets {
+				names = append(names, feignsName)
+			} else {
+				fix += "(Type,Type)"
+			}
+			cfg.report.add(ignoredKey(m, "Feign's command key has brackets, simple type names and no spaces", fix))
+		case !feignMakesCommands:
+			cfg.report.add(ignoredKey(m,
+				"Feign makes no commands unless it is told to",
+				"Set feign.hystrix.enabled=true"))
+		default:
+			names = append(names, m.blockName)
+		}
+	}
+	return names
+}
+
+// poolForService returns the pool of the service that a name suggests, or nil.
+func poolForService(pools []*javaconf.Pool, name string) *javaconf.Pool {
+	service := serviceOf(name)
+	for _, p := range pools {
+		if serviceOf(p.Name) == service {
+			return p
+		}
+	}
+	return nil
+}
+
+// poolsForFeignClients returns a copy of the default pool, which is pools[0], for each client that has no block.
+// Feign gives every client a pool of its own.
+func poolsForFeignClients(pools []*javaconf.Pool, clients clients, generation Generation) []*javaconf.Pool {
+	var copies []*javaconf.Pool
+	for _, client := range clients.named {
+		if poolForService(pools, client.Name) != nil || poolForService(copies, client.Name) != nil {
+			continue
+		}
+		own := *pools[0]
+		own.Name = client.Name
+		own.Core.Block = hystrixPool.block(generation, client.Name)
+		copies = append(copies, &own)
+	}
+	return copies
+}
+
+// hystrixChains pairs commands, pools and clients by their names. The first command and the first pool are the
+// defaults.
+func hystrixChains(
+	report *report, commands []command, pools, feignPools []*javaconf.Pool, clients clients,
+) []javaconf.Chain {
+	defaultCommand, defaultPool := commands[0], pools[0]
+	allPools := slices.Concat(pools, feignPools)
+	poolFor := func(name string) *javaconf.Pool { return cmp.Or(poolForService(allPools, name), defaultPool) }
+
+	var chains []javaconf.Chain
+	for _, client := range clients.named {
+		chains = append(chains, defaultCommand.chain(poolFor(client.Name), client))
+	}
+	for _, pool := range pools[1:] {
+		if clients.forService(pool.Name) == nil {
+			chains = append(chains, defaultCommand.chain(pool, clients.likelyUnnamed()))
+		}
+	}
+	allDefaults := defaultCommand.chain(defaultPool, clients.likelyUnnamed())
+	allDefaults.Hypothetical = len(clients.named) > 0 || len(allPools) > 1
+	chains = append(chains, allDefaults)
+
+	for _, c := range commands[1:] {
+		client := clients.forService(c.Name)
+		if client != nil {
+			report.assume("A command calls the client whose name is like its own.")
+		}
+		if c.hasOwnValues {
+			pool := poolFor(cmp.Or(c.poolKey, c.Name))
+			chains = append(chains, c.chain(pool, cmp.Or(client, clients.likelyUnnamed())))
+		}
+	}
+	return chains
+}
+
+// chain returns the path of the command's calls. Under semaphore isolation that path has no pool.
+func (c command) chain(pool *javaconf.Pool, client *javaconf.Client) javaconf.Chain {
+	if c.Command.OnCaller.On() {
+		pool = nil
+	}
+	return javaconf.Chain{Guard: c.Guard, Pool: pool, Client: client}
+}
