@@ -2,7 +2,10 @@ package watch_test
 
 import (
 	"encoding/json"
+	"os"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -63,4 +66,41 @@ func TestASnapshotThatStatesNoCapabilitiesHasAnEngines(t *testing.T) {
 	if got := new(watch.Snapshot).Has(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+}
+
+// The file has what the first release recorded of a JVM, of a page of metrics, and of a Go service.
+func TestSnapshotsOfFormat1LoseNothing(t *testing.T) {
+	text, err := os.ReadFile("testdata/format1-snapshots.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var capabilities []watch.Capabilities
+	for line := range strings.Lines(string(text)) {
+		var snapshot watch.Snapshot
+		if err := json.Unmarshal([]byte(line), &snapshot); err != nil {
+			t.Fatal(err)
+		}
+		capabilities = append(capabilities, snapshot.Has())
+		written, err := json.Marshal(snapshot)
+		if err != nil {
+			t.Fatal(err)
+		}
+		withoutNulls := strings.ReplaceAll(line, `"since_ns":null,`, "") // unknown is null, or is left out
+		if !reflect.DeepEqual(anyJSON(t, written), anyJSON(t, []byte(withoutNulls))) {
+			t.Errorf("read  %swrote %s", line, written)
+		}
+	}
+	want := []watch.Capabilities{{Stacks: true}, {}, {Calls: true, History: true, Settings: true}}
+	if !slices.Equal(capabilities, want) {
+		t.Errorf("the sources have %+v, want %+v", capabilities, want)
+	}
+}
+
+func anyJSON(t *testing.T, data []byte) any {
+	t.Helper()
+	var value any
+	if err := json.Unmarshal(data, &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
 }

@@ -75,14 +75,18 @@ func TestAHystrixReadIsAnOrphanOnlyAfterTheTimeout(t *testing.T) {
 		return snapshot
 	}
 	expect(10*time.Second, watch.Maybe[int]{})
-	expect(11*time.Second, watch.Maybe[int]{})
+	atTimeout := expect(11*time.Second, watch.Maybe[int]{})
+	if atTimeout.Pools[0].Workers[0].Orphaned.Known {
+		t.Error("a read that has lasted exactly the timeout is marked as an orphan")
+	}
 	dumped := expect(12*time.Second, watch.Known(1))
 	tracker.Reset()
 	expect(13*time.Second, watch.Maybe[int]{})
 
 	aged := threaddump.Aged(dumped, 15*time.Second)
 	got := aged.Pools[0].Workers[0]
-	if aged.DumpAge != 3*time.Second || got.Since != 13*time.Second || got.Orphaned.Value != 14*time.Second {
+	shifted := got.Since == 13*time.Second && got.Started == got.Since
+	if aged.DumpAge != 3*time.Second || !shifted || got.Orphaned.Value != 14*time.Second {
 		t.Errorf("aged by %v, the worker is %+v", aged.DumpAge, got)
 	}
 	if original := dumped.Pools[0].Workers[0]; original.Orphaned.Value != 11*time.Second {
@@ -157,5 +161,15 @@ func TestOnlyNamedAndContendedLocksAreListed(t *testing.T) {
 	}
 	if forever, timed := snapshot.Callers[1], snapshot.Callers[2]; forever.WaitsFor != "A@1" || timed.WaitsFor != "" {
 		t.Errorf("WaitsFor is %q without a timeout, and %q with one", forever.WaitsFor, timed.WaitsFor)
+	}
+}
+
+func TestAThreadKeepsItsReasonAndTheWaitThatItsDumpStates(t *testing.T) {
+	thread := threadIn(watch.Waiting, threaddump.Group{})
+	thread.Activity = threaddump.WaitingFor(watch.AwaitsFuture)
+	thread.InStateFor = time.Minute
+	got := new(threaddump.Tracker).Add(dumpOf(thread), 0).Callers[0]
+	if got.Reason != watch.AwaitsFuture || got.Detail != "a future" || got.Since != -time.Minute {
+		t.Errorf("got %+v", got)
 	}
 }

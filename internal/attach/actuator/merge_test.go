@@ -76,3 +76,11 @@ func TestTheMetricsEndpointIsAskedForEachPoolApart(t *testing.T) {
 		t.Errorf("got %q, want %s", got, want)
 	}
 }
+
+func TestAnOldDumpGivesNoMoreOrphansThanThereAreBusyWorkers(t *testing.T) {
+	dumped := watch.Snapshot{Pools: []watch.Pool{{Name: "p", Active: watch.Known(9), Orphans: watch.Known(8)}}}
+	measured := watch.Snapshot{Pools: []watch.Pool{{Name: "p", Active: watch.Known(2)}}}
+	if got := merge(dumped, measured).Pools[0]; got.Active.Value != 2 || got.Orphans.Value != 2 {
+		t.Errorf("%v workers are busy and %v are orphans, want 2 and 2", got.Active, got.Orphans)
+	}
+}

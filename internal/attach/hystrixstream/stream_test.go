@@ -68,3 +68,12 @@ func TestASnapshotIsReportedAfterEachRound(t *testing.T) {
 		expect("at the end, once b has expired", 3, 1)
 	})
 }
+
+func TestWorkersThatNoCommandCountsAreOrphans(t *testing.T) {
+	var cache frameCache
+	cache.add(frame{Type: poolType, Name: "p", CurrentActiveCount: number(watch.Known(9))}, 0)
+	cache.add(frame{Type: commandType, Group: "p", CurrentConcurrentExecutionCount: number(watch.Known(2))}, 0)
+	if got := cache.snapshot(0).Pools[0].Orphans; got != watch.Known(7) {
+		t.Errorf("the orphans are %v, want 7", got)
+	}
+}

@@ -51,3 +51,14 @@ pooltop_pool_workers{pool="hystrix.timer"} 1
 		}
 	}
 }
+
+func TestOrphansAreUnknownWhileACommandOfThePoolHasNoCount(t *testing.T) {
+	snapshot := watch.Snapshot{
+		Pools:    []watch.Pool{{Name: "p", Suspected: true, Active: watch.Known(9)}},
+		Commands: []watch.Command{{Pool: "p", Running: watch.Known(1)}, {Pool: "p"}},
+	}
+	meters.InferOrphans(&snapshot)
+	if got := snapshot.Pools[0].Orphans; got.Known {
+		t.Errorf("the orphans are %v", got)
+	}
+}

@@ -40,3 +40,15 @@ func TestAFailureLeavesTheLastStateAndIsRetriedWithBackoff(t *testing.T) {
 		}
 	})
 }
+
+func TestTheClockStartsAtTheOldestBackfilledSnapshot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := probe.NewWatcher(probe.Target{})
+		w.Backfill([]watch.Snapshot{{At: time.Minute}, {At: 10 * time.Second}})
+		w.Backfill([]watch.Snapshot{{At: time.Hour}})
+		history := w.History()
+		if len(history) != 2 || history[0].At != 0 || history[1].At != 50*time.Second || w.Now() != time.Minute {
+			t.Errorf("at %v the history is %+v", w.Now(), history)
+		}
+	})
+}

@@ -55,3 +55,20 @@ func TestABadURLIsRefusedWithoutBeingRepeated(t *testing.T) {
 		}
 	}
 }
+
+func TestAWriteIsNotRedirected(t *testing.T) {
+	target := httptest.NewServer(http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect))
+	defer target.Close()
+	client, err := web.New(target.URL, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write, err := http.NewRequestWithContext(t.Context(), http.MethodPost, target.URL, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write.Header.Set("Authorization", "Bearer token")
+	if _, err := client.Do(write); err == nil || !strings.Contains(err.Error(), "a write is sent only") {
+		t.Errorf("got the error %v", err)
+	}
+}

@@ -156,6 +156,8 @@ func TestDumpsArePlacedInTimeByWhatTheyState(t *testing.T) {
 		return strings.Replace(jstack(second, worker{name, reading}), "prio=5", "prio=5 "+elapsed, 1)
 	}
 	const untimed = "\"a-1\" - Thread t@1\n" + reading
+	const zoned = `{"threadDump": {"time": "2026-01-02T09:00:00Z",
+		"threads": [{"tid": "1", "name": "a-1", "stack": ["a.B.c(B.java:1)"]}]}}`
 	tests := map[string]struct {
 		text       string
 		gap, stuck time.Duration
@@ -169,6 +171,7 @@ func TestDumpsArePlacedInTimeByWhatTheyState(t *testing.T) {
 			dump(0, "a-1", "elapsed=10s") + dump(5, "a-1", "elapsed=11s"), 5 * time.Second, 0, "another process",
 		},
 		"no thread in common": {dump(0, "a-1", "") + dump(5, "b-1", ""), 5 * time.Second, 0, "another process"},
+		"local time and UTC":  {dump(0, "a-1", "") + zoned, time.Second, 0, "a second apart"},
 		"no times":            {untimed + untimed, time.Second, 0, "a second apart"},
 	}
 	for name, test := range tests {

@@ -163,3 +163,22 @@ func TestWhatADumpLeavesOutIsACaveat(t *testing.T) {
 		}
 	}
 }
+
+func TestActuatorsCountsShowThatAThreadHasWoken(t *testing.T) {
+	const text = `{"threads": [{"blockedCount": 2, "waitedCount": 3, "stackTrace": [{"className": "a.B"}]}]}`
+	if got := readOne(t, jvmdump.JSON, text).Threads[0].WaitCount; got != 5 {
+		t.Errorf("WaitCount is %d, want 5", got)
+	}
+}
+
+func TestRepeatedNamesAreOnePoolIfTheDumpNamesTheirExecutor(t *testing.T) {
+	const stack = `"stack": ["a.B.c(B.java:1)"]`
+	const threads = `[{"name": "w-1", ` + stack + `}, {"name": "w-2", ` + stack + `}, {"name": "w-1", ` + stack + `}]`
+	for container, want := range map[string]bool{"Executor@1": true, "<root>": false} {
+		text := `{"threadDump": {"container": "` + container + `", "threads": ` + threads + `}}`
+		dump := readOne(t, jvmdump.JSON, text)
+		if onePool := dump.Threads[0].Group == dump.Threads[2].Group; onePool != want {
+			t.Errorf("in %s the threads are %+v", container, dump.Threads)
+		}
+	}
+}
