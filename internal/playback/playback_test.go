@@ -181,3 +181,46 @@ func TestSaveReplacesAFileOnlyWhenToldTo(t *testing.T) {
 		t.Errorf("the folder has %v", files)
 	}
 }
+
+func TestARunCannotBeChangedWhileItSeeks(t *testing.T) {
+	p, err := open(t, nil).(tui.Seeker).Seek(10 * time.Second)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := p.(watch.Controls).Set(watch.Change{Path: "pools.p.core", Value: "2"}); err == nil {
+		t.Error("the change was made at an instant that the user has not seen")
+	}
+}
+
+func TestARunThatIsLeftIsNotJudgedAndItsReplayRewinds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "run.jsonl")
+		recordings, err := record.NewSeries(path, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		run := open(t, recordings)
+		go run.Play()
+		seek(t, run, 25*time.Second).Close()
+
+		recording, err := record.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer recording.Close()
+		if verdicts := recording.Report().Expectations; len(verdicts) > 0 {
+			t.Errorf("the run was judged: %v", verdicts)
+		}
+
+		replay := playback.Replay(recording)
+		replay.(tui.TimeController).SetPace(tui.Pace{Speed: 1, Paused: true})
+		go replay.Play()
+		for _, instant := range []time.Duration{22 * time.Second, 5 * time.Second} {
+			replay = seek(t, replay, instant)
+			if got := replay.Snapshot().At; got != instant {
+				t.Errorf("the replay is at %v, want %v", got, instant)
+			}
+		}
+		replay.Close()
+	})
+}

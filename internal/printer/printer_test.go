@@ -144,3 +144,15 @@ func TestAViewTellsUnknownFromUnbounded(t *testing.T) {
 		t.Errorf("a stale view claims to have no findings:\n%s", text)
 	}
 }
+
+func TestAViewListsOnlyTheStacksOfBusyThreads(t *testing.T) {
+	busy := strings.Fields("a b c d e f g")
+	text := printer.ViewText(&printer.View{Stacks: []printer.StackView{
+		{State: watch.Reading, Frames: []watch.Frame{{Function: "Socket.read"}}, Threads: busy},
+		{State: watch.Idle, Frames: []watch.Frame{{Function: "Queue.take"}}, Threads: []string{"h"}},
+	}})
+	contains(t, text, "7 reading in Socket.read a, b, c, d, e, f and 1 more")
+	if strings.Contains(text, "Queue.take") {
+		t.Errorf("an idle stack is listed:\n%s", text)
+	}
+}

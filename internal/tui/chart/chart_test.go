@@ -55,3 +55,17 @@ func TestDraw(t *testing.T) {
 		}
 	}
 }
+
+func TestATallChartLabelsItsMiddleUnlessThatIsAHalf(t *testing.T) {
+	for scale, want := range map[float64]string{8: "     4┤", 1: "      │"} {
+		c := chart.Chart{
+			MinScale: scale,
+			Tops:     func(int) []float64 { return nil },
+			Label:    func(value float64) string { return fmt.Sprint(value) },
+		}
+		lines := canvastest.Lines(10, 8, func(a canvas.Area) { c.Draw(a, chart.Axis{Column: time.Second}) })
+		if lines[4] != want {
+			t.Errorf("on a scale of %v the middle is %q, want %q", scale, lines[4], want)
+		}
+	}
+}

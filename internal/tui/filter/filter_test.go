@@ -64,3 +64,11 @@ func TestThreadsAreSelectedAndSorted(t *testing.T) {
 		}
 	}
 }
+
+func TestCallsByTimeHaveTheLongestFirst(t *testing.T) {
+	calls := []*watch.Call{{ID: 1, At: 2 * time.Second}, {ID: 2, At: time.Second}}
+	byTime := filter.Filter{Order: filter.ByTime}
+	if first := byTime.Calls(calls, time.Minute)[0]; first.ID != 2 {
+		t.Errorf("call %d is first", first.ID)
+	}
+}

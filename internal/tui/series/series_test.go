@@ -100,3 +100,28 @@ func TestOnlyTheLastTenMinutesAreKept(t *testing.T) {
 		}
 	}
 }
+
+func TestAfterSkippedEventsAnOpenCallNoLongerMovesTheGauges(t *testing.T) {
+	var set series.Set
+	pools := []watch.Pool{{Name: "p", Queued: watch.Known(3)}}
+	set.Add([]watch.Event{{Kind: watch.Queued, Call: 1, Pool: "p"}}, true, &watch.Snapshot{}, pools)
+	set.Add([]watch.Event{{At: time.Second, Kind: watch.WorkEnded, Call: 1, Pool: "p"}}, false, &watch.Snapshot{}, nil)
+	if got, want := set.Pool("p").Depths, []series.Depth{{Queued: 3}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestABreakersEventsOpenAndCloseItsPoolsBuckets(t *testing.T) {
+	var set series.Set
+	events := []watch.Event{
+		{At: 0, Kind: watch.BreakerChanged, Target: "c", Outcome: watch.Failure},
+		{At: time.Second, Kind: watch.BreakerChanged, Target: "c", Outcome: watch.Success},
+		{At: 2 * time.Second, Kind: watch.Queued, Pool: "p"},
+	}
+	set.Add(events, false, &watch.Snapshot{Commands: []watch.Command{{Name: "c", Pool: "p"}}}, nil)
+	for bucket, want := range map[int64]bool{1: true, 3: false} {
+		if got, _ := set.Pool("p").Merged(bucket, 1); got.BreakerOpen != want {
+			t.Errorf("in bucket %d open is %v", bucket, got.BreakerOpen)
+		}
+	}
+}

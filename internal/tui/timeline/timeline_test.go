@@ -156,3 +156,39 @@ func TestSkippedEventsCloseTheOpenCalls(t *testing.T) {
 		t.Errorf("the call is still open: %+v", history.Call(1))
 	}
 }
+
+func TestAFailureOutranksTheWorkThatSharesItsCell(t *testing.T) {
+	events := call(watch.Success, time.Second)
+	events[2].Work = watch.WorkFailed
+	events[0].Step = watch.SubmitStep
+	events = append(events,
+		watch.Event{At: time.Second, Kind: watch.Called, Call: 2},
+		watch.Event{At: time.Second, Kind: watch.WorkStarted, Call: 2, Worker: watch.ThreadRef{ID: 1}},
+	)
+	screen := show(new(timeline.Timeline), poolAt(2*time.Second, worker(1)), events...)
+	if !strings.Contains(screen, "▇x▇") {
+		t.Errorf("the failure is hidden:\n%s", screen)
+	}
+}
+
+func TestCallersWhoNeverWaitHaveNoLane(t *testing.T) {
+	events := call(watch.Success, 2*time.Second)
+	screen := show(new(timeline.Timeline), poolAt(3*time.Second, worker(1)), events...)
+	if strings.Contains(screen, "┌") {
+		t.Errorf("a caller that fires and forgets has a lane:\n%s", screen)
+	}
+}
+
+func TestAWorkerWithAnotherTenantThanItsCallersIsMarked(t *testing.T) {
+	for tenant, wantMark := range map[string]bool{"acme": false, "other": true} {
+		events := call(watch.Success, time.Second)[:2]
+		events[0].Tenant = "acme"
+		busy := worker(1)
+		busy.Call = 1
+		busy.Tenant = tenant
+		screen := show(new(timeline.Timeline), poolAt(time.Second, busy), events...)
+		if strings.Contains(screen, tenant+"!") != wantMark {
+			t.Errorf("marked should be %v:\n%s", wantMark, screen)
+		}
+	}
+}

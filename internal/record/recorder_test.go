@@ -1,0 +1,73 @@
+package record_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/record"
+)
+
+type fakeSource struct {
+	watch.Hub
+	state watch.Snapshot
+}
+
+func (s *fakeSource) Snapshot() watch.Snapshot { return s.state }
+
+// begin starts to record source, with room for one unread event.
+func begin(t *testing.T, source watch.Source) (_ *record.Recorder, path string) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "run.jsonl")
+	recorder, err := record.Create(path, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	recorder.Begin(source, record.Header{}, 1)
+	return recorder, path
+}
+
+func TestOnlyAChangedStateIsWritten(t *testing.T) {
+	var source fakeSource
+	recorder, path := begin(t, &source)
+	for _, notice := range []string{"", "changed", "changed"} {
+		source.state.At += time.Second
+		source.state.Notice = notice
+		_ = recorder.Poll(source.state.At, true)
+	}
+	if err := recorder.End(nil, nil); err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(path)
+	if got := strings.Count(string(data), `"snapshot"`); got != 2 {
+		t.Errorf("there are %d snapshots, want 2:\n%s", got, data)
+	}
+}
+
+func TestALostEventStopsTheRecording(t *testing.T) {
+	var source fakeSource
+	recorder, _ := begin(t, &source)
+	source.Publish(&watch.Event{Kind: watch.Warned})
+	source.Publish(&watch.Event{Kind: watch.Warned})
+	if err := recorder.End(nil, nil); !errors.Is(err, limits.UnreadEvents) {
+		t.Errorf("got %v, want the limit on unread events", err)
+	}
+}
+
+func TestOnlyAHeaderOfAKnownVersionOpens(t *testing.T) {
+	for header, want := range map[string]string{
+		`{"format":"pooltop-recording","version":2}`: ":1: this recording is of format version 2",
+		`{"format":"pooltop-recording"}`:             ":1: this is not the start of a recording",
+		`{"format":"other","version":1}`:             ":1: this is not the start of a recording",
+		``:                                           ":1: this is not the start of a recording",
+	} {
+		if _, err := open(t, []byte(header)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", header, err, want)
+		}
+	}
+}
