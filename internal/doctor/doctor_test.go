@@ -54,7 +54,8 @@ func TestCases(t *testing.T) {
 					t.Errorf("no row %samong\n%s", line, strings.Join(rows, ""))
 				}
 			}
-			if slices.Sort(found); !slices.Equal(found, slices.Sorted(slices.Values(wanted))) {
+			slices.Sort(found)
+			if !slices.Equal(found, slices.Sorted(slices.Values(wanted))) {
 				t.Errorf("found\n%s\nwant\n%s", strings.Join(found, ""), strings.Join(wanted, ""))
 			}
 			if text, _ := json.Marshal(report); strings.Contains(string(text), "s3cret") {
@@ -72,11 +73,15 @@ func TestAFileAsItIsReallySavedReadsAsACleanOne(t *testing.T) {
 	}
 	for name, clean := range files {
 		for how, saved := range map[string]string{
-			"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"), "BOM": "\uFEFF" + clean,
-			"trailing spaces": strings.ReplaceAll(clean, "\n", "  \n"), "blank lines": clean + "\n\n",
+			"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
+			"CR":              strings.ReplaceAll(clean, "\n", "\r"),
+			"BOM":             "\uFEFF" + clean,
+			"trailing spaces": strings.ReplaceAll(clean, "\n", "  \n"),
+			"blank lines":     clean + "\n\n",
 		} {
 			report, err := examine(t, "-- "+name+" --\n"+saved)
-			want := javaconf.Row{Subject: javaconf.Subject{Kind: "hystrix.pool", Name: "default"}, Field: "core", Value: 7.0, From: name + ":4"}
+			subject := javaconf.Subject{Kind: "hystrix.pool", Name: "default"}
+			want := javaconf.Row{Subject: subject, Field: "core", Value: 7.0, From: name + ":4"}
 			if err != nil || !slices.Contains(report.Effective, want) || len(report.Findings) > 0 {
 				t.Errorf("%s with %s: %+v, %v", name, how, report, err)
 			}
@@ -104,18 +109,24 @@ func TestAFileThatCannotBeReadIsRefusedWithItsLineAndNoValue(t *testing.T) {
 	for i := 1; i < 12; i++ {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
 	}
-	for archive, want := range map[string]string{
-		"-- application.yml --\na: 1\npassword: *s3cret\n":                                              "application.yml:2: this is not valid YAML",
-		"-- application.yml --\na:\n\tb: 1\n":                                                           "application.yml:2: this is not valid YAML",
-		"-- application.yml --\n" + bomb:                                                                "limit of 200000 keys",
-		"-- application.yml --\na: &a {b: *a}\n":                                                        "application.yml:1: limit of 64 levels",
-		"-- application.yml --\n" + strings.Repeat("#", 4<<20):                                          "application.yml: limit of 4194304 bytes",
-		"-- b.xml --\n<!DOCTYPE beans [<!ENTITY e SYSTEM \"file:///etc/hostname\">]>\n" + beans + "&e;": "b.xml:2: an & begins an entity",
-		"-- b.xml --\n" + beans + "\n<bean value=\"a&s3cret\"/>":                                        "b.xml:2: an & begins an entity",
-		"-- notes.txt --\n": "found no application.yml",
+	const (
+		yml     = "-- application.yml --\n"
+		xml     = "-- b.xml --\n"
+		doctype = `<!DOCTYPE beans [<!ENTITY e SYSTEM "file:///etc/hostname">]>` + "\n"
+	)
+	for _, test := range []struct{ archive, want string }{
+		{yml + "a: 1\npassword: *s3cret\n", "application.yml:2: this is not valid YAML"},
+		{yml + "a:\n\tb: 1\n", "application.yml:2: this is not valid YAML"},
+		{yml + bomb, "limit of 200000 keys"},
+		{yml + "a: &a {b: *a}\n", "application.yml:1: limit of 64 levels"},
+		{yml + strings.Repeat("#", 4<<20), "application.yml: limit of 4194304 bytes"},
+		{xml + doctype + beans + "&e;", "b.xml:2: an & begins an entity"},
+		{xml + beans + "\n<bean value=\"a&s3cret\"/>", "b.xml:2: an & begins an entity"},
+		{"-- notes.txt --\n", "found no application.yml"},
 	} {
-		if _, err := examine(t, archive); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
-			t.Errorf("%.60q: got %v, want %s", archive, err, want)
+		_, err := examine(t, test.archive)
+		if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "s3cret") {
+			t.Errorf("%.60q: got %v, want %s", test.archive, err, test.want)
 		}
 	}
 }

@@ -8,68 +8,108 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-const mostLinksTold = 6
+// mostLinksShown bounds the links of a cycle that a finding spells out.
+const mostLinksShown = 6
 
-// A resource is a node of the graph of who waits for whom.
-type resource struct {
-	name    string
-	holders []*watch.Thread
-	// frees are the resources that this one's waiters hold.
-	frees []*resource
-	// live is true if some holder can still move.
-	live bool
-	// place is where it stands on the search's path, from 1, or searched.
-	place int
-}
-
-const searched = -1
-
-// deadlocks finds the waiters whose holders are all waiters too, and names each
-// cycle among them. Waiters with no cycle, as behind a leak, are no deadlock.
-func deadlocks(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
-	g := newGraph(s)
-	for _, r := range g.inOrder {
-		if cycle := g.search(r, nil); cycle != nil {
-			found = append(found, describe(s, cycle))
+// deadlocks finds the resources whose holders all wait too, and names each cycle among them. Waiters with no cycle,
+// such as those behind a leak, are no deadlock.
+func deadlocks(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+	var found []watch.Finding
+	graph := newWaitGraph(s)
+	for _, r := range graph.resources {
+		if cycle := graph.findCycle(r, nil); cycle != nil {
+			found = append(found, describeCycle(s, cycle))
 		}
 	}
 	return found
 }
 
-type graph struct {
-	inOrder []*resource
-	byName  map[string]*resource
+// A waitGraph says which resources the holders of each resource wait for.
+type waitGraph struct {
+	// resources is in the order of the snapshot's.
+	resources []*resource
+	byName    map[string]*resource
 }
 
-func newGraph(s *watch.Snapshot) graph {
-	g := graph{byName: map[string]*resource{}}
-	for _, each := range s.Resources {
-		r := &resource{name: each.Name}
-		g.inOrder, g.byName[each.Name] = append(g.inOrder, r), r
+// A resource is a node of a waitGraph.
+type resource struct {
+	name string
+	// waitingHolders are the holders that themselves wait for a resource.
+	waitingHolders []*watch.Thread
+	// heldByWaiters are the resources that this resource's waiters hold.
+	heldByWaiters []*resource
+	// canBeReleased is true if some holder can move, at once or after its own wait has ended.
+	canBeReleased bool
+
+	// onPath is true while findCycle is below the resource, and pathIndex is then the index of its link in the path.
+	onPath    bool
+	pathIndex int
+	searched  bool
+}
+
+func newWaitGraph(s *watch.Snapshot) waitGraph {
+	g := waitGraph{byName: map[string]*resource{}}
+	for _, listed := range s.Resources {
+		r := &resource{name: listed.Name}
+		g.resources = append(g.resources, r)
+		g.byName[r.name] = r
 	}
-	waiting := map[int64]*watch.Thread{}
+	waiters := map[int64]*watch.Thread{}
 	for _, t := range s.Threads() {
-		if r := g.byName[t.WaitsFor]; r != nil {
-			waiting[t.ID] = t
+		if g.byName[t.WaitsFor] != nil {
+			waiters[t.ID] = t
 		}
 	}
-	var live []*resource
-	for i, r := range g.inOrder {
+	var releasable []*resource
+	for i, r := range g.resources {
 		for _, id := range s.Resources[i].Holders {
-			if holder := waiting[id]; holder == nil {
-				live = append(live, r)
-			} else {
-				awaited := g.byName[holder.WaitsFor]
-				r.holders, awaited.frees = append(r.holders, holder), append(awaited.frees, r)
+			holder := waiters[id]
+			if holder == nil {
+				releasable = append(releasable, r)
+				continue
 			}
+			awaited := g.byName[holder.WaitsFor]
+			r.waitingHolders = append(r.waitingHolders, holder)
+			awaited.heldByWaiters = append(awaited.heldByWaiters, r)
 		}
 	}
-	for ; len(live) > 0; live = live[1:] {
-		if r := live[0]; !r.live {
-			r.live, live = true, append(live, r.frees...)
-		}
-	}
+	markReleasable(releasable)
 	return g
+}
+
+// markReleasable marks some resources, and every resource whose holder waits for a marked resource.
+func markReleasable(pending []*resource) {
+	for len(pending) > 0 {
+		r := pending[0]
+		pending = pending[1:]
+		if !r.canBeReleased {
+			r.canBeReleased = true
+			pending = append(pending, r.heldByWaiters...)
+		}
+	}
+}
+
+// findCycle extends a path through r, depth first. It returns the first cycle that it meets, or nil. It passes over
+// the resources that an earlier search has been through, so each cycle is found once.
+func (g waitGraph) findCycle(r *resource, path []link) []link {
+	switch {
+	case r.canBeReleased || r.searched:
+		return nil
+	case r.onPath:
+		return slices.Clone(path[r.pathIndex:])
+	}
+	r.onPath = true
+	r.pathIndex = len(path)
+	defer func() {
+		r.onPath = false
+		r.searched = true
+	}()
+	for _, holder := range r.waitingHolders {
+		if cycle := g.findCycle(g.byName[holder.WaitsFor], append(path, link{r, holder})); cycle != nil {
+			return cycle
+		}
+	}
+	return nil
 }
 
 // A link is a thread that holds one resource and waits for the next.
@@ -80,7 +120,7 @@ type link struct {
 
 func (l link) String() string {
 	alike := 0
-	for _, other := range l.held.holders {
+	for _, other := range l.held.waitingHolders {
 		if other != l.holder && other.WaitsFor == l.holder.WaitsFor {
 			alike++
 		}
@@ -92,44 +132,31 @@ func (l link) String() string {
 	if alike == 0 {
 		return fmt.Sprintf("%s holds %s and waits for %s", l.holder.Name, l.held.name, wanted)
 	}
-	return fmt.Sprintf("%s and %s each hold %s and wait for %s", l.holder.Name, agree(alike, "other", "others"), l.held.name, wanted)
+	others := counted(alike, "other", "others")
+	return fmt.Sprintf("%s and %s each hold %s and wait for %s", l.holder.Name, others, l.held.name, wanted)
 }
 
-// search returns a cycle that the path leads to through r, if no search has been there.
-func (g graph) search(r *resource, path []link) []link {
-	switch {
-	case r.live || r.place == searched:
-		return nil
-	case r.place > 0:
-		return slices.Clone(path[r.place-1:])
+func describeCycle(s *watch.Snapshot, cycle []link) watch.Finding {
+	var clauses []string
+	for _, l := range cycle[:min(len(cycle), mostLinksShown)] {
+		clauses = append(clauses, l.String()+inFunction(s, l.holder))
 	}
-	r.place = len(path) + 1
-	defer func() { r.place = searched }()
-	for _, holder := range r.holders {
-		if cycle := g.search(g.byName[holder.WaitsFor], append(path, link{r, holder})); cycle != nil {
-			return cycle
-		}
-	}
-	return nil
-}
-
-func describe(s *watch.Snapshot, cycle []link) watch.Finding {
-	var told []string
-	for _, l := range cycle[:min(len(cycle), mostLinksTold)] {
-		told = append(told, l.String()+in(s, l.holder))
-	}
-	if more := len(cycle) - len(told); more > 0 {
-		told = append(told, fmt.Sprintf("and so on through %d more", more))
+	if len(cycle) > mostLinksShown {
+		clauses = append(clauses, fmt.Sprintf("and so on through %d more", len(cycle)-mostLinksShown))
 	}
 	f := watch.Finding{
-		ID: Deadlock, Subject: subjectOfResource(s, cycle[0].held.name), Why: "Deadlock: " + strings.Join(told, "; ") + ".",
-		Cause: "Each holds what the next one needs.", Fix: "Take them in one order everywhere.",
+		ID:      Deadlock,
+		Subject: subjectOfResource(s, cycle[0].held.name),
+		Why:     "Deadlock: " + strings.Join(clauses, "; ") + ".",
+		Cause:   "Each holds what the next one needs.",
+		Fix:     "Take them in one order everywhere.",
 	}
 	for _, l := range cycle {
 		f.Members = append(f.Members, l.holder.Name)
 	}
 	if len(cycle) == 1 {
-		f.Cause, f.Fix = "A task waits for its own pool.", "Use another pool for the inner call."
+		f.Cause = "A task waits for its own pool."
+		f.Fix = "Use another pool for the inner call."
 	}
 	return f
 }

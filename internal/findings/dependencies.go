@@ -6,33 +6,42 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-func unknownPools(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
+func unknownPools(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+	var found []watch.Finding
 	for _, name := range s.MissingPools {
 		found = append(found, watch.Finding{
 			ID:      UnknownPool,
-			Subject: watch.Subject{Kind: watch.PoolSubject, Name: name},
+			Subject: poolSubject(name),
 			Why:     fmt.Sprintf("Work was sent to %s, and never ran.", name),
-			Cause:   "There is no such pool.", Fix: "Add it, or correct the name.",
+			Cause:   "There is no such pool.",
+			Fix:     "Add it, or correct the name.",
 		})
 	}
 	return found
 }
 
-func openBreakers(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
+// openBreakers finds the breakers that are open or, in a source that has ended, ever were.
+func openBreakers(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+	var found []watch.Finding
 	for _, c := range s.Commands {
 		f := watch.Finding{
 			ID:      BreakerOpen,
 			Subject: watch.Subject{Kind: watch.CommandSubject, Name: c.Name},
-			Cause:   "Too many of them failed.", Fix: "It closes when a trial call succeeds.",
-			Why: fmt.Sprintf("The breaker of %s is %s, so its calls are refused without being tried.", c.Name, c.Breaker),
+			Why: fmt.Sprintf("The breaker of %s is %s, so its calls are refused without being tried.",
+				c.Name, c.Breaker),
+			Cause: "Too many of them failed.",
 		}
 		switch {
 		case c.Breaker == watch.BreakerOpen:
+			f.Fix = "It closes when a trial call succeeds."
 		case c.Breaker == watch.BreakerForcedOpen:
-			f.Cause, f.Fix, f.Setting, f.Try = "It has been overruled.", "Set its mode to auto.", watch.CommandSection.Entry(c.Name).Key("breaker.mode"), "auto"
+			f.Cause = "It has been overruled."
+			f.Fix = "Set its mode to auto."
+			f.Setting = watch.CommandSection.Entry(c.Name).Key("breaker.mode")
+			f.Try = "auto"
 		case s.Ending != nil && c.BreakerOpened.Value > 0:
 			f.Why = fmt.Sprintf("The breaker of %s opened %s, and refused %d calls.",
-				c.Name, agree(c.BreakerOpened.Value, "time", "times"), c.Outcomes.Value.ShortCircuited)
+				c.Name, counted(c.BreakerOpened.Value, "time", "times"), c.Outcomes.Value.ShortCircuited)
 			f.Fix = "Mend what they call."
 		default:
 			continue
@@ -42,47 +51,66 @@ func openBreakers(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) 
 	return found
 }
 
-func retryStorms(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
-	const fewest, leastFactor = 10, 1.5
+func retryStorms(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+	const (
+		fewestRetries = 10
+		leastFactor   = 1.5
+	)
+	var found []watch.Finding
 	for _, b := range s.Backends {
-		first := b.Requests - b.Retries
-		if factor := float64(b.Requests) / float64(max(first, 1)); b.Retries >= fewest && factor >= leastFactor {
-			f := watch.Finding{
-				ID:      RetryStorm,
-				Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
-				Why:     fmt.Sprintf("Retries multiply the load on %s by %.1f: %d requests for %d first attempts.", b.Name, factor, b.Requests, first),
-				Cause:   "Each failure brings more requests.", Fix: "Retry less.", Setting: b.RetrySetting,
-			}
-			if f.Setting != "" {
-				f.Try = "1"
-			}
-			found = append(found, f)
+		firstAttempts := b.Requests - b.Retries
+		factor := float64(b.Requests) / float64(max(firstAttempts, 1))
+		if b.Retries < fewestRetries || factor < leastFactor {
+			continue
 		}
+		f := watch.Finding{
+			ID:      RetryStorm,
+			Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
+			Why: fmt.Sprintf("Retries multiply the load on %s by %.1f: %d requests for %d first attempts.",
+				b.Name, factor, b.Requests, firstAttempts),
+			Cause:   "Each failure brings more requests.",
+			Fix:     "Retry less.",
+			Setting: b.RetrySetting,
+		}
+		if f.Setting != "" {
+			f.Try = "1"
+		}
+		found = append(found, f)
 	}
 	return found
 }
 
-func overloadedBackends(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
+// overloadedBackends finds the backends that have a queue, and more requests than there are threads reading from them.
+func overloadedBackends(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+	var found []watch.Finding
 	for _, b := range s.Backends {
 		if b.Waiting == 0 {
 			continue
 		}
-		held := b.Serving + b.Waiting
-		abandoned := held
-		for _, t := range s.Threads() {
-			if t.State == watch.Reading && t.Detail == b.Name {
-				abandoned--
-			}
+		requests := b.Serving + b.Waiting
+		abandoned := requests - countReaders(s, b.Name)
+		if abandoned <= 0 {
+			continue
 		}
-		if abandoned > 0 {
-			found = append(found, watch.Finding{
-				ID:      BackendOverloaded,
-				Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
-				Why:     fmt.Sprintf("%s has %d requests to serve, %d of them for clients that already left.", b.Name, held, abandoned),
-				Cause:   "A server finishes what it was sent.", Fix: "Limit the calls in flight, or add capacity.",
-				Setting: watch.BackendSection.Entry(b.Name).Key("capacity"),
-			})
-		}
+		found = append(found, watch.Finding{
+			ID:      BackendOverloaded,
+			Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
+			Why: fmt.Sprintf("%s has %d requests to serve, %d of them for clients that already left.",
+				b.Name, requests, abandoned),
+			Cause:   "A server finishes what it was sent.",
+			Fix:     "Limit the calls in flight, or add capacity.",
+			Setting: watch.BackendSection.Entry(b.Name).Key("capacity"),
+		})
 	}
 	return found
+}
+
+func countReaders(s *watch.Snapshot, backend string) int {
+	readers := 0
+	for _, t := range s.Threads() {
+		if t.State == watch.Reading && t.Detail == backend {
+			readers++
+		}
+	}
+	return readers
 }

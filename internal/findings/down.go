@@ -7,8 +7,9 @@ import (
 )
 
 // downInstances finds the processes of a fleet that cannot be scraped. The instance in the worst
-// trouble is the likeliest to be one of those.
-func downInstances(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
+// trouble is the likeliest to be such a process.
+func downInstances(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+	var found []watch.Finding
 	for _, instance := range s.Down {
 		pools := "nothing is known of its pools"
 		if instance.LastSeen.Known {

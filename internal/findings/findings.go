@@ -1,53 +1,100 @@
-// Package findings says in plain words what is wrong in a snapshot. For a source
-// that has ended, it also says what went wrong on the way.
+// Package findings says in plain words what is wrong in a snapshot. For a source that has ended, it also says what
+// went wrong on the way.
+//
+// Of applies the rules to a watch.Snapshot, for a run's report and for every source that is watched. Catalogue lists
+// each kind of finding, the doctor's included.
+//
+// To add a finding, give it an ID and an entry in catalogue.go, and put its rule in the list in this file.
 package findings
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// A rule may leave out what the findings before it explain.
-type rule func(s *watch.Snapshot, before []watch.Finding) []watch.Finding
+// A rule returns the findings of one kind. It may leave out what the earlier rules' findings explain.
+type rule func(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding
 
 // rules has causes before their symptoms.
 var rules = []rule{
 	downInstances,
-	deadlocks, eachPool(leak), stuck,
-	eachPool(starvation), convoys, eachPool(connectionWait), eachPool(stuckReading),
-	eachPool(staleTenant), eachPool(lostTenant),
-	eachPool(orphans), openBreakers, retryStorms, overloadedBackends,
-	loaders, hoggedPools, failedProcess,
-	eachPool(bottleneck), eachPool(maxUnreachable), eachPool(waitExceedsTimeout), eachPool(growingQueue), saturatedPools,
-	unknownPools, failingRequests,
+	deadlocks,
+	eachPool(leak),
+	stuck,
+	eachPool(starvation),
+	lockConvoys,
+	eachPool(connectionWait),
+	eachPool(stuckReading),
+	eachPool(staleTenant),
+	eachPool(lostTenant),
+	eachPool(orphans),
+	openBreakers,
+	retryStorms,
+	overloadedBackends,
+	troubledLoaders,
+	hoggedPools,
+	failedProcess,
+	eachPool(bottleneck),
+	eachPool(maxUnreachable),
+	eachPool(queueWaitExceedsTimeout),
+	eachPool(growingQueue),
+	saturatedPools,
+	unknownPools,
+	failingRequests,
 }
 
-// Of returns what is wrong, the deepest cause first. It is never nil.
+// Of returns what is wrong in a snapshot, with the deepest cause first. It never returns nil.
 func Of(s *watch.Snapshot) []watch.Finding {
 	found := []watch.Finding{}
 	for _, rule := range rules {
 		found = append(found, rule(s, found)...)
 	}
-	for i := range found {
-		if !s.Has().Settings {
-			found[i].Setting, found[i].Try = "", ""
+	if !s.Has().Settings {
+		for i := range found {
+			found[i].Setting = ""
+			found[i].Try = ""
 		}
 	}
 	return found
 }
 
-// eachPool applies a rule that returns a finding with no ID if the pool is in order.
-func eachPool(check func(*watch.Snapshot, *watch.Pool) watch.Finding) rule {
-	return func(s *watch.Snapshot, _ []watch.Finding) (found []watch.Finding) {
+// Gone names the findings that some snapshot of a series has and the last snapshot has not, such as "orphans of
+// stock". It returns at most ten, with the latest first.
+func Gone(series []watch.Snapshot) []string {
+	const most = 10
+	var names []string
+	seen := map[string]bool{}
+	for i := range slices.Backward(series) {
+		isLast := i == len(series)-1
+		for _, f := range Of(&series[i]) {
+			name := fmt.Sprintf("%s of %s", f.ID, f.Subject)
+			if !seen[name] && !isLast && len(names) < most {
+				names = append(names, name)
+			}
+			seen[name] = true
+		}
+	}
+	return names
+}
+
+// eachPool makes a rule of a check that returns nil if a pool is in order. The pool becomes the finding's subject.
+func eachPool(check func(*watch.Snapshot, *watch.Pool) *watch.Finding) rule {
+	return func(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+		var found []watch.Finding
 		for i := range s.Pools {
-			if f := check(s, &s.Pools[i]); f.ID != "" {
-				f.Subject = watch.Subject{Kind: watch.PoolSubject, Name: s.Pools[i].Name}
-				found = append(found, f)
+			if f := check(s, &s.Pools[i]); f != nil {
+				f.Subject = poolSubject(s.Pools[i].Name)
+				found = append(found, *f)
 			}
 		}
 		return found
 	}
+}
+
+func poolSubject(name string) watch.Subject {
+	return watch.Subject{Kind: watch.PoolSubject, Name: name}
 }
 
 func has(found []watch.Finding, id ID, subject watch.Subject) bool {

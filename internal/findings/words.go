@@ -7,29 +7,47 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// agree returns a number followed by the words that agree with it.
-func agree[N int | int64](n N, one, many string) string {
+// counted returns a number followed by the singular or the plural words, such as "1 task waits".
+func counted[N int | int64](n N, singular, plural string) string {
 	if n == 1 {
-		return "1 " + one
+		return "1 " + singular
 	}
-	return fmt.Sprint(n, " ", many)
+	return fmt.Sprint(n, " ", plural)
 }
 
+// roughly returns a time to a tenth of a second.
 func roughly(d time.Duration) string { return watch.Brief(d.Round(100 * time.Millisecond)) }
 
-func settingOf(p *watch.Pool, key string) watch.Path { return watch.PoolSection.Entry(p.Name).Key(key) }
+func poolSetting(p *watch.Pool, key string) watch.Path {
+	return watch.PoolSection.Entry(p.Name).Key(key)
+}
 
-var prepositions = map[watch.State]string{watch.Waiting: " for ", watch.Reading: " from ", watch.Blocked: " on "}
+// prepositions has the states in which a thread waits for some named thing, with the word before that name.
+var prepositions = map[watch.State]string{watch.Waiting: "for", watch.Reading: "from", watch.Blocked: "on"}
 
-func doing(w watch.Wait) string {
-	if prepositions[w.State] == "" {
+// describeWait returns words such as "reading from data".
+func describeWait(w watch.Wait) string {
+	preposition, hasObject := prepositions[w.State]
+	if !hasObject {
 		return string(w.State)
 	}
-	return string(w.State) + prepositions[w.State] + w.Detail
+	return fmt.Sprintf("%s %s %s", w.State, preposition, w.Detail)
+}
+
+// inFunction returns words such as " in Shop.pay" for where a thread is in the application's code, or "" if that is
+// unknown.
+func inFunction(s *watch.Snapshot, t *watch.Thread) string {
+	if function := s.StackOf(t).Brief(); function != "" {
+		return " in " + function
+	}
+	return ""
 }
 
 func waitOf(t *watch.Thread) watch.Wait {
 	return watch.Wait{State: t.State, Detail: t.Detail, Deaf: t.Deaf}
 }
 
-func isForAThread(w watch.Wait) bool { return w.State == watch.Waiting || w.State == watch.Blocked }
+// isForAnotherThread reports whether another thread, rather than the outside world, would end a wait.
+func isForAnotherThread(w watch.Wait) bool {
+	return w.State == watch.Waiting || w.State == watch.Blocked
+}

@@ -99,7 +99,8 @@ func TestEverySettingIsModelledOrNamedInAComment(t *testing.T) {
 			for line := range strings.FieldsSeq(properties) {
 				property, named := strings.CutPrefix(line, "!")
 				content += property + "\n"
-				if key, _, _ := strings.Cut(property, "="); named {
+				key, _, _ := strings.Cut(property, "=")
+				if named {
 					want = append(want, key)
 				}
 			}

@@ -72,7 +72,16 @@ func parseFlag(text string) (javaconf.Value, bool) {
 var (
 	simpleDuration = regexp.MustCompile(`^([+-]?\d+)(ns|us|ms|s|m|h|d|)$`)
 	isoDuration    = regexp.MustCompile(`^p(?:(\d+)d)?(?:t((?:\d+h)?(?:\d+m)?(?:[\d.]+s)?))?$`)
-	unitMillis     = map[string]float64{"ns": 1e-6, "us": 1e-3, "ms": 1, "": 1, "s": 1e3, "m": 6e4, "h": 36e5, "d": 864e5}
+	unitMillis     = map[string]float64{
+		"ns": 1e-6,
+		"us": 1e-3,
+		"ms": 1,
+		"":   1,
+		"s":  1000,
+		"m":  60_000,
+		"h":  3_600_000,
+		"d":  86_400_000,
+	}
 )
 
 // parseDuration reads the formats of Boot's DurationStyle. A bare number is milliseconds.

@@ -8,7 +8,8 @@ import (
 
 var (
 	// assignment captures a variable's name, and then its value in double quotes, in single quotes, or bare.
-	assignment     = regexp.MustCompile(`^\s*(?:export\s+)?([^\s#=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(.*?))(?:\s+#.*|\s*)$`)
+	assignment = regexp.MustCompile(`^\s*(?:export\s+)?([^\s#=]+)\s*=\s*` +
+		`(?:"([^"]*)"|'([^']*)'|(.*?))(?:\s+#.*|\s*)$`)
 	systemProperty = regexp.MustCompile(`(?:^|\s)-D([^\s=]+)=(\S*)`)
 	// javaOptions matches the names of the variables that start scripts pass to the JVM.
 	javaOptions = regexp.MustCompile(`JAVA_.*OPT|JVM_|CATALINA_OPTS`)

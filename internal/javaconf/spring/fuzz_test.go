@@ -25,10 +25,13 @@ func FuzzAFileIsReadOrRefusedByName(f *testing.F) {
 			}
 			return
 		}
-		if app, err := frameworks.Read(&spring.Project{Files: []*spring.File{file}}, frameworks.Options{}); err == nil {
-			if text, _ := importer.FromApp(app, importer.Traffic{}, nil); strings.ContainsAny(text, "\x1b\r") {
-				t.Errorf("a control character got into %q", text)
-			}
+		app, err := frameworks.Read(&spring.Project{Files: []*spring.File{file}}, frameworks.Options{})
+		if err != nil {
+			return
+		}
+		text, _ := importer.FromApp(app, importer.Traffic{}, nil) // a file may set no pool
+		if strings.ContainsAny(text, "\x1b\r") {
+			t.Errorf("a control character got into %q", text)
 		}
 	})
 }

@@ -1,0 +1,84 @@
+package findings
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// maxUnreachable finds a saturated pool whose queue keeps it from growing to its maximum.
+func maxUnreachable(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
+	if !isSaturated(s, p) || p.Ceiling.Value >= p.Max.Value {
+		return nil
+	}
+	waiting := counted(p.Queued.Value, "task waits", "tasks wait")
+	if p.Queued.Value == 0 {
+		waiting = counted(p.PeakQueued.Value, "task waited", "tasks waited at once")
+	}
+	reason := "its queue is unbounded"
+	if p.QueueLimit.Value != watch.Unbounded {
+		reason = fmt.Sprintf("it rejects at threshold %d, before its queue is full", p.QueueLimit.Value)
+	}
+	f := &watch.Finding{
+		ID:      MaxUnreachable,
+		Why:     fmt.Sprintf("%s, but %s never grows past %d: %s.", waiting, p.Name, p.Ceiling.Value, reason),
+		Cause:   "Only a full queue starts workers beyond core.",
+		Fix:     "Raise core.",
+		Setting: poolSetting(p, "core"),
+		Try:     doubledSize(p),
+	}
+	if p.Max.Value != watch.Unbounded {
+		f.Try = strconv.Itoa(p.Max.Value)
+	}
+	return f
+}
+
+func queueWaitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
+	hasRecovered := p.Queued.Value == 0 && s.Ending == nil
+	if p.TimeoutsInQueue.Value == 0 || hasRecovered {
+		return nil
+	}
+	callers := counted(p.TimeoutsInQueue.Value, "caller", "callers")
+	return &watch.Finding{
+		ID:      QueueWaitExceedsTimeout,
+		Why:     fmt.Sprintf("%s timed out in the queue of %s, before any worker was free.", callers, p.Name),
+		Cause:   "The queue is longer than the workers can clear in time.",
+		Fix:     "Shorten it, so that those calls fail fast.",
+		Setting: poolSetting(p, "queue"),
+		Try:     strconv.Itoa(p.PeakQueued.Value / 2),
+	}
+}
+
+// growingQueue finds an unbounded queue that was at its longest about when the last task came.
+func growingQueue(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
+	const (
+		leastLength = 20
+		leastTime   = 3 * time.Second
+	)
+	history := p.Saturation
+	peak := p.PeakQueued.Value
+	growthTime := history.WorstAt - history.WorstSince
+	if p.QueueLimit.Value != watch.Unbounded || peak < leastLength || growthTime < leastTime {
+		return nil
+	}
+	stoppedGrowing := history.LastArrival-history.WorstAt > growthTime/10
+	isDraining := s.Ending == nil && 5*p.Queued.Value < 4*peak // it is below four fifths of its peak
+	if stoppedGrowing || isDraining {
+		return nil
+	}
+	f := &watch.Finding{
+		ID:      QueueGrowing,
+		Why:     fmt.Sprintf("The queue of %s grew to %d in %s, and has no limit.", p.Name, peak, roughly(growthTime)),
+		Cause:   fmt.Sprintf("%.3g more tasks a second arrive than end.", float64(peak)/growthTime.Seconds()),
+		Fix:     "Bound it, and add capacity.",
+		Setting: poolSetting(p, "queue"),
+		Try:     strconv.Itoa(leastLength),
+	}
+	if p.Kind == watch.BorrowKind {
+		f.Setting = poolSetting(p, "max_wait")
+		f.Try = longestBurst.String()
+	}
+	return f
+}

@@ -1,0 +1,69 @@
+package importer_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/importer"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+var comment = regexp.MustCompile(`#.*`)
+
+// onOneLine returns a scenario's words, without its comments and its layout.
+func onOneLine(scenario string) string {
+	return strings.Join(strings.Fields(comment.ReplaceAllString(scenario, "")), " ")
+}
+
+func TestAWatchedPoolBecomesAPoolAndALoad(t *testing.T) {
+	two := watch.Known(2)
+	slowWorkers := []watch.Thread{{State: watch.Reading}, {State: watch.Reading}}
+	for _, test := range []struct {
+		name string
+		pool watch.Pool
+		want string
+	}{
+		{"limits that were seen", watch.Pool{Kind: watch.JDKKind, Core: two, Max: watch.Known(5), QueueLimit: two},
+			"p: kind: jdk core: 2 max: 5 queue: 2 loads"},
+		{"limits that were not", watch.Pool{Kind: watch.GoroutinesKind, Size: two},
+			"p: kind: jdk core: 2 max: 2 queue: unbounded loads"},
+		{"Hystrix's queue", watch.Pool{Kind: watch.HystrixKind, QueueLimit: two},
+			"queue: 2 threshold: 2 commands: p: pool: p timeout: 1s"},
+		{"virtual threads", watch.Pool{Kind: watch.VirtualThreadsKind}, "p: kind: per-task loads"},
+		{"connections", watch.Pool{Kind: watch.BorrowKind, Max: two}, "do: - borrow: p do: - http: p"},
+		{"quick work", watch.Pool{Kind: watch.JDKKind, Size: watch.Known(10), Active: two}, "rate: 20/s"},
+		{"full of slow work", watch.Pool{Kind: watch.JDKKind, Size: two, Active: two, Workers: slowWorkers},
+			"rate: 0.6/s"},
+		{"orphans", watch.Pool{Kind: watch.JDKKind, Orphans: two}, "hangs: 2% read_timeout: 30s"},
+	} {
+		test.pool.Name = "p"
+		text, err := importer.FromSnapshot(&watch.Snapshot{At: 4 * time.Second, Pools: []watch.Pool{test.pool}})
+		if err == nil {
+			_, err = scenarios.Parse("drafted.yaml", []byte(text))
+		}
+		if err != nil || !strings.Contains(onOneLine(text), test.want) {
+			t.Errorf("%s: got %v and\n%s\nwant %s", test.name, err, text, test.want)
+		}
+	}
+}
+
+func TestIdlePoolsAndHystrixsTimersAreLeftOut(t *testing.T) {
+	timers := watch.Pool{Name: watch.TimerPool, Active: watch.Known(1)}
+	pools := []watch.Pool{
+		timers,
+		{Name: "idle"},
+		{Name: "a.b", Active: watch.Known(1)},
+		{Name: "a b", Max: watch.Known(1)},
+	}
+	text, err := importer.FromSnapshot(&watch.Snapshot{Pools: pools})
+	const want = "backends: a-b: latency: 100ms a-b-2: latency: 100ms pools:"
+	if err != nil || !strings.Contains(onOneLine(text), want) {
+		t.Errorf("got %v and\n%s\nwant %s", err, text, want)
+	}
+	if _, err := importer.FromSnapshot(&watch.Snapshot{Pools: []watch.Pool{timers}}); err == nil {
+		t.Error("a snapshot with only the timers makes a scenario")
+	}
+}
