@@ -31,7 +31,8 @@ func (x *executor) EditConfig() core.ConfigEdit {
 	if maxFollowsCore {
 		edit.DefaultKey = setting.MaxKey
 	}
-	maxField := &edit.Fields[slices.IndexFunc(edit.Fields, func(f setting.Field) bool { return f.Key == setting.MaxKey })]
+	isMax := func(f setting.Field) bool { return f.Key == setting.MaxKey }
+	maxField := &edit.Fields[slices.IndexFunc(edit.Fields, isMax)]
 	setMax := maxField.Set
 	maxField.Set = func(text string) error {
 		maxFollowsCore = false

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -17,7 +18,8 @@ func TestBuiltInsHoldOnTheVirtualClock(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			s := parse(t, source(t, name))
-			if s.Name() != name || s.About() == "" || s.Story() == "" || len(s.Warnings()) > 0 && name != "spring-async" { // whose missing pool is the point
+			mayWarn := name == "spring-async" // whose missing pool is the point
+			if s.Name() != name || s.About() == "" || s.Story() == "" || len(s.Warnings()) > 0 && !mayWarn {
 				t.Errorf("it needs its own name, an about, a story and no warnings, but has %q", s.Warnings())
 			}
 			check(t, s, scenarios.Options{Virtual: true, Headless: true})
@@ -26,9 +28,7 @@ func TestBuiltInsHoldOnTheVirtualClock(t *testing.T) {
 }
 
 func TestBuiltInsHoldOnTheRealClockAndAgreeWithTheVirtualOne(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes as long as the longest of them")
-	}
+	slowtest.Skip(t)
 	// They mostly wait, so all can run at once, which t.Parallel would not allow.
 	var running sync.WaitGroup
 	for _, name := range scenarios.Names() {
@@ -69,14 +69,19 @@ func agree(t *testing.T, simulated, measured *scenarios.Report) {
 		near(name+" peak workers", 0, int64(a.PeakWorkers), int64(b.PeakWorkers))
 	}
 	if a, b := simulated, measured; a.EndedBy != b.EndedBy || math.Abs(a.Elapsed-b.Elapsed) > a.Elapsed/20+300 {
-		t.Errorf("it ended by %s at %v ms on the virtual clock, and by %s at %v ms on the real one", a.EndedBy, a.Elapsed, b.EndedBy, b.Elapsed)
+		t.Errorf("it ended by %s at %v ms on the virtual clock, and by %s at %v ms on the real one",
+			a.EndedBy, a.Elapsed, b.EndedBy, b.Elapsed)
 	}
 }
 
 func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
 	for _, test := range []struct{ name, set, expect string }{
 		{"hystrix-timeout", "backends.data.read_timeout=2900ms", "pools.queryData.orphaned: 0"},
-		{"orphan-pileup", "backends.data.read_timeout=900ms", "pools.queryData.orphaned: 0, pools.queryData.rejected: 0"},
+		{
+			"orphan-pileup",
+			"backends.data.read_timeout=900ms",
+			"pools.queryData.orphaned: 0, pools.queryData.rejected: 0",
+		},
 		{"orphan-pileup", "pools.queryData.core=10", `pools.queryData.rejected: "> 0"`},
 		{"orphan-pileup", "pools.queryData.core=11", "pools.queryData.rejected: 0"},
 		{"interrupt-kinds", "commands.query.interrupt=false", "pools.query.peak_orphans: 3"},
@@ -89,7 +94,11 @@ func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
 		{"borrow-vs-queue", "pools.borrowed.max_wait=forever", "loads.borrow.failed: 0, loads.borrow.max_ms: 2000"},
 		{"spring-async", "pools.gigya.wait_for_tasks=false", `pools.gigya.dropped: "> 0"`},
 		{"queue-loader", "loaders.products.consumers=6", `elapsed_ms: "< 7000"`},
-		{"queue-loader-stall", "backends.index.read_timeout=1s", `loaders.products.status: failed, elapsed_ms: "< 4500"`},
+		{
+			"queue-loader-stall",
+			"backends.index.read_timeout=1s",
+			`loaders.products.status: failed, elapsed_ms: "< 4500"`,
+		},
 		{"process-pool", "pools.open.per_user=2", "pools.open.rejected: 3, pools.open.peak_queue: 1"},
 		{"nested-deadlock", "pools.orders.core=4", "loads.main.ok: 6"},
 	} {
@@ -127,7 +136,12 @@ func TestTheSchemaTakesGoodFilesAndRefusesBadOnes(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	for _, bad := range []string{"pools: {p: {cor: 1}}", "duration: 5", "loads: {l: {at: 0s, do: [slep: 1s]}}", "commands: {c: {timeout: 1s}}"} {
+	for _, bad := range []string{
+		"pools: {p: {cor: 1}}",
+		"duration: 5",
+		"loads: {l: {at: 0s, do: [slep: 1s]}}",
+		"commands: {c: {timeout: 1s}}",
+	} {
 		if validate(bad) == nil {
 			t.Errorf("it takes %s", bad)
 		}

@@ -17,18 +17,19 @@ var endReasons = []string{
 	string(watch.EndedByLimit), string(watch.EndedBySignal),
 }
 
-// An ending decides when a run is over. A run lasts until its arrivals end. After
-// that it ends when no work is left, when nothing can move any more, or when the
-// time to drain is up.
-type ending struct {
-	world           *world
+// An endDetector decides when a run is over. A run lasts until its arrivals end. After that the run ends
+// when no work is left, when nothing can move any more, or when the time to drain is up.
+type endDetector struct {
+	system          *system
 	duration, drain time.Duration
 
-	mu                             sync.Mutex // a change from outside can move the end of the arrivals
-	arrivalsEnd, lastFire          time.Duration
-	phase                          phase
+	mu                    sync.Mutex // a change from outside can move the end of the arrivals
+	arrivalsEnd, lastFire time.Duration
+	phase                 phase
+	// These are the indexes at which workIsLeft last found work.
 	busyLoad, busyPool, busyLoader int
-	// arrivals keeps the clock going while they last, and hold until a change is due.
+	// arrivals rings when the arrivals end, and deadline when the time to drain is up. hold keeps an
+	// idle clock going until the next change is due.
 	arrivals, deadline, hold scheduler.Timer
 }
 
@@ -42,20 +43,20 @@ const (
 	over
 )
 
-func newEnding(w *world, duration, drain time.Duration) *ending {
-	e := &ending{world: w, duration: duration, drain: drain, arrivalsEnd: -1}
+func newEndDetector(sys *system, duration, drain time.Duration) *endDetector {
+	e := &endDetector{system: sys, duration: duration, drain: drain, arrivalsEnd: -1}
 	e.arrivals = scheduler.Timer{Rank: endRank, Alarm: scheduler.AlarmFunc(e.beginDraining)}
 	e.deadline = scheduler.Timer{Rank: endRank, Daemon: true, Alarm: scheduler.AlarmFunc(e.timeIsUp)}
 	e.hold = scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {})}
 	return e
 }
 
-// reconsider works out when the arrivals end, which a change to a load can move.
-func (e *ending) reconsider() {
+// updateArrivalsEnd works out when the arrivals end, which a change to a load can move.
+func (e *endDetector) updateArrivalsEnd() {
 	end := e.duration
 	if end == clock.Forever {
 		end = 0
-		for _, l := range e.world.loads {
+		for _, l := range e.system.loads {
 			end = max(end, l.End())
 		}
 	}
@@ -64,45 +65,49 @@ func (e *ending) reconsider() {
 	if e.duration == clock.Forever {
 		end = max(end, e.lastFire)
 	}
-	if c := scheduler.Of(e.world.Engine.Clock()); end != e.arrivalsEnd {
-		e.arrivalsEnd, e.phase = end, arriving
+	if end != e.arrivalsEnd {
+		e.arrivalsEnd = end
+		e.phase = arriving
+		c := scheduler.Of(e.system.Engine.Clock())
 		c.Stop(&e.deadline)
 		c.At(&e.arrivals, min(end, clock.Forever-1))
 	}
 }
 
-func (e *ending) noteFire(at time.Duration) {
+// noteFire makes the arrivals last until a fire change, if the run has no duration.
+func (e *endDetector) noteFire(at time.Duration) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.lastFire = max(e.lastFire, at)
 }
 
-// arrivalsLast reports whether arrivals go on at an instant. Listed ones include
-// their last.
-func (e *ending) arrivalsLast(instant time.Duration) bool {
+// arrivalsContinueAt reports whether arrivals go on at an instant. The instant of the last listed arrival
+// counts, and that of the duration does not.
+func (e *endDetector) arrivalsContinueAt(instant time.Duration) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return instant <= e.arrivalsEnd && instant < e.duration
 }
 
-func (e *ending) beginDraining() {
+func (e *endDetector) beginDraining() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.phase = draining
-	scheduler.Of(e.world.Engine.Clock()).After(&e.deadline, e.drain)
+	scheduler.Of(e.system.Engine.Clock()).After(&e.deadline, e.drain)
 }
 
-func (e *ending) timeIsUp() {
+func (e *endDetector) timeIsUp() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.phase = over
 }
 
-// after returns how the run has ended after a step of its clock, or "".
-func (e *ending) after(progress scheduler.Progress, changes *script) watch.EndReason {
+// reasonToEnd is called after each step of the clock. It returns why the run has ended, or "" if the run
+// goes on.
+func (e *endDetector) reasonToEnd(progress scheduler.Progress, changes *changeScheduler) watch.EndReason {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	c := scheduler.Of(e.world.Engine.Clock())
+	c := scheduler.Of(e.system.Engine.Clock())
 	switch {
 	case e.phase == arriving || e.phase == closing:
 	case !e.workIsLeft():
@@ -117,20 +122,22 @@ func (e *ending) after(progress scheduler.Progress, changes *script) watch.EndRe
 	case changes.next() == clock.Forever || changes.next() > scheduler.Later(e.arrivalsEnd, e.drain):
 		return watch.EndedStuck
 	default:
-		c.At(&e.hold, changes.next()) // it may set things moving again
+		c.At(&e.hold, changes.next()) // the change may set things moving again
 	}
 	return ""
 }
 
-// workIsLeft does not count a leaked slot, or a server's work for a client that has left.
-func (e *ending) workIsLeft() bool {
-	return anyFrom(e.world.loads, &e.busyLoad, (*load.Load).Busy) ||
-		anyFrom(e.world.allPools(), &e.busyPool, func(p anyPool) bool { return isBusy(p.Stats()) }) ||
-		anyFrom(e.world.loaders, &e.busyLoader, func(l *loader.Loader) bool { return l.Stats().Live > 0 }) ||
+// workIsLeft reports whether any request, task or loader is unfinished. It does not count a leaked
+// slot, or a server's work for a client that has left.
+func (e *endDetector) workIsLeft() bool {
+	return anyFrom(e.system.loads, &e.busyLoad, (*load.Load).Busy) ||
+		anyFrom(e.system.allPools(), &e.busyPool, func(p anyPool) bool { return isBusy(p.Stats()) }) ||
+		anyFrom(e.system.loaders, &e.busyLoader, func(l *loader.Loader) bool { return l.Stats().Live > 0 }) ||
 		e.timersAreBusy()
 }
 
-// anyFrom goes round from where it last found one, since it is asked after every event.
+// anyFrom reports whether any item is busy. It is called after every event, so it starts at the index
+// last, where it last found a busy item, and updates that index.
 func anyFrom[T any](all []T, last *int, busy func(T) bool) bool {
 	for range all {
 		if busy(all[*last]) {
@@ -141,8 +148,8 @@ func anyFrom[T any](all []T, last *int, busy func(T) bool) bool {
 	return false
 }
 
-func (e *ending) timersAreBusy() bool {
-	timers := e.world.Engine.Pool(watch.TimerPool)
+func (e *endDetector) timersAreBusy() bool {
+	timers := e.system.Engine.Pool(watch.TimerPool)
 	return timers != nil && isBusy(timers.Stats())
 }
 

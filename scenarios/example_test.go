@@ -2,6 +2,7 @@ package scenarios_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -12,7 +13,8 @@ import (
 // Find out how much worker time each read timeout wastes.
 func Example() {
 	for _, timeout := range []string{"10s", "4s", "2900ms"} {
-		scenario, err := scenarios.Load("hystrix-timeout", watch.Change{Path: "backends.data.read_timeout", Value: timeout})
+		override := watch.Change{Path: "backends.data.read_timeout", Value: timeout}
+		scenario, err := scenarios.Load("hystrix-timeout", override)
 		if err != nil {
 			log.Panic(err)
 		}
@@ -27,4 +29,15 @@ func Example() {
 	// 10s wastes 2000 ms
 	// 4s wastes 1000 ms
 	// 2900ms wastes 0 ms
+}
+
+// Show each mistake in a file at its line.
+func ExampleParse() {
+	_, err := scenarios.Parse("mine.yaml", []byte("pools:\n  orders: {core: many}"))
+	if problems, ok := errors.AsType[watch.Diagnostics](err); ok {
+		for _, problem := range problems {
+			fmt.Println(problem.Position.Line, problem.Path, problem.Cause)
+		}
+	}
+	// Output: 2 pools.orders.core expected a whole number, found "many"
 }

@@ -61,13 +61,16 @@ func (g generator) policy() string {
 func (g generator) pool() string {
 	return fmt.Sprintf("{kind: %s, core: %d, max: %d, queue: %s, threshold: 2, when_full: %s, keep_alive: %s, "+
 		"core_timeout: %s, spawn: %s, wait_for_tasks: %s, await_termination: %s, context: %s}",
-		g.pick("jdk", "spring", "tomcat", "hystrix", "per-task"), g.IntN(3), 2+g.IntN(3), g.pick("0", "1", "3", "unbounded"),
-		g.policy(), g.limit(), g.flag(), g.pick("0s", "0s", "50ms"), g.flag(), g.time(), g.pick("caller", "none", "inherit"))
+		g.pick("jdk", "spring", "tomcat", "hystrix", "per-task"),
+		g.IntN(3), 2+g.IntN(3), g.pick("0", "1", "3", "unbounded"),
+		g.policy(), g.limit(), g.flag(), g.pick("0s", "0s", "50ms"), g.flag(), g.time(),
+		g.pick("caller", "none", "inherit"))
 }
 
 // request may begin with a step that a process on a host could not have.
 func (g generator) request() string {
-	first := g.pick("", "", "populate: ids, ", "start: job, ", "{start: job, pools: [far, default]}, ", "start: job, sleep: 50ms, leave: u1, ")
+	first := g.pick("", "", "populate: ids, ", "start: job, ",
+		"{start: job, pools: [far, default]}, ", "start: job, sleep: 50ms, leave: u1, ")
 	return "[" + first + g.steps(3)[1:]
 }
 
@@ -101,7 +104,8 @@ func (g generator) change() string {
 		fmt.Sprintf("set: {%s.queue: %d, %s.when_full: %s}", pool, g.IntN(3), pool, g.policy()),
 		fmt.Sprintf("set: {pools.slots.max: %d, commands.c0.timeout: %s}", 1+g.IntN(3), g.limit()),
 		g.pick("shutdown: ", "shutdown_now: ")+g.pick("p0", "p1", "slots", "default"),
-		fmt.Sprintf("set: {pools.default.max: %d, loaders.ids.consumers: %d, loaders.ids.queue: %d}", 1+g.IntN(3), 1+g.IntN(3), g.IntN(3)),
+		fmt.Sprintf("set: {pools.default.max: %d, loaders.ids.consumers: %d, loaders.ids.queue: %d}",
+			1+g.IntN(3), 1+g.IntN(3), g.IntN(3)),
 		"purge: "+g.poolName(),
 		"fire: l0, count: 5",
 		fmt.Sprint("cancel: ", 1+g.IntN(30)),

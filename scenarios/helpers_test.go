@@ -61,7 +61,7 @@ func finish(t testing.TB, run *scenarios.Run) *scenarios.Report {
 func check(t testing.TB, s *scenarios.Scenario, options scenarios.Options) *scenarios.Report {
 	t.Helper()
 	report := finish(t, start(t, s, options))
-	verdicts := s.Check(report)
+	verdicts := report.Expectations
 	if len(verdicts) == 0 {
 		t.Error("the scenario expects nothing")
 	}

@@ -28,7 +28,8 @@ func (h histograms) add(name string, d time.Duration) {
 	_ = sketch.Add(float64(d)) // every duration is in its range
 }
 
-// percentile is by nearest rank: the least time that this share of them do not exceed.
+// percentile returns the least time that this share of a name's times do not exceed: the nearest rank.
+// The result has three digits, apart from the exact minimum and maximum.
 func (h histograms) percentile(name string, share float64) watch.Maybe[Millis] {
 	sketch := h[name]
 	if sketch == nil {

@@ -13,20 +13,23 @@ import (
 type journal struct {
 	mu      sync.Mutex
 	changes []*spec.Change
-	// made is how many have been. The rest are those of an earlier run, still to come.
+	// made counts the changes that have been made. The rest are an earlier run's, and still to come.
 	made int
 }
 
+// add records changes that have just been made, and drops an earlier run's changes that were still to
+// come.
 func (j *journal) add(changes []*spec.Change, now time.Duration) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, c := range changes {
-		j.changes = append(j.changes[:j.made], c.Dated(now.Round(time.Millisecond)))
+		j.changes = append(j.changes[:j.made], c.WithTime(now.Round(time.Millisecond)))
 		j.made++
 	}
 }
 
-// repeat reports whether the nth is still to be made, and counts it as made.
+// repeat reports whether c, an earlier run's nth change, is still to be made. If so, it counts c as
+// made.
 func (j *journal) repeat(n int, c *spec.Change) bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()

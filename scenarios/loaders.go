@@ -14,31 +14,39 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/steps"
 )
 
-// A feeder is what a scenario's loader needs beside the engine's: the settings of its
-// source and its chunks, which may change while it runs.
-type feeder struct {
+// A loaderStages is the source and the consumer that a scenario gives one of the engine's loaders. Its
+// settings may change during the run.
+type loaderStages struct {
 	engine   *engine.Engine
 	settings atomic.Pointer[spec.Loader]
 	random   *random.Stream
 	consume  engine.Task
 }
 
-func (w *world) addLoader(settings *spec.Loader) (err error) {
+func (sys *system) addLoader(settings *spec.Loader) (err error) {
 	path := "loaders." + settings.Name
-	f := &feeder{engine: w.Engine, random: random.New(w.Seed, path+".read"), consume: steps.Task(w.Compile(w.spec, path, settings.Do))}
-	f.settings.Store(settings)
-	w.feeders[settings.Name] = f
-	if settings.Given("file") {
-		file := fileOf(w.spec, settings)
-		w.Loaders[settings.Name], err = newLoader(f, func(s *spec.Loader) loader.Source[string] { return file.Source(s.Page) })
-	} else {
-		w.Loaders[settings.Name], err = newLoader(f, func(s *spec.Loader) loader.Source[int64] { return loader.IDs(int64(s.Items), s.Page) })
+	f := &loaderStages{
+		engine:  sys.Engine,
+		random:  random.New(sys.Seed, path+".read"),
+		consume: steps.Task(sys.Compile(sys.spec, path, settings.Do)),
 	}
-	w.loaders = append(w.loaders, w.Loaders[settings.Name])
+	f.settings.Store(settings)
+	sys.loaderStages[settings.Name] = f
+	if settings.Given("file") {
+		file := fileOf(sys.spec, settings)
+		sys.Loaders[settings.Name], err = newLoader(f, func(s *spec.Loader) loader.Source[string] {
+			return file.Source(s.Page)
+		})
+	} else {
+		sys.Loaders[settings.Name], err = newLoader(f, func(s *spec.Loader) loader.Source[int64] {
+			return loader.IDs(int64(s.Items), s.Page)
+		})
+	}
+	sys.loaders = append(sys.loaders, sys.Loaders[settings.Name])
 	return err
 }
 
-func newLoader[R any](f *feeder, sourceOf func(*spec.Loader) loader.Source[R]) (*loader.Loader, error) {
+func newLoader[R any](f *loaderStages, sourceOf func(*spec.Loader) loader.Source[R]) (*loader.Loader, error) {
 	first := f.settings.Load()
 	return loader.New(f.engine, first.Name, first.Config, loader.Pipeline[R, []R]{
 		Source: func(ctx context.Context) (loader.Pages[R], error) {
@@ -53,10 +61,10 @@ func newLoader[R any](f *feeder, sourceOf func(*spec.Loader) loader.Source[R]) (
 	})
 }
 
-// slowPages takes the loader's read time over each page, the empty last one too.
+// slowPages sleeps for the loader's read time before each page, including the empty last page.
 type slowPages[R any] struct {
 	loader.Pages[R]
-	*feeder
+	*loaderStages
 }
 
 func (p slowPages[R]) Next(ctx context.Context) ([]R, error) {
@@ -89,7 +97,8 @@ func warnOfTitles(s *spec.Scenario) watch.Diagnostics {
 	for _, l := range spec.All[*spec.Loader](s) {
 		if title, found := fileOf(s, l).Title(); found {
 			warnings.Warn(l.PositionOf("file"), watch.LoaderSection.Entry(l.Name).Key("file"),
-				`%s begins with %.80q, which is read as an id; if it is a title, put "# " before it`, l.File, title)
+				`%s begins with %.80q, which is read as an id; if it is a title, put "# " before it`,
+				l.File, title)
 		}
 	}
 	return warnings.Diagnostics()

@@ -1,6 +1,7 @@
 package scenarios_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -61,7 +62,9 @@ func TestAFileMustBeARegularOneUnderTheScenariosFolder(t *testing.T) {
 		"folder":         "not a regular file",
 		"missing.txt":    "missing.txt: ",
 	} {
-		if _, err := withIDs(t, file, ""); err == nil || !strings.Contains(err.Error(), "s.yaml:2: loader l: file: ") || !strings.Contains(err.Error(), want) {
+		_, err := withIDs(t, file, "")
+		message := fmt.Sprint(err)
+		if !strings.Contains(message, "s.yaml:2: loader l: file: ") || !strings.Contains(message, want) {
 			t.Errorf("%s gives %v, want %s", file, err, want)
 		}
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
-// Options says how to run a scenario. The zero value runs it in real time.
+// Options says how to run a scenario. The zero value runs the scenario in real time.
 type Options struct {
-	// Virtual runs it on the virtual clock: as fast as it goes, and the same way
-	// every time.
+	// Virtual selects the virtual clock, on which a run goes as fast as it can, and the same way every
+	// time.
 	Virtual bool
 	// Headless says that nobody will stop the run. A scenario with an endless load
 	// and no duration of its own then has a duration of a minute.
@@ -37,6 +37,7 @@ func (o Options) clock() watch.Clock {
 	return watch.RealClock
 }
 
+// check returns why the scenario cannot run with these options, or nil.
 func (o Options) check(s *spec.Scenario) error {
 	if o.Sample != 0 && o.Sample < time.Millisecond {
 		return errors.New("samples must be at least 1ms apart")
@@ -53,7 +54,8 @@ func (o Options) check(s *spec.Scenario) error {
 		case o.Virtual:
 			problems.Add(b.PositionOf("url"), "backend %s: a url needs the real clock", b.Name)
 		case !o.AllowRemote && !loopback.Is(b.URL.Hostname()):
-			problems.Add(b.PositionOf("url"), "backend %s: %s is not on loopback; --allow-remote lets the run send it load",
+			problems.Add(b.PositionOf("url"),
+				"backend %s: %s is not on loopback; --allow-remote lets the run send it load",
 				b.Name, b.URL.Hostname())
 		}
 	}
@@ -63,11 +65,15 @@ func (o Options) check(s *spec.Scenario) error {
 	return problems.Err()
 }
 
+// checkHost refuses a host off loopback, unless the host has https and the options allow it.
 func (o Options) checkHost(p *spec.Pool, problems *spec.Problems) {
-	switch u, err := url.Parse(p.Host); {
-	case err != nil || u.Host == "" || !p.RunsProcesses() || loopback.Is(u.Hostname()):
-	case u.Scheme != "https" || !o.AllowRemote:
-		problems.Add(p.PositionOf("host"), "pool %s: %s is not on loopback, and would be sent your token; that needs https and --allow-remote",
+	u, err := url.Parse(p.Host)
+	if err != nil || u.Host == "" || !p.IsProcessPool() || loopback.Is(u.Hostname()) {
+		return
+	}
+	if u.Scheme != "https" || !o.AllowRemote {
+		problems.Add(p.PositionOf("host"),
+			"pool %s: %s is not on loopback, and would be sent your token; that needs https and --allow-remote",
 			p.Name, u.Hostname())
 	}
 }

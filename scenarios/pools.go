@@ -13,64 +13,66 @@ import (
 // anyPool is a pool of package engine, borrow or process.
 type anyPool interface{ Stats() watch.Pool }
 
-// addPool needs the world's lock to be held, once the run has begun.
-func (w *world) addPool(settings *spec.Pool) error {
-	pool, err := w.newPool(settings)
+// addPool starts a pool, and adds it to the scenario. Once the run has begun, sys.mu must be held.
+func (sys *system) addPool(settings *spec.Pool) error {
+	pool, err := sys.newPool(settings)
 	if err != nil {
 		return fmt.Errorf("%s: pool %s: %w", settings.Pos, settings.Name, err)
 	}
-	w.lenders.Store(settings.Name, pool)
-	w.spec.AddPool(settings)
-	w.pools = append(w.pools, pool)
+	sys.poolsByName.Store(settings.Name, pool)
+	sys.spec.AddPool(settings)
+	sys.pools = append(sys.pools, pool)
 	return nil
 }
 
-func (w *world) addPools(pools []*spec.Pool) (err error) {
+func (sys *system) addPools(pools []*spec.Pool) (err error) {
 	for _, p := range pools {
-		w.announce("add the pool " + p.Name)
-		err = errors.Join(err, w.addPool(p))
+		sys.publishChange("add the pool " + p.Name)
+		err = errors.Join(err, sys.addPool(p))
 	}
 	return err
 }
 
-func (w *world) newPool(settings *spec.Pool) (anyPool, error) {
+func (sys *system) newPool(settings *spec.Pool) (anyPool, error) {
 	switch {
-	case settings.Lends():
-		return borrow.New(w.Engine, settings.Name, settings.Lending())
-	case settings.RunsProcesses():
-		host, err := w.hosts.Of(w.Engine, settings)
+	case settings.IsBorrowPool():
+		return borrow.New(sys.Engine, settings.Name, settings.BorrowConfig())
+	case settings.IsProcessPool():
+		host, err := sys.hosts.Of(sys.Engine, settings)
 		if err != nil {
 			return nil, err
 		}
-		return w.Processes.AddPool(settings.Name, settings.Processing(host))
+		return sys.Processes.AddPool(settings.Name, settings.ProcessConfig(host))
 	default:
-		return w.Engine.NewPool(settings.Name, settings.Config)
+		return sys.Engine.NewPool(settings.Name, settings.Config)
 	}
 }
 
-func (w *world) configurePool(settings *spec.Pool) error {
+func (sys *system) configurePool(settings *spec.Pool) error {
 	switch {
-	case settings.Lends():
-		return w.lender(settings.Name).Configure(settings.Lending())
-	case settings.RunsProcesses():
-		host, err := w.hosts.Of(w.Engine, settings)
+	case settings.IsBorrowPool():
+		return sys.borrowPool(settings.Name).Configure(settings.BorrowConfig())
+	case settings.IsProcessPool():
+		host, err := sys.hosts.Of(sys.Engine, settings)
 		if err != nil {
 			return err
 		}
-		return w.Processes.Pool(settings.Name).Configure(settings.Processing(host))
+		return sys.Processes.Pool(settings.Name).Configure(settings.ProcessConfig(host))
 	default:
-		return w.Engine.Pool(settings.Name).Configure(settings.Config)
+		return sys.Engine.Pool(settings.Name).Configure(settings.Config)
 	}
 }
 
-func (w *world) lender(name string) *borrow.Pool {
-	found, _ := w.lenders.Load(name)
+// borrowPool returns the named borrow pool, or nil. It does not take sys.mu, because every borrow step calls
+// it.
+func (sys *system) borrowPool(name string) *borrow.Pool {
+	found, _ := sys.poolsByName.Load(name)
 	pool, _ := found.(*borrow.Pool)
 	return pool
 }
 
-func (w *world) allPools() []anyPool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Clip(w.pools)
+func (sys *system) allPools() []anyPool {
+	sys.mu.Lock()
+	defer sys.mu.Unlock()
+	return slices.Clip(sys.pools)
 }

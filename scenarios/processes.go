@@ -18,28 +18,29 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/steps"
 )
 
-func (w *world) compileProcesses() {
-	for _, i := range spec.All[*spec.Initializer](w.spec) {
-		w.initializers[process.Environment(i.Name)] = []engine.Task{steps.Task(w.Compile(w.spec, "initializers."+i.Name, i.Do))}
+func (sys *system) compileProcesses() {
+	for _, i := range spec.All[*spec.Initializer](sys.spec) {
+		task := steps.Task(sys.Compile(sys.spec, "initializers."+i.Name, i.Do))
+		sys.initializers[process.Environment(i.Name)] = []engine.Task{task}
 	}
-	for _, p := range spec.All[*spec.Process](w.spec) {
-		w.bodies[p.Name] = steps.Task(w.Compile(w.spec, "processes."+p.Name, p.Do))
+	for _, p := range spec.All[*spec.Process](sys.spec) {
+		sys.bodies[p.Name] = steps.Task(sys.Compile(sys.spec, "processes."+p.Name, p.Do))
 	}
 }
 
-// definition returns the named process as it is now.
-func (w *world) definition(name string) process.Definition {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.defined++
-	seed := w.Seed + w.defined // or every process on a host would draw the same numbers
+// definition returns the named process, with the settings now in force.
+func (sys *system) definition(name string) process.Definition {
+	sys.mu.Lock()
+	defer sys.mu.Unlock()
+	sys.defined++
+	seed := sys.Seed + sys.defined // or every process on a host would draw the same numbers
 	return process.Definition{
-		Name: name, Descriptor: w.spec.Process(name).Descriptor, Initializers: w.initializers,
-		NewBody: func() engine.Task { return w.bodies[name] },
+		Name: name, Descriptor: sys.spec.Process(name).Descriptor, Initializers: sys.initializers,
+		NewBody: func() engine.Task { return sys.bodies[name] },
 		Encode: func() (string, error) {
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			return w.spec.Definition(name, seed)
+			sys.mu.Lock()
+			defer sys.mu.Unlock()
+			return sys.spec.Definition(name, seed)
 		},
 	}
 }
@@ -60,7 +61,7 @@ func DecodeProcess(definition string) (process.Definition, error) {
 // that it has left running.
 const leftoverTime = time.Minute
 
-// runAsProcess returns the error of the scenario's one request.
+// runAsProcess runs a definition in real time, and returns the error of its one request.
 func (s *Scenario) runAsProcess(ctx context.Context) error {
 	run, err := s.Start(Options{})
 	if err != nil {
@@ -73,7 +74,7 @@ func (s *Scenario) runAsProcess(ctx context.Context) error {
 			return err
 		}
 	}
-	// With this set, a process that waits for ever does so until it is cancelled.
+	// This timer keeps the run from ending as stuck, so a process that waits for ever waits until it is cancelled.
 	run.clock.At(&scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {})}, clock.Forever-1)
 	ends := run.Subscribe(math.MaxInt, watch.RequestEnded)
 	for ctx.Err() == nil && !run.Ended() {
@@ -85,7 +86,8 @@ func (s *Scenario) runAsProcess(ctx context.Context) error {
 		if events[0].Outcome != watch.Success {
 			return errors.New(events[0].Text)
 		}
-		for limit, more := run.clock.Now()+leftoverTime, true; more; {
+		limit := run.clock.Now() + leftoverTime
+		for more := true; more; {
 			more = run.Step(ctx, limit)
 		}
 		return run.Err()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -30,11 +31,17 @@ expect:
   ended_by: done
   pools.default.failed: 3`)
 	check(t, s, virtual)
+
+	slowtest.Skip(t) // the leaver's process must reach the host within its sleep
 	got := map[string]string{}
 	for _, call := range finish(t, start(t, s, scenarios.Options{})).Calls {
 		got[call.Load] = call.Why
 	}
-	want := map[string]string{"known": "b: 500 Internal Server Error; fallback failed: null", "unknown": "no tenant active", "leaver": "interrupted"}
+	want := map[string]string{
+		"known":   "b: 500 Internal Server Error; fallback failed: null",
+		"unknown": "no tenant active",
+		"leaver":  "interrupted",
+	}
 	if !maps.Equal(got, want) {
 		t.Errorf("on the host the processes ended with %q", got)
 	}

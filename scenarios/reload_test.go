@@ -34,12 +34,27 @@ func TestReloadAppliesWhatASaveChanged(t *testing.T) {
 		{"sleep: 1s", "sleep: 2s", "set steps.nap.sleep=2s", "[] <nil>"},
 		{"block: 100ms", "block: 200ms", "set block=200ms on line 11", "[] <nil>"},
 		{"threads, do", "threads, wait: 0s, do", "set wait=0s on line 11", "[] <nil>"},
-		{"commands: {c: {pool: threads", "  more: {}\ncommands: {c: {pool: more", "add the pool more; set commands.c.pool=more", "[] <nil>"},
-		{"10s\nbackends: {b: {latency: 1s", "20s\nbackends: {b: {latency: 2s", "set backends.b.latency=2s", "[duration] <nil>"},
+		{
+			"commands: {c: {pool: threads",
+			"  more: {}\ncommands: {c: {pool: more",
+			"add the pool more; set commands.c.pool=more",
+			"[] <nil>",
+		},
+		{
+			"10s\nbackends: {b: {latency: 1s",
+			"20s\nbackends: {b: {latency: 2s",
+			"set backends.b.latency=2s",
+			"[duration] <nil>",
+		},
 		{"block: 100ms", "cpu: 100ms", "", "[the new steps of load main] <nil>"},
 		{"loaders: {l:", "loaders: {k:", "", "[adding loader k removing loader l] <nil>"},
 		{"core: 2", "core: 4, kind: tomcat", "", "[] test.yaml:5: pool threads: kind cannot be changed while it runs"},
-		{"per_user: 1", "host: 'https://jobs.invalid'", "", "[] test.yaml:7: pool default: jobs.invalid is not on loopback"},
+		{
+			"per_user: 1",
+			"host: 'https://jobs.invalid'",
+			"",
+			"[] test.yaml:7: pool default: jobs.invalid is not on loopback",
+		},
 	} {
 		t.Run(test.saved, func(t *testing.T) {
 			run := start(t, parse(t, running), virtual)
@@ -79,7 +94,8 @@ func TestReloadKeepsLiveChangesThatTheSaveLeavesAlone(t *testing.T) {
 
 	_ = save("queue: 5", "queue: 6")
 	has(7, 6)
-	if err := save("queue: 5", "queue: 8, max: 3"); err == nil || !strings.Contains(err.Error(), "max 3 is below core 7") {
+	err := save("queue: 5", "queue: 8, max: 3")
+	if err == nil || !strings.Contains(err.Error(), "max 3 is below core 7") {
 		t.Errorf("a save at odds with the live change gave %v", err)
 	}
 	has(7, 6)

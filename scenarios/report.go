@@ -29,7 +29,8 @@ type Report struct {
 
 	// Findings says what went wrong, causes before their symptoms.
 	Findings []watch.Finding `json:"findings"`
-	// Expectations holds the verdicts of [Scenario.Check].
+	// Expectations has a verdict on each of the scenario's expectations, in order. An implied
+	// verdict on ended_by follows them if the run left work unfinished that they do not cover.
 	Expectations []Verdict `json:"expectations"`
 
 	Calls   []CallReport `json:"calls,omitzero"`

@@ -14,43 +14,55 @@ const reportVersion = 1
 func (r *Run) Report() *Report {
 	r.Stop()
 	last := r.Snapshot()
-	report := r.tally.report(&last)
-	report.Seed, report.EndedBy = r.seed, last.Ending.By
-	report.Expectations = r.scenario.Check(report)
+	report := r.collector.report(&last)
+	report.Seed = r.seed
+	report.EndedBy = last.Ending.By
+	report.Expectations = r.scenario.verdicts(report)
 	return report
 }
 
-// ReportOf sums up a source that is no Run, from its events and a last snapshot that has
-// an Ending.
+// ReportOf sums up a source other than a Run, such as a recording, from its events and its last
+// snapshot. The snapshot must have an Ending.
 func ReportOf(last *watch.Snapshot, events iter.Seq[*watch.Event]) *Report {
-	t := &tally{latencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{}}
+	col := &collector{latencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{}}
 	for e := range events {
-		t.count(e)
+		col.count(e)
 	}
-	t.countUnfinished(last)
-	report := t.report(last)
+	col.countUnfinished(last)
+	report := col.report(last)
 	report.EndedBy = last.Ending.By
 	return report
 }
 
-func (t *tally) report(s *watch.Snapshot) *Report {
+func (col *collector) report(s *watch.Snapshot) *Report {
 	report := &Report{
-		Version: reportVersion, Scenario: s.Name, Clock: s.Clock, Elapsed: millis(s.At),
-		Loads: map[string]LoadReport{}, Pools: map[string]PoolReport{},
-		Commands: map[string]CommandReport{}, Backends: map[string]BackendReport{}, Loaders: map[string]LoaderReport{},
-		Findings: findings.Of(s), Expectations: []Verdict{}, Samples: t.samples,
+		Version:      reportVersion,
+		Scenario:     s.Name,
+		Clock:        s.Clock,
+		Elapsed:      millis(s.At),
+		Loads:        map[string]LoadReport{},
+		Pools:        map[string]PoolReport{},
+		Commands:     map[string]CommandReport{},
+		Backends:     map[string]BackendReport{},
+		Loaders:      map[string]LoaderReport{},
+		Findings:     findings.Of(s),
+		Expectations: []Verdict{},
+		Samples:      col.samples,
 	}
 	for _, l := range s.Loads {
-		report.Loads[l.Name] = t.loadReport(l)
+		report.Loads[l.Name] = col.loadReport(l)
 	}
 	for i := range s.Pools {
 		if p := &s.Pools[i]; p.Name != watch.TimerPool {
-			report.Pools[p.Name] = t.poolReport(p)
+			report.Pools[p.Name] = col.poolReport(p)
 		}
 	}
 	for _, c := range s.Commands {
 		report.Commands[c.Name] = CommandReport{
-			Calls: c.Calls.Value, Outcomes: c.Outcomes.Value, Fallbacks: c.Fallbacks.Value, BreakerOpened: c.BreakerOpened.Value,
+			Calls:         c.Calls.Value,
+			Outcomes:      c.Outcomes.Value,
+			Fallbacks:     c.Fallbacks.Value,
+			BreakerOpened: c.BreakerOpened.Value,
 		}
 	}
 	for _, b := range s.Backends {
@@ -58,51 +70,81 @@ func (t *tally) report(s *watch.Snapshot) *Report {
 	}
 	for _, l := range s.Loaders {
 		report.Loaders[l.Name] = LoaderReport{
-			Status: l.Status, Reason: l.Reason, ItemsRead: l.Read, ItemsQueued: l.Queued, ItemsConsumed: l.Consumed, Retries: l.Retries,
+			Status:        l.Status,
+			Reason:        l.Reason,
+			ItemsRead:     l.Read,
+			ItemsQueued:   l.Queued,
+			ItemsConsumed: l.Consumed,
+			Retries:       l.Retries,
 		}
 	}
-	if t.keepCalls {
-		report.Calls = make([]CallReport, 0, len(t.calls))
+	if col.keepCalls {
+		report.Calls = make([]CallReport, 0, len(col.calls))
 	}
-	for i := range t.calls {
-		if c := &t.calls[i]; c.ID != 0 { // on a real clock, a call can be numbered just as the run is stopped
+	for i := range col.calls {
+		if c := &col.calls[i]; c.ID != 0 { // on a real clock, a call can be numbered just as the run is stopped
 			report.Calls = append(report.Calls, callReport(c))
 		}
 	}
 	return report
 }
 
-func (t *tally) loadReport(l watch.Load) LoadReport {
+func (col *collector) loadReport(l watch.Load) LoadReport {
 	unfinished := l.Requests - l.OK - l.Failed
 	return LoadReport{
-		Requests: l.Requests, OK: l.OK, Degraded: l.Degraded, Failed: l.Failed, Unfinished: unfinished,
+		Requests:    l.Requests,
+		OK:          l.OK,
+		Degraded:    l.Degraded,
+		Failed:      l.Failed,
+		Unfinished:  unfinished,
 		Dropped:     l.Dropped,
 		FailedShare: share(l.Failed+unfinished, l.Requests),
-		P50:         t.latencies.percentile(l.Name, 0.5),
-		P99:         t.latencies.percentile(l.Name, 0.99),
-		Max:         t.latencies.percentile(l.Name, 1),
-		OKP99:       t.okLatencies.percentile(l.Name, 0.99),
+		P50:         col.latencies.percentile(l.Name, 0.5),
+		P99:         col.latencies.percentile(l.Name, 0.99),
+		Max:         col.latencies.percentile(l.Name, 1),
+		OKP99:       col.okLatencies.percentile(l.Name, 0.99),
 	}
 }
 
-func (t *tally) poolReport(p *watch.Pool) PoolReport {
+func (col *collector) poolReport(p *watch.Pool) PoolReport {
 	return PoolReport{
-		Submitted: p.Submitted.Value, Completed: p.Completed.Value, Failed: p.Failed.Value, Cancelled: p.Cancelled.Value,
-		Rejected: p.Rejected.Value, RejectedShare: share(p.Rejected.Value, p.Submitted.Value), Dropped: p.Dropped.Value,
-		PeakWorkers: p.PeakSize.Value, PeakQueue: p.PeakQueued.Value, PeakOrphans: p.PeakOrphans.Value,
-		Orphaned: p.Orphaned.Value, OrphanTime: millis(p.Wasted.Value),
-		QueueWaitMean: t.queueWaits.mean(p.Name), QueueWaitP99: t.queueWaits.percentile(p.Name, 0.99).Value,
+		Submitted:     p.Submitted.Value,
+		Completed:     p.Completed.Value,
+		Failed:        p.Failed.Value,
+		Cancelled:     p.Cancelled.Value,
+		Rejected:      p.Rejected.Value,
+		RejectedShare: share(p.Rejected.Value, p.Submitted.Value),
+		Dropped:       p.Dropped.Value,
+		PeakWorkers:   p.PeakSize.Value,
+		PeakQueue:     p.PeakQueued.Value,
+		PeakOrphans:   p.PeakOrphans.Value,
+		Orphaned:      p.Orphaned.Value,
+		OrphanTime:    millis(p.Wasted.Value),
+		QueueWaitMean: col.queueWaits.mean(p.Name),
+		QueueWaitP99:  col.queueWaits.percentile(p.Name, 0.99).Value,
 	}
 }
 
 func callReport(c *watch.Call) CallReport {
 	return CallReport{
-		Load: c.Origin.Load, Request: c.Origin.Request, Step: c.Step, Target: c.Target, Pool: unlessEmpty(c.Pool),
-		At: millis(c.At), Returned: instant(c.Returned), Outcome: c.Outcome, Why: c.Why,
-		Work: unlessEmpty(c.Work), Started: instant(c.Started), Ended: instant(c.Ended),
-		Worker: unlessEmpty(c.Worker.Name), Tenant: unlessEmpty(c.Tenant), Orphaned: c.Orphaned.Known,
-		Fallback: unlessEmpty(c.Fallback), FallbackStarted: instant(c.FallbackStarted),
-		FallbackWorker: unlessEmpty(c.FallbackWorker.Name),
+		Load:            c.Origin.Load,
+		Request:         c.Origin.Request,
+		Step:            c.Step,
+		Target:          c.Target,
+		Pool:            unlessEmpty(c.Pool),
+		At:              millis(c.At),
+		Returned:        instant(c.Returned),
+		Outcome:         c.Outcome,
+		Why:             c.Why,
+		Work:            unlessEmpty(c.Work),
+		Started:         instant(c.Started),
+		Ended:           instant(c.Ended),
+		Worker:          unlessEmpty(c.Worker.Name),
+		Tenant:          unlessEmpty(c.Tenant),
+		Orphaned:        c.Orphaned.Known,
+		Fallback:        unlessEmpty(c.Fallback),
+		FallbackStarted: instant(c.FallbackStarted),
+		FallbackWorker:  unlessEmpty(c.FallbackWorker.Name),
 	}
 }
 

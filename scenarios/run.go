@@ -25,27 +25,26 @@ const (
 	endRank          = math.MaxInt
 )
 
-// A Run is a scenario under way. One goroutine drives it, with Step or Finish,
-// and must see it to its end or Stop it. Any goroutine may watch it and use its
-// controls.
+// A Run is a scenario under way. One goroutine drives the run, with Step or Finish, and must either
+// step it to its end or call Stop. Any goroutine may watch the run and use its controls.
 type Run struct {
-	scenario *Scenario
-	options  Options
-	name     string
-	seed     int64
-	clock    scheduler.Stepper
-	engine   *engine.Engine
-	world    *world
-	script   *script
-	ending   *ending
-	tally    *tally
-	steps    int64 // taken so far
+	scenario  *Scenario
+	options   Options
+	name      string
+	seed      int64
+	clock     scheduler.Stepper
+	engine    *engine.Engine
+	system    *system
+	changes   *changeScheduler
+	ending    *endDetector
+	collector *collector
+	steps     int64 // taken so far
 
-	// turn keeps watchers out of the virtual clock while it steps. A real one
-	// needs no such thing, and spends most of a step waiting.
-	turn    sync.Locker
-	overrun atomic.Pointer[limits.Limit]
-	final   atomic.Pointer[watch.Snapshot]
+	// stepLock keeps other goroutines out of the virtual clock during a step. On the real clock it does
+	// nothing: that clock is safe for concurrent use, and spends most of a step waiting.
+	stepLock sync.Locker
+	limitHit atomic.Pointer[limits.Limit]
+	final    atomic.Pointer[watch.Snapshot]
 }
 
 var (
@@ -53,8 +52,8 @@ var (
 	_ watch.Controls = (*Run)(nil)
 )
 
-// Start begins a run. Nothing happens in it until it is stepped, but on the real
-// clock its time counts from now.
+// Start begins a run. Nothing happens until the run is stepped, but on the real clock its time counts
+// from now.
 func (s *Scenario) Start(options Options) (*Run, error) { return s.start(options, nil) }
 
 func (s *Scenario) start(options Options, journal []*spec.Change) (*Run, error) {
@@ -66,33 +65,40 @@ func (s *Scenario) start(options Options, journal []*spec.Change) (*Run, error) 
 		return nil, err
 	}
 	top := s.spec.Top()
-	r := &Run{scenario: s, options: options, name: top.Name, seed: top.Seed, clock: scheduler.NewStepped(), turn: noLock{}}
+	r := &Run{
+		scenario: s,
+		options:  options,
+		name:     top.Name,
+		seed:     top.Seed,
+		clock:    scheduler.NewStepped(),
+		stepLock: noLock{},
+	}
 	if options.Virtual {
-		r.clock, r.turn = scheduler.NewVirtual(), &sync.Mutex{}
+		r.clock = scheduler.NewVirtual()
+		r.stepLock = &sync.Mutex{}
 	}
 	duration := top.Duration
 	if options.Headless && s.endless() {
 		duration = spec.HeadlessDuration
 	}
 	r.engine = engine.NewJavaModel(r.clock)
-	r.engine.SetLogger(slog.New(slog.DiscardHandler)) // the events tell it all
-	r.world = newWorld(r.engine, s.spec, hosts, func(l limits.Limit) { r.overrun.CompareAndSwap(nil, &l) })
-	if err := r.world.build(duration); err != nil {
-		r.world.close()
+	r.engine.SetLogger(slog.New(slog.DiscardHandler)) // the events say all that the log would
+	r.system = newSystem(r.engine, s.spec, hosts, func(l limits.Limit) { r.limitHit.CompareAndSwap(nil, &l) })
+	if err := r.system.build(duration); err != nil {
+		r.system.close()
 		return nil, err
 	}
-	r.tally = newTally(r.world, options.Calls || expectsCalls(s.spec), options.Sample)
-	r.ending = newEnding(r.world, duration, top.Drain)
-	r.script = startScript(r, journal)
+	r.collector = newCollector(r.system, options.Calls || expectsCalls(s.spec), options.Sample)
+	r.ending = newEndDetector(r.system, duration, top.Drain)
+	r.changes = startChangeScheduler(r, journal)
 	return r, nil
 }
 
-// Step lets the next event happen, unless it is due after limit, and reports
-// whether there may be more before then. On the real clock it waits for the
-// event, or until ctx is done.
+// Step lets the next event happen, unless that event is due after limit, and reports whether there may
+// be more events before limit. On the real clock Step waits for the event, or until ctx is done.
 func (r *Run) Step(ctx context.Context, limit time.Duration) (more bool) {
-	r.turn.Lock()
-	defer r.turn.Unlock()
+	r.stepLock.Lock()
+	defer r.stepLock.Unlock()
 	return r.step(ctx, limit)
 }
 
@@ -102,8 +108,9 @@ func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 	}
 	r.steps++
 	progress := r.clock.Step(ctx, limit)
-	r.tally.catchUp()
-	switch by := r.ending.after(progress, r.script); {
+	r.collector.catchUp()
+	by := r.ending.reasonToEnd(progress, r.changes)
+	switch {
 	case r.Err() != nil:
 		r.end(watch.EndedByLimit)
 	case by != "":
@@ -122,8 +129,8 @@ func (r *Run) Finish(ctx context.Context) {
 
 // Stop ends the run where it is, unless it has ended.
 func (r *Run) Stop() {
-	r.turn.Lock()
-	defer r.turn.Unlock()
+	r.stepLock.Lock()
+	defer r.stepLock.Unlock()
 	if !r.Ended() {
 		r.end(watch.EndedBySignal)
 	}
@@ -133,16 +140,16 @@ func (r *Run) Stop() {
 func (r *Run) end(by watch.EndReason) {
 	last := r.snapshot()
 	last.Ending = &watch.Ending{By: by}
-	r.tally.close()
-	r.tally.countUnfinished(&last)
+	r.collector.close()
+	r.collector.countUnfinished(&last)
 	r.final.Store(&last)
-	r.world.close()
+	r.system.close()
 }
 
 // Now returns the run's time, which stops when it ends.
 func (r *Run) Now() time.Duration {
-	r.turn.Lock()
-	defer r.turn.Unlock()
+	r.stepLock.Lock()
+	defer r.stepLock.Unlock()
 	if last := r.final.Load(); last != nil {
 		return last.At
 	}
@@ -154,7 +161,7 @@ func (r *Run) Ended() bool { return r.final.Load() != nil }
 
 // Err returns the limit that the run has hit, or nil.
 func (r *Run) Err() error {
-	if limit := r.overrun.Load(); limit != nil {
+	if limit := r.limitHit.Load(); limit != nil {
 		return *limit
 	}
 	return r.engine.Overrun()
@@ -165,12 +172,13 @@ type noLock struct{}
 func (noLock) Lock()   {}
 func (noLock) Unlock() {}
 
-// Snapshot implements watch.Source. Once the run has ended, it is the last one.
+// Snapshot implements watch.Source. Once the run has ended, it returns the state at the end.
 func (r *Run) Snapshot() watch.Snapshot {
-	r.turn.Lock()
-	defer r.turn.Unlock()
+	r.stepLock.Lock()
+	defer r.stepLock.Unlock()
 	if !r.Ended() {
-		if now := r.snapshot(); !r.Ended() { // or it shows the threads being ended
+		now := r.snapshot()
+		if !r.Ended() { // a run that ended meanwhile may show its threads being stopped
 			return now
 		}
 	}
@@ -178,8 +186,9 @@ func (r *Run) Snapshot() watch.Snapshot {
 }
 
 func (r *Run) snapshot() watch.Snapshot {
-	s := r.world.snapshot()
-	s.Name, s.Clock = r.name, r.options.clock()
+	s := r.system.snapshot()
+	s.Name = r.name
+	s.Clock = r.options.clock()
 	return s
 }
 

@@ -18,14 +18,31 @@ func stepTo(t testing.TB, run *scenarios.Run, instant time.Duration) {
 }
 
 func TestHowARunEnds(t *testing.T) {
-	for name, yaml := range map[string]string{
-		"when its work is done":    "loads: {l: {at: 1s, do: [sleep: 2s]}}\nexpect: {ended_by: done, elapsed_ms: 3000}",
-		"not before its duration":  "duration: 5s\nloads: {l: {at: 1s, do: []}}\nexpect: {ended_by: done, elapsed_ms: 5000}",
-		"when the drain runs out":  "drain: 2s\nloads: {l: {at: 1s, do: [sleep: 1h]}}\nexpect: {ended_by: drain, elapsed_ms: 3000, loads.l.unfinished: 1}",
-		"as soon as it is stuck":   "loads: {l: {at: 1s, do: [sleep: forever]}}\nexpect: {ended_by: stuck, elapsed_ms: 1000}",
-		"unless a change is ahead": "loads: {l: {at: 1s, do: [sleep: forever]}}\nchanges: [{at: 9s, interrupt: l}]\nexpect: {ended_by: done, loads.l.failed: 1}",
+	for _, test := range []struct{ name, yaml string }{
+		{
+			"when its work is done",
+			"loads: {l: {at: 1s, do: [sleep: 2s]}}\nexpect: {ended_by: done, elapsed_ms: 3000}",
+		},
+		{
+			"not before its duration",
+			"duration: 5s\nloads: {l: {at: 1s, do: []}}\nexpect: {ended_by: done, elapsed_ms: 5000}",
+		},
+		{
+			"when the drain runs out",
+			"drain: 2s\nloads: {l: {at: 1s, do: [sleep: 1h]}}\n" +
+				"expect: {ended_by: drain, elapsed_ms: 3000, loads.l.unfinished: 1}",
+		},
+		{
+			"as soon as it is stuck",
+			"loads: {l: {at: 1s, do: [sleep: forever]}}\nexpect: {ended_by: stuck, elapsed_ms: 1000}",
+		},
+		{
+			"unless a change is ahead",
+			"loads: {l: {at: 1s, do: [sleep: forever]}}\nchanges: [{at: 9s, interrupt: l}]\n" +
+				"expect: {ended_by: done, loads.l.failed: 1}",
+		},
 	} {
-		t.Run(name, func(t *testing.T) { check(t, parse(t, yaml), virtual) })
+		t.Run(test.name, func(t *testing.T) { check(t, parse(t, test.yaml), virtual) })
 	}
 }
 
@@ -36,7 +53,9 @@ func TestARunThatHitsALimitStopsWithItsReport(t *testing.T) {
 	} {
 		run := start(t, parse(t, "loads: {l: "+load+"}"), virtual)
 		report := finish(t, run)
-		if err := run.Err(); err == nil || !strings.Contains(err.Error(), want) || report.EndedBy != "limit" || report.Loads["l"].Requests == 0 {
+		err := run.Err()
+		hitLimit := err != nil && strings.Contains(err.Error(), want) && report.EndedBy == watch.EndedByLimit
+		if !hitLimit || report.Loads["l"].Requests == 0 {
 			t.Errorf("it ended by %s with %v, want the limit of %s", report.EndedBy, err, want)
 		}
 	}
@@ -47,14 +66,15 @@ func TestSetMakesAllItsChangesOrNone(t *testing.T) {
 	stepTo(t, run, 4*time.Second)
 	grow := watch.Change{Path: "pools.orders.core", Value: "4"}
 
-	if err := run.Set(grow, watch.Change{Path: "pools.orders.queue", Value: "-1"}); err == nil || run.Snapshot().Pools[0].Core.Value != 3 {
+	err := run.Set(grow, watch.Change{Path: "pools.orders.queue", Value: "-1"})
+	if err == nil || run.Snapshot().Pools[0].Core.Value != 3 {
 		t.Errorf("a bad change gave %v, and left core at %v", err, run.Snapshot().Pools[0].Core)
 	}
 	if err := run.Set(grow); err != nil {
 		t.Fatal(err)
 	}
 
-	if !slices.ContainsFunc(run.Settings(), func(s watch.Setting) bool { return s.Path == "pools.orders.max" && s.Value == "4" }) {
+	if valueAt(run.Settings(), "pools.orders.max") != "4" {
 		t.Errorf("max did not follow core: %v", run.Settings())
 	}
 	if report := finish(t, run); report.Loads["main"].OK != 6 {
@@ -78,7 +98,8 @@ func TestEverySettingTakesItsOwnValueBack(t *testing.T) {
 
 func TestResizingAPoolLeavesTheArrivalsAsTheyWere(t *testing.T) {
 	arrivals := func(core string) (at []float64) {
-		s := parse(t, "duration: 5s\npools: {p: {}}\nloads: {l: {rate: 20/s, do: [{submit: p, do: [sleep: {mean: 100ms}]}]}}",
+		s := parse(t, "duration: 5s\npools: {p: {}}\n"+
+			"loads: {l: {rate: 20/s, do: [{submit: p, do: [sleep: {mean: 100ms}]}]}}",
 			watch.Change{Path: "pools.p.core", Value: core})
 		for _, call := range finish(t, start(t, s, scenarios.Options{Virtual: true, Calls: true})).Calls {
 			at = append(at, call.At)

@@ -25,7 +25,7 @@ type provenanceRecord = provenance.Record
 type Scenario struct {
 	provenanceRecord
 	spec *spec.Scenario
-	// What it was parsed from.
+	// file, data and overrides are what the scenario was parsed from.
 	file      string
 	data      []byte
 	overrides []watch.Change
@@ -37,10 +37,11 @@ func Load(nameOrPath string, overrides ...watch.Change) (*Scenario, error) {
 	data, err := readFile(nameOrPath)
 	if err != nil {
 		builtin, unknown := Builtin(nameOrPath)
+		looksLikeName := filepath.Ext(nameOrPath) == "" && !strings.ContainsAny(nameOrPath, `/\`)
 		switch {
 		case unknown == nil:
 			data = builtin
-		case errors.Is(err, fs.ErrNotExist) && filepath.Ext(nameOrPath) == "" && !strings.ContainsAny(nameOrPath, `/\`):
+		case errors.Is(err, fs.ErrNotExist) && looksLikeName:
 			return nil, unknown
 		default:
 			return nil, fmt.Errorf("%s: %w", watch.Printable(nameOrPath), errors.Unwrap(err))
@@ -106,9 +107,10 @@ func (s *Scenario) Warnings() watch.Diagnostics {
 	return append(s.spec.Warnings(), warnOfTitles(s.spec)...)
 }
 
-// Allows reports why the scenario could not be started with these options, or nil.
+// Allows returns why the scenario could not be started with these options, or nil.
 func (s *Scenario) Allows(options Options) error { return options.check(s.spec) }
 
+// endless reports whether the scenario has a load that nothing stops.
 func (s *Scenario) endless() bool {
 	return !s.spec.Top().Given("duration") && slices.ContainsFunc(spec.All[*spec.Load](s.spec), (*spec.Load).Endless)
 }

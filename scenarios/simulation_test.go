@@ -10,10 +10,18 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-var seeds = flag.Uint64("seeds", 200, "how many random scenarios to simulate")
+var seeds = flag.Uint64("seeds", defaultSeeds(), "how many random scenarios to simulate")
+
+func defaultSeeds() uint64 {
+	if slowtest.Enabled() {
+		return 200
+	}
+	return 40
+}
 
 func TestRandomScenariosKeepTheInvariants(t *testing.T) {
 	for seed := range *seeds {
@@ -24,6 +32,7 @@ func TestRandomScenariosKeepTheInvariants(t *testing.T) {
 }
 
 func TestRandomScenariosKeepTheInvariantsOnTheRealClock(t *testing.T) {
+	slowtest.Skip(t)
 	var running sync.WaitGroup
 	for seed := range uint64(12) {
 		running.Go(func() {
@@ -35,7 +44,8 @@ func TestRandomScenariosKeepTheInvariantsOnTheRealClock(t *testing.T) {
 
 func TestTheSameSeedGivesTheSameBytes(t *testing.T) {
 	report := func(seed uint64, overrides ...watch.Change) string {
-		report := finish(t, start(t, parse(t, generate(seed), overrides...), scenarios.Options{Virtual: true, Calls: true}))
+		scenario := parse(t, generate(seed), overrides...)
+		report := finish(t, start(t, scenario, scenarios.Options{Virtual: true, Calls: true}))
 		report.Seed = 0
 		return asJSON(t, report)
 	}
@@ -117,12 +127,15 @@ func (a *auditor) pool(p watch.Pool) {
 		}
 	}
 	// A lowered limit evicts nothing, so only growth past one breaks it.
+	workerLimit := max(p.Max.Value, was.Max.Value, was.Size.Value)
+	queueLimit := max(p.QueueLimit.Value, was.QueueLimit.Value, was.Queued.Value)
+	allBusy := p.Active.Value == p.Size.Value && p.Size.Value > 0
 	for rule, holds := range map[string]bool{
-		"workers stay within max":                                   p.Size.Value <= max(p.Max.Value, was.Max.Value, was.Size.Value),
-		"the queue stays within size":                               p.Queued.Value <= max(p.QueueLimit.Value, was.QueueLimit.Value, was.Queued.Value),
-		"the counts match the rows":                                 p.Size.Value == len(p.Workers) && p.Orphans.Value == orphans,
-		"orphans are busy workers":                                  orphans <= p.Active.Value && p.Active.Value <= p.Size.Value,
-		"no task waits beside an idle worker, or with none to come": p.Queued.Value == 0 || p.Active.Value == p.Size.Value && p.Size.Value > 0,
+		"workers stay within max":          p.Size.Value <= workerLimit,
+		"the queue stays within size":      p.Queued.Value <= queueLimit,
+		"the counts match the rows":        p.Size.Value == len(p.Workers) && p.Orphans.Value == orphans,
+		"orphans are busy workers":         orphans <= p.Active.Value && p.Active.Value <= p.Size.Value,
+		"tasks wait only for busy workers": p.Queued.Value == 0 || allBusy,
 	} {
 		if !holds {
 			a.Errorf("broken: %s\n%+v", rule, p)
@@ -149,7 +162,8 @@ func (a *auditor) systems(s *watch.Snapshot) {
 
 func (a *auditor) report(r *scenarios.Report) {
 	for name, c := range r.Commands {
-		if o := c.Outcomes; o.Success+o.Failure+o.BadRequest+o.Timeout+o.Rejected+o.ShortCircuited+o.Unfinished != c.Calls {
+		o := c.Outcomes
+		if o.Success+o.Failure+o.BadRequest+o.Timeout+o.Rejected+o.ShortCircuited+o.Unfinished != c.Calls {
 			a.Errorf("%s has %d calls, but the outcomes %+v", name, c.Calls, o)
 		}
 	}

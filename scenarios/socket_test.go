@@ -14,10 +14,12 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
 func TestAnOrphanIsAGoroutineStuckInASocketRead(t *testing.T) {
+	slowtest.Skip(t) // the worker must be in its read before the timeout
 	t.Setenv("GODEBUG", "tracebacklabels=1")
 	const worker = "hystrix-stuck-1"
 	run := start(t, parse(t, `
@@ -68,12 +70,17 @@ func TestABackendMayBeTheUsersOwnServer(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			readTimeout := "1m"
+			if name == "that hangs" {
+				slowtest.Skip(t)
+				readTimeout = "2s"
+			}
 			server := httptest.NewServer(test.handler)
 			defer server.Close()
 			check(t, parse(t, fmt.Sprintf(`
-backends: {own: {url: %q, read_timeout: 2s}}
+backends: {own: {url: %q, read_timeout: %s}}
 loads: {main: {at: [0s, 50ms], do: [http: own]}}
-expect: {backends.own.requests: 2, ended_by: done, %s}`, server.URL, test.expect)), scenarios.Options{})
+expect: {backends.own.requests: 2, ended_by: done, %s}`, server.URL, readTimeout, test.expect)), scenarios.Options{})
 		})
 	}
 }

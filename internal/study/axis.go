@@ -3,12 +3,8 @@ package study
 import (
 	"errors"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
@@ -33,7 +29,8 @@ func ParseAxis(text string) (Axis, error) {
 		case item == "" || axis.Path == "":
 			return axis, errors.New("expected PATH=VALUES, such as pools.p.core=1..40 or commands.c.timeout=1s,2s,5s")
 		case !isRange:
-			axis.Values, axis.listed = append(axis.Values, item), append(axis.listed, item)
+			axis.Values = append(axis.Values, item)
+			axis.listed = append(axis.listed, item)
 			continue
 		}
 		to, step, _ := strings.Cut(to, ":")
@@ -41,14 +38,15 @@ func ParseAxis(text string) (Axis, error) {
 		if err != nil {
 			return axis, err
 		}
-		if axis.Values = append(axis.Values, expanded...); len(axis.Values) > limits.Variants.Max {
+		axis.Values = append(axis.Values, expanded...)
+		if len(axis.Values) > limits.Variants.Max {
 			return axis, limits.Variants
 		}
 	}
 	return axis, nil
 }
 
-// splitValues leaves alone the commas inside a value such as {min: 1s, max: 2s}.
+// splitValues splits text at its commas, apart from those inside a value such as {min: 1s, max: 2s}.
 func splitValues(text string) (items []string) {
 	depth, start := 0, 0
 	for i, r := range text + "," {
@@ -58,55 +56,27 @@ func splitValues(text string) (items []string) {
 		case r == '}' || r == ']':
 			depth--
 		case r == ',' && (depth <= 0 || i == len(text)):
-			items, start = append(items, strings.TrimSpace(text[start:i])), i+1
+			items = append(items, strings.TrimSpace(text[start:i]))
+			start = i + 1
 		}
 	}
 	return items
 }
 
-// A quantity is kept in millionths, so that the steps of a range add up exactly.
-type quantity struct {
-	millionths int64
-	unit       string
-}
-
-const (
-	million  = 1_000_000
-	timeUnit = "ms"
-)
-
-var numberAndUnit = regexp.MustCompile(`^(\d{1,12}(?:\.\d+)?)(|%|/s|/m)$`)
-
-func parseQuantity(text string) (quantity, error) {
-	text = strings.ToLower(strings.TrimSpace(text))
-	if parts := numberAndUnit.FindStringSubmatch(text); parts != nil {
-		n, _ := strconv.ParseFloat(parts[1], 64) // the pattern has seen to it
-		return quantity{int64(math.Round(n * million)), parts[2]}, nil
-	}
-	if d, err := time.ParseDuration(text); err == nil && d >= 0 {
-		return quantity{int64(d), timeUnit}, nil
-	}
-	return quantity{}, fmt.Errorf("%.40q is not a number, time, share or rate", text)
-}
-
-func (q quantity) String() string {
-	if q.unit == timeUnit {
-		return time.Duration(q.millionths).String()
-	}
-	return strconv.FormatFloat(float64(q.millionths)/million, 'f', -1, 64) + q.unit
-}
-
+// expand returns the values of a range. stepText may be empty.
 func expand(fromText, toText, stepText string) (values []string, _ error) {
 	from, fromErr := parseQuantity(fromText)
 	to, toErr := parseQuantity(toText)
 	if from.millionths == 0 {
 		from.unit = to.unit
 	}
-	step, stepErr := quantity{usualStep(from, to), to.unit}, error(nil)
+	step := quantity{defaultStep(from, to), to.unit}
+	var stepErr error
 	if stepText != "" {
 		step, stepErr = parseQuantity(stepText)
 	}
-	switch err := errors.Join(fromErr, toErr, stepErr); {
+	err := errors.Join(fromErr, toErr, stepErr)
+	switch {
 	case err != nil:
 		return nil, err
 	case from.unit != to.unit || step.unit != to.unit:
@@ -116,7 +86,8 @@ func expand(fromText, toText, stepText string) (values []string, _ error) {
 	}
 	count := (to.millionths-from.millionths)/step.millionths + 1
 	if count > int64(limits.Variants.Max) {
-		return nil, fmt.Errorf("%w: this range has %d; give it a step, as in %s..%s:STEP", limits.Variants, count, from, to)
+		return nil, fmt.Errorf("%w: this range has %d; give it a step, as in %s..%s:STEP",
+			limits.Variants, count, from, to)
 	}
 	for i := range count {
 		values = append(values, quantity{from.millionths + i*step.millionths, to.unit}.String())
@@ -124,9 +95,9 @@ func expand(fromText, toText, stepText string) (values []string, _ error) {
 	return values, nil
 }
 
-// usualStep is 1 for a count. Otherwise it is the largest that goes into both ends or,
-// from 0, a tenth of the way.
-func usualStep(from, to quantity) int64 {
+// defaultStep returns the step of a range that gives none. That is 1 for a count, a tenth of the way for
+// a range from 0, and otherwise the greatest common divisor of the two ends.
+func defaultStep(from, to quantity) int64 {
 	a, b := from.millionths, to.millionths
 	switch {
 	case to.unit == "":
@@ -148,10 +119,13 @@ func pathsOf(axes []Axis) []watch.Path {
 	return paths
 }
 
+// checkAxes returns how many variants the axes make.
 func checkAxes(axes []Axis) (variants int, _ error) {
-	paths, size := pathsOf(axes), 1.0
+	paths := pathsOf(axes)
+	size := 1.0 // a float, because the product may overflow an int
 	for i, axis := range axes {
-		if size *= float64(len(axis.Values)); slices.Index(paths, axis.Path) < i {
+		size *= float64(len(axis.Values))
+		if slices.Index(paths, axis.Path) < i {
 			return 0, fmt.Errorf("%s is varied twice", axis.Path)
 		}
 	}

@@ -14,7 +14,8 @@ import (
 type Comparison struct {
 	Before string `json:"before"`
 	After  string `json:"after"`
-	// Seeds is how many both were run with, which is fewer than asked for unless it is Complete.
+	// Seeds is how many seeds both scenarios were run with. That is fewer than were asked for, unless
+	// Complete is true.
 	Seeds    int          `json:"seeds"`
 	Complete bool         `json:"complete"`
 	Figures  []Difference `json:"figures"`
@@ -31,8 +32,10 @@ type Difference struct {
 	Significant bool `json:"significant"`
 }
 
-// Compare runs a scenario, and another with some changes, on the first one's seeds.
-func (s *Study) Compare(ctx context.Context, before, after *scenarios.Scenario, changes []watch.Change) (*Comparison, error) {
+// Compare runs before as it is, and after with the changes, both on before's seeds.
+func (s *Study) Compare(
+	ctx context.Context, before, after *scenarios.Scenario, changes []watch.Change,
+) (*Comparison, error) {
 	var changed []watch.Path
 	for _, c := range changes {
 		changed = append(changed, c.Path)
@@ -53,14 +56,22 @@ func (s *Study) Compare(ctx context.Context, before, after *scenarios.Scenario, 
 		trials = append(trials, t, trial{after, changes, t.seed})
 	}
 	var earlier, later []outcome
-	for pair := range slices.Chunk(s.run(ctx, trials, probe{paths: paths}), 2) {
-		if done, err := whole(pair); err != nil {
+	for pair := range slices.Chunk(s.run(ctx, trials, measurement{paths: paths}), 2) {
+		done, err := allFinished(pair)
+		if err != nil {
 			return nil, err
-		} else if done {
-			earlier, later = append(earlier, pair[0]), append(later, pair[1])
+		}
+		if done {
+			earlier = append(earlier, pair[0])
+			later = append(later, pair[1])
 		}
 	}
-	c := &Comparison{Before: before.Name(), After: after.Name(), Seeds: len(earlier), Complete: len(earlier) == s.Seeds}
+	c := &Comparison{
+		Before:   before.Name(),
+		After:    after.Name(),
+		Seeds:    len(earlier),
+		Complete: len(earlier) == s.Seeds,
+	}
 	for _, path := range paths {
 		c.Figures = append(c.Figures, differenceAt(path, earlier, later))
 	}
@@ -72,7 +83,12 @@ func differenceAt(path string, before, after []outcome) Difference {
 	for i, earlier := range valuesAt(path, before) {
 		changes[i] -= earlier
 	}
-	d := Difference{Path: path, Before: figureAt(path, before), After: figureAt(path, after), Change: estimate(changes)}
+	d := Difference{
+		Path:   path,
+		Before: figureAt(path, before),
+		After:  figureAt(path, after),
+		Change: estimate(changes),
+	}
 	d.Significant = d.Change.Value.Low > 0 || d.Change.Value.High < 0
 	return d
 }

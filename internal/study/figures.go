@@ -12,10 +12,10 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// figures are a report's numbers by path. One that is null there is NaN here.
+// figures are a report's numbers, by their paths in its JSON. A null in the JSON is NaN here.
 type figures map[string]float64
 
-// Two figures of every run say whether it coped.
+// Two figures are derived from every report, to say whether the run coped.
 const (
 	unservedPath = "unserved_share"
 	medianPath   = "worst_p50_ms"
@@ -24,8 +24,10 @@ const (
 func figuresOf(report *scenarios.Report) figures {
 	var tree map[string]any
 	totals := *report
-	totals.Calls, totals.Samples = nil, nil // lists have no figures, and can be long
-	data, _ := json.Marshal(&totals)        // it holds nothing that JSON cannot
+	// Lists have no figures, and can be long.
+	totals.Calls = nil
+	totals.Samples = nil
+	data, _ := json.Marshal(&totals) // it holds nothing that JSON cannot
 	_ = json.Unmarshal(data, &tree)
 	delete(tree, "version")
 	delete(tree, "seed")
@@ -41,7 +43,8 @@ func figuresOf(report *scenarios.Report) figures {
 		unserved = max(unserved, float64(p.Rejected+p.Dropped)/float64(max(p.Submitted, 1)))
 		median = max(median, p.QueueWaitMean) // of work that nobody waits for
 	}
-	all[unservedPath], all[medianPath] = unserved, median
+	all[unservedPath] = unserved
+	all[medianPath] = median
 	return all
 }
 
@@ -58,28 +61,32 @@ func (f figures) add(path string, node any) {
 	}
 }
 
+// only returns the figures at some paths, with NaN for a path that has none.
 func (f figures) only(paths []string) figures {
 	kept := make(figures, len(paths))
 	for _, path := range paths {
 		value, found := f[path]
-		if kept[path] = value; !found {
-			kept[path] = math.NaN()
+		if !found {
+			value = math.NaN()
 		}
+		kept[path] = value
 	}
 	return kept
 }
 
-// paths returns those that the report has, with the loads' first.
+// paths returns the paths of the report's own figures, with the loads' first.
 func (f figures) paths() []string {
 	rank := func(path string) int {
 		section, _, _ := strings.Cut(path, ".")
 		return -slices.Index([]string{"backends", "commands", "pools", "loads"}, section)
 	}
-	all := slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(path string) bool { return path == unservedPath || path == medianPath })
+	isDerived := func(path string) bool { return path == unservedPath || path == medianPath }
+	all := slices.DeleteFunc(slices.Sorted(maps.Keys(f)), isDerived)
 	slices.SortStableFunc(all, func(a, b string) int { return rank(a) - rank(b) })
 	return all
 }
 
+// require returns an error for the first path at which the report has no number.
 func (f figures) require(paths []string) error {
 	known := f.paths()
 	for _, path := range paths {
@@ -98,7 +105,7 @@ func valuesAt(path string, outcomes []outcome) []float64 {
 	return values
 }
 
-// figureAt estimates one of a report's figures, none of which is below 0.
+// figureAt estimates one of a report's figures. No figure is negative, so the interval stops at 0.
 func figureAt(path string, outcomes []outcome) Estimate {
 	e := estimate(valuesAt(path, outcomes))
 	e.Value.Low = max(e.Value.Low, 0)

@@ -18,8 +18,8 @@ type Goal struct {
 
 var goalForm = regexp.MustCompile(`^\s*([^<>=]+?)\s*(<=|>=|==|<|>|=)\s*(\S+)\s*$`)
 
-// ParseGoal reads a path, a comparison and a number. That may be a share, such as 5%, for
-// a figure that is one, or a time for one in milliseconds.
+// ParseGoal reads a path, a comparison and a bound. The bound is a number, or a share such as 5% for a
+// path that ends in _share, or a time for a path that ends in _ms.
 func ParseGoal(text string) (Goal, error) {
 	parts := goalForm.FindStringSubmatch(text)
 	if parts == nil {
@@ -27,19 +27,23 @@ func ParseGoal(text string) (Goal, error) {
 	}
 	g := Goal{Path: parts[1], Text: strings.Join(parts[1:], ""), comparison: parts[2]}
 	if n, err := strconv.ParseFloat(parts[3], 64); err == nil && n >= 0 {
-		if g.bound = n; n > 1 && strings.HasSuffix(g.Path, "_share") {
+		g.bound = n
+		if n > 1 && strings.HasSuffix(g.Path, "_share") {
 			return g, fmt.Errorf("a share is at most 1; did you mean %s%%?", parts[3])
 		}
 		return g, nil
 	}
 	bound, err := parseQuantity(parts[3])
-	switch g.bound = float64(bound.millionths) / million; {
+	g.bound = float64(bound.millionths) / million
+	switch {
 	case err != nil:
 		return g, err
 	case bound.unit == "%" && strings.HasSuffix(g.Path, "_share"):
 		g.bound /= 100
 	case bound.unit != "" && (bound.unit != timeUnit || !strings.HasSuffix(g.Path, "_ms")):
-		return g, fmt.Errorf("%s is not measured in the unit of %s; the path of a time ends in _ms, and of a share in _share", g.Path, parts[3])
+		return g, fmt.Errorf(
+			"%s is not measured in the unit of %s; the path of a time ends in _ms, and of a share in _share",
+			g.Path, parts[3])
 	}
 	return g, nil
 }
@@ -54,11 +58,12 @@ func (g Goal) clearedBy(e Estimate) bool {
 	return e.Known && g.metBy(e.Value.Low) && g.metBy(e.Value.High)
 }
 
-// shortfall is 0 for a value that meets the goal, and nears 1 as it gets further off, so
-// that those of different goals can be added.
+// shortfall is 0 for a value that meets the goal, and nears 1 as the value gets further off, so that
+// the shortfalls of different goals can be added.
 func (g Goal) shortfall(value float64) float64 {
 	const least = 1e-9 // for a value that is on a strict bound
-	switch off := math.Abs(value - g.bound); {
+	off := math.Abs(value - g.bound)
+	switch {
 	case g.metBy(value):
 		return 0
 	case math.IsNaN(value):

@@ -12,7 +12,7 @@ import (
 // A variant is one combination of the axes' values.
 type variant struct {
 	set []watch.Change
-	// err is why it cannot run, as when its core is above max.
+	// err is why the variant cannot run, as when its core is above its max.
 	err error
 }
 
@@ -23,11 +23,14 @@ type grid struct {
 	pilots   []pilot
 }
 
-// Complete adds to some changes those that they need to take effect.
+// A Complete returns some changes, followed by any others that they need to take effect.
 type Complete func([]watch.Change) []watch.Change
 
-// newGrid fails if no variant can run, or none that has some listed value.
-func (s *Study) newGrid(ctx context.Context, scenario *scenarios.Scenario, axes []Axis, complete Complete) (*grid, error) {
+// newGrid returns the variants of the axes, with pilot runs of the first and the last that are valid.
+// complete may be nil.
+func (s *Study) newGrid(
+	ctx context.Context, scenario *scenarios.Scenario, axes []Axis, complete Complete,
+) (*grid, error) {
 	count, err := checkAxes(axes)
 	if err == nil {
 		err = s.check(pathsOf(axes)...)
@@ -38,7 +41,8 @@ func (s *Study) newGrid(ctx context.Context, scenario *scenarios.Scenario, axes 
 	g := &grid{scenario: scenario, variants: make([]variant, count)}
 	for i := range g.variants {
 		v := &g.variants[i]
-		if v.set = combination(axes, i); complete != nil {
+		v.set = combination(axes, i)
+		if complete != nil {
 			v.set = complete(v.set)
 		}
 		_, v.err = scenario.With(v.set...)
@@ -57,10 +61,12 @@ func (s *Study) newGrid(ctx context.Context, scenario *scenarios.Scenario, axes 
 	return g, nil
 }
 
+// combination returns the changes of the variant with that number. The last axis changes fastest.
 func combination(axes []Axis, number int) []watch.Change {
 	set := make([]watch.Change, len(axes))
 	for i, axis := range slices.Backward(axes) {
-		set[i], number = watch.Change{Path: axis.Path, Value: axis.Values[number%len(axis.Values)]}, number/len(axis.Values)
+		set[i] = watch.Change{Path: axis.Path, Value: axis.Values[number%len(axis.Values)]}
+		number /= len(axis.Values)
 	}
 	return set
 }
@@ -69,6 +75,8 @@ func (g *grid) valid() []variant {
 	return slices.DeleteFunc(slices.Clone(g.variants), func(v variant) bool { return v.err != nil })
 }
 
+// check returns an error if no variant can run, or if a value that the user listed is in no variant
+// that can.
 func (g *grid) check(axes []Axis) error {
 	runs := map[watch.Change]bool{}
 	for _, v := range g.valid() {
@@ -78,7 +86,9 @@ func (g *grid) check(axes []Axis) error {
 	}
 	for _, v := range g.variants {
 		for i, axis := range axes {
-			if c := v.set[i]; len(runs) == 0 || !runs[c] && slices.Contains(axis.listed, c.Value) {
+			change := v.set[i]
+			listedInVain := !runs[change] && slices.Contains(axis.listed, change.Value)
+			if len(runs) == 0 || listedInVain {
 				return v.err
 			}
 		}

@@ -17,7 +17,8 @@ type lag struct {
 	shortfall float64
 }
 
-// backlogLags says whether runs end with work unfinished, or their queues grow.
+// backlogLags returns a lag if any run ends with work unfinished, and another if a queue grows in more
+// runs than chance explains.
 func backlogLags(outcomes []outcome) []lag {
 	var unfinished, growing int
 	var pool string
@@ -38,8 +39,8 @@ func backlogLags(outcomes []outcome) []lag {
 		lags = append(lags, lag{why, size})
 	}
 	// A healthy queue is now and then in a burst just as the arrivals stop.
-	const mostGrowingByChance = 0.1
-	if float64(growing) > math.Round(mostGrowingByChance*float64(len(outcomes))) {
+	const maxGrowingByChance = 0.1
+	if float64(growing) > math.Round(maxGrowingByChance*float64(len(outcomes))) {
 		why := fmt.Sprintf("the queue of %s keeps growing in %d of %d runs", pool, growing, len(outcomes))
 		lags = append(lags, lag{why, size})
 	}
@@ -50,13 +51,14 @@ func backlogLags(outcomes []outcome) []lag {
 // It leaves out the losses that a goal bounds, since the goal says how much of those to accept.
 func (s *search) serviceLags(ctx context.Context, a *attempt) []lag {
 	own := unserved(a.outcomes, s.unbounded)
-	if !slices.ContainsFunc(slices.Collect(maps.Values(own)), func(lost float64) bool { return lost > mostMoreUnserved }) {
+	noticeable := func(lost float64) bool { return lost > maxExtraUnserved }
+	if !slices.ContainsFunc(slices.Collect(maps.Values(own)), noticeable) {
 		return nil // with no need to find the best variant
 	}
 	best := unserved(s.bestServed(ctx, a.firstSeed, len(a.outcomes)), s.unbounded)
 	var lags []lag
 	for _, path := range slices.Sorted(maps.Keys(own)) {
-		if excess := own[path] - best[path]; excess > mostMoreUnserved {
+		if excess := own[path] - best[path]; excess > maxExtraUnserved {
 			why := fmt.Sprintf("%s has %.3g%% of its work unserved, against %.3g%% in the best variant",
 				path, 100*own[path], 100*best[path])
 			lags = append(lags, lag{why, excess})
@@ -76,7 +78,7 @@ func (s *search) bestServed(ctx context.Context, firstSeed int64, count int) []o
 			missing = append(missing, t)
 		}
 	}
-	for i, o := range s.run(ctx, missing, s.probe) {
+	for i, o := range s.run(ctx, missing, s.measurement) {
 		s.bestRuns[missing[i].seed] = o
 	}
 	var outcomes []outcome
@@ -88,20 +90,26 @@ func (s *search) bestServed(ctx context.Context, firstSeed int64, count int) []o
 	return outcomes
 }
 
-// findBest goes by the first seed. It prefers a variant with no backlog, since a queue that grows only puts losses off.
+// findBest returns the variant that leaves the least work unserved on the first seed. It prefers a
+// variant with no backlog, since a queue that grows only puts losses off.
 func (s *search) findBest(ctx context.Context) *variant {
-	best, leastLags, leastLost := 0, math.MaxInt, math.Inf(1)
+	best := 0
+	leastLags := math.MaxInt
+	leastLost := math.Inf(1)
 	for i := range s.variants {
 		first := []outcome{s.firstRun(ctx, i)}
 		if first[0].figures == nil {
 			continue
 		}
-		lags, lost := len(backlogLags(first)), 0.0
+		lags := len(backlogLags(first))
+		lost := 0.0
 		for _, each := range slices.Sorted(maps.Values(unserved(first, s.unbounded))) { // sorted for an exact sum
 			lost += each
 		}
 		if lags < leastLags || lags == leastLags && lost < leastLost {
-			best, leastLags, leastLost = i, lags, lost
+			best = i
+			leastLags = lags
+			leastLost = lost
 		}
 		if leastLags == 0 && leastLost == 0 {
 			break

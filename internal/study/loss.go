@@ -61,7 +61,8 @@ var lossFigures = map[string][]lossKind{
 	"commands.short_circuited": {failedRequests, degradedRequests},
 }
 
-// serviceFigures is lossFigures for those that count served work, which a goal bounds from below.
+// serviceFigures is as lossFigures, for the figures that count served work. A goal bounds those from
+// below.
 var serviceFigures = map[string][]lossKind{
 	"loads.ok":         {failedRequests},
 	"pools.completed":  {failedRequests, degradedRequests, droppedTasks},

@@ -9,8 +9,8 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// mostFreshGrowth is how many times its first size a fresh round may reach, to settle a close call.
-const mostFreshGrowth = 8
+// maxFreshGrowth is how many times its first size a fresh round may reach, to settle a close call.
+const maxFreshGrowth = 8
 
 // freshSeeds returns how many seeds a fresh round begins with. A handful of short runs would all miss a rare
 // bad spell, such as a breaker opening, and give a narrow interval that is wrong. Long runs take in such spells,
@@ -32,14 +32,16 @@ type search struct {
 	variants []variant
 	goals    []Goal
 	// unbounded has the kinds of loss that no goal limits.
-	unbounded []lossKind
-	probe     probe
+	unbounded   []lossKind
+	measurement measurement
 	// fresh is how many seeds a fresh round begins with.
 	fresh int
 
-	// firstRuns has the run of each variant on the scenario's own seed, as far as they have been needed.
+	// firstRuns has each variant's run on the scenario's own seed, for as many variants as have been
+	// needed.
 	firstRuns []outcome
-	// best is the variant that serves the most, once it has been needed, and bestRuns has its runs by seed.
+	// best is the variant that serves the most work, or nil until that is needed. bestRuns has its
+	// runs by seed.
 	best     *variant
 	bestRuns map[int64]outcome
 
@@ -71,13 +73,13 @@ const (
 )
 
 func newSearch(s *Study, g *grid, goals []Goal) *search {
-	p := probe{sampleEvery: g.sampleInterval()}
+	p := measurement{sampleEvery: g.sampleInterval()}
 	for _, goal := range goals {
 		p.paths = append(p.paths, goal.Path)
 	}
 	return &search{
 		Study: s, scenario: g.scenario, variants: g.variants, goals: goals, unbounded: unboundedKinds(goals),
-		probe: p, fresh: s.freshSeeds(g), bestRuns: map[int64]outcome{},
+		measurement: p, fresh: s.freshSeeds(g), bestRuns: map[int64]outcome{},
 	}
 }
 
@@ -85,7 +87,7 @@ func newSearch(s *Study, g *grid, goals []Goal) *search {
 func (s *search) winner(ctx context.Context) *attempt {
 	for i, v := range s.variants {
 		a := &attempt{variant: v, outcomes: []outcome{s.firstRun(ctx, i)}, firstSeed: s.scenario.Seed()}
-		switch s.pursue(ctx, a) {
+		switch s.runRounds(ctx, a) {
 		case interrupted:
 			return nil
 		case hitLimit:
@@ -112,15 +114,16 @@ func (s *search) firstRun(ctx context.Context, index int) outcome {
 		for _, v := range s.variants[index:end] {
 			trials = append(trials, trial{s.scenario, v.set, s.scenario.Seed()})
 		}
-		s.firstRuns = append(s.firstRuns, s.run(ctx, trials, s.probe)...)
+		s.firstRuns = append(s.firstRuns, s.run(ctx, trials, s.measurement)...)
 	}
 	return s.firstRuns[index]
 }
 
-// pursue takes a variant through three rounds, each on seeds of its own, for as long as it passes.
-// The first round chooses it, and the second confirms it. Both flatter it, since it got through by doing
-// well in them, so the third measures it.
-func (s *search) pursue(ctx context.Context, a *attempt) verdict {
+// runRounds takes a variant through three rounds, each on seeds of its own, and stops at the first round
+// that the variant fails. The first round chooses the variant, and the second confirms it. The figures
+// of both are biased, since the variant got through by doing well in them, so the third round measures
+// it.
+func (s *search) runRounds(ctx context.Context, a *attempt) verdict {
 	if v := s.judge(ctx, a); v != passed {
 		return v
 	}
@@ -133,12 +136,14 @@ func (s *search) pursue(ctx context.Context, a *attempt) verdict {
 	return s.freshRound(ctx, a, len(a.outcomes))
 }
 
-// freshRound replaces an attempt's runs with those of the next seeds, and doubles their count while it is too close.
+// freshRound replaces an attempt's runs with runs on the next count seeds, and doubles their number
+// while the verdict is tooClose.
 func (s *search) freshRound(ctx context.Context, a *attempt, count int) verdict {
 	a.firstSeed += int64(len(a.outcomes))
-	a.outcomes, a.fresh = nil, true
+	a.outcomes = nil
+	a.fresh = true
 	v := s.extend(ctx, a, count)
-	for v == tooClose && len(a.outcomes) < mostFreshGrowth*s.fresh {
+	for v == tooClose && len(a.outcomes) < maxFreshGrowth*s.fresh {
 		v = s.extend(ctx, a, 2*len(a.outcomes))
 	}
 	return v
@@ -147,13 +152,14 @@ func (s *search) freshRound(ctx context.Context, a *attempt, count int) verdict 
 // extend brings an attempt up to count runs, and judges them all.
 func (s *search) extend(ctx context.Context, a *attempt, count int) verdict {
 	trials := trialsOf(s.scenario, a.set, a.firstSeed, count)[len(a.outcomes):]
-	a.outcomes = append(a.outcomes, s.run(ctx, trials, s.probe)...)
+	a.outcomes = append(a.outcomes, s.run(ctx, trials, s.measurement)...)
 	return s.judge(ctx, a)
 }
 
 // judge sets an attempt's lags, and returns its verdict.
 func (s *search) judge(ctx context.Context, a *attempt) verdict {
-	switch done, err := whole(a.outcomes); {
+	done, err := allFinished(a.outcomes)
+	switch {
 	case err != nil:
 		return hitLimit
 	case !done:

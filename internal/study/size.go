@@ -12,7 +12,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
-// pilotEvents is how much of one run is made to size a study.
+// pilotEvents is how many events of a run are simulated to size a study.
 const pilotEvents = 200_000
 
 // Size is how much a study has to do. A tuning may need fewer runs, or more to settle a close call.
@@ -23,10 +23,11 @@ type Size struct {
 }
 
 func (s Size) String() string {
-	return fmt.Sprintf("%d variants, up to %d runs, about %s", s.Variants, s.Runs, watch.Brief(max(s.Takes.Round(time.Second), time.Second)))
+	takes := max(s.Takes.Round(time.Second), time.Second)
+	return fmt.Sprintf("%d variants, up to %d runs, about %s", s.Variants, s.Runs, watch.Brief(takes))
 }
 
-// A pilot is the beginning of one run.
+// A pilot is what the beginning of one run says about the whole of that run.
 type pilot struct {
 	figures figures
 	// events and takes are what the whole run would need.
@@ -41,7 +42,8 @@ func (t trial) pilot(ctx context.Context) (pilot, error) {
 	if err != nil {
 		return pilot{}, err
 	}
-	began, events, scale := time.Now(), 1, 1.0
+	began := time.Now()
+	events := 1
 	for events < pilotEvents && run.Step(ctx, clock.Forever) {
 		events++
 	}
@@ -50,6 +52,7 @@ func (t trial) pilot(ctx context.Context) (pilot, error) {
 		arrivals = max(arrivals, pool.Saturation.LastArrival)
 	}
 	arrivals = max(arrivals, min(run.Now(), t.length())) // for a scenario that has no pool
+	scale := 1.0                                         // from the pilot to the whole run
 	if !run.Ended() {
 		arrivals = max(arrivals, t.length())
 		scale = max(1, float64(t.length())/float64(max(run.Now(), time.Millisecond)))
@@ -59,9 +62,9 @@ func (t trial) pilot(ctx context.Context) (pilot, error) {
 	return pilot{figuresOf(run.Report()), float64(events) * scale, takes, arrivals}, nil
 }
 
-// length is the run's duration, or that of an endless one.
+// length returns the run's duration, or that of a headless run if the scenario gives none.
 func (t trial) length() time.Duration {
-	variant, _ := t.scenario.With(t.set...) // the run has started
+	variant, _ := t.scenario.With(t.set...) // the same changes have started a run
 	settings := variant.Settings()
 	i := slices.IndexFunc(settings, func(s watch.Setting) bool { return s.Path == "duration" })
 	if length, err := time.ParseDuration(settings[i].Value); err == nil {
@@ -70,12 +73,14 @@ func (t trial) length() time.Duration {
 	return time.Minute
 }
 
-// size refuses a study that could not finish. It goes by the mean of its pilots.
+// size estimates the study's work from the mean of its pilots. It refuses a study that could not
+// finish, and tells Sized of any other.
 func (s *Study) size(variants, runs int, pilots ...pilot) error {
 	var events, seconds float64
 	for _, p := range pilots {
 		share := float64(runs) / float64(len(pilots))
-		events, seconds = events+p.events*share, seconds+p.takes.Seconds()*share/float64(runtime.GOMAXPROCS(0))
+		events += p.events * share
+		seconds += p.takes.Seconds() * share / float64(runtime.GOMAXPROCS(0))
 	}
 	size := Size{variants, runs, time.Duration(min(seconds, 1e9) * float64(time.Second))}
 	const advice = "Vary fewer values, or lower --duration or --seeds"

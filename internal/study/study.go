@@ -1,6 +1,9 @@
-// Package study answers questions about a scenario by running variants of it many
-// times on the virtual clock. Every variant gets the same seeds, and so the same
-// arrivals, and no result depends on the number of cores.
+// Package study answers questions about a scenario by running variants of it many times on the virtual
+// clock. Every variant gets the same seeds, and so the same arrivals, and no result depends on the
+// number of cores.
+//
+// The compare, sweep and tune commands each call a method of [Study], and package printer prints the
+// result.
 package study
 
 import (
@@ -18,9 +21,10 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// A Study is how to run variants. When its context is done, it returns what it has.
+// A Study says how to run variants. When the context of one of its methods is done, the method returns
+// the results so far.
 type Study struct {
-	// Seeds is how many each variant gets, counting from its scenario's own.
+	// Seeds is how many seeds each variant gets, counting from its scenario's own seed.
 	Seeds int
 	// Sized, if not nil, is told the size before the runs begin.
 	Sized func(Size)
@@ -28,8 +32,8 @@ type Study struct {
 	Ran func()
 }
 
-// A probe is what to take from each run.
-type probe struct {
+// A measurement says what to keep of each run.
+type measurement struct {
 	// paths are those of the figures to keep.
 	paths []string
 	// sampleEvery is the interval at which to look for growing queues, or 0 for not at all.
@@ -43,7 +47,8 @@ type trial struct {
 	seed     int64
 }
 
-// An outcome has no figures if its run was not made, or not to its end.
+// An outcome is the result of a trial. It has no figures if the run was not made, or did not reach its
+// end.
 type outcome struct {
 	figures  figures
 	findings []watch.Finding
@@ -53,6 +58,7 @@ type outcome struct {
 	err error
 }
 
+// check refuses too few seeds, and a seed among the paths that the study changes.
 func (s *Study) check(changed ...watch.Path) error {
 	if s.Seeds < 2 {
 		return errors.New("an interval takes at least 2 seeds")
@@ -72,15 +78,20 @@ func trialsOf(scenario *scenarios.Scenario, set []watch.Change, first int64, cou
 	return all
 }
 
-// run makes the trials on every core.
-func (s *Study) run(ctx context.Context, trials []trial, p probe) []outcome {
+// run makes the trials on every core, and returns their outcomes in order.
+func (s *Study) run(ctx context.Context, trials []trial, p measurement) []outcome {
 	outcomes := make([]outcome, len(trials))
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(trials)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				if outcomes[i] = trials[i].run(ctx, p); s.Ran != nil && ctx.Err() == nil {
+			for ctx.Err() == nil {
+				i := int(next.Add(1) - 1)
+				if i >= len(trials) {
+					return
+				}
+				outcomes[i] = trials[i].run(ctx, p)
+				if s.Ran != nil && ctx.Err() == nil {
 					s.Ran()
 				}
 			}
@@ -91,19 +102,20 @@ func (s *Study) run(ctx context.Context, trials []trial, p probe) []outcome {
 }
 
 func (t trial) start(sampleEvery time.Duration) (*scenarios.Run, error) {
-	seeded, err := t.scenario.With(append(slices.Clip(t.set), watch.Change{Path: "seed", Value: strconv.FormatInt(t.seed, 10)})...)
+	seed := watch.Change{Path: "seed", Value: strconv.FormatInt(t.seed, 10)}
+	seeded, err := t.scenario.With(append(slices.Clip(t.set), seed)...)
 	if err != nil {
 		return nil, err
 	}
 	return seeded.Start(scenarios.Options{Virtual: true, Headless: true, Sample: sampleEvery})
 }
 
-func (t trial) run(ctx context.Context, p probe) outcome {
+func (t trial) run(ctx context.Context, p measurement) outcome {
 	run, err := t.start(p.sampleEvery)
 	if err != nil {
 		return outcome{err: err}
 	}
-	lines := finishWatchingLines(ctx, run, p.sampleEvery)
+	waiters := finishSamplingWaiters(ctx, run, p.sampleEvery)
 	switch {
 	case run.Err() != nil:
 		return outcome{err: fmt.Errorf("the run was stopped: %w", run.Err())}
@@ -114,13 +126,14 @@ func (t trial) run(ctx context.Context, p probe) outcome {
 	return outcome{
 		figures:  figuresOf(report).only(p.paths),
 		findings: report.Findings,
-		backlog:  backlogOf(report, &last, lines),
+		backlog:  backlogOf(report, &last, waiters),
 		losses:   lossesOf(report),
 	}
 }
 
-// whole reports whether every run was made to its end, and the first limit that one hit.
-func whole(outcomes []outcome) (bool, error) {
+// allFinished reports whether every run reached its end. If the first run that did not was stopped by a
+// limit, it returns that error.
+func allFinished(outcomes []outcome) (bool, error) {
 	for _, o := range outcomes {
 		if o.figures == nil {
 			return false, o.err

@@ -40,8 +40,13 @@ func goal(text string) []study.Goal { return []study.Goal{must(study.ParseGoal(t
 
 func TestRanges(t *testing.T) {
 	for text, want := range map[string]string{
-		"p=1..4": "1 2 3 4", "p=1s,2s, 5s": "1s 2s 5s", "p=500ms..2s": "500ms 1s 1.5s 2s", "p=10/s..30/s": "10/s 20/s 30/s",
-		"p=0..0.3:0.1": "0 0.1 0.2 0.3", "p=1..2,unbounded": "1 2 unbounded", "p={min: 1s, max: 2s},1s": "{min: 1s, max: 2s} 1s",
+		"p=1..4":                  "1 2 3 4",
+		"p=1s,2s, 5s":             "1s 2s 5s",
+		"p=500ms..2s":             "500ms 1s 1.5s 2s",
+		"p=10/s..30/s":            "10/s 20/s 30/s",
+		"p=0..0.3:0.1":            "0 0.1 0.2 0.3",
+		"p=1..2,unbounded":        "1 2 unbounded",
+		"p={min: 1s, max: 2s},1s": "{min: 1s, max: 2s} 1s",
 	} {
 		if got := strings.Join(must(study.ParseAxis(text)).Values, " "); got != want {
 			t.Errorf("%s gives %s, want %s", text, got, want)
@@ -70,7 +75,8 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 }
 
 func TestCompareMarksOnlyWhatExceedsTheNoise(t *testing.T) {
-	c := must((&study.Study{Seeds: 5}).Compare(t.Context(), queueing, queueing, []watch.Change{{Path: "pools.p.core", Value: "4"}}))
+	larger := []watch.Change{{Path: "pools.p.core", Value: "4"}}
+	c := must((&study.Study{Seeds: 5}).Compare(t.Context(), queueing, queueing, larger))
 	at := func(path string) study.Difference {
 		return c.Figures[slices.IndexFunc(c.Figures, func(d study.Difference) bool { return d.Path == path })]
 	}
@@ -84,20 +90,22 @@ func TestCompareMarksOnlyWhatExceedsTheNoise(t *testing.T) {
 
 func TestTuneDoesNotAssumeThatMoreIsBetter(t *testing.T) {
 	s := &study.Study{Seeds: 3}
-	tuned := must(s.Tune(t.Context(), queueing, vary("pools.p.queue=0,10,100,1000"), goal("loads.main.failed_share<=20%"), nil))
+	queues := vary("pools.p.queue=0,10,100,1000")
+	tuned := must(s.Tune(t.Context(), queueing, queues, goal("loads.main.failed_share<=20%"), nil))
 	if tuned.Best["pools.p.queue"] != 10 {
 		t.Errorf("got %+v", tuned)
 	}
-	missed := must(s.Tune(t.Context(), queueing, vary("pools.p.queue=0,10,100,1000"), goal("loads.main.failed_share<=1%"), nil))
+	missed := must(s.Tune(t.Context(), queueing, queues, goal("loads.main.failed_share<=1%"), nil))
 	if missed.Best != nil || missed.Nearest["pools.p.queue"] != 10 || len(missed.Findings) == 0 {
 		t.Errorf("got %+v", missed)
 	}
 }
 
 func TestASweepMarksWhereItTipsOver(t *testing.T) {
-	sweep := must((&study.Study{Seeds: 3}).Sweep(t.Context(), must(queueing.With(watch.Change{Path: "pools.p.queue", Value: "unbounded"})),
-		vary("loads.main.rate=5/s,10/s,25/s,30/s"), nil))
-	if len(sweep.Tips) != 1 || sweep.Tips[0].Copes["loads.main.rate"] != "10/s" || sweep.Tips[0].Over["loads.main.rate"] != "25/s" {
+	const rate = "loads.main.rate"
+	unbounded := must(queueing.With(watch.Change{Path: "pools.p.queue", Value: "unbounded"}))
+	sweep := must((&study.Study{Seeds: 3}).Sweep(t.Context(), unbounded, vary(rate+"=5/s,10/s,25/s,30/s"), nil))
+	if len(sweep.Tips) != 1 || sweep.Tips[0].Copes[rate] != "10/s" || sweep.Tips[0].Over[rate] != "25/s" {
 		t.Errorf("got %+v", sweep.Tips)
 	}
 }
@@ -106,22 +114,27 @@ func TestAnInterruptedStudyReturnsWhatIsDone(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var runs atomic.Int32
 	s := &study.Study{Seeds: 2, Ran: func() {
-		if runs.Add(1) == 100 {
+		if runs.Add(1) == 20 {
 			cancel()
 		}
 	}}
 	sweep := must(s.Sweep(ctx, queueing, vary("pools.p.core=1..500"), nil))
-	if sweep.Complete || !slices.ContainsFunc(sweep.Points, func(p study.Point) bool { return p.Figures != nil }) || sweep.Points[499].Figures != nil {
+	someAreDone := slices.ContainsFunc(sweep.Points, func(p study.Point) bool { return p.Figures != nil })
+	if sweep.Complete || !someAreDone || sweep.Points[499].Figures != nil {
 		t.Errorf("complete is %v, after %d runs", sweep.Complete, runs.Load())
 	}
 }
 
 func FuzzAxisAndGoal(f *testing.F) {
-	for _, text := range []string{"pools.p.core=1..40", "a=1s..5s:500ms", "a=1s,2s,5s", "a=10%..90%:20%", "a=5/s..50/s", "loads.main.failed_share<=2%"} {
+	for _, text := range []string{
+		"pools.p.core=1..40", "a=1s..5s:500ms", "a=1s,2s,5s", "a=10%..90%:20%", "a=5/s..50/s",
+		"loads.main.failed_share<=2%",
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if axis, err := study.ParseAxis(text); err == nil && (len(axis.Values) == 0 || len(axis.Values) > limits.Variants.Max) {
+		axis, err := study.ParseAxis(text)
+		if err == nil && (len(axis.Values) == 0 || len(axis.Values) > limits.Variants.Max) {
 			t.Errorf("%q has %d values", text, len(axis.Values))
 		}
 		if goal, err := study.ParseGoal(text); err == nil && goal.Path == "" {

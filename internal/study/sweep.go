@@ -12,10 +12,10 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// A variant is over the edge when it is this much worse than the best of its sweep.
+// A variant has tipped over when it is this much worse than the best variant of its sweep.
 const (
-	mostMoreUnserved = 0.01
-	mostTimesSlower  = 3
+	maxExtraUnserved = 0.01
+	maxSlowdown      = 3
 )
 
 // A Sweep is some figures at each value of one setting, or each pair of values of two.
@@ -34,12 +34,12 @@ type Sweep struct {
 type Point struct {
 	Set     Settings            `json:"set"`
 	Figures map[string]Estimate `json:"figures"`
-	// Over says how the system fails to cope there, and is empty if it copes.
+	// Over says how the system fails to cope at this point, and is empty if the system copes.
 	Over  string `json:"over"`
 	Error string `json:"error"`
 }
 
-// A Tip is two neighbours along the first setting, of which only one copes.
+// A Tip is a tipping point: two neighbouring variants along the first axis, of which only one copes.
 type Tip struct {
 	Copes Settings `json:"copes"`
 	Over  Settings `json:"over"`
@@ -47,7 +47,9 @@ type Tip struct {
 }
 
 // Sweep runs every variant. With no figures to show, it chooses some that change.
-func (s *Study) Sweep(ctx context.Context, scenario *scenarios.Scenario, axes []Axis, show []string) (*Sweep, error) {
+func (s *Study) Sweep(
+	ctx context.Context, scenario *scenarios.Scenario, axes []Axis, show []string,
+) (*Sweep, error) {
 	if len(axes) < 1 || len(axes) > 2 {
 		return nil, errors.New("vary one setting or two, as in --vary pools.NAME.core=1..40")
 	}
@@ -58,19 +60,20 @@ func (s *Study) Sweep(ctx context.Context, scenario *scenarios.Scenario, axes []
 	if err := g.pilots[0].figures.require(show); err != nil {
 		return nil, err
 	}
-	valid, kept := g.valid(), show
+	valid := g.valid()
 	if err := s.size(len(valid), len(valid)*s.Seeds, g.pilots...); err != nil {
 		return nil, err
 	}
+	candidates := show
 	if len(show) == 0 {
-		kept = telling(g.pilots[0].figures.paths())
+		candidates = troubleFigures(g.pilots[0].figures.paths())
 	}
-	kept = slices.Concat(kept, []string{unservedPath, medianPath})
+	kept := slices.Concat(candidates, []string{unservedPath, medianPath})
 	var trials []trial
 	for _, v := range valid {
 		trials = append(trials, trialsOf(scenario, v.set, scenario.Seed(), s.Seeds)...)
 	}
-	outcomes := s.run(ctx, trials, probe{paths: kept, sampleEvery: g.sampleInterval()})
+	outcomes := s.run(ctx, trials, measurement{paths: kept, sampleEvery: g.sampleInterval()})
 
 	sweep := &Sweep{Scenario: scenario.Name(), Seeds: s.Seeds, Complete: true, Vary: axes, Show: show}
 	for _, v := range g.variants {
@@ -82,13 +85,14 @@ func (s *Study) Sweep(ctx context.Context, scenario *scenarios.Scenario, axes []
 		outcomes = outcomes[s.Seeds:]
 	}
 	sweep.findTips()
-	sweep.chooseFigures(kept[:len(kept)-2])
+	sweep.chooseFigures(candidates)
 	return sweep, nil
 }
 
 func (s *Sweep) add(v variant, outcomes []outcome, paths []string) {
 	point := Point{Set: settingsOf(v.set)}
-	switch done, err := whole(outcomes); {
+	done, err := allFinished(outcomes)
+	switch {
 	case err != nil:
 		point.Error = err.Error()
 	case !done:
@@ -105,9 +109,13 @@ func (s *Sweep) add(v variant, outcomes []outcome, paths []string) {
 	s.Points = append(s.Points, point)
 }
 
-// telling returns the paths that most often show trouble, the most telling first.
-func telling(paths []string) (chosen []string) {
-	for _, key := range []string{"failed_share", "degraded", "rejected_share", "peak_orphans", "p99_ms", "queue_wait_p99_ms", "peak_workers", "elapsed_ms"} {
+// troubleFigures returns those of the paths that most often show trouble, with the likeliest first.
+func troubleFigures(paths []string) (chosen []string) {
+	keys := []string{
+		"failed_share", "degraded", "rejected_share", "peak_orphans",
+		"p99_ms", "queue_wait_p99_ms", "peak_workers", "elapsed_ms",
+	}
+	for _, key := range keys {
 		for _, path := range paths {
 			if strings.HasSuffix("."+path, "."+key) {
 				chosen = append(chosen, path)
@@ -117,12 +125,14 @@ func telling(paths []string) (chosen []string) {
 	return chosen
 }
 
-// chooseFigures drops from the points all that is not to be shown.
+// chooseFigures fills an empty Show with the first candidates that change, and drops every other
+// figure from the points.
 func (s *Sweep) chooseFigures(candidates []string) {
-	const mostShown = 3
+	const maxShown = 3
 	if len(s.Show) == 0 {
 		for _, path := range candidates {
-			if low, high := s.Range(path); low < high && len(s.Show) < mostShown && !s.repeats(path) {
+			low, high := s.Range(path)
+			if low < high && len(s.Show) < maxShown && !s.repeats(path) {
 				s.Show = append(s.Show, path)
 			}
 		}
@@ -135,7 +145,7 @@ func (s *Sweep) chooseFigures(candidates []string) {
 	}
 }
 
-// repeats reports whether a figure is the same throughout as one that is shown.
+// repeats reports whether a figure equals, at every point, a figure that is already shown.
 func (s *Sweep) repeats(path string) bool {
 	return slices.ContainsFunc(s.Show, func(shown string) bool {
 		return !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Figures[path] != p.Figures[shown] })
@@ -153,22 +163,24 @@ func (s *Sweep) Range(path string) (low, high float64) {
 	return low, high
 }
 
+// findTips marks the points that do much worse than the best, and then lists the tipping points.
 func (s *Sweep) findTips() {
 	// Refusals are quick, so only the variants that serve their requests set the pace.
 	bestShare, _ := s.Range(unservedPath)
 	bestMedian := math.Inf(1)
 	for i := range s.Points {
 		p := &s.Points[i]
-		if share := p.Figures[unservedPath]; share.Value.Mean > bestShare+mostMoreUnserved {
+		if share := p.Figures[unservedPath]; share.Value.Mean > bestShare+maxExtraUnserved {
 			p.Over = fmt.Sprintf("%.3g%% of the work is not served", 100*share.Value.Mean)
 		} else if share.Known {
 			bestMedian = min(bestMedian, p.Figures[medianPath].Value.Mean)
 		}
 	}
-	const leastNoticed = 100 // ms
+	const minNoticeable = 100 // ms
 	for i := range s.Points {
 		p := &s.Points[i]
-		if median := p.Figures[medianPath].Value.Mean; p.Over == "" && median > max(mostTimesSlower*bestMedian, leastNoticed) {
+		median := p.Figures[medianPath].Value.Mean
+		if p.Over == "" && median > max(maxSlowdown*bestMedian, minNoticeable) {
 			p.Over = fmt.Sprintf("the usual wait is %.0f ms, against %.0f ms at best", median, bestMedian)
 		}
 	}

@@ -43,7 +43,8 @@ type Result struct {
 	Goal   string   `json:"goal"`
 	Path   string   `json:"path"`
 	Figure Estimate `json:"figure"`
-	// Missed is how many runs missed it. Some may, even if the interval of their mean has Met it.
+	// Missed is how many runs missed the goal. Some runs may miss a goal that the interval of their
+	// mean has Met.
 	Missed int  `json:"missed"`
 	Met    bool `json:"met"`
 }
@@ -64,7 +65,7 @@ func (s *Study) Tune(
 		return nil, err
 	}
 	search := newSearch(s, g, goals)
-	if err := g.pilots[0].figures.require(search.probe.paths); err != nil {
+	if err := g.pilots[0].figures.require(search.measurement.paths); err != nil {
 		return nil, err
 	}
 	winnerRuns := s.Seeds + 2*search.fresh
@@ -73,16 +74,25 @@ func (s *Study) Tune(
 	}
 	winner := search.winner(ctx)
 	t := &Tuning{
-		Scenario: scenario.Name(), Seeds: s.Seeds,
-		Variants: len(g.variants), Tried: search.tried, Skipped: search.skipped,
-		Goals: []Result{}, Findings: []watch.Finding{}, Behind: []string{}, AtEnd: []watch.Path{}, Properties: []string{},
+		Scenario:   scenario.Name(),
+		Seeds:      s.Seeds,
+		Variants:   len(g.variants),
+		Tried:      search.tried,
+		Skipped:    search.skipped,
+		Goals:      []Result{},
+		Findings:   []watch.Finding{},
+		Behind:     []string{},
+		AtEnd:      []watch.Path{},
+		Properties: []string{},
 	}
 	if winner != nil {
 		t.describe(winner, goals)
-		t.Best, t.Findings = settingsOf(winner.set), usualFindings(winner.outcomes)
+		t.Best = settingsOf(winner.set)
+		t.Findings = usualFindings(winner.outcomes)
 	} else if nearest := search.nearestMiss(ctx); nearest != nil {
 		t.describe(nearest, goals)
-		t.Nearest, t.Findings = settingsOf(nearest.set), nearest.telling(goals).findings
+		t.Nearest = settingsOf(nearest.set)
+		t.Findings = nearest.firstMiss(goals).findings
 		t.AtEnd = pathsAtEnd(nearest.set, axes)
 	}
 	t.Complete = winner != nil || ctx.Err() == nil
@@ -90,7 +100,9 @@ func (s *Study) Tune(
 }
 
 func (t *Tuning) describe(a *attempt, goals []Goal) {
-	t.Changes, t.Runs, t.FirstSeed = a.set, len(a.outcomes), a.firstSeed
+	t.Changes = a.set
+	t.Runs = len(a.outcomes)
+	t.FirstSeed = a.firstSeed
 	for _, goal := range goals {
 		t.Goals = append(t.Goals, Result{
 			Goal: goal.Text, Path: goal.Path, Figure: figureAt(goal.Path, a.outcomes),
@@ -102,8 +114,8 @@ func (t *Tuning) describe(a *attempt, goals []Goal) {
 	}
 }
 
-// telling returns the first run that missed a goal, or else the first of all.
-func (a *attempt) telling(goals []Goal) outcome {
+// firstMiss returns the first run that missed a goal, or else the first of all.
+func (a *attempt) firstMiss(goals []Goal) outcome {
 	for _, goal := range goals {
 		for _, o := range a.outcomes {
 			if !goal.metBy(o.figures[goal.Path]) {

@@ -50,14 +50,26 @@ func TestTheWinnerKeepsUp(t *testing.T) {
 		{"callers wait behind a queue", "pools: {p: {queue: 5, when_full: block}}\ndrain: 1h", handOver, fewFail, 4},
 		{"refusals are fast", "pools: {p: {queue: 0}}", await, "loads.main.p50_ms<=400", 4},
 		{"work is discarded", "pools: {p: {queue: 0, when_full: discard}}", handOver, fewFail, 4},
-		{"discards are no rejections", "pools: {p: {queue: 0, when_full: discard}}", handOver, "pools.p.rejected<=0", 4},
+		{
+			"discards are no rejections",
+			"pools: {p: {queue: 0, when_full: discard}}",
+			handOver,
+			"pools.p.rejected<=0",
+			4,
+		},
 		{"a fallback answers", hystrix, fallBack, fewFail, 4},
 		{"a goal asks for failures", "pools: {p: {queue: 0}}", await, "loads.main.failed_share>=0", 4},
 		{"a goal allows failures", "pools: {p: {queue: 0}}", await, "loads.main.failed_share<=30%", 3},
 		{"a goal allows rejections", hystrix, fallBack, "pools.p.rejected_share<=30%", 3},
 		{"a goal allows fallbacks", hystrix, fallBack, "loads.main.degraded<=60", 3},
 		{"a goal allows drops", "pools: {p: {queue: 0, when_full: discard}}", handOver, "loads.main.dropped<=60", 3},
-		{"all fail a little", "pools: {p: {queue: 0}}", await + ", {fail: x, chance: 10%}", "loads.main.p50_ms<=400", 4},
+		{
+			"all fail a little",
+			"pools: {p: {queue: 0}}",
+			await + ", {fail: x, chance: 10%}",
+			"loads.main.p50_ms<=400",
+			4,
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			got := tune(t, steady(test.settings, test.step), "pools.p.core=1..6", test.goal)

@@ -18,7 +18,7 @@ type configurable interface{ EditConfig() ConfigEdit }
 type ConfigEdit struct {
 	// Entry is the part's path, such as pools.orders.
 	Entry watch.Path
-	// Fields are bound to the copy. Those that are Inert or ScenarioOnly are not offered.
+	// Fields are bound to the copy. Those that are Ineffective or ScenarioOnly are not offered.
 	Fields []setting.Field
 	// DefaultKey names the field, if any, whose value follows another field's until it is set.
 	DefaultKey string
@@ -32,12 +32,14 @@ func (rt *Runtime) configEdits() []ConfigEdit {
 	for _, part := range rt.allParts() {
 		if c, ok := part.(configurable); ok {
 			edit := c.EditConfig()
-			edit.Fields = slices.DeleteFunc(edit.Fields, func(f setting.Field) bool { return f.Inert || f.ScenarioOnly })
+			edit.Fields = slices.DeleteFunc(edit.Fields, isHidden)
 			edits = append(edits, edit)
 		}
 	}
 	return edits
 }
+
+func isHidden(f setting.Field) bool { return f.Ineffective || f.ScenarioOnly }
 
 // Settings lists every setting that Set can change.
 func (rt *Runtime) Settings() []watch.Setting {

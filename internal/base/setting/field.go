@@ -9,8 +9,8 @@ type Field struct {
 	Get func() string
 	// Set parses text into the variable. After an error the variable is unchanged.
 	Set func(text string) error
-	// Inert is true if the setting has no effect, given the other settings.
-	Inert bool
+	// Ineffective is true if the setting has no effect, given the other settings.
+	Ineffective bool
 	// ScenarioOnly is true if a live service must not offer the setting.
 	ScenarioOnly bool
 }
@@ -33,7 +33,7 @@ func Bind[T any](key string, valueType *Type[T], variable *T, help string) Field
 }
 
 func (f Field) onlyIf(applies bool) Field {
-	f.Inert = !applies
+	f.Ineffective = !applies
 	return f
 }
 

@@ -9,10 +9,10 @@ package setting
 
 import "time"
 
-// Pool points to the settings of one pool. A pointer may be nil if its field is Inert or
+// Pool points to the settings of one pool. A pointer may be nil if its field is Ineffective or
 // ScenarioOnly, and the caller leaves such fields alone.
 type Pool struct {
-	// Kind is the pool's watch.PoolKind. It decides which fields are Inert.
+	// Kind is the pool's watch.PoolKind. It decides which fields are Ineffective.
 	Kind string
 
 	Core, Max, Queue, Threshold                 *int
@@ -67,7 +67,7 @@ func (p Pool) Fields() []Field {
 
 // Command points to the settings of one Hystrix command.
 type Command struct {
-	// HasPool is true under thread isolation, which makes the permits field Inert.
+	// HasPool is true under thread isolation, which makes the permits field Ineffective.
 	HasPool bool
 
 	Permits, FallbackPermits, Volume *int

@@ -1,9 +1,9 @@
-// Package backend is the servers that a scenario calls, and the client that
-// calls them.
+// Package backend is the servers that a scenario calls, and the client that calls them. Package
+// scenarios makes a [Backend] for each entry, and the http step calls [Backend.Get].
 //
-// On the real clock a worker writes its own request to a socket and reads the
-// response, so an orphan is a goroutine that is truly stuck in a read. On the
-// virtual clock the same requests get the same answers without a socket.
+// On the real clock a worker writes its own request to a socket and reads the response, so an orphan
+// is a goroutine that is truly stuck in a read. On the virtual clock the same requests get the same
+// answers without a socket.
 package backend
 
 import (
@@ -19,12 +19,12 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
-// A Backend is safe for concurrent use on a real clock.
+// A Backend is one server and its client. It is safe for concurrent use on a real clock.
 type Backend struct {
 	engine *engine.Engine
 	name   string
 	model  *model
-	// client is nil on the virtual clock, and server for the user's own url too.
+	// client is nil on the virtual clock. server is nil there too, and for a backend with a url.
 	client *client
 	server *server
 
@@ -38,18 +38,23 @@ var errServer = errors.New("500 Internal Server Error")
 func New(e *engine.Engine, settings *spec.Backend, seed int64, sockets bool) (*Backend, error) {
 	stream := func(of string) *random.Stream { return random.New(seed, "backends."+settings.Name+"."+of) }
 	b := &Backend{engine: e, name: settings.Name, model: &model{
-		clock: scheduler.Of(e.Clock()), settings: settings,
-		latency: stream("latency"), errors: stream("errors"), hangs: stream("hangs"), bodies: stream("bodies"),
+		clock:    scheduler.Of(e.Clock()),
+		settings: settings,
+		latency:  stream("latency"),
+		errors:   stream("errors"),
+		hangs:    stream("hangs"),
+		bodies:   stream("bodies"),
 	}}
 	switch {
 	case settings.URL != nil:
 		b.client = &client{url: settings.URL}
 	case sockets:
-		var err error
-		if b.server, err = serve(b.model); err != nil {
+		server, err := serve(b.model)
+		if err != nil {
 			return nil, fmt.Errorf("backend %s: %w", b.name, err)
 		}
-		b.client = &client{url: b.server.url}
+		b.server = server
+		b.client = &client{url: server.url}
 	}
 	return b, nil
 }
@@ -69,8 +74,8 @@ func (b *Backend) Close() {
 
 type retryKey struct{}
 
-// Retrying marks the requests made with ctx as retries. setting is the path of their
-// number, or empty.
+// Retrying marks the requests made with ctx as retries. setting is the path of the retry step's number
+// of attempts, or empty if that step has no id.
 func Retrying(ctx context.Context, setting watch.Path) context.Context {
 	return context.WithValue(ctx, retryKey{}, setting)
 }
@@ -88,12 +93,12 @@ func (b *Backend) Get(ctx context.Context) (body string, err error) {
 		b.retries.Add(1)
 		b.retrySetting.Store(setting)
 	}
-	b.announce(ctx, watch.Sent, nil)
+	b.publish(ctx, watch.Sent, nil)
 	switch {
 	case b.client == nil:
 		body, err = b.simulate(waitCtx, settings)
 	case b.server == nil:
-		body, err = b.callOutside(waitCtx, settings)
+		body, err = b.callExternal(waitCtx, settings)
 	default:
 		body, err = b.callBuiltIn(waitCtx, settings)
 	}
@@ -102,7 +107,7 @@ func (b *Backend) Get(ctx context.Context) (body string, err error) {
 	} else if err != nil {
 		err = fmt.Errorf("%s: %w", b.name, err)
 	}
-	b.announce(ctx, watch.Received, err)
+	b.publish(ctx, watch.Received, err)
 	return body, err
 }
 
@@ -124,13 +129,14 @@ func (b *Backend) reading() engine.Activity {
 	return engine.Activity{State: watch.Reading, Detail: b.name}
 }
 
-func (b *Backend) announce(ctx context.Context, kind watch.EventKind, err error) {
+func (b *Backend) publish(ctx context.Context, kind watch.EventKind, err error) {
 	if !b.engine.Watched(kind) {
 		return
 	}
 	event := watch.Event{Kind: kind, Target: b.name, Outcome: watch.Success}
 	if err != nil {
-		event.Outcome, event.Text = watch.Failure, err.Error()
+		event.Outcome = watch.Failure
+		event.Text = err.Error()
 	}
 	b.engine.Publish(ctx, &event)
 }

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	keptOfBody   = 100 // bytes; the log shows them
-	mostIdleKept = 64
+	keptBodyBytes      = 100 // bytes; the log shows them
+	maxIdleConnections = 64
 )
 
 // A client makes requests on the calling goroutine. http.Client would leave that
@@ -41,7 +41,8 @@ type connection struct {
 // errUnanswered is what a kept-alive connection that the server has closed looks like.
 var errUnanswered = errors.New("the connection was closed without an answer")
 
-// get ends early only if ctx is done.
+// get makes one request, and returns the start of the response's body. It ends early only if ctx is
+// done.
 func (c *client) get(ctx context.Context, ticket string) (string, error) {
 	request := &http.Request{Method: http.MethodGet, URL: c.url, Header: http.Header{"User-Agent": {"pooltop"}}}
 	if ticket != "" {
@@ -69,7 +70,7 @@ func (c *client) dial(ctx context.Context) (*connection, error) {
 		dial, port = new(tls.Dialer).DialContext, "443"
 	}
 	socket, err := dial(ctx, "tcp", net.JoinHostPort(c.url.Hostname(), cmp.Or(c.url.Port(), port)))
-	if errors.Is(err, syscall.EMFILE) { // or it would pass for the backend's failure
+	if errors.Is(err, syscall.EMFILE) { // pooltop's own limit must not pass for the backend's failure
 		return nil, limits.OpenFiles
 	} else if err != nil {
 		return nil, err
@@ -113,7 +114,7 @@ func (conn *connection) exchange(request *http.Request) (*http.Response, string,
 	if err != nil {
 		return nil, "", err
 	}
-	start, err := io.ReadAll(io.LimitReader(response.Body, keptOfBody))
+	start, err := io.ReadAll(io.LimitReader(response.Body, keptBodyBytes))
 	// Close reads the rest of the body, so that the connection can be used again.
 	return response, strings.TrimSpace(string(start)), errors.Join(err, response.Body.Close())
 }
@@ -132,10 +133,11 @@ func (c *client) takeIdle() *connection {
 	return conn
 }
 
+// keep adds a connection to the idle ones, and reports whether there was room.
 func (c *client) keep(conn *connection) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.idle) >= mostIdleKept {
+	if len(c.idle) >= maxIdleConnections {
 		return false
 	}
 	c.idle = append(c.idle, conn)

@@ -28,7 +28,7 @@ type exchange struct {
 	model    *model
 	timer    scheduler.Timer
 	answered engine.Signal
-	// written, if not nil, is closed too, for the handler that writes the answer.
+	// written, if not nil, is closed when answered is raised. The HTTP handler waits on it.
 	written chan struct{}
 	answer  answer
 }
@@ -59,36 +59,40 @@ func (m *model) accept(x *exchange) error {
 		return limits.Queued
 	}
 	m.requests++
-	x.model, m.waiting = m, append(m.waiting, x)
+	x.model = m
+	m.waiting = append(m.waiting, x)
 	m.serveWaiting()
 	return nil
 }
 
+// serveWaiting begins to serve as many waiting requests as there is capacity for. The lock must be
+// held.
 func (m *model) serveWaiting() {
 	for len(m.waiting) > 0 && m.serving < m.settings.Capacity {
 		x := m.waiting[0]
-		m.waiting[0], m.waiting = nil, m.waiting[1:]
-		m.occupy(+1)
+		m.waiting[0] = nil
+		m.waiting = m.waiting[1:]
+		m.addServing(+1)
 		latency := m.latency.Time(m.settings.Latency)
 		x.answer = answer{failed: m.errors.Happens(m.settings.Errors), body: m.bodies.UUID()}
-		if !m.hangs.Happens(m.settings.Hangs) { // one that hangs keeps its place for good
+		if !m.hangs.Happens(m.settings.Hangs) { // a request that hangs takes up capacity for good
 			x.timer.Alarm = x
 			m.clock.After(&x.timer, latency)
 		}
 	}
 }
 
-func (m *model) occupy(delta int) {
+func (m *model) addServing(delta int) {
 	m.serving += delta
 	m.peak = max(m.peak, m.serving)
 }
 
-// Ring is the end of the request's latency.
+// Ring answers the request, whose latency is over.
 func (x *exchange) Ring() {
 	m := x.model
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.occupy(-1)
+	m.addServing(-1)
 	m.serveWaiting()
 	x.answered.Raise()
 	if x.written != nil {
@@ -96,15 +100,15 @@ func (x *exchange) Ring() {
 	}
 }
 
-// visit counts a request to the user's own server, until leave is called.
-func (m *model) visit() (leave func()) {
+// countExternal counts a request to the user's own server, until leave is called.
+func (m *model) countExternal() (leave func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests++
-	m.occupy(+1)
+	m.addServing(+1)
 	return func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		m.occupy(-1)
+		m.addServing(-1)
 	}
 }

@@ -18,7 +18,7 @@ import (
 // ticketHeader ties a request on the socket to its exchange in the model.
 const ticketHeader = "Pooltop-Ticket"
 
-const largestHeader = 64 << 10
+const maxHeaderBytes = 64 << 10
 
 // A server answers over HTTP, on loopback, as its model says.
 type server struct {
@@ -39,7 +39,7 @@ func serve(m *model) (*server, error) {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET "+s.url.Path, s.answer)
 	s.http = &http.Server{
-		Handler: loopback.Only(routes), ReadTimeout: time.Minute, MaxHeaderBytes: largestHeader, ConnState: s.track,
+		Handler: loopback.Only(routes), ReadTimeout: time.Minute, MaxHeaderBytes: maxHeaderBytes, ConnState: s.track,
 		ErrorLog: log.New(io.Discard, "", 0), // it would write over the interface; the client reports the failure
 	}
 	s.serving.Go(func() { _ = s.http.Serve(listener) }) // it ends with close
@@ -61,6 +61,7 @@ func (s *server) close() {
 	s.serving.Wait()
 }
 
+// expect keeps an exchange for the request that will carry the ticket, until forget is called.
 func (s *server) expect(x *exchange) (ticket string, forget func()) {
 	ticket = strconv.FormatInt(s.tickets.Add(1), 10)
 	s.expected.Store(ticket, x)
@@ -84,7 +85,8 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// exchangeOf is nil if the request's client has left already.
+// exchangeOf returns a request's exchange. It returns nil if the request's client has left already, or
+// the model refuses the request.
 func (s *server) exchangeOf(r *http.Request) *exchange {
 	if ticket := r.Header.Get(ticketHeader); ticket != "" {
 		found, _ := s.expected.Load(ticket)

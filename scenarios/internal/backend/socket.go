@@ -19,16 +19,22 @@ func (b *Backend) callBuiltIn(ctx context.Context, settings *spec.Backend) (stri
 	return b.read(ctx, settings, &x.answered, ticket)
 }
 
-func (b *Backend) callOutside(ctx context.Context, settings *spec.Backend) (string, error) {
-	defer b.model.visit()()
+// callExternal makes a request to the user's own server.
+func (b *Backend) callExternal(ctx context.Context, settings *spec.Backend) (string, error) {
+	defer b.model.countExternal()()
 	return b.read(ctx, settings, &engine.Signal{}, "")
 }
 
-func (b *Backend) read(ctx context.Context, settings *spec.Backend, answered *engine.Signal, ticket string) (body string, err error) {
+// read makes a request on a socket, from the calling thread, which the engine shows as reading
+// meanwhile.
+func (b *Backend) read(
+	ctx context.Context, settings *spec.Backend, answered *engine.Signal, ticket string,
+) (body string, err error) {
 	socketCtx, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	activity := b.reading()
-	activity.Abort, activity.Outside = abort, b.server == nil
+	activity.Abort = abort
+	activity.Outside = b.server == nil
 	activity.Block = func() { body, err = b.client.get(socketCtx, ticket) }
 	if ended := b.engine.Await(ctx, answered, settings.ReadTimeout, activity); ended != nil {
 		return "", ended

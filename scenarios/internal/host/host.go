@@ -1,5 +1,5 @@
-// Package host finds the host of a scenario's process pool: the user's own, a child
-// started for the run or, on the virtual clock, a model.
+// Package host finds the host of a scenario's process pool: the user's own, a child process started
+// for the run or, on the virtual clock, a model. Package scenarios keeps one [Hosts] for each run.
 package host
 
 import (
@@ -18,18 +18,18 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
-// Hosts is those of one run. It is safe for concurrent use.
+// Hosts is the hosts of one run. It is safe for concurrent use.
 type Hosts struct {
 	Virtual bool
 	// Token is for the user's own hosts, and Program is the pooltop to start as a child.
 	Token, Program string
 
-	mu    sync.Mutex
-	local *child
-	user  atomic.Pointer[engine.Engine] // of the child
+	mu     sync.Mutex
+	local  *child
+	engine atomic.Pointer[engine.Engine] // which gets the child's warnings
 }
 
-// Of returns a pool's host, which is nil if it has none.
+// Of returns a pool's host, which is nil if the pool has none.
 func (h *Hosts) Of(e *engine.Engine, pool *spec.Pool) (process.Host, error) {
 	switch {
 	case pool.Host == "":
@@ -43,16 +43,16 @@ func (h *Hosts) Of(e *engine.Engine, pool *spec.Pool) (process.Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.user.Store(e)
+	h.engine.Store(e)
 	client, err := remote.NewClient(e, local.url, local.token)
 	return named{client, fmt.Sprint("local, pid ", local.cmd.Process.Pid)}, err
 }
 
-// Prepare starts the child now if one of the pools will need it, so that the time
-// this takes is not part of the run.
+// Prepare starts the child if any of the pools will need it, so that the time to start it is not part
+// of the run.
 func (h *Hosts) Prepare(pools []*spec.Pool) error {
 	for _, pool := range pools {
-		if pool.RunsProcesses() && pool.Host == spec.LocalHost && !h.Virtual {
+		if pool.IsProcessPool() && pool.Host == spec.LocalHost && !h.Virtual {
 			if _, err := h.child(); err != nil {
 				return fmt.Errorf("%s: %w", pool.PositionOf("host"), err)
 			}
@@ -61,19 +61,21 @@ func (h *Hosts) Prepare(pools []*spec.Pool) error {
 	return nil
 }
 
-func (h *Hosts) child() (_ *child, err error) {
+func (h *Hosts) child() (*child, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.local == nil {
-		if h.local, err = startChild(h.Program, h.warn); err != nil {
+		started, err := startChild(h.Program, h.warn)
+		if err != nil {
 			return nil, fmt.Errorf("starting the local host: %w", err)
 		}
+		h.local = started
 	}
 	return h.local, nil
 }
 
 func (h *Hosts) warn(text string) {
-	if e := h.user.Load(); e != nil {
+	if e := h.engine.Load(); e != nil {
 		e.Publish(context.Background(), &watch.Event{Kind: watch.Warned, Text: text})
 	}
 }
@@ -87,6 +89,7 @@ func (h *Hosts) Close() {
 	}
 }
 
+// named gives a host another name on the screen.
 type named struct {
 	process.Host
 	name string
@@ -94,7 +97,8 @@ type named struct {
 
 func (n named) Name() string { return n.name }
 
-// A model runs a process here, between the latencies of its start and of its answer.
+// A model stands in for a host on the virtual clock. It runs a process in this engine, and sleeps for
+// the latency before and after.
 type model struct {
 	engine  *engine.Engine
 	address string

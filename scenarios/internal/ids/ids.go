@@ -1,4 +1,5 @@
-// Package ids opens the files of ids that a scenario's loaders name.
+// Package ids opens the files of ids that a scenario's loaders name. Package scenarios checks each
+// [File] as it reads a scenario, and streams it to the loader.
 package ids
 
 import (
@@ -19,7 +20,7 @@ import (
 	"github.com/pooltop/pooltop/engine/loader"
 )
 
-// A File is a name within a folder, which it cannot lead out of, even by a link.
+// A File is a name within a folder. The name cannot lead out of the folder, even by a link.
 type File struct{ Folder, Name string }
 
 // Source streams the file's ids in pages.
@@ -59,8 +60,8 @@ func (f File) open() (io.ReadCloser, error) {
 	}{transform.NewReader(file, encoding.BOMOverride(transform.Nop)), file}, err
 }
 
-// Title returns the first line if it alone, of the first few, has no digit. An id may
-// be any text, so only the user can tell whether it is one.
+// Title returns the file's first line if that looks like a column's title: it has no digit, and the
+// last lines of a small sample have. An id may be any text, so only the user can tell for sure.
 func (f File) Title() (line string, found bool) {
 	const sample = 5
 	pages, err := f.Source(sample)(context.Background())

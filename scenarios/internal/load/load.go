@@ -1,5 +1,5 @@
-// Package load makes a scenario's requests arrive, each on a caller thread of
-// its own.
+// Package load makes a scenario's requests arrive, each on a caller thread of its own. Package
+// scenarios calls [Start] for each load, and gets a [Load].
 package load
 
 import (
@@ -17,8 +17,8 @@ import (
 
 // Setup is what a load needs from its run.
 type Setup struct {
-	World *steps.World
-	Do    steps.Action
+	Env *steps.Env
+	Do  steps.Action
 	// Rank places the load's arrivals among the events of one instant.
 	Rank int
 	// Duration is when all arrivals stop, or Forever.
@@ -27,19 +27,19 @@ type Setup struct {
 	Fired bool
 }
 
-// A Load is safe for concurrent use on a real clock. Its timers are daemons: it
-// is for the run to last until the arrivals end.
+// A Load makes the requests of one of a scenario's loads. It is safe for concurrent use on a real
+// clock. Its timers are daemons, so they do not keep a run going: the run asks End how long to last.
 type Load struct {
 	Setup
-	name          string
-	clock         scheduler.Scheduler
-	gaps, thought *random.Stream
-	burst         limits.Burst
+	name             string
+	clock            scheduler.Scheduler
+	gaps, thinkTimes *random.Stream
+	burst            limits.Burst
 
 	mu       sync.Mutex
 	settings *spec.Load
 	pacer    pacer
-	next     scheduler.Timer // the pacer's
+	next     scheduler.Timer // rings for the pacer's next arrival
 	extra    scheduler.Timer
 	toFire   int
 	firedAt  time.Duration
@@ -50,28 +50,34 @@ type Load struct {
 
 // A pacer decides when requests arrive. The load's lock guards it.
 type pacer interface {
-	// follow takes up the load's settings, which may have changed.
-	follow(now time.Duration)
+	// reconfigure takes up the load's settings, which may have changed.
+	reconfigure(now time.Duration)
 	// due returns the instant of the next arrival, or Forever.
 	due() time.Duration
 	// arrive makes that arrival.
 	arrive()
 }
 
-// Start sets the load's first arrival.
+// Start returns a load whose first arrival is scheduled.
 func Start(settings *spec.Load, setup Setup) *Load {
-	w, name := setup.World, settings.Name
+	env := setup.Env
+	name := settings.Name
 	l := &Load{
-		Setup: setup, name: name, clock: scheduler.Of(w.Engine.Clock()), counts: watch.Load{Name: name},
-		gaps: random.New(w.Seed, "loads."+name+".arrivals"), thought: random.New(w.Seed, "loads."+name+".think"),
+		Setup:      setup,
+		name:       name,
+		clock:      scheduler.Of(env.Engine.Clock()),
+		counts:     watch.Load{Name: name},
+		gaps:       random.New(env.Seed, "loads."+name+".arrivals"),
+		thinkTimes: random.New(env.Seed, "loads."+name+".think"),
 	}
-	l.next, l.extra = l.timer(l.arrive), l.timer(l.fireOne)
+	l.next = l.timer(l.arrive)
+	l.extra = l.timer(l.fireOne)
 	l.configure(settings, 0)
 	return l
 }
 
-// timer returns a timer that calls ring with the lock held. Each arrival is an
-// event of its own, so its request runs until it waits before the next is made.
+// timer returns a timer that calls ring with the lock held. Each arrival is an event of its own, so a
+// request runs until it waits before the next request is made.
 func (l *Load) timer(ring func()) scheduler.Timer {
 	return scheduler.Timer{Rank: l.Rank, Daemon: true, Alarm: scheduler.AlarmFunc(func() {
 		l.mu.Lock()
@@ -88,15 +94,15 @@ func (l *Load) Configure(settings *spec.Load, now time.Duration) {
 }
 
 func (l *Load) configure(settings *spec.Load, now time.Duration) {
-	// On a real clock an arrival may be due and not yet made. It is still owed.
-	if l.pacer != nil && l.open(l.pacer.due()) {
+	// On a real clock an arrival may be due and not yet made. That arrival must not be lost.
+	if l.pacer != nil && l.acceptsArrivalAt(l.pacer.due()) {
 		now = min(now, l.pacer.due())
 	}
 	if l.settings == nil || l.settings.Pace != settings.Pace {
 		l.pacer = l.newPacer(settings.Pace)
 	}
 	l.settings = settings
-	l.pacer.follow(now)
+	l.pacer.reconfigure(now)
 	l.schedule()
 }
 
@@ -111,12 +117,13 @@ func (l *Load) newPacer(pace spec.Pace) pacer {
 	}
 }
 
-func (l *Load) open(instant time.Duration) bool {
+// acceptsArrivalAt reports whether a request may arrive at an instant.
+func (l *Load) acceptsArrivalAt(instant time.Duration) bool {
 	return instant >= l.settings.From && instant < min(l.settings.Until, l.Duration)
 }
 
 func (l *Load) schedule() {
-	if due := l.pacer.due(); l.open(due) {
+	if due := l.pacer.due(); l.acceptsArrivalAt(due) {
 		l.clock.At(&l.next, due)
 	} else {
 		l.clock.Stop(&l.next)
@@ -125,24 +132,26 @@ func (l *Load) schedule() {
 
 func (l *Load) arrive() {
 	// On a real clock a change may have moved the arrival while its alarm was on its way.
-	if due := l.pacer.due(); l.open(due) && due <= l.clock.Now() {
+	if due := l.pacer.due(); l.acceptsArrivalAt(due) && due <= l.clock.Now() {
 		l.pacer.arrive()
 	}
 	l.schedule()
 }
 
-// Fire makes extra requests at an instant that has come.
+// Fire makes extra requests, as of an instant that is not in the future.
 func (l *Load) Fire(count int, now time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if count > 0 {
-		l.toFire, l.firedAt = max(l.toFire+count, count), now
+		l.toFire = max(l.toFire+count, count) // the sum may overflow
+		l.firedAt = now
 		l.clock.At(&l.extra, now)
 	}
 }
 
 func (l *Load) fireOne() {
-	if l.toFire--; l.toFire > 0 {
+	l.toFire--
+	if l.toFire > 0 {
 		l.clock.At(&l.extra, l.firedAt)
 	}
 	l.request(l.firedAt, nil)
@@ -156,8 +165,9 @@ func (l *Load) End() time.Duration {
 		return l.settings.Until
 	}
 	at := l.settings.At
-	if after, _ := slices.BinarySearch(at, l.settings.Until); after > 0 && l.open(at[after-1]) {
-		return at[after-1]
+	beforeUntil, _ := slices.BinarySearch(at, l.settings.Until)
+	if beforeUntil > 0 && l.acceptsArrivalAt(at[beforeUntil-1]) {
+		return at[beforeUntil-1]
 	}
 	return 0
 }

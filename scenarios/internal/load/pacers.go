@@ -15,12 +15,12 @@ import (
 type listed struct {
 	load  *Load
 	index int
-	made  int // at that time
+	made  int // requests so far at At[index]
 	// after is the earliest instant that may still have arrivals.
 	after time.Duration
 }
 
-func (p *listed) follow(now time.Duration) {
+func (p *listed) reconfigure(now time.Duration) {
 	s := p.load.settings
 	p.index, _ = slices.BinarySearch(s.At, max(now, s.From, p.after))
 	if p.due() != p.after {
@@ -29,7 +29,8 @@ func (p *listed) follow(now time.Duration) {
 }
 
 func (p *listed) due() time.Duration {
-	if s := p.load.settings; p.index < len(s.At) && s.Count > 0 {
+	s := p.load.settings
+	if p.index < len(s.At) && s.Count > 0 {
 		return s.At[p.index]
 	}
 	return clock.Forever
@@ -38,39 +39,45 @@ func (p *listed) due() time.Duration {
 func (p *listed) arrive() {
 	due := p.due()
 	p.after = due
-	if p.made++; p.made >= p.load.settings.Count {
-		p.index, p.made, p.after = p.index+1, 0, due+1
+	p.made++
+	if p.made >= p.load.settings.Count {
+		p.index++
+		p.made = 0
+		p.after = due + 1
 	}
 	p.load.request(due, nil)
 }
 
-// rated places arrivals on a line on which they are 1 apart, evenly or on average,
-// and travels along it at the rate. Rounding therefore never adds up, and a new
+// rated paces arrivals at a rate. It places them on an axis on which they are 1 apart, evenly or on
+// average, and moves along that axis at the rate. Rounding errors therefore never add up, and a new
 // rate stretches or squeezes the same arrivals rather than drawing others.
 type rated struct {
 	load *Load
 	rate setting.Frequency
-	// At the instant since, the load had come to travelled.
-	since           time.Duration
-	travelled, next float64
+	// position is where the load was on the axis at the instant since, and next is where the next
+	// arrival is.
+	since          time.Duration
+	position, next float64
 }
 
-func (p *rated) follow(now time.Duration) {
+func (p *rated) reconfigure(now time.Duration) {
 	s := p.load.settings
+	started := p.rate.Per != 0
 	switch {
-	case p.rate.Per == 0 && s.Arrivals == spec.Poisson:
+	case !started && s.Arrivals == spec.Poisson:
 		p.next = p.load.gaps.Gap()
-	case p.rate.Per != 0 && now > p.since:
-		p.travelled = min(p.next, p.travelled+float64(now-p.since)*p.rate.Count/float64(p.rate.Per))
+	case started && now > p.since:
+		p.position = min(p.next, p.position+float64(now-p.since)*p.rate.Count/float64(p.rate.Per))
 	}
-	p.rate, p.since = s.Rate, max(now, s.From)
+	p.rate = s.Rate
+	p.since = max(now, s.From)
 }
 
 func (p *rated) due() time.Duration {
 	if p.rate.Count == 0 {
 		return clock.Forever
 	}
-	return scheduler.Later(p.since, random.Duration((p.next-p.travelled)*float64(p.rate.Per)/p.rate.Count))
+	return scheduler.Later(p.since, random.Duration((p.next-p.position)*float64(p.rate.Per)/p.rate.Count))
 }
 
 func (p *rated) arrive() {
@@ -82,14 +89,14 @@ func (p *rated) arrive() {
 	}
 }
 
-// closedLoop starts clients. From then on each one sets its own arrivals.
+// closedLoop paces the first request of each client. Each client then schedules its own requests.
 type closedLoop struct {
 	load    *Load
 	clients int
 	start   time.Duration
 }
 
-func (p *closedLoop) follow(now time.Duration) { p.start = max(now, p.load.settings.From) }
+func (p *closedLoop) reconfigure(now time.Duration) { p.start = max(now, p.load.settings.From) }
 
 func (p *closedLoop) due() time.Duration {
 	if p.clients < p.load.settings.Clients {
@@ -101,10 +108,11 @@ func (p *closedLoop) due() time.Duration {
 func (p *closedLoop) arrive() {
 	p.clients++
 	c := &client{loop: p}
-	c.timer = p.load.timer(c.ask)
+	c.timer = p.load.timer(c.nextRequest)
 	p.load.request(p.start, c.think)
 }
 
+// A client waits for each answer, thinks, and then makes its next request.
 type client struct {
 	loop  *closedLoop
 	timer scheduler.Timer
@@ -113,16 +121,17 @@ type client struct {
 
 func (c *client) think() {
 	l := c.loop.load
-	c.due = l.clock.After(&c.timer, l.thought.Time(l.settings.Think))
+	c.due = l.clock.After(&c.timer, l.thinkTimes.Time(l.settings.Think))
 }
 
-func (c *client) ask() {
+// nextRequest makes the client's next request, or retires the client if the load no longer wants it.
+func (c *client) nextRequest() {
 	p, l := c.loop, c.loop.load
-	if l.pacer == p && p.clients <= l.settings.Clients && l.open(c.due) {
+	if l.pacer == p && p.clients <= l.settings.Clients && l.acceptsArrivalAt(c.due) {
 		l.request(c.due, c.think)
 		return
 	}
 	p.clients--
-	p.follow(c.due)
+	p.reconfigure(c.due)
 	l.schedule()
 }

@@ -6,9 +6,10 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-const remembered = 8 // as many as a history has bits
+const recentWindow = 8 // requests; one for each bit of failed and degraded
 
-// recent is how the latest requests ended.
+// recent records how the latest requests ended. failed and degraded have a bit for each request, with
+// the newest lowest.
 type recent struct {
 	requests         int
 	failed, degraded uint8
@@ -16,15 +17,23 @@ type recent struct {
 }
 
 func (r *recent) add(end *watch.Event) {
-	r.requests, r.failed, r.degraded = min(r.requests+1, remembered), r.failed<<1, r.degraded<<1
+	r.requests = min(r.requests+1, recentWindow)
+	r.failed <<= 1
+	r.degraded <<= 1
 	switch {
 	case end.Outcome != watch.Success:
-		r.failed, r.lastError = r.failed|1, end.Text
+		r.failed |= 1
+		r.lastError = end.Text
 	case end.Degraded:
 		r.degraded |= 1
 	}
 }
 
 func (r *recent) describe() watch.Recent {
-	return watch.Recent{Requests: r.requests, Failed: bits.OnesCount8(r.failed), Degraded: bits.OnesCount8(r.degraded), Error: r.lastError}
+	return watch.Recent{
+		Requests: r.requests,
+		Failed:   bits.OnesCount8(r.failed),
+		Degraded: bits.OnesCount8(r.degraded),
+		Error:    r.lastError,
+	}
 }

@@ -19,21 +19,21 @@ type request struct {
 	result  steps.Result
 	// index is its place among the load's pending requests.
 	index int
-	// then, if not nil, is called with the load's lock held once it has ended.
+	// then, if not nil, is called with the load's lock held once the request has ended.
 	then func()
 }
 
-// request starts a request. Its latency counts from when it was due, so a real
-// clock that runs late cannot flatter it. The lock must be held.
+// request starts a request. Its latency counts from when it was due, so a real clock that runs late
+// cannot hide a delay. The load's lock must be held.
 func (l *Load) request(due time.Duration, then func()) {
 	if l.burst.Count(limits.RequestsAtOnce, due) != nil {
-		l.World.Overrun(limits.RequestsAtOnce)
+		l.Env.OnLimit(limits.RequestsAtOnce)
 		return
 	}
 	r := &request{load: l, arrived: due, then: then}
 	origin := watch.Origin{Load: l.name, Request: l.counts.Requests + 1}
-	// It fails only on a limit, which the engine records, or once the run is over.
-	if l.World.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.run, r.end) == nil {
+	// Go fails only on a limit, which the engine records, or once the run is over.
+	if l.Env.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.run, r.end) == nil {
 		l.counts.Requests++
 		l.pending.add(r)
 	}
@@ -41,7 +41,8 @@ func (l *Load) request(due time.Duration, then func()) {
 
 // nextContext has the tenant and the user whose turn it is.
 func (l *Load) nextContext() context.Context {
-	ctx, turn := context.Background(), l.counts.Requests
+	ctx := context.Background()
+	turn := l.counts.Requests
 	if tenants := l.settings.Tenants; len(tenants) > 0 {
 		ctx = engine.WithTenant(ctx, tenants[turn%int64(len(tenants))])
 	}
@@ -51,9 +52,11 @@ func (l *Load) nextContext() context.Context {
 	return ctx
 }
 
+// threadName returns the load's name for a load's only request, and NAME-N otherwise.
 func (l *Load) threadName(request int64) string {
 	s := l.settings
-	if request == 1 && !l.Fired && s.Pace == spec.Listed && len(s.At) == 1 && s.Count == 1 {
+	arrivesOnce := s.Pace == spec.Listed && len(s.At) == 1 && s.Count == 1
+	if request == 1 && arrivesOnce && !l.Fired {
 		return l.name
 	}
 	return l.name + "-" + strconv.FormatInt(request, 10)
@@ -72,16 +75,19 @@ func (r *request) end(ctx context.Context, err error) {
 	l.pending.remove(r)
 	if err != nil {
 		l.counts.Failed++
-		event.Outcome, event.Text = watch.Failure, err.Error()
+		event.Outcome = watch.Failure
+		event.Text = err.Error()
 	} else {
 		l.counts.OK++
 	}
-	if event.Degraded = r.result.Degraded; event.Degraded {
+	event.Degraded = r.result.Degraded
+	if event.Degraded {
 		l.counts.Degraded++
 	}
-	l.counts.Waited, l.counts.Longest = l.counts.Waited+event.Took, max(l.counts.Longest, event.Took)
+	l.counts.Waited += event.Took
+	l.counts.Longest = max(l.counts.Longest, event.Took)
 	l.recent.add(&event)
-	l.World.Engine.Publish(ctx, &event)
+	l.Env.Engine.Publish(ctx, &event)
 	if r.then != nil {
 		r.then()
 	}

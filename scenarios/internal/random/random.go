@@ -1,5 +1,5 @@
-// Package random gives each source of randomness in a run a stream of its own,
-// so that drawing more from one leaves the others as they were.
+// Package random gives each source of randomness in a run a [Stream] of its own, so that drawing more
+// from one stream leaves the others as they were. Loads, backends, loaders and steps draw from it.
 package random
 
 import (
@@ -20,7 +20,7 @@ import (
 // z99 is the 99th percentile of the standard normal distribution.
 const z99 = 2.3263478740408408
 
-// A Stream is safe for concurrent use.
+// A Stream is a seeded sequence of random values. It is safe for concurrent use.
 type Stream struct {
 	mu   sync.Mutex
 	rand *rand.Rand
@@ -29,7 +29,8 @@ type Stream struct {
 // New returns the stream of that name for a seed.
 func New(seed int64, name string) *Stream {
 	key := sha256.Sum256(fmt.Append(nil, seed, " ", name))
-	return &Stream{rand: rand.New(rand.NewPCG(binary.BigEndian.Uint64(key[:]), binary.BigEndian.Uint64(key[8:])))}
+	source := rand.NewPCG(binary.BigEndian.Uint64(key[:]), binary.BigEndian.Uint64(key[8:]))
+	return &Stream{rand: rand.New(source)}
 }
 
 // Time draws a time from a spread.
@@ -57,7 +58,7 @@ func (s *Stream) Gap() float64 {
 	return s.rand.ExpFloat64()
 }
 
-// Happens is true that share of the time.
+// Happens returns true for that share of its calls.
 func (s *Stream) Happens(share spec.Share) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -80,7 +81,7 @@ func (r *reader) Read(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Duration rounds a number of nanoseconds. One too large for a Duration is Forever.
+// Duration rounds a number of nanoseconds. A number too large for a time.Duration gives Forever.
 func Duration(nanoseconds float64) time.Duration {
 	if nanoseconds < float64(clock.Forever) {
 		return time.Duration(math.Round(nanoseconds))

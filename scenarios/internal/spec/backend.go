@@ -25,9 +25,9 @@ func newBackend(entry Entry) *Backend {
 	return &Backend{Entry: entry, Capacity: engine.Unbounded, ReadTimeout: clock.Forever}
 }
 
-func (b *Backend) title() string    { return "backend " + b.Name }
-func (b *Backend) clone() entity    { return cloneOf(b) }
-func (b *Backend) settle(*Problems) {}
+func (b *Backend) title() string      { return "backend " + b.Name }
+func (b *Backend) clone() entity      { return cloneOf(b) }
+func (b *Backend) finalise(*Problems) {}
 
 func (b *Backend) fields() []Field {
 	builtIn := b.URL == nil
@@ -35,9 +35,11 @@ func (b *Backend) fields() []Field {
 		Bind("latency", TimeSpread, &b.Latency, "How long the server takes over a request.").OnlyIf(builtIn),
 		Bind("errors", Percentage, &b.Errors, "The share answered with a 500, after the latency.").OnlyIf(builtIn),
 		Bind("hangs", Percentage, &b.Hangs, "The share never answered.").OnlyIf(builtIn),
-		Bind("capacity", limit, &b.Capacity, "Requests served at once. The rest wait, even after their client has left.").OnlyIf(builtIn),
+		Bind("capacity", limit, &b.Capacity,
+			"Requests served at once. The rest wait, even after their client has left.").OnlyIf(builtIn),
 		Bind("read_timeout", Time, &b.ReadTimeout, "The client's limit. Reaching it fails the step."),
-		Bind("cancellable", Flag, &b.Cancellable, "True is a client that an interrupt stops. False is a blocking socket read."),
+		Bind("cancellable", Flag, &b.Cancellable,
+			"True is a client that an interrupt stops. False is a blocking socket read."),
 		Bind("url", webAddress, &b.URL, "Your own server in place of the built-in one. Real clock only.").
 			BeforeStart().asURL(),
 	}

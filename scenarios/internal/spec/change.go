@@ -11,7 +11,7 @@ type Change struct {
 	Entry
 	At, Every time.Duration
 	Action    Action
-	// Target is the pool, load or worker that the action names.
+	// Target is the pool, load or thread that the action names.
 	Target string
 	Count  int
 	Call   int
@@ -19,7 +19,7 @@ type Change struct {
 	Pools  []*Pool
 }
 
-// Action is the key that says what a change does.
+// An Action is the key that says what a change does: set, cancel, or a watch.Verb.
 type Action string
 
 // A change has exactly one of these keys.
@@ -56,12 +56,13 @@ func (c *Change) fields() []Field {
 	}
 }
 
-func (c *Change) settle(problems *Problems) {
+func (c *Change) finalise(problems *Problems) {
 	c.Action = Action(oneOf(c, problems, actions...))
 	if c.lacks("at") {
 		problems.Add(c.Pos, "a change needs a time: add at")
 	}
-	switch repeats := c.Given("every") && !c.given["every"].invalid; {
+	repeats := c.Given("every") && !c.given["every"].invalid
+	switch {
 	case repeats && c.Every == 0:
 		problems.Add(c.PositionOf("every"), "a change: every must be above 0")
 	case repeats && c.Action == AddPool:

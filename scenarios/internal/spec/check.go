@@ -7,34 +7,30 @@ import (
 	"github.com/pooltop/pooltop/engine"
 )
 
-// check settles every entry, and finds the names that refer to nothing.
+// check finalises every entity, and records each name that refers to nothing.
 func (s *Scenario) check(problems *Problems) {
 	for _, a := range s.order {
-		s.entities[a].settle(problems)
+		s.entities[a].finalise(problems)
 	}
 	for _, c := range All[*Command](s) {
 		s.checkNames(c, problems)
 	}
-	// A step may name a pool that is only added later.
-	eventually := s.rehearse(problems)
-	hosted := map[string]bool{}
-	s.eachStep(func(step *Step) {
-		eventually.checkNames(step, problems)
-		if p, _ := s.entities[step.uses()].(*Process); p != nil && !hosted[p.Name] && eventually.mayUseHost(step) {
-			hosted[p.Name] = true
-			eventually.reach(s.stepsOfProcess(p),
-				func(step *Step) { checkStaysOnHost(step, problems) },
-				func(a address) { checkStaysOnHost(eventually.entities[a], problems) })
-		}
-	})
-}
-
-func (s *Scenario) eachStep(visit func(*Step)) {
+	final := s.dryRun(problems) // a step may name a pool that a change adds later
+	checkedForHost := map[string]bool{}
 	for _, step := range All[*Step](s) {
-		visit(step)
+		final.checkNames(step, problems)
+		process, _ := s.entities[step.uses()].(*Process)
+		if process == nil || checkedForHost[process.Name] || !final.mayUseHost(step) {
+			continue
+		}
+		checkedForHost[process.Name] = true
+		final.walkReachable(s.stepsOfProcess(process),
+			func(step *Step) { checkStaysOnHost(step, problems) },
+			func(a address) { checkStaysOnHost(final.entities[a], problems) })
 	}
 }
 
+// walk visits the current version of each step in a list, and of each step nested in those.
 func (s *Scenario) walk(list []*Step, visit func(*Step)) {
 	for _, step := range list {
 		visit(s.Current(step))
@@ -43,6 +39,8 @@ func (s *Scenario) walk(list []*Step, visit func(*Step)) {
 	}
 }
 
+// checkNames records a problem if a command or a step names an entry that is missing or of the wrong
+// sort.
 func (s *Scenario) checkNames(e entity, problems *Problems) {
 	switch e := e.(type) {
 	case *Command:
@@ -59,7 +57,7 @@ func (s *Scenario) checkTarget(step *Step, problems *Problems) {
 	switch step.Kind.Target {
 	case NoReference:
 	case ToBackend, ToCommand, ToLoader:
-		s.refer(step.Entry, key, target, problems)
+		s.lookUp(step.Entry, key, target, problems)
 	case ToBorrowPool:
 		s.checkPool(step.Entry, key, target.name, ofSlots, problems)
 	case ToThreadPool:
@@ -67,12 +65,13 @@ func (s *Scenario) checkTarget(step *Step, problems *Problems) {
 			s.checkPool(step.Entry, key, target.name, ofThreads, problems)
 		}
 	case ToProcess:
-		s.refer(step.Entry, key, target, problems)
+		s.lookUp(step.Entry, key, target, problems)
 		s.checkStart(step, problems)
 	}
 }
 
-// poolsOf returns the pools that a start would try.
+// poolsOf returns the pools that a start step would try: those of its names that exist, or else the
+// default pool.
 func (s *Scenario) poolsOf(start *Step) (found []*Pool) {
 	for _, names := range [][]string{start.Pools, {engine.DefaultPool}} {
 		for _, name := range names {
@@ -88,7 +87,7 @@ func (s *Scenario) poolsOf(start *Step) (found []*Pool) {
 }
 
 func (s *Scenario) mayUseHost(start *Step) bool {
-	return slices.ContainsFunc(s.poolsOf(start), func(p *Pool) bool { return p.RunsProcesses() && p.Host != "" })
+	return slices.ContainsFunc(s.poolsOf(start), func(p *Pool) bool { return p.IsProcessPool() && p.Host != "" })
 }
 
 func (s *Scenario) checkStart(start *Step, problems *Problems) {
@@ -96,7 +95,8 @@ func (s *Scenario) checkStart(start *Step, problems *Problems) {
 	switch {
 	case len(candidates) > 0 || start.given["pools"].invalid || start.misspelt:
 	case len(start.Pools) > 0:
-		problems.Unknown(start.PositionOf("pools"), "start has no pool to use: there is none named default, and none named", start.Pools[0], s.names(pools))
+		problems.AddUnknown(start.PositionOf("pools"),
+			"start has no pool to use: there is none named default, and none named", start.Pools[0], s.names(pools))
 	default:
 		problems.Add(start.Pos, "start has no pool to use: give it pools, or add one of kind process named default")
 	}
@@ -105,26 +105,29 @@ func (s *Scenario) checkStart(start *Step, problems *Problems) {
 	}
 }
 
-// refer returns the entity that a key names, or nil.
-func (s *Scenario) refer(from Entry, key string, to address, problems *Problems) entity {
+// lookUp returns the entity that a key of an entry names. If there is none, it records a problem and
+// returns nil. It records nothing for a key that is absent or unreadable.
+func (s *Scenario) lookUp(from Entry, key string, to address, problems *Problems) entity {
 	if !from.Given(key) || from.given[key].invalid {
 		return nil
 	}
 	if s.entities[to] == nil {
-		s.missing(to, from.PositionOf(key), problems)
+		s.addMissing(to, from.PositionOf(key), problems)
 	}
 	return s.entities[to]
 }
 
-func (s *Scenario) missing(a address, at Position, problems *Problems) {
+// addMissing records that there is no entry at an address, with a spelling hint.
+func (s *Scenario) addMissing(a address, at Position, problems *Problems) {
 	singular := strings.TrimSuffix(a.section, "s")
 	if a.section == processes {
 		singular = "process"
 	}
-	problems.Unknown(at, "there is no "+singular+" named", a.name, s.names(a.section))
+	problems.AddUnknown(at, "there is no "+singular+" named", a.name, s.names(a.section))
 }
 
-// A family is the kinds of pool that can stand in for one another.
+// A family is the kinds of pool that can stand in for one another. Its text follows "a pool" in a
+// message.
 type family string
 
 const (
@@ -135,17 +138,18 @@ const (
 
 func (p *Pool) family() family {
 	switch {
-	case p.Lends():
+	case p.IsBorrowPool():
 		return ofSlots
-	case p.RunsProcesses():
+	case p.IsProcessPool():
 		return ofProcesses
 	default:
 		return ofThreads
 	}
 }
 
+// checkPool records a problem unless the pool that a key names exists and is of the family needed.
 func (s *Scenario) checkPool(from Entry, key, name string, needed family, problems *Problems) {
-	pool, _ := s.refer(from, key, address{pools, name}, problems).(*Pool)
+	pool, _ := s.lookUp(from, key, address{pools, name}, problems).(*Pool)
 	if pool != nil && !pool.given["kind"].invalid && pool.family() != needed {
 		problems.Add(from.PositionOf(key), "%s needs a pool %s, but %s is of kind %s", key, needed, name, pool.Kind)
 	}

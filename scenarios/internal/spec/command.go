@@ -40,9 +40,9 @@ func (c *Command) fields() []Field {
 	return append([]Field{pool}, shared...)
 }
 
-func (c *Command) settle(problems *Problems) {
+func (c *Command) finalise(problems *Problems) {
 	if oneOf(c, problems, "pool", "permits") == "permits" {
 		c.Pool = ""
 	}
-	problems.broken(c, c.Validate())
+	problems.addConfigErrors(c, c.Validate())
 }

@@ -8,48 +8,65 @@ import (
 // A definition is a process as it is sent to a host: a scenario with one request, of
 // the process's initializers and steps, and the entries that those steps use.
 
-// definitionLoad is the name of its one load.
+// definitionLoad is the name of a definition's one load.
 const definitionLoad = "process"
 
 // DefinitionTenant is the path of the setting that gives a definition its tenant.
 const DefinitionTenant = loads + "." + definitionLoad + ".tenant"
 
-// Definition writes the named process as it is now.
+// Definition returns the definition of the named process, with the settings now in force.
 func (s *Scenario) Definition(name string, seed int64) (string, error) {
-	all, w, document := s.stepsOfProcess(s.Process(name)), s.newWriter(), mapping()
-	add(document, "seed", word(strconv.FormatInt(seed, 10)))
-	add(document, "timers", word(strconv.Itoa(s.Top().Timers)))
-	add(document, "drain", word("forever"))
-	request, requests := mapping(), mapping()
-	add(request, "at", word("0s"))
-	add(request, "do", w.steps(all))
-	add(requests, definitionLoad, request)
-	add(document, loads, requests)
+	processSteps := s.stepsOfProcess(s.Process(name))
+	w := s.newWriter()
+	document := mappingNode()
+	addPair(document, "seed", stringNode(strconv.FormatInt(seed, 10)))
+	addPair(document, "timers", stringNode(strconv.Itoa(s.Top().Timers)))
+	addPair(document, "drain", stringNode("forever"))
+	request := mappingNode()
+	addPair(request, "at", stringNode("0s"))
+	addPair(request, "do", w.steps(processSteps))
+	requests := mappingNode()
+	addPair(requests, definitionLoad, request)
+	addPair(document, loads, requests)
 	var used []address
-	s.reach(all, func(*Step) {}, func(a address) { used = append(used, a) })
+	s.walkReachable(processSteps, func(*Step) {}, func(a address) { used = append(used, a) })
 	w.addEntries(document, used)
 	text, err := encode(document)
 	return string(text), err
 }
 
-// ReadDefinition reads what Definition wrote. It refuses anything else, and whatever
-// would reach beyond the host.
+// ReadDefinition reads what Definition wrote. It records a problem for any other scenario, and for any
+// key that would reach beyond the host.
 func ReadDefinition(text string, kinds []*StepKind, problems *Problems) *Scenario {
 	s := Read("definition", []byte(text), kinds, nil, problems)
 	if s == nil {
 		return nil
 	}
-	l, _ := s.entities[address{loads, definitionLoad}].(*Load)
-	if l == nil || len(All[*Load](s)) > 1 || l.Pace != Listed || len(l.At) != 1 || l.Count != 1 || len(s.Changes) > 0 || s.Top().Given("duration") {
-		problems.Add(s.Top().Pos, "a definition is one request of a load named %s, with no changes and no duration", definitionLoad)
+	if !s.isOneRequest() {
+		problems.Add(s.Top().Pos,
+			"a definition is one request of a load named %s, with no changes and no duration", definitionLoad)
 	}
-	s.eachStep(func(step *Step) { checkStaysOnHost(step, problems) })
+	for _, step := range All[*Step](s) {
+		checkStaysOnHost(step, problems)
+	}
 	for _, a := range s.order {
 		checkStaysOnHost(s.entities[a], problems)
 	}
 	return s
 }
 
+// isOneRequest reports whether the scenario has the shape that Definition writes.
+func (s *Scenario) isOneRequest() bool {
+	load, _ := s.entities[address{loads, definitionLoad}].(*Load)
+	if load == nil || len(All[*Load](s)) > 1 {
+		return false
+	}
+	arrivesOnce := load.Pace == Listed && len(load.At) == 1 && load.Count == 1
+	return arrivesOnce && len(s.Changes) == 0 && !s.Top().Given("duration")
+}
+
+// checkStaysOnHost records a problem if the entity would make a host reach beyond itself:
+// to an address, a file, another host or another user's processes.
 func checkStaysOnHost(e entity, problems *Problems) {
 	key := ""
 	switch e := e.(type) {
@@ -65,11 +82,12 @@ func checkStaysOnHost(e entity, problems *Problems) {
 		}
 	}
 	if e.entry().Given(key) {
-		problems.Add(e.entry().PositionOf(key), "%s cannot be used by a process on a host, which runs only what stays there", key)
+		problems.Add(e.entry().PositionOf(key),
+			"%s cannot be used by a process on a host, which runs only what stays there", key)
 	}
 }
 
-// stepsOfProcess has those of its initializers first.
+// stepsOfProcess returns the steps of the process's initializers, and then the process's own.
 func (s *Scenario) stepsOfProcess(p *Process) []*Step {
 	if i, found := s.entities[address{initializers, string(p.Environment)}].(*Initializer); found {
 		return slices.Concat(i.Do, p.Do)
@@ -77,8 +95,9 @@ func (s *Scenario) stepsOfProcess(p *Process) []*Step {
 	return p.Do
 }
 
-// reach visits the steps of a list, the entries that they use, and the steps of those.
-func (s *Scenario) reach(list []*Step, visitStep func(*Step), visitEntry func(address)) {
+// walkReachable visits the steps of a list, the entries that those steps use, and the steps of those entries.
+// It visits each entry once.
+func (s *Scenario) walkReachable(list []*Step, visitStep func(*Step), visitEntry func(address)) {
 	seen := map[address]bool{}
 	var use func(address)
 	visit := func(step *Step) {

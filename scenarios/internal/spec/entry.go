@@ -8,34 +8,35 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// An Entry is a named thing in a scenario, and the record of which of its keys
-// were given, and where.
+// An Entry is a named thing in a scenario, such as a pool, with a record of which of its keys were
+// given, and where.
 type Entry struct {
 	Name  string
 	Pos   Position
 	given map[string]given
-	// misspelt is true if it has an unknown key, which may be one that it lacks.
+	// misspelt is true if the entry has an unknown key, which may be a missing key misspelt.
 	misspelt bool
 }
 
+// A given records the value that a key was given, and where.
 type given struct {
 	node    *yaml.Node
 	at      Position
 	invalid bool
-	// live is true if it was set while the scenario ran.
+	// live is true if the key was set while the scenario ran.
 	live bool
 }
 
 func (e *Entry) entry() *Entry { return e }
 
-func (e *Entry) note(key string, how given) {
+func (e *Entry) noteGiven(key string, how given) {
 	if e.given == nil {
 		e.given = map[string]given{}
 	}
 	e.given[key] = how
 }
 
-// lacks reports whether key is missing, and not just misspelt.
+// lacks reports whether key is missing, and no unknown key may have been meant for it.
 func (e *Entry) lacks(key string) bool { return !e.Given(key) && !e.misspelt }
 
 // Given reports whether key was set, rather than left at its default.
@@ -49,15 +50,16 @@ func (e *Entry) PositionOf(key string) Position {
 	return e.Pos
 }
 
-// An entity is an entry with keys. Once in a Scenario it is never modified: a
-// change puts a changed clone in its place.
+// An entity is an Entry together with its settings: a *Pool, a *Step and so on. Once in a Scenario an
+// entity is never modified: a change puts a changed clone in its place.
 type entity interface {
 	entry() *Entry
+	// title names the entity in a message, as in "pool orders".
 	title() string
 	fields() []Field
-	// settle works out the defaults that depend on other keys, and checks the
+	// finalise works out the defaults that depend on other keys, and checks the
 	// rules between keys.
-	settle(*Problems)
+	finalise(*Problems)
 	clone() entity
 }
 
@@ -71,7 +73,8 @@ func cloneOf[E any, P interface {
 	return clone
 }
 
-// oneOf returns the one of keys that e was given.
+// oneOf returns which of the keys the entity was given, and records a problem unless that is exactly
+// one.
 func oneOf(e entity, problems *Problems, keys ...string) string {
 	entry := e.entry()
 	found := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !entry.Given(key) })

@@ -11,11 +11,11 @@ import (
 	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
-// An Expectation is a claim about one value of the report.
+// An Expectation is a condition on one value of the report.
 type Expectation struct {
 	Pos  Position
 	Path string
-	// Text is the claim as it was written.
+	// Text is the condition as it was written.
 	Text string
 	// Operator is =, !=, <, <=, > or >=.
 	Operator string
@@ -40,12 +40,13 @@ func parseExpectation(path string, n *yaml.Node, at Position) (Expectation, erro
 	operand := e.Text
 	for _, operator := range operators {
 		if rest, found := strings.CutPrefix(e.Text, operator); found {
-			e.Operator, operand = strings.Replace(operator, "==", "=", 1), strings.TrimSpace(rest)
+			e.Operator = strings.Replace(operator, "==", "=", 1)
+			operand = strings.TrimSpace(rest)
 			break
 		}
 	}
 	e.Want = parseOperand(operand)
-	if _, isNumber := e.Want.(float64); !isNumber && e.Orders() {
+	if _, isNumber := e.Want.(float64); !isNumber && e.IsInequality() {
 		return e, fmt.Errorf("%s needs a plain number, found %s", e.Operator, setting.Quote(operand))
 	}
 	return e, nil
@@ -66,19 +67,23 @@ func parseOperand(s string) any {
 	return s
 }
 
-// About reports whether the claim's path starts with that key of the report.
+// About reports whether the expectation's path starts with that key of the report.
 func (e Expectation) About(key string) bool {
 	first, _, _ := strings.Cut(e.Path, ".")
 	return strings.EqualFold(first, key)
 }
 
-// Orders reports whether the claim is that one number is above or below another.
-func (e Expectation) Orders() bool { return strings.ContainsAny(e.Operator, "<>") }
+// IsInequality reports whether the operator is <, <=, > or >=, which need a number.
+func (e Expectation) IsInequality() bool { return strings.ContainsAny(e.Operator, "<>") }
 
-// Holds reports whether a value of the report bears the claim out.
+// Holds reports whether a value of the report meets the expectation.
 func (e Expectation) Holds(got any) bool {
-	if !e.Orders() {
-		return (fmt.Sprint(got) == fmt.Sprint(e.Want)) == (e.Operator == "=")
+	if !e.IsInequality() {
+		equal := fmt.Sprint(got) == fmt.Sprint(e.Want)
+		if e.Operator == "!=" {
+			return !equal
+		}
+		return equal
 	}
 	number, isNumber := got.(float64)
 	want, _ := e.Want.(float64)
@@ -87,7 +92,9 @@ func (e Expectation) Holds(got any) bool {
 		return false
 	case number == want:
 		return strings.HasSuffix(e.Operator, "=")
+	case number < want:
+		return strings.HasPrefix(e.Operator, "<")
 	default:
-		return (number < want) == strings.HasPrefix(e.Operator, "<")
+		return strings.HasPrefix(e.Operator, ">")
 	}
 }

@@ -19,10 +19,10 @@ type Field struct {
 	// parse leaves the variable unchanged after an error.
 	parse  func(*yaml.Node) error
 	format func() string
-	// frozen is true if the key cannot be changed while the scenario runs.
-	frozen bool
-	// inert is true if the key has no effect, given the entity's other keys.
-	inert bool
+	// fixed is true if the key cannot be changed while the scenario runs.
+	fixed bool
+	// ineffective is true if the key has no effect, given the entity's other keys.
+	ineffective bool
 	// isURL is true if the value may hold a secret.
 	isURL bool
 	// replaces lists the keys that are unset when this key is set by path.
@@ -59,20 +59,27 @@ func sharedFields(rows []setting.Field) []Field {
 			}
 			return withSpellingHint(row.Set(n.Value))
 		}
-		fields[i] = Field{key: row.Key, help: row.Help, syntax: row.Syntax, parse: parse, format: row.Get, inert: row.Inert}
+		fields[i] = Field{
+			key:         row.Key,
+			help:        row.Help,
+			syntax:      row.Syntax,
+			parse:       parse,
+			format:      row.Get,
+			ineffective: row.Ineffective,
+		}
 	}
 	return fields
 }
 
 // BeforeStart marks a key that cannot be changed while the scenario runs.
 func (f Field) BeforeStart() Field {
-	f.frozen = true
+	f.fixed = true
 	return f
 }
 
 // OnlyIf marks a key that has no effect unless applies is true. Giving the key then gets a warning.
 func (f Field) OnlyIf(applies bool) Field {
-	f.inert = !applies
+	f.ineffective = !applies
 	return f
 }
 
@@ -86,7 +93,7 @@ func (f Field) asURL() Field {
 	return f
 }
 
-// shown returns the value as a user may be shown it.
+// shown returns the field's value, without the secrets of a URL.
 func (f Field) shown() string {
 	if f.isURL {
 		return setting.Redact(f.format())
@@ -94,6 +101,7 @@ func (f Field) shown() string {
 	return f.format()
 }
 
+// findField matches the key in any case.
 func findField(fields []Field, key string) (Field, bool) {
 	i := slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(f.key, key) })
 	if i < 0 {
@@ -110,12 +118,12 @@ func keysOf(fields []Field) []string {
 	return keys
 }
 
-// set gives a field of e the value of a node.
+// set parses a node into a field of an entity, and notes that the key was given.
 func set(e entity, f Field, node *yaml.Node, at Position, problems *Problems) {
 	err := f.parse(node)
 	if err != nil {
 		message := fmt.Sprintf("%s: %s: %v", e.title(), f.key, err)
 		problems.record(watch.Diagnostic{Position: at, Path: pathOf(e, f.key), Message: message, Cause: err})
 	}
-	e.entry().note(f.key, given{node: node, at: at, invalid: err != nil})
+	e.entry().noteGiven(f.key, given{node: node, at: at, invalid: err != nil})
 }

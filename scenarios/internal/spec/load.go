@@ -23,7 +23,7 @@ type Load struct {
 	Think   Spread
 
 	From, Until time.Duration
-	// Each request takes the next of these, in turn.
+	// Each request takes the next tenant and the next user, in turn.
 	Tenants, Users []string
 }
 
@@ -49,7 +49,13 @@ const (
 var arrivals = Choice(Poisson, Even)
 
 func newLoad(entry Entry) *Load {
-	return &Load{Entry: entry, Count: 1, Rate: setting.Frequency{Per: time.Second}, Arrivals: Poisson, Until: clock.Forever}
+	return &Load{
+		Entry:    entry,
+		Count:    1,
+		Rate:     setting.Frequency{Per: time.Second},
+		Arrivals: Poisson,
+		Until:    clock.Forever,
+	}
 }
 
 // Endless reports whether only a duration would stop the load.
@@ -60,11 +66,14 @@ func (l *Load) clone() entity { return cloneOf(l) }
 
 func (l *Load) fields() []Field {
 	return []Field{
-		Bind("at", timeList, &l.At, "The times at which requests arrive.").insteadOf("rate", "clients").OnlyIf(l.Pace == Listed),
+		Bind("at", timeList, &l.At, "The times at which requests arrive.").
+			insteadOf("rate", "clients").OnlyIf(l.Pace == Listed),
 		Bind("count", count, &l.Count, "Requests at each of those times.").OnlyIf(l.Pace == Listed),
-		Bind("rate", rate, &l.Rate, "Requests arrive at this rate, however slowly they are served.").insteadOf("at", "clients").OnlyIf(l.Pace == Rated),
+		Bind("rate", rate, &l.Rate, "Requests arrive at this rate, however slowly they are served.").
+			insteadOf("at", "clients").OnlyIf(l.Pace == Rated),
 		Bind("arrivals", arrivals, &l.Arrivals, "How the requests of a rate are spaced.").OnlyIf(l.Pace == Rated),
-		Bind("clients", count, &l.Clients, "A closed loop: each client waits for its answer before it asks again.").insteadOf("at", "rate").OnlyIf(l.Pace == ClosedLoop),
+		Bind("clients", count, &l.Clients, "A closed loop: each client waits for its answer before it asks again.").
+			insteadOf("at", "rate").OnlyIf(l.Pace == ClosedLoop),
 		Bind("think", TimeSpread, &l.Think, "A client's pause between its requests.").OnlyIf(l.Pace == ClosedLoop),
 		Bind("from", finiteTime, &l.From, "No request arrives before this time."),
 		Bind("until", Time, &l.Until, "Requests stop just before this time."),
@@ -73,7 +82,7 @@ func (l *Load) fields() []Field {
 	}
 }
 
-func (l *Load) settle(problems *Problems) {
+func (l *Load) finalise(problems *Problems) {
 	l.Pace = Pace(oneOf(l, problems, string(Listed), string(Rated), string(ClosedLoop)))
 	if l.lacks("do") {
 		problems.Add(l.Pos, "%s needs do, the steps of each request", l.title())

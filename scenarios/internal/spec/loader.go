@@ -38,9 +38,9 @@ func (l *Loader) fields() []Field {
 	}
 }
 
-func (l *Loader) settle(problems *Problems) {
+func (l *Loader) finalise(problems *Problems) {
 	source := oneOf(l, problems, "items", "file")
-	problems.broken(l, l.Validate())
+	problems.addConfigErrors(l, l.Validate())
 	// Two pages are on their way while the queue and the consumers hold their chunks.
 	held := 2*float64(l.Page) + (float64(l.Queue)+float64(l.Consumers))*float64(min(l.Chunk, l.Page))
 	if source == "items" {

@@ -11,7 +11,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
-// A Pool is a thread pool, unless it Lends slots or RunsProcesses.
+// A Pool is the settings of a thread pool, a borrow pool or a process pool.
 type Pool struct {
 	Entry
 	engine.Config
@@ -30,26 +30,27 @@ func newPool(entry Entry) *Pool { return defaultPool(entry, engine.JDK) }
 
 func defaultPool(entry Entry, kind engine.Kind) *Pool {
 	p := &Pool{Entry: entry, Config: engine.Defaults(kind), MaxWait: borrow.Defaults().MaxWait}
-	p.PerUser, p.HostLatency = process.Defaults().PerUser, 5*time.Millisecond
-	if p.Lends() {
+	p.PerUser = process.Defaults().PerUser
+	p.HostLatency = 5 * time.Millisecond
+	if p.IsBorrowPool() {
 		p.Max = borrow.Defaults().Max
 	}
 	return p
 }
 
-// Lends reports whether the pool is of kind borrow.
-func (p *Pool) Lends() bool { return p.Kind == watch.BorrowKind }
+// IsBorrowPool reports whether the pool is of kind borrow.
+func (p *Pool) IsBorrowPool() bool { return p.Kind == watch.BorrowKind }
 
-// Lending returns the settings of a pool that Lends.
-func (p *Pool) Lending() borrow.Config {
+// BorrowConfig returns the settings of a borrow pool.
+func (p *Pool) BorrowConfig() borrow.Config {
 	return borrow.Config{Max: p.Max, MaxWait: p.MaxWait, SlotName: p.ThreadName, Spawn: p.Spawn}
 }
 
-// RunsProcesses reports whether the pool is of kind process.
-func (p *Pool) RunsProcesses() bool { return p.Kind == engine.Process }
+// IsProcessPool reports whether the pool is of kind process.
+func (p *Pool) IsProcessPool() bool { return p.Kind == engine.Process }
 
-// Processing returns the settings of a pool that RunsProcesses.
-func (p *Pool) Processing(host process.Host) process.Config {
+// ProcessConfig returns the settings of a process pool.
+func (p *Pool) ProcessConfig(host process.Host) process.Config {
 	return process.Config{
 		Max: p.Max, Queue: p.Queue, PerUser: p.PerUser, Host: host,
 		ThreadName: p.ThreadName, Tenant: p.Tenant, Spawn: p.Spawn, AwaitTermination: p.AwaitTermination,
@@ -84,18 +85,18 @@ func (p *Pool) fields() []Field {
 func (p *Pool) processFields() []Field {
 	return []Field{
 		Bind("per_user", limit, &p.PerUser, "How many processes one user may have running or queued.").
-			OnlyIf(p.RunsProcesses()),
+			OnlyIf(p.IsProcessPool()),
 		Bind("host", hostAddress, &p.Host,
 			"The pooltop host that runs the processes, or local for one started for the run.").
-			OnlyIf(p.RunsProcesses()).BeforeStart().asURL(),
+			OnlyIf(p.IsProcessPool()).BeforeStart().asURL(),
 		Bind("host_latency", finiteTime, &p.HostLatency,
 			"The time to the host, and again back, on the virtual clock.").
-			OnlyIf(p.RunsProcesses() && p.Host != ""),
+			OnlyIf(p.IsProcessPool() && p.Host != ""),
 	}
 }
 
-// settle starts again from the kind's defaults, since kind need not be the first key.
-func (p *Pool) settle(problems *Problems) {
+// finalise parses the given keys again over the kind's defaults, since kind need not be the first key.
+func (p *Pool) finalise(problems *Problems) {
 	*p = *defaultPool(p.Entry, p.Kind)
 	for _, f := range p.fields() {
 		if p.Given(f.key) {
@@ -106,12 +107,12 @@ func (p *Pool) settle(problems *Problems) {
 		p.Max = max(p.Core, 1)
 	}
 	switch {
-	case p.given["kind"].invalid || p.given["core"].invalid || p.given["max"].invalid:
-	case p.Lends():
-		problems.broken(p, p.Lending().Validate())
-	case p.RunsProcesses():
-		problems.broken(p, p.Processing(nil).Validate())
+	case p.given["kind"].invalid || p.given["core"].invalid || p.given["max"].invalid: // already reported
+	case p.IsBorrowPool():
+		problems.addConfigErrors(p, p.BorrowConfig().Validate())
+	case p.IsProcessPool():
+		problems.addConfigErrors(p, p.ProcessConfig(nil).Validate())
 	default:
-		problems.broken(p, p.Validate())
+		problems.addConfigErrors(p, p.Validate())
 	}
 }

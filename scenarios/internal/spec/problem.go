@@ -13,13 +13,14 @@ import (
 	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
-// mostProblems bounds the cost of a file that is wrong throughout.
-const mostProblems = 100
+// maxProblems bounds the cost of a file that is wrong throughout.
+const maxProblems = 100
 
 // A Position is a line of a file or, with no line, a PATH=VALUE given from outside.
 type Position = watch.Position
 
-// Problems collects everything that is wrong, so that it can be told at once.
+// Problems collects diagnostics, so that everything wrong with a file is reported at once. The zero
+// value is ready to use.
 type Problems struct {
 	found   watch.Diagnostics
 	tooMany bool
@@ -37,18 +38,21 @@ func (p *Problems) Warn(at Position, path watch.Path, format string, args ...any
 
 // record keeps a diagnostic, unless a YAML alias has led to the same one before.
 func (p *Problems) record(next watch.Diagnostic) {
-	p.tooMany = len(p.found) >= mostProblems
+	p.tooMany = len(p.found) >= maxProblems
 	repeats := func(d watch.Diagnostic) bool { return d.Position == next.Position && d.Message == next.Message }
 	if !p.tooMany && !slices.ContainsFunc(p.found, repeats) {
 		p.found = append(p.found, next)
 	}
 }
 
-// Unknown records that word is not among the valid ones. what leads up to it.
-func (p *Problems) Unknown(at Position, what, word string, valid func() []string) {
-	p.tooMany = len(p.found) >= mostProblems
-	switch key, _, hasColon := strings.Cut(word, ":"); {
-	case p.tooMany:
+// AddUnknown records the error `WHAT "WORD"; HINT`, whose hint is the nearest of the valid words.
+func (p *Problems) AddUnknown(at Position, what, word string, valid func() []string) {
+	p.tooMany = len(p.found) >= maxProblems
+	if p.tooMany { // spare the cost of a hint
+		return
+	}
+	key, _, hasColon := strings.Cut(word, ":")
+	switch {
 	case hasColon && slices.Contains(valid(), key):
 		p.Add(at, "%s %s; YAML needs a space after the colon", what, setting.Quote(word))
 	default:
@@ -56,11 +60,11 @@ func (p *Problems) Unknown(at Position, what, word string, valid func() []string
 	}
 }
 
-// broken records the engine's objections to an entry, each at its own key.
-func (p *Problems) broken(e entity, err error) {
+// addConfigErrors records each engine.ConfigError in err, at the position of the key that the error names.
+func (p *Problems) addConfigErrors(e entity, err error) {
 	if joined, isJoin := err.(interface{ Unwrap() []error }); isJoin {
 		for _, each := range joined.Unwrap() {
-			p.broken(e, each)
+			p.addConfigErrors(e, each)
 		}
 	} else if rule, ok := errors.AsType[*engine.ConfigError](err); ok {
 		p.record(watch.Diagnostic{
@@ -76,7 +80,7 @@ func (p *Problems) Diagnostics() watch.Diagnostics {
 	all := slices.Clone(p.found)
 	slices.SortStableFunc(all, func(a, b watch.Diagnostic) int { return cmp.Compare(a.Position.Line, b.Position.Line) })
 	if p.tooMany {
-		all = append(all, watch.Diagnostic{Message: fmt.Sprintf("stopped after %d problems", mostProblems)})
+		all = append(all, watch.Diagnostic{Message: fmt.Sprintf("stopped after %d problems", maxProblems)})
 	}
 	return all
 }

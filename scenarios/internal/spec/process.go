@@ -35,7 +35,7 @@ func (p *Process) fields() []Field {
 	}
 }
 
-func (p *Process) settle(problems *Problems) {
+func (p *Process) finalise(problems *Problems) {
 	if p.lacks("do") {
 		problems.Add(p.Pos, "%s needs do, its steps", p.title())
 	}
@@ -48,10 +48,10 @@ type Initializer struct {
 	Body
 }
 
-func (i *Initializer) title() string    { return "the initializers of " + i.Name }
-func (i *Initializer) clone() entity    { return cloneOf(i) }
-func (i *Initializer) fields() []Field  { return nil }
-func (i *Initializer) settle(*Problems) {}
+func (i *Initializer) title() string      { return "the initializers of " + i.Name }
+func (i *Initializer) clone() entity      { return cloneOf(i) }
+func (i *Initializer) fields() []Field    { return nil }
+func (i *Initializer) finalise(*Problems) {}
 
 // LocalHost is the host that is started for the run.
 const LocalHost = "local"

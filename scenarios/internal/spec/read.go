@@ -11,11 +11,11 @@ import (
 	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
-// Read reads a scenario file, applies the overrides, and checks the result. The
-// scenario is nil if the file could not be made sense of, and is fit to run only
-// if no problem was added.
+// Read reads a scenario file whose steps are of the given kinds, applies the overrides, and checks the
+// result. The scenario is nil if the file could not be parsed, and is fit to run only if no problem
+// was added.
 func Read(file string, data []byte, kinds []*StepKind, overrides []Assignment, problems *Problems) *Scenario {
-	root := document(file, data, problems)
+	root := parseDocument(file, data, problems)
 	if root == nil {
 		return nil
 	}
@@ -27,7 +27,7 @@ func Read(file string, data []byte, kinds []*StepKind, overrides []Assignment, p
 	}
 	r.readTop(root)
 	if r.exhausted {
-		r.problems.found, r.problems.tooMany = r.problems.found[:1], false
+		*problems = Problems{found: problems.found[:1]} // only the limit; the rest follow from it
 		return nil
 	}
 	s := r.scenario
@@ -38,41 +38,45 @@ func Read(file string, data []byte, kinds []*StepKind, overrides []Assignment, p
 	return s
 }
 
+// A reader builds a Scenario from YAML nodes.
 type reader struct {
 	walker
-	scenario     *Scenario
-	stepKinds    []*StepKind
+	scenario  *Scenario
+	stepKinds []*StepKind
+	// steps counts the steps read so far, and depth is the nesting of the list being read.
 	steps, depth int
-	ids          map[string]*yaml.Node
+	// ids has the node of each step that has an id.
+	ids map[string]*yaml.Node
 }
 
-// A part reads a key whose value is more than one setting.
-type part struct {
+// A nestedKey reads a key whose value is more than one setting, such as do or pools.
+type nestedKey struct {
 	key  string
 	read func(pair)
 }
 
-// fill gives e the keys of a mapping. Those that are not fields must be parts.
-func (r *reader) fill(e entity, pairs []pair, parts ...part) {
+// fill gives an entity the keys of a mapping. A key that is neither a field of the entity nor a nested
+// key is a problem.
+func (r *reader) fill(e entity, pairs []pair, nested ...nestedKey) {
 	fields := e.fields()
 	seen := map[string]int{}
 	for _, p := range r.flatten(e, fields, pairs) {
 		key := strings.ToLower(p.key)
 		f, isField := findField(fields, key)
-		i := slices.IndexFunc(parts, func(each part) bool { return each.key == key })
+		i := slices.IndexFunc(nested, func(each nestedKey) bool { return each.key == key })
 		switch {
 		case seen[key] != 0:
 			r.problems.Add(p.at, "%s has %s twice; the first is on line %d", e.title(), setting.Quote(key), seen[key])
 		case isField:
 			set(e, f, p.value, p.at, r.problems)
 		case i >= 0:
-			e.entry().note(key, given{node: p.value, at: p.at})
-			parts[i].read(p)
+			e.entry().noteGiven(key, given{node: p.value, at: p.at})
+			nested[i].read(p)
 		default:
 			e.entry().misspelt = true
-			r.problems.Unknown(p.at, e.title()+" has no key", p.key, func() []string {
+			r.problems.AddUnknown(p.at, e.title()+" has no key", p.key, func() []string {
 				keys := keysOf(fields)
-				for _, each := range parts {
+				for _, each := range nested {
 					keys = append(keys, each.key)
 				}
 				return keys
@@ -104,23 +108,25 @@ func (r *reader) readTop(root *yaml.Node) {
 	r.fill(top, r.pairs(root, "a scenario"),
 		section(r, backends, newBackend), section(r, pools, newPool), section(r, commands, newCommand),
 		section(r, loaders, newLoader), section(r, processes, newProcess), section(r, loads, newLoad),
-		part{initializers, r.readInitializers},
-		part{"changes", r.readChanges},
-		part{"expect", r.readExpect},
-		part{"imported", r.readImported},
+		nestedKey{initializers, r.readInitializers},
+		nestedKey{"changes", r.readChanges},
+		nestedKey{"expect", r.readExpect},
+		nestedKey{"imported", r.readImported},
 	)
 }
 
-func section[E entity](r *reader, name string, begin func(Entry) E) part {
-	return part{name, func(section pair) {
+// section returns the nestedKey that reads a section of named entries. begin returns an entity with its
+// defaults.
+func section[E entity](r *reader, name string, begin func(Entry) E) nestedKey {
+	return nestedKey{name, func(section pair) {
 		for _, p := range r.pairs(section.value, name) {
-			e := begin(r.named(p.key, p.at))
-			var parts []part
+			e := begin(r.namedEntry(p.key, p.at))
+			var nested []nestedKey
 			if owner, hasSteps := any(e).(stepOwner); hasSteps {
-				parts = []part{{"do", func(p pair) { owner.body().Do = r.readSteps(p) }}}
+				nested = []nestedKey{{"do", func(p pair) { owner.body().Do = r.readSteps(p) }}}
 			}
 			r.scenario.put(address{name, p.key}, e)
-			r.fill(e, r.pairs(p.value, e.title()), parts...)
+			r.fill(e, r.pairs(p.value, e.title()), nested...)
 		}
 	}}
 }
@@ -140,7 +146,8 @@ func (r *reader) readInitializers(section pair) {
 	}
 }
 
-func (r *reader) named(name string, at Position) Entry {
+// namedEntry returns an entry, and records a problem if its name cannot be part of a path.
+func (r *reader) namedEntry(name string, at Position) Entry {
 	switch {
 	case name == "":
 		r.problems.Add(at, "a name must not be empty")
@@ -161,21 +168,21 @@ func (r *reader) readChanges(list pair) {
 func (r *reader) readChange(n *yaml.Node) *Change {
 	c := &Change{Entry: Entry{Pos: r.at(n)}, Count: 1}
 	r.fill(c, r.pairs(n, c.title()),
-		part{string(Set), func(set pair) {
+		nestedKey{string(Set), func(set pair) {
 			for _, p := range r.pairs(set.value, "set") {
 				c.Set = append(c.Set, Assignment{Path: p.key, value: p.value, at: p.at})
 			}
 		}},
-		part{string(AddPool), func(added pair) {
+		nestedKey{string(AddPool), func(added pair) {
 			for _, p := range r.pairs(added.value, "add_pool") {
-				pool := newPool(r.named(p.key, p.at))
+				pool := newPool(r.namedEntry(p.key, p.at))
 				r.fill(pool, r.pairs(p.value, pool.title()))
-				pool.settle(r.problems)
+				pool.finalise(r.problems)
 				c.Pools = append(c.Pools, pool)
 			}
 		}},
 	)
-	c.settle(r.problems)
+	c.finalise(r.problems)
 	return c
 }
 
@@ -194,7 +201,8 @@ func (r *reader) readImported(section pair) {
 	r.scenario.Imported = map[string]string{}
 	for _, p := range r.pairs(section.value, "imported") {
 		prefix, err := Text.parse(p.value)
-		if r.scenario.Imported[p.key] = prefix; err != nil {
+		r.scenario.Imported[p.key] = prefix
+		if err != nil {
 			r.problems.Add(p.at, "imported %s: %v", setting.Quote(p.key), err)
 		}
 	}

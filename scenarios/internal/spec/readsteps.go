@@ -34,19 +34,20 @@ func (r *reader) readStep(n *yaml.Node) *Step {
 	}
 	step := newStep(Entry{Pos: r.at(n)}, kind)
 	step.Key = "." + strconv.Itoa(r.steps)
-	parts := []part{{"id", func(p pair) { r.identify(step, n, p) }}}
+	nested := []nestedKey{{"id", func(p pair) { r.readID(step, n, p) }}}
 	if kind.HasDo {
-		parts = append(parts, part{"do", func(p pair) { step.Do = r.readSteps(p) }})
+		nested = append(nested, nestedKey{"do", func(p pair) { step.Do = r.readSteps(p) }})
 	}
 	if kind.HasFallback {
-		parts = append(parts, part{"fallback", func(p pair) {
+		nested = append(nested, nestedKey{"fallback", func(p pair) {
 			if isNull(p.value) {
 				r.problems.Add(p.at, "fallback is empty: write [] for one that answers at once, or remove it for none")
 			}
-			step.Fallback, step.HasFallback = r.readSteps(p), true
+			step.Fallback = r.readSteps(p)
+			step.HasFallback = true
 		}})
 	}
-	r.fill(step, pairs, parts...)
+	r.fill(step, pairs, nested...)
 	r.scenario.put(address{steps, step.Key}, step)
 	return step
 }
@@ -73,7 +74,7 @@ func (r *reader) kindOf(n *yaml.Node, pairs []pair) *StepKind {
 		r.problems.Add(pairs[0].at, "%s is not a step; if it belongs to the step above, remove its dash", pairs[0].key)
 	case len(pairs) > 0:
 		suspect := likelyVerb(pairs)
-		r.problems.Unknown(suspect.at, "there is no step", suspect.key, r.verbs)
+		r.problems.AddUnknown(suspect.at, "there is no step", suspect.key, r.verbs)
 	case n.Kind == yaml.MappingNode || isNull(n):
 		r.problems.Add(r.at(n), "a step is empty")
 	}
@@ -98,8 +99,9 @@ func (r *reader) verbs() []string {
 	return verbs
 }
 
-// identify gives a step its paths. The copies that an alias makes share them.
-func (r *reader) identify(step *Step, n *yaml.Node, id pair) {
+// readID names a step after its id. The copies of a step that a YAML alias makes share the id, and
+// so share their settings.
+func (r *reader) readID(step *Step, n *yaml.Node, id pair) {
 	name, err := Text.parse(id.value)
 	if err != nil {
 		r.problems.Add(id.at, "%s: id: %v", step.title(), err)
@@ -109,5 +111,7 @@ func (r *reader) identify(step *Step, n *yaml.Node, id pair) {
 		r.problems.Add(id.at, "the id %s is taken by the step on line %d", setting.Quote(name), first.Line)
 		return
 	}
-	r.ids[name], step.Name, step.Key = n, r.named(name, id.at).Name, name
+	r.ids[name] = n
+	step.Name = r.namedEntry(name, id.at).Name
+	step.Key = name
 }

@@ -13,11 +13,11 @@ import (
 type Revision struct {
 	Pools []*Pool // to add, before the edits
 	Edits []Edit
-	// Postponed names the differences that are not settings, and so take a restart.
-	Postponed []string
+	// NeedRestart names the differences that are not settings, and so take a restart.
+	NeedRestart []string
 }
 
-// Changes returns what would do the same in a file.
+// Changes returns the changes that would have the revision's effect in a file.
 func (r Revision) Changes() (all []*Change) {
 	if len(r.Pools) > 0 {
 		all = append(all, AddChange(r.Pools))
@@ -32,15 +32,17 @@ func (r Revision) Changes() (all []*Change) {
 	return all
 }
 
+// A reviser merges three versions of a scenario: the one that is running, the file as it was last read
+// (before), and the file as it has been saved (after).
 type reviser struct {
 	Revision
 	running, before, after *Scenario
 	problems               Problems
 }
 
-// Revise gives s the settings that differ between two versions of its file. The rest
-// keep their values, which may have been changed while it ran. If one is bad, or
-// cannot be changed, none is.
+// Revise gives the running scenario s the settings that differ between two versions of its file. The
+// other settings keep their values, which may have been changed during the run. If any new value is
+// bad, or belongs to a fixed key, s is left as it is.
 func (s *Scenario) Revise(before, after *Scenario) (Revision, error) {
 	r := reviser{running: s, before: before, after: after}
 	r.reviseTop()
@@ -64,18 +66,18 @@ func (s *Scenario) Revise(before, after *Scenario) (Revision, error) {
 	return r.Revision, nil
 }
 
-func (r *reviser) postpone(what string) { r.Postponed = append(r.Postponed, what) }
+func (r *reviser) postpone(what string) { r.NeedRestart = append(r.NeedRestart, what) }
 
 func (r *reviser) reviseTop() {
-	was, is := r.before.Top(), r.after.Top()
-	if was.Timers != is.Timers {
-		timers := &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(is.Timers)}
-		made := []Assignment{{Path: "timers", value: timers, at: is.PositionOf("timers")}}
+	before, after := r.before.Top(), r.after.Top()
+	if before.Timers != after.Timers {
+		timers := &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(after.Timers)}
+		made := []Assignment{{Path: "timers", value: timers, at: after.PositionOf("timers")}}
 		r.Edits = r.running.stage(made, true, &r.problems)
 		r.Edits[0].made = made
 	}
 	for _, key := range []string{"seed", "duration", "drain", "changes", "expect"} {
-		if asText(was.given[key].node) != asText(is.given[key].node) {
+		if asText(before.given[key].node) != asText(after.given[key].node) {
 			r.postpone(key)
 		}
 	}
@@ -105,17 +107,19 @@ func (r *reviser) reviseEntry(a address) {
 	if !hasSteps {
 		return
 	}
-	if have, want := owner.body().Do, saved.(stepOwner).body().Do; r.sameShape(have, want) {
+	have, want := owner.body().Do, saved.(stepOwner).body().Do
+	if r.sameShape(have, want) {
 		r.reviseSteps(have, want)
 	} else {
 		r.postpone("the new steps of " + saved.title())
 	}
 }
 
+// sameShape reports whether two lists of steps differ only in settings that can change during a run.
 func (r *reviser) sameShape(have, want []*Step) bool {
 	return slices.EqualFunc(have, want, func(a, b *Step) bool {
 		return a.Kind == b.Kind && a.Name == b.Name && a.uses() == b.uses() && slices.Equal(a.Pools, b.Pools) &&
-			(a.Target == b.Target || !a.fields()[0].frozen) &&
+			(a.Target == b.Target || !a.fields()[0].fixed) &&
 			a.HasFallback == b.HasFallback && r.sameShape(a.Do, b.Do) && r.sameShape(a.Fallback, b.Fallback)
 	})
 }
@@ -123,15 +127,17 @@ func (r *reviser) sameShape(have, want []*Step) bool {
 func (r *reviser) reviseSteps(have, want []*Step) {
 	for i, step := range have {
 		saved := r.after.Current(want[i]).clone().(*Step)
-		saved.Key, saved.Fallback = step.Key, step.Fallback
+		saved.Key = step.Key
+		saved.Fallback = step.Fallback
 		r.merge(address{steps, step.Key}, saved)
 		r.reviseSteps(step.Do, want[i].Do)
 		r.reviseSteps(step.Fallback, want[i].Fallback)
 	}
 }
 
-// merge starts from the saved entity, so that a key which was removed goes back to
-// its default, and puts back what was changed while running and not in the file.
+// merge adds the edit for one entity. It starts from the saved entity, so that a key which was removed
+// goes back to its default. It then restores each key that was changed during the run and not in the
+// file.
 func (r *reviser) merge(a address, saved entity) {
 	current, before := r.running.entities[a], r.before.entities[a]
 	if before == nil || before.title() != current.title() || a.hidden() {
@@ -145,28 +151,32 @@ func (r *reviser) merge(a address, saved entity) {
 		had := current.entry().given[f.key]
 		inFile := slices.ContainsFunc(differing(before, saved), func(other Field) bool { return other.key == f.key })
 		switch {
-		case f.frozen:
-			r.problems.Add(saved.entry().PositionOf(f.key), "%s: %s cannot be changed while it runs", saved.title(), f.key)
+		case f.fixed:
+			r.problems.Add(saved.entry().PositionOf(f.key),
+				"%s: %s cannot be changed while it runs", saved.title(), f.key)
 		case !inFile && had.live:
 			edit.assign(f.key, Assignment{value: had.node, at: saved.entry().Pos}, true, &r.problems)
 		}
 	}
-	edit.entity.settle(&r.problems)
+	edit.entity.finalise(&r.problems)
 	edit.Summary = nil
 	for _, f := range differing(current, edit.entity) {
 		edit.Summary = append(edit.Summary, edit.describe(f))
-		edit.made = append(edit.made, Assignment{Path: a.path(f.key), value: cmp.Or(edit.entity.entry().given[f.key].node, resetNode())})
+		value := cmp.Or(edit.entity.entry().given[f.key].node, resetNode())
+		edit.made = append(edit.made, Assignment{Path: a.path(f.key), value: value})
 	}
 	r.Edits = append(r.Edits, edit)
 }
 
-// differing returns the fields of b that a was given otherwise, or not at all.
+// differing returns the fields of b whose values differ from a's, among the keys that either was
+// given.
 func differing(a, b entity) (fields []Field) {
 	theirs := a.fields()
 	for i, f := range b.fields() {
 		aHas, bHas := a.entry().Given(f.key), b.entry().Given(f.key)
-		// A submit's wait means something even at its default.
-		if (aHas || bHas) && theirs[i].format() != f.format() || aHas != bHas && f.key == "wait" {
+		valueDiffers := (aHas || bHas) && theirs[i].format() != f.format()
+		waitDiffers := f.key == "wait" && aHas != bHas // a submit's wait means something even at its default
+		if valueDiffers || waitDiffers {
 			fields = append(fields, f)
 		}
 	}

@@ -5,16 +5,15 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/pooltop/pooltop/engine/clock"
 )
 
 // Version is the newest format that this package reads.
 const Version = 1
 
-// A Scenario is a file's contents, with the changes applied to it so far.
+// A Scenario is a file's contents, with the changes applied to it so far. It is not safe for
+// concurrent use.
 type Scenario struct {
-	// Folder is where its file is.
+	// Folder is the folder of the scenario's file.
 	Folder  string
 	Changes []*Change
 	Expect  []Expectation
@@ -44,7 +43,8 @@ var sections = []string{backends, pools, commands, loaders, processes, loads, st
 // initializers is a section with no settings.
 const initializers = "initializers"
 
-// hidden is true for a step with no id. Its name has a dot, so it is none of the user's.
+// hidden is true for a step with no id. Such a step's name begins with a dot, so no path of the user's
+// can reach it.
 func (a address) hidden() bool { return a.section == steps && strings.HasPrefix(a.name, ".") }
 
 func (a address) path(key string) string {
@@ -54,10 +54,11 @@ func (a address) path(key string) string {
 	return a.section + "." + a.name + "." + key
 }
 
-// Clone returns a scenario whose changes do not reach s.
+// Clone returns a copy that can be changed without changing s.
 func (s *Scenario) Clone() *Scenario {
 	clone := *s
-	clone.entities, clone.order = maps.Clone(s.entities), slices.Clip(s.order)
+	clone.entities = maps.Clone(s.entities)
+	clone.order = slices.Clip(s.order)
 	return &clone
 }
 
@@ -79,6 +80,7 @@ func All[E entity](s *Scenario) []E {
 	return all
 }
 
+// names returns a function that lists the names in a section, for a spelling hint.
 func (s *Scenario) names(section string) func() []string {
 	return func() (names []string) {
 		for _, a := range s.order {
@@ -93,10 +95,11 @@ func (s *Scenario) names(section string) func() []string {
 // Top returns the top-level settings.
 func (s *Scenario) Top() *Top { return s.entities[address{}].(*Top) }
 
-// Lasting returns a clone with that duration.
-func (s *Scenario) Lasting(duration time.Duration) *Scenario {
+// WithDuration returns a clone of the scenario with that duration.
+func (s *Scenario) WithDuration(duration time.Duration) *Scenario {
 	s = s.Clone()
-	for _, edit := range s.stage([]Assignment{{Path: "duration", value: word(duration.String())}}, false, new(Problems)) {
+	assignment := Assignment{Path: "duration", value: stringNode(duration.String())}
+	for _, edit := range s.stage([]Assignment{assignment}, false, new(Problems)) {
 		s.put(edit.address, edit.entity)
 	}
 	return s
@@ -107,51 +110,15 @@ func (s *Scenario) Process(name string) *Process {
 	return s.entities[address{processes, name}].(*Process)
 }
 
-// Current returns a step of some list as it is now, after any changes.
+// Current returns the version of a step that is in force. A list of steps keeps the versions that were
+// first read.
 func (s *Scenario) Current(step *Step) *Step { return s.entities[address{steps, step.Key}].(*Step) }
 
-// EveryPool includes those that a change is going to add.
+// EveryPool returns the scenario's pools, and those that its changes are going to add.
 func (s *Scenario) EveryPool() []*Pool {
 	all := All[*Pool](s)
 	for _, c := range s.Changes {
 		all = append(all, c.Pools...)
 	}
 	return all
-}
-
-// Top holds the keys that belong to no section. Its Name is the scenario's.
-type Top struct {
-	Entry
-	Version      int
-	About, Story string
-	Seed         int64
-	// Duration is Forever if the arrivals alone decide how long the run is.
-	Duration, Drain time.Duration
-	Timers          int
-}
-
-func newTop(entry Entry) *Top {
-	return &Top{Entry: entry, Version: Version, Seed: 1, Duration: clock.Forever, Drain: time.Minute, Timers: 2}
-}
-
-func (t *Top) title() string { return "the scenario" }
-func (t *Top) clone() entity { return cloneOf(t) }
-
-func (t *Top) fields() []Field {
-	return []Field{
-		Bind("version", PositiveCount, &t.Version, "The version of the file format.").BeforeStart(),
-		Bind("name", Text, &t.Name, "The scenario's name. It is the file's name unless given.").BeforeStart(),
-		Bind("about", OptionalText, &t.About, "One line on what the scenario shows.").BeforeStart(),
-		Bind("story", OptionalText, &t.Story, "A paragraph on what to watch and what to try.").BeforeStart(),
-		Bind("seed", integer, &t.Seed, "Seeds every source of randomness.").BeforeStart(),
-		Bind("duration", Time, &t.Duration, "Arrivals stop just before this time, and the run lasts at least this long.").BeforeStart(),
-		Bind("drain", Time, &t.Drain, "How long work may go on after arrivals stop.").BeforeStart(),
-		Bind("timers", PositiveCount, &t.Timers, "HystrixTimer threads, shared by all commands."),
-	}
-}
-
-func (t *Top) settle(problems *Problems) {
-	if t.Version > Version {
-		problems.Add(t.PositionOf("version"), "version %d is newer than this pooltop, which reads version %d", t.Version, Version)
-	}
 }

@@ -15,39 +15,47 @@ func Schema(kinds []*StepKind) any {
 	stepList := listOf(object{"$ref": "#/$defs/step"})
 	pool := object{"$ref": "#/$defs/pool"}
 	scalarValue := object{"type": []string{"string", "number", "boolean", "null"}}
+	loader := withOneOf(schemaOf(newLoader(Entry{}), object{"do": stepList}), "items", "file")
+	load := withOneOf(schemaOf(newLoad(Entry{}), object{"do": stepList}, "do"), "at", "rate", "clients")
 	schema := schemaOf(newTop(Entry{}), object{
 		backends:     namesOf(schemaOf(newBackend(Entry{}), nil)),
 		pools:        namesOf(pool),
 		commands:     namesOf(withOneOf(schemaOf(newCommand(Entry{}), nil), "pool", "permits")),
-		loaders:      namesOf(withOneOf(schemaOf(newLoader(Entry{}), object{"do": stepList}), "items", "file")),
+		loaders:      namesOf(loader),
 		processes:    namesOf(schemaOf(newProcess(Entry{}), object{"do": stepList}, "do")),
 		initializers: object{"type": "object", "propertyNames": environment.Schema, "additionalProperties": stepList},
-		loads:        namesOf(withOneOf(schemaOf(newLoad(Entry{}), object{"do": stepList}, "do"), "at", "rate", "clients")),
+		loads:        namesOf(load),
 		"changes": listOf(withOneOf(schemaOf(&Change{}, object{
 			string(Set):     object{"type": "object", "description": "New values by path, applied together."},
 			string(AddPool): namesOf(pool),
 		}, "at"), actions...)),
-		"imported": object{"type": "object", "additionalProperties": Text.Schema,
-			"description": "Maps an entry to the prefix of the application's keys that it came from, for pooltop tune."},
+		"imported": object{
+			"type":                 "object",
+			"additionalProperties": Text.Schema,
+			"description": "Maps an entry to the prefix of the application's keys that it came from, " +
+				"for pooltop tune.",
+		},
 		"expect": object{"type": "object", "additionalProperties": scalarValue,
 			"description": `Maps a path in the report to a value, or to a comparison such as "< 3100".`},
 	})
 	var stepSchemas []any
 	for _, kind := range kinds {
-		parts := object{"id": Text.Schema}
+		nested := object{"id": Text.Schema}
 		for _, key := range kind.stepListKeys() {
-			parts[key] = stepList
+			nested[key] = stepList
 		}
-		stepSchemas = append(stepSchemas, schemaOf(newStep(Entry{}, kind), parts, kind.Verb))
+		stepSchemas = append(stepSchemas, schemaOf(newStep(Entry{}, kind), nested, kind.Verb))
 	}
-	schema["$schema"], schema["title"] = "https://json-schema.org/draft/2020-12/schema", "pooltop scenario"
+	schema["$schema"] = "https://json-schema.org/draft/2020-12/schema"
+	schema["title"] = "pooltop scenario"
 	schema["$defs"] = object{"step": object{"oneOf": stepSchemas}, "pool": schemaOf(newPool(Entry{}), nil)}
 	return schema
 }
 
-func schemaOf(e entity, parts object, required ...string) object {
+// schemaOf returns the schema of an entity. nested has the schemas of the keys that are not fields.
+func schemaOf(e entity, nested object, required ...string) object {
 	properties := object{}
-	maps.Copy(properties, parts)
+	maps.Copy(properties, nested)
 	for _, f := range e.fields() {
 		property := maps.Clone(f.syntax.Schema)
 		property["description"] = f.help
@@ -64,11 +72,13 @@ func schemaOf(e entity, parts object, required ...string) object {
 	return closedObject(properties, required...)
 }
 
-// closedObject with nothing required also takes a name with no keys at all.
+// closedObject returns the schema of a mapping with only these properties. If none is required, the
+// schema also takes null, which is a name with no keys under it.
 func closedObject(properties object, required ...string) object {
 	schema := object{"type": []string{"object", "null"}, "properties": properties, "additionalProperties": false}
 	if len(required) > 0 {
-		schema["type"], schema["required"] = "object", required
+		schema["type"] = "object"
+		schema["required"] = required
 	}
 	return schema
 }
@@ -84,6 +94,7 @@ func withOneOf(schema object, keys ...string) object {
 
 func listOf(item object) object { return object{"type": "array", "items": item} }
 
+// namesOf returns the schema of a mapping from names to entries.
 func namesOf(entry object) object {
 	return object{"type": "object", "propertyNames": object{"pattern": `^[^.]+$`}, "additionalProperties": entry}
 }

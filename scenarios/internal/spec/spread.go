@@ -41,7 +41,8 @@ var TimeSpread = &Codec[Spread]{
 
 // String returns the spread as a scenario file has it.
 func (s Spread) String() string {
-	switch keys := shapeKeys[s.Shape]; len(keys) {
+	keys := shapeKeys[s.Shape]
+	switch len(keys) {
 	case 0:
 		return Time.format(s.Low)
 	case 1:
@@ -69,17 +70,20 @@ func parseSpread(n *yaml.Node) (Spread, error) {
 	}
 	var times [2]time.Duration
 	for i, key := range shapeKeys[shape] {
-		var err error
-		if times[i], err = finiteTime.parse(resolveAlias(n.Content[2*slices.Index(written, key)+1])); err != nil {
+		value := resolveAlias(n.Content[2*slices.Index(written, key)+1]) // keys and values alternate
+		parsed, err := finiteTime.parse(value)
+		if err != nil {
 			return Spread{}, fmt.Errorf("%s: %w", key, err)
 		}
+		times[i] = parsed
 	}
 	s := Spread{Shape: Shape(shape), Low: times[0], High: times[1]}
 	return s, s.validate()
 }
 
 func (s Spread) validate() error {
-	switch keys := shapeKeys[s.Shape]; {
+	keys := shapeKeys[s.Shape]
+	switch {
 	case len(keys) == 2 && s.High < s.Low:
 		return fmt.Errorf("%s %v is below %s %v", keys[1], s.High, keys[0], s.Low)
 	case s.Shape == LogNormal && s.Low == 0:

@@ -88,10 +88,10 @@ func newStep(entry Entry, kind *StepKind) *Step {
 	return &Step{Entry: entry, Kind: kind, Chance: 100, OnTimeout: engine.ThenLeave}
 }
 
-func (s *Step) title() string    { return "step " + s.Kind.Verb }
-func (s *Step) clone() entity    { return cloneOf(s) }
-func (s *Step) settle(*Problems) {}
-func (s *Step) fields() []Field  { return s.Kind.Fields(s) }
+func (s *Step) title() string      { return "step " + s.Kind.Verb }
+func (s *Step) clone() entity      { return cloneOf(s) }
+func (s *Step) finalise(*Problems) {}
+func (s *Step) fields() []Field    { return s.Kind.Fields(s) }
 
 // Path returns the path of the step's verb, such as steps.fetch.retry. It is empty if the step has no id.
 func (s *Step) Path() watch.Path { return pathOf(s, s.Kind.Verb) }

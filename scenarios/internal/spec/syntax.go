@@ -13,18 +13,21 @@ import (
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
-// document returns the file's one YAML document, or nil after recording why not.
-func document(file string, data []byte, problems *Problems) *yaml.Node {
+// parseDocument returns the file's one YAML document, or nil after recording why not.
+func parseDocument(file string, data []byte, problems *Problems) *yaml.Node {
 	if len(data) > limits.FileBytes.Max {
 		problems.Add(Position{Source: file, Line: 1}, "%v", limits.FileBytes)
 		return nil
 	}
 	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
 		var next yaml.Node
-		switch err := decoder.Decode(&next); {
+		err := decoder.Decode(&next)
+		switch {
 		case errors.Is(err, io.EOF) && root == nil:
-			problems.Add(Position{Source: file, Line: 1}, "the file is empty; pooltop show hystrix-timeout prints one to start from")
+			problems.Add(Position{Source: file, Line: 1},
+				"the file is empty; pooltop show hystrix-timeout prints one to start from")
 			return nil
 		case errors.Is(err, io.EOF):
 			return root
@@ -34,7 +37,8 @@ func document(file string, data []byte, problems *Problems) *yaml.Node {
 			return nil
 		case len(next.Content) == 0 || isNull(next.Content[0]):
 		case root != nil:
-			problems.Add(Position{Source: file, Line: next.Line}, "a second YAML document begins here, but a scenario is one")
+			problems.Add(Position{Source: file, Line: next.Line},
+				"a second YAML document begins here, but a scenario is one")
 			return nil
 		default:
 			root = next.Content[0]
@@ -56,18 +60,22 @@ var pitfalls = []struct {
 
 var noBreakSpace = regexp.MustCompile(`^[\s-]*([\w.]+:)?\x{a0}`)
 
+// explainSyntax returns the line to blame for a YAML error, and the cause with any advice that fits.
 func explainSyntax(err error, data []byte) (line int, cause string) {
 	failure, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return 1, err.Error()
 	}
-	line, cause = failure.Mark.Line, "not valid YAML: "+failure.Message
+	line = failure.Mark.Line
+	cause = "not valid YAML: " + failure.Message
+	inBlock := strings.Contains(failure.ContextMsg, "a block")
 	switch {
 	case line == 0: // the bytes could not be read as text, so only their offset is known
-		return 1 + bytes.Count(data[:min(failure.Mark.Index, len(data))], []byte("\n")), cause + "; save the file as plain UTF-8 text"
+		readable := data[:min(failure.Mark.Index, len(data))]
+		return 1 + bytes.Count(readable, []byte("\n")), cause + "; save the file as plain UTF-8 text"
 	case strings.Contains(failure.Message, "max depth"):
 		return line, limits.StepDepth.Error()
-	case failure.ContextMark.Line > 0 && !strings.Contains(failure.ContextMsg, "a block"):
+	case failure.ContextMark.Line > 0 && !inBlock:
 		line = failure.ContextMark.Line // where the unclosed bracket, quote or key began
 	}
 	lines := strings.Split(string(data), "\n")
@@ -82,7 +90,7 @@ func explainSyntax(err error, data []byte) (line int, cause string) {
 			}
 		}
 	}
-	if strings.Contains(failure.ContextMsg, "a block") || strings.Contains(failure.Message, "not allowed in this context") {
+	if inBlock || strings.Contains(failure.Message, "not allowed in this context") {
 		cause += "; check the indentation of this line and the one before"
 	}
 	return line, cause

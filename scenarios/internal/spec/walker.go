@@ -14,7 +14,8 @@ import (
 type walker struct {
 	file     string
 	problems *Problems
-	values   int
+	// values counts what has been walked so far, against limits.Values.
+	values int
 	// exhausted is set once a limit is hit. From then on every collection is empty.
 	exhausted bool
 }
@@ -35,30 +36,32 @@ func resolveAlias(n *yaml.Node) *yaml.Node {
 
 func (w *walker) at(n *yaml.Node) Position { return Position{Source: w.file, Line: n.Line} }
 
-// within reports whether used is within the limit, and no other has been hit.
+// within reports whether used is within the limit, and no limit has been hit before. It records the
+// first limit that is hit.
 func (w *walker) within(limit limits.Limit, used int, n *yaml.Node) bool {
 	if used > limit.Max && !w.exhausted {
 		w.exhausted = true
-		*w.problems = Problems{} // the rest would only be echoes of this
+		*w.problems = Problems{} // the other problems would only follow from this one
 		w.problems.Add(w.at(n), "%v", limit)
 	}
 	return !w.exhausted
 }
 
-// spend counts a node's children and, since a long text is costly too, its bytes.
-func (w *walker) spend(n *yaml.Node) bool {
+// countValues counts a node's children and, since a long text is costly too, its bytes. It reports whether
+// the walk is still within its limits.
+func (w *walker) countValues(n *yaml.Node) bool {
 	const bytesPerValue = 32
 	w.values += len(n.Content) + len(n.Value)/bytesPerValue
 	return w.within(limits.Values, w.values, n)
 }
 
-// items returns the members of a list.
+// items returns the members of a list. what names the list in an error.
 func (w *walker) items(n *yaml.Node, what string) []*yaml.Node {
 	if n.Kind != yaml.SequenceNode && !isNull(n) {
 		w.problems.Add(w.at(n), "%s must be a list, found %s", what, describe(n))
 		return nil
 	}
-	if !w.spend(n) {
+	if !w.countValues(n) {
 		return nil
 	}
 	items := make([]*yaml.Node, len(n.Content))
@@ -68,7 +71,8 @@ func (w *walker) items(n *yaml.Node, what string) []*yaml.Node {
 	return items
 }
 
-// pairs returns the keys of a mapping: its own, and then those merged in with <<.
+// pairs returns the keys of a mapping: its own, and then those merged in with <<. what names the
+// mapping in an error.
 func (w *walker) pairs(n *yaml.Node, what string) []pair { return w.mergedPairs(n, what, 1) }
 
 func (w *walker) mergedPairs(n *yaml.Node, what string, depth int) []pair {
@@ -76,7 +80,7 @@ func (w *walker) mergedPairs(n *yaml.Node, what string, depth int) []pair {
 		w.problems.Add(w.at(n), "%s must be a mapping of keys to values, found %s", what, describe(n))
 		return nil
 	}
-	if !w.spend(n) || !w.within(limits.StepDepth, depth, n) {
+	if !w.countValues(n) || !w.within(limits.StepDepth, depth, n) {
 		return nil
 	}
 	var own, merged []pair
@@ -84,14 +88,15 @@ func (w *walker) mergedPairs(n *yaml.Node, what string, depth int) []pair {
 	for both := range slices.Chunk(n.Content, 2) {
 		key, value := resolveAlias(both[0]), resolveAlias(both[1])
 		switch {
-		case !w.spend(key) || !w.spend(value):
+		case !w.countValues(key) || !w.countValues(value):
 			return nil
 		case key.Kind != yaml.ScalarNode:
 			w.problems.Add(w.at(key), "%s has %s for a key", what, describe(key))
 		case key.Tag == "!!merge":
 			merged = append(merged, w.merge(value, what, depth+1)...)
 		case lines[key.Value] != 0:
-			w.problems.Add(w.at(key), "%s has %s twice; the first is on line %d", what, setting.Quote(key.Value), lines[key.Value])
+			w.problems.Add(w.at(key), "%s has %s twice; the first is on line %d",
+				what, setting.Quote(key.Value), lines[key.Value])
 		default:
 			lines[key.Value] = key.Line
 			own = append(own, pair{key.Value, w.at(key), value})

@@ -12,24 +12,17 @@ import (
 // HeadlessDuration is how long an endless load runs when nobody can quit it.
 const HeadlessDuration = time.Minute
 
-// Warnings names what was given but will have no effect.
+// Warnings returns a diagnostic for each thing that was given but will have no effect.
 func (s *Scenario) Warnings() watch.Diagnostics {
 	var warnings Problems
 	for _, a := range s.order {
-		warnOfInertKeys(s.entities[a], &warnings)
+		warnOfIneffectiveKeys(s.entities[a], &warnings)
 	}
-	eventually := s.rehearse(new(Problems))
-	s.eachStep(func(step *Step) {
-		if name := step.uses().name; step.Kind.Target == ToThreadPool && eventually.entities[address{pools, name}] == nil && !warnings.tooMany {
-			warnings.Warn(step.Pos, watch.PoolSection.Entry(name),
-				"there is no pool named %s, so this work will be dropped; %s",
-				setting.Quote(name), spelling.Hint(name, eventually.names(pools)()))
-		}
-	})
+	s.warnOfMissingPools(&warnings)
 	for _, c := range s.Changes {
-		warnOfInertKeys(c, &warnings)
+		warnOfIneffectiveKeys(c, &warnings)
 		for _, p := range c.Pools {
-			warnOfInertKeys(p, &warnings)
+			warnOfIneffectiveKeys(p, &warnings)
 		}
 	}
 	s.warnOfLateness(&warnings)
@@ -39,15 +32,29 @@ func (s *Scenario) Warnings() watch.Diagnostics {
 	return warnings.Diagnostics()
 }
 
-func warnOfInertKeys(e entity, warnings *Problems) {
+func (s *Scenario) warnOfMissingPools(warnings *Problems) {
+	final := s.dryRun(new(Problems)) // a change may add the pool later
+	for _, step := range All[*Step](s) {
+		pool := step.uses()
+		if step.Kind.Target != ToThreadPool || final.entities[pool] != nil || warnings.tooMany {
+			continue
+		}
+		warnings.Warn(step.Pos, watch.PoolSection.Entry(pool.name),
+			"there is no pool named %s, so this work will be dropped; %s",
+			setting.Quote(pool.name), spelling.Hint(pool.name, final.names(pools)()))
+	}
+}
+
+func warnOfIneffectiveKeys(e entity, warnings *Problems) {
 	for _, f := range e.fields() {
-		if f.inert && e.entry().Given(f.key) {
+		if f.ineffective && e.entry().Given(f.key) {
 			warnings.Warn(e.entry().PositionOf(f.key), pathOf(e, f.key),
 				"%s has no effect on %s as it is set up", f.key, e.title())
 		}
 	}
 }
 
+// warnOfLateness warns of the loads and the changes that would begin after the run is over.
 func (s *Scenario) warnOfLateness(warnings *Problems) {
 	top := s.Top()
 	for _, l := range All[*Load](s) {
@@ -61,7 +68,8 @@ func (s *Scenario) warnOfLateness(warnings *Problems) {
 				"%s begins at %v, but arrivals stop at the duration, %v", l.title(), first, top.Duration)
 		case first >= HeadlessDuration && l.Endless() && !top.Given("duration"):
 			warnings.Warn(l.Pos, watch.LoadSection.Entry(l.Name),
-				"%s begins at %v, but a headless run with no duration stops at %v", l.title(), first, HeadlessDuration)
+				"%s begins at %v, but a headless run with no duration stops at %v",
+				l.title(), first, HeadlessDuration)
 		}
 	}
 	for _, c := range s.Changes {

@@ -15,7 +15,7 @@ type writer struct {
 	*Scenario
 	// written holds the steps that have an id, so that a second use can be an alias.
 	written map[string]*yaml.Node
-	// needsID holds the keys of steps with none that a change refers to.
+	// needsID holds the keys of the steps that a change refers to, but that have no id.
 	needsID map[string]bool
 }
 
@@ -23,23 +23,24 @@ func (s *Scenario) newWriter() *writer {
 	return &writer{Scenario: s, written: map[string]*yaml.Node{}, needsID: map[string]bool{}}
 }
 
-// Write returns the scenario as a file, with more changes after its own. If there are
-// any it leaves out the expectations, which were of a run without them.
+// Write returns the scenario as a file, with more changes after its own. If there are more changes, it
+// leaves out the expectations, which were written for a run without them.
 func (s *Scenario) Write(more []*Change) ([]byte, error) {
-	w, changes := s.newWriter(), &yaml.Node{Kind: yaml.SequenceNode}
+	w := s.newWriter()
+	changes := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, c := range slices.Concat(s.Changes, more) {
 		changes.Content = append(changes.Content, w.change(c))
 	}
 	document := w.entity(s.Top())
 	w.addEntries(document, s.order)
 	if len(changes.Content) > 0 {
-		add(document, "changes", changes)
+		addPair(document, "changes", changes)
 	}
 	if expect := s.Top().given["expect"].node; expect != nil && len(more) == 0 {
-		add(document, "expect", plain(expect))
+		addPair(document, "expect", copyNode(expect))
 	}
 	if imported := s.Top().given["imported"].node; imported != nil {
-		add(document, "imported", plain(imported))
+		addPair(document, "imported", copyNode(imported))
 	}
 	return encode(document)
 }
@@ -59,27 +60,28 @@ func (w *writer) addEntries(document *yaml.Node, entries []address) {
 			continue
 		}
 		if bySection[a.section] == nil {
-			bySection[a.section] = mapping()
-			add(document, a.section, bySection[a.section])
+			bySection[a.section] = mappingNode()
+			addPair(document, a.section, bySection[a.section])
 		}
 		if i, isInitializer := w.entities[a].(*Initializer); isInitializer {
-			add(bySection[a.section], a.name, w.steps(i.Do))
+			addPair(bySection[a.section], a.name, w.steps(i.Do))
 		} else {
-			add(bySection[a.section], a.name, w.entity(w.entities[a]))
+			addPair(bySection[a.section], a.name, w.entity(w.entities[a]))
 		}
 	}
 }
 
 func (w *writer) entity(e entity) *yaml.Node {
-	n := mapping()
+	n := mappingNode()
 	for _, f := range e.fields() {
 		if e.entry().Given(f.key) {
-			add(n, f.key, plain(e.entry().given[f.key].node))
+			addPair(n, f.key, copyNode(e.entry().given[f.key].node))
 		}
 	}
-	switch owner, hasSteps := e.(stepOwner); {
+	owner, hasSteps := e.(stepOwner)
+	switch {
 	case hasSteps && e.entry().Given("do"):
-		add(n, "do", w.steps(owner.body().Do))
+		addPair(n, "do", w.steps(owner.body().Do))
 	case !hasSteps && e != entity(w.Top()):
 		n.Style = yaml.FlowStyle
 	}
@@ -101,57 +103,59 @@ func (w *writer) step(step *Step) *yaml.Node {
 	}
 	n := w.entity(step)
 	if step.HasFallback {
-		add(n, "fallback", w.steps(step.Fallback))
+		addPair(n, "fallback", w.steps(step.Fallback))
 	}
 	if step.Name != "" || w.needsID[step.Key] {
-		add(n, "id", word(idOf(step.Key)))
-		n.Line, w.written[step.Key] = len(w.written)+1, n
+		addPair(n, "id", stringNode(idOf(step.Key)))
+		n.Line = len(w.written) + 1 // the encoder ignores Line, so it can number the anchor
+		w.written[step.Key] = n
 	}
 	return n
 }
 
-// idOf gives a step that had no id one that is made from its key.
+// idOf returns the id to write for a step's Key. A step that had no id gets one such as step-3.
 func idOf(key string) string { return strings.Replace(key, ".", "step-", 1) }
 
 func (w *writer) change(c *Change) *yaml.Node {
 	n := w.entity(c)
-	set, added := mapping(), mapping()
+	set, added := mappingNode(), mappingNode()
 	for _, a := range c.Set {
 		path := a.Path
 		if where, key := splitPath(path); where.hidden() {
-			w.needsID[where.name], path = true, address{steps, idOf(where.name)}.path(key)
+			w.needsID[where.name] = true
+			path = address{steps, idOf(where.name)}.path(key)
 		}
-		add(set, path, plain(a.value))
+		addPair(set, path, copyNode(a.value))
 	}
 	for _, p := range c.Pools {
-		add(added, p.Name, w.entity(p))
+		addPair(added, p.Name, w.entity(p))
 	}
 	switch c.Action {
 	case Set:
-		add(n, string(Set), set)
+		addPair(n, string(Set), set)
 	case AddPool:
-		add(n, string(AddPool), added)
+		addPair(n, string(AddPool), added)
 	default:
 	}
 	return n
 }
 
-func mapping() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode} }
+func mappingNode() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode} }
 
-func word(text string) *yaml.Node {
+func stringNode(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 }
 
-func add(to *yaml.Node, key string, value *yaml.Node) {
-	to.Content = append(to.Content, word(key), value)
+func addPair(to *yaml.Node, key string, value *yaml.Node) {
+	to.Content = append(to.Content, stringNode(key), value)
 }
 
-// plain copies a value that has been checked, without its aliases and comments.
-func plain(n *yaml.Node) *yaml.Node {
+// copyNode copies a value that has been checked, without its aliases and comments.
+func copyNode(n *yaml.Node) *yaml.Node {
 	n = resolveAlias(n)
 	copied := &yaml.Node{Kind: n.Kind, Tag: n.Tag, Value: n.Value, Style: n.Style}
 	for _, child := range n.Content {
-		copied.Content = append(copied.Content, plain(child))
+		copied.Content = append(copied.Content, copyNode(child))
 	}
 	return copied
 }

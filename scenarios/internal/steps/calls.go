@@ -46,7 +46,7 @@ func (s *step) submit(ctx context.Context) (Result, error) {
 
 func (s *step) borrow(ctx context.Context) (Result, error) {
 	settings := s.settings.Load()
-	pool := s.Lender(settings.Target)
+	pool := s.BorrowPool(settings.Target)
 	if pool == nil {
 		return Result{}, fmt.Errorf("the pool %s has not been added yet", settings.Target)
 	}
@@ -61,13 +61,14 @@ func compileLock(s *step) Action {
 	return func(ctx context.Context) (Result, error) { return s.holding(ctx, lock.Do) }
 }
 
+// holding runs the step's do inside hold, which holds a slot or a lock meanwhile.
 func (s *step) holding(ctx context.Context, hold func(context.Context, engine.Task) error) (Result, error) {
 	task, result := s.asTask()
 	err := hold(ctx, task)
 	return *result, err
 }
 
-// asTask returns the step's own steps as a task, and where it will put their result.
+// asTask returns the step's do as a task, and the variable in which the task stores its result.
 func (s *step) asTask() (engine.Task, *Result) {
 	result := new(Result)
 	return func(ctx context.Context) (err error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/backend"
 )
 
+// A retrier is a retry step.
 type retrier struct {
 	*step
 	// burst keeps retries that take no time from holding the virtual clock still for ever.
@@ -41,7 +42,8 @@ func (r *retrier) retry(ctx context.Context) (Result, error) {
 	}
 }
 
-// backOff without a pause does not look at the interrupt, so an orphan goes on retrying.
+// backOff sleeps between attempts. With no pause it does not notice an interrupt, so an orphan goes on
+// retrying.
 func (r *retrier) backOff(ctx context.Context, pause time.Duration) error {
 	if pause == 0 {
 		return nil
@@ -49,7 +51,9 @@ func (r *retrier) backOff(ctx context.Context, pause time.Duration) error {
 	return r.Engine.Sleep(ctx, pause)
 }
 
+// isFinal reports whether an attempt's error rules out another attempt.
 func isFinal(ctx context.Context, err error) bool {
 	_, overLimit := errors.AsType[limits.Limit](err)
-	return overLimit || errors.Is(err, clock.ErrHalted) || ctx.Err() != nil && errors.Is(err, ctx.Err())
+	interrupted := ctx.Err() != nil && errors.Is(err, ctx.Err())
+	return overLimit || interrupted || errors.Is(err, clock.ErrHalted)
 }

@@ -1,4 +1,7 @@
-// Package steps turns a scenario's steps into calls on the engine.
+// Package steps is the table of a scenario's steps, and compiles each step to calls on the engine.
+//
+// Package scenarios reads a file with [Kinds], and calls [Env.Compile] for each load, loader and
+// process. To add a step, add a row to the table in table.go.
 package steps
 
 import (
@@ -19,7 +22,7 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
-// A Result is what steps hand back to the ones around them.
+// A Result is what a step, or a list of steps, returns to the step around it.
 type Result struct {
 	// Value is the body of the last response, if there was one.
 	Value string
@@ -37,8 +40,8 @@ func (r Result) String() string {
 // An Action is a step, or a list of them, ready to run.
 type Action = func(ctx context.Context) (Result, error)
 
-// A World is what steps act on.
-type World struct {
+// An Env is what the steps of one run act on.
+type Env struct {
 	Engine    *engine.Engine
 	Seed      int64
 	Backends  map[string]*backend.Backend
@@ -47,40 +50,43 @@ type World struct {
 	Processes *process.Manager
 	// Definition returns the named process, as its settings are now.
 	Definition func(name string) process.Definition
-	// Lender finds a borrow pool. It is a function because a run may add one.
-	Lender func(name string) *borrow.Pool
+	// BorrowPool returns the named borrow pool, or nil. It is a function because a run may add a pool.
+	BorrowPool func(name string) *borrow.Pool
 	// RealTime is false on the virtual clock, where a cpu step only takes time.
 	RealTime bool
-	// Overrun is told of a limit that a step runs into.
-	Overrun func(limits.Limit)
+	// OnLimit is called with each limit that a step hits.
+	OnLimit func(limits.Limit)
 
 	locks map[string]*borrow.Lock
 	byKey map[string]*atomic.Pointer[spec.Step]
 }
 
-// A step is one place in a list of steps.
+// A step is one place in a list of steps. Its settings may change during the run, and the places that
+// a YAML alias makes share them.
 type step struct {
-	*World
+	*Env
 	settings     *atomic.Pointer[spec.Step]
 	random       *random.Stream
 	do, fallback Action
 }
 
-// Compile readies the steps of the entry at a path. It must not be called once the
-// run has begun.
-func (w *World) Compile(s *spec.Scenario, path string, list []*spec.Step) Action {
-	if w.locks == nil {
-		w.locks, w.byKey = map[string]*borrow.Lock{}, map[string]*atomic.Pointer[spec.Step]{}
+// Compile returns the action for the steps of the entry at path. The path names the steps' random
+// streams. Compile must not be called once the run has begun.
+func (env *Env) Compile(s *spec.Scenario, path string, list []*spec.Step) Action {
+	if env.locks == nil {
+		env.locks = map[string]*borrow.Lock{}
+		env.byKey = map[string]*atomic.Pointer[spec.Step]{}
 	}
-	c := compiler{world: w, scenario: s, path: path}
+	c := compiler{env: env, scenario: s, path: path}
 	return c.list(list)
 }
 
-// Configure changes a step, from its next use on.
-func (w *World) Configure(settings *spec.Step) { w.byKey[settings.Key].Store(settings) }
+// Configure replaces a step's settings, from the step's next use on.
+func (env *Env) Configure(settings *spec.Step) { env.byKey[settings.Key].Store(settings) }
 
+// A compiler compiles the steps of one entry, and numbers them for their random streams.
 type compiler struct {
-	world    *World
+	env      *Env
 	scenario *spec.Scenario
 	path     string
 	compiled int
@@ -95,7 +101,7 @@ func (c *compiler) list(written []*spec.Step) Action {
 		for _, action := range actions {
 			result, err := action(ctx)
 			if err != nil {
-				return Result{}, c.world.noteLimit(err)
+				return Result{}, c.env.noteLimit(err)
 			}
 			total = Result{Value: cmp.Or(result.Value, total.Value), Degraded: result.Degraded || total.Degraded}
 		}
@@ -103,17 +109,20 @@ func (c *compiler) list(written []*spec.Step) Action {
 	}
 }
 
-func (w *World) noteLimit(err error) error {
+// noteLimit returns err, after telling OnLimit if err is a limit.
+func (env *Env) noteLimit(err error) error {
 	if limit, ok := errors.AsType[limits.Limit](err); ok {
-		w.Overrun(limit)
+		env.OnLimit(limit)
 	}
 	return err
 }
 
 func (c *compiler) step(written *spec.Step) Action {
 	c.compiled++
-	w, settings := c.world, c.scenario.Current(written)
-	s := &step{World: w, settings: w.slotFor(settings), random: random.New(w.Seed, fmt.Sprint(c.path, ".step.", c.compiled))}
+	env := c.env
+	settings := c.scenario.Current(written)
+	stream := random.New(env.Seed, fmt.Sprint(c.path, ".step.", c.compiled))
+	s := &step{Env: env, settings: env.slotFor(settings), random: stream}
 	s.do = c.list(written.Do)
 	if written.HasFallback {
 		s.fallback = c.list(written.Fallback)
@@ -121,18 +130,18 @@ func (c *compiler) step(written *spec.Step) Action {
 	return rowOf(settings.Kind).compile(s)
 }
 
-// slotFor returns the place of a step's settings, which those of one id share.
-func (w *World) slotFor(settings *spec.Step) *atomic.Pointer[spec.Step] {
-	if w.byKey[settings.Key] == nil {
-		w.byKey[settings.Key] = new(atomic.Pointer[spec.Step])
-		w.byKey[settings.Key].Store(settings)
+// slotFor returns the variable that holds a step's settings. Steps with the same Key share one.
+func (env *Env) slotFor(settings *spec.Step) *atomic.Pointer[spec.Step] {
+	if env.byKey[settings.Key] == nil {
+		env.byKey[settings.Key] = new(atomic.Pointer[spec.Step])
+		env.byKey[settings.Key].Store(settings)
 	}
-	return w.byKey[settings.Key]
+	return env.byKey[settings.Key]
 }
 
-func (w *World) lockNamed(name string) *borrow.Lock {
-	if w.locks[name] == nil {
-		w.locks[name] = borrow.NewLock(w.Engine, name)
+func (env *Env) lockNamed(name string) *borrow.Lock {
+	if env.locks[name] == nil {
+		env.locks[name] = borrow.NewLock(env.Engine, name)
 	}
-	return w.locks[name]
+	return env.locks[name]
 }

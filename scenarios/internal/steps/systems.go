@@ -14,7 +14,7 @@ const anonymous = "anonymous"
 
 type userKey struct{}
 
-// WithUser says for whom the steps that run with ctx start processes.
+// WithUser returns a context whose start and leave steps act for that user.
 func WithUser(ctx context.Context, user string) context.Context {
 	return context.WithValue(ctx, userKey{}, user)
 }
@@ -29,7 +29,7 @@ func (s *step) db(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{}, s.spendDeaf(ctx, engine.Activity{State: watch.Reading, Detail: tenant + "'s database"})
+	return Result{}, s.blockUninterruptibly(ctx, engine.Activity{State: watch.Reading, Detail: tenant + "'s database"})
 }
 
 func (s *step) populate(ctx context.Context) (Result, error) {
@@ -37,6 +37,7 @@ func (s *step) populate(ctx context.Context) (Result, error) {
 	return Result{}, err
 }
 
+// A starter is a start step.
 type starter struct {
 	*step
 	// burst keeps processes that start one another in no time from holding the virtual clock still.
@@ -47,9 +48,11 @@ func (s *starter) start(ctx context.Context) (Result, error) {
 	if err := s.burst.Count(limits.StartsAtOnce, s.Engine.Clock().Now()); err != nil {
 		return Result{}, err
 	}
-	settings, user := s.settings.Load(), userOf(ctx)
-	// The scope that a process follows is its user's, which leave ends, not its starter's.
-	_, err := s.Processes.Start(WithUser(context.WithoutCancel(ctx), user), s.Definition(settings.Target), user, settings.Pools...)
+	settings := s.settings.Load()
+	user := userOf(ctx)
+	// A process ends with its user's scope, which a leave step ends, and not with the request that starts it.
+	detached := WithUser(context.WithoutCancel(ctx), user)
+	_, err := s.Processes.Start(detached, s.Definition(settings.Target), user, settings.Pools...)
 	return Result{}, err
 }
 

@@ -178,8 +178,10 @@ var onTimeout = spec.Choice(engine.ThenLeave, engine.ThenCancel, engine.ThenInte
 // takesTime returns the format of a step whose only value is how long it takes.
 func takesTime(verb, help string) spec.StepKind {
 	return spec.StepKind{
-		Verb:   verb,
-		Fields: func(s *spec.Step) []spec.Field { return []spec.Field{spec.Bind(verb, spec.TimeSpread, &s.Time, help)} },
+		Verb: verb,
+		Fields: func(s *spec.Step) []spec.Field {
+			return []spec.Field{spec.Bind(verb, spec.TimeSpread, &s.Time, help)}
+		},
 	}
 }
 

@@ -17,7 +17,7 @@ func (s *step) sleep(ctx context.Context) (Result, error) {
 }
 
 func (s *step) block(ctx context.Context) (Result, error) {
-	return Result{}, s.spendDeaf(ctx, engine.Activity{State: watch.Running, Detail: "a blocking call"})
+	return Result{}, s.blockUninterruptibly(ctx, engine.Activity{State: watch.Running, Detail: "a blocking call"})
 }
 
 func (s *step) cpu(ctx context.Context) (Result, error) {
@@ -31,10 +31,11 @@ func (s *step) cpu(ctx context.Context) (Result, error) {
 			}
 		}
 	}
-	return Result{}, s.spendDeaf(ctx, activity)
+	return Result{}, s.blockUninterruptibly(ctx, activity)
 }
 
-func (s *step) spendDeaf(ctx context.Context, activity engine.Activity) error {
+// blockUninterruptibly shows the thread in an activity for the step's time, which no interrupt cuts short.
+func (s *step) blockUninterruptibly(ctx context.Context, activity engine.Activity) error {
 	d := s.random.Time(s.settings.Load().Time)
 	if d == 0 {
 		return nil
@@ -47,7 +48,8 @@ func (s *step) spendDeaf(ctx context.Context, activity engine.Activity) error {
 }
 
 func (s *step) fail(context.Context) (Result, error) {
-	switch settings := s.settings.Load(); {
+	settings := s.settings.Load()
+	switch {
 	case !s.random.Happens(settings.Chance):
 		return Result{}, nil
 	case settings.BadRequest:

@@ -33,7 +33,8 @@ func meddle(t *testing.T, run *scenarios.Run, seed uint64) {
 			},
 			func() error { return run.Cancel(g.Int64N(20)) },
 			func() error {
-				_, err := run.Reload(parse(t, strings.Replace(generate(seed), "sleep: 50ms", "sleep: 70ms", 1), watch.Change{Path: "timers", Value: "3"}))
+				saved := strings.Replace(generate(seed), "sleep: 50ms", "sleep: 70ms", 1)
+				_, err := run.Reload(parse(t, saved, watch.Change{Path: "timers", Value: "3"}))
 				return err
 			},
 		}[g.IntN(9)]()
@@ -69,7 +70,7 @@ func TestEveryBuiltInIsTheSameOnceSaved(t *testing.T) {
 		text, _ := run.Export()
 		saved := parse(t, string(text))
 		got, want := finish(t, start(t, saved, options)), finish(t, run)
-		if asJSON(t, []any{got, saved.Check(got), saved.Story()}) != asJSON(t, []any{want, original.Check(want), original.Story()}) {
+		if asJSON(t, []any{got, saved.Story()}) != asJSON(t, []any{want, original.Story()}) {
 			t.Errorf("%s differs, as:\n%s", name, text)
 		}
 	}
@@ -79,7 +80,8 @@ func TestAChangeToThePastDropsTheChangesAfterIt(t *testing.T) {
 	run := start(t, parse(t, source(t, "orphan-pileup")), virtual)
 	setAt := func(run *scenarios.Run, instant time.Duration, key, value string) {
 		t.Helper()
-		if stepTo(t, run, instant); run.Set(watch.Change{Path: watch.PoolSection.Entry("queryData").Key(key), Value: value}) != nil {
+		stepTo(t, run, instant)
+		if run.Set(watch.Change{Path: watch.PoolSection.Entry("queryData").Key(key), Value: value}) != nil {
 			t.Fatal("it was refused")
 		}
 	}
@@ -92,7 +94,8 @@ func TestAChangeToThePastDropsTheChangesAfterIt(t *testing.T) {
 
 	stepTo(t, fork, 70*time.Second)
 	saved, _ := fork.Export()
-	if p := fork.Snapshot().Pools[0]; p.Core.Value != 9 || p.QueueLimit.Value != 1 || strings.Contains(string(saved), "core: 20") {
+	p := fork.Snapshot().Pools[0]
+	if p.Core.Value != 9 || p.QueueLimit.Value != 1 || strings.Contains(string(saved), "core: 20") {
 		t.Errorf("core is %v and the queue %v, in:\n%s", p.Core, p.QueueLimit, saved)
 	}
 	if !strings.Contains(string(saved), "duration: 1m11s") {

@@ -11,16 +11,15 @@ import (
 // samplesPerSnapshot keeps snapshots rare, because they cost far more than a report's samples.
 const samplesPerSnapshot = 8
 
-// finishWatchingLines runs a run to its end, and returns the lengths of the waiting lines
-// that no pool's queue shows, by what is waited for, up to the last arrival. With an
-// interval of 0 it looks at none.
-func finishWatchingLines(ctx context.Context, run *scenarios.Run, sampleEvery time.Duration) map[string][]float64 {
+// finishSamplingWaiters steps a run to its end. It returns samples, up to the last arrival, of how many
+// threads wait for each thing outside the pools' queues. With an interval of 0 it takes no samples.
+func finishSamplingWaiters(ctx context.Context, run *scenarios.Run, sampleEvery time.Duration) map[string][]float64 {
 	defer run.Finish(ctx)
 	var samples []map[string]int
 	var requests int64
 	whileArriving := 0
 	interval := samplesPerSnapshot * sampleEvery
-	for next := interval; interval > 0 && next <= mostSamples*sampleEvery; next += interval {
+	for next := interval; interval > 0 && next <= maxSamples*sampleEvery; next += interval {
 		for more := true; more && ctx.Err() == nil; {
 			more = run.Step(ctx, next)
 		}
@@ -28,25 +27,26 @@ func finishWatchingLines(ctx context.Context, run *scenarios.Run, sampleEvery ti
 			break
 		}
 		snapshot := run.Snapshot()
-		samples = append(samples, lineLengths(&snapshot))
+		samples = append(samples, countWaiters(&snapshot))
 		if now := totalRequests(&snapshot); now > requests {
-			requests, whileArriving = now, len(samples)
+			requests = now
+			whileArriving = len(samples)
 		}
 	}
-	lines := map[string][]float64{}
+	waiters := map[string][]float64{}
 	for i, sample := range samples[:whileArriving] {
 		for name, length := range sample {
-			if lines[name] == nil {
-				lines[name] = make([]float64, whileArriving)
+			if waiters[name] == nil {
+				waiters[name] = make([]float64, whileArriving)
 			}
-			lines[name][i] = float64(length)
+			waiters[name][i] = float64(length)
 		}
 	}
-	return lines
+	return waiters
 }
 
-// lineLengths counts who waits for room in each pool, for each backend and for each lock.
-func lineLengths(s *watch.Snapshot) map[string]int {
+// countWaiters counts the threads that wait for room in each pool, for each backend and for each lock.
+func countWaiters(s *watch.Snapshot) map[string]int {
 	lengths := map[string]int{}
 	for i := range s.Pools {
 		lengths[s.Pools[i].Name] = s.Pools[i].Stalled

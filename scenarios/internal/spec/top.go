@@ -1,0 +1,46 @@
+package spec
+
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/engine/clock"
+)
+
+// Top holds the keys that belong to no section. Its Name is the scenario's.
+type Top struct {
+	Entry
+	Version      int
+	About, Story string
+	Seed         int64
+	// Duration is Forever if the arrivals alone decide how long the run is.
+	Duration, Drain time.Duration
+	Timers          int
+}
+
+func newTop(entry Entry) *Top {
+	return &Top{Entry: entry, Version: Version, Seed: 1, Duration: clock.Forever, Drain: time.Minute, Timers: 2}
+}
+
+func (t *Top) title() string { return "the scenario" }
+func (t *Top) clone() entity { return cloneOf(t) }
+
+func (t *Top) fields() []Field {
+	return []Field{
+		Bind("version", PositiveCount, &t.Version, "The version of the file format.").BeforeStart(),
+		Bind("name", Text, &t.Name, "The scenario's name. It is the file's name unless given.").BeforeStart(),
+		Bind("about", OptionalText, &t.About, "One line on what the scenario shows.").BeforeStart(),
+		Bind("story", OptionalText, &t.Story, "A paragraph on what to watch and what to try.").BeforeStart(),
+		Bind("seed", integer, &t.Seed, "Seeds every source of randomness.").BeforeStart(),
+		Bind("duration", Time, &t.Duration,
+			"Arrivals stop just before this time, and the run lasts at least this long.").BeforeStart(),
+		Bind("drain", Time, &t.Drain, "How long work may go on after arrivals stop.").BeforeStart(),
+		Bind("timers", PositiveCount, &t.Timers, "HystrixTimer threads, shared by all commands."),
+	}
+}
+
+func (t *Top) finalise(problems *Problems) {
+	if t.Version > Version {
+		problems.Add(t.PositionOf("version"),
+			"version %d is newer than this pooltop, which reads version %d", t.Version, Version)
+	}
+}
