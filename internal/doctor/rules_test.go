@@ -10,14 +10,15 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/internal/doctor"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// findingsOf checks a .properties file of that name, whose lines are separated by spaces.
-func findingsOf(t *testing.T, d *doctor.Doctor, name, properties string) []javaconf.Finding {
+// findingsOf checks one file of that name. Each word of the content goes on a line of its own.
+func findingsOf(t *testing.T, d *doctor.Doctor, name, content string) []javaconf.Finding {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	if err := os.WriteFile(name, []byte(strings.Join(strings.Fields(properties), "\n")), 0o600); err != nil {
+	if err := os.WriteFile(name, []byte(strings.Join(strings.Fields(content), "\n")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	report, err := d.Examine(t.Context(), []string{name})
@@ -53,6 +54,8 @@ func TestEachRuleAtItsBoundary(t *testing.T) {
 			[]string{`warning timeout-not-enforced {"read_ms":3000,"timeout_ms":1000,"window_ms":2000}`}},
 		{"feign.client.config.a.readTimeout=0 feign.client.config.a.timeout=1",
 			[]string{"error no-read-timeout {}", `warning ignored-key {"key":"feign.client.config.a.timeout"}`}},
+		{feignRead + "3000 feign.client.config.a.readTimeout=2000", // no finding for a client that may not exist
+			[]string{`warning orphan-window {"read_ms":2000,"timeout_ms":1000,"window_ms":1000}`}},
 		{quickRibbon + "400", nil},
 		{quickRibbon + "401",
 			[]string{`warning retry-exceeds-timeout {"attempts":2,"budget_ms":1002,"timeout_ms":1000}`}},
@@ -95,11 +98,33 @@ func TestTheCommandThatShowsAFinding(t *testing.T) {
 		{"-a.properties", "spring.task.execution.pool.core-size=2", "pooltop import ./-a.properties " +
 			"--only applicationTaskExecutor --hangs 0% --rate 30/s --latency 100ms " +
 			"> unbounded-queue.pooltop.yaml && pooltop run unbounded-queue.pooltop.yaml"},
+		{"a.properties", "spring.datasource.hikari.maximum-pool-size=2 server.tomcat.threads.max=99",
+			"pooltop import a.properties --only database --hangs 0% --rate 30/s --latency 100ms " +
+				"> pool-exceeds-connections.pooltop.yaml && pooltop run pool-exceeds-connections.pooltop.yaml"},
 		{"will-not-start.properties", feignRead + "5000 server.tomcat.threads.max=many", ""},
 	} {
 		found := findingsOf(t, &doctor.Doctor{}, test.file, test.properties)
 		if len(found) == 0 || found[len(found)-1].Show != test.want {
 			t.Errorf("%s: got %+v, want %s", test.file, found, test.want)
+		}
+	}
+}
+
+func TestTheLongestQueueLeavesTimeForTheCallItself(t *testing.T) {
+	d := &doctor.Doctor{Latency: 200 * time.Millisecond}
+	found := findingsOf(t, d, "a.properties", fmt.Sprintf(queueOf, 99, 99))
+	const want = "Keep the queue at or below 40, or add workers."
+	if len(found) != 1 || found[0].Fix != want {
+		t.Errorf("got %+v, want %s", found, want)
+	}
+}
+
+func TestEitherDiscardPolicyIsSilent(t *testing.T) {
+	for policy, want := range map[string]bool{"DISCARD": true, "DISCARD_OLDEST": true, "ABORT": false} {
+		found := findingsOf(t, &doctor.Doctor{}, "beans.xml", `<beans xmlns:task="http://x/task">
+			<task:executor pool-size="1" queue-capacity="1" rejection-policy="`+policy+`"/></beans>`)
+		if got := len(found) == 1 && found[0].ID == findings.SilentDiscard; got != want {
+			t.Errorf("%s: got %+v", policy, found)
 		}
 	}
 }

@@ -148,6 +148,9 @@ func TestRulesOnTheRestOfASnapshot(t *testing.T) {
 		}
 		return watch.Snapshot{ProcessPools: []watch.ProcessPool{pool}}
 	}
+	loaderOnTry := func(try int) watch.Snapshot {
+		return watch.Snapshot{Loaders: []watch.Loader{{Name: "l", Try: try, Tries: 25}}}
+	}
 	forced := []watch.Command{{Name: "c", Breaker: watch.BreakerForcedOpen}}
 	for _, test := range []struct {
 		name     string
@@ -164,6 +167,8 @@ func TestRulesOnTheRestOfASnapshot(t *testing.T) {
 		{"one user runs most", users(3, 1, 0), "pool-hogged p pools.p.per_user=2"},
 		{"two users share", users(2, 2, 0), ""},
 		{"no user waits", users(3, 1), ""},
+		{"a put that waits a little", loaderOnTry(6), ""},
+		{"a put that waits long", loaderOnTry(7), "loader-blocked l loaders.l.consumers="},
 		{"a forced breaker", watch.Snapshot{Commands: forced}, "breaker-open c commands.c.breaker.mode=auto"},
 		{"no settings", watch.Snapshot{Commands: forced, Capabilities: &watch.Capabilities{}}, "breaker-open c"},
 		{"an instance is down", watch.Snapshot{Down: []watch.DownInstance{{Name: "i"}}}, "instance-down i"},
@@ -239,5 +244,61 @@ func TestGoneNamesWhatTheLastSnapshotLacks(t *testing.T) {
 	want := []string{"unknown-pool of second", "unknown-pool of first"}
 	if got := findings.Gone(series); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAResourceThatWaitsForAReleasableOneIsInNoDeadlock(t *testing.T) {
+	// Threads 1 and 2 wait for each other, but 3 also holds b, and 3 waits only for c, whose holder can move.
+	s := dumpOf(watch.JDKKind,
+		watch.Thread{WaitsFor: "b"}, watch.Thread{WaitsFor: "a"}, watch.Thread{WaitsFor: "c"}, watch.Thread{})
+	s.Resources = []watch.Resource{
+		{Name: "a", Holders: []int64{1}},
+		{Name: "b", Holders: []int64{2, 3}},
+		{Name: "c", Holders: []int64{4}},
+	}
+	if got := summarise(s); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyThePoolThatFilledFirstIsTheBottleneck(t *testing.T) {
+	// The workers of web call app, whose workers call db. Each pool is given the second at which it filled.
+	chain := func(db, app, web int) watch.Snapshot {
+		pool := func(name, callers string, second int) watch.Pool {
+			p := fullPool(name, watch.JDKKind)
+			p.Saturation = watch.Saturation{Since: watch.Known(time.Duration(second) * time.Second), Callers: callers}
+			return p
+		}
+		return watch.Snapshot{Pools: []watch.Pool{pool("db", "app", db), pool("app", "web", app), pool("web", "", web)}}
+	}
+	for _, test := range []struct {
+		snapshot watch.Snapshot
+		want     []string
+	}{
+		{chain(1, 2, 3), []string{"db"}},
+		{chain(3, 1, 2), []string{"app"}},
+		{chain(3, 2, 1), nil},
+	} {
+		test.snapshot.At = now
+		var got []string
+		for _, f := range findings.Of(&test.snapshot) {
+			if f.ID == findings.Bottleneck {
+				got = append(got, f.Subject.Name)
+			}
+		}
+		if !slices.Equal(got, test.want) {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestWithNoHistoryABusyPoolIsSaturatedUnlessItsQueueIsEmpty(t *testing.T) {
+	for queued, want := range []string{0: "", 1: "saturated p"} {
+		pool := fullPool("p", watch.JDKKind)
+		pool.Queued = watch.Known(queued)
+		got := summarise(watch.Snapshot{Capabilities: &watch.Capabilities{}, Pools: []watch.Pool{pool}})
+		if got != want {
+			t.Errorf("with %d queued: got %q, want %q", queued, got, want)
+		}
 	}
 }

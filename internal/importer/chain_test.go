@@ -32,6 +32,11 @@ func TestStepsNestAsTheFrameworksNestThem(t *testing.T) {
 			want:       "commands: main: permits: 10 timeout: 1s loads",
 		},
 		{
+			name:       "a name that YAML would take for no value",
+			properties: "feign.client.config.null.readTimeout=1",
+			want:       "loads: unnamed: rate",
+		},
+		{
 			name:       "a breaker that is off",
 			properties: "hystrix.command.default.circuitBreaker.enabled=false",
 			want:       "timeout: 1s breaker: mode: disabled loads",

@@ -156,6 +156,7 @@ func TestChains(t *testing.T) {
 		{tomcat, []string{"pool tomcat"}},
 		{tomcat + "spring.datasource.hikari.maximum-pool-size=5", []string{"pool tomcat > client database"}},
 		{tomcat + "spring.task.execution.pool.core-size=1", []string{"pool applicationTaskExecutor"}},
+		{shelf + "feign.client.config.ShelfService.connectTimeout=1", []string{"client shelf-service"}},
 		{shelf, []string{"client shelf-service"}},
 		{shelf + "resilience4j.retry.instances.shelf.maxAttempts=2", []string{"guard shelf > client shelf-service"}},
 		{"hystrix.command.default.execution.isolation.strategy=SEMAPHORE", []string{"guard default"}},
@@ -174,6 +175,22 @@ func TestChains(t *testing.T) {
 		}
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%s\n got %q\nwant %q", test.content, got, test.want)
+		}
+	}
+}
+
+func TestRibbonWaitsLongerWithoutSpringCloud(t *testing.T) {
+	file, err := spring.Parse("ribbon.properties", []byte("ribbon.MaxAutoRetries=0"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	project := &spring.Project{Files: []*spring.File{file}}
+	timeouts := map[frameworks.Generation]string{frameworks.Netflix: "1s 1s", frameworks.XML: "2s 5s"}
+	for generation, want := range timeouts {
+		app := must(frameworks.Read(project, frameworks.Options{Generation: generation}))
+		client := app.Chains[0].Client
+		if got := client.Connect.Time() + " " + client.Read.Time(); got != want {
+			t.Errorf("on %s the timeouts are %s, want %s", generation, got, want)
 		}
 	}
 }
