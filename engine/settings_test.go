@@ -51,3 +51,15 @@ func TestSetMakesAllOfItsChangesOrNone(t *testing.T) {
 		})
 	}
 }
+
+func TestATomcatPoolsMaxDoesNotFollowItsCore(t *testing.T) {
+	e := engine.New(clock.NewVirtual())
+	defer e.Close()
+	pool, err := e.NewPool("p", engine.Config{Kind: engine.Tomcat, Core: 2, Max: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := e.Set(watch.Change{Path: "pools.p.core", Value: "1"}); err != nil || pool.Stats().Max.Value != 2 {
+		t.Errorf("the error is %v, and max is %v", err, pool.Stats().Max)
+	}
+}

@@ -41,3 +41,27 @@ func ExampleParse() {
 	}
 	// Output: 2 pools.orders.core expected a whole number, found "many"
 }
+
+// Change a run as it goes, and then repeat it with that change.
+func ExampleRun_Again() {
+	scenario, err := scenarios.Load("nested-deadlock")
+	if err != nil {
+		log.Panic(err)
+	}
+	run, err := scenario.Start(scenarios.Options{Virtual: true})
+	if err != nil {
+		log.Panic(err)
+	}
+	if err := run.Set(watch.Change{Path: "pools.orders.core", Value: "4"}); err != nil {
+		log.Panic(err)
+	}
+	run.Finish(context.Background())
+
+	again, err := run.Again()
+	if err != nil {
+		log.Panic(err)
+	}
+	again.Finish(context.Background())
+	fmt.Println(run.Report().Loads["main"].OK, again.Report().Loads["main"].OK)
+	// Output: 6 6
+}

@@ -44,6 +44,7 @@ func TestADiagnosticHasItsLineAndPath(t *testing.T) {
 		{"commands:\n  c: {permits: 1, breaker: {errors: 5}}", "2 commands.c.breaker.errors cause"},
 		{"loads: {l: {at: 0s, do: [{id: nap, sleep: x}]}}", "1 steps.nap.sleep cause"},
 		{"loads: {l: {at: 0s, do: [sleep: x]}}", "1  cause"},
+		{"duration: 2s\nloads: {l: {at: 2s, do: []}}", "2 loads.l warning"},
 		{"loads: {l: {at: 0s, do: [submit: gone]}}", "1 pools.gone warning"},
 		{"loads: {l: {at: 0s, do: []}}\npools: {p: {threshold: 1}}", "2 pools.p.threshold warning"},
 	} {
@@ -156,5 +157,25 @@ changes: [{at: 1s, interrupt: `+thread+`}]`), steps.Kinds, nil, &problems)
 		if err := problems.Err(); (err == nil) != possible {
 			t.Errorf("%s gives %v", thread, err)
 		}
+	}
+}
+
+func TestReviseSeesAWaitThatIsAddedAtItsDefault(t *testing.T) {
+	const file = "pools: {p: {}}\nloads: {l: {at: 0s, do: [{id: s, submit: p%s}]}}"
+	before := read(t, fmt.Sprintf(file, ""))
+	revision, err := before.Clone().Revise(before, read(t, fmt.Sprintf(file, ", wait: 0s")))
+	if err != nil || len(revision.Edits) != 1 || !slices.Equal(revision.Edits[0].Summary, []string{"steps.s.wait=0s"}) {
+		t.Errorf("the revision is %+v, and the error %v", revision, err)
+	}
+}
+
+func TestAProcessOnAHostMayNotStartAnother(t *testing.T) {
+	var problems spec.Problems
+	spec.ReadDefinition(`
+pools: {default: {kind: process}}
+processes: {other: {do: []}}
+loads: {process: {at: 0s, do: [start: other]}}`, steps.Kinds, &problems)
+	if err := problems.Err(); err == nil || !strings.Contains(err.Error(), "start cannot be used") {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -1,0 +1,24 @@
+package load
+
+import (
+	"testing"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+func TestRecentCountsOnlyTheLatestRequests(t *testing.T) {
+	var r recent
+	for range 5 {
+		r.add(&watch.Event{Outcome: watch.Failure, Text: "broken"})
+	}
+	for range 2 {
+		r.add(&watch.Event{Outcome: watch.Success, Degraded: true})
+	}
+	for range 3 {
+		r.add(&watch.Event{Outcome: watch.Success})
+	}
+	want := watch.Recent{Requests: 8, Failed: 3, Degraded: 2, Error: "broken"}
+	if got := r.describe(); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
