@@ -21,7 +21,7 @@ func (p *part) EditConfig() core.ConfigEdit {
 	return core.ConfigEdit{
 		Entry:    watch.PoolSection.Entry(p.name),
 		Fields:   table.Fields(),
-		Validate: func() error { return config.Validate() },
+		Validate: func() error { return config.Validate() }, //nolint:gocritic // a method value would copy config
 		Apply:    func() error { return (*Pool)(p).Configure(config) },
 	}
 }

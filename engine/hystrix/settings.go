@@ -28,7 +28,7 @@ func (c *part) EditConfig() core.ConfigEdit {
 	return core.ConfigEdit{
 		Entry:    watch.CommandSection.Entry(c.name),
 		Fields:   table.Fields(),
-		Validate: func() error { return config.Validate() },
+		Validate: func() error { return config.Validate() }, //nolint:gocritic // a method value would copy config
 		Apply:    func() error { return (*Command)(c).Configure(config) },
 	}
 }
