@@ -1,23 +1,14 @@
-// Package chart draws figures over time as columns of stacked layers, for the interface's view of the pools.
-// Each layer of a [Chart] has its own glyph, so the chart can be read without colour.
 package chart
 
 import (
 	"math"
-	"time"
 
-	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
 // Solid is the glyph of a layer whose top is drawn to an eighth of a cell.
 const Solid = "█"
-
-// Gutter is the width of the labels on the left.
-const Gutter = 7
-
-var eighths = []string{"▁", "▂", "▃", "▄", "▅", "▆", "▇", Solid}
 
 // A Layer is one band of a chart.
 type Layer struct {
@@ -36,14 +27,6 @@ type Chart struct {
 	MinScale float64
 	// Label formats a value with its unit.
 	Label func(float64) string
-}
-
-// An Axis maps columns to time.
-type Axis struct {
-	// Start is the time of the first column, and Column is the time that one column covers.
-	Start, Column time.Duration
-	// Changes are the times at which a setting was changed.
-	Changes []time.Duration
 }
 
 // Draw fills an area with the title, the plot and the axis.
@@ -109,46 +92,10 @@ func (c Chart) drawColumn(plot canvas.Area, x int, tops []float64, scale float64
 			glyph := layer.Glyph
 			fraction := height - float64(filled)
 			if glyph == Solid && fraction < 1 {
-				glyph = eighths[max(0, int(math.Ceil(8*fraction))-1)]
+				glyph = Bar(fraction)
 			}
 			plot.Row(plot.Height-1-filled).Set(x, glyph, layer.Style)
 		}
 		below = top
 	}
 }
-
-// roundUp returns a round number that is at least value, or limit if value is within it.
-func roundUp(value, limit float64) float64 {
-	if value <= limit {
-		return limit
-	}
-	unit := math.Pow(10, math.Floor(math.Log10(value)))
-	for _, step := range []float64{1, 2, 4, 6, 8} {
-		if step*unit >= value {
-			return step * unit
-		}
-	}
-	return 10 * unit
-}
-
-// draw writes the times and marks the changes, in a line that begins with the gutter.
-func (a Axis) draw(line canvas.Area) {
-	const columnsPerLabel = 20
-	line.CutLeft(Gutter).PrintRight(canvas.Styled(theme.Dim, "0"), canvas.Styled(theme.Faint, "└"))
-	line.Fill("─", theme.Faint)
-	for _, at := range a.Changes {
-		if at >= a.Start {
-			line.Set(a.columnOf(at), theme.ChangeMark, theme.Key)
-		}
-	}
-	interval := columnsPerLabel * a.Column
-	first := (a.Start + interval - 1).Truncate(interval)
-	for at := first; a.columnOf(at) < line.Width; at += interval {
-		label := canvas.Styled(theme.Dim, watch.Brief(at))
-		if x := a.columnOf(at); x+canvas.Width(label) <= line.Width {
-			line.Print(x, label)
-		}
-	}
-}
-
-func (a Axis) columnOf(at time.Duration) int { return int((at - a.Start) / a.Column) }

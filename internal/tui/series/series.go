@@ -22,9 +22,13 @@ const (
 type Bucket struct {
 	Active, Orphans, Queued        int
 	OK, TimedOut, Rejected, Failed int
-	P50, P99                       time.Duration
-	BreakerOpen                    bool
+	// Degraded counts the requests of a load that a fallback answered. They are not among the OK.
+	Degraded    int
+	P50, P99    time.Duration
+	BreakerOpen bool
 }
+
+func (b *Bucket) ended() int { return b.OK + b.Degraded + b.TimedOut + b.Rejected + b.Failed }
 
 // raisePeaks raises each of b's gauges to at least other's.
 func (b *Bucket) raisePeaks(other Bucket) {
@@ -40,15 +44,19 @@ type Depth struct {
 	Queued int
 }
 
-// A Pool is the history of one pool's figures.
+// A Pool is the history of one pool's figures, or of the requests of loads.
 type Pool struct {
 	// Depths are the latest changes in the queue's length, oldest first.
 	Depths []Depth
 
 	gauges    Bucket // the present values; its counts are 0
+	hasQueued bool
 	buckets   []Bucket
 	last      int64           // the number of the last bucket, counted from time 0
+	latest    time.Duration   // the latest instant recorded
 	latencies []time.Duration // of the calls in the last bucket
+	// completed and rejected are the totals in the last snapshot of a source without calls.
+	completed, rejected watch.Maybe[int64]
 }
 
 func (p *Pool) bucket(number int64) (_ Bucket, kept bool) {
@@ -70,6 +78,7 @@ func (p *Pool) Merged(first, count int64) (merged Bucket, known bool) {
 		known = true
 		merged.raisePeaks(b)
 		merged.OK += b.OK
+		merged.Degraded += b.Degraded
 		merged.TimedOut += b.TimedOut
 		merged.Rejected += b.Rejected
 		merged.Failed += b.Failed
@@ -81,6 +90,7 @@ func (p *Pool) Merged(first, count int64) (merged Bucket, known bool) {
 
 // advanceTo adds the buckets up to an instant, and returns the last bucket.
 func (p *Pool) advanceTo(at time.Duration) *Bucket {
+	p.latest = max(p.latest, at)
 	number := int64(at / BucketWidth)
 	if len(p.buckets) == 0 {
 		p.buckets = []Bucket{p.gauges}
@@ -95,6 +105,12 @@ func (p *Pool) advanceTo(at time.Duration) *Bucket {
 		p.last = number
 	}
 	return &p.buckets[len(p.buckets)-1]
+}
+
+// catchUp brings a history that has no gauges up to an instant.
+func (p *Pool) catchUp(at time.Duration) {
+	p.advanceTo(at)
+	p.updatePercentiles()
 }
 
 // updatePercentiles sets the last bucket's percentiles, by nearest rank.
@@ -117,7 +133,11 @@ func (p *Pool) updateGauges(at time.Duration, change func(gauges *Bucket)) {
 	p.gauges.raisePeaks(Bucket{})
 	bucket.raisePeaks(p.gauges)
 	p.recordDepth(at, p.gauges.Queued)
+	p.hasQueued = p.hasQueued || p.gauges.Queued > 0
 }
+
+// HasQueued reports whether anything has ever waited in the pool's queue.
+func (p *Pool) HasQueued() bool { return p.hasQueued }
 
 // recordDepth notes the queue's length. Changes in quick succession share one Depth.
 func (p *Pool) recordDepth(at time.Duration, queued int) {
@@ -146,6 +166,30 @@ func (p *Pool) countCall(at, took time.Duration, outcome watch.Outcome) {
 		bucket.Failed++
 	}
 	p.latencies = append(p.latencies, took)
+}
+
+// countRequest counts the end of a load's request.
+func (p *Pool) countRequest(e *watch.Event) {
+	if !e.Degraded || e.Outcome != watch.Success {
+		p.countCall(e.At, e.Took, e.Outcome)
+		return
+	}
+	p.advanceTo(e.At).Degraded++
+	p.latencies = append(p.latencies, e.Took)
+}
+
+// countTotals counts what a sampled pool's totals have grown by, since no event tells of its calls.
+func (p *Pool) countTotals(at time.Duration, pool *watch.Pool) {
+	growth := func(before, after watch.Maybe[int64]) int {
+		if !before.Known {
+			return 0
+		}
+		return int(max(after.Value-before.Value, 0))
+	}
+	bucket := p.advanceTo(at)
+	bucket.OK += growth(p.completed, pool.Completed)
+	bucket.Rejected += growth(p.rejected, pool.Rejected)
+	p.completed, p.rejected = pool.Completed, pool.Rejected
 }
 
 // AppendBounded appends next, and drops the oldest items so that at most limit remain.

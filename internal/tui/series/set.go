@@ -13,6 +13,7 @@ type Set struct {
 	// Changes are the instants at which the source was changed.
 	Changes []time.Duration
 
+	loads Pool
 	pools map[string]*Pool
 	open  map[int64]callState // the calls that are queued or running, by ID
 }
@@ -40,6 +41,12 @@ func (s *Set) Pool(name string) *Pool {
 	return s.pools[name]
 }
 
+// Loads returns the history of the requests of all the loads together: what the users get.
+func (s *Set) Loads() *Pool { return &s.loads }
+
+// Load returns the history of the named load's requests.
+func (s *Set) Load(name string) *Pool { return s.Pool("loads." + name) }
+
 // Add records the events since the last call, and a snapshot that was taken at some time among those events.
 // pools are the snapshot's pools, and whatever else the caller shows as a pool. skipped says that events were lost.
 func (s *Set) Add(events []watch.Event, skipped bool, snapshot *watch.Snapshot, pools []watch.Pool) {
@@ -60,7 +67,14 @@ func (s *Set) Add(events []watch.Event, skipped bool, snapshot *watch.Snapshot, 
 			gauges.BreakerOpen = breakerOpen(snapshot, pool.Name)
 		})
 		history.updatePercentiles()
+		if !snapshot.Has().Calls {
+			history.countTotals(snapshot.At, pool)
+		}
 	}
+	for i := range snapshot.Loads {
+		s.Load(snapshot.Loads[i].Name).catchUp(snapshot.At)
+	}
+	s.loads.catchUp(snapshot.At)
 	for ; next < len(events); next++ {
 		s.apply(&events[next], snapshot)
 	}
@@ -79,6 +93,9 @@ func (s *Set) apply(e *watch.Event, snapshot *watch.Snapshot) {
 	switch {
 	case e.Kind == watch.Changed:
 		s.Changes = AppendBounded(s.Changes, e.At, pointsKept)
+	case e.Kind == watch.RequestEnded:
+		s.loads.countRequest(e)
+		s.Load(e.Origin.Load).countRequest(e)
 	case e.Kind == watch.Sighted:
 		s.applySighting(e)
 	case e.Kind == watch.BreakerChanged:
