@@ -54,7 +54,9 @@ func TestWhatOpensTheBreaker(t *testing.T) {
 
 func TestNoMoreFallbacksRunThanThereArePermits(t *testing.T) {
 	e, command := newCommand(t, clock.NewVirtual(), func(c *hystrix.Config) { c.FallbackPermits = 2 })
-	slowFallback := func(ctx context.Context, _ error) (error, error) { return nil, e.Sleep(ctx, time.Second) }
+	slowFallback := func(ctx context.Context, problem error) (error, error) {
+		return problem, e.Sleep(ctx, time.Second)
+	}
 	call := func(ctx context.Context) error {
 		_, err := hystrix.Run(ctx, command, fails, slowFallback)
 		return err
