@@ -48,7 +48,7 @@ func (r *run) offer(ctx context.Context, e entry, try int) (room *core.Waiter, w
 		return nil, 0, r.cause
 	case len(r.queue)-r.idle.Len() < c.Queue:
 		r.queue = append(r.queue, e)
-		p.Queued = p.Queued + e.items
+		p.Queued += e.items
 		p.Try = 0
 		r.wakeOne()
 		return nil, 0, nil

@@ -32,8 +32,8 @@ func (w *work) begin() (_ Definition, _ Host, wanted bool) {
 		return Definition{}, nil, false
 	}
 	w.began = true
-	w.usage.Queued = w.usage.Queued - 1
-	w.usage.Running = w.usage.Running + 1
+	w.usage.Queued--
+	w.usage.Running++
 	w.view.Status = watch.ProcessRunning
 	w.view.Host = w.pool.hostName()
 	w.view.Since = w.manager.rt.Clock().Now()
