@@ -13,6 +13,28 @@ type Finding struct {
 	Try     string `json:"try"`
 	// Members names the threads that the finding is about, if it is about certain threads.
 	Members []string `json:"members,omitzero"`
+	// Chain is the path of the trouble, if it comes from elsewhere. Each link waits for the next, and the last is the
+	// cause: svc, hikari, db.
+	Chain []Subject `json:"chain,omitzero"`
+	// Fixes are the changes that helped when they were tried from the start of the run, best first.
+	Fixes []TriedFix `json:"fixes,omitzero"`
+}
+
+// Root returns the cause at the end of the finding's chain or, if there is no chain, the finding's subject.
+func (f *Finding) Root() Subject {
+	if len(f.Chain) == 0 {
+		return f.Subject
+	}
+	return f.Chain[len(f.Chain)-1]
+}
+
+// A TriedFix is a change of settings that made a copy of a run go better.
+type TriedFix struct {
+	Changes []Change `json:"changes"`
+	// Summary gives the old and the new values, such as "hikari.max 10 → 30".
+	Summary string `json:"summary"`
+	// Effect gives the figures without and with the changes, such as "failed 1,026 → 853, wasted 5m26s → 4m10s".
+	Effect string `json:"effect"`
 }
 
 // A FindingID names a kind of finding, such as "deadlock".

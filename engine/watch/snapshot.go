@@ -45,7 +45,8 @@ type Snapshot struct {
 	Down []DownInstance `json:"down,omitzero"`
 
 	Footprint Footprint `json:"footprint,omitzero"`
-	Findings  []Finding `json:"findings,omitzero"`
+	// Findings has the worst trouble first, and a cause before its symptoms.
+	Findings []Finding `json:"findings,omitzero"`
 	// Notice is a problem with the source itself, such as a saved file that cannot be applied.
 	Notice string `json:"notice,omitzero"`
 }
@@ -61,8 +62,10 @@ type DownInstance struct {
 type Ending struct {
 	By      EndReason `json:"by,omitzero"`
 	Verdict string    `json:"verdict,omitzero"` // one sentence
-	Summary []string  `json:"summary,omitzero"`
-	Checks  []Check   `json:"checks,omitzero"`
+	// Lesson says in plain words what the run showed: what its requests met, and why.
+	Lesson  string   `json:"lesson,omitzero"`
+	Summary []string `json:"summary,omitzero"`
+	Checks  []Check  `json:"checks,omitzero"`
 }
 
 // A Check is one of a run's expectations, in words.

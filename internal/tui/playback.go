@@ -26,6 +26,7 @@ type TimeController interface {
 }
 
 // A Seeker is a playback that can go to another of its instants.
+// A run on the real clock refuses until it has ended, and then goes back as a run on the virtual clock.
 type Seeker interface {
 	// Seek returns a playback that is on its way to the instant. If that is a new playback,
 	// the caller must close this playback, and play the new playback in its place.
