@@ -64,6 +64,8 @@ type Pool struct {
 	Saturation      Saturation   `json:"strain,omitzero"`
 	// LastOrphan is what the latest orphan was doing when its caller left.
 	LastOrphan Wait `json:"last_orphan,omitzero"`
+	// Rejection is set only for a pool that is known from a log.
+	Rejection Rejection `json:"rejection,omitzero"`
 
 	Workers []Thread `json:"workers,omitzero"` // oldest first
 }

@@ -39,6 +39,8 @@ type Thread struct {
 	Stack int `json:"stack,omitzero"`
 	// CPU is how many cores the thread has used since the sample before.
 	CPU Maybe[float32] `json:"cpu,omitzero"`
+
+	Traits
 }
 
 // A ThreadRef identifies a thread. Names can repeat; an ID does not.

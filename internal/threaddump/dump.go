@@ -49,6 +49,7 @@ type Thread struct {
 	Group Group
 
 	Activity
+	watch.Traits
 	// Stack is shared with the dump's other threads that have the same frames.
 	Stack *watch.Stack
 	// InStateFor is how long the thread has been in its state, at the least.

@@ -55,7 +55,7 @@ func (t *Tracker) pool(group Group, workers []watch.Thread, at time.Duration) wa
 		Name:      group.Name,
 		Kind:      group.Kind,
 		Workers:   workers,
-		Size:      watch.Known(len(workers)),
+		Size:      watch.Known(count(workers, func(*watch.Thread) bool { return true })),
 		Active:    watch.Known(count(workers, isBusy)),
 		Suspected: group.Kind == watch.HystrixKind,
 	}
@@ -70,11 +70,12 @@ func isBusy(worker *watch.Thread) bool     { return worker.State != watch.Idle }
 func isReading(worker *watch.Thread) bool  { return worker.State == watch.Reading }
 func isOrphaned(worker *watch.Thread) bool { return worker.Orphaned.Known }
 
+// count includes the goroutines that a worker stands for.
 func count(workers []watch.Thread, matches func(*watch.Thread) bool) int {
 	n := 0
 	for i := range workers {
 		if matches(&workers[i]) {
-			n++
+			n += 1 + workers[i].Unlisted
 		}
 	}
 	return n

@@ -85,6 +85,7 @@ func (t *Tracker) viewOf(thread *Thread, at time.Duration) watch.Thread {
 		Detail:    thread.Detail,
 		Deaf:      thread.Deaf,
 		Since:     at - thread.InStateFor,
+		Traits:    thread.Traits,
 	}
 	if before, seen := t.previous[view.ThreadRef]; seen {
 		view.CPU = coresUsed(before.Thread, thread, at-t.lastAt)

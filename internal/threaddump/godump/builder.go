@@ -15,6 +15,9 @@ import (
 // labelledKind is the kind of a group whose goroutines have the pprof label "pool".
 const labelledKind watch.PoolKind = "labelled"
 
+// mainID is the ID of the main goroutine.
+const mainID = 1
+
 // A goroutine is what a dump says of one goroutine or, with debug=1, of several that are alike.
 type goroutine struct {
 	// id is 0, and status is empty, with debug=1.
@@ -24,6 +27,7 @@ type goroutine struct {
 	waited time.Duration
 	labels labels
 	frames []watch.Frame
+	traits watch.Traits
 }
 
 // labels are the pprof labels that name a goroutine and its pool.
@@ -34,9 +38,16 @@ type builder struct {
 	threaddump.Dump
 	// goroutineCount includes the runtime's own goroutines, which Threads leaves out.
 	goroutineCount int
+	// ids has the ID of each of those goroutines, in a traceback.
+	ids map[int64]bool
 	// stacks has each different stack once. stackKey is a buffer for its keys.
 	stacks   map[string]*watch.Stack
 	stackKey []byte
+}
+
+// newBuilder returns the builder of a dump that begins at a line.
+func newBuilder(line int) *builder {
+	return &builder{Dump: threaddump.Dump{Line: line}, ids: map[int64]bool{}, stacks: map[string]*watch.Stack{}}
 }
 
 // add adds a thread for each goroutine that g stands for, unless they are the runtime's own.
@@ -52,6 +63,7 @@ func (b *builder) add(g *goroutine) {
 		Activity:   activityOf(frameTable, g),
 		Stack:      b.intern(g.frames),
 		InStateFor: g.waited,
+		Traits:     g.traits,
 	}
 	// A goroutine that the standard library starts has only inherited its labels.
 	isWorker := g.labels.Worker != "" && g.count == 1 && thread.Group.Kind != threaddump.LibraryKind
@@ -114,6 +126,7 @@ func (b *builder) intern(frames []watch.Frame) *watch.Stack {
 
 // finish returns the dump. An unlabelled goroutine that is alone in its group is of no pool.
 func (b *builder) finish() threaddump.Dump {
+	b.markGoneCreators()
 	sizes := map[string]int{}
 	for i := range b.Threads {
 		sizes[b.Threads[i].Group.Key]++
@@ -125,6 +138,17 @@ func (b *builder) finish() threaddump.Dump {
 		}
 	}
 	return b.Dump
+}
+
+// markGoneCreators needs a dump of the whole process. One that lacks the main goroutine is an excerpt, or a panic's.
+func (b *builder) markGoneCreators() {
+	if b.CutAt > 0 || !b.ids[mainID] {
+		return
+	}
+	for i := range b.Threads {
+		creator := &b.Threads[i].Creator
+		creator.Gone = creator.ID != 0 && !b.ids[creator.ID]
+	}
 }
 
 // HasLabelledPools reports whether any goroutine of a dump has the pprof label "pool".

@@ -49,16 +49,20 @@ func activityOf(table frametable.Table, g *goroutine) threaddump.Activity {
 }
 
 // activityByStatus is for a goroutine that no row of the table explains. A profile with debug=1 has no
-// statuses, so there a goroutine is taken to wait for a channel unless it is in the standard library.
+// statuses, so there a goroutine is taken to wait for a channel unless it is in the standard library,
+// and to be idle if its entry function itself waits.
 func activityByStatus(table frametable.Table, g *goroutine) threaddump.Activity {
 	inLibrary := isStandard(table, g.frames[0].Function)
 	inMainLoop := !inLibrary && applicationDepth(table, g.frames) <= maxLoopDepth
+	inEntry := inMainLoop && g.frames[0].Function == entryOf(table, g.frames)
 	noStatus := g.status == ""
 	receives := g.status == "chan receive" || g.status == "select"
 	switch {
+	case g.traits.Unwakeable:
+		return threaddump.Activity{State: watch.Waiting, Detail: "a channel"}
 	case noStatus && inLibrary:
 		return threaddump.Activity{State: watch.Running}
-	case inMainLoop && receives, inMainLoop && noStatus && g.labels.Pool != "":
+	case inMainLoop && receives, inMainLoop && noStatus && g.labels.Pool != "", inEntry && noStatus:
 		return threaddump.Activity{State: watch.Idle}
 	case receives, noStatus, g.status == "chan send":
 		return threaddump.Activity{State: watch.Waiting, Detail: "a channel"}

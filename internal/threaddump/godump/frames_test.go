@@ -47,7 +47,8 @@ func TestTheStatusDecidesWhereNoRowDoes(t *testing.T) {
 		{"select", "", "io.(*pipe).read main.a", "waiting a channel"},
 		{"chan send", "", "main.a", "waiting a channel"},
 		{"semacquire", "", "main.a", "waiting semacquire"},
-		{"", "", "main.a", "waiting a channel"},
+		{"", "", "main.a", "idle"},
+		{"", "", "main.a main.b", "waiting a channel"},
 		{"", "mail", "main.a", "idle"},
 		{"", "mail", "sort.Slice main.a", "running"},
 	}

@@ -25,6 +25,10 @@ var Text = threaddump.Format{Name: "a Go goroutine dump", Start: startOfText, Re
 const (
 	// profileBanner begins a profile with debug=1.
 	profileBanner = "goroutine profile: total "
+	// leakBanner begins the profile goroutineleak, which has only the goroutines that nothing can wake.
+	leakBanner = "goroutineleak profile: total "
+	// creatorPrefix begins the last frame of a goroutine in a traceback.
+	creatorPrefix = "created by "
 	// headerPrefix begins each goroutine of a traceback.
 	headerPrefix = "goroutine "
 )
@@ -39,6 +43,12 @@ var (
 	profileHeader = regexp.MustCompile(`^(\d+) @( 0x[0-9a-f]+)+$`)
 )
 
+// leakedMark follows the status of a goroutine that the runtime has found to be leaked.
+const leakedMark = " (leaked)"
+
+// statusMarks removes what the runtime adds to a status without changing what the goroutine waits for.
+var statusMarks = strings.NewReplacer(leakedMark, "", " (scan)", "", " (durable)", "")
+
 const (
 	// pprofLimit is the size at which pprof cuts a dump with debug=2 off, wherever in a line that falls.
 	pprofLimit = 64 << 20
@@ -47,7 +57,7 @@ const (
 )
 
 func startOfText(line string) int {
-	if start := strings.Index(line, profileBanner); start >= 0 {
+	if start := max(strings.Index(line, profileBanner), strings.Index(line, leakBanner)); start >= 0 {
 		return start
 	}
 	if start := strings.Index(line, headerPrefix); start >= 0 && isHeader(strings.TrimSpace(line[start:])) {
@@ -95,9 +105,9 @@ type reader struct {
 
 	// dumpStart and dumpEnd are the offsets of the current dump so far, and lastDumpLine is its latest line.
 	dumpStart, dumpEnd, lastDumpLine int
-	seenIDs                          map[int64]bool
 	// profileTotal is the number of goroutines that a profile's banner states. It is 0 in a traceback.
-	profileTotal int
+	profileTotal  int
+	inLeakProfile bool
 
 	// current is the goroutine being read, or nil.
 	current *goroutine
@@ -117,9 +127,11 @@ func (r *reader) extendDump() {
 
 func (r *reader) readLine(line string) {
 	switch {
-	case strings.HasPrefix(line, profileBanner):
+	case strings.HasPrefix(line, profileBanner), strings.HasPrefix(line, leakBanner):
 		r.beginDump()
-		r.profileTotal, _ = strconv.Atoi(line[len(profileBanner):]) // a damaged banner states no total
+		_, total, _ := strings.Cut(line, "total ")
+		r.profileTotal, _ = strconv.Atoi(total) // a damaged banner states no total
+		r.inLeakProfile = strings.HasPrefix(line, leakBanner)
 	case isHeader(line):
 		r.beginGoroutine(parseHeader(line))
 	case r.profileTotal > 0:
@@ -132,21 +144,36 @@ func (r *reader) readLine(line string) {
 func (r *reader) readTracebackLine(line string) {
 	switch {
 	case r.current == nil:
-		if r.awaitsCreator && isLocation(line) {
+	case strings.HasPrefix(line, creatorPrefix):
+		r.current.traits.Creator = parseCreator(line)
+		r.extendDump()
+	case r.current.traits.Creator.Frame.Function != "":
+		if isLocation(line) {
+			r.current.traits.Creator.Frame.Location = parseLocation(line)
 			r.awaitsCreator = false
 			r.extendDump()
+			r.endGoroutine()
 		}
-	case strings.HasPrefix(line, "created by "):
-		r.endGoroutine()
-		r.extendDump()
 	case r.pendingFunction != "" && isLocation(line):
-		location, _, _ := strings.Cut(line, " +0x")
-		r.addFrame(r.pendingFunction, location)
+		r.addFrame(r.pendingFunction, parseLocation(line))
 		r.pendingFunction = ""
 	case strings.HasSuffix(line, ")"):
 		arguments := max(strings.LastIndexByte(line, '('), 0)
 		r.pendingFunction = line[:arguments]
 	}
+}
+
+// parseCreator reads the like of: created by main.serve in goroutine 7.
+func parseCreator(line string) watch.Creator {
+	function, number, _ := strings.Cut(line[len(creatorPrefix):], " in goroutine ")
+	id, _ := strconv.ParseInt(number, 10, 64) // Go 1.20 and older print no ID
+	return watch.Creator{Frame: watch.Frame{Function: function}, ID: id}
+}
+
+// parseLocation shortens "/src/main.go:7 +0x1d" to main.go:7.
+func parseLocation(line string) string {
+	location, _, _ := strings.Cut(line, " +0x")
+	return path.Base(location)
 }
 
 // isLocation reports whether a line of a traceback is a file and a line number.
@@ -163,6 +190,7 @@ func (r *reader) readProfileLine(line string) {
 		r.endGoroutine()
 		count, _ := strconv.ParseInt(fields[0], 10, 30) // a count that is too large comes out as the largest
 		r.current = &goroutine{count: int(count)}
+		r.current.traits.Unwakeable = r.inLeakProfile
 		r.goroutineCount += int(count)
 	case r.current == nil || fields[0] != "#" || len(fields) < 3:
 	case fields[1] == "labels:":
@@ -176,8 +204,7 @@ func (r *reader) readProfileLine(line string) {
 
 func (r *reader) beginDump() {
 	r.endDump()
-	r.dumps = append(r.dumps, &builder{Dump: threaddump.Dump{Line: r.lineNumber}, stacks: map[string]*watch.Stack{}})
-	r.seenIDs = map[int64]bool{}
+	r.dumps = append(r.dumps, newBuilder(r.lineNumber))
 	r.profileTotal = 0
 	r.awaitsCreator = false
 	r.dumpStart = r.lineStart
@@ -209,7 +236,8 @@ func parseHeader(line string) *goroutine {
 	minutes, _ := strconv.ParseInt(match[3], 10, 24) // a wait of under a minute is not printed
 	return &goroutine{
 		id:     id,
-		status: match[2],
+		status: statusMarks.Replace(match[2]),
+		traits: watch.Traits{Unwakeable: strings.Contains(match[2], leakedMark)},
 		count:  1,
 		waited: time.Duration(minutes) * time.Minute,
 		labels: parseLabels(match[4] + match[5]),
@@ -229,15 +257,14 @@ func parseLabels(text string) labels {
 // repeats shows where the next begins.
 func (r *reader) beginGoroutine(g *goroutine) {
 	r.endGoroutine()
-	repeatsID := g.id != 0 && r.seenIDs[g.id]
-	if r.dumps == nil || r.profileTotal > 0 || repeatsID {
+	if r.dumps == nil || r.profileTotal > 0 || g.id != 0 && r.currentDump().ids[g.id] {
 		r.beginDump()
 	}
 	r.current = g
 	r.goroutineCount++
-	r.seenIDs[g.id] = true
+	r.currentDump().ids[g.id] = true
 	r.pendingFunction = ""
-	r.awaitsCreator = g.id > 1 // nothing created the main goroutine, or the scheduler's own
+	r.awaitsCreator = g.id > mainID // nothing created the main goroutine, or the scheduler's own
 	r.extendDump()
 }
 

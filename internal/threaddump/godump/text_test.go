@@ -122,3 +122,38 @@ func TestTooManyGoroutinesAreRefused(t *testing.T) {
 		t.Errorf("got %v, want the limit", err)
 	}
 }
+
+func TestACreatorIsGoneOnlyFromADumpOfTheWholeProcess(t *testing.T) {
+	const mainGoroutine = "goroutine 1 [select]:\nmain.main()\n\t/src/main.go:3 +0x1\n\n"
+	orphan := strings.Replace(listing(2), "in goroutine 1", "in goroutine 9", 1)
+	statement := watch.Frame{Function: "main.main", Location: "main.go:3"}
+	for name, test := range map[string]struct {
+		text string
+		want watch.Creator
+	}{
+		"alive":      {listing(2) + mainGoroutine, watch.Creator{Frame: statement, ID: 1}},
+		"gone":       {orphan + mainGoroutine, watch.Creator{Frame: statement, ID: 9, Gone: true}},
+		"an excerpt": {orphan, watch.Creator{Frame: statement, ID: 9}},
+		"cut off":    {orphan + mainGoroutine + "goroutine 5 [select]:\n", watch.Creator{Frame: statement, ID: 9}},
+		"Go 1.20":    {strings.Replace(orphan, " in goroutine 9", "", 1) + mainGoroutine, watch.Creator{Frame: statement}},
+	} {
+		if got := readOne(t, test.text).Threads[0].Creator; got != test.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
+		}
+	}
+}
+
+func TestTheRuntimesVerdictOfALeakIsKept(t *testing.T) {
+	const record = " profile: total 1\n1 @ 0x1\n#\t0x1\tmain.work+0x1\t/src/main.go:7\n"
+	for text, leaked := range map[string]bool{
+		"goroutineleak" + record: true,
+		"goroutine" + record:     false,
+		strings.Replace(listing(2), "receive", "receive (leaked), 3 minutes", 1):          true,
+		strings.Replace(listing(2), "receive", "receive (durable), synctest bubble 1", 1): false,
+	} {
+		thread := readOne(t, text).Threads[0]
+		if thread.Unwakeable != leaked || (thread.State == watch.Idle) == leaked {
+			t.Errorf("got %+v from:\n%s", thread, text)
+		}
+	}
+}

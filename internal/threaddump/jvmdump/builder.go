@@ -53,7 +53,7 @@ type threadHints struct {
 
 // add adds a thread, unless it has no frames, as the JVM's own threads have none. It may modify java.trace.
 func (b *builder) add(java *javaThread) {
-	trace := slices.DeleteFunc(java.trace, isLambdaFrame)
+	trace := slices.DeleteFunc(java.trace, isHiddenFrame)
 	if len(trace) == 0 {
 		return
 	}
@@ -68,6 +68,15 @@ func (b *builder) add(java *javaThread) {
 		thread.BlockedOn = java.awaited.name()
 		thread.Activity = threaddump.BlockedOn(thread.BlockedOn)
 	}
+	if thread.AwaitsClass != "" {
+		thread.BlockedOn = initialisationOf(thread.AwaitsClass)
+		thread.Activity = threaddump.BlockedOn(thread.BlockedOn)
+	}
+	for _, class := range stack.initialising {
+		thread.HeldLocks = append(thread.HeldLocks, initialisationOf(class))
+	}
+	thread.Pinned = stack.pinned
+	thread.Carrier = stack.carrier
 	b.Threads = append(b.Threads, thread)
 	b.hints = append(b.hints, threadHints{
 		awaited:       java.awaited,
@@ -100,8 +109,18 @@ func (b *builder) finish() threaddump.Dump {
 	return b.Dump
 }
 
-// isLambdaFrame reports whether a line is a lambda's hidden frame, whose name differs from run to run.
-func isLambdaFrame(line string) bool { return strings.Contains(line, "$$Lambda") }
+// initialisationOf names the lock that the JVM holds for a thread while the thread initialises a class.
+func initialisationOf(class string) string { return "the initialisation of " + class }
+
+// isHiddenFrame reports whether a line is a frame of a class that the runtime made, such as a lambda's.
+// The name of such a class ends in a slash and an address or a number, which differ from run to run.
+func isHiddenFrame(line string) bool {
+	function, _, _ := strings.Cut(line, "(")
+	name := afterLast(function, '/')
+	return name != "" && isDigit(name[0]) || strings.Contains(function, "$$Lambda")
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // An object is a Java object that threads lock or park on. The zero value is an unknown object.
 type object struct {

@@ -33,6 +33,10 @@ type classifiedStack struct {
 	activity threaddump.Activity
 	// executor is the kind of the thread's pool. It is empty if the frames do not show one.
 	executor watch.PoolKind
+	// pinned and carrier are as in watch.Traits.
+	pinned, carrier bool
+	// initialising has the classes whose static initialisers the thread is running.
+	initialising []string
 }
 
 // classify reads the lines of a stack trace, innermost first, by a frame table.
@@ -48,6 +52,11 @@ func classify(table frametable.Table, trace []string) *classifiedStack {
 		methods[i] = withoutPackage(frame.Function)
 		if kind, found := table["executors"].Lookup(methods[i]); found {
 			stack.executor = watch.PoolKind(kind)
+		}
+		stack.pinned = stack.pinned || table["pinned"].Contains(methods[i])
+		stack.carrier = stack.carrier || table["carriers"].Contains(methods[i])
+		if class, found := strings.CutSuffix(frame.Function, ".<clinit>"); found {
+			stack.initialising = append(stack.initialising, class)
 		}
 	}
 	stack.activity = activityOf(table, methods)

@@ -28,6 +28,12 @@ func TestEachRowOfTheFrameTableHasASampleStack(t *testing.T) {
 		if stack.executor != "" {
 			words = append(words, "on "+string(stack.executor))
 		}
+		if stack.pinned {
+			words = append(words, "pinned")
+		}
+		if stack.carrier {
+			words = append(words, "a carrier")
+		}
 		return strings.Join(words, ", ")
 	})
 }

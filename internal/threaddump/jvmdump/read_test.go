@@ -72,6 +72,11 @@ func TestEveryFormatGivesLocksAlike(t *testing.T) {
 			header + "BLOCKED\nat j.ReferenceQueue.remove(R.java:1)\n- waiting to lock <0x0a> (a x.A)\n",
 			"idle on , holds [], timeout false",
 		},
+		"a class's initialiser": {
+			jvmdump.Text,
+			header + "RUNNABLE\nat x.A.<clinit>(A.java:1)\n- waiting on the Class initialization monitor for x.B\n",
+			"blocked on the initialisation of x.B, holds [the initialisation of x.A], timeout false",
+		},
 		"the JDK's JSON": {
 			jvmdump.JSON,
 			`{"threadDump": {"threads": [{"tid": "1", "state": "BLOCKED", "blockedOn": "x.A@a",
@@ -134,8 +139,10 @@ func TestACutDumpSaysWhere(t *testing.T) {
 	}
 }
 
-func TestLambdasAndALogsExceptionAreNotFrames(t *testing.T) {
+func TestHiddenClassesAndALogsExceptionAreNotFrames(t *testing.T) {
 	text := "\"t\" #1 prio=5\n" + frame + "\tat shop.Cart$$Lambda$7/0x01.run(Unknown Source)\n" +
+		"\tat java.lang.invoke.LambdaForm$DMH/0x00007f50d4212c00.invokeVirtual(java.base@21/LambdaForm$DMH)\n" +
+		"\tat java.lang.invoke.LambdaForm$MH/1826771953.invoke(LambdaForm$MH)\n" +
 		"java.io.IOException: reset\n\tat shop.Log.write(Log.java:2)\n"
 	got := readOne(t, jvmdump.Text, text).Threads[0].Stack.Frames
 	if want := []watch.Frame{{Function: "shop.Cart.add", Location: "Cart.java:1"}}; !slices.Equal(got, want) {

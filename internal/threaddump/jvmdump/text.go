@@ -217,6 +217,10 @@ func (r *textReader) readThreadLine(line string) bool {
 
 // readLock reads the like of: waiting to lock <0x00000000ff1021f8> (a com.example.Account).
 func (r *textReader) readLock(text string) {
+	if class, found := strings.CutPrefix(text, "waiting on the Class initialization monitor for "); found {
+		r.thread.AwaitsClass = class
+		return
+	}
 	verb, rest, _ := strings.Cut(text, "<")
 	address, rest, _ := strings.Cut(rest, "> (a ")
 	class, _, found := strings.Cut(rest, ")")
