@@ -28,6 +28,8 @@ type Event struct {
 	Took     time.Duration `json:"took_ns,omitzero"`
 	Text     string        `json:"text,omitzero"`
 	Sighting *Sighting     `json:"sighting,omitzero"`
+	// Attempt is set, from 2 on, on the Noted event with which a retry begins another attempt.
+	Attempt int `json:"attempt,omitzero"`
 }
 
 // A Sighting is how a thread or a pool looked in a sample.

@@ -85,6 +85,7 @@ func NewPalette(light bool, environ []string) *Palette {
 	looks[Key] = shades[Useful].foreground(profile).Bold()
 	looks[Brand] = shades[Useful].foreground(profile).Bold().Reverse(true)
 	looks[Alert] = shades[Orphan].foreground(profile).Bold()
+	looks[Failure] = shades[Problem].foreground(profile).Bold().Reverse(true)
 	looks[Problem] = looks[Problem].Bold()
 
 	var palette Palette

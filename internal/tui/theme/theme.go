@@ -24,6 +24,8 @@ const (
 	Queue
 	Problem
 	Good
+	// Failure is a Problem that must be seen among many other marks.
+	Failure
 	styles
 )
 

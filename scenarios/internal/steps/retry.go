@@ -37,7 +37,7 @@ func (r *retrier) retry(ctx context.Context) (Result, error) {
 		}
 		if r.Engine.Watched(watch.Noted) {
 			text := fmt.Sprintf("retry: attempt %d of %d", attempt+1, settings.Attempts)
-			r.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: text})
+			r.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: text, Attempt: attempt + 1})
 		}
 	}
 }

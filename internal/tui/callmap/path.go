@@ -1,0 +1,102 @@
+package callmap
+
+import (
+	"slices"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/series"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+var causeMark = canvas.Styled(theme.Problem, " ◀ cause")
+
+// SickPath returns one line of at most about width cells: the way from a load to the cause of the trouble or, if
+// there is no trouble, the longest chain of calls. It is empty until something has called something else.
+//
+// To fit, the line sheds its gauges, then the figures of healthy nodes, and then the nodes after the first.
+func (m *Map) SickPath(s *watch.Snapshot, history *series.Set, width int) []canvas.Span {
+	path := sickestPath(m.tree(present{s, history}))
+	if len(path) < 2 {
+		return nil
+	}
+	for _, detail := range []detail{withGauges, withFigures, onlyTrouble} {
+		if line := pathLine(path, detail, 0); canvas.Width(line...) <= width {
+			return line
+		}
+	}
+	var line []canvas.Span
+	for omitted := range len(path) - 1 {
+		if line = pathLine(path, onlyTrouble, omitted); canvas.Width(line...) <= width {
+			break
+		}
+	}
+	return line
+}
+
+// sickestPath returns the path from a root to a leaf that has the cause, or else the most sick nodes, or else the
+// most nodes.
+func sickestPath(rows []row) []*row {
+	const perNode, perSickNode, forCause = 1, 1 << 10, 1 << 20
+	scores := make([]int, len(rows))
+	best := -1
+	for i, r := range rows {
+		scores[i] = perNode
+		if r.sick {
+			scores[i] += perSickNode
+		}
+		if r.cause {
+			scores[i] += forCause
+		}
+		if r.parent >= 0 {
+			scores[i] += scores[r.parent]
+		}
+		if best < 0 || scores[i] > scores[best] {
+			best = i
+		}
+	}
+	var path []*row
+	for i := best; i >= 0; i = rows[i].parent {
+		path = append(path, &rows[i])
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// detail is how much a line says of each node.
+type detail int
+
+const (
+	onlyTrouble detail = iota
+	withFigures
+	withGauges
+)
+
+// pathLine writes a path without the omitted nodes that follow its first.
+func pathLine(path []*row, detail detail, omitted int) (line []canvas.Span) {
+	const gaugeWidth = 4
+	for i, r := range path {
+		if i > 0 && i < omitted {
+			continue
+		}
+		if i > 0 {
+			line = append(line, canvas.Styled(theme.Faint, " ▶ "))
+		}
+		if i > 0 && i == omitted {
+			line = append(line, dim("…"))
+			continue
+		}
+		line = append(line, canvas.Styled(r.nameStyle(), r.node.Name))
+		if detail == withGauges && r.gauge.Known {
+			line = append(append(line, plain(" ")), r.gauge.Value.Spans(gaugeWidth)...)
+		}
+		if detail >= withFigures || r.cause || r.gauge.Known && r.trouble.Text != "" {
+			line = append(line, spaced(r.figure)...)
+		}
+		line = append(line, spaced(r.trouble)...)
+		if r.cause {
+			line = append(line, causeMark)
+		}
+	}
+	return line
+}

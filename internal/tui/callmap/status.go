@@ -1,0 +1,151 @@
+package callmap
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/chart"
+	"github.com/pooltop/pooltop/internal/tui/series"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+// A status is how a node is doing at present.
+type status struct {
+	kind string
+	// gauge is the fill of a node that has a limit.
+	gauge watch.Maybe[chart.Gauge]
+	// figure is the one thing to know, and trouble is what else is wrong, if anything.
+	figure, trouble canvas.Span
+	// note is a figure of less importance.
+	note        canvas.Span
+	sick, cause bool
+}
+
+func (s status) nameStyle() theme.Style {
+	if s.cause {
+		return theme.Problem
+	}
+	return theme.Strong
+}
+
+// present is what a frame knows.
+type present struct {
+	snapshot *watch.Snapshot
+	history  *series.Set
+}
+
+// cause returns the node at the end of the worst finding's chain, if there is a finding.
+func (p present) cause() id {
+	if len(p.snapshot.Findings) == 0 {
+		return id{}
+	}
+	cause := p.snapshot.Findings[0].Subject
+	if cause.Kind == watch.WorkerSubject || cause.Kind == watch.SlotSubject {
+		cause.Kind = watch.PoolSubject
+	}
+	return cause
+}
+
+func (p present) statusOf(n *node) (s status) {
+	switch n.Kind {
+	case watch.LoadSubject:
+		s = loadStatus(p.history.Load(n.Name))
+	case watch.CommandSubject:
+		s = p.commandStatus(n.Name)
+	case watch.BackendSubject:
+		s = p.backendStatus(n)
+	default:
+		s = p.poolStatus(n.Name)
+	}
+	s.cause = n.id == p.cause()
+	s.sick = s.sick || s.cause || s.trouble.Text != ""
+	return s
+}
+
+func plain(text string) canvas.Span { return canvas.Styled(theme.Plain, text) }
+func dim(text string) canvas.Span   { return canvas.Styled(theme.Dim, text) }
+
+func loadStatus(history *series.Pool) status {
+	calls := history.Now(series.Calls).Value
+	s := status{kind: "load", figure: plain(chart.Number(calls) + "/s")}
+	if failures := history.Now(series.Failures).Value; failures > 0 {
+		s.trouble = canvas.Styled(theme.Problem, fmt.Sprintf("%.0f%% fail", max(100*failures/calls, 1)))
+	} else if fallbacks := history.Now(series.Fallbacks).Value; fallbacks > 0 {
+		s.trouble = canvas.Styled(theme.Fallback, fmt.Sprintf("%.0f%% fallback", max(100*fallbacks/calls, 1)))
+	}
+	if p99 := history.Now(series.P99); p99.Known {
+		s.note = dim("p99 " + chart.Seconds(p99.Value))
+	}
+	return s
+}
+
+func (p present) commandStatus(name string) status {
+	s := status{kind: "command"}
+	i := slices.IndexFunc(p.snapshot.Commands, func(c watch.Command) bool { return c.Name == name })
+	if i < 0 {
+		return s
+	}
+	command := &p.snapshot.Commands[i]
+	if command.Timeout.Known {
+		s.note = dim("timeout " + watch.Brief(command.Timeout.Value))
+	}
+	if command.Pool == "" && command.Running.Known && command.Permits.Known {
+		s.gauge = watch.Known(chart.Gauge{Busy: command.Running.Value, Limit: command.Permits.Value})
+		s.figure = plain(command.Running.String() + "/" + command.Permits.String())
+	}
+	if command.Breaker.Open() {
+		s.trouble = canvas.Styled(theme.Problem, "OPEN")
+	}
+	return s
+}
+
+func (p present) poolStatus(name string) status {
+	pool := p.snapshot.Pool(name)
+	if pool == nil {
+		return status{kind: "pool", figure: dim("no such pool")}
+	}
+	s := status{kind: "pool", figure: plain(pool.Active.String())}
+	if pool.Ceiling.Known && pool.Ceiling.Value != watch.Unbounded {
+		s.figure.Text += "/" + pool.Ceiling.String()
+	} else {
+		s.figure.Text += " busy"
+	}
+	if pool.Active.Known {
+		s.gauge = watch.Known(chart.GaugeOf(pool))
+	}
+	if queued := pool.Queued.Value + pool.Stalled; queued > 0 {
+		s.trouble = canvas.Styled(theme.Queue, fmt.Sprint("+", queued))
+	}
+	if pool.Orphans.Value > 0 {
+		s.note = canvas.Styled(theme.Orphan, fmt.Sprint(pool.Orphans.Value, " orphaned"))
+		s.sick = true
+	} else if failures := p.history.Pool(name).Now(series.Failures).Value; failures > 0 {
+		s.note = canvas.Styled(theme.Problem, chart.Number(failures)+"/s fail")
+		s.sick = true
+	}
+	return s
+}
+
+func (p present) backendStatus(n *node) status {
+	s := status{kind: "backend", figure: plain(n.reads.latency(p.snapshot.At))}
+	if open := len(n.reads.open); open > 0 {
+		s.note = dim(fmt.Sprint(open, " reading"))
+	}
+	if n.reads.failing() {
+		s.trouble = canvas.Styled(theme.Problem, "fails")
+	}
+	return s
+}
+
+// spaced returns the spans that have text, with a space before each.
+func spaced(spans ...canvas.Span) (line []canvas.Span) {
+	for _, span := range spans {
+		if strings.TrimSpace(span.Text) != "" {
+			line = append(line, plain(" "), span)
+		}
+	}
+	return line
+}
