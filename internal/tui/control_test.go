@@ -11,7 +11,7 @@ func TestANewcomerFixesTheOutageFromTheKeyboard(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
 		s.resize(80, 24).wait(7*time.Second).shows("8/8 FULL", "Press !")
 		s.keys("!").shows("10s → 900ms").keys("enter").shows("Set backends.data.read_timeout=900ms").lacks("Press !")
-		s.wait(15500*time.Millisecond).shows("latency 8s", "No pool is in trouble").lacks("FULL", "▒▒")
+		s.wait(15500*time.Millisecond).shows("latency 8s", "No pool is in trouble").lacks("FULL", "▦▦")
 	})
 }
 

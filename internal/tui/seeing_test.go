@@ -83,6 +83,6 @@ pools: {big: {kind: hystrix, core: 10000}}
 commands: {c: {pool: big, breaker: {mode: disabled}}}
 loads: {main: {rate: 1000/s, do: [{command: c, do: [http: data]}]}}`, func(s *screen) {
 		s.resize(80, 24).wait(6 * time.Second)
-		s.shows("▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒", "one cell a worker")
+		s.shows("▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦▦", "one cell a worker")
 	})
 }

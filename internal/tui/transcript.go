@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,10 +12,7 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
 
-const (
-	transcriptWidth = 110
-	maxEndedWorkers = 100
-)
+const transcriptWidth = 110
 
 // A Transcript follows a source, so that its timeline can be printed as plain text when the source has ended.
 type Transcript struct {
@@ -41,32 +36,9 @@ func (t *Transcript) Poll(_ time.Duration, settled bool) error {
 }
 
 func (t *Transcript) update() {
-	now := t.source.Snapshot()
-	now.Pools = slices.Clone(now.Pools)
-	for i := range now.Pools {
-		if before := t.last.Pool(now.Pools[i].Name); before != nil {
-			now.Pools[i].Workers = withEnded(now.Pools[i].Workers, before.Workers, now.At)
-		}
-	}
+	t.last = t.source.Snapshot()
 	events, skipped := t.feed.Read()
-	t.last = now
 	t.timeline.Add(events, skipped > 0, &t.last)
-}
-
-// withEnded returns the living workers, and up to maxEndedWorkers of those that were there before but have ended.
-func withEnded(living, before []watch.Thread, now time.Duration) []watch.Thread {
-	byID := func(a, b watch.Thread) int { return cmp.Compare(a.ID, b.ID) }
-	all := slices.Clone(living)
-	for _, w := range before {
-		if _, lives := slices.BinarySearchFunc(living, w, byID); !lives && len(all) < len(living)+maxEndedWorkers {
-			if w.State != timeline.Ended {
-				w = watch.Thread{ThreadRef: w.ThreadRef, State: timeline.Ended, Since: now}
-			}
-			all = append(all, w)
-		}
-	}
-	slices.SortFunc(all, byID)
-	return all
 }
 
 // Text returns the timeline of up to the last three minutes, and its legend.
@@ -75,7 +47,7 @@ func (t *Transcript) Text(ascii bool) string {
 	t.timeline.Resize(transcriptWidth)
 	t.timeline.Show(&t.last, filter.Filter{})
 	t.timeline.FitAll()
-	legend := timeline.Legend(&watch.Snapshot{}, transcriptWidth)
+	legend := timeline.Legend(&t.last, transcriptWidth-1)
 	var c canvas.Canvas
 	area := c.Clear(transcriptWidth, 1+t.timeline.LinesNeeded(math.MaxInt)+1+len(legend))
 	bottom := area.CutBottom(len(legend))

@@ -25,7 +25,7 @@ func TestANewcomerSeesOrphansAndGrowsThePool(t *testing.T) {
 	s := startInTerminal(t, exec.Command(binary))
 	s.sees(`orphan-pileup +REAL`)
 	s.sees(`queryData workers are busy for callers that already left`)
-	s.sees(`ryData-\d +ORPHANED .*▇.*▒`)
+	s.sees(`ryData-\d +ORPHANED .*▂.*▦`)
 	s.press("]")
 	s.sees(`\d/9 `)
 	s.resize(200, 60)

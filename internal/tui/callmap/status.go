@@ -42,7 +42,7 @@ func (p present) cause() id {
 	if len(p.snapshot.Findings) == 0 {
 		return id{}
 	}
-	cause := p.snapshot.Findings[0].Subject
+	cause := p.snapshot.Findings[0].Root()
 	if cause.Kind == watch.WorkerSubject || cause.Kind == watch.SlotSubject {
 		cause.Kind = watch.PoolSubject
 	}

@@ -6,7 +6,7 @@ import "maps"
 // that has its ink at the same height.
 func init() {
 	maps.Copy(asASCII, map[string]string{
-		"•": "o", "▞": "%", "≠": "?", "↻": "@", "▶": ">", "◀": "<", "├": "+", "┬": "+",
+		"▦": "!", "•": "o", "▞": "%", "≠": "?", "↻": "@", "▶": ">", "◀": "<", "├": "+", "┬": "+",
 	})
 	const top, bottom = 0x09, 0xc0
 	for bits := 1; bits <= 0xff; bits++ {

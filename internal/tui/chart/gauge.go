@@ -5,6 +5,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/mark"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
@@ -44,8 +45,8 @@ func (g Gauge) Spans(width int) []canvas.Span {
 	busy := cells(g.Busy)
 	orphans := min(cells(g.Orphans), busy)
 	return []canvas.Span{
-		canvas.Styled(theme.Orphan, repeat("▒", orphans)),
-		canvas.Styled(theme.Useful, repeat("▇", busy-orphans)),
+		canvas.Styled(theme.Orphan, repeat(mark.Orphaned.Glyph(), orphans)),
+		canvas.Styled(theme.Useful, repeat(mark.Working.Glyph(), busy-orphans)),
 		canvas.Styled(theme.Faint, repeat("▁", width-busy)),
 	}
 }

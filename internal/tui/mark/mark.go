@@ -62,13 +62,16 @@ var looks = [...]canvas.Span{
 	Stuck:                 {Text: "■", Style: theme.Problem},
 	WrongTenant:           {Text: "≠", Style: theme.Problem},
 	FallingBack:           {Text: "▞", Style: theme.Fallback},
-	Orphaned:              {Text: "▒", Style: theme.Orphan},
+	Orphaned:              {Text: "▦", Style: theme.Orphan},
 	FallingBackOverOrphan: {Text: "▞", Style: theme.Fallback},
 	TimedOut:              {Text: "▽", Style: theme.Fallback},
 	Fallback:              {Text: "▼", Style: theme.Fallback},
 	Failed:                {Text: "x", Style: theme.Failure},
 	Changed:               {Text: theme.ChangeMark, Style: theme.Key},
 }
+
+// Glyph returns the mark's character.
+func (m Mark) Glyph() string { return looks[m].Text }
 
 // Draw puts the mark in column x of an area's first row.
 func (m Mark) Draw(area canvas.Area, x int) { area.Set(x, looks[m].Text, looks[m].Style) }

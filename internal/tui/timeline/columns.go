@@ -68,6 +68,10 @@ func (c columns) draw(line canvas.Area, l label) canvas.Area {
 		l.name.Style = theme.Selected
 	}
 	name.PrintTail(l.name)
+	if l.summary != nil {
+		cut(c.total()-markerWidth-c.name).Print(0, l.summary...)
+		return line
+	}
 	cut(c.state).Print(0, l.state)
 	cut(c.age).PrintRight(l.age)
 	cut(c.call).Print(0, l.call)

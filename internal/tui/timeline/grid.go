@@ -27,7 +27,7 @@ func drawCells(line canvas.Area, cells []watch.Thread, selected bool) {
 		marker.Set(0, ">", theme.Key)
 	}
 	for x := range cells {
-		markOf(&cells[x]).draw(line, x)
+		markOf(&cells[x]).Draw(line, x)
 	}
 }
 

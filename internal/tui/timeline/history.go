@@ -21,6 +21,7 @@ const (
 	maxPerLane     = 2048
 	maxOpenCalls   = 200_000
 	maxListedCalls = 2000
+	maxProcesses   = 2000
 	// markResolution is the shortest time that is worth a mark of its own.
 	markResolution = 10 * time.Millisecond
 )
@@ -30,28 +31,38 @@ type History struct {
 	// Series has each pool's figures over time.
 	Series series.Set
 
-	calls    []*watch.Call            // the latest, in the order made
-	open     map[int64]*watch.Call    // the calls that are not over, by ID
-	threads  map[int64]*threadHistory // by thread ID
-	pools    map[string]*poolHistory  // by name, which is empty for the callers
-	permits  []watch.Pool             // the last snapshot's commands that have no pool, as pools
-	loaders  []watch.Pool             // the last snapshot's loaders, as pools
-	prunedAt time.Duration
+	calls   []*watch.Call            // the latest, in the order made
+	open    map[int64]*watch.Call    // the calls that are not over, by ID
+	threads map[int64]*threadHistory // by thread ID
+	pools   map[string]*poolHistory  // by name, which is empty for the callers
+	permits []watch.Pool             // the last snapshot's commands that have no pool, as pools
+	loaders []watch.Pool             // the last snapshot's loaders, as pools
+	// processes has each process as it was first seen, by the ID of its call.
+	processes map[int64]*watch.Process
+	snapshots int // how many have been added
+	prunedAt  time.Duration
 }
 
 // A threadHistory is what one thread has done, oldest first.
 type threadHistory struct {
 	// work and fallbacks are the calls whose work, and whose fallback, the thread ran.
 	work, fallbacks []*watch.Call
+	waits           []wait
 	// stateSpans take the place of calls for a thread that is only sampled.
 	stateSpans []stateSpan
 	// workCount includes the work that has been pruned, so that each call keeps its shade.
 	workCount int
 	backend   string // the last backend that the thread called
 	lastSeen  time.Duration
+
+	// A member of a pool has a ref. listedIn is the number of the last snapshot that had the thread.
+	member   bool
+	ref      watch.ThreadRef
+	listedIn int
 }
 
 type poolHistory struct {
+	members    []*threadHistory // in the order first seen
 	rejections []time.Duration
 	// awaited is set once a caller has waited for its work, and fireAndForget once a caller has not.
 	awaited, fireAndForget bool
@@ -64,6 +75,7 @@ func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 		h.open = map[int64]*watch.Call{}
 		h.threads = map[int64]*threadHistory{}
 		h.pools = map[string]*poolHistory{}
+		h.processes = map[int64]*watch.Process{}
 	}
 	for i := range events {
 		h.apply(&events[i])
@@ -74,12 +86,31 @@ func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 	h.loaders = loadersAsPools(s)
 	h.permits = permitsAsPools(s)
 	h.Series.Add(events, skipped, s, slices.Concat(s.Pools, h.loaders, h.permits))
+	h.addSnapshot(s)
+}
+
+// addSnapshot records what only a snapshot tells. A pool that is too large for lanes is visited only when pruning.
+func (h *History) addSnapshot(s *watch.Snapshot) {
+	h.snapshots++
+	pruning := s.At > h.prunedAt+time.Second
+	for _, pools := range [][]watch.Pool{s.Pools, h.loaders} {
+		for i := range pools {
+			if pruning || len(pools[i].Workers) <= maxThreadRows {
+				h.noteLiving(&pools[i], s.At)
+			}
+		}
+	}
 	for _, l := range s.Loaders {
 		for i := range l.Threads {
 			h.thread(l.Threads[i].ID, s.At).addSample(&l.Threads[i], s.At)
 		}
 	}
-	if s.At > h.prunedAt+time.Second {
+	for _, process := range s.Processes {
+		if h.processes[process.Call] == nil {
+			h.processes[process.Call] = &process
+		}
+	}
+	if pruning {
 		h.prune(s)
 	}
 }
@@ -100,6 +131,10 @@ func (h *History) apply(e *watch.Event) {
 	if call := h.open[e.Call]; call != nil {
 		h.applyToCall(e, call)
 	}
+	if t := h.threads[e.Thread.ID]; t != nil {
+		t.followWaits(e)
+		t.lastSeen = max(t.lastSeen, e.At)
+	}
 }
 
 func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
@@ -107,6 +142,10 @@ func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
 	switch e.Kind {
 	case watch.WorkStarted:
 		t := h.thread(e.Worker.ID, e.At)
+		ranOnCaller := e.Worker.Name == call.Caller
+		if e.Pool != "" && !ranOnCaller {
+			h.join(e.Pool, e.Worker, e.At)
+		}
 		t.work = appendToLane(t.work, call)
 		t.workCount++
 	case watch.FallbackStarted:
@@ -148,6 +187,9 @@ func (h *History) closeOpenCalls(now time.Duration) {
 		}
 	}
 	clear(h.open)
+	for _, t := range h.threads {
+		t.endWait(now)
+	}
 }
 
 // thread returns a thread's history for writing, and notes that the thread was alive at that time.
@@ -157,7 +199,7 @@ func (h *History) thread(id int64, now time.Duration) *threadHistory {
 		t = &threadHistory{}
 		h.threads[id] = t
 	}
-	t.lastSeen = now
+	t.lastSeen = max(t.lastSeen, now)
 	return t
 }
 
@@ -168,24 +210,42 @@ func (h *History) pool(name string) *poolHistory {
 	return h.pools[name]
 }
 
-// prune forgets the threads that have ended, and the calls that are too old to be shown.
+// prune forgets the calls that are too old to be shown, and the ended threads that keep no lane.
 func (h *History) prune(s *watch.Snapshot) {
-	tooOld := func(c *watch.Call) bool { return overBefore(c, s.At-retention) }
-	keepAlive := func(living []watch.Thread) {
-		for i := range living {
-			if t := h.threads[living[i].ID]; t != nil {
-				t.lastSeen = s.At
-				t.work = slices.DeleteFunc(t.work, tooOld)
-				t.fallbacks = slices.DeleteFunc(t.fallbacks, tooOld)
-			}
+	for i := range s.Callers {
+		if t := h.threads[s.Callers[i].ID]; t != nil {
+			t.lastSeen = max(t.lastSeen, s.At)
 		}
 	}
-	keepAlive(s.Callers)
-	for i := range s.Pools {
-		keepAlive(s.Pools[i].Workers)
+	for _, p := range h.pools {
+		h.forgetEnded(p, s.At)
 	}
-	maps.DeleteFunc(h.threads, func(_ int64, t *threadHistory) bool { return t.lastSeen < s.At })
+	oldest := s.At - retention
+	for id, t := range h.threads {
+		if !t.member && t.lastSeen < s.At {
+			delete(h.threads, id)
+			continue
+		}
+		t.work = withoutOldest(t.work, func(c *watch.Call) bool { return overBefore(c, oldest) })
+		t.fallbacks = withoutOldest(t.fallbacks, func(c *watch.Call) bool { return overBefore(c, oldest) })
+		t.waits = withoutOldest(t.waits, func(w wait) bool { return w.to.Known && w.to.Value < oldest })
+	}
+	if len(h.processes) > 2*maxProcesses {
+		ids := slices.Sorted(maps.Keys(h.processes))
+		for _, id := range ids[:len(ids)-maxProcesses] {
+			delete(h.processes, id)
+		}
+	}
 	h.prunedAt = s.At
+}
+
+// withoutOldest drops items from the front while they are too old.
+func withoutOldest[T any](items []T, tooOld func(T) bool) []T {
+	for len(items) > 0 && tooOld(items[0]) {
+		clear(items[:1])
+		items = items[1:]
+	}
+	return items
 }
 
 // overBefore reports whether a call had returned, and its work had ended, before an instant.

@@ -16,6 +16,8 @@ type label struct {
 	selected                              bool
 	bracket                               string
 	name, state, age, call, tenant, doing canvas.Span
+	// summary takes the place of all that follows the name.
+	summary []canvas.Span
 }
 
 // titles returns the columns' titles, with the numbers of rows that are scrolled out of sight.
@@ -49,16 +51,7 @@ func rowLabel(r row, last *watch.Call, s *watch.Snapshot) label {
 	case r.pool == nil:
 		return label{name: canvas.Styled(theme.Strong, "callers")}
 	}
-	l := label{name: canvas.Styled(theme.Strong, r.pool.Name), state: dim("no queue")}
-	if r.pool.QueueLimit.Value > 0 {
-		l.state = dim("queue")
-		l.age = dim(r.pool.Queued.String())
-	}
-	if r.pool.Queued.Value > 0 {
-		l.state.Style = theme.Queue
-		l.age.Style = theme.Queue
-	}
-	return l
+	return label{name: canvas.Styled(theme.Strong, r.pool.Name)}
 }
 
 var stateStyles = map[watch.State]theme.Style{

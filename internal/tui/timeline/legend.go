@@ -1,80 +1,67 @@
 package timeline
 
 import (
+	"slices"
+
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/mark"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
-
-func markEntry(m mark, meaning string) []canvas.Span {
-	return entry(glyphs[m].glyph, glyphs[m].style, meaning)
-}
-
-func entry(glyph string, style theme.Style, meaning string) []canvas.Span {
-	return []canvas.Span{canvas.Styled(style, glyph), canvas.Styled(theme.Dim, " "+meaning)}
-}
 
 // Legend returns lines of at most width cells that explain the marks of s's timeline, the most important first.
 func Legend(s *watch.Snapshot, width int) [][]canvas.Span {
 	switch has := s.Has(); {
 	case has.Calls:
-		return wrap(width,
-			markEntry(working, "working"),
-			markEntry(orphaned, "ORPHANED"),
-			markEntry(waits, "caller waits"),
-			markEntry(fallback, "fallback"),
-			markEntry(failed, "rejected or failed"),
-			markEntry(answered, "answered"),
-			markEntry(changed, "a change"),
-			entry("1-9+", theme.Queue, "queue depth"),
-			markEntry(fallingBack, "runs a fallback"),
-			markEntry(idle, "idle"),
-			entry("┄┤ ▽", theme.Dim, "time limits ahead"),
-		)
+		return mark.Legend(width, callEntries(s)...)
 	case has.Stacks:
-		return wrap(width,
-			markEntry(working, "busy"),
-			markEntry(orphaned, "suspected orphan"),
-			markEntry(waits, "waits"),
-			markEntry(idle, "idle"),
-			entry("≥", theme.Dim, "at least"),
-			entry("?", theme.Dim, "unknown"),
+		return mark.Legend(width,
+			mark.Working.Means("busy"),
+			mark.Waiting.Means("waits"),
+			mark.Lingering.Means(watch.Brief(lingersAfter)+" in one place"),
+			mark.Stuck.Means(watch.Brief(stuckAfter)),
+			mark.Orphaned.Means("suspected orphan"),
+			mark.Idle.Means("idle"),
+			mark.Entry{Glyph: dim("≥"), Meaning: "at least"},
+			mark.Entry{Glyph: dim("?"), Meaning: "unknown"},
 		)
 	default:
-		return wrap(width,
-			entry("▁▄▇", theme.Useful, "share that is busy"),
-			markEntry(orphaned, "mostly orphans"),
-			markEntry(idle, "idle"),
+		return mark.Legend(width,
+			mark.Entry{Glyph: canvas.Styled(theme.Useful, "▂▄▇"), Meaning: "share that is busy"},
+			mark.Orphaned.Means("mostly orphans"),
+			mark.Idle.Means("idle"),
 		)
 	}
+}
+
+func callEntries(s *watch.Snapshot) []mark.Entry {
+	entries := []mark.Entry{mark.Working.Means("works"), mark.Waiting.Means("waits"), mark.LongWait.Means("waits long")}
+	if slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.WrongTenant.Value+p.NoTenant.Value > 0 }) {
+		entries = append(entries, mark.WrongTenant.Means("not the caller's tenant"))
+	}
+	return append(entries,
+		mark.Orphaned.Means("ORPHANED"),
+		mark.Failed.Means("failed"),
+		mark.Fallback.Means("fallback"),
+		mark.CallerWaits.Means("caller waits"),
+		mark.Answered.Means("answered"),
+		mark.Changed.Means("a change"),
+		mark.FallingBack.Means("runs a fallback"),
+		mark.Idle.Means("idle"),
+		mark.Entry{Glyph: dim("┄┤ ▽"), Meaning: "time limits ahead"},
+	)
 }
 
 // WaterfallLegend returns one line that explains as many of a Waterfall's marks as fit in width cells.
 func WaterfallLegend(width int) []canvas.Span {
-	lines := wrap(width,
-		markEntry(queued, "queued"),
-		markEntry(working, "work"),
-		markEntry(timedOut, "timeout"),
-		markEntry(fallingBack, "fallback"),
-		markEntry(fallback, "its answer"),
-		markEntry(orphaned, "orphan"),
-		markEntry(failed, "failed"),
-		markEntry(answered, "answered"),
-	)
-	return lines[0]
-}
-
-// wrap puts whole entries in lines, two cells apart.
-func wrap(width int, entries ...[]canvas.Span) [][]canvas.Span {
-	lines := [][]canvas.Span{entries[0]}
-	for _, next := range entries[1:] {
-		last := &lines[len(lines)-1]
-		if canvas.Width(*last...)+2+canvas.Width(next...) > width {
-			lines = append(lines, next)
-		} else {
-			*last = append(*last, canvas.Styled(theme.Plain, "  "))
-			*last = append(*last, next...)
-		}
-	}
-	return lines
+	return mark.Legend(width,
+		mark.Queued.Means("queued"),
+		mark.Working.Means("work"),
+		mark.TimedOut.Means("timeout"),
+		mark.FallingBack.Means("fallback"),
+		mark.Fallback.Means("its answer"),
+		mark.Orphaned.Means("orphan"),
+		mark.Failed.Means("failed"),
+		mark.Answered.Means("answered"),
+	)[0]
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/mark"
 )
 
 // LoaderKind is the kind of the pool that stands for a loader's queue and threads.
@@ -34,8 +35,10 @@ func loadersAsPools(s *watch.Snapshot) []watch.Pool {
 // A stateSpan is a time for which a thread that runs no calls was seen in one state.
 type stateSpan struct {
 	from, to time.Duration
-	mark     mark
+	mark     mark.Mark
 }
+
+func (s stateSpan) waits() bool { return s.mark == mark.Waiting || s.mark == mark.WaitingAlt }
 
 // addSample records the state that a loader's thread has in a snapshot.
 func (t *threadHistory) addSample(seen *watch.Thread, now time.Duration) {
@@ -47,15 +50,11 @@ func (t *threadHistory) addSample(seen *watch.Thread, now time.Duration) {
 		}
 		last.to = seen.Since
 	}
-	next := stateSpan{from: seen.Since, to: now}
-	switch seen.State {
-	case watch.Idle:
-		next.mark = idle
-	case watch.Waiting, watch.Blocked:
-		next.mark = waits
-	default:
-		next.mark = workingShade(t.workCount)
-		t.workCount++
+	next := stateSpan{from: seen.Since, to: now, mark: markOf(seen)}
+	if seen.State == watch.Reading { // which is a reader's work
+		next.mark = mark.Working
 	}
+	next.mark = shade(next.mark, t.workCount)
+	t.workCount++
 	t.stateSpans = appendToLane(t.stateSpans, next)
 }

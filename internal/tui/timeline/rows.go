@@ -40,10 +40,14 @@ func (r row) key() (key rowKey) {
 
 func (r row) isHeading() bool { return r.key().thread == 0 }
 
-// hasCaller reports whether callers on other threads wait for the row's work.
+// hasCaller reports whether the row's work has a waiter, which can have a lane above it: a caller on another thread
+// or, for work on a host, the worker here.
 func (t *Timeline) hasCaller(r row) bool {
 	if !t.snapshot.Has().Calls || r.thread == nil || r.pool == nil || !runsSubmittedWork(r.pool) {
 		return false
+	}
+	if t.hostOf(r.pool) != "" {
+		return true
 	}
 	history := t.pool(r.pool.Name)
 	return history.awaited || !history.fireAndForget
@@ -112,6 +116,7 @@ func (t *Timeline) foldBefore(p *watch.Pool, threads []watch.Thread) time.Durati
 }
 
 func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore time.Duration) {
+	all = t.withEnded(p, all)
 	threads := t.filter.Threads(all)
 	t.matching += len(threads)
 	t.total += len(all)

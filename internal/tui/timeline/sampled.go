@@ -2,32 +2,54 @@ package timeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/chart"
+	"github.com/pooltop/pooltop/internal/tui/mark"
 	"github.com/pooltop/pooltop/internal/tui/series"
 	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+// A sampled thread that is busy changes its mark once it has been in one place for these times.
+const (
+	lingersAfter = 2 * time.Second
+	stuckAfter   = 10 * time.Second
 )
 
 // addSighting begins a state span, which lasts until the thread's next sighting.
 func (t *threadHistory) addSighting(e *watch.Event) {
 	seen := watch.Thread{State: e.Sighting.State, Orphaned: watch.Maybe[time.Duration]{Known: e.Sighting.Orphans > 0}}
 	next := stateSpan{from: e.At - e.Took, to: watch.Unbounded, mark: markOf(&seen)}
-	if next.mark == working {
-		next.mark = workingShade(t.workCount)
-		t.workCount++
-	}
+	next.mark = shade(next.mark, t.workCount)
+	t.workCount++
 	if last := len(t.stateSpans) - 1; last >= 0 {
 		t.stateSpans[last].to = next.from
 	}
 	t.stateSpans = appendToLane(t.stateSpans, next)
 }
 
+// markSightings marks a sampled thread's states, each by how long the thread had been in it.
 func (l *lane) markSightings(history threadHistory) {
-	for _, s := range history.stateSpans {
-		l.span(s.from, watch.Maybe[time.Duration]{Value: s.to, Known: s.to <= l.now}, s.mark)
+	for _, s := range slices.Backward(history.stateSpans) {
+		if s.to < l.start() {
+			return
+		}
+		end := watch.Maybe[time.Duration]{Value: s.to, Known: s.to <= l.now}
+		l.span(s.from, end, s.mark)
+		if s.mark == mark.Idle {
+			continue
+		}
+		lasted := l.orNow(end) - s.from
+		if lasted > lingersAfter {
+			l.span(s.from+lingersAfter, end, mark.Lingering)
+		}
+		if lasted > stuckAfter {
+			l.span(s.from+stuckAfter, end, mark.Stuck)
+		}
 	}
 }
 
@@ -67,7 +89,6 @@ func (l *lane) drawUtilisation(area canvas.Area, p *watch.Pool, history *series.
 	if !p.Active.Known {
 		return
 	}
-	heights := []string{"▁", "▂", "▃", "▄", "▅", "▆", "▇"}
 	capacity := max(p.Ceiling.Value, p.Size.Value, 1)
 	if capacity == watch.Unbounded {
 		capacity = max(p.Size.Value, 1)
@@ -79,12 +100,11 @@ func (l *lane) drawUtilisation(area canvas.Area, p *watch.Pool, history *series.
 		switch {
 		case !known:
 		case b.Active == 0:
-			idle.draw(area, x)
+			mark.Idle.Draw(area, x)
 		case 2*b.Orphans >= b.Active:
-			orphaned.draw(area, x)
+			mark.Orphaned.Draw(area, x)
 		default:
-			height := (min(b.Active, capacity)*len(heights) - 1) / capacity
-			area.Set(x, heights[height], theme.Useful)
+			area.Set(x, chart.Bar(float64(b.Active)/float64(capacity)), theme.Useful)
 		}
 	}
 }

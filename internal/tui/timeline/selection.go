@@ -88,15 +88,22 @@ func (t *Timeline) LastBackend(c *watch.Call) string {
 	return t.selectedHistory().backend
 }
 
-// initialSelection returns the first worker's row or, if the first pool is a grid, its last line with orphans.
-func initialSelection(rows []row) (chosen int) {
-	if len(rows) > 1 && rows[1].thread != nil {
-		return 1
+// initialSelection returns the row of the first worker under a heading or, in a grid, the last line with orphans.
+func (t *Timeline) initialSelection(heading int) int {
+	if next := heading + 1; next < len(t.rows) && t.rows[next].thread != nil {
+		return next
 	}
-	for i := 1; i < len(rows) && rows[i].cells != nil; i++ {
-		if mostUrgent(rows[i].cells).Orphaned.Known {
-			chosen = i
+	end := heading + 1
+	for end < len(t.rows) && t.rows[end].cells != nil {
+		end++
+	}
+	for i := end - 1; i > heading; i-- {
+		if t.rows[i].pool != nil && t.rows[i].pool.Orphans == watch.Known(0) {
+			break
+		}
+		if mostUrgent(t.rows[i].cells).Orphaned.Known {
+			return i
 		}
 	}
-	return chosen
+	return heading
 }

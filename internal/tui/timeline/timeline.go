@@ -27,8 +27,10 @@ type Timeline struct {
 	clickedCell int
 	// Until userSelected is true, the first worker is selected as soon as a worker exists.
 	userSelected bool
-	top          int   // the first row shown
-	drawn        []int // the row on each line of the last frame
+	// preferred names the pool that is selected until then.
+	preferred string
+	top       int   // the first row shown
+	drawn     []int // the row on each line of the last frame
 
 	zoom int // in levels from the default
 	// pinned is the lane's left edge while the user has panned away from now.
@@ -54,7 +56,8 @@ func (t *Timeline) Show(s *watch.Snapshot, f filter.Filter) {
 	t.filter = f
 	t.listRows()
 	if !t.userSelected {
-		t.selected = initialSelection(t.rows)
+		t.top = max(t.headingOf(t.preferred), 0)
+		t.selected = t.initialSelection(t.top)
 	} else if i := slices.IndexFunc(t.rows, func(r row) bool { return r.key() == selectedKey }); i >= 0 {
 		t.selected = i
 	}
@@ -87,36 +90,45 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 	columns := t.columnsFor(area.Width)
 	t.setScale(max(area.Width-columns.total(), 1))
 	axis := area.CutTop(1)
-	t.scrollToSelection(area.Height)
-	allCallersFit := t.peakLines <= area.Height
+	t.crowded = t.crowded || len(t.rows) > area.Height
+	first, end := t.shownRows()
+	t.scrollToSelection(area.Height, first, end)
+	allCallersFit := t.peakLines <= area.Height || t.ShowsOnePool() && 2*(end-first)-1 <= area.Height
 
 	t.drawn = t.drawn[:0]
 	i := t.top
-	for ; i < len(t.rows) && area.Height > 0; i++ {
+	for ; i < end && area.Height > 0; i++ {
 		r := t.rows[i]
+		selected := focused && i == t.selected
 		withCaller := t.hasCaller(r) && (allCallersFit || i == t.selected) && area.Height > 1
+		if withCaller && t.hostOf(r.pool) != "" {
+			t.drawRemotePair(area.CutTop(2), columns, r, selected)
+			t.drawn = append(t.drawn, i, i)
+			continue
+		}
 		if withCaller {
 			t.drawCaller(area.CutTop(1), columns, r)
 			t.drawn = append(t.drawn, i)
 		}
 		line := area.CutTop(1)
-		selected := focused && i == t.selected
 		switch {
 		case r.cells != nil:
 			drawCells(line, r.cells, selected)
-		case t.snapshot.Has().Calls:
-			t.drawRow(line, columns, r, withCaller, selected)
-		default:
+		case !t.snapshot.Has().Calls:
 			t.drawSampledRow(line, columns, r, selected)
+		case r.isHeading():
+			t.drawHeadingRow(line, columns, r, selected)
+		default:
+			t.drawRow(line, columns, r, withCaller, selected)
 		}
 		t.drawn = append(t.drawn, i)
 	}
-	t.drawHeading(axis, columns, len(t.rows)-i)
+	t.drawTitles(axis, columns, t.top-first, end-i)
 }
 
-func (t *Timeline) drawHeading(axis canvas.Area, columns columns, rowsBelow int) {
+func (t *Timeline) drawTitles(axis canvas.Area, columns columns, rowsAbove, rowsBelow int) {
 	has := t.snapshot.Has()
-	heading := titles(t.top, rowsBelow)
+	heading := titles(rowsAbove, rowsBelow)
 	if !has.Calls {
 		heading.call.Text = " CPU"
 	}
@@ -132,14 +144,12 @@ func (t *Timeline) drawHeading(axis canvas.Area, columns columns, rowsBelow int)
 	t.lane.drawAxis(columns.draw(axis, heading))
 }
 
-func (t *Timeline) scrollToSelection(height int) {
-	if len(t.rows) > height {
-		t.crowded = true
-	}
+// scrollToSelection scrolls among the rows from first up to end.
+func (t *Timeline) scrollToSelection(height, first, end int) {
 	if len(t.rows) > 0 && t.hasCaller(t.rows[t.selected]) {
 		height-- // for the caller's lane
 	}
-	t.top = canvas.ScrollTo(t.selected, t.top, height, len(t.rows))
+	t.top = first + canvas.ScrollTo(t.selected-first, t.top-first, height, end-first)
 }
 
 func (t *Timeline) drawCaller(line canvas.Area, columns columns, r row) {
@@ -151,8 +161,7 @@ func (t *Timeline) drawCaller(line canvas.Area, columns columns, r row) {
 }
 
 func (t *Timeline) drawRow(line canvas.Area, columns columns, r row, withCaller, selected bool) {
-	key := r.key()
-	history := t.historyOf(key.thread)
+	history := t.historyOf(r.key().thread)
 	label := rowLabel(r, history.lastWork(), t.snapshot)
 	label.selected = selected
 	if withCaller {
@@ -160,11 +169,10 @@ func (t *Timeline) drawRow(line canvas.Area, columns columns, r row, withCaller,
 	}
 	area := columns.draw(line, label)
 	t.lane.reset()
-	switch {
-	case r.thread != nil:
+	if r.thread != nil {
 		t.lane.markWorker(r.thread, history, withCaller)
-	case r.isHeading():
-		t.lane.drawQueue(area, t.pool(key.pool), t.Series.Pool(key.pool).Depths, t.Series.Changes)
+		t.lane.captionWork(history.work, t.processes)
+		t.lane.note = deadlineNote(r.thread, t.snapshot.Backends)
 	}
 	t.lane.draw(area, t.snapshot.Ending == nil)
 }

@@ -56,8 +56,8 @@ func TestACallersLaneSitsAboveItsWorkers(t *testing.T) {
 		events         []watch.Event
 		caller, worker string
 	}{
-		"an answer": {call(watch.Success, time.Second), " ────●        │", " ▇▇▇▇·········│"},
-		"an orphan": {call(watch.Timeout, 2*time.Second), " ────x        │", " ▇▇▇▇▒▒▒▒·····│"},
+		"an answer": {call(watch.Success, time.Second), " ────•        │", " ▇▇▇▇·········│"},
+		"an orphan": {call(watch.Timeout, 2*time.Second), " ────x        │", " ▇▇▇▇▦▦▦▦·····│"},
 	} {
 		screen := show(new(timeline.Timeline), poolAt(3*time.Second, worker(1)), test.events...)
 		lines := strings.Split(screen, "\n")
@@ -76,7 +76,7 @@ func TestAWaterfallDrawsACallFromItsOwnStart(t *testing.T) {
 		w.Fit(a.Row(0), 8*time.Second)
 		w.Draw(a.Row(1), c, time.Hour)
 	})
-	if want := "┄┄▇▇x▒▒▒"; lines[1] != want {
+	if want := "┄┄▇▇x▦▦▦"; lines[1] != want {
 		t.Errorf("got %q, want %q", lines[1], want)
 	}
 }
@@ -101,7 +101,7 @@ func TestALargePoolIsAGridThatSelectsItsOrphan(t *testing.T) {
 	}
 	workers[99].Orphaned = watch.Known(time.Duration(0))
 	var tl timeline.Timeline
-	if screen := show(&tl, poolAt(0, workers...)); !strings.Contains(screen, "·▒·") || tl.Thread().ID != 100 {
+	if screen := show(&tl, poolAt(0, workers...)); !strings.Contains(screen, "·▦·") || tl.Thread().ID != 100 {
 		t.Errorf("worker %d is selected in\n%s", tl.Thread().ID, screen)
 	}
 	const firstCell, firstGridLine = 3, 2
@@ -132,7 +132,7 @@ func TestHistoryLetsGo(t *testing.T) {
 	}{
 		"a recent call":             {poolAt(time.Minute, idle), true},
 		"an old call":               {poolAt(time.Hour, idle), false},
-		"a call of an ended thread": {poolAt(time.Minute), false},
+		"a call of an ended thread": {poolAt(time.Minute), true},
 	} {
 		var tl timeline.Timeline
 		show(&tl, poolAt(time.Second, idle), call(watch.Success, time.Second)...)

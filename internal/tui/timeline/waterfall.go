@@ -5,6 +5,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/mark"
 )
 
 // A Waterfall draws calls one under another, each from its own start, on one scale.
@@ -25,24 +26,24 @@ func (w *Waterfall) Draw(line canvas.Area, call *watch.Call, now time.Duration) 
 	l.reset()
 	switch {
 	case !c.Started.Known && c.Over():
-		l.span(0, c.Returned, queued)
+		l.span(0, c.Returned, mark.Queued)
 	case !c.Started.Known || l.x(c.Started.Value) > 0:
-		l.span(0, c.Started, queued)
+		l.span(0, c.Started, mark.Queued)
 	}
 	if c.Started.Known {
-		l.span(c.Started.Value, c.Ended, working)
+		l.span(c.Started.Value, c.Ended, mark.Working)
 	}
 	if c.Orphaned.Known {
-		l.span(c.Orphaned.Value, c.Ended, orphaned)
+		l.span(c.Orphaned.Value, c.Ended, mark.Orphaned)
 	}
 	if c.FallbackStarted.Known {
-		l.span(c.FallbackStarted.Value, c.FallbackEnded, fallingBackOverOrphan)
+		l.span(c.FallbackStarted.Value, c.FallbackEnded, mark.FallingBackOverOrphan)
 	}
 	if c.TimedOut.Known {
-		l.point(c.TimedOut.Value, timedOut)
+		l.point(c.TimedOut.Value, mark.TimedOut)
 	}
 	if c.Work != watch.WorkUnfinished || c.Outcome != watch.Success {
-		l.markOutcome(&c, answered)
+		l.markOutcome(&c, mark.Answered)
 	}
 	l.draw(line, false)
 }
