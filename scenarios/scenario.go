@@ -8,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/base/provenance"
@@ -94,6 +96,14 @@ func (s *Scenario) About() string { return s.spec.Top().About }
 
 // Story returns a paragraph on what to watch and what to try.
 func (s *Scenario) Story() string { return s.spec.Top().Story }
+
+// Duration returns how long the scenario's loads go on, or 0 if their arrivals alone decide that.
+func (s *Scenario) Duration() time.Duration {
+	if top := s.spec.Top(); top.Given("duration") && top.Duration != clock.Forever {
+		return top.Duration
+	}
+	return 0
+}
 
 // Seed returns the seed of the scenario's randomness.
 func (s *Scenario) Seed() int64 { return s.spec.Top().Seed }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -44,7 +45,14 @@ func (f *runFlags) show(ctx context.Context, file *scenarioFile, recordings *rec
 			}
 			return opened, err
 		}
-		return tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: open}
+		return tui.Entry{
+			Name:     s.Name(),
+			About:    s.About(),
+			Story:    s.Story(),
+			Duration: s.Duration(),
+			Lesson:   slices.Index(scenarios.Names(), s.Name()),
+			Open:     open,
+		}
 	}
 	entries := []tui.Entry{entryFor(named)}
 	for _, s := range others {

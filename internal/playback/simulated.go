@@ -2,6 +2,7 @@ package playback
 
 import (
 	"errors"
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -17,7 +18,8 @@ type simulated struct {
 	// reached is how far the run had come before it was rewound. A change before that instant is a fork.
 	reached time.Duration
 	// earlier is set by a fork. It is the run without the change, and is kept at the same instant as this run.
-	earlier atomic.Pointer[scenarios.Run]
+	earlier     atomic.Pointer[scenarios.Run]
+	earlierFeed atomic.Pointer[watch.Feed]
 }
 
 func newSimulated(l *LiveRun) *simulated { return &simulated{LiveRun: l, pacer: newPacer(l.observed)} }
@@ -54,6 +56,17 @@ func (s *simulated) Earlier() *watch.Snapshot {
 	return nil
 }
 
+// EarlierFeed implements tui.Forker.
+func (s *simulated) EarlierFeed() *watch.Feed { return s.earlierFeed.Load() }
+
+// keepEarlier makes a run that has yet to be stepped the earlier run, in place of any other.
+func (s *simulated) keepEarlier(run *scenarios.Run) {
+	s.earlierFeed.Store(run.Subscribe(math.MaxInt))
+	if replaced := s.earlier.Swap(run); replaced != nil {
+		replaced.Stop()
+	}
+}
+
 // Seek implements tui.TimeController.
 func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 	if instant >= s.Now() {
@@ -69,7 +82,7 @@ func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 	rewound.fastForward(instant, tui.Pace{Speed: s.Pace().Speed, Paused: true})
 	if earlier := s.earlier.Load(); earlier != nil {
 		again, _ := earlier.Again() // it starts as this run has just started, so it cannot fail
-		rewound.earlier.Store(again)
+		rewound.keepEarlier(again)
 	}
 	return rewound, nil
 }
@@ -107,8 +120,6 @@ func (s *simulated) fork(change func() error) error {
 		return err
 	}
 	s.reached = 0
-	if replaced := s.earlier.Swap(unchanged); replaced != nil {
-		replaced.Stop()
-	}
+	s.keepEarlier(unchanged)
 	return nil
 }

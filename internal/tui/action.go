@@ -12,6 +12,8 @@ type action struct {
 	hint hint
 	// do carries the action out, or returns the reason why it cannot.
 	do func(*model) error
+	// needs is nil if the action suits every source.
+	needs need
 }
 
 type hint struct{ keys, word string }
@@ -38,6 +40,13 @@ func (a *action) withHint(keys, word string) *action {
 	a.hint = hint{keys, word}
 	return a
 }
+
+func (a *action) needing(n need) *action {
+	a.needs = n
+	return a
+}
+
+func (a *action) suits(m *model) bool { return a.needs.metBy(m) }
 
 // back returns the action that leaves an overlay, on esc and on any further keys.
 func back(keys ...string) *action {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/field"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
@@ -17,18 +18,18 @@ var errNoPool = errors.New("select a row of a pool first")
 
 // fire sends requests of the selected call's load, or else of the first load.
 func (m *model) fire(count int) error {
-	if len(m.snapshot.Loads) == 0 {
+	if len(m.Snapshot.Loads) == 0 {
 		return errors.New("there is no load")
 	}
-	load := m.snapshot.Loads[0].Name
-	if c := m.selectedCall(); c != nil && c.Origin.Load != "" {
+	load := m.Snapshot.Loads[0].Name
+	if c := m.selection().Call; c != nil && c.Origin.Load != "" {
 		load = c.Origin.Load
 	}
 	action := watch.Action{Verb: watch.Fire, Target: load, Count: count}
 	return m.do(fmt.Sprintf("Fired %d of %s", count, load), action)
 }
 
-func (m *model) interrupt() error { return m.interruptThread(m.selectedThread()) }
+func (m *model) interrupt() error { return m.interruptThread(m.selection().Thread) }
 
 func (m *model) interruptThread(t *watch.Thread) error {
 	if t == nil || t.State == watch.Idle {
@@ -41,35 +42,24 @@ func (m *model) interruptThread(t *watch.Thread) error {
 	return m.do(notice, watch.Action{Verb: watch.Interrupt, Target: t.Name})
 }
 
-// cancel cancels the call that is selected in the list of calls, in the list of processes, or on the timeline.
+// cancel cancels the work of the selected call, process or worker.
 func (m *model) cancel() error {
-	calls, callsShown := m.view().(*callsTab)
-	process := m.processes.current()
-	thread := m.timeline.Thread()
-	var call int64
-	switch {
-	case callsShown:
-		call = calls.selected
-	case m.processes.focused && process != nil:
-		call = process.Call
-		m.processes.userSelected = true
-	case thread != nil:
-		call = thread.Call
-	}
+	call := m.selection().Cancel
 	if call == 0 {
 		return errors.New("select a call, a process or a busy worker first")
 	}
+	m.view().Move(&m.State, 0) // so that the selection stays on the work, and a second key cancels nothing else
 	return m.applyChange(fmt.Sprint("Cancelled #", call), func(c watch.Controls) error { return c.Cancel(call) })
 }
 
 // forceBreaker moves a breaker's mode on: from auto to open, to closed, and back to auto.
 // The breaker is that of the selected pool's command, or else of the first command.
 func (m *model) forceBreaker() error {
-	commands := m.snapshot.Commands
+	commands := m.Snapshot.Commands
 	if len(commands) == 0 {
 		return errors.New("there is no command")
 	}
-	pool := m.selectedPool()
+	pool := m.selection().Pool
 	i := slices.IndexFunc(commands, func(c watch.Command) bool { return pool != nil && c.Pool == pool.Name })
 	command := commands[max(i, 0)]
 	var mode string
@@ -89,7 +79,7 @@ func (m *model) selectedPoolName() (name string, _ error) {
 	if _, err := m.controls(); err != nil {
 		return "", err
 	}
-	if p := m.selectedPool(); p != nil && !strings.Contains(p.Name, ".") {
+	if p := m.selection().Pool; p != nil && !strings.Contains(p.Name, ".") {
 		return p.Name, nil
 	}
 	return "", errNoPool
@@ -159,7 +149,7 @@ func (m *model) askSave() error {
 		}
 		return err
 	})
-	p.field.suggested = true
+	p.field = field.Suggest(name)
 	m.overlay = p
 	return nil
 }

@@ -9,15 +9,19 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// backend returns the path of the backend that the selected thread called last, or else of the first backend.
-// Only a simulated backend counts: a real server, given by its URL, has no latency to set.
-func (m *model) backend() (watch.Path, error) {
+// simulatedBackends leaves out any real server, given by its URL, which has no latency to set.
+func (m *model) simulatedBackends() []watch.Backend {
 	isReal := func(b watch.Backend) bool { return b.Latency == "" }
-	simulated := slices.DeleteFunc(slices.Clone(m.snapshot.Backends), isReal)
+	return slices.DeleteFunc(slices.Clone(m.Snapshot.Backends), isReal)
+}
+
+// backend returns the path of the backend that the selected thread called last, or else of the first backend.
+func (m *model) backend() (watch.Path, error) {
+	simulated := m.simulatedBackends()
 	if len(simulated) == 0 {
 		return "", errors.New("there is no simulated backend")
 	}
-	lastCalled := m.timeline.LastBackend(m.selectedCall())
+	lastCalled := m.Timeline.LastBackend(m.selection().Call)
 	i := slices.IndexFunc(simulated, func(b watch.Backend) bool { return b.Name == lastCalled })
 	return watch.BackendSection.Entry(simulated[max(i, 0)].Name), nil
 }
@@ -32,7 +36,7 @@ func (m *model) slowBackend() error {
 	setting := settingAt(controls.Settings(), path.Key("latency"))
 	current, _ := time.ParseDuration(setting.Value) // a spread of latencies counts as 0
 	latency := max(5*time.Second, 2*min(current, time.Hour))
-	for _, c := range m.snapshot.Commands {
+	for _, c := range m.Snapshot.Commands {
 		if c.Timeout.Value < time.Hour {
 			latency = max(latency, 3*c.Timeout.Value)
 		}

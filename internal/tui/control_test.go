@@ -18,8 +18,8 @@ func TestANewcomerFixesTheOutageFromTheKeyboard(t *testing.T) {
 func TestTheEditorRefusesInPlaceAndUndoes(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
 		s.wait(time.Second).keys("e enter many enter")
-		s.shows(`Refused: pool queryData: core: expected a whole number, found "many"`)
-		s.keys("esc j 20 enter").shows("8 → 20", "1/20").keys("k 30 enter").shows("max 20 is below core 30")
+		s.shows("Refused: pool queryData: core: expected a", `found "many"`)
+		s.keys("esc j 20 enter").shows("8 → 20", "1/20").keys("k 30 enter").shows("max 20 is below")
 		// Once max has been undone, it follows core again.
 		s.keys("esc u").shows("Undone").keys("30 enter").shows("1/30")
 		s.keys("tab j j j j j j j j j enter tab enter esc").shows("breaker closed")
@@ -34,8 +34,8 @@ func TestKeysResizeWhicheverLimitBoundsThePool(t *testing.T) {
 		s.keys("{ { {").shows("queryData cannot be smaller than 1.")
 	})
 	on(t, "slow-http", func(s *screen) {
-		s.wait(7 * time.Second).keys("]").shows("Set pools.tomcat.max=11")
-		s.keys("tab ]").shows("Set pools.connections.max=5")
+		s.wait(7 * time.Second).keys("]").shows("Set pools.connections.max=5")
+		s.keys("tab ]").shows("Set pools.tomcat.max=11")
 	})
 	on(t, "max-never-reached", func(s *screen) {
 		s.wait(time.Second).keys("]").shows("Set pools.async.core=3", "3/20")

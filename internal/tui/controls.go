@@ -32,7 +32,7 @@ func (s *session) controls() (watch.Controls, error) {
 	switch {
 	case !ok:
 		return nil, errors.New("this source is read-only")
-	case s.snapshot.Ending != nil:
+	case s.Snapshot.Ending != nil:
 		return nil, errors.New("the run has ended; r restarts it")
 	default:
 		return controls, nil
@@ -45,7 +45,7 @@ func (m *model) applyChange(notice string, change func(watch.Controls) error) er
 	if err != nil {
 		return err
 	}
-	before := m.snapshot.At
+	before := m.Snapshot.At
 	if err := change(controls); err != nil {
 		return err
 	}
@@ -58,6 +58,7 @@ func (m *model) applyChange(notice string, change func(watch.Controls) error) er
 	}
 	m.frozen = false
 	m.furthest = 0
+	m.Incidents.ForgetAfter(before)
 	m.refresh()
 	m.notify(theme.Good, notice)
 	return nil
@@ -79,7 +80,7 @@ func (m *model) set(changes ...watch.Change) error {
 	if err != nil {
 		return err
 	}
-	u := undo{at: m.snapshot.At, newValues: map[watch.Path]string{}}
+	u := undo{at: m.Snapshot.At, newValues: map[watch.Path]string{}}
 	for _, change := range changes {
 		old := settingAt(before, change.Path)
 		u.changes = append(u.changes, watch.Change{Path: change.Path, Value: old.Value, Reset: old.Default})
@@ -96,7 +97,7 @@ func (m *model) undo() error {
 		return err
 	}
 	last := len(m.undoable) - 1
-	for last >= 0 && !m.undoable[last].availableAt(m.snapshot.At) {
+	for last >= 0 && !m.undoable[last].availableAt(m.Snapshot.At) {
 		last--
 	}
 	if last < 0 {
@@ -108,14 +109,14 @@ func (m *model) undo() error {
 		return settingAt(settings, c.Path).Value != u.newValues[c.Path]
 	})
 	if len(changes) == 0 {
-		m.undoable[last].usedAt = watch.Known(m.snapshot.At) // so that the next undo goes further back
+		m.undoable[last].usedAt = watch.Known(m.Snapshot.At) // so that the next undo goes further back
 		return errors.New("the run has changed it since")
 	}
 	err = m.applyChange("Undone: "+describe(changes), func(c watch.Controls) error { return c.Set(changes...) })
 	if err != nil {
 		return err
 	}
-	m.undoable[last].usedAt = watch.Known(m.snapshot.At)
+	m.undoable[last].usedAt = watch.Known(m.Snapshot.At)
 	return nil
 }
 

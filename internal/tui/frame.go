@@ -2,63 +2,120 @@ package tui
 
 import (
 	"fmt"
-	"slices"
+	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/banner"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/header"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-var tabNames = [...]string{"Timeline", "Pools", "Calls", "Findings"}
+// Below these heights the header and key bar, and then the row of tabs, are left out.
+const (
+	minHeightForBars = 5
+	minHeightForTabs = 12
+)
 
+// View draws the frame. The title, the tabs and the banner have the same rows in every view.
 func (m *model) View() string {
 	if m.frame != "" {
 		return m.frame
 	}
-	const minHeightForBars = 5
 	area := m.canvas.Clear(m.width, m.height)
-	m.zones = m.zones[:0]
 	bar := area.Sub(0, 0, 0, 0)
-	if area.Height >= minHeightForBars {
-		m.drawHeader(area.CutTop(1))
+	if m.height >= minHeightForBars {
+		m.title().Draw(area.CutTop(1))
 		bar = area.CutBottom(1).Inset(1)
 	}
-	drawSourceNotice(&area, m.snapshot.Notice)
+	bannerRows := banner.Rows(m.width)
+	if m.height >= minHeightForTabs {
+		m.drawTabsAndUsers(area.CutTop(1).Inset(1))
+	} else {
+		bannerRows = min(bannerRows, area.Height/3)
+	}
+	m.banner().Draw(area.CutTop(bannerRows))
+	drawSourceNotice(&area, m.Snapshot.Notice)
+	m.drawComparison(&area)
+
 	switch o := m.overlay.(type) {
 	case nil:
-		m.view().draw(m, area)
-		m.drawKeyBar(bar, append(m.view().hints(m), helpKey, quitKey))
+		m.view().Draw(&m.State, area)
+		m.drawKeyBar(bar, m.hints())
 	case *prompt:
-		m.view().draw(m, area)
+		m.view().Draw(&m.State, area)
 		o.draw(m, bar)
 	default:
+		m.canvas.IgnoreClicks()
 		o.draw(m, area)
 		m.drawKeyBar(bar, o.actions())
 	}
-	m.frame = m.canvas.Render(m.palette, m.options.ASCII)
+	m.frame = m.canvas.Render(m.colours, m.options.ASCII)
 	return m.frame
 }
 
-// drawTabs draws a rule with the tabs on it, and a note at its end.
-func (m *model) drawTabs(line canvas.Area, note string) {
-	line.Fill("─", theme.Faint)
-	x := 1
-	for i, name := range tabNames {
-		if n := len(m.snapshot.Findings); name == "Findings" && n > 0 {
-			name += fmt.Sprintf(" (%d)", n)
-		}
-		if name == "Calls" && !m.snapshot.Has().Calls {
-			name = "Stacks"
-		}
-		label := dim(fmt.Sprintf(" %d %s ", i+1, name))
-		if i == m.tab {
-			label = canvas.Styled(theme.Brand, fmt.Sprintf("[%d %s]", i+1, name))
-		}
-		m.onClick(line.Sub(x, 0, canvas.Width(label), 1), func(int, int) { m.tab = i })
-		x = line.Print(x, label)
+// drawBehind draws the view for an overlay that leaves it in sight. The view takes no clicks.
+func (m *model) drawBehind(area canvas.Area) {
+	m.view().Draw(&m.State, area)
+	m.canvas.IgnoreClicks()
+}
+
+func (m *model) drawTabsAndUsers(line canvas.Area) {
+	if len(m.Snapshot.Loads) == 0 {
+		m.drawTabs(line, line.Width)
+		return
 	}
-	if note != "" {
-		line.Sub(x, 0, line.Width-x-1, 1).PrintRight(canvas.Styled(theme.Queue, " "+note+" "))
+	line.CutLeft(m.drawTabs(line, line.Width-header.UsersWidth))
+	header.DrawUsers(line, &m.Snapshot, m.Timeline.Series.Loads())
+}
+
+func (m *model) title() header.Title {
+	s := &m.Snapshot
+	length := s.Length
+	switch {
+	case length.Known:
+	case s.Ending != nil:
+		length = watch.Known(s.At)
+	case m.entry.Duration > 0:
+		length = watch.Known(max(m.entry.Duration, m.furthest))
 	}
+	bar := header.ScrubBar{Now: s.At, Length: length.Value, Incidents: &m.Incidents}
+	if !length.Known { // the bar's scale doubles whenever the source outgrows it
+		for bar.Length = time.Minute; bar.Length < m.furthest; {
+			bar.Length *= 2
+		}
+	}
+	if hasPast(m) {
+		bar.Seek = func(instant time.Duration) { m.notifyFailure("go there", m.seek(instant)) }
+	}
+	return header.Title{Snapshot: s, Motion: m.motion(), Bar: bar, Length: length}
+}
+
+// motion says how time is moving, or is empty if time passes normally.
+func (s *session) motion() (words string) {
+	pace := s.pace()
+	if pace.Speed != 0 && pace.Speed != 1 {
+		words = fmt.Sprintf(" %g×", pace.Speed)
+	}
+	if s.Earlier != nil {
+		words += " FORK"
+	}
+	switch {
+	case s.frozen:
+		return words + " VIEW PAUSED, RUN GOES ON"
+	case s.Snapshot.Ending != nil:
+		return words + " ENDED"
+	case pace.Seeking || pace.UntilTrouble:
+		return words + " SEEKING"
+	case pace.Paused:
+		return words + " PAUSED"
+	default:
+		return words
+	}
+}
+
+func (m *model) banner() banner.Banner {
+	return banner.Banner{Snapshot: &m.Snapshot, About: m.entry.About, Offer: m.offer()}
 }
 
 // drawSourceNotice takes rows off the bottom of area for as long as there is a notice.
@@ -67,43 +124,8 @@ func drawSourceNotice(area *canvas.Area, notice string) {
 		return
 	}
 	const maxRows = 3
-	text := canvas.Styled(theme.Problem, notice)
+	span := canvas.Styled(theme.Problem, notice)
 	cellsPerRow := max(area.Width*4/5, 1) // wrapping wastes some of each row
-	rows := min(1+canvas.Width(text)/cellsPerRow, maxRows, area.Height/3)
-	area.CutBottom(rows).Inset(1).Paragraph(text)
-}
-
-// drawKeyBar draws the actions' hints, or the notice while there is one. If the hints do not fit, it drops them
-// from the end, but keeps the last two, which lead to help and out of the view.
-func (m *model) drawKeyBar(area canvas.Area, actions []*action) {
-	const alwaysKept = 2
-	if m.noticeTicksLeft > 0 {
-		area.Print(0, m.notice)
-		return
-	}
-	var hints []hint
-	for _, a := range actions {
-		h := a.hint
-		if a == pauseKey && m.motionless() {
-			h.word = "resume"
-		}
-		if h.keys != "" {
-			hints = append(hints, h)
-		}
-	}
-	for len(hints) > alwaysKept && canvas.Width(hintSpans(hints)...) > area.Width {
-		dropped := len(hints) - alwaysKept - 1
-		hints = slices.Delete(hints, dropped, dropped+1)
-	}
-	area.Print(0, hintSpans(hints)...)
-}
-
-func hintSpans(hints []hint) (spans []canvas.Span) {
-	for i, h := range hints {
-		if i > 0 {
-			spans = append(spans, dim("  "))
-		}
-		spans = append(spans, canvas.Styled(theme.Key, h.keys), dim(" "+h.word))
-	}
-	return spans
+	rows := min(1+canvas.Width(span)/cellsPerRow, maxRows, area.Height/3)
+	area.CutBottom(rows).Inset(1).Paragraph(span)
 }

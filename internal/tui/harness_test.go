@@ -47,7 +47,8 @@ func entries(t testing.TB, namesOrYAML ...string) (all []tui.Entry) {
 	for _, each := range namesOrYAML {
 		s := parse(t, each)
 		open := func(watch.Clock) (tui.Playback, error) { return launcher.Open(s, scenarios.Options{Virtual: true}) }
-		all = append(all, tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Open: open})
+		entry := tui.Entry{Name: s.Name(), About: s.About(), Story: s.Story(), Duration: s.Duration(), Open: open}
+		all = append(all, entry)
 	}
 	return all
 }

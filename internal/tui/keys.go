@@ -17,8 +17,8 @@ var (
 
 // The actions that a tab's key bar may offer. The key table refers to the tabs, and the tabs
 // refer to these actions, so init sets them: an initialiser would be a cycle.
-var viewsKey, enterKey, selectKey, nextPoolKey, zoomKey, filterKey, resizeKey, editKey, fixKey, undoKey, cancelKey,
-	pauseKey, stepKey, rewindKey, forkKey, restartKey, saveKey, pickKey, helpKey *action
+var enterKey, selectKey, nextPoolKey, zoomKey, filterKey, resizeKey, editKey, fixKey, undoKey, cancelKey,
+	pauseKey, stepKey, rewindKey, forkKey, restartKey, tryKey, saveKey, pickKey, paletteKey, helpKey *action
 
 type keyGroup struct {
 	title   string
@@ -45,16 +45,9 @@ func allActions() (all []*action) {
 }
 
 func viewKeys() []*action {
-	show := func(tab int) func(*model) { return func(m *model) { m.tab = tab } }
-	enter := func(m *model) error { return m.view().enter(m) }
-	viewsKey = bind("1", "show the timeline", show(0)).withHint("1-4", "views")
-	enterKey = bindChecked("enter", "open the row", enter).withHint("enter", "open")
+	enterKey = bindChecked("enter", "open the row", (*model).enter).withHint("enter", "open")
 	filterKey = bind("/", "filter; ! negates", (*model).askFilter).withHint("/", "filter")
-	return []*action{
-		viewsKey,
-		bind("2", "show the charts", show(1)),
-		bind("3", "show calls, stacks", show(2)),
-		bind("4", "show the findings", show(3)),
+	return append(tabKeys(),
 		enterKey,
 		filterKey,
 		bind("o", "show orphans only", (*model).toggleOrphansOnly),
@@ -62,16 +55,16 @@ func viewKeys() []*action {
 		bind("S", "reverse the order", (*model).reverseOrder),
 		bind("esc", "show all, and now", (*model).showAll),
 		bind("t", "switch the theme", (*model).switchTheme),
-	}
+	)
 }
 
 func moveKeys() []*action {
-	move := func(rows int) func(*model) { return func(m *model) { m.view().move(m, rows) } }
+	move := func(rows int) func(*model) { return func(m *model) { m.view().Move(&m.State, rows) } }
 	page := func(direction int) func(*model) {
-		return func(m *model) { m.view().move(m, direction*max(m.height/2, 1)) }
+		return func(m *model) { m.view().Move(&m.State, direction*max(m.height/2, 1)) }
 	}
 	selectKey = bind("↓ j", "go down", move(+1), "down", "j").withHint("↑↓", "select")
-	nextPoolKey = bind("tab", "go to the next pool", func(m *model) { m.nextPanel(+1) }).withHint("tab", "pool")
+	nextPoolKey = bind("tab", "go to the next pool", func(m *model) { m.nextPool(+1) }).withHint("tab", "pool")
 	zoomKey = bind("+", "zoom in", func(m *model) { m.zoom(-1) }, "+", "=").withHint("+ -", "zoom")
 	return []*action{
 		selectKey,
@@ -79,11 +72,11 @@ func moveKeys() []*action {
 		bind("pgdn", "go down a page", page(+1), "pgdown"),
 		bind("pgup", "go up a page", page(-1)),
 		bind("G", "go to the last row", move(math.MaxInt32), "G", "end"),
-		bind("g", "go to the first", move(-math.MaxInt32), "g", "home"),
+		bind("g", "go to the first row", move(-math.MaxInt32), "g", "home"),
 		nextPoolKey,
-		bind("S-tab", "or the one before", func(m *model) { m.nextPanel(-1) }, "shift+tab"),
-		bind("← h", "pan back", func(m *model) { m.timeline.Pan(-1) }, "left", "h"),
-		bind("→ l", "pan forward", func(m *model) { m.timeline.Pan(+1) }, "right", "l"),
+		bind("S-tab", "go to the pool before", func(m *model) { m.nextPool(-1) }, "shift+tab"),
+		bind("← h", "pan back", func(m *model) { m.Timeline.Pan(-1) }, "left", "h"),
+		bind("→ l", "pan forward", func(m *model) { m.Timeline.Pan(+1) }, "right", "l"),
 		zoomKey,
 		bind("-", "zoom out", func(m *model) { m.zoom(+1) }),
 	}
@@ -92,30 +85,30 @@ func moveKeys() []*action {
 func changeKeys() []*action {
 	resize := func(by int) func(*model) error { return func(m *model) error { return m.resize(by) } }
 	fire := func(count int) func(*model) error { return func(m *model) error { return m.fire(count) } }
-	fixKey = bindChecked("!", "fix what is wrong", (*model).fixFirst).withHint("!", "fix")
-	editKey = bindChecked("e", "edit the settings", (*model).editSelected).withHint("e", "edit")
-	undoKey = bindChecked("u", "undo a setting", (*model).undo).withHint("u", "undo")
-	resizeKey = bindChecked("]", "grow the pool", resize(+1)).withHint("[ ]", "resize")
-	cancelKey = bindChecked("c", "cancel the work", (*model).cancel).withHint("c", "cancel")
+	fixKey = bindChecked("!", "fix what is wrong", (*model).fixFirst).withHint("!", "fix").needing(changeable)
+	editKey = bindChecked("e", "edit the settings", (*model).editSelected).withHint("e", "edit").needing(changeable)
+	undoKey = bindChecked("u", "undo a setting", (*model).undo).withHint("u", "undo").needing(changeable)
+	resizeKey = bindChecked("]", "grow the pool", resize(+1)).withHint("[ ]", "resize").needing(changeable)
+	cancelKey = bindChecked("c", "cancel the work", (*model).cancel).withHint("c", "cancel").needing(changeable)
 	return []*action{
 		fixKey,
 		editKey,
 		undoKey,
 		resizeKey,
-		bindChecked("[", "shrink the pool", resize(-1)),
-		bindChecked("}", "grow it by 10", resize(+10)),
-		bindChecked("{", "shrink it by 10", resize(-10)),
-		bindChecked("a", "fire a request", fire(1)),
-		bindChecked("A", "fire a burst of 20", fire(20)),
-		bindChecked("z", "slow the backend", (*model).slowBackend),
-		bindChecked("Z", "hang the backend", (*model).hangBackend),
-		bindChecked("H", "heal the backend", (*model).healBackend),
-		bindChecked("i", "interrupt a worker", (*model).interrupt),
+		bindChecked("[", "shrink the pool", resize(-1)).needing(changeable),
+		bindChecked("}", "grow the pool by 10", resize(+10)).needing(changeable),
+		bindChecked("{", "shrink the pool by 10", resize(-10)).needing(changeable),
+		bindChecked("a", "fire a request", fire(1)).needing(hasLoad),
+		bindChecked("A", "fire a burst of 20", fire(20)).needing(hasLoad),
+		bindChecked("z", "slow the backend", (*model).slowBackend).needing(hasSimulatedBackend),
+		bindChecked("Z", "hang the backend", (*model).hangBackend).needing(hasSimulatedBackend),
+		bindChecked("H", "heal the backend", (*model).healBackend).needing(hasSimulatedBackend),
+		bindChecked("i", "interrupt a worker", (*model).interrupt).needing(changeable),
 		cancelKey,
-		bindChecked("b", "force the breaker", (*model).forceBreaker),
-		bindChecked("P", "purge the queue", (*model).purge),
-		bindChecked("N", "add a pool", (*model).askPool),
-		bindChecked("D", "shut the pool down", (*model).askShutdown),
+		bindChecked("b", "force the breaker", (*model).forceBreaker).needing(hasCommand),
+		bindChecked("P", "purge the queue", (*model).purge).needing(changeable),
+		bindChecked("N", "add a pool", (*model).askPool).needing(changeable),
+		bindChecked("D", "shut the pool down", (*model).askShutdown).needing(changeable),
 	}
 }
 
@@ -123,33 +116,43 @@ func timeKeys() []*action {
 	seek := func(direction time.Duration) func(*model) error {
 		return func(m *model) error { return m.seek(m.destination() + direction*m.seekStep()) }
 	}
-	pauseKey = bindChecked("space", "pause or resume", (*model).togglePause, " ").withHint("space", "pause")
-	stepKey = bindChecked(".", "step one event", (*model).step).withHint(". n", "step")
-	rewindKey = bindChecked("(", "rewind", seek(-1)).withHint("( )", "seek")
-	forkKey = bindChecked("f", "fork the run", (*model).fork).withHint("f", "fork")
+	pauseKey = bindChecked("space", "pause or resume", (*model).togglePause, " ").withHint("space", "pause").
+		needing(moves)
+	stepKey = bindChecked(".", "step one event", (*model).step).withHint(". n", "step").
+		needing(implements[TimeController])
+	rewindKey = bindChecked("(", "rewind", seek(-1)).withHint("( )", "seek").needing(hasPast)
+	forkKey = bindChecked("f", "fork the run", (*model).fork).withHint("f", "fork").needing(implements[Forker])
 	return []*action{
 		pauseKey,
 		stepKey,
-		bindChecked("n", "run to next trouble", (*model).runToTrouble),
-		bindChecked(">", "go faster", func(m *model) error { return m.changeSpeed(+1) }),
-		bindChecked("<", "go slower", func(m *model) error { return m.changeSpeed(-1) }),
+		bindChecked("n", "run to next trouble", (*model).runToTrouble).needing(implements[TimeController]),
+		bindChecked(">", "go faster", func(m *model) error { return m.changeSpeed(+1) }).
+			needing(implements[TimeController]),
+		bindChecked("<", "go slower", func(m *model) error { return m.changeSpeed(-1) }).
+			needing(implements[TimeController]),
 		rewindKey,
-		bindChecked(")", "skip ahead", seek(+1)),
-		bindChecked("0", "rewind to the start", func(m *model) error { return m.seek(0) }),
+		bindChecked(")", "skip ahead", seek(+1)).needing(hasPast),
+		bindChecked("0", "rewind to the start", func(m *model) error { return m.seek(0) }).needing(hasPast),
 		forkKey,
 	}
 }
 
 func runKeys() []*action {
-	restartKey = bindChecked("r", "restart", (*model).restart).withHint("r", "restart")
-	saveKey = bindChecked("w", "save as a scenario", (*model).askSave).withHint("w", "draft")
-	pickKey = bind("p", "pick a scenario", (*model).pick).withHint("p", "scenarios")
+	restartKey = bindChecked("r", "restart", (*model).restart).withHint("r", "restart").needing(restarts)
+	tryKey = bindChecked("T", "try the story's change", (*model).trySuggestion).withHint("T", "try it").
+		needing(hasSuggestion)
+	saveKey = bindChecked("w", "save as a scenario", (*model).askSave).withHint("w", "draft").
+		needing(implements[Exporter])
+	pickKey = bind("p", "pick a scenario", (*model).pick).withHint("p", "scenarios").needing(hasOtherEntries)
+	paletteKey = bind(":", "find an action", (*model).showPalette).withHint(":", "find")
 	helpKey = bind("?", "show this help", (*model).showHelp).withHint("?", "help")
 	return []*action{
 		restartKey,
-		bindChecked("C", "use the other clock", (*model).switchClock),
+		tryKey,
+		bindChecked("C", "use the other clock", (*model).switchClock).needing(isScenario),
 		saveKey,
 		pickKey,
+		paletteKey,
 		helpKey,
 		quitKey,
 	}

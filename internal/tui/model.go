@@ -23,16 +23,6 @@ const (
 	noticeTicks = 30
 )
 
-// A tab is one of the views on the number keys. They share the key table.
-type tab interface {
-	draw(m *model, area canvas.Area)
-	// move moves the tab's selection down by rows, and enter opens the selection.
-	move(m *model, rows int)
-	enter(m *model) error
-	// hints names the actions that the key bar should offer, most useful first.
-	hints(m *model) []*action
-}
-
 // An overlay takes the keys, and some or all of the screen, until the user leaves it.
 type overlay interface {
 	draw(m *model, area canvas.Area)
@@ -44,6 +34,12 @@ type textReceiver interface {
 	typeKey(m *model, pressed tea.KeyMsg)
 }
 
+// A worker is an overlay that waits for work done in the background.
+type worker interface {
+	// poll is called on each tick, and reports whether the work goes on.
+	poll(m *model) (working bool)
+}
+
 // model routes messages to the current view. Ticks only ask for a new snapshot:
 // the source owns time.
 type model struct {
@@ -52,9 +48,7 @@ type model struct {
 	options Options
 	clock   watch.Clock // the user's choice, or empty
 
-	tabs    [len(tabNames)]tab
-	stacks  stacksTab
-	tab     int
+	tab     int // the index of the tab on screen
 	overlay overlay
 
 	// notice answers the last key, in the key bar's place, for a few ticks.
@@ -65,8 +59,7 @@ type model struct {
 
 	width, height int
 	canvas        canvas.Canvas
-	palette       *theme.Palette
-	zones         []zone
+	colours       *theme.Palette
 	// frame is the last frame drawn, or empty if that frame is out of date.
 	frame string
 	// motionlessTicks counts the latest ticks in which nothing could move.
@@ -87,7 +80,7 @@ func newModel(entries []Entry, options Options) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{entries: entries, options: options, palette: theme.NewPalette(options.Light, os.Environ())}
+	m := &model{entries: entries, options: options, colours: theme.NewPalette(options.Light, os.Environ())}
 	m.begin(entries[0], playback)
 	return m, nil
 }
@@ -96,8 +89,6 @@ func newModel(entries []Entry, options Options) (*model, error) {
 func (m *model) begin(entry Entry, playback Playback) {
 	m.session = newSession(entry, playback)
 	m.overlay = nil
-	m.timeline.Resize(m.width)
-	m.tabs = [...]tab{timelineTab{}, &poolsTab{}, &callsTab{}, &findingsTab{}}
 	m.play()
 }
 
@@ -124,15 +115,6 @@ func (m *model) open(entry Entry, clock watch.Clock) error {
 
 func (m *model) restart() error { return m.open(m.entry, m.clock) }
 
-// view returns the tab on screen. A source without calls has a tab of stacks in place of the tab of calls.
-func (m *model) view() tab {
-	current := m.tabs[m.tab]
-	if _, isCalls := current.(*callsTab); isCalls && !m.snapshot.Has().Calls {
-		return &m.stacks
-	}
-	return current
-}
-
 func (m *model) Init() tea.Cmd { return tea.Batch(m.takeCommands(), tick(refreshEvery, 0)) }
 
 func tick(after time.Duration, idleID int) tea.Cmd {
@@ -148,11 +130,10 @@ func (m *model) takeCommands() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tickMsg:
-		return m, m.onTick(msg)
+		next := m.onTick(msg)
+		return m, tea.Batch(next, m.takeCommands())
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
-		m.timeline.Resize(m.width)
-		m.applyFilter()
 	case tea.ResumeMsg:
 		m.resume()
 	case tea.KeyMsg:
@@ -177,7 +158,11 @@ func (m *model) onTick(msg tickMsg) tea.Cmd {
 	m.refresh()
 	m.frame = ""
 	m.noticeTicksLeft = max(m.noticeTicksLeft-1, 0)
-	if m.motionless() && m.noticeTicksLeft == 0 {
+	working := m.comparing()
+	if w, ok := m.overlay.(worker); ok && w.poll(m) {
+		working = true
+	}
+	if m.motionless() && m.noticeTicksLeft == 0 && !working {
 		m.motionlessTicks++
 	} else {
 		m.motionlessTicks = 0
@@ -202,7 +187,7 @@ func (m *model) onKey(pressed tea.KeyMsg) {
 	m.noticeTicksLeft = 0
 	for _, a := range append(m.actions(), forceQuit, suspendKey) {
 		if key.Matches(pressed, a.Binding) {
-			m.notifyFailure(a.Help().Desc, a.do(m))
+			m.run(a)
 			return
 		}
 	}
@@ -210,6 +195,8 @@ func (m *model) onKey(pressed tea.KeyMsg) {
 		receiver.typeKey(m, pressed)
 	}
 }
+
+func (m *model) run(a *action) { m.notifyFailure(a.Help().Desc, a.do(m)) }
 
 func (m *model) actions() []*action {
 	if m.overlay != nil {

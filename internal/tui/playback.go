@@ -52,6 +52,8 @@ func (p Pace) Stopped() bool { return p.Paused && !p.Seeking && !p.UntilTrouble 
 type Forker interface {
 	// Earlier returns the state that the run would have now without the fork's change, or nil before any fork.
 	Earlier() *watch.Snapshot
+	// EarlierFeed returns the feed that has that run's events from its start, or nil before any fork.
+	EarlierFeed() *watch.Feed
 }
 
 // An Exporter is a playback that can be saved as a scenario file.

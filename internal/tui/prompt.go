@@ -6,13 +6,14 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/field"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
 // A prompt asks for one line in the key bar's place, and leaves the tab on screen.
 type prompt struct {
 	question string
-	field    field
+	field    field.Field
 	answer   func(m *model, text string) error
 	// changed is called after each edit, and with an empty text if the user cancels.
 	changed func(text string)
@@ -22,7 +23,7 @@ type prompt struct {
 }
 
 func newPrompt(question, text string, answer func(*model, string) error) *prompt {
-	return &prompt{question: question, field: newField(text), answer: answer, changed: func(string) {}}
+	return &prompt{question: question, field: field.New(text), answer: answer, changed: func(string) {}}
 }
 
 // newChoice asks for one of some letters. Any other key leaves it.
@@ -40,7 +41,7 @@ func (p *prompt) actions() []*action {
 	if p.choices != "" {
 		return []*action{leave}
 	}
-	return []*action{leave, bind("enter", "answer", func(m *model) { p.submit(m, p.field.text()) })}
+	return []*action{leave, bind("enter", "answer", func(m *model) { p.submit(m, p.field.Text()) })}
 }
 
 // submit closes the prompt and answers. If a typed answer is refused, the prompt stays open and shows why.
@@ -58,9 +59,9 @@ func (p *prompt) submit(m *model, text string) {
 func (p *prompt) typeKey(m *model, pressed tea.KeyMsg) {
 	switch letter := pressed.String(); {
 	case p.choices == "":
-		p.field.typeKey(pressed)
+		p.field.Type(pressed)
 		p.problem = ""
-		p.changed(p.field.text())
+		p.changed(p.field.Text())
 	case len(letter) == 1 && strings.Contains(p.choices, letter):
 		p.submit(m, letter)
 	default:
@@ -70,9 +71,9 @@ func (p *prompt) typeKey(m *model, pressed tea.KeyMsg) {
 
 func (p *prompt) draw(_ *model, line canvas.Area) {
 	if p.problem != "" {
-		end := p.field.draw(line.Sub(0, 0, line.Width/3, 1), 0)
+		end := p.field.Draw(line.Sub(0, 0, line.Width/3, 1), 0)
 		line.Print(end+1, canvas.Styled(theme.Problem, p.problem))
 		return
 	}
-	p.field.draw(line, line.Print(0, canvas.Styled(theme.Key, p.question)))
+	p.field.Draw(line, line.Print(0, canvas.Styled(theme.Key, p.question)))
 }

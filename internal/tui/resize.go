@@ -13,7 +13,7 @@ func (m *model) resize(by int) error {
 	if err != nil {
 		return err
 	}
-	pool := m.selectedPool()
+	pool := m.selection().Pool
 	if pool == nil {
 		return errNoPool
 	}

@@ -35,7 +35,7 @@ func TestASeriesOfDumpsIsATimeline(t *testing.T) {
 			file := filepath.Join("testdata", fmt.Sprintf("dumps-%dx%d.txt", size[0], size[1]))
 			golden(s.T, file, s.resize(size[0], size[1]).frame()+"\n")
 		}
-		s.keys("(").shows("DUMP 2.5s of 4.1s").keys("( (").shows("DUMP 0.0s").keys(") )").shows("DUMP 4.1s")
+		s.keys("(").shows("DUMP 2.5s", "┤ 4.15s").keys("( (").shows("DUMP 0.0s").keys(") )").shows("DUMP 4.1s")
 		s.keys("3").shows("10 waiting", "> com.example.shop.Web$QuoteServlet.doGet")
 		s.keys("/ implRead enter").lacks("10 waiting").shows("6 reading")
 		s.keys("e").shows("read-only")
@@ -44,7 +44,7 @@ func TestASeriesOfDumpsIsATimeline(t *testing.T) {
 
 func TestABlockedThreadNamesWhoHoldsItsLock(t *testing.T) {
 	onDumps(t, "locks-jdk17-jstack.txt", func(s *screen) {
-		s.keys("down enter").shows("cache-2", "for how long is unknown", "Held by   cache-1")
+		s.keys("/ cache enter g down down enter").shows("cache-2", "for how long is unknown", "Held by   cache-1")
 	})
 }
 

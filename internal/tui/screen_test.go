@@ -152,6 +152,6 @@ func TestASmallScreenKeepsWhatMatters(t *testing.T) {
 	on(t, `
 pools: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, paymentAuthorizationServiceExecutor: {queue: 0}}
 loads: {main: {rate: 5/s, do: [{submit: paymentAuthorizationServiceExecutor, do: [sleep: 5s]}]}}`, func(s *screen) {
-		s.resize(80, 24).wait(3*time.Second).shows("POOL +2 more", "Executor ▇▇▇▇▇▇▇▇ 1/1 FULL", "REJECTED")
+		s.resize(80, 24).wait(3*time.Second).shows("5 healthy pools", "> …horizationServiceExecutor", "1/1 FULL")
 	})
 }

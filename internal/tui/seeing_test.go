@@ -26,7 +26,7 @@ func TestFilterAndSort(t *testing.T) {
 
 func TestTheMouseSelectsAndScrolls(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
-		s.wait(8 * time.Second).keys("space").click("hystrix-queryData-4  ").shows(">└ hystrix-queryData-4")
+		s.wait(8 * time.Second).keys("space").click("hystrix-queryData-4 ").shows(">└ hystrix-queryData-4")
 		s.send(tea.MouseMsg{Button: tea.MouseButtonWheelDown}).shows(">└ hystrix-queryData-5")
 		s.click("3 Calls").click("main-6 ").shows("#6, command queryData at 2.5s")
 	})

@@ -5,8 +5,10 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/tui/filter"
+	"github.com/pooltop/pooltop/internal/tui/poollist"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
+	"github.com/pooltop/pooltop/internal/tui/trace"
+	"github.com/pooltop/pooltop/internal/tui/view"
 )
 
 // backlog is how many events may arrive between two frames before some are skipped.
@@ -15,32 +17,33 @@ const backlog = 50_000
 // A session is one run of an entry, and all that the screen has learnt of it. Going
 // back in time gives the session another playback.
 type session struct {
+	view.State
 	entry    Entry
 	playback Playback
 	feed     *watch.Feed
+	tabs     []tab
+	traces   trace.Log
+	// comparison is nil until the user has changed a setting.
+	comparison *Comparison
 
-	snapshot watch.Snapshot
-	earlier  *watch.Snapshot // after a fork, the state that the run would have without the change
 	// frozen stops the view of a source whose time cannot be stopped.
 	frozen bool
 	// furthest is the latest instant that has been seen.
 	furthest time.Duration
 
-	timeline  timeline.Timeline
-	log       eventLog
-	processes processList
-	rates     rates
-	filter    filter.Filter
-
 	// original has the values that the settings began with.
 	original []watch.Setting
 	undoable []undo
+	// suggested are the changes that the story invites the user to try.
+	suggested []watch.Change
 }
 
 func newSession(entry Entry, playback Playback) *session {
-	s := &session{entry: entry}
+	s := &session{entry: entry, tabs: newTabs(), suggested: suggestedBy(entry.Story)}
 	s.follow(playback)
-	s.processes.focused = len(s.snapshot.ProcessPools) > 0
+	if !s.external() {
+		s.Story = entry.Story
+	}
 	if controls, ok := playback.(watch.Controls); ok {
 		s.original = controls.Settings()
 	}
@@ -51,9 +54,13 @@ func newSession(entry Entry, playback Playback) *session {
 func (s *session) follow(playback Playback) {
 	s.playback = playback
 	s.feed = playback.Subscribe(backlog)
-	s.timeline.History = timeline.History{}
-	s.log = eventLog{}
-	s.rates = rates{}
+	s.Timeline.History = timeline.History{}
+	s.traces = trace.Log{}
+	for _, t := range s.tabs {
+		if follower, ok := t.View.(view.Follower); ok {
+			follower.Forget()
+		}
+	}
 	s.refresh()
 }
 
@@ -62,21 +69,35 @@ func (s *session) refresh() {
 	if s.frozen {
 		return
 	}
-	s.snapshot = s.playback.Snapshot()
+	s.Snapshot = s.playback.Snapshot()
 	events, skipped := s.feed.Read()
 	if forker, ok := s.playback.(Forker); ok {
-		s.earlier = forker.Earlier()
+		s.Earlier = forker.Earlier()
+		s.Ghost.Follow(forker.EarlierFeed(), s.Earlier)
 	}
-	s.furthest = max(s.furthest, s.snapshot.At)
+	if comparer, ok := s.playback.(Comparer); ok {
+		s.comparison = comparer.Comparison()
+	}
+	if !s.Snapshot.Has().Calls {
+		s.Snapshot.Pools = poollist.SickFirst(&s.Snapshot)
+	}
+	s.furthest = max(s.furthest, s.Snapshot.At)
 	lost := skipped > 0 || slices.ContainsFunc(events, func(e watch.Event) bool { return e.Kind == watch.Skipped })
-	s.timeline.Add(events, lost, &s.snapshot)
-	s.log.add(events, skipped)
-	s.processes.show(s.snapshot.Processes)
-	s.rates.add(&s.snapshot)
+	s.Timeline.Add(events, lost, &s.Snapshot)
+	s.traces.Add(events, lost)
+	s.Incidents.Add(&s.Snapshot, events)
+	for _, t := range s.tabs {
+		if follower, ok := t.View.(view.Follower); ok {
+			follower.Follow(&s.State, events, skipped)
+		}
+	}
+	if sick := poollist.Sickest(&s.Snapshot); sick != "" {
+		s.Timeline.Prefer(sick)
+	}
 	s.applyFilter()
 }
 
-func (s *session) applyFilter() { s.timeline.Show(&s.snapshot, s.filter) }
+func (s *session) applyFilter() { s.Timeline.Show(&s.Snapshot, s.Filter) }
 
 // pace returns the zero Pace for a source that is not a TimeController.
 func (s *session) pace() Pace {
@@ -88,21 +109,10 @@ func (s *session) pace() Pace {
 
 // external reports whether the source is another process, rather than a scenario.
 func (s *session) external() bool {
-	return !s.snapshot.Has().Calls || s.snapshot.Clock == watch.LiveClock
+	return !s.Snapshot.Has().Calls || s.Snapshot.Clock == watch.LiveClock
 }
 
 // motionless reports whether nothing on screen will move until a key is pressed.
 func (s *session) motionless() bool {
-	return s.frozen || s.snapshot.Ending != nil || s.snapshot.Clock == watch.DumpClock || s.pace().Stopped()
-}
-
-// nextPanel moves the focus through the pools, and then to the list of processes if the source has process pools.
-func (s *session) nextPanel(direction int) {
-	if s.processes.focused {
-		s.processes.focused = false
-		s.timeline.SelectOuterPool(direction)
-		return
-	}
-	wrapped := s.timeline.NextPool(direction)
-	s.processes.focused = wrapped && len(s.snapshot.ProcessPools) > 0
+	return s.frozen || s.Snapshot.Ending != nil || s.Snapshot.Clock == watch.DumpClock || s.pace().Stopped()
 }

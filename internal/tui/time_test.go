@@ -20,7 +20,7 @@ func TestRewindingShowsTheSameScreenAgain(t *testing.T) {
 	on(t, "slow-http", func(s *screen) {
 		below := func() string {
 			_, rest, _ := strings.Cut(s.wait(4*time.Second).frame(), "\n")
-			top, _, _ := strings.Cut(rest, "Timeline")
+			top, _, _ := strings.Cut(rest, "Threads")
 			return top
 		}
 		s.wait(time.Second).keys("tab ] ]").wait(5 * time.Second).keys("space")
@@ -37,10 +37,10 @@ func TestAForkPlaysTheSameArrivalsBesideTheEarlierRun(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
 		s.wait(9*time.Second).keys("f").shows("0.0s PAUSED", "Settings")
 		s.keys("11 enter esc space").wait(9 * time.Second)
-		s.shows("FORK", "11/11", "└ before", "8/8 FULL")
+		s.shows("FORK", "11/11", "└ before")
 		// Going back keeps the comparison, and a change there forks again.
 		s.keys("(").wait(time.Second).shows("4.0s FORK PAUSED")
-		s.keys("[ [ [ [ [ space").wait(5*time.Second).shows("/6 FULL", "11/11")
+		s.keys("[ [ [ [ [ space").wait(5 * time.Second).shows("/6 FULL")
 	})
 }
 

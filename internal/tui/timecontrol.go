@@ -20,7 +20,7 @@ func (m *model) timeController() (TimeController, error) {
 }
 
 func (m *model) whyNoTimeControl() error {
-	switch m.snapshot.Clock {
+	switch m.Snapshot.Clock {
 	case watch.DumpClock:
 		return errors.New("a dump stands still; ( and ) go through a series")
 	case watch.LiveClock:
@@ -36,7 +36,7 @@ func (m *model) changePace(change func(*Pace)) error {
 	if err != nil {
 		return err
 	}
-	if m.snapshot.Ending != nil {
+	if m.Snapshot.Ending != nil {
 		return errors.New("the run has ended; ( rewinds")
 	}
 	pace := controller.Pace()
@@ -48,7 +48,7 @@ func (m *model) changePace(change func(*Pace)) error {
 // togglePause pauses or resumes the source or, if the source's time cannot be stopped, only the view.
 func (m *model) togglePause() error {
 	_, controlsTime := m.playback.(TimeController)
-	if controlsTime || m.snapshot.Clock == watch.DumpClock { // for a dump, changePace says why it cannot be paused
+	if controlsTime || m.Snapshot.Clock == watch.DumpClock { // for a dump, changePace says why it cannot be paused
 		return m.changePace(func(p *Pace) { *p = Pace{Speed: p.Speed, Paused: !p.Stopped()} })
 	}
 	m.frozen = !m.frozen
@@ -93,7 +93,7 @@ func (m *model) destination() time.Duration {
 		return pace.Goal
 	}
 	m.refresh()
-	return m.snapshot.At
+	return m.Snapshot.At
 }
 
 func (m *model) seek(instant time.Duration) error {
@@ -107,7 +107,7 @@ func (m *model) seek(instant time.Duration) error {
 	}
 	m.playback.Close()
 	m.follow(next)
-	m.timeline.Follow()
+	m.Timeline.Follow()
 	m.play()
 	return nil
 }
@@ -120,7 +120,7 @@ func (m *model) fork() error {
 	if _, forks := m.playback.(Forker); !forks {
 		return errors.New("this source is read-only")
 	}
-	if m.snapshot.At >= m.furthest {
+	if m.Snapshot.At >= m.furthest {
 		if err := m.seek(0); err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func (m *model) fork() error {
 
 func (m *model) switchClock() error {
 	others := map[watch.Clock]watch.Clock{watch.RealClock: watch.VirtualClock, watch.VirtualClock: watch.RealClock}
-	other, known := others[m.snapshot.Clock]
+	other, known := others[m.Snapshot.Clock]
 	if !known {
 		return errors.New("this source has only its own clock")
 	}

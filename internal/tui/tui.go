@@ -2,12 +2,13 @@
 // started and closed; the package knows nothing else of the engine. [Transcript] draws the same timeline as text.
 //
 // Its callers are internal/cli, with the playbacks of internal/playback, and the public package ui.
-// The packages below it are its widgets.
+// The packages below view are its views, and the other packages below it are its widgets.
 package tui
 
 import (
 	"context"
 	"errors"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -29,6 +30,10 @@ type Options struct {
 // An Entry is something that the user can pick to watch.
 type Entry struct {
 	Name, About, Story string
+	// Duration is how long a scenario's loads go on, or 0 if that is unknown.
+	Duration time.Duration
+	// Lesson is the entry's place in the picker, lowest first.
+	Lesson int
 	// Open returns a new playback, each time that the entry is picked or restarted.
 	// clock is real or virtual if the user has chosen a clock, and otherwise empty.
 	Open func(clock watch.Clock) (Playback, error)

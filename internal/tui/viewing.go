@@ -5,48 +5,49 @@ import (
 
 	"github.com/pooltop/pooltop/internal/tui/filter"
 	"github.com/pooltop/pooltop/internal/tui/theme"
+	"github.com/pooltop/pooltop/internal/tui/view"
 )
 
 func (m *model) askFilter() {
-	p := newPrompt("/", m.filter.Text, func(*model, string) error { return nil })
+	p := newPrompt("/", m.Filter.Text, func(*model, string) error { return nil })
 	p.changed = func(text string) {
-		m.filter.Text = text
+		m.Filter.Text = text
 		m.applyFilter()
 	}
 	m.overlay = p
 }
 
 func (m *model) showAll() {
-	m.filter = filter.Filter{}
-	m.timeline.Follow()
+	m.Filter = filter.Filter{}
+	m.Timeline.Follow()
+	m.Timeline.Release()
 	m.applyFilter()
 }
 
 func (m *model) switchTheme() {
 	m.options.Light = !m.options.Light
-	m.palette = theme.NewPalette(m.options.Light, os.Environ())
+	m.colours = theme.NewPalette(m.options.Light, os.Environ())
 }
 
 func (m *model) zoom(levels int) {
-	if charts, shown := m.view().(*poolsTab); shown {
-		charts.zoom = max(0, min(charts.zoom+levels, maxChartZoom))
-		charts.zoomed = true
+	if zoomer, ok := m.view().(view.Zoomer); ok {
+		zoomer.Zoom(levels)
 	} else {
-		m.timeline.Zoom(levels)
+		m.Timeline.Zoom(levels)
 	}
 }
 
 func (m *model) toggleOrphansOnly() {
-	m.filter.OrphansOnly = !m.filter.OrphansOnly
+	m.Filter.OrphansOnly = !m.Filter.OrphansOnly
 	m.applyFilter()
 }
 
 func (m *model) nextOrder() {
-	m.filter.Order = m.filter.Order.Next()
+	m.Filter.Order = m.Filter.Order.Next()
 	m.applyFilter()
 }
 
 func (m *model) reverseOrder() {
-	m.filter.Reversed = !m.filter.Reversed
+	m.Filter.Reversed = !m.Filter.Reversed
 	m.applyFilter()
 }

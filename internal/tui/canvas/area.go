@@ -59,6 +59,13 @@ func (a *Area) CutLeft(columns int) Area {
 	return left
 }
 
+// CutRight takes columns off the right of the area, and returns them.
+func (a *Area) CutRight(columns int) Area {
+	right := a.Sub(a.Width-columns, 0, columns, a.Height)
+	*a = a.Sub(0, 0, a.Width-right.Width, a.Height)
+	return right
+}
+
 // Set puts a glyph in column x of the first row, if that cell is inside the area.
 // The glyph must be one cell wide and trusted: use Print for any other text.
 func (a Area) Set(x int, glyph string, style theme.Style) {
@@ -81,6 +88,13 @@ func (a Area) Set(x int, glyph string, style theme.Style) {
 func (a Area) Fill(glyph string, style theme.Style) {
 	for x := range a.Width {
 		a.Set(x, glyph, style)
+	}
+}
+
+// Erase blanks the area.
+func (a Area) Erase() {
+	for y := range a.Height {
+		a.Row(y).Fill(" ", theme.Plain)
 	}
 }
 

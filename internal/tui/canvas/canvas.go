@@ -14,6 +14,7 @@ import (
 type Canvas struct {
 	width, height int
 	cells         []cell
+	zones         []zone
 	lastFrameSize int // in bytes
 }
 
@@ -27,6 +28,7 @@ var blank = cell{glyph: " "}
 // Clear blanks the canvas at a new size, and returns the area that covers the canvas.
 func (c *Canvas) Clear(width, height int) Area {
 	c.width, c.height = max(width, 0), max(height, 0)
+	c.IgnoreClicks()
 	size := c.width * c.height
 	c.cells = slices.Grow(c.cells[:0], size)[:size]
 	for i := range c.cells {

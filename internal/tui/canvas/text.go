@@ -72,6 +72,22 @@ func (a Area) PrintTail(span Span) {
 	a.Print(0, span)
 }
 
+// Fits reports whether Paragraph would write all of the spans.
+func (a Area) Fits(spans ...Span) bool {
+	x, rows := 0, 1
+	for _, span := range spans {
+		for text := range strings.FieldsSeq(span.Text) {
+			width := Width(Span{Text: text})
+			if x > 0 && x+width > a.Width {
+				x = 0
+				rows++
+			}
+			x += width + 1
+		}
+	}
+	return rows <= a.Height
+}
+
 // Paragraph writes spans as wrapped words, and returns how many rows they take.
 // Text that does not fit in the area is cut, and ends in an ellipsis.
 func (a Area) Paragraph(spans ...Span) (rows int) {

@@ -10,7 +10,10 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-const readableWidth = 100
+const (
+	readableWidth = 100
+	margins       = 2
+)
 
 // A Page is written anew for each frame: call Begin, add lines, and Draw. Only its scroll position lasts.
 type Page struct {
@@ -27,9 +30,14 @@ type line struct {
 
 // Begin empties the page, and sets the width of the area in which it will be drawn.
 func (p *Page) Begin(width int) {
-	const margins = 2
 	p.width = min(width-margins, readableWidth)
 	p.lines = p.lines[:0]
+}
+
+// BeginWide is Begin for lines that are not prose, and so may take the whole width.
+func (p *Page) BeginWide(width int) {
+	p.Begin(width)
+	p.width = width - margins
 }
 
 // Width returns how many cells a line can hold.
@@ -68,6 +76,13 @@ func (p *Page) Text(label canvas.Span, spans ...canvas.Span) {
 // Paragraph adds wrapped words.
 func (p *Page) Paragraph(style theme.Style, text string) {
 	p.Text(canvas.Span{}, canvas.Styled(style, text))
+}
+
+// Item adds a named paragraph, unless there is nothing to say.
+func (p *Page) Item(name string, style theme.Style, text string) {
+	if text != "" {
+		p.Text(canvas.Styled(theme.Dim, fmt.Sprintf("%-10s", name)), canvas.Styled(style, text))
+	}
 }
 
 // Scroll moves down by a number of lines, or up if the number is negative.

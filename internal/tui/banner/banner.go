@@ -1,0 +1,110 @@
+// Package banner draws the sentence that says what is wrong, and what to do about it.
+package banner
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/poollist"
+	"github.com/pooltop/pooltop/internal/tui/text"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+// A Banner describes one frame's banner.
+type Banner struct {
+	Snapshot *watch.Snapshot
+	// About is one line on the scenario, or empty.
+	About string
+	// Offer says what the key ! would do about the first finding, or is empty.
+	Offer string
+}
+
+// Rows returns how many rows the banner has on a screen of that width.
+func Rows(width int) int {
+	const wideScreen = 110
+	if width < wideScreen {
+		return 3
+	}
+	return 2
+}
+
+// Draw says what is wrong now or, once the run has ended, what the run has shown.
+func (b Banner) Draw(area canvas.Area) {
+	s := b.Snapshot
+	area = area.Inset(1)
+	mark := area.CutLeft(2)
+	say := func(glyph string, style theme.Style, headline string, more ...canvas.Span) {
+		mark.Set(0, glyph, style)
+		area.CutTop(area.Paragraph(canvas.Styled(style, headline)))
+		area.Paragraph(more...)
+	}
+	switch {
+	case s.Ending != nil && wentWrong(s.Ending):
+		say("■", theme.Problem, s.Ending.Verdict, text.Plain(s.Ending.Lesson))
+	case s.Ending != nil && s.Ending.Lesson != "":
+		mark.Set(0, "■", theme.Strong)
+		b.drawWithOffer(area, canvas.Styled(theme.Strong, s.Ending.Lesson))
+	case s.Ending != nil && len(s.Findings) == 0:
+		say("■", theme.Strong, s.Ending.Verdict, text.Dim(b.About))
+	case len(s.Findings) > 0:
+		mark.Set(0, "!", theme.Alert)
+		b.drawFinding(area, s.Findings[0])
+	case s.Stale:
+		say("?", theme.Queue, "How it is now is unknown.")
+	case !s.Has().Calls:
+		headline, limit := unjudged(s)
+		say("?", theme.Queue, headline, text.Dim(limit))
+	default:
+		say("●", theme.Good, "Nothing is wrong right now.", text.Dim(b.About))
+	}
+}
+
+// wentWrong reports whether a run was cut short, or did not do what its scenario expects.
+func wentWrong(ending *watch.Ending) bool {
+	return ending.By == watch.EndedByLimit || slices.ContainsFunc(ending.Checks, func(c watch.Check) bool { return !c.Held })
+}
+
+// drawFinding gives the evidence all the rows that it needs, and the cause comes next.
+func (b Banner) drawFinding(area canvas.Area, f watch.Finding) {
+	area.CutTop(area.Paragraph(canvas.Styled(theme.Alert, f.Why)))
+	cause, fix := text.Plain(f.Cause), text.Dim(f.Fix)
+	if area.Fits(cause, fix, text.Plain(b.Offer)) {
+		b.drawWithOffer(area, cause, fix)
+	} else {
+		b.drawWithOffer(area, cause)
+	}
+}
+
+// drawWithOffer writes words, and then the offer if there is room for it. The key bar has the offer's key too.
+func (b Banner) drawWithOffer(area canvas.Area, words ...canvas.Span) {
+	if withOffer := append(words, canvas.Styled(theme.Key, b.Offer)); area.Fits(withOffer...) {
+		words = withOffer
+	}
+	area.Paragraph(words...)
+}
+
+// unjudged says what a source that is only sampled shows, and what it cannot show. It never says that all is well.
+func unjudged(s *watch.Snapshot) (headline, limit string) {
+	headline = "No finding in this sample."
+	for i := range s.Pools {
+		if p := &s.Pools[i]; poollist.Stuck(s, p).Value > 0 {
+			const format = "No finding, but %s of the %d workers of %s stayed in one place between samples."
+			headline = fmt.Sprintf(format, poollist.Stuck(s, p), len(p.Workers), p.Name)
+			break
+		}
+	}
+	switch {
+	case slices.ContainsFunc(s.Pools, orphansUndecided):
+		return headline, "Hystrix workers are reading. Only a later sample can tell if they are orphans."
+	case !s.Has().Stacks:
+		return headline, "These figures do not show what the workers do, or whether their callers still wait."
+	case s.At == 0:
+		return headline, "One dump cannot tell a slow worker from a stuck one. That takes another, a few seconds later."
+	default:
+		return headline, "A dump does not show queues, failures or what happens between samples."
+	}
+}
+
+func orphansUndecided(p watch.Pool) bool { return p.Suspected && p.Workers != nil && !p.Orphans.Known }

@@ -1,0 +1,47 @@
+package header
+
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/incident"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+// A ScrubBar is the whole of a source's time on one line: how far it has come, its trouble and its changes.
+type ScrubBar struct {
+	Now, Length time.Duration
+	Incidents   *incident.Log
+	// Seek, if not nil, is called with the instant that the user clicks on.
+	Seek func(time.Duration)
+}
+
+// Draw fills the first row of an area. It draws nothing in an area that is too narrow to read.
+func (b ScrubBar) Draw(area canvas.Area) {
+	const minWidth = 8
+	if area.Width < minWidth || b.Length <= 0 {
+		return
+	}
+	area.Set(0, "├", theme.Dim)
+	area.Set(area.Width-1, "┤", theme.Faint)
+	track := area.Inset(1)
+	cell := max(b.Length/time.Duration(track.Width), 1)
+	columnOf := func(at time.Duration) int { return min(int(at/cell), track.Width-1) }
+	for x := range track.Width {
+		switch from := time.Duration(x) * cell; {
+		case b.Incidents.Troubled(from, from+cell):
+			track.Set(x, "▓", theme.Problem)
+		case x <= columnOf(b.Now):
+			track.Set(x, "━", theme.Useful)
+		default:
+			track.Set(x, "─", theme.Faint)
+		}
+	}
+	for _, at := range b.Incidents.Changes {
+		track.Set(columnOf(at), theme.ChangeMark, theme.Key)
+	}
+	track.Set(columnOf(b.Now), "●", theme.Strong)
+	if b.Seek != nil {
+		track.OnClick(func(x, _ int) { b.Seek(time.Duration(x) * cell) })
+	}
+}

@@ -1,0 +1,64 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/text"
+	"github.com/pooltop/pooltop/internal/tui/theme"
+)
+
+// drawKeyBar draws the actions' hints, or the notice while there is one. If the hints do not fit, it drops them
+// from the end, but keeps the last three, which lead to everything else and out of the view.
+func (m *model) drawKeyBar(area canvas.Area, actions []*action) {
+	const alwaysKept = 3
+	if m.noticeTicksLeft > 0 {
+		area.Print(0, m.notice)
+		return
+	}
+	var hints []hint
+	for _, a := range actions {
+		h := a.hint
+		if a == pauseKey && m.motionless() {
+			h.word = "resume"
+		}
+		if h.keys != "" && a.suits(m) {
+			hints = append(hints, h)
+		}
+	}
+	for len(hints) > alwaysKept && canvas.Width(hintSpans(hints)...) > area.Width {
+		dropped := len(hints) - alwaysKept - 1
+		hints = slices.Delete(hints, dropped, dropped+1)
+	}
+	area.Print(0, hintSpans(hints)...)
+}
+
+func hintSpans(hints []hint) (spans []canvas.Span) {
+	for i, h := range hints {
+		if i > 0 {
+			spans = append(spans, text.Dim("  "))
+		}
+		spans = append(spans, canvas.Styled(theme.Key, h.keys), text.Dim(" "+h.word))
+	}
+	return spans
+}
+
+// hints returns the actions that the key bar offers in a view, most useful first.
+func (m *model) hints() (hints []*action) {
+	if m.offer() != "" {
+		hints = append(hints, fixKey)
+	}
+	usual := m.tabs[m.tab].hints
+	if m.Snapshot.Ending != nil {
+		hints = append(hints, restartKey, tryKey, pickKey)
+		needRun := []*action{tryKey, pickKey, pauseKey, editKey, resizeKey, stepKey, undoKey, cancelKey}
+		usual = slices.DeleteFunc(slices.Clone(usual), func(a *action) bool { return slices.Contains(needRun, a) })
+	}
+	if m.tab == overviewTab && len(m.Snapshot.ProcessPools) > 0 && m.Snapshot.Ending == nil {
+		hints = append(hints, cancelKey)
+	}
+	if m.external() {
+		hints = append(hints, saveKey)
+	}
+	return slices.Concat(hints, usual, []*action{paletteKey, helpKey, quitKey})
+}
