@@ -148,8 +148,7 @@ func (c Config) withDefaults() Config {
 	return c
 }
 
-// inForce fills in the defaults, and clears the settings that the kind ignores, so that admit need not look at the
-// kind.
+// inForce fills in the defaults, and clears the settings that the kind ignores.
 func (c Config) inForce(modelsJava bool) Config {
 	c = c.withDefaults()
 	if c.Kind == PerTask {

@@ -71,7 +71,7 @@ func (p *Pool) dropUnstarted(cause error) core.Unfinished {
 func (p *Pool) unlockAndTellDropped() {
 	dropped := p.dropped
 	if dropped != nil {
-		p.dropped = nil // only then, so that the usual call does not write to this cache line
+		p.dropped = nil // a call that dropped nothing skips this write, to keep the cache line clean
 	}
 	p.mu.Unlock()
 	for _, d := range dropped {

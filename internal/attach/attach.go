@@ -32,7 +32,7 @@ import (
 type Options struct {
 	// Every is the least time between samples.
 	Every time.Duration
-	// Timeout is the Timeout of a threaddump.Tracker.
+	// Timeout is how long a Hystrix worker may stay in one read before it is a suspected orphan.
 	Timeout time.Duration
 	// Token is for writes to a Go service.
 	Token string
@@ -92,7 +92,7 @@ var (
 	metricsPage  = regexp.MustCompile(`(?m)^(# (HELP|TYPE) |[a-z_]+(\{.*\})? [-+\d])`)
 )
 
-// probeAt returns the probe for what answers at an address. It returns nil, and perhaps no error, if that is no source.
+// probeAt returns the probe for what answers at an address. It returns nil, nil if the reply is from no known source.
 func (r recogniser) probeAt(ctx context.Context, address *url.URL) (probe.Probe, error) {
 	reply, err := r.client.Get(ctx, address, "application/json, text/plain;q=0.9, */*;q=0.8")
 	if err != nil {

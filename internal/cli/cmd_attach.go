@@ -104,8 +104,9 @@ func (f *attachFlags) probeAt(ctx context.Context, client *web.Client) (probe.Pr
 	if f.prometheus != "" {
 		return fleet.Open(ctx, client, f.match, f.Every)
 	}
-	f.Token = token()
-	return attach.Recognise(ctx, client, f.Options)
+	options := f.Options
+	options.Token = token()
+	return attach.Recognise(ctx, client, options)
 }
 
 func listJVMs(jvms []hotspot.JVM) string {

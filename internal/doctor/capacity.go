@@ -11,7 +11,7 @@ import (
 )
 
 // unboundedQueue passes over Tomcat, whose max-connections bounds its queue.
-func unboundedQueue(path *callPath) *javaconf.Finding {
+func unboundedQueue(path *chainView) *javaconf.Finding {
 	p := &path.pool
 	if !p.EffectiveQueue.IsUnbounded() || p.Kind == watch.TomcatKind {
 		return nil
@@ -31,7 +31,7 @@ func unboundedQueue(path *callPath) *javaconf.Finding {
 	}
 }
 
-func maxNeverReached(path *callPath) *javaconf.Finding {
+func maxNeverReached(path *chainView) *javaconf.Finding {
 	p := &path.pool
 	if !p.ConfiguredMax.IsWritten() || !p.ConfiguredMax.Exceeds(p.EffectiveMax) {
 		return nil
@@ -48,7 +48,7 @@ func maxNeverReached(path *callPath) *javaconf.Finding {
 	}
 }
 
-func thresholdShadowsSize(path *callPath) *javaconf.Finding {
+func thresholdShadowsSize(path *chainView) *javaconf.Finding {
 	p := &path.pool
 	if !p.Queue.Exceeds(p.Threshold) {
 		return nil
@@ -65,7 +65,7 @@ func thresholdShadowsSize(path *callPath) *javaconf.Finding {
 	}
 }
 
-func queueWaitExceedsTimeout(path *callPath) *javaconf.Finding {
+func queueWaitExceedsTimeout(path *chainView) *javaconf.Finding {
 	queue := path.pool.EffectiveQueue
 	workers := path.pool.EffectiveMax
 	timeout := path.guard.Timeout
@@ -92,7 +92,7 @@ func queueWaitExceedsTimeout(path *callPath) *javaconf.Finding {
 	}
 }
 
-func silentDiscard(path *callPath) *javaconf.Finding {
+func silentDiscard(path *chainView) *javaconf.Finding {
 	p := &path.pool
 	discards := p.WhenFull.Word == "discard" || p.WhenFull.Word == "discard-oldest"
 	if !discards || p.EffectiveQueue.IsUnbounded() {
@@ -108,7 +108,7 @@ func silentDiscard(path *callPath) *javaconf.Finding {
 	}
 }
 
-func poolExceedsConnections(path *callPath) *javaconf.Finding {
+func poolExceedsConnections(path *chainView) *javaconf.Finding {
 	workers := path.pool.EffectiveMax
 	connections := path.client.Connections
 	if !workers.Exceeds(connections) {

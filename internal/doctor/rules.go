@@ -9,9 +9,9 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// A callPath is a chain as the rules see it. A part that the chain lacks is the zero value, in which every setting is
+// A chainView is a chain as the rules see it. A part that the chain lacks is the zero value, in which every setting is
 // unknown, so a rule needs no test for nil.
-type callPath struct {
+type chainView struct {
 	guard  javaconf.Guard
 	pool   javaconf.Pool
 	client javaconf.Client
@@ -21,8 +21,8 @@ type callPath struct {
 
 // A rule finds one kind of trouble in a chain.
 type rule struct {
-	// check returns nil if the chain is in order. It does not set Show.
-	check func(*callPath) *javaconf.Finding
+	// check returns nil if the chain is in order. It does not set the finding's Show.
+	check func(*chainView) *javaconf.Finding
 	// trigger is what makes the trouble show in a run.
 	trigger trigger
 }
@@ -57,7 +57,7 @@ func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
 	reported := reportedFindings{}
 	hasTimedQueue := false
 	for _, chain := range app.Chains {
-		path := &callPath{
+		path := &chainView{
 			guard:   orZero(chain.Guard),
 			pool:    orZero(chain.Pool),
 			client:  orZero(chain.Client),
@@ -68,7 +68,11 @@ func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
 		}
 		for _, rule := range rules {
 			f := rule.check(path)
-			if f == nil || !reported.add(f, chain.Hypothetical) {
+			if f == nil {
+				continue
+			}
+			isNew := reported.add(f, chain.Hypothetical)
+			if !isNew {
 				continue
 			}
 			if !failsStart {

@@ -9,7 +9,7 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-func noReadTimeout(path *callPath) *javaconf.Finding {
+func noReadTimeout(path *chainView) *javaconf.Finding {
 	c := &path.client
 	if !c.Read.IsUnbounded() {
 		return nil
@@ -30,7 +30,7 @@ func noReadTimeout(path *callPath) *javaconf.Finding {
 
 // orphanWindow finds a read that can outlast the caller's timeout. Under semaphore isolation the caller does the read
 // itself, so the finding is TimeoutNotEnforced.
-func orphanWindow(path *callPath) *javaconf.Finding {
+func orphanWindow(path *chainView) *javaconf.Finding {
 	read := path.client.Read
 	timeout := path.guard.Timeout
 	if !read.Exceeds(timeout) {
@@ -64,7 +64,7 @@ func orphanWindow(path *callPath) *javaconf.Finding {
 }
 
 // retryStacksOrphans counts the attempts that begin before the first attempt's read has ended.
-func retryStacksOrphans(path *callPath) *javaconf.Finding {
+func retryStacksOrphans(path *chainView) *javaconf.Finding {
 	g := &path.guard
 	read := path.client.Read
 	attemptsDuringRead := math.Ceil(read.N / (g.Timeout.N + g.Backoff.N))
@@ -85,7 +85,7 @@ func retryStacksOrphans(path *callPath) *javaconf.Finding {
 	}
 }
 
-func retryExceedsTimeout(path *callPath) *javaconf.Finding {
+func retryExceedsTimeout(path *chainView) *javaconf.Finding {
 	c := &path.client
 	budget := c.Budget()
 	timeout := path.guard.Timeout
@@ -109,7 +109,7 @@ func retryExceedsTimeout(path *callPath) *javaconf.Finding {
 	}
 }
 
-func retryNonIdempotent(path *callPath) *javaconf.Finding {
+func retryNonIdempotent(path *chainView) *javaconf.Finding {
 	c := &path.client
 	if !c.RetriesWrites.On() || !c.Attempts.Above(1) {
 		return nil

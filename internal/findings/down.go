@@ -6,8 +6,8 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// downInstances finds the processes of a fleet that cannot be scraped. The instance in the worst
-// trouble is the likeliest to be such a process.
+// downInstances finds the processes of a fleet that cannot be scraped. The instance in the worst trouble is the
+// likeliest to stop answering.
 func downInstances(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 	var found []watch.Finding
 	for _, instance := range s.Down {

@@ -9,15 +9,13 @@ import (
 // settleTimeout is how long the threads that one timer wakes may hold up the next timer.
 const settleTimeout = 2 * time.Millisecond
 
-// NewStepped returns a real clock that keeps the virtual clock's order of
-// events, for running an experiment in real time.
+// NewStepped returns a real clock that keeps the virtual clock's order of events, for running a scenario in real time.
 //
-// After a timer rings, Step gives the threads it woke up to 2 ms to wait again.
-// Timers that they set meanwhile count from the instant at which the first was
-// due, so lateness does not add up, and what would coincide on the virtual
-// clock coincides here. Now is always the true time.
+// After a timer rings, Step gives the threads that it woke up to 2 ms to wait again. Timers set by those threads count
+// from the ringing timer's due time, so lateness does not add up, and events that coincide on the virtual clock
+// coincide here too. Now is always the true time.
 //
-// One goroutine steps it, and only its own threads may park.
+// One goroutine steps the clock, and only the clock's own threads may park.
 func NewStepped() Stepper {
 	s := &stepped{realClock: newRealClock(&threadCounts{})}
 	s.instant.Store(betweenEvents)

@@ -32,11 +32,12 @@ func (l *Load) request(due time.Duration, then func()) {
 	}
 	r := &request{load: l, arrived: due, then: then}
 	origin := watch.Origin{Load: l.name, Request: l.counts.Requests + 1}
-	// Go fails only on a limit, which the engine records, or once the run is over.
-	if l.Env.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.run, r.end) == nil {
-		l.counts.Requests++
-		l.pending.add(r)
+	err := l.Env.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.run, r.end)
+	if err != nil {
+		return // Go fails only on a limit, which the engine records, or once the run is over
 	}
+	l.counts.Requests++
+	l.pending.add(r)
 }
 
 // nextContext has the tenant and the user whose turn it is.

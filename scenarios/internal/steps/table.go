@@ -7,7 +7,7 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
-// A row is all that there is to know of one kind of step.
+// A row is the format and the compiler of one kind of step. A step's values are kept in a spec.Step.
 type row struct {
 	format spec.StepKind
 	// compile returns the action of one step. It is called once for each place where a step is written.
