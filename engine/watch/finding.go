@@ -8,6 +8,10 @@ type Finding struct {
 	Why   string `json:"why"`
 	Cause string `json:"cause"`
 	Fix   string `json:"fix"`
+	// Certainty is how sure the cause is. It is empty if the source knows outright, as an engine does.
+	Certainty Certainty `json:"certainty,omitzero"`
+	// Confirm says what would settle a finding that is not certain, such as "Take a second dump in 5 s."
+	Confirm string `json:"confirm,omitzero"`
 	// Setting is the path of the setting to change, if there is one, and Try is a value for that setting.
 	Setting Path   `json:"setting"`
 	Try     string `json:"try"`
@@ -26,6 +30,23 @@ func (f *Finding) Root() Subject {
 		return f.Subject
 	}
 	return f.Chain[len(f.Chain)-1]
+}
+
+// Certainty is how sure a finding is that was inferred from outside a process.
+type Certainty string
+
+// The degrees of certainty.
+const (
+	Certain  Certainty = "certain"  // the source proves it
+	Likely   Certainty = "likely"   // a healthy process would rarely look so
+	Possible Certainty = "possible" // a healthy process can look so for a moment
+)
+
+// A Doubt is something seen in a snapshot that may or may not be wrong.
+type Doubt struct {
+	Seen string `json:"seen"`
+	// Unknown says what cannot be told from the snapshot, and what would tell.
+	Unknown string `json:"unknown"`
 }
 
 // A TriedFix is a change of settings that made a copy of a run go better.

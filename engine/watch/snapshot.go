@@ -19,6 +19,8 @@ type Snapshot struct {
 	// DumpAge is how long before At the threads were seen, if they are older than the pools' figures. The threads'
 	// instants are moved on by DumpAge, so that their ages are those of the dump.
 	DumpAge time.Duration `json:"dump_age_ns,omitzero"`
+	// Tracked is how long the threads have been followed from dump to dump. It is 0 at the first dump.
+	Tracked time.Duration `json:"tracked_ns,omitzero"`
 	// Stale is true while the source cannot be reached. Notice says why.
 	Stale bool `json:"stale,omitzero"`
 
@@ -47,6 +49,8 @@ type Snapshot struct {
 	Footprint Footprint `json:"footprint,omitzero"`
 	// Findings has the worst trouble first, and a cause before its symptoms.
 	Findings []Finding `json:"findings,omitzero"`
+	// Doubts has what the snapshot is too little to judge. A snapshot that has any is no all-clear.
+	Doubts []Doubt `json:"doubts,omitzero"`
 	// Notice is a problem with the source itself, such as a saved file that cannot be applied.
 	Notice string `json:"notice,omitzero"`
 }

@@ -3,6 +3,7 @@ package watch
 import (
 	"path"
 	"strings"
+	"time"
 )
 
 // A Stack is a call stack that one or more threads have.
@@ -11,6 +12,18 @@ type Stack struct {
 	Frames []Frame `json:"frames,omitzero"`
 	// Place is the innermost frame of the application's own code, or zero if every frame is a library's.
 	Place Frame `json:"place,omitzero"`
+	// Own has the index in Frames of each frame of the application's own code.
+	Own []int `json:"own,omitzero"`
+	// Growth is zero unless more threads have the stack than in an earlier dump.
+	Growth Growth `json:"growth,omitzero"`
+}
+
+// Growth is how the number of threads that have one stack has risen since that number last fell.
+type Growth struct {
+	Added int           `json:"added,omitzero"`
+	Over  time.Duration `json:"over_ns,omitzero"`
+	// Rises counts the dumps that had more such threads than the dump before.
+	Rises int `json:"rises,omitzero"`
 }
 
 // A Frame is one function call of a Stack. In JSON it is one string, as String returns it.
@@ -22,8 +35,11 @@ type Frame struct {
 }
 
 // Brief returns the function of the stack's Place, without the path of its package.
-func (s *Stack) Brief() string {
-	function := s.Place.Function
+func (s *Stack) Brief() string { return s.Place.Brief() }
+
+// Brief returns the frame's function, without the path of its package.
+func (f Frame) Brief() string {
+	function := f.Function
 	if strings.Contains(function, "/") {
 		return path.Base(function)
 	}

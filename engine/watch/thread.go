@@ -39,8 +39,17 @@ type Thread struct {
 	Stack int `json:"stack,omitzero"`
 	// CPU is how many cores the thread has used since the sample before.
 	CPU Maybe[float32] `json:"cpu,omitzero"`
+	// Burn is zero unless the thread has kept a processor busy in one function of the application's.
+	Burn Burn `json:"burn,omitzero"`
 
 	Traits
+}
+
+// A Burn is a spell in which a thread was running inside one function at every dump.
+type Burn struct {
+	Frame Frame         `json:"frame,omitzero"`
+	For   time.Duration `json:"for_ns,omitzero"`
+	Cores float32       `json:"cores,omitzero"` // the mean over the spell
 }
 
 // A ThreadRef identifies a thread. Names can repeat; an ID does not.
@@ -78,9 +87,14 @@ const (
 	NoReason Reason = iota
 	AwaitsFuture
 	AwaitsConnection // from a connection pool
+	AwaitsReceiver   // of what a goroutine sends on a channel
 )
 
-var reasonWords = [...]string{AwaitsFuture: "a future", AwaitsConnection: "a connection"}
+var reasonWords = [...]string{
+	AwaitsFuture:     "a future",
+	AwaitsConnection: "a connection",
+	AwaitsReceiver:   "a channel's receiver",
+}
 
 // String returns the words that follow "waiting for", or nothing for NoReason.
 func (r Reason) String() string {

@@ -58,6 +58,9 @@ type Thread struct {
 	CPU watch.Maybe[time.Duration]
 	// WaitCount is how often the thread has blocked or waited. A format without CPU times may have it.
 	WaitCount int64
+	// Arguments is a digest of the arguments of a goroutine's calls. Go has neither count, and it is the arguments
+	// that tell a goroutine's next request from its last.
+	Arguments uint32
 
 	// BlockedOn names the lock that a blocked thread waits for. It is empty if the dump does not say.
 	BlockedOn string

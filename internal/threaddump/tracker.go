@@ -19,6 +19,8 @@ type Tracker struct {
 	lastAt  time.Duration
 	// previous has the threads of the latest dump that have an ID.
 	previous map[watch.ThreadRef]trackedThread
+	// counts has how many threads had each stack of the latest dump, by the stack's key.
+	counts map[string]stackCount
 	// poolRanks has the position of each group's key in the latest snapshot, from 1.
 	poolRanks map[string]int
 }
@@ -27,6 +29,7 @@ type Tracker struct {
 type trackedThread struct {
 	*Thread
 	since time.Duration
+	spell runningSpell
 }
 
 // firstAnonymousID numbers the threads that have no ID. It is above any ID that a runtime gives.
@@ -44,6 +47,7 @@ func (t *Tracker) Add(dump *Dump, at time.Duration) watch.Snapshot {
 	}
 	slices.SortStableFunc(dump.Threads, func(a, b Thread) int { return cmp.Compare(a.ID, b.ID) })
 	stacks, stackNumbers := rankStacks(dump)
+	t.addGrowth(stacks, dump, stackNumbers, at)
 
 	tracked := make(map[watch.ThreadRef]trackedThread, len(dump.Threads))
 	members := map[Group][]watch.Thread{}
@@ -51,10 +55,12 @@ func (t *Tracker) Add(dump *Dump, at time.Duration) watch.Snapshot {
 		thread := &dump.Threads[i]
 		view := t.viewOf(thread, at)
 		view.Stack = stackNumbers[thread.Stack]
+		spell := t.previous[view.ThreadRef].spell.extend(thread, at)
+		view.Burn = spell.burn(thread, at, dump.Uptime)
 		if thread.ID == 0 {
 			view.ID = firstAnonymousID + int64(i)
 		} else {
-			tracked[view.ThreadRef] = trackedThread{thread, view.Since}
+			tracked[view.ThreadRef] = trackedThread{thread, view.Since, spell}
 		}
 		members[thread.Group] = append(members[thread.Group], view)
 	}
@@ -66,6 +72,7 @@ func (t *Tracker) Add(dump *Dump, at time.Duration) watch.Snapshot {
 	locks := contendedLocks(dump)
 	return watch.Snapshot{
 		At:           at,
+		Tracked:      at - t.firstAt.Value,
 		Capabilities: &watch.Capabilities{Stacks: true},
 		Pools:        t.pools(members, at),
 		Callers:      callers,
@@ -119,7 +126,7 @@ func stayedInPlace(before, now *Thread) bool {
 	if before.State != now.State || !slices.Equal(before.Stack.Frames, now.Stack.Frames) {
 		return false
 	}
-	woke := now.CPU != before.CPU || now.WaitCount != before.WaitCount
+	woke := now.CPU != before.CPU || now.WaitCount != before.WaitCount || now.Arguments != before.Arguments
 	return !woke || now.State == watch.Running || now.State == watch.Blocked
 }
 

@@ -33,6 +33,7 @@ func TestAThreadStaysInPlaceUnlessItMovesOrWakes(t *testing.T) {
 		"a reader waits again":      {watch.Reading, func(t *threaddump.Thread) { t.WaitCount++ }, false},
 		"a running thread uses CPU": {watch.Running, usesCPU, true},
 		"a blocked thread uses CPU": {watch.Blocked, usesCPU, true},
+		"the arguments change":      {watch.Reading, func(t *threaddump.Thread) { t.Arguments++ }, false},
 		"the stack changes":         {watch.Reading, func(t *threaddump.Thread) { t.Stack = stackAt("g") }, false},
 		"the state changes":         {watch.Reading, func(t *threaddump.Thread) { t.State = watch.Waiting }, false},
 		"the name changes":          {watch.Reading, func(t *threaddump.Thread) { t.Name = "other" }, false},

@@ -28,6 +28,8 @@ type goroutine struct {
 	labels labels
 	frames []watch.Frame
 	traits watch.Traits
+	// arguments is a digest of the arguments that a traceback prints of each call.
+	arguments uint32
 }
 
 // labels are the pprof labels that name a goroutine and its pool.
@@ -64,6 +66,7 @@ func (b *builder) add(g *goroutine) {
 		Stack:      b.intern(g.frames),
 		InStateFor: g.waited,
 		Traits:     g.traits,
+		Arguments:  g.arguments,
 	}
 	// A goroutine that the standard library starts has only inherited its labels.
 	isWorker := g.labels.Worker != "" && g.count == 1 && thread.Group.Kind != threaddump.LibraryKind
@@ -119,7 +122,7 @@ func (b *builder) intern(frames []watch.Frame) *watch.Stack {
 	if stack := b.stacks[string(key)]; stack != nil {
 		return stack
 	}
-	stack := &watch.Stack{Frames: frames, Place: placeOf(frameTable, frames)}
+	stack := &watch.Stack{Frames: frames, Place: placeOf(frameTable, frames), Own: ownFrames(frameTable, frames)}
 	b.stacks[string(key)] = stack
 	return stack
 }

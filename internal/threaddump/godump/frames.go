@@ -58,13 +58,15 @@ func activityByStatus(table frametable.Table, g *goroutine) threaddump.Activity 
 	noStatus := g.status == ""
 	receives := g.status == "chan receive" || g.status == "select"
 	switch {
+	case g.status == "chan send":
+		return threaddump.WaitingFor(watch.AwaitsReceiver)
 	case g.traits.Unwakeable:
 		return threaddump.Activity{State: watch.Waiting, Detail: "a channel"}
 	case noStatus && inLibrary:
 		return threaddump.Activity{State: watch.Running}
 	case inMainLoop && receives, inMainLoop && noStatus && g.labels.Pool != "", inEntry && noStatus:
 		return threaddump.Activity{State: watch.Idle}
-	case receives, noStatus, g.status == "chan send":
+	case receives, noStatus:
 		return threaddump.Activity{State: watch.Waiting, Detail: "a channel"}
 	default:
 		return threaddump.Activity{State: watch.Waiting, Detail: g.status}
@@ -95,6 +97,17 @@ func placeOf(table frametable.Table, frames []watch.Frame) watch.Frame {
 		}
 	}
 	return watch.Frame{}
+}
+
+// ownFrames returns the index of each frame that is not of the standard library.
+func ownFrames(table frametable.Table, frames []watch.Frame) []int {
+	var own []int
+	for i, frame := range frames {
+		if !isStandard(table, frame.Function) {
+			own = append(own, i)
+		}
+	}
+	return own
 }
 
 // entryOf returns the function that a goroutine was started to run, or nothing if it has only launchers.

@@ -45,7 +45,7 @@ func TestTheStatusDecidesWhereNoRowDoes(t *testing.T) {
 		{"select", "", "main.a io.Copy main.b", "idle"},
 		{"select", "", "main.a main.b main.c", "waiting a channel"},
 		{"select", "", "io.(*pipe).read main.a", "waiting a channel"},
-		{"chan send", "", "main.a", "waiting a channel"},
+		{"chan send", "", "main.a", "waiting a channel's receiver"},
 		{"semacquire", "", "main.a", "waiting semacquire"},
 		{"", "", "main.a", "idle"},
 		{"", "", "main.a main.b", "waiting a channel"},

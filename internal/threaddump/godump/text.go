@@ -7,6 +7,7 @@ package godump
 
 import (
 	"encoding/json"
+	"hash/crc32"
 	"path"
 	"regexp"
 	"strconv"
@@ -160,6 +161,7 @@ func (r *reader) readTracebackLine(line string) {
 	case strings.HasSuffix(line, ")"):
 		arguments := max(strings.LastIndexByte(line, '('), 0)
 		r.pendingFunction = line[:arguments]
+		r.current.arguments = crc32.Update(r.current.arguments, crc32.IEEETable, []byte(line[arguments:]))
 	}
 }
 

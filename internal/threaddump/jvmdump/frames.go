@@ -1,6 +1,7 @@
 package jvmdump
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -46,8 +47,9 @@ func classify(table frametable.Table, trace []string) *classifiedStack {
 	for i, line := range trace {
 		frame := parseFrame(line)
 		stack.Frames = append(stack.Frames, frame)
-		if stack.Place == (watch.Frame{}) && !table["libraries"].Contains(frame.Function) {
-			stack.Place = frame
+		if !table["libraries"].Contains(frame.Function) {
+			stack.Place = cmp.Or(stack.Place, frame)
+			stack.Own = append(stack.Own, i)
 		}
 		methods[i] = withoutPackage(frame.Function)
 		if kind, found := table["executors"].Lookup(methods[i]); found {
