@@ -45,7 +45,7 @@ func TestABurnIsInTheInnermostFunctionThatTheThreadNeverLeft(t *testing.T) {
 }
 
 func TestOneDumpShowsOnlyABurnAsLongAsTheProcessHasRun(t *testing.T) {
-	for cpu, want := range map[time.Duration]float32{90 * time.Second: 0.9, 50 * time.Second: 0} {
+	for cpu, want := range map[time.Duration]float32{100 * time.Second: 1, 50 * time.Second: 0} {
 		dump := dumpOf(runningIn("ownLoop run", cpu))
 		dump.Uptime = 100 * time.Second
 		if got := new(threaddump.Tracker).Add(dump, 0).Callers[0].Burn.Cores; got != want {
