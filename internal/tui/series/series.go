@@ -57,6 +57,7 @@ type Pool struct {
 	latencies []time.Duration // of the calls in the last bucket
 	// completed and rejected are the totals in the last snapshot of a source without calls.
 	completed, rejected watch.Maybe[int64]
+	totalsBucket        int64 // the number of that snapshot's bucket
 }
 
 func (p *Pool) bucket(number int64) (_ Bucket, kept bool) {
@@ -186,10 +187,17 @@ func (p *Pool) countTotals(at time.Duration, pool *watch.Pool) {
 		}
 		return int(max(after.Value-before.Value, 0))
 	}
-	bucket := p.advanceTo(at)
-	bucket.OK += growth(p.completed, pool.Completed)
-	bucket.Rejected += growth(p.rejected, pool.Rejected)
+	completed, rejected := growth(p.completed, pool.Completed), growth(p.rejected, pool.Rejected)
+	p.advanceTo(at)
+	// The growth is shared among the buckets since the last totals, but for the bucket that has only just begun.
+	since := p.buckets[max(len(p.buckets)-1-int(p.last-p.totalsBucket), 0):]
+	since = since[:max(len(since)-1, 1)]
+	for i := range since {
+		since[i].OK += completed*(i+1)/len(since) - completed*i/len(since)
+		since[i].Rejected += rejected*(i+1)/len(since) - rejected*i/len(since)
+	}
 	p.completed, p.rejected = pool.Completed, pool.Rejected
+	p.totalsBucket = p.last
 }
 
 // AppendBounded appends next, and drops the oldest items so that at most limit remain.

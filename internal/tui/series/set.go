@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/nesting"
 )
 
 // A Set is the history of all of a source's pools. The zero value is empty.
@@ -13,6 +14,7 @@ type Set struct {
 	// Changes are the instants at which the source was changed.
 	Changes []time.Duration
 
+	loans nesting.Loans
 	loads Pool
 	pools map[string]*Pool
 	open  map[int64]callState // the calls that are queued or running, by ID
@@ -56,6 +58,7 @@ func (s *Set) Add(events []watch.Event, skipped bool, snapshot *watch.Snapshot, 
 	}
 	if skipped {
 		clear(s.open)
+		s.loans.Forget()
 	}
 	for i := range pools {
 		pool := &pools[i]
@@ -102,6 +105,9 @@ func (s *Set) apply(e *watch.Event, snapshot *watch.Snapshot) {
 		s.applyBreakerChange(e, snapshot.Commands)
 	case e.Pool != "":
 		s.applyCallEvent(e, s.Pool(e.Pool))
+		for _, loan := range s.loans.Orphaned(e) {
+			s.applyCallEvent(&loan, s.Pool(loan.Pool))
+		}
 	case e.Step == watch.CommandStep:
 		s.applyCallEvent(e, s.Pool(SemaphoreName(e.Target)))
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/nesting"
 	"github.com/pooltop/pooltop/internal/tui/series"
 )
 
@@ -39,6 +40,7 @@ type History struct {
 	loaders []watch.Pool             // the last snapshot's loaders, as pools
 	// processes has each process as it was first seen, by the ID of its call.
 	processes map[int64]*watch.Process
+	loans     nesting.Loans
 	snapshots int // how many have been added
 	prunedAt  time.Duration
 }
@@ -131,6 +133,11 @@ func (h *History) apply(e *watch.Event) {
 	if call := h.open[e.Call]; call != nil {
 		h.applyToCall(e, call)
 	}
+	for _, loan := range h.loans.Orphaned(e) {
+		if call := h.open[loan.Call]; call != nil {
+			call.Apply(&loan)
+		}
+	}
 	if t := h.threads[e.Thread.ID]; t != nil {
 		t.followWaits(e)
 		t.lastSeen = max(t.lastSeen, e.At)
@@ -187,6 +194,7 @@ func (h *History) closeOpenCalls(now time.Duration) {
 		}
 	}
 	clear(h.open)
+	h.loans.Forget()
 	for _, t := range h.threads {
 		t.endWait(now)
 	}
