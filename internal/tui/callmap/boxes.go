@@ -40,12 +40,14 @@ func layOutBoxes(rows []row, area canvas.Area) (layout boxLayout, fits bool) {
 	return layout, layout.boxWidth >= minBoxWidth && layout.bandHeight >= boxHeight
 }
 
-func (l boxLayout) draw(selected int) {
+// draw draws the boxes and the arrows. A click on a box moves the selection.
+func (l boxLayout) draw(selected *int) {
 	path := sickestPath(l.rows)
 	for i := range l.rows {
 		r := &l.rows[i]
 		box := l.area.Sub(r.depth*(l.boxWidth+arrowWidth), l.bands[i]*l.bandHeight, l.boxWidth, boxHeight)
-		drawBox(box, r, i == selected)
+		drawBox(box, r, i == *selected)
+		box.OnClick(func(_, _ int) { *selected = i })
 		if r.parent >= 0 {
 			l.drawArrow(i, theme.Faint)
 		}
@@ -116,13 +118,17 @@ func drawBox(box canvas.Area, r *row, selected bool) {
 	} else {
 		inside.Print(1, dim(r.kind))
 	}
-	printSnugly(inside.Row(1), spaced(r.figure, r.trouble))
-	printSnugly(inside.Row(2), spaced(r.noteOrRepeat()))
+	first, second := spaced(r.figure, r.trouble), spaced(r.noteOrRepeat())
+	if canvas.Width(first...) > inside.Width { // trouble matters more than the note
+		first, second = spaced(r.figure), spaced(r.trouble)
+	}
+	printSnugly(inside.Row(1), first)
+	printSnugly(inside.Row(2), second)
 }
 
 // printSnugly writes spaced spans, without their first space if they would not fit with it.
 func printSnugly(line canvas.Area, spans []canvas.Span) {
-	if canvas.Width(spans...) > line.Width {
+	if len(spans) > 0 && canvas.Width(spans...) > line.Width {
 		spans = spans[1:]
 	}
 	line.Print(0, spans...)

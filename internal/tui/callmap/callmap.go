@@ -96,6 +96,8 @@ func (m *Map) apply(e *watch.Event, workers *workerSet) {
 		m.inside.Enter(e, m.node(watch.CommandSubject, e.Target))
 	case watch.WorkEnded, watch.FallbackEnded:
 		m.inside.Leave(e)
+	case watch.Skipped:
+		m.forgetWorkUnderWay(workers.snapshot)
 	case watch.Sent, watch.Received:
 		if backend := m.node(watch.BackendSubject, e.Target); backend != nil {
 			backend.reads.apply(e)

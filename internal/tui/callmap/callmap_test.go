@@ -99,6 +99,7 @@ func TestAWideMapHasBoxesAndMarksTheCause(t *testing.T) {
 		`╭>users .*╭ gateway .*╭ orders .*╭ bulkhead .*╭ svc .*╭ hikari .*╭ db `,
 		`│─┬▶│.*│──▶│ 700ms +│$`,
 		`─ cause ╯$`,
+		`^ ?│ 100% fail +│`,
 		` ╰▶│ 0/4 +│──▶│ 50ms +│$`,
 	)
 }

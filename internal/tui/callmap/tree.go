@@ -73,7 +73,7 @@ func (m *Map) Draw(area canvas.Area, s *watch.Snapshot, history *series.Set) {
 	}
 	m.selected = min(m.selected, len(rows)-1)
 	if layout, fits := layOutBoxes(rows, area); fits {
-		layout.draw(m.selected)
+		layout.draw(&m.selected)
 		return
 	}
 	m.drawList(area, rows)
@@ -91,6 +91,7 @@ func (m *Map) drawList(area canvas.Area, rows []row) {
 	for i := m.top; i < min(len(rows), m.top+area.Height); i++ {
 		r := &rows[i]
 		line := area.Row(i - m.top)
+		line.OnClick(func(_, _ int) { m.selected = i })
 		names := line.CutLeft(nameWidth)
 		name := canvas.Styled(r.nameStyle(), r.node.Name)
 		if marker := names.CutLeft(1); i == m.selected {

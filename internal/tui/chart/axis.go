@@ -6,7 +6,6 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
-	"github.com/pooltop/pooltop/internal/tui/series"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
@@ -27,16 +26,11 @@ type Axis struct {
 // span of time. After a fork, pass now for span, so that the ghost covers all that the two runs have done.
 func AxisFor(width int, now, span time.Duration, changes []time.Duration) Axis {
 	columns := time.Duration(max(width-Gutter-1, 1))
-	column := series.BucketWidth
-	for column*columns < span {
-		column *= 2
-	}
+	const step = 50 * time.Millisecond // so that a span that grows does not rescale every frame
+	column := max(span/columns+step-1, step).Truncate(step)
 	start := max(now.Truncate(column)-columns*column, 0)
 	return Axis{Start: start, Column: column, Changes: changes, Cursor: watch.Known(now)}
 }
-
-// At returns the instant under column x of a chart, counted from the chart's left edge.
-func (a Axis) At(x int) time.Duration { return a.Start + time.Duration(max(x-Gutter, 0))*a.Column }
 
 func (a Axis) columnOf(at time.Duration) int {
 	if at < a.Start {
@@ -70,7 +64,7 @@ func (a Axis) draw(line canvas.Area) {
 // labelInterval returns the shortest round time that keeps the labels apart.
 func (a Axis) labelInterval() (interval time.Duration) {
 	const minColumns = 10
-	for _, seconds := range []time.Duration{5, 10, 20, 30, 60, 120, 300, 600} {
+	for _, seconds := range []time.Duration{1, 2, 5, 10, 20, 30, 60, 120, 300, 600} {
 		if interval = seconds * time.Second; interval >= minColumns*a.Column {
 			return interval
 		}

@@ -85,7 +85,7 @@ func TestATimeNeverErasesAChange(t *testing.T) {
 
 func TestAnAxisCoversItsSpanAndHasNowInSight(t *testing.T) {
 	for _, now := range []time.Duration{0, 26 * time.Second, 70 * time.Second, 9 * time.Minute} {
-		if axis := chart.AxisFor(50, now, now, nil); axis.Start != 0 || axis.At(49)+axis.Column <= now {
+		if axis := chart.AxisFor(50, now, now, nil); axis.Start != 0 || (50-chart.Gutter)*axis.Column <= now {
 			t.Errorf("at %v the axis is %+v", now, axis)
 		}
 	}

@@ -73,8 +73,7 @@ func rateOf(history *series.Pool, figure series.Figure, name string, style theme
 		if !history.Over(series.Busy, from, span).Known {
 			return watch.Maybe[float64]{}
 		}
-		span = max(span, series.BucketWidth)
-		earlier := min(max(time.Second-span, 0), from.Truncate(series.BucketWidth))
+		earlier := min(max(time.Second-max(span, series.BucketWidth), 0), from)
 		return history.Over(figure, from-earlier, span+earlier)
 	}
 	return Line{Name: name, Style: style, Stroke: stroke, Value: value, Current: history.Now(figure)}

@@ -57,10 +57,10 @@ func perSecond(count int, span time.Duration) watch.Maybe[float64] {
 	return watch.Known(float64(count) / span.Seconds())
 }
 
-// Over returns a figure for the buckets that cover span from an instant on.
+// Over returns a figure for the buckets that overlap span from an instant on.
 func (p *Pool) Over(figure Figure, from, span time.Duration) watch.Maybe[float64] {
 	first := int64(from / BucketWidth)
-	count := max(int64(span/BucketWidth), 1)
+	count := int64((from+max(span, 1)-1)/BucketWidth) - first + 1
 	merged, known := p.Merged(first, count)
 	if !known || from < 0 {
 		return watch.Maybe[float64]{}

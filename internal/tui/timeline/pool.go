@@ -2,8 +2,6 @@ package timeline
 
 import (
 	"slices"
-
-	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // Prefer names the pool to select from the next Show on, for as long as the user has selected nothing.
@@ -18,16 +16,6 @@ func (t *Timeline) SelectPool(name string) {
 		t.Move(heading - t.selected)
 		t.top = heading
 	}
-}
-
-// Pools returns the pools that have rows, in the order of the rows. A loader counts as a pool.
-func (t *Timeline) Pools() (pools []*watch.Pool) {
-	for _, r := range t.rows {
-		if r.pool != nil && r.isHeading() {
-			pools = append(pools, r.pool)
-		}
-	}
-	return pools
 }
 
 // headingOf returns the row of a pool's heading, or -1.

@@ -85,6 +85,7 @@ func (w *Waterfall) Draw(area canvas.Area, now time.Duration) {
 	w.top = canvas.ScrollTo(selected, w.top, area.Height, len(lines))
 	for y, l := range lines[w.top:min(w.top+area.Height, len(lines))] {
 		row := area.Row(y)
+		row.OnClick(func(_, _ int) { w.selected = l.span })
 		label := l.label()
 		if l.span == w.selected {
 			row.Set(0, ">", theme.Key)
