@@ -126,11 +126,12 @@ func TestWorkThatBeganUnseenAddsNoArrow(t *testing.T) {
 	matches(t, w.draw(60, 20), `\A>users .*\n └ gateway `)
 }
 
-func TestABackendThatNeverAnswersHasALowerBound(t *testing.T) {
+func TestABackendThatHasTurnedSlowHasALowerBoundBeforeItAnswers(t *testing.T) {
 	var w watched
 	w.add(runtest.Start(t, `
-backends: {db: {latency: 1m}}
-loads: {main: {at: [0s, 2s], do: [http: db]}}`).Until(2 * time.Second))
+backends: {db: {latency: 10ms}}
+loads: {main: {at: [0s, 2s, 4s], do: [http: db]}}
+changes: [{at: 1s, set: {backends.db.latency: 1m}}]`).Until(5 * time.Second))
 	matches(t, w.path(80), `▶ db ≥2s$`)
 }
 

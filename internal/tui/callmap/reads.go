@@ -5,17 +5,18 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/series"
 )
 
 // readsKept is how many of a backend's latest reads make its figures.
-const readsKept = 9
+const readsKept = 5
 
 // reads follows the requests to one backend.
 type reads struct {
 	open   map[int64]time.Duration // when each thread sent its request
 	latest []read
-	// quietSince is when the backend last answered, or else when it was asked while it had nothing to do.
-	quietSince time.Duration
+	// sentSum is the sum of the instants in open, which gives their mean age without a walk.
+	sentSum time.Duration
 }
 
 type read struct {
@@ -24,27 +25,28 @@ type read struct {
 }
 
 func (r *reads) apply(e *watch.Event) {
-	if e.Kind == watch.Sent {
-		if len(r.open) == 0 {
-			r.quietSince = e.At
-		}
+	sent, wasOpen := r.open[e.Thread.ID]
+	delete(r.open, e.Thread.ID)
+	r.sentSum -= sent
+	switch {
+	case e.Kind == watch.Sent:
 		if r.open == nil {
 			r.open = map[int64]time.Duration{}
 		}
 		r.open[e.Thread.ID] = e.At
-		return
-	}
-	if sent, seen := r.open[e.Thread.ID]; seen {
-		delete(r.open, e.Thread.ID)
-		r.quietSince = e.At
-		r.latest = append(r.latest[max(len(r.latest)-readsKept+1, 0):], read{e.At - sent, e.Outcome != watch.Success})
+		r.sentSum += e.At
+	case wasOpen:
+		r.latest = series.AppendBounded(r.latest, read{e.At - sent, e.Outcome != watch.Success}, readsKept)
 	}
 }
 
-func (r *reads) forgetOpen() { r.open = nil }
+func (r *reads) forgetOpen() {
+	r.open = nil
+	r.sentSum = 0
+}
 
-// latency says how long the backend takes: the median of its latest reads or, if it has been silent for far longer
-// than that, at least its silence.
+// latency says how long the backend takes: the median of its latest reads or, if the reads under way are far older
+// than that, at least their mean age.
 func (r *reads) latency(now time.Duration) string {
 	var times []time.Duration
 	for _, each := range r.latest {
@@ -55,9 +57,10 @@ func (r *reads) latency(now time.Duration) string {
 	if len(times) > 0 {
 		median = times[len(times)/2]
 	}
-	switch silence := now - r.quietSince; {
-	case len(r.open) > 0 && silence > 2*median:
-		return "≥" + watch.Brief(silence)
+	open := time.Duration(len(r.open))
+	switch age := (now*open - r.sentSum) / max(open, 1); {
+	case age > 2*median:
+		return "≥" + watch.Brief(age)
 	case len(times) == 0:
 		return "?"
 	default:

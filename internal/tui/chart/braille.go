@@ -40,6 +40,17 @@ func (d dots) stroke(x, from, to int, style theme.Style) {
 	}
 }
 
+// behind sets one dot behind all that has been drawn. In a cell that is solid, the dot takes the cell's place, so that
+// a ghost can be followed through a filled line.
+func (d dots) behind(x, y int, style theme.Style) {
+	const solid = 0xff
+	cell := &d.cells[y/dotsUp*d.width+x/dotsAcross]
+	if cell.bits == 0 || cell.bits == solid {
+		*cell = dotCell{style: style}
+	}
+	cell.bits |= dotBits[x%dotsAcross][y%dotsUp]
+}
+
 func (d dots) draw(area canvas.Area) {
 	for y := range d.height {
 		row := area.Row(d.height - 1 - y)

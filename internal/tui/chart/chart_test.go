@@ -74,6 +74,15 @@ func TestEachLineIsDrawnAtItsOwnHeight(t *testing.T) {
 	}
 }
 
+func TestAGhostShowsThroughAFilledLine(t *testing.T) {
+	lines := []chart.Line{steady("was", 2, chart.Dotted), steady("is", 4, chart.Filled)}
+	c := chart.LineChart{MinScale: 4, Label: chart.Number, Lines: lines}
+	got := canvastest.Lines(12, 5, func(a canvas.Area) { c.Draw(a, chart.Axis{Column: time.Second}) })
+	if want := []string{"     4┤⣿⣿⣿⣿", "      │⠂⠂⠂⠂", "      │⣿⣿⣿⣿"}; !slices.Equal(got[1:4], want) {
+		t.Errorf("got %q, want %q", got[1:4], want)
+	}
+}
+
 func TestATimeNeverErasesAChange(t *testing.T) {
 	axis := chart.Axis{Column: time.Second, Changes: []time.Duration{10 * time.Second, 21 * time.Second}}
 	c := chart.LineChart{MinScale: 1, Label: chart.Number}

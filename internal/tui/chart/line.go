@@ -63,7 +63,14 @@ func (c LineChart) Draw(area canvas.Area, axis Axis) {
 	}
 	plot := newDots(area.Width, area.Height)
 	for i, line := range c.Lines {
-		line.plot(plot, values[i], scale)
+		if line.Stroke != Dotted {
+			line.plot(plot, values[i], scale)
+		}
+	}
+	for i, line := range c.Lines {
+		if line.Stroke == Dotted {
+			line.plot(plot, values[i], scale)
+		}
 	}
 	plot.draw(area)
 }
@@ -100,8 +107,8 @@ func (l Line) plot(plot dots, values []watch.Maybe[float64], scale float64) {
 				plot.stroke(x, 0, y, l.Style)
 			}
 		case l.Stroke == Dotted:
-			if x%dotsAcross == 0 {
-				plot.stroke(x, y, y, l.Style)
+			if x%dotsAcross == 0 && v.Value > 0 {
+				plot.behind(x, y, l.Style)
 			}
 		case x > 0 && values[x-1].Known:
 			plot.stroke(x, heightOf(values[x-1]), y, l.Style)

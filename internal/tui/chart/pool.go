@@ -26,7 +26,7 @@ func Pool(pool *watch.Pool, history, earlier *series.Pool, hasCalls bool) (chart
 		charts = append(charts, h.queue(pool))
 	}
 	if hasCalls {
-		charts = append(charts, h.latency())
+		charts = append(charts, h.latency("Latency"))
 	}
 	return charts
 }
@@ -35,7 +35,7 @@ func Pool(pool *watch.Pool, history, earlier *series.Pool, hasCalls bool) (chart
 // earlier is the history in the run before a fork, or nil.
 func Loads(history, earlier *series.Pool) []LineChart {
 	h := histories{history, earlier}
-	return []LineChart{h.calls("Requests"), h.latency()}
+	return []LineChart{h.calls("Requests"), h.latency("Users wait")}
 }
 
 // DrawAll shares an area among as many of the charts as fit, in one column or in two. The charts show at least span
@@ -125,12 +125,12 @@ func (h histories) queue(pool *watch.Pool) LineChart {
 	return c
 }
 
-func (h histories) latency() LineChart {
+func (h histories) latency(title string) LineChart {
 	lines := append(h.ghost(rateOf, series.P99, "before"),
 		rateOf(h.current, series.P50, "p50", theme.UsefulAlt, Filled),
 		rateOf(h.current, series.P99, "p99", theme.Fallback, Thin),
 	)
-	return LineChart{Title: "Latency", Lines: lines, MinScale: 0.01, Label: Seconds}
+	return LineChart{Title: title, Lines: lines, MinScale: 0.01, Label: Seconds}
 }
 
 // Number formats a count or a rate, with one decimal only below 10.

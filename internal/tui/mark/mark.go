@@ -1,6 +1,6 @@
 // Package mark is the alphabet of the lanes: what one cell of a timeline or a waterfall can show.
 //
-// Work is a tall bar and waiting a low one, which grows once the wait is long. No bar reaches the top of its cell, so
+// Work is a tall bar and waiting a low one, which grows once the wait is long. No bar fills the height of its cell, so
 // lanes on adjacent rows stay apart. Colour only repeats what the glyph says.
 package mark
 

@@ -83,7 +83,8 @@ func (p *Pool) LastMinute(figure Figure, count int) []watch.Maybe[float64] {
 	}
 	step := (time.Minute/time.Duration(count) + BucketWidth - 1).Truncate(BucketWidth)
 	values := make([]watch.Maybe[float64], count)
-	lastStep := max(p.latest-1, 0).Truncate(step)
+	// A step shows once its first bucket is complete, or its rate would begin with a dip.
+	lastStep := max(p.latest-BucketWidth, 0).Truncate(step)
 	for i := range values {
 		values[i] = p.Over(figure, lastStep-time.Duration(count-1-i)*step, step)
 	}

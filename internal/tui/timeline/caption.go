@@ -15,6 +15,8 @@ import (
 type caption struct {
 	first, last int // cells
 	text        canvas.Span
+	// extra follows the text, if both fit whole.
+	extra string
 	// minCells is the room below which the text would say nothing.
 	minCells int
 }
@@ -25,7 +27,8 @@ func (l *lane) captionWork(calls []*watch.Call, processes map[int64]*watch.Proce
 		next := caption{minCells: 2}
 		switch process := processes[c.ID]; {
 		case process != nil:
-			next.text = canvas.Styled(theme.Brand, process.User+" "+process.Name)
+			next.text = canvas.Styled(theme.Brand, process.User)
+			next.extra = " " + process.Name
 		case c.Tenant != c.CallersTenant:
 			next.text = canvas.Styled(theme.Failure, mark.WrongTenant.Glyph()+cmp.Or(c.Tenant, "none"))
 			next.minCells = 1
@@ -51,6 +54,9 @@ func (l *lane) drawCaption(area canvas.Area, c caption) {
 	end := first
 	for end <= min(c.last, l.width-1) && l.marks[end] >= mark.Working && l.marks[end] <= mark.LongWait {
 		end++
+	}
+	if canvas.Width(c.text, canvas.Span{Text: c.extra}) <= end-first {
+		c.text.Text += c.extra
 	}
 	if end-first >= c.minCells {
 		c.text.Text = ansi.Truncate(watch.Printable(c.text.Text), end-first, "")
