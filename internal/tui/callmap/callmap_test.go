@@ -67,6 +67,7 @@ func (w *watched) blame(kind watch.SubjectKind, name string) {
 }
 
 func sickShop(t *testing.T) *watched {
+	t.Helper()
 	w := &watched{}
 	w.add(runtest.Start(t, shop).Until(5 * time.Second))
 	w.blame(watch.BackendSubject, "db")

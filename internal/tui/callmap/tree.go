@@ -30,7 +30,9 @@ func (m *Map) tree(p present) (rows []row) {
 	var list func(n *node, depth, parent int, last bool)
 	list = func(n *node, depth, parent int, last bool) {
 		self := len(rows)
-		rows = append(rows, row{node: n, status: statuses[n], depth: depth, parent: parent, last: last, repeat: listed[n]})
+		rows = append(rows, row{
+			node: n, status: statuses[n], depth: depth, parent: parent, last: last, repeat: listed[n],
+		})
 		if listed[n] {
 			return
 		}

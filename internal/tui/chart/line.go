@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -121,8 +122,7 @@ func (l Line) plot(plot dots, values []watch.Maybe[float64], scale float64) {
 // drawTitle writes the title, and as many of the lines' names and values as fit whole.
 func (c LineChart) drawTitle(row canvas.Area, axis Axis) {
 	x := row.Print(0, canvas.Styled(theme.Strong, c.Title))
-	for i := len(c.Lines) - 1; i >= 0; i-- {
-		line := c.Lines[i]
+	for _, line := range slices.Backward(c.Lines) {
 		value := line.Current
 		if !value.Known && axis.Cursor.Known {
 			value = line.Value(axis.Cursor.Value, axis.Column/dotsAcross)

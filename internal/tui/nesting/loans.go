@@ -48,7 +48,7 @@ func (l *Loans) Orphaned(e *watch.Event) (orphaned []watch.Event) {
 }
 
 func (l loan) orphanedBy(e *watch.Event) watch.Event {
-	return watch.Event{At: e.At, Kind: watch.Orphaned, Call: l.call, Step: watch.BorrowStep, Target: l.pool, Pool: l.pool}
+	return watch.Event{At: e.At, Kind: watch.Orphaned, Call: l.call, Step: watch.BorrowStep, Pool: l.pool}
 }
 
 // Forget drops all that is known, for when events were lost.

@@ -3,6 +3,7 @@
 //
 // A caller's lane sits above its worker's, on one time axis. The thin line of the caller's wait stops at the
 // fallback, and the worker's bar runs on in another texture: that part of the bar is an orphan.
+// Package mark has the marks that a lane is made of.
 package timeline
 
 import (

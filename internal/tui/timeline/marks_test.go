@@ -107,7 +107,8 @@ func TestASampledLaneShowsHowLongAThreadHasBeenInOnePlace(t *testing.T) {
 	s := poolAt(20*time.Second, watch.Thread{ThreadRef: worker(1).ThreadRef, State: watch.Running})
 	s.Capabilities = &watch.Capabilities{Stacks: true}
 	seen := func(at time.Duration) watch.Event {
-		return watch.Event{At: at, Kind: watch.Sighted, Worker: worker(1).ThreadRef, Sighting: &watch.Sighting{State: watch.Running}}
+		running := &watch.Sighting{State: watch.Running}
+		return watch.Event{At: at, Kind: watch.Sighted, Worker: worker(1).ThreadRef, Sighting: running}
 	}
 	var tl timeline.Timeline
 	tl.Add([]watch.Event{seen(0), seen(4 * time.Second)}, false, s)
@@ -127,6 +128,8 @@ func TestACrowdedTimelineShowsTheSelectedPoolAlone(t *testing.T) {
 	tl.Show(s, filter.Filter{})
 	matches(t, draw(&tl, 30), `front`, `middle`, `back`)
 	matches(t, draw(&tl, 8), `\A.*THREAD  .*\n +middle .*\n ┌.*\n>└ w5 .*\n ┌.*\n └ w6 .*\n*\z`)
+
+	matches(t, draw(&tl, 30), `front`, `back`)
 
 	tl.SelectPool("back")
 	tl.Show(s, filter.Filter{})

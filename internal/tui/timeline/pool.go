@@ -23,17 +23,17 @@ func (t *Timeline) headingOf(pool string) int {
 	return slices.IndexFunc(t.rows, func(r row) bool { return r.pool != nil && r.isHeading() && r.pool.Name == pool })
 }
 
-// ShowsOnePool reports whether Draw shows only the selected pool's lanes, with their callers. It does once the rows
-// of all the pools have overflowed the area, unless a filter picks among them or the pool has no lanes of its own.
-func (t *Timeline) ShowsOnePool() bool {
-	pool := t.Pool()
-	return t.crowded && !t.filter.Hides() && pool != nil && (t.snapshot.Has().Calls || len(pool.Workers) > 0)
+// showsOnePool reports whether lanes of that height show only the selected pool, with its callers. They do if the
+// rows of all the pools have ever needed more, unless a filter picks among the rows. A source without calls has few
+// rows to a pool, so its list only scrolls to the selected pool.
+func (t *Timeline) showsOnePool(height int) bool {
+	return t.peakRows > height && t.snapshot.Has().Calls && !t.filter.Hides() && t.Pool() != nil
 }
 
-// shownRows returns the first row that Draw may show, and the row after the last. The timer's threads have no
-// heading, and so go with the pool above them.
-func (t *Timeline) shownRows() (first, end int) {
-	if !t.ShowsOnePool() {
+// shownRows returns the first row that lanes of that height may show, and the row after the last. The timer's
+// threads have no heading, and so go with the pool above them.
+func (t *Timeline) shownRows(height int) (first, end int) {
+	if !t.showsOnePool(height) {
 		return 0, len(t.rows)
 	}
 	first, end = t.selected, t.selected+1

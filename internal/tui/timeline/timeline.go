@@ -91,9 +91,9 @@ func (t *Timeline) Draw(area canvas.Area, focused bool) {
 	t.setScale(max(area.Width-columns.total(), 1))
 	axis := area.CutTop(1)
 	t.crowded = t.crowded || len(t.rows) > area.Height
-	first, end := t.shownRows()
+	first, end := t.shownRows(area.Height)
 	t.scrollToSelection(area.Height, first, end)
-	allCallersFit := t.peakLines <= area.Height || t.ShowsOnePool() && 2*(end-first)-1 <= area.Height
+	allCallersFit := t.peakLines <= area.Height || t.showsOnePool(area.Height) && 2*(end-first)-1 <= area.Height
 
 	t.drawn = t.drawn[:0]
 	i := t.top
