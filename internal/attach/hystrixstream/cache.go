@@ -9,36 +9,27 @@ import (
 	"github.com/pooltop/pooltop/internal/attach/meters"
 )
 
-// frameLifetime is how long a command or a pool is still shown after the stream has stopped sending it.
-const frameLifetime = 30 * time.Second
-
-// A frameCache has the latest frame of each command and pool. The zero value is empty.
+// A frameCache has the latest frame of each command and pool. A frame stays for as long as the stream
+// does, because Turbine 1 does not repeat a frame that has not changed. The zero value is empty.
 type frameCache struct {
-	frames map[string]receivedFrame
+	frames map[string]frame
 	// unreported has the keys of the frames that have come since the last snapshot.
 	unreported map[string]bool
 }
 
-type receivedFrame struct {
-	frame
-	at time.Duration
-}
-
-func (c *frameCache) add(f frame, now time.Duration) {
+func (c *frameCache) add(f frame) {
 	if c.frames == nil {
-		c.frames = map[string]receivedFrame{}
+		c.frames = map[string]frame{}
 		c.unreported = map[string]bool{}
 	}
-	c.frames[f.key()] = receivedFrame{f, now}
+	c.frames[f.key()] = f
 	c.unreported[f.key()] = true
 }
 
-// snapshot drops the frames that have expired or that Turbine has deleted, and describes the rest.
+// snapshot drops the frames that Turbine has deleted, and describes the rest.
 func (c *frameCache) snapshot(now time.Duration) watch.Snapshot {
 	clear(c.unreported)
-	maps.DeleteFunc(c.frames, func(_ string, f receivedFrame) bool {
-		return f.DeleteData.trueOnAnyHost() || now-f.at > frameLifetime
-	})
+	maps.DeleteFunc(c.frames, func(_ string, f frame) bool { return f.DeleteData.trueOnAnyHost() })
 	snapshot := watch.Snapshot{At: now, Capabilities: &watch.Capabilities{}}
 	for _, key := range slices.Sorted(maps.Keys(c.frames)) {
 		if f := c.frames[key]; f.Type == poolType {

@@ -15,7 +15,7 @@ const (
 )
 
 // A frame is one command or one pool. Turbine sums every number over ReportingHosts,
-// settings too, and joins the values of anything else on which its hosts differ.
+// and joins the values of anything else on which its hosts differ.
 type frame struct {
 	Type, Name, Group, ThreadPool, DeleteData anyText
 	ReportingHosts                            number
@@ -31,9 +31,9 @@ type frame struct {
 
 	Isolation      anyText `json:"propertyValue_executionIsolationStrategy"`
 	PoolKey        anyText `json:"propertyValue_executionIsolationThreadPoolKeyOverride"`
-	Timeout        number  `json:"propertyValue_executionIsolationThreadTimeoutInMilliseconds"`
-	Permits        number  `json:"propertyValue_executionIsolationSemaphoreMaxConcurrentRequests"`
-	Window         number  `json:"propertyValue_metricsRollingStatisticalWindowInMilliseconds"`
+	Timeout        setting `json:"propertyValue_executionIsolationThreadTimeoutInMilliseconds"`
+	Permits        setting `json:"propertyValue_executionIsolationSemaphoreMaxConcurrentRequests"`
+	Window         setting `json:"propertyValue_metricsRollingStatisticalWindowInMilliseconds"`
 	ForcedOpen     anyText `json:"propertyValue_circuitBreakerForceOpen"`
 	ForcedClosed   anyText `json:"propertyValue_circuitBreakerForceClosed"`
 	BreakerEnabled anyText `json:"propertyValue_circuitBreakerEnabled"`
@@ -70,11 +70,41 @@ func (n number) total() watch.Maybe[int64] {
 	return watch.Maybe[int64]{Value: int64(n.Value), Known: n.Known}
 }
 
+// A setting is a number that Turbine 1 sums over its hosts like any other, and that Turbine 2 gives
+// for one host, in quotes. It is unknown if Turbine 2's hosts differ.
+type setting struct {
+	number
+	ofOneHost bool
+}
+
+func (s *setting) UnmarshalJSON(data []byte) error {
+	var quoted string
+	if json.Unmarshal(data, &quoted) == nil {
+		s.ofOneHost = true
+		data = []byte(quoted)
+	}
+	return s.number.UnmarshalJSON(data)
+}
+
 func (f *frame) key() string { return string(f.Type + " " + f.Name) }
 
-// perHost undoes Turbine's summing of a setting in milliseconds.
-func (f *frame) perHost(millis number) time.Duration {
-	return time.Duration(millis.Value/max(f.ReportingHosts.Value, 1)) * time.Millisecond
+func (f *frame) hosts() int { return max(f.ReportingHosts.Value, 1) }
+
+// perHost returns one host's value of a setting in milliseconds.
+func (f *frame) perHost(millis setting) time.Duration {
+	if millis.ofOneHost {
+		return time.Duration(millis.Value) * time.Millisecond
+	}
+	return time.Duration(millis.Value/f.hosts()) * time.Millisecond
+}
+
+// ofAllHosts returns the sum of a limit, which can be compared with the frame's counts.
+func (f *frame) ofAllHosts(limit setting) watch.Maybe[int] {
+	sum := limit.count()
+	if limit.ofOneHost {
+		sum.Value *= f.hosts()
+	}
+	return sum
 }
 
 // pool leaves the queue's limit unknown: the stream has the threshold, but not whether there is a queue.
@@ -106,7 +136,7 @@ func (f *frame) command() watch.Command {
 	}
 	usesSemaphore := f.Isolation != "" && !strings.Contains(string(f.Isolation), "THREAD")
 	if usesSemaphore {
-		command.Permits = f.Permits.count()
+		command.Permits = f.ofAllHosts(f.Permits)
 	} else {
 		command.Pool = string(cmp.Or(f.ThreadPool, f.PoolKey, f.Group))
 	}

@@ -18,7 +18,7 @@ func FuzzFrames(f *testing.F) {
 		for _, data := range []string{first, second} {
 			var each frame
 			if json.Unmarshal([]byte(data), &each) == nil {
-				cache.add(each, 0)
+				cache.add(each)
 			}
 		}
 		s := cache.snapshot(0)

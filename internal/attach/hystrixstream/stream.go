@@ -73,7 +73,7 @@ func (f *follower) receive(data string) error {
 	if f.cache.unreported[received.key()] { // the next round has begun
 		f.report()
 	}
-	f.cache.add(received, f.sink.Now())
+	f.cache.add(received)
 	f.quiet.Reset(roundPause)
 	return nil
 }

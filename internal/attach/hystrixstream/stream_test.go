@@ -27,6 +27,16 @@ func TestACommandIsReadFromItsFrame(t *testing.T) {
 			Permits: watch.Known(7),
 		},
 		`"reportingHosts": 3, ` + isolation + `ThreadTimeoutInMilliseconds": 3000`: {Timeout: watch.Known(time.Second)},
+
+		`"reportingHosts": 3, ` + isolation + `ThreadTimeoutInMilliseconds": "1000"`: {
+			Timeout: watch.Known(time.Second),
+		},
+		`"reportingHosts": 3, "propertyValue_metricsRollingStatisticalWindowInMilliseconds": "10000"`: {
+			Window: 10 * time.Second,
+		},
+		`"reportingHosts": 3, ` + isolation + `Strategy": "SEMAPHORE", ` +
+			isolation + `SemaphoreMaxConcurrentRequests": "7"`: {Permits: watch.Known(21)},
+		isolation + `ThreadTimeoutInMilliseconds": "{\"1000\":2,\"500\":1}"`: {},
 	} {
 		var f frame
 		if err := json.Unmarshal([]byte("{"+fields+"}"), &f); err != nil {
@@ -61,18 +71,18 @@ func TestASnapshotIsReportedAfterEachRound(t *testing.T) {
 		expect("as the next round begins", 1, 2)
 		time.Sleep(roundPause)
 		expect("after a pause", 2, 2)
-		time.Sleep(frameLifetime)
+		time.Sleep(time.Hour)
 		receive("a")
 		f.close()
 		time.Sleep(time.Minute)
-		expect("at the end, once b has expired", 3, 1)
+		expect("at the end, although b has not been sent again", 3, 2)
 	})
 }
 
 func TestWorkersThatNoCommandCountsAreOrphans(t *testing.T) {
 	var cache frameCache
-	cache.add(frame{Type: poolType, Name: "p", CurrentActiveCount: number(watch.Known(9))}, 0)
-	cache.add(frame{Type: commandType, Group: "p", CurrentConcurrentExecutionCount: number(watch.Known(2))}, 0)
+	cache.add(frame{Type: poolType, Name: "p", CurrentActiveCount: number(watch.Known(9))})
+	cache.add(frame{Type: commandType, Group: "p", CurrentConcurrentExecutionCount: number(watch.Known(2))})
 	if got := cache.snapshot(0).Pools[0].Orphans; got != watch.Known(7) {
 		t.Errorf("the orphans are %v, want 7", got)
 	}

@@ -17,7 +17,13 @@ import (
 // maxReplyTime is how long a target may take over a reply that is not a stream.
 const maxReplyTime = time.Minute
 
-var errSlow = fmt.Errorf("its answer took more than %v", maxReplyTime)
+// maxStreamSilence is how long an open stream may send nothing. An idle Turbine pings only every 10 s.
+const maxStreamSilence = 30 * time.Second
+
+var (
+	errSlow         = fmt.Errorf("its answer took more than %v", maxReplyTime)
+	errSilentStream = fmt.Errorf("its stream has sent nothing for %v", maxStreamSilence)
+)
 
 // A headerTransport adds headers to the requests for one origin. If http.Client added them, it
 // would copy them to a redirect.
@@ -66,13 +72,21 @@ func (t limitTransport) RoundTrip(request *http.Request) (*http.Response, error)
 		defer cancel(nil)
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
+	isStream := request.Header.Get("Accept") == EventStream
+	maxSilence := probe.MaxSilence
+	if isStream {
+		maxSilence = maxStreamSilence
+		silence = time.AfterFunc(maxSilence, func() { cancel(errSilentStream) })
+		silence.Stop()
+	}
 	reply.Body = &limitedBody{
 		ReadCloser: reply.Body,
 		ctx:        ctx,
 		cancel:     cancel,
 		silence:    silence,
 		began:      began,
-		isStream:   request.Header.Get("Accept") == EventStream,
+		maxSilence: maxSilence,
+		isStream:   isStream,
 	}
 	if reply.ContentLength > int64(limits.ReplyBytes.Max) {
 		return nil, errors.Join(limits.ReplyBytes, reply.Body.Close())
@@ -101,14 +115,15 @@ type limitedBody struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	// silence cancels ctx. It runs only during a read.
-	silence   *time.Timer
-	began     time.Time
-	isStream  bool
-	bytesRead int
+	silence    *time.Timer
+	maxSilence time.Duration
+	began      time.Time
+	isStream   bool
+	bytesRead  int
 }
 
 func (b *limitedBody) Read(into []byte) (int, error) {
-	b.silence.Reset(probe.MaxSilence)
+	b.silence.Reset(b.maxSilence)
 	n, err := b.ReadCloser.Read(into)
 	b.silence.Stop()
 	b.bytesRead += n

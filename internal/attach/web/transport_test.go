@@ -56,6 +56,12 @@ func TestAReplyIsHeldToTheLimits(t *testing.T) {
 			},
 			"*/*", probe.ErrSilent, probe.MaxSilence,
 		},
+		"a silent stream": {
+			func(request *http.Request) (*http.Response, error) {
+				return replyWith(func([]byte) (int, error) { return 0, hang(request) }), nil
+			},
+			EventStream, errSilentStream, 30 * time.Second,
+		},
 		"a trickle": {trickle, "*/*", errSlow, maxReplyTime + time.Second},
 		"a stream":  {trickle, EventStream, nil, 2*time.Minute + time.Second},
 		"a length over the limit": {
