@@ -2,7 +2,7 @@ package watch
 
 import "time"
 
-// A Command is a Hystrix command.
+// A Command is a Hystrix command, or a circuit breaker of Resilience4j.
 type Command struct {
 	Name string `json:"name,omitzero"`
 	// Pool is empty under semaphore isolation, which uses Permits instead.
@@ -27,6 +27,7 @@ type BreakerState string
 const (
 	BreakerClosed       BreakerState = "closed"
 	BreakerOpen         BreakerState = "open"
+	BreakerHalfOpen     BreakerState = "half open" // it lets a few trial calls through
 	BreakerForcedClosed BreakerState = "forced closed"
 	BreakerForcedOpen   BreakerState = "forced open"
 	BreakerDisabled     BreakerState = "disabled"

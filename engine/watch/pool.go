@@ -33,6 +33,9 @@ type Pool struct {
 	Active  Maybe[int] `json:"active,omitzero"` // orphans included
 	Orphans Maybe[int] `json:"orphans,omitzero"`
 	Queued  Maybe[int] `json:"queued,omitzero"`
+	// Scheduled is known only for a scheduler. It counts the tasks that wait for their time, and perhaps for a
+	// worker too. Queued is then unknown, unless a worker is free.
+	Scheduled Maybe[int] `json:"scheduled,omitzero"`
 	// Stalled counts the callers that wait for room in a full queue.
 	Stalled int `json:"stalled,omitzero"`
 	// Suspected is true if the orphans are inferred from outside.

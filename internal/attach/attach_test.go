@@ -26,7 +26,7 @@ func TestASourceIsRecognisedByItsAnswer(t *testing.T) {
 		"a Hystrix stream":     {"/hystrix.stream", "", "ping: \n", "hystrixstream.Stream"},
 		"pprof":                {"/debug/pprof/", "", "<title>/debug/pprof/</title>", "*pprof.Profile"},
 		"metrics of no pool": {
-			"/metrics", "", "up 1\n", "no metric of an executor, Tomcat, Hikari, Resilience4j, Hystrix or pooltop",
+			"/metrics", "", "up 1\n", "no metric of an executor, Tomcat, Jetty, Hikari, HttpClient,",
 		},
 	}
 	for name, test := range tests {

@@ -13,6 +13,9 @@ func maxUnreachable(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if !isSaturated(s, p) || p.Ceiling.Value >= p.Max.Value {
 		return nil
 	}
+	if p.Kind == watch.BorrowKind {
+		return routeLimitReached(p)
+	}
 	waiting := counted(p.Queued.Value, "task waits", "tasks wait")
 	if p.Queued.Value == 0 {
 		waiting = counted(p.PeakQueued.Value, "task waited", "tasks waited at once")
@@ -33,6 +36,18 @@ func maxUnreachable(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		f.Try = strconv.Itoa(p.Max.Value)
 	}
 	return f
+}
+
+// routeLimitReached describes an HTTP client's pool whose callers wait although it is below its maximum.
+func routeLimitReached(p *watch.Pool) *watch.Finding {
+	waiting := counted(p.Queued.Value, "call waits", "calls wait")
+	return &watch.Finding{
+		ID: MaxUnreachable,
+		Why: fmt.Sprintf("%s, but %s lends only %d of its %d connections.",
+			waiting, p.Name, p.Active.Value, p.Max.Value),
+		Cause: "The connections to each host have a lower limit of their own.",
+		Fix:   "Raise the limit per route.",
+	}
 }
 
 func queueWaitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) *watch.Finding {

@@ -19,7 +19,8 @@ func saturatedSince(s *watch.Snapshot, p *watch.Pool) (since time.Duration, satu
 	if !s.Has().History {
 		allBusy := p.Ceiling.Value > 0 && p.Active.Value >= p.Ceiling.Value
 		queueIsEmpty := p.Queued == watch.Known(0) && p.QueueLimit.Value > 0
-		return s.At, allBusy && !queueIsEmpty
+		isScheduler := p.Scheduled.Known // whose tasks may not be due yet
+		return s.At, allBusy && !queueIsEmpty && !isScheduler
 	}
 	history := p.Saturation
 	ended := s.Ending != nil

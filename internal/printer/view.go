@@ -35,7 +35,9 @@ type PoolView struct {
 	Size       watch.Maybe[int] `json:"size"`
 	Core       watch.Maybe[int] `json:"core"`
 	Max        watch.Maybe[int] `json:"max"`
+	Ceiling    watch.Maybe[int] `json:"ceiling"`
 	QueueLimit watch.Maybe[int] `json:"queue_limit"`
+	Scheduled  watch.Maybe[int] `json:"scheduled"`
 	Workers    []WorkerView     `json:"workers"`
 	History    []Reading        `json:"history,omitzero"`
 }
@@ -118,7 +120,9 @@ func poolViews(s *watch.Snapshot, past []watch.Snapshot) []PoolView {
 			Size:       p.Size,
 			Core:       p.Core,
 			Max:        orNoLimit(p.Max),
+			Ceiling:    orNoLimit(p.Ceiling),
 			QueueLimit: orNoLimit(p.QueueLimit),
+			Scheduled:  p.Scheduled,
 			Workers:    workerViews(s, p.Workers),
 			History:    history[p.Name],
 		}

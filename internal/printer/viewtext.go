@@ -63,20 +63,36 @@ func poolTable(pools []PoolView) string {
 	}
 	rows := [][]string{{"POOL", "KIND", "BUSY", "SIZE", "MAX", "QUEUED", "ORPHANS", ""}}
 	for _, p := range pools {
-		maxSize := p.Max.String()
-		if p.Max.Value == noLimit {
-			maxSize = "unbounded"
-		}
 		orphans := p.Orphans.String()
 		if p.Suspected && p.Orphans.Value > 0 {
 			orphans += " suspected"
 		}
 		rows = append(rows, []string{
-			p.Name, string(p.Kind), p.Active.String(), p.Size.String(), maxSize, p.Queued.String(), orphans,
+			p.Name, string(p.Kind), p.Active.String(), p.Size.String(), maxText(&p), queuedText(&p), orphans,
 			busyStates(p.Workers),
 		})
 	}
 	return Columns(rows, "llrrrrrl")
+}
+
+// maxText gives the size that a pool can reach, and its maximum too if that is another number.
+func maxText(p *PoolView) string {
+	reachable := cmp.Or(p.Ceiling, p.Max)
+	switch {
+	case reachable.Value == noLimit:
+		return "unbounded"
+	case reachable.Value < p.Max.Value:
+		return fmt.Sprintf("%s of %s", reachable, p.Max)
+	default:
+		return reachable.String()
+	}
+}
+
+func queuedText(p *PoolView) string {
+	if p.Scheduled.Known {
+		return p.Scheduled.String() + " scheduled"
+	}
+	return p.Queued.String()
 }
 
 // busyStates counts the workers in each state but idle, the commonest state first.

@@ -37,8 +37,13 @@ func New(client *web.Client, base *url.URL, every, timeout time.Duration) *Actua
 // Follow implements probe.Probe. Actuator's dump always searches the heap, and so needs long
 // rests. The metrics are read all through them, and shown with the latest dump.
 func (a *Actuator) Follow(ctx context.Context, sink probe.Sink) error {
-	reader := &metricsReader{Actuator: a}
-	dumps := newDumper(a, sink.Now)
+	exposed, err := discover(ctx, a.client, a.base)
+	if err != nil {
+		return err
+	}
+	reader := &metricsReader{client: a.client, endpoints: exposed}
+	dumps := newDumper(a, exposed.threadDump, sink.Now)
+	var pools merger
 	ctx, stop := context.WithCancel(ctx)
 	defer dumps.wait()
 	defer stop()
@@ -52,9 +57,13 @@ func (a *Actuator) Follow(ctx context.Context, sink probe.Sink) error {
 		snapshot.At = sink.Now()
 		switch {
 		case dumpErr == nil:
-			snapshot = merge(threaddump.Aged(dumped, snapshot.At), snapshot)
+			snapshot = pools.merge(threaddump.Aged(dumped, snapshot.At), snapshot)
+		case metricsErr == nil && exposed.threadDump == nil:
+			snapshot.Notice = "No workers are shown, because the threaddump endpoint is not exposed."
 		case metricsErr == nil:
 			snapshot.Notice = fmt.Sprintf("No workers are shown, because %v.", a.client.Sanitise(dumpErr))
+		case exposed.threadDump == nil:
+			return 0, errNothingExposed
 		case isUnexposed(dumpErr):
 			return 0, errors.Join(errNothingExposed, dumpErr)
 		default:
@@ -80,5 +89,5 @@ func isUnexposed(err error) bool {
 	if status, answered := errors.AsType[*web.StatusError](err); answered {
 		return status.Code < http.StatusInternalServerError && status.Code != http.StatusTooManyRequests
 	}
-	return errors.Is(err, meters.ErrNone)
+	return errors.Is(err, errUnlisted) || errors.Is(err, meters.ErrNone)
 }

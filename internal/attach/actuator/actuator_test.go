@@ -34,6 +34,10 @@ func (a *application) watch(t *testing.T) *probe.Watcher {
 			fmt.Fprintln(w, `executor_active_threads{name="mail"}`, a.active.Load())
 			return
 		}
+		if r.URL.Path != "/threaddump" {
+			http.NotFound(w, r)
+			return
+		}
 		a.dumps.Add(1)
 		_ = probe.Sleep(r.Context(), a.dumpTakes)
 		w.WriteHeader(a.dumpStatus)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -19,6 +20,8 @@ var errResting = errors.New("the next dump is not due yet")
 // A dumper takes thread dumps in the background, one at a time.
 type dumper struct {
 	*Actuator
+	// address is nil if the endpoint is not exposed.
+	address *url.URL
 	now     func() time.Duration
 	tracker threaddump.Tracker
 	last    dumpResult
@@ -33,9 +36,10 @@ type dumpResult struct {
 	err      error
 }
 
-func newDumper(a *Actuator, now func() time.Duration) *dumper {
+func newDumper(a *Actuator, address *url.URL, now func() time.Duration) *dumper {
 	return &dumper{
 		Actuator: a,
+		address:  address,
 		now:      now,
 		tracker:  threaddump.Tracker{Timeout: a.timeout},
 		last:     dumpResult{err: errResting},
@@ -45,6 +49,9 @@ func newDumper(a *Actuator, now func() time.Duration) *dumper {
 // latest starts a dump if one is due, and returns the last dump that has ended. Only the first call
 // waits for a slow dump, since that sample may be the only one that is printed.
 func (d *dumper) latest(ctx context.Context) (watch.Snapshot, error) {
+	if d.address == nil {
+		return watch.Snapshot{}, errUnlisted
+	}
 	if d.pending == nil && d.schedule.Remaining() == 0 {
 		d.start(ctx)
 	}
@@ -80,7 +87,7 @@ func (d *dumper) wait() {
 }
 
 func (d *dumper) fetch(ctx context.Context) (watch.Snapshot, error) {
-	text, err := d.client.Text(ctx, d.base.JoinPath("threaddump"), "application/json")
+	text, err := d.client.Text(ctx, d.address, "application/json")
 	if err != nil {
 		return watch.Snapshot{}, err
 	}

@@ -3,45 +3,83 @@ package actuator
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// threadPrefixes has the prefix of the threads of each of Boot's own executors, by bean name.
-// Any other bean's threads have its name as their prefix, unless the application sets another.
-var threadPrefixes = map[string]string{"applicationTaskExecutor": "task", "taskScheduler": "scheduling"}
+// maxAgeToCompare is the age up to which a dump's counts of threads can be compared with the metrics.
+const maxAgeToCompare = 2 * time.Second
 
-// bulkheadPrefix is what Resilience4j puts before a bulkhead's name, to name its threads.
-const bulkheadPrefix = "bulkhead-"
+// A merger joins the pools of a process's dumps to those of its metrics. The zero value is ready to use.
+type merger struct {
+	// joined has the name of the dumped pool of each measured pool, as of the last merge.
+	joined map[string]string
+}
 
-// merge gives each measured pool the workers of the dumped pool that has its name. A figure is
-// taken from the metrics wherever they have it, because the dump may be much older.
-func merge(dumped, measured watch.Snapshot) watch.Snapshot {
+// merge gives each measured pool the workers of its dumped pool. A figure is taken from the
+// metrics wherever they have it, because the dump may be much older.
+func (m *merger) merge(dumped, measured watch.Snapshot) watch.Snapshot {
+	m.joined = m.pair(&dumped, measured.Pools)
 	var unjoined []watch.Pool
-	for _, pool := range measured.Pools {
-		prefix := cmp.Or(threadPrefixes[pool.Name], pool.Name)
-		dumpedPool := cmp.Or(dumped.Pool(prefix), dumped.Pool(bulkheadPrefix+pool.Name))
-		switch {
-		case dumpedPool == nil:
-			unjoined = append(unjoined, pool)
-		case pool.Kind == watch.BorrowKind: // which has no threads of its own
-			pool.Name += " (slots)"
-			unjoined = append(unjoined, pool)
-		case sharesThreadNames(&dumped, dumpedPool): // so the metrics may be the other pool's
-			pool.Name += " (metrics)"
-			unjoined = append(unjoined, pool)
-		default:
-			pool.Workers = dumpedPool.Workers
-			pool.Size = cmp.Or(pool.Size, dumpedPool.Size)
-			pool.Active = cmp.Or(pool.Active, dumpedPool.Active)
-			pool.Orphans = cmp.Or(pool.Orphans, dumpedPool.Orphans)
-			pool.Orphans.Value = min(pool.Orphans.Value, pool.Active.Value)
-			*dumpedPool = pool
-		}
+	partners := map[string]*watch.Pool{}
+	for measuredName, dumpedName := range m.joined {
+		partners[measuredName] = dumped.Pool(dumpedName)
 	}
-	dumped.Pools = append(dumped.Pools, unjoined...)
+	for _, pool := range measured.Pools {
+		partner := partners[pool.Name]
+		if partner == nil {
+			unjoined = append(unjoined, pool)
+			continue
+		}
+		if dumped.Pool(pool.Name) != nil { // the name may be another pool's
+			pool.Name = partner.Name
+		}
+		*partner = withWorkers(pool, partner)
+	}
+	for _, pool := range unjoined {
+		switch {
+		case dumped.Pool(pool.Name) == nil:
+		case pool.Kind == watch.BorrowKind:
+			pool.Name += " (slots)"
+		default:
+			pool.Name += " (metrics)"
+		}
+		dumped.Pools = append(dumped.Pools, pool)
+	}
 	dumped.Commands = measured.Commands
 	return dumped
+}
+
+func withWorkers(measured watch.Pool, dumped *watch.Pool) watch.Pool {
+	measured.Workers = dumped.Workers
+	measured.Size = cmp.Or(measured.Size, dumped.Size)
+	measured.Active = cmp.Or(measured.Active, dumped.Active)
+	measured.Orphans = cmp.Or(measured.Orphans, dumped.Orphans)
+	measured.Orphans.Value = min(measured.Orphans.Value, measured.Active.Value)
+	return measured
+}
+
+// pair returns the name of the dumped pool of each measured pool that the evidence settles.
+// It tries the strongest evidence first.
+func (m *merger) pair(dumped *watch.Snapshot, measured []watch.Pool) map[string]string {
+	p := newPairing(measured, dumped.Pools)
+	// Where two pools name their threads alike, a name does not say which of them the metrics are of.
+	byName := func(matches evidence) evidence {
+		return func(measuredPool, dumpedPool *watch.Pool) bool {
+			return matches(measuredPool, dumpedPool) && !sharesThreadNames(dumped, dumpedPool)
+		}
+	}
+	p.join(byName(hasSameName))
+	p.join(byName(hasLibraryName))
+	p.join(byName(hasSimilarName))
+	if dumped.DumpAge <= maxAgeToCompare {
+		p.join(hasSameSize)
+		p.join(isEquallyBusy)
+		p.join(hasSameSize) // which may now leave only one candidate
+	}
+	p.join(func(measuredPool, dumpedPool *watch.Pool) bool { return m.joined[measuredPool.Name] == dumpedPool.Name })
+	return p.joined
 }
 
 // sharesThreadNames reports whether another pool has a worker with the name of one of pool's.

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/meters"
@@ -32,7 +31,7 @@ func TestAMeasuredPoolGetsItsWorkersOnlyWhereTheyAreSurelyItsOwn(t *testing.T) {
 			dumped.Pools = append(dumped.Pools, watch.Pool{Name: name, Workers: make([]watch.Thread, 1)})
 		}
 		var got []string
-		for _, pool := range merge(dumped, watch.Snapshot{Pools: []watch.Pool{test.measured}}).Pools {
+		for _, pool := range new(merger).merge(dumped, watch.Snapshot{Pools: []watch.Pool{test.measured}}).Pools {
 			got = append(got, fmt.Sprint(pool.Name, " ", len(pool.Workers)))
 		}
 		if strings.Join(got, ", ") != test.want {
@@ -59,7 +58,7 @@ func TestTheMetricsEndpointIsAskedForEachPoolApart(t *testing.T) {
 		}
 		fmt.Fprint(w, replies[address])
 	})
-	reader := metricsReader{Actuator: New(client, client.URL, time.Second, time.Second)}
+	reader := metricsReader{client: client, endpoints: defaultEndpoints(client.URL)}
 	samples, err := reader.read(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -80,7 +79,7 @@ func TestTheMetricsEndpointIsAskedForEachPoolApart(t *testing.T) {
 func TestAnOldDumpGivesNoMoreOrphansThanThereAreBusyWorkers(t *testing.T) {
 	dumped := watch.Snapshot{Pools: []watch.Pool{{Name: "p", Active: watch.Known(9), Orphans: watch.Known(8)}}}
 	measured := watch.Snapshot{Pools: []watch.Pool{{Name: "p", Active: watch.Known(2)}}}
-	if got := merge(dumped, measured).Pools[0]; got.Active.Value != 2 || got.Orphans.Value != 2 {
+	if got := new(merger).merge(dumped, measured).Pools[0]; got.Active.Value != 2 || got.Orphans.Value != 2 {
 		t.Errorf("%v workers are busy and %v are orphans, want 2 and 2", got.Active, got.Orphans)
 	}
 }

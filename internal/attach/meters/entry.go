@@ -24,6 +24,8 @@ const (
 	queueRemaining     // the free places in the queue
 	rejectionThreshold // Hystrix's second limit on the queue
 	available          // the free slots of a pool that lends them
+	idle               // the connections that are open and not lent
+	routeLimit         // the most connections to one host
 	orphans
 	submitted
 	completed
@@ -35,7 +37,28 @@ const (
 
 	running     // a command's calls
 	breakerOpen // 1 or 0
+
+	// Each of these is 1 while a breaker is in that state.
+	stateClosed
+	stateOpen
+	stateHalfOpen
+	stateForcedOpen
+	stateForcedClosed
+	stateDisabled
 )
+
+// breakerStates has the worst state first, because a breaker that changes during a scrape may show two.
+var breakerStates = []struct {
+	role  role
+	state watch.BreakerState
+}{
+	{stateForcedOpen, watch.BreakerForcedOpen},
+	{stateOpen, watch.BreakerOpen},
+	{stateHalfOpen, watch.BreakerHalfOpen},
+	{stateClosed, watch.BreakerClosed},
+	{stateForcedClosed, watch.BreakerForcedClosed},
+	{stateDisabled, watch.BreakerDisabled},
+}
 
 // An entry is all that the metrics say of one pool or command.
 type entry struct {
@@ -61,6 +84,8 @@ func (e *entry) limit(r role) watch.Maybe[int] {
 	case !given || value < 0:
 		return watch.Maybe[int]{}
 	case value >= math.MaxInt32: // Integer.MAX_VALUE is how Java says unbounded
+		return watch.Known(watch.Unbounded)
+	case value == 0 && r == maxSize && e.family.zeroMaxIsUnbounded:
 		return watch.Known(watch.Unbounded)
 	default:
 		return watch.Known(int(value))
@@ -107,14 +132,53 @@ func (e *entry) pool() watch.Pool {
 	if e.counter(wastedSeconds).Known {
 		pool.Wasted = watch.Known(time.Duration(e.values[wastedSeconds] * float64(time.Second)))
 	}
+	if pool.Kind == watch.BorrowKind {
+		e.inferSlots(&pool)
+	}
+	if e.family.growsOnlyWhenFull {
+		e.inferWorkers(&pool)
+	}
+	return pool
+}
+
+// inferSlots fills in what follows from the metrics of a pool that lends slots.
+func (e *entry) inferSlots(pool *watch.Pool) {
 	if free := e.gauge(available); free.Known && e.gauge(maxSize).Known {
 		pool.Size = pool.Max
 		pool.Active = watch.Known(max(pool.Max.Value-free.Value, 0))
 	}
-	if e.family.growsOnlyWhenFull && pool.QueueLimit.Value == watch.Unbounded && pool.Core.Known {
+	if unused := e.gauge(idle); unused.Known && pool.Active.Known {
+		pool.Size = watch.Known(pool.Active.Value + unused.Value)
+	}
+	// Callers that wait while the pool is below its maximum are held back by the limit of their route.
+	perRoute := e.gauge(routeLimit).Value
+	lent := pool.Active.Value
+	if pool.Queued.Value > 0 && perRoute > 0 && lent >= perRoute && lent < e.gauge(maxSize).Value {
+		pool.Ceiling = pool.Active
+	}
+}
+
+// inferWorkers fills in what follows from the rules of a ThreadPoolExecutor.
+func (e *entry) inferWorkers(pool *watch.Pool) {
+	if pool.QueueLimit.Value == watch.Unbounded && pool.Core.Known {
 		pool.Ceiling = watch.Known(max(pool.Core.Value, 1))
 	}
-	return pool
+	switch {
+	case e.isScheduler():
+		pool.Scheduled = pool.Queued
+		hasFreeWorker := pool.Active.Known && pool.Active.Value < pool.Size.Value // which would take a task that is due
+		pool.Queued = watch.Maybe[int]{Known: hasFreeWorker}
+	case !pool.Active.Known && pool.Queued.Value > 0: // work is queued only while every worker is busy
+		pool.Active = pool.Size
+	}
+}
+
+// isScheduler recognises a ScheduledThreadPoolExecutor that holds tasks. It has no maximum, and its queue claims
+// Integer.MAX_VALUE free places whatever it holds, where an executor's usual queue subtracts its tasks.
+func (e *entry) isScheduler() bool {
+	return e.gauge(queued).Value > 0 &&
+		e.limit(maxSize).Value == watch.Unbounded &&
+		e.limit(queueRemaining).Value == watch.Unbounded
 }
 
 func (e *entry) queueLimit() watch.Maybe[int] {
@@ -144,6 +208,12 @@ func (e *entry) command() watch.Command {
 		command.Breaker = watch.BreakerOpen
 	} else if open.Known {
 		command.Breaker = watch.BreakerClosed
+	}
+	for _, each := range breakerStates {
+		if e.values[each.role] > 0 {
+			command.Breaker = each.state
+			break
+		}
 	}
 	return command
 }

@@ -1,45 +1,16 @@
 package meters
 
-import (
-	"slices"
-	"strings"
+import "github.com/pooltop/pooltop/engine/watch"
 
-	"github.com/pooltop/pooltop/engine/watch"
-)
-
-// A family is the metrics that one library publishes for each of its pools, or for each of its commands.
-type family struct {
-	// library is for the error about a page that has no family.
-	library string
-	// prefix begins the name of each of the family's metrics. roles has the rest of each name.
-	prefix string
-	roles  map[string]role
-	// nameLabel is the label that names the pool or the command.
-	nameLabel string
-
-	// kind is that of the family's pools. It is empty for a family of commands.
-	kind watch.PoolKind
-	// kindLabel, if the family has one, is the label that overrides kind.
-	kindLabel string
-	// poolLabel is the label that names a command's pool.
-	poolLabel string
-
-	// types is for the metrics that typeLabel divides into several series. It picks the series that has the role.
-	types map[role]string
-	// unboundedQueue is true if any number of callers may wait, which no metric states.
-	unboundedQueue bool
-	// growsOnlyWhenFull is true if a pool grows past its core size only once its queue is full.
-	growsOnlyWhenFull bool
-}
-
-const typeLabel = "type"
+// JettyKind is the kind of Jetty's pool of request threads.
+const JettyKind watch.PoolKind = "jetty"
 
 // families is the one table of the metrics that are understood. A scraped page, Actuator and the query of
 // a fleet all follow from it. The names are those of Micrometer's binders, of HikariCP's own collector,
-// and of engine/serve.
+// of OpenTelemetry's conventions, of the collectors of Go's database/sql, and of engine/serve.
 var families = []*family{
 	{
-		library: "an executor", prefix: "executor_", nameLabel: "name", kind: watch.JDKKind,
+		library: "an executor", prefix: "executor_", nameLabels: []string{"name"}, kind: watch.JDKKind,
 		growsOnlyWhenFull: true,
 		roles: map[string]role{
 			"active_threads":        active,
@@ -56,7 +27,7 @@ var families = []*family{
 		},
 	},
 	{
-		library: "Tomcat", prefix: "tomcat_threads_", nameLabel: "name", kind: watch.TomcatKind,
+		library: "Tomcat", prefix: "tomcat_threads_", nameLabels: []string{"name"}, kind: watch.TomcatKind,
 		roles: map[string]role{
 			"busy_threads":       active,
 			"current_threads":    size,
@@ -64,7 +35,17 @@ var families = []*family{
 		},
 	},
 	{
-		library: "Hikari", prefix: "hikaricp_", nameLabel: "pool", kind: watch.BorrowKind,
+		library: "Jetty", prefix: "jetty_threads_", defaultName: "jetty", kind: JettyKind,
+		roles: map[string]role{
+			"busy":       active,
+			"current":    size,
+			"config_min": coreSize,
+			"config_max": maxSize,
+			"jobs":       queued,
+		},
+	},
+	{
+		library: "Hikari", prefix: "hikaricp_", nameLabels: []string{"pool"}, kind: watch.BorrowKind,
 		unboundedQueue: true,
 		roles: map[string]role{
 			"connections":               size,
@@ -81,14 +62,87 @@ var families = []*family{
 		},
 	},
 	{
-		library: "Resilience4j", prefix: "resilience4j_bulkhead_", nameLabel: "name", kind: watch.BorrowKind,
+		library: "HttpClient", prefix: "httpcomponents_httpclient_pool_", kind: watch.BorrowKind,
+		nameLabels: []string{"httpclient"}, defaultName: "httpclient",
+		unboundedQueue: true,
+		roles: map[string]role{
+			"total_max":         maxSize,
+			"total_pending":     queued,
+			"route_max_default": routeLimit,
+		},
+		typeLabels: []string{"state"},
+		divided:    map[string]map[string]role{"total_connections": {"leased": active, "available": idle}},
+	},
+	{
+		// The conventions had the plural until version 1.26, and Java's agent has it by default.
+		library: "OpenTelemetry", prefix: "db_client_connections_", kind: watch.BorrowKind,
+		nameLabels:     []string{"pool_name"},
+		unboundedQueue: true,
+		roles: map[string]role{
+			"max":              maxSize,
+			"idle_min":         coreSize,
+			"pending_requests": queued,
+			"timeouts_total":   timeouts,
+		},
+		typeLabels: []string{"state"},
+		divided:    map[string]map[string]role{"usage": {"used": active, "idle": idle}},
+	},
+	{
+		// Version 1.26 has the singular in its metrics, but the plural in their labels.
+		library: "OpenTelemetry", prefix: "db_client_connection_", kind: watch.BorrowKind,
+		nameLabels:     []string{"db_client_connection_pool_name", "db_client_connections_pool_name"},
+		unboundedQueue: true,
+		roles: map[string]role{
+			"max":              maxSize,
+			"limit":            maxSize,
+			"idle_min":         coreSize,
+			"pending_requests": queued,
+			"timeouts_total":   timeouts,
+		},
+		typeLabels: []string{"db_client_connection_state", "db_client_connections_state"},
+		divided:    map[string]map[string]role{"count": {"used": active, "idle": idle}},
+	},
+	{
+		library: "database/sql", prefix: "go_sql_", kind: watch.BorrowKind,
+		nameLabels: []string{"db_name"}, defaultName: "sql",
+		unboundedQueue: true, zeroMaxIsUnbounded: true,
+		roles: map[string]role{
+			"open_connections":     size,
+			"in_use_connections":   active,
+			"max_open_connections": maxSize,
+			// These are of uptrace's otelsql.
+			"connections_open":     size,
+			"connections_in_use":   active,
+			"connections_max_open": maxSize,
+			// These are of dlmiddlecote's sqlstats.
+			"stats_connections_open":     size,
+			"stats_connections_in_use":   active,
+			"stats_connections_max_open": maxSize,
+		},
+	},
+	{
+		library: "Resilience4j", prefix: "resilience4j_circuitbreaker_", nameLabels: []string{"name"},
+		typeLabels: []string{"state"},
+		divided: map[string]map[string]role{
+			"state": {
+				"closed":       stateClosed,
+				"open":         stateOpen,
+				"half_open":    stateHalfOpen,
+				"forced_open":  stateForcedOpen,
+				"metrics_only": stateForcedClosed,
+				"disabled":     stateDisabled,
+			},
+		},
+	},
+	{
+		library: "Resilience4j", prefix: "resilience4j_bulkhead_", nameLabels: []string{"name"}, kind: watch.BorrowKind,
 		roles: map[string]role{
 			"available_concurrent_calls":   available,
 			"max_allowed_concurrent_calls": maxSize,
 		},
 	},
 	{
-		library: "Resilience4j", prefix: "resilience4j_bulkhead_", nameLabel: "name", kind: watch.JDKKind,
+		library: "Resilience4j", prefix: "resilience4j_bulkhead_", nameLabels: []string{"name"}, kind: watch.JDKKind,
 		growsOnlyWhenFull: true,
 		roles: map[string]role{
 			"queue_depth":           queued,
@@ -100,8 +154,12 @@ var families = []*family{
 		},
 	},
 	{
-		library: "Hystrix", prefix: "hystrix_threadpool_", nameLabel: "key", kind: watch.HystrixKind,
-		types: map[role]string{rejected: "rejected", completed: "completed"},
+		library: "Hystrix", prefix: "hystrix_threadpool_", nameLabels: []string{"key"}, kind: watch.HystrixKind,
+		typeLabels: []string{"type"},
+		divided: map[string]map[string]role{
+			"threads_cumulative_count_total": {"rejected": rejected},
+			"tasks_cumulative_count_total":   {"completed": completed},
+		},
 		roles: map[string]role{
 			"threads_active_current_count":   active,
 			"threads_pool_current_size":      size,
@@ -110,20 +168,19 @@ var families = []*family{
 			"queue_current_size":             queued,
 			"queue_max_size":                 queueLimit,
 			"queue_rejection_threshold_size": rejectionThreshold,
-			"threads_cumulative_count_total": rejected,
-			"tasks_cumulative_count_total":   completed,
 		},
 	},
 	{
 		// A command's pool is taken to be its group, as it is unless the application's code says otherwise.
-		library: "Hystrix", prefix: "hystrix_", nameLabel: "key", poolLabel: "group",
+		library: "Hystrix", prefix: "hystrix_", nameLabels: []string{"key"}, poolLabel: "group",
 		roles: map[string]role{
 			"concurrent_execution_current": running,
 			"circuit_breaker_open":         breakerOpen,
 		},
 	},
 	{
-		library: "pooltop", prefix: "pooltop_pool_", nameLabel: "pool", kind: watch.JDKKind, kindLabel: "kind",
+		library: "pooltop", prefix: "pooltop_pool_", nameLabels: []string{"pool"}, kind: watch.JDKKind,
+		kindLabel: "kind",
 		roles: map[string]role{
 			"workers":              size,
 			"active_workers":       active,
@@ -143,61 +200,9 @@ var families = []*family{
 		},
 	},
 	{
-		library: "pooltop", prefix: "pooltop_command_", nameLabel: "command", poolLabel: "pool",
+		library: "pooltop", prefix: "pooltop_command_", nameLabels: []string{"command"}, poolLabel: "pool",
 		roles: map[string]role{
 			"breaker_open": breakerOpen,
 		},
 	},
-}
-
-// lookUp returns the family and the role of a metric's name. The family is nil for any other metric.
-func lookUp(name string) (*family, role) {
-	for _, f := range families {
-		if rest, found := strings.CutPrefix(name, f.prefix); found && f.roles[rest] != 0 {
-			return f, f.roles[rest]
-		}
-	}
-	return nil, 0
-}
-
-// libraryNames lists the families' libraries as "A, B or C".
-func libraryNames() string {
-	var names []string
-	for _, f := range families {
-		names = append(names, f.library)
-	}
-	names = slices.Compact(names)
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " or " + names[last]
-}
-
-// Names returns the name of every metric that describes a pool or a command, sorted.
-func Names() []string {
-	var names []string
-	for _, f := range families {
-		for rest := range f.roles {
-			names = append(names, f.prefix+rest)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// A Meter says how to read one of Micrometer's meters as a metric of a family.
-type Meter struct {
-	// Metric is the meter's name in Prometheus.
-	Metric string
-	// NameTag names the pool or the command. PoolTag names a command's pool, and is empty for a pool.
-	NameTag, PoolTag string
-}
-
-// FromMicrometer looks up a meter by Micrometer's name for it, such as executor.pool.size.
-func FromMicrometer(dotted string) (meter Meter, found bool) {
-	for _, unit := range []string{"", "_threads", "_tasks", "_tasks_total"} {
-		metric := strings.ReplaceAll(dotted, ".", "_") + unit
-		if f, _ := lookUp(metric); f != nil {
-			return Meter{Metric: metric, NameTag: f.nameLabel, PoolTag: f.poolLabel}, true
-		}
-	}
-	return Meter{}, false
 }

@@ -62,3 +62,32 @@ func TestOrphansAreUnknownWhileACommandOfThePoolHasNoCount(t *testing.T) {
 		t.Errorf("the orphans are %v", got)
 	}
 }
+
+func TestABreakerIsInTheStateWhoseSeriesIsOne(t *testing.T) {
+	states := map[string]watch.BreakerState{
+		"closed":       watch.BreakerClosed,
+		"open":         watch.BreakerOpen,
+		"half_open":    watch.BreakerHalfOpen,
+		"forced_open":  watch.BreakerForcedOpen,
+		"metrics_only": watch.BreakerForcedClosed,
+		"disabled":     watch.BreakerDisabled,
+	}
+	for current, want := range states {
+		page := ""
+		for state := range states {
+			value := "0"
+			if state == current {
+				value = "1"
+			}
+			page += `resilience4j_circuitbreaker_state{name="pay",state="` + state + `"} ` + value + "\n"
+		}
+		samples, err := meters.Parse(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := meters.Snapshot(samples).Commands
+		if !reflect.DeepEqual(got, []watch.Command{{Name: "pay", Breaker: want}}) {
+			t.Errorf("%s: got %+v", current, got)
+		}
+	}
+}

@@ -1,6 +1,10 @@
 package meters
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/prometheus/common/model"
 )
 
@@ -13,25 +17,38 @@ func libraryLabelName(metric model.Metric, label string) model.LabelName {
 	return model.LabelName(label)
 }
 
-// libraryLabel returns the value of a label that a series' library set, or nothing for an empty label.
-func libraryLabel(metric model.Metric, label string) string {
-	return string(metric[libraryLabelName(metric, label)])
+// libraryLabel returns the value of a label that a series' library set, under the first of the label's
+// spellings that the series has. It returns nothing if the series has none.
+func libraryLabel(metric model.Metric, spellings ...string) string {
+	for _, label := range spellings {
+		if value := metric[libraryLabelName(metric, label)]; value != "" {
+			return string(value)
+		}
+	}
+	return ""
 }
 
+// scopeLabelPrefix begins the labels with which OpenTelemetry names the library that made a series.
+const scopeLabelPrefix = "otel_scope_"
+
 // ProcessLabels returns the labels of a series that say which process it is from: all but those
-// with which its library names the pool or the command.
+// with which its library names itself, the pool or the command.
 func ProcessLabels(metric model.Metric) model.LabelSet {
 	labels := model.LabelSet(metric).Clone()
 	delete(labels, model.MetricNameLabel)
-	f, metricRole := lookUp(string(metric[model.MetricNameLabel]))
+	maps.DeleteFunc(labels, func(name model.LabelName, _ model.LabelValue) bool {
+		return strings.HasPrefix(string(name), scopeLabelPrefix)
+	})
+	f, shortName := lookUp(string(metric[model.MetricNameLabel]))
 	if f == nil {
 		return labels
 	}
-	delete(labels, libraryLabelName(metric, f.nameLabel))
-	delete(labels, libraryLabelName(metric, f.kindLabel))
-	delete(labels, libraryLabelName(metric, f.poolLabel))
-	if f.types[metricRole] != "" {
-		delete(labels, libraryLabelName(metric, typeLabel))
+	own := slices.Concat(f.nameLabels, []string{f.kindLabel, f.poolLabel})
+	if f.divided[shortName] != nil {
+		own = append(own, f.typeLabels...)
+	}
+	for _, label := range own {
+		delete(labels, libraryLabelName(metric, label))
 	}
 	return labels
 }

@@ -48,15 +48,20 @@ func gather(samples model.Vector) []*entry {
 	entries := map[entryKey]*entry{}
 	for _, sample := range samples {
 		metric := sample.Metric
-		f, metricRole := lookUp(string(metric[model.MetricNameLabel]))
+		f, shortName := lookUp(string(metric[model.MetricNameLabel]))
 		if f == nil || math.IsNaN(float64(sample.Value)) {
 			continue
 		}
-		if wanted := f.types[metricRole]; wanted != "" && libraryLabel(metric, typeLabel) != wanted {
+		metricRole := f.roleOf(shortName, metric)
+		if metricRole == 0 {
 			continue
 		}
-		name := strings.Trim(libraryLabel(metric, f.nameLabel), `"`) // Tomcat quotes its names
-		key := entryKey{family: f, name: cmp.Or(name, "unnamed"), otherLabels: ProcessLabels(metric).Fingerprint()}
+		name := strings.Trim(libraryLabel(metric, f.nameLabels...), `"`) // Tomcat quotes its names
+		key := entryKey{
+			family:      f,
+			name:        cmp.Or(name, f.defaultName, "unnamed"),
+			otherLabels: ProcessLabels(metric).Fingerprint(),
+		}
 		if entries[key] == nil {
 			entries[key] = &entry{entryKey: key, values: map[role]float64{}}
 		}

@@ -49,6 +49,43 @@ hystrix_circuit_breaker_open{group="stock",key="Put"} 1`,
 		"stock hystrix 9 10 unknown 0 6 orphans breaker-open"},
 	{`hystrix_threadpool_threads_active_current_count{key="alone"} 9`,
 		"alone hystrix 9 unknown unknown unknown unknown"},
+	{`resilience4j_bulkhead_thread_pool_size{name="v1.7"} 2
+resilience4j_bulkhead_max_thread_pool_size{name="v1.7"} 2
+resilience4j_bulkhead_queue_depth{name="v1.7"} 3
+resilience4j_bulkhead_queue_capacity{name="v1.7"} 10`, "v1.7 jdk 2 2 3 10 unknown saturated"},
+	{`jetty_threads_busy 200
+jetty_threads_config_max 200
+jetty_threads_jobs 70`, "jetty jetty 200 200 70 unknown unknown saturated"},
+	{`httpcomponents_httpclient_pool_total_connections{httpclient="all",state="leased"} 20
+httpcomponents_httpclient_pool_total_connections{httpclient="all",state="available"} 0
+httpcomponents_httpclient_pool_total_max{httpclient="all"} 20
+httpcomponents_httpclient_pool_total_pending{httpclient="all"} 9`, "all borrow 20 20 9 ∞ unknown saturated"},
+	{`httpcomponents_httpclient_pool_total_connections{httpclient="route",state="leased"} 2
+httpcomponents_httpclient_pool_route_max_default{httpclient="route"} 2
+httpcomponents_httpclient_pool_total_max{httpclient="route"} 20
+httpcomponents_httpclient_pool_total_pending{httpclient="route"} 9`, "route borrow 2 20 9 ∞ unknown max-unreachable"},
+	{`db_client_connections_usage{otel_scope_name="hikari",pool_name="db",state="used"} 10
+db_client_connections_usage{otel_scope_name="hikari",pool_name="db",state="idle"} 0
+db_client_connections_max{pool_name="db"} 10
+db_client_connections_pending_requests{pool_name="db"} 4`, "db borrow 10 10 4 ∞ unknown saturated"},
+	{`db_client_connection_count{db_client_connection_pool_name="db",db_client_connection_state="used"} 3
+db_client_connection_count{db_client_connection_pool_name="db",db_client_connection_state="idle"} 7
+db_client_connection_max{db_client_connection_pool_name="db"} 10`, "db borrow 3 10 unknown ∞ unknown"},
+	{`go_sql_in_use_connections{db_name="shop"} 5
+go_sql_max_open_connections{db_name="shop"} 5`, "shop borrow 5 5 unknown ∞ unknown saturated"},
+	{`go_sql_in_use_connections{db_name="shop"} 5
+go_sql_max_open_connections{db_name="shop"} 0`, "shop borrow 5 ∞ unknown ∞ unknown"},
+	{`executor_active_threads{name="scheduler"} 1
+executor_pool_size_threads{name="scheduler"} 1
+executor_pool_core_threads{name="scheduler"} 1
+executor_pool_max_threads{name="scheduler"} 2.147483647E9
+executor_queued_tasks{name="scheduler"} 4
+executor_queue_remaining_tasks{name="scheduler"} 2.147483647E9`, "scheduler jdk 1 ∞ unknown ∞ unknown"},
+	{`executor_active_threads{name="async"} 8
+executor_pool_core_threads{name="async"} 8
+executor_pool_max_threads{name="async"} 2.147483647E9
+executor_queued_tasks{name="async"} 4
+executor_queue_remaining_tasks{name="async"} 2.147483643E9`, "async jdk 8 ∞ 4 ∞ unknown max-unreachable"},
 }
 
 func TestEachLibrarysMetricsMakeAPool(t *testing.T) {

@@ -96,6 +96,9 @@ func occupancyColumn(s *watch.Snapshot) column {
 		if !p.Max.Known {
 			return " of " + short(p.Size)
 		}
+		if p.Max.Value == watch.Unbounded && p.Ceiling.Known && !s.Has().Calls {
+			return "/" + text.Limit(p.Ceiling)
+		}
 		return "/" + text.Limit(p.Max)
 	}
 	limitWidth := widest(s, limitOf)
@@ -157,6 +160,10 @@ func figureColumns(s *view.State) (columns []column) {
 	}
 	if anyPool(func(p watch.Pool) bool { return p.Queued.Known }) {
 		columns = append(columns, queueColumn(s))
+	}
+	if anyPool(func(p watch.Pool) bool { return p.Scheduled.Known }) {
+		scheduled := func(p *watch.Pool) watch.Maybe[int] { return p.Scheduled }
+		columns = append(columns, countColumn("scheduled", theme.Plain, scheduled))
 	}
 	if !now.Has().Calls && anyPool(func(p watch.Pool) bool { return p.Rejected.Known }) {
 		rejected := func(p *watch.Pool) watch.Maybe[int64] { return p.Rejected }
