@@ -26,6 +26,11 @@ const (
 	historyStep = 5 * time.Second
 )
 
+// maxHistoryWait is how long the first sample may be held back for the history.
+const maxHistoryWait = 3 * time.Second
+
+var errSlowHistory = fmt.Errorf("no answer in %v", maxHistoryWait)
+
 // restFactor keeps the server busy with pooltop's queries for at most about a tenth of the time.
 const restFactor = 10
 
@@ -41,6 +46,8 @@ type Fleet struct {
 	known instances
 	// poolJobs are the jobs in which some instance has been seen to have pools.
 	poolJobs map[model.LabelValue]bool
+	// hasHistory is true once the server has answered a query of the history.
+	hasHistory bool
 }
 
 // Open returns the probe of the instances that match a selector, such as {job="shop"}. An empty
@@ -53,7 +60,7 @@ func Open(ctx context.Context, client *web.Client, selector string, every time.D
 	matchers := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(selector), "{"), "}")
 	f := &Fleet{
 		client:    client,
-		server:    v1.NewAPI(connection),
+		server:    v1.NewAPI(statusClient{connection}),
 		matchers:  matchers,
 		poolQuery: fmt.Sprintf("{__name__=~%q,%s}", strings.Join(meters.Names(), "|"), matchers),
 		every:     every,
@@ -66,9 +73,8 @@ func Open(ctx context.Context, client *web.Client, selector string, every time.D
 
 // Follow implements probe.Probe.
 func (f *Fleet) Follow(ctx context.Context, sink probe.Sink) error {
-	if err := f.backfill(ctx, sink); err != nil {
-		return explain(err)
-	}
+	historyErr := f.backfill(ctx, sink)
+	f.hasHistory = f.hasHistory || historyErr == nil
 	return probe.Poll(ctx, func() (time.Duration, error) {
 		began := time.Now()
 		answers, err := f.query(ctx)
@@ -78,6 +84,10 @@ func (f *Fleet) Follow(ctx context.Context, sink probe.Sink) error {
 		s := f.sample(answers, sink.Now())
 		if len(s.Pools)+len(s.Commands)+len(s.Down) > limits.WatchedPools.Max {
 			return 0, limits.WatchedPools
+		}
+		if !f.hasHistory {
+			cause := f.client.Sanitise(historyErr)
+			probe.AddNotice(&s, fmt.Sprintf("There is no history, because its query failed: %v.", cause))
 		}
 		sink.Report(s)
 		return max(f.every, restFactor*time.Since(began)), nil

@@ -94,6 +94,10 @@ func TestNoLabelMergesTwoPools(t *testing.T) {
 		`executor_active_threads{instance="a",name="shop",exported_name="mail"} 8
 		 executor_active_threads{instance="a",name="shop",exported_name="orders"} 0`: {"a/mail 8", "a/orders 0"},
 		`hystrix_threadpool_threads_active_current_count{instance="a",type="web",key="stock"} 8`: {"a/stock 8"},
+
+		`db_client_connections_usage{instance="a",otel_scope_name="hikari",pool_name="db",state="used"} 3
+		 db_client_connections_usage{instance="a",otel_scope_name="hikari",pool_name="db",state="idle"} 7
+		 jetty_threads_busy{instance="a"} 2`: {"a/jetty 2", "a/db 3"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			if got := summary((&server{pools: series}).watch(t).Snapshot()); !slices.Equal(got, want) {
@@ -139,4 +143,40 @@ func TestAPartialAnswerHasANotice(t *testing.T) {
 			t.Error(notice)
 		}
 	})
+}
+
+func TestAServerThatWantsCredentialsSaysSo(t *testing.T) {
+	client := probetest.Client(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	_, err := fleet.Open(t.Context(), client, "", time.Second)
+	if got := fmt.Sprint(client.Sanitise(err)); !strings.HasPrefix(got, "it wants credentials") {
+		t.Error(got)
+	}
+}
+
+func TestAFailedQueryOfTheHistoryCostsOnlyTheHistory(t *testing.T) {
+	for cause, history := range map[string]http.HandlerFunc{
+		"too many samples": func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusUnprocessableEntity)
+			fmt.Fprint(w, `{"status": "error", "errorType": "execution", "error": "too many samples"}`)
+		},
+		"403":             func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) },
+		"no answer in 3s": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			routes := http.NewServeMux()
+			routes.Handle("/api/v1/query", &server{pools: "executor_active_threads 1"})
+			routes.Handle("/api/v1/query_range", history)
+			instances, err := fleet.Open(t.Context(), probetest.Client(t, routes.ServeHTTP), "", time.Second)
+			if err != nil {
+				t.Fatal(err)
+			}
+			watcher := probetest.Watch(t, instances)
+			time.Sleep(4 * time.Second)
+			if s := watcher.Snapshot(); s.Stale || len(s.Pools) != 1 || !strings.Contains(s.Notice, cause) {
+				t.Errorf("%s: %+v", cause, s)
+			}
+		})
+	}
 }

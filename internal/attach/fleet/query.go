@@ -3,11 +3,8 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
@@ -51,11 +48,13 @@ func (f *Fleet) query(ctx context.Context) (a answers, err error) {
 
 // backfill gives sink the snapshots of the last historySpan, and learns from them the last state of each instance.
 func (f *Fleet) backfill(ctx context.Context, sink probe.Sink) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, maxHistoryWait, errSlowHistory)
+	defer cancel()
 	now := time.Now()
 	span := v1.Range{Start: now.Add(-historySpan), End: now.Add(-historyStep), Step: historyStep}
 	answer, _, _, err := f.server.QueryRange(ctx, f.poolQuery, span)
 	if err != nil {
-		return err
+		return cmp.Or(context.Cause(ctx), err)
 	}
 	series, _ := answer.(model.Matrix)
 	byTime := map[model.Time]model.Vector{}
@@ -75,18 +74,4 @@ func (f *Fleet) backfill(ctx context.Context, sink probe.Sink) error {
 	}
 	sink.Backfill(past)
 	return nil
-}
-
-// explain rewords the server's refusal of a query, and leaves any other error as it is.
-func explain(err error) error {
-	refusal, refused := errors.AsType[*v1.Error](err)
-	switch {
-	case !refused:
-		return err
-	case refusal.Type == v1.ErrBadData:
-		_, cause, _ := strings.Cut(refusal.Msg, "parse error: ")
-		return fmt.Errorf(`--match should be like {job="shop"}, and Prometheus says: %s`, cmp.Or(cause, refusal.Msg))
-	default:
-		return fmt.Errorf("it does not answer as a Prometheus server: %w", err)
-	}
 }
