@@ -113,9 +113,25 @@ func listJVMs(jvms []hotspot.JVM) string {
 	if len(jvms) == 0 {
 		return "No JVM is running that this user may attach to."
 	}
-	rows := [][]string{{"PID", "USER", "PROGRAM"}}
+	rows := [][]string{{"PID", "USER", "AGE", "PROGRAM"}}
 	for _, jvm := range jvms {
-		rows = append(rows, []string{strconv.Itoa(jvm.PID), jvm.User, jvm.Program})
+		rows = append(rows, []string{strconv.Itoa(jvm.PID), jvm.User, ageOf(jvm), jvm.Program})
 	}
-	return printer.Columns(rows, "rl")
+	return printer.Columns(rows, "rlrl")
+}
+
+// ageOf returns a JVM's age in its two largest units, such as 3d4h.
+func ageOf(jvm hotspot.JVM) string {
+	const day = 24 * time.Hour
+	age := time.Duration(jvm.AgeMillis.Value) * time.Millisecond
+	switch {
+	case !jvm.AgeMillis.Known:
+		return "unknown"
+	case age >= day:
+		return fmt.Sprintf("%dd%dh", age/day, age%day/time.Hour)
+	case age >= time.Hour:
+		return fmt.Sprintf("%dh%dm", age/time.Hour, age%time.Hour/time.Minute)
+	default:
+		return age.Truncate(time.Second).String()
+	}
 }

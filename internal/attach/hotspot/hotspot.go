@@ -28,6 +28,8 @@ type JVM struct {
 	User string `json:"user"`
 	// Program is the JVM's main class or jar. The rest of a command line may have passwords.
 	Program string `json:"program"`
+	// AgeMillis is how long the process has run.
+	AgeMillis watch.Maybe[int64] `json:"age_ms"`
 }
 
 // A Probe samples one JVM. It is not safe for concurrent use.
@@ -93,7 +95,9 @@ func (p *Probe) Dump(ctx context.Context, now func() time.Duration) (watch.Snaps
 	if err != nil {
 		return watch.Snapshot{}, err
 	}
-	snapshot := p.tracker.Add(dump, now())
+	taken := now()
+	p.process.namePeers(ctx, dump.Threads)
+	snapshot := p.tracker.Add(dump, taken)
 	snapshot.Footprint = footprint
 	return snapshot, nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
 var errPlatform = fmt.Errorf("on %s pooltop cannot prove that a process is a JVM, so it does not attach by pid; "+
@@ -24,4 +25,5 @@ func describe(pid int) JVM                          { return JVM{PID: pid} }
 
 func (*process) send(context.Context, request) (reply, error)         { return reply{}, errPlatform }
 func (*process) threadCPU(int64) (unknown watch.Maybe[time.Duration]) { return unknown }
+func (*process) namePeers(context.Context, []threaddump.Thread)       {}
 func (*process) close()                                               {}

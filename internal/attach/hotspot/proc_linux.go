@@ -11,6 +11,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	psprocess "github.com/shirou/gopsutil/v3/process"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 func procPath(pid int, name string) string { return fmt.Sprintf("/proc/%d/%s", pid, name) }
@@ -98,6 +103,9 @@ func describe(pid int) JVM {
 	if account, err := user.LookupId(jvm.User); err == nil {
 		jvm.User = account.Username
 	}
+	if started, err := (&psprocess.Process{Pid: int32(pid)}).CreateTime(); err == nil {
+		jvm.AgeMillis = watch.Known(max(time.Now().UnixMilli()-started, 0))
+	}
 	return jvm
 }
 
@@ -108,6 +116,8 @@ func programOf(commandLine []string) string {
 		switch {
 		case slices.Contains(optionsWithValue, word):
 			i++
+		case strings.HasPrefix(word, "--module="):
+			return filepath.Base(strings.TrimPrefix(word, "--module="))
 		case word != "" && !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "@"):
 			return filepath.Base(word)
 		}

@@ -140,10 +140,17 @@ func (p *process) awaitSocket() bool {
 // threadCPU asks the kernel for a thread's processor time. The time is unknown for a JVM in a
 // container, because the JVM numbers its threads differently from this namespace.
 func (p *process) threadCPU(threadID int64) watch.Maybe[time.Duration] {
-	if p.namespacePID != strconv.Itoa(p.pid) {
+	if p.inContainer() {
 		return watch.Maybe[time.Duration]{}
 	}
-	schedstat := procPath(p.pid, fmt.Sprintf("task/%d/schedstat", threadID))
+	return p.taskCPU(threadID)
+}
+
+func (p *process) inContainer() bool { return p.namespacePID != strconv.Itoa(p.pid) }
+
+// taskCPU returns the processor time of the thread that has a number in this namespace.
+func (p *process) taskCPU(task int64) watch.Maybe[time.Duration] {
+	schedstat := procPath(p.pid, fmt.Sprintf("task/%d/schedstat", task))
 	text, _ := os.ReadFile(schedstat) // a thread that has ended has no figures
 	var used time.Duration
 	_, err := fmt.Sscan(string(text), &used)
