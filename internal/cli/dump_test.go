@@ -268,8 +268,7 @@ func TestAFileWithNoDumpSaysWhatWasExpected(t *testing.T) {
 		`{"a": 1}`: "expected the text of jstack",
 		"java.io.IOException: no\n\tat a.B.c(B.java:1)\n": "expected the text of jstack",
 		strings.Repeat("\"t\" prio=5\n", 1_000_001):       "limit of",
-		"\x1f\x8b\x08": "it is compressed",
-		"goroutine profile: total 1\n999999999 @ 0x1\n#\t0x1\tmain.f+0x1\tm.go:1\n": "limit of",
+		"\x1f\x8b\x08": "it cannot be unpacked",
 	} {
 		var out, errOut bytes.Buffer
 		code := cli.Main([]string{"dump", saved(t, text)}, &out, &errOut)
@@ -294,7 +293,7 @@ func TestWhatTheLastDumpCannotShowIsANotice(t *testing.T) {
 		"mix-jdk17-jstack.txt tomcat-jdk17-jstack.txt":        `Dump 2 .* another process`,
 		"virtual-jdk21-jcmd.txt":                              `virtual threads.*dump_to_file`,
 		"locks-jdk25-dumpfile.json":                           `does not name the owner`,
-		"tomcat-jdk17-series-1.txt tomcat-jdk17-series-2.txt": `^$`,
+		"tomcat-jdk17-series-1.txt tomcat-jdk17-series-2.txt": `^\d+ threads with no frames are left out[^\n]*$`,
 	} {
 		paths := strings.Fields(dumps + strings.ReplaceAll(files, " ", " "+dumps))
 		if got := strings.Join(viewOf(t, paths...).Notices, "\n"); !regexp.MustCompile(want).MatchString(got) {

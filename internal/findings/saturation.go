@@ -16,6 +16,9 @@ const longestBurst = time.Second
 // saturatedSince reports whether a pool is short of workers, and since when. For a source that has ended, it reports
 // whether the pool ever was.
 func saturatedSince(s *watch.Snapshot, p *watch.Pool) (since time.Duration, saturated bool) {
+	if p.Rejection.Kind != "" {
+		return s.At, p.Rejection.Kind.Saturated()
+	}
 	if !s.Has().History {
 		allBusy := p.Ceiling.Value > 0 && p.Active.Value >= p.Ceiling.Value
 		queueIsEmpty := p.Queued == watch.Known(0) && p.QueueLimit.Value > 0
@@ -125,6 +128,9 @@ func saturatedPools(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding 
 func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if !isSaturated(s, p) {
 		return nil
+	}
+	if p.Rejection.Kind != "" {
+		return saturatedInLog(p)
 	}
 	f := &watch.Finding{
 		ID:      Saturated,

@@ -7,6 +7,7 @@
 package threaddump
 
 import (
+	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -35,8 +36,17 @@ type Dump struct {
 	Line int
 	// CutAt is the line at which a truncated dump stops, or 0 if the dump is whole.
 	CutAt int
-	// Caveat is a sentence on what the dump leaves out, if that could mislead the reader.
+	// Caveat has a line on each thing that the dump leaves out, if that could mislead the reader.
 	Caveat string
+	// Frameless counts the threads that Threads leaves out because they have no frames.
+	Frameless int
+}
+
+// AddCaveat adds a sentence to the dump's Caveat, unless the sentence is empty or is there already.
+func (d *Dump) AddCaveat(sentence string) {
+	if !strings.Contains(d.Caveat, sentence) {
+		d.Caveat = strings.TrimSpace(d.Caveat + "\n" + sentence)
+	}
 }
 
 // A Thread is one thread or goroutine of a Dump.
@@ -50,7 +60,8 @@ type Thread struct {
 
 	Activity
 	watch.Traits
-	// Stack is shared with the dump's other threads that have the same frames.
+	// Stack is shared with the dump's other threads that have the same frames. It has none
+	// only if a deadlock report is all that tells of the thread.
 	Stack *watch.Stack
 	// InStateFor is how long the thread has been in its state, at the least.
 	InStateFor time.Duration

@@ -35,6 +35,11 @@ type trackedThread struct {
 // firstAnonymousID numbers the threads that have no ID. It is above any ID that a runtime gives.
 const firstAnonymousID = 1 << 50
 
+// idInSnapshot returns the ID of the dump's thread at an index, or makes one up for a thread that has none.
+func idInSnapshot(dump *Dump, index int) int64 {
+	return cmp.Or(dump.Threads[index].ID, firstAnonymousID+int64(index))
+}
+
 // Reset forgets the earlier dumps, but keeps the order of the pools. Call it before adding a dump
 // that is of another process, or whose distance from the previous dump is unknown.
 func (t *Tracker) Reset() { *t = Tracker{Timeout: t.Timeout, poolRanks: t.poolRanks} }
@@ -57,9 +62,8 @@ func (t *Tracker) Add(dump *Dump, at time.Duration) watch.Snapshot {
 		view.Stack = stackNumbers[thread.Stack]
 		spell := t.previous[view.ThreadRef].spell.extend(thread, at)
 		view.Burn = spell.burn(thread, at, dump.Uptime)
-		if thread.ID == 0 {
-			view.ID = firstAnonymousID + int64(i)
-		} else {
+		view.ID = idInSnapshot(dump, i)
+		if thread.ID != 0 {
 			tracked[view.ThreadRef] = trackedThread{thread, view.Since, spell}
 		}
 		members[thread.Group] = append(members[thread.Group], view)
@@ -182,7 +186,7 @@ func contendedLocks(dump *Dump) []watch.Resource {
 		thread := &dump.Threads[i]
 		for _, name := range thread.HeldLocks {
 			if index, contended := indexes[name]; contended && locks[index].Holders == nil {
-				locks[index].Holders = []int64{thread.ID}
+				locks[index].Holders = []int64{idInSnapshot(dump, i)}
 			}
 		}
 	}

@@ -61,11 +61,14 @@ var (
 
 // Limits on what comes from another process.
 var (
-	ReplyBytes   = Limit{256 << 20, "bytes in a reply"}
-	DumpBytes    = Limit{256 << 20, "bytes in a dump"}
-	DumpThreads  = Limit{1_000_000, "threads in the dumps"}
-	EventBytes   = Limit{1 << 20, "bytes in an event of a stream"}
-	WatchedPools = Limit{100_000, "pools and commands of a watched source"}
-	ChangeBytes  = Limit{64 << 10, "bytes in a list of changes"}
-	Streams      = Limit{16, "clients of the event stream"}
+	ReplyBytes    = Limit{256 << 20, "bytes in a reply"}
+	DumpBytes     = Limit{256 << 20, "bytes in a dump"}
+	DumpThreads   = Limit{1_000_000, "threads in the dumps"}
+	ProfileBytes  = Limit{64 << 20, "bytes in an unpacked profile"}
+	ProfileFrames = Limit{10_000_000, "frames in a profile"}
+	LogSamples    = Limit{1_000_000, "lines that hold a pool's state"}
+	EventBytes    = Limit{1 << 20, "bytes in an event of a stream"}
+	WatchedPools  = Limit{100_000, "pools and commands of a watched source"}
+	ChangeBytes   = Limit{64 << 10, "bytes in a list of changes"}
+	Streams       = Limit{16, "clients of the event stream"}
 )

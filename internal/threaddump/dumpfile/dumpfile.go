@@ -1,9 +1,11 @@
 // Package dumpfile finds the thread dumps in files as people save them, and puts the dumps in order.
-// The dump command calls [Series], which returns a snapshot for each dump. formats.go has the table
-// of the formats that are read.
+// The dump command calls [Series], which returns a snapshot for each dump, or for each line of a log
+// that holds a pool's state. formats.go has the table of the formats that are read.
 package dumpfile
 
 import (
+	"bufio"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +18,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/threaddump"
+	"github.com/pooltop/pooltop/internal/threaddump/loglines"
 )
 
 // Stdin is the path that stands for standard input.
@@ -23,66 +26,116 @@ const Stdin = "-"
 
 const cutNotice = "%s:%d: the dump is cut off or damaged here, so threads are missing, and the last may be misread."
 
-// readAll returns the dumps that have threads, in the order of the paths, and a notice for each dump that is cut off.
-func readAll(paths []string, stdin io.Reader) (all []threaddump.Dump, notices []string, _ error) {
+// contents is what some files hold.
+type contents struct {
+	dumps   []threaddump.Dump
+	samples []loglines.Sample
+}
+
+// readAll returns the contents in the order of the paths, and a notice for each dump that is cut off.
+// It leaves out the dumps that are cut off before their first stack.
+func readAll(paths []string, stdin io.Reader) (all contents, notices []string, _ error) {
 	threadCount := 0
 	for _, path := range paths {
-		dumps, err := readPath(path, stdin)
+		found, err := readPath(path, stdin)
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err // so that the path is not repeated
 		}
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", path, err)
+			return contents{}, nil, fmt.Errorf("%s: %w", path, err)
 		}
-		for _, dump := range dumps {
+		for _, dump := range found.dumps {
 			if dump.CutAt > 0 {
 				notices = append(notices, fmt.Sprintf(cutNotice, path, dump.CutAt))
 			}
-			if len(dump.Threads) > 0 {
-				all = append(all, dump)
+			if isUsable(dump) {
+				all.dumps = append(all.dumps, dump)
 			}
 			threadCount += len(dump.Threads)
 		}
-		if threadCount > limits.DumpThreads.Max {
-			return nil, nil, fmt.Errorf("%s: %w", path, limits.DumpThreads)
+		all.samples = append(all.samples, found.samples...)
+		switch {
+		case threadCount > limits.DumpThreads.Max:
+			return contents{}, nil, fmt.Errorf("%s: %w", path, limits.DumpThreads)
+		case len(all.samples) > limits.LogSamples.Max:
+			return contents{}, nil, fmt.Errorf("%s: %w", path, limits.LogSamples)
 		}
 	}
 	return all, notices, nil
 }
 
-func readPath(path string, stdin io.Reader) ([]threaddump.Dump, error) {
+func isUsable(dump threaddump.Dump) bool { return len(dump.Threads) > 0 || dump.CutAt == 0 }
+
+func readPath(path string, stdin io.Reader) (contents, error) {
 	if path == Stdin {
 		return read(stdin, 0)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return contents{}, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return nil, err
+		return contents{}, err
 	case info.Size() > int64(limits.DumpBytes.Max):
-		return nil, limits.DumpBytes
+		return contents{}, limits.DumpBytes
 	default:
 		return read(file, info.Size())
 	}
 }
 
-// read returns the dumps of a file, which is UTF-8 unless a byte order mark says otherwise.
+// read returns the contents of a file, which is UTF-8 unless a byte order mark says otherwise.
 // size is 0 if it is unknown.
-func read(file io.Reader, size int64) ([]threaddump.Dump, error) {
-	limited := &io.LimitedReader{R: file, N: int64(limits.DumpBytes.Max) + 1}
-	var text strings.Builder
-	text.Grow(int(size))
-	_, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
-	switch {
-	case err != nil:
-		return nil, err
-	case limited.N == 0:
-		return nil, limits.DumpBytes
-	default:
-		return parse(text.String())
+func read(file io.Reader, size int64) (contents, error) {
+	unpacked, err := unpack(file)
+	if err != nil {
+		return contents{}, fmt.Errorf("it cannot be unpacked: %w", err)
 	}
+	limited := &io.LimitedReader{R: unpacked, N: int64(limits.DumpBytes.Max) + 1}
+	var text doublingBuilder
+	text.Grow(int(size))
+	_, err = io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	isCutArchive := errors.Is(err, io.ErrUnexpectedEOF)
+	switch {
+	case err != nil && !isCutArchive:
+		return contents{}, err
+	case limited.N == 0:
+		return contents{}, limits.DumpBytes
+	}
+	found, err := parse(text.String())
+	if isCutArchive {
+		if err != nil {
+			return contents{}, fmt.Errorf("the archive is cut off, and %w", err)
+		}
+		found.markCut(1 + strings.Count(text.String(), "\n"))
+	}
+	return found, err
+}
+
+// markCut gets a notice for a file that is known to be cut off, even if its format has no end to miss.
+func (c *contents) markCut(line int) {
+	if len(c.dumps) == 0 || c.dumps[len(c.dumps)-1].CutAt == 0 {
+		c.dumps = append(c.dumps, threaddump.Dump{Line: line, CutAt: line})
+	}
+}
+
+// unpack returns what a file holds, which is the file itself unless it is gzip.
+func unpack(file io.Reader) (io.Reader, error) {
+	const gzipMagic = "\x1f\x8b"
+	buffered := bufio.NewReader(file)
+	if start, _ := buffered.Peek(len(gzipMagic)); string(start) != gzipMagic { // an error comes again on reading
+		return buffered, nil
+	}
+	return gzip.NewReader(buffered)
+}
+
+// A doublingBuilder copies a long text of unknown size far less often than a strings.Builder, which
+// grows by a quarter at a time.
+type doublingBuilder struct{ strings.Builder }
+
+func (b *doublingBuilder) Write(p []byte) (int, error) {
+	b.Grow(len(p))
+	return b.Builder.Write(p)
 }

@@ -32,7 +32,7 @@ func fuzzFrom(f *testing.F, patterns ...string) {
 		for _, s := range series {
 			findings.Of(&s)
 			for _, thread := range s.Threads() {
-				if thread.State == "" || len(s.StackOf(thread).Frames) == 0 {
+				if thread.State == "" || thread.Stack == 0 {
 					t.Fatalf("%+v", thread)
 				}
 			}

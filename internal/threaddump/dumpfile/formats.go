@@ -9,17 +9,47 @@ import (
 	"github.com/pooltop/pooltop/internal/threaddump"
 	"github.com/pooltop/pooltop/internal/threaddump/godump"
 	"github.com/pooltop/pooltop/internal/threaddump/jvmdump"
+	"github.com/pooltop/pooltop/internal/threaddump/loglines"
 )
 
 // formats is the one table of dump formats. Finding a dump in a log, reading the dump, and the
 // error for a file that has none all follow from it.
-var formats = []threaddump.Format{jvmdump.Text, jvmdump.JSON, godump.Text}
+var formats = []threaddump.Format{jvmdump.Text, jvmdump.JSON, jvmdump.Javacore, godump.Text}
 
-const gzipMagic = "\x1f\x8b"
+// fragmentReaders take frames for a stack although no header comes before them. Many a log has such
+// frames, so these readers are tried only on a text that has nothing else.
+var fragmentReaders = []func(text string) ([]threaddump.Dump, error){godump.ReadFragment, jvmdump.ReadFragment}
 
-// parse returns the dumps of every format, in the order of the text. At least one of them has threads.
-func parse(text string) ([]threaddump.Dump, error) {
-	text = stripLogPrefixes(unwrapDockerLog(normaliseNewlines(text)))
+// parse returns the dumps of every format in the order of the text, and the log's samples. If there is
+// no sample, at least one dump is usable.
+func parse(text string) (contents, error) {
+	if dump, err := godump.ReadProtobuf(text); !errors.Is(err, godump.ErrNotProtobuf) {
+		return contents{dumps: []threaddump.Dump{dump}}, err
+	}
+	text = unwrapJSONLog(normaliseNewlines(text))
+	samples, err := loglines.Read(text)
+	if err != nil {
+		return contents{}, err
+	}
+	text = stripLogPrefixes(text)
+	dumps, err := readFormats(text)
+	switch {
+	case err != nil:
+		return contents{}, err
+	case len(samples) > 0 || slices.ContainsFunc(dumps, isUsable):
+		return contents{dumps, samples}, nil
+	case len(dumps) > 0:
+		return contents{}, fmt.Errorf("the dump at line %d is cut off before its first stack", dumps[0].Line)
+	}
+	for _, readFragment := range fragmentReaders {
+		if dumps, err := readFragment(text); err != nil || slices.ContainsFunc(dumps, isUsable) {
+			return contents{dumps: dumps}, err
+		}
+	}
+	return contents{}, fmt.Errorf("there is no thread dump in it; expected %s", formatNames())
+}
+
+func readFormats(text string) ([]threaddump.Dump, error) {
 	var dumps []threaddump.Dump
 	for _, format := range formats {
 		found, err := format.Read(text)
@@ -29,34 +59,25 @@ func parse(text string) ([]threaddump.Dump, error) {
 		dumps = append(dumps, found...)
 	}
 	slices.SortStableFunc(dumps, func(a, b threaddump.Dump) int { return a.Line - b.Line })
-	switch {
-	case slices.ContainsFunc(dumps, func(dump threaddump.Dump) bool { return len(dump.Threads) > 0 }):
-		return dumps, nil
-	case len(dumps) > 0:
-		return nil, fmt.Errorf("the dump at line %d is cut off before its first stack", dumps[0].Line)
-	case strings.HasPrefix(text, gzipMagic):
-		return nil, errors.New("it is compressed; unpack it, or for a Go profile fetch it with ?debug=1")
-	default:
-		return nil, fmt.Errorf("there is no thread dump in it; expected %s", formatNames())
-	}
+	return dumps, nil
 }
 
-// formatNames lists the formats as "A, B, or C".
+// formatNames lists all that is read, as "A, B, or C".
 func formatNames() string {
-	names := make([]string, len(formats))
-	for i, format := range formats {
-		names[i] = format.Name
+	var names []string
+	for _, format := range formats {
+		names = append(names, format.Name)
 	}
-	names[len(names)-1] = "or " + names[len(names)-1]
-	return strings.Join(names, ", ")
+	return strings.Join(names, ", ") + ", or a log's line in which a pool turns work away"
 }
 
-// textBeforeDump returns what precedes the start of a dump or of a thread in a line, if the line has one.
-func textBeforeDump(line string) string {
+// startOfDump returns the first offset at which a dump or a thread begins in a line, or -1.
+func startOfDump(line string) int {
+	first := -1
 	for _, format := range formats {
-		if start := format.Start(line); start >= 0 {
-			return line[:start]
+		if start := format.Start(line); start >= 0 && (first < 0 || start < first) {
+			first = start
 		}
 	}
-	return ""
+	return first
 }

@@ -1,26 +1,11 @@
 package dumpfile
 
 import (
-	"encoding/json"
 	"strings"
 )
 
 func normaliseNewlines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
-
-// unwrapDockerLog returns the lines of a container's log, as Docker keeps it on disk. It leaves any other text alone.
-func unwrapDockerLog(text string) string {
-	if !strings.HasPrefix(text, `{"log":`) {
-		return text
-	}
-	var unwrapped strings.Builder
-	for line := range strings.Lines(text) {
-		var entry struct{ Log string }
-		_ = json.Unmarshal([]byte(line), &entry) // a line that is cut off is then empty
-		unwrapped.WriteString(entry.Log)
-	}
-	return unwrapped.String()
 }
 
 // stripLogPrefixes removes what a log has put before each line, such as a time and a level. It learns
@@ -31,7 +16,7 @@ func stripLogPrefixes(text string) string {
 	var knownPrefix string
 	for line := range strings.Lines(text) {
 		line = line[similarPrefixLength(knownPrefix, line):]
-		before := textBeforeDump(line)
+		before := line[:max(startOfDump(line), 0)]
 		prefix := strings.TrimSpace(before)
 		switch {
 		case strings.HasSuffix(before, "}"): // the end of a dump in JSON, which has no newline after it

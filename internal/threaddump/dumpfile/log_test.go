@@ -52,8 +52,8 @@ func TestEveryFormatIsFoundInALog(t *testing.T) {
 func TestAFileWithNoDumpSaysWhy(t *testing.T) {
 	for text, want := range map[string]string{
 		"hello":                     "or SIGQUIT, the JSON of",
-		"":                          "threaddump, or a Go goroutine dump",
-		"\x1f\x8b\x08":              "compressed",
+		"":                          "a Go goroutine dump, or a log's line",
+		"\x1f\x8b\x08":              "cannot be unpacked",
 		"\nFull thread dump Java\n": "the dump at line 2 is cut off",
 	} {
 		_, err := dumpfile.Series([]string{dumpfile.Stdin}, strings.NewReader(text), time.Second)

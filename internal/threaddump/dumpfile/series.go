@@ -30,19 +30,43 @@ const (
 )
 
 // Series returns a snapshot for each dump of some files, in the order in which the dumps were taken.
-// It returns an error if any file has no dump. timeout is the Timeout of a threaddump.Tracker.
+// If the files have no dump, the snapshots are of the lines that hold a pool's state.
+// It returns an error if any file has neither. timeout is the Timeout of a threaddump.Tracker.
 func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Snapshot, error) {
-	dumps, notices, err := readAll(paths, stdin)
+	found, notices, err := readAll(paths, stdin)
 	if err != nil {
 		return nil, err
 	}
+	log := newPoolLog(found.samples)
+	var series []watch.Snapshot
+	var timeNotices []string
+	if len(found.dumps) == 0 {
+		series, timeNotices = log.series()
+	} else {
+		series, timeNotices = dumpSeries(found.dumps, timeout)
+		log.addTo(series, found.dumps)
+	}
+
+	notice := joinNotices(slices.Concat(notices, timeNotices, log.notices))
+	for i := range series {
+		snapshot := &series[i]
+		snapshot.Name = nameOf(paths)
+		snapshot.Clock = watch.DumpClock
+		snapshot.Length = watch.Known(series[len(series)-1].At)
+		snapshot.Notice = strings.TrimSpace(notice + "\n" + snapshot.Notice)
+	}
+	return series, nil
+}
+
+// dumpSeries sorts dumps into the order in which they were taken, and returns a snapshot for each.
+func dumpSeries(dumps []threaddump.Dump, timeout time.Duration) (series []watch.Snapshot, notices []string) {
 	timed := shareAClock(dumps)
 	if timed {
 		slices.SortStableFunc(dumps, func(a, b threaddump.Dump) int { return a.Taken.Compare(b.Taken) })
 	}
 
 	tracker := threaddump.Tracker{Timeout: timeout}
-	series := make([]watch.Snapshot, len(dumps))
+	series = make([]watch.Snapshot, len(dumps))
 	var at time.Duration
 	for i := range dumps {
 		if i > 0 {
@@ -57,18 +81,21 @@ func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Sna
 				notices = append(notices, untimedNotice)
 			}
 		}
+		dumps[i].AddCaveat(framelessNotice(dumps[i].Frameless))
 		series[i] = tracker.Add(&dumps[i], at)
 	}
+	return series, notices
+}
 
-	notice := joinNotices(notices)
-	for i := range series {
-		snapshot := &series[i]
-		snapshot.Name = nameOf(paths)
-		snapshot.Clock = watch.DumpClock
-		snapshot.Length = watch.Known(at)
-		snapshot.Notice = strings.TrimSpace(notice + "\n" + snapshot.Notice)
+func framelessNotice(count int) string {
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return "1 thread with no frames is left out. The runtime's own threads have none."
+	default:
+		return fmt.Sprintf("%d threads with no frames are left out. The runtime's own threads have none.", count)
 	}
-	return series, nil
 }
 
 // shareAClock reports whether every dump has a timestamp, and the timestamps can be compared.

@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -14,6 +15,20 @@ import (
 
 // labelledKind is the kind of a group whose goroutines have the pprof label "pool".
 const labelledKind watch.PoolKind = "labelled"
+
+const (
+	// maxListed is about how many goroutines of one profile become threads.
+	maxListed = 50_000
+	// fewAlike is how many goroutines with one stack are listed whatever their share.
+	fewAlike = 100
+	// maxCount bounds the goroutines that have one stack, so that no sum overflows.
+	maxCount = 1<<30 - 1
+)
+
+const (
+	unlistedCaveat = "The pools count all %d goroutines, but only %d are listed: a share of those with each stack."
+	noLeaksCaveat  = "This profile has only the goroutines that the runtime has proved to be leaked, and there are none."
+)
 
 // mainID is the ID of the main goroutine.
 const mainID = 1
@@ -30,6 +45,15 @@ type goroutine struct {
 	traits watch.Traits
 	// arguments is a digest of the arguments that a traceback prints of each call.
 	arguments uint32
+	// mayBeInSelect is true with debug=1 if as many of the runtime's frames are hidden as a select has.
+	mayBeInSelect bool
+}
+
+// addFrame leaves out the runtime's frames and the compiler's wrappers, which only some formats show.
+func (g *goroutine) addFrame(function, location string) {
+	if !strings.HasPrefix(function, "runtime.") && !strings.Contains(function, ".gowrap") {
+		g.frames = append(g.frames, watch.Frame{Function: function, Location: location})
+	}
 }
 
 // labels are the pprof labels that name a goroutine and its pool.
@@ -42,6 +66,8 @@ type builder struct {
 	goroutineCount int
 	// ids has the ID of each of those goroutines, in a traceback.
 	ids map[int64]bool
+	// onlyLeaks is true for the profile goroutineleak.
+	onlyLeaks bool
 	// stacks has each different stack once. stackKey is a buffer for its keys.
 	stacks   map[string]*watch.Stack
 	stackKey []byte
@@ -52,13 +78,16 @@ func newBuilder(line int) *builder {
 	return &builder{Dump: threaddump.Dump{Line: line}, ids: map[int64]bool{}, stacks: map[string]*watch.Stack{}}
 }
 
-// add adds a thread for each goroutine that g stands for, unless they are the runtime's own.
+// add adds one thread for all the goroutines that g stands for, unless they are the runtime's own.
 func (b *builder) add(g *goroutine) {
 	b.goroutineCount += g.count
 	entry := entryOf(frameTable, g.frames)
-	if entry == "" {
+	if entry == "" || g.count == 0 {
+		b.Frameless += g.count
 		return
 	}
+	g.traits.Unwakeable = g.traits.Unwakeable || b.onlyLeaks
+	g.traits.Unlisted = g.count - 1
 	thread := threaddump.Thread{
 		ID:         g.id,
 		Group:      groupOf(g.labels.Pool, entry),
@@ -79,8 +108,32 @@ func (b *builder) add(g *goroutine) {
 	default:
 		thread.Name = "goroutine"
 	}
-	for range g.count {
-		b.Threads = append(b.Threads, thread)
+	b.Threads = append(b.Threads, thread)
+}
+
+// listAlike repeats each thread for the goroutines that it stands for. Of more than maxListed
+// goroutines, it lists the same share of each stack's, so that a stack's weight in its pool still shows.
+// A stack that few goroutines have keeps them all.
+func (b *builder) listAlike() {
+	total := b.goroutineCount - b.Frameless
+	if total == len(b.Threads) {
+		return
+	}
+	share := min(1, maxListed/float64(total))
+	fewest := max(1, min(maxListed/len(b.Threads), fewAlike))
+	listed := make([]threaddump.Thread, 0, min(total, maxListed+len(b.Threads)))
+	for _, thread := range b.Threads {
+		count := 1 + thread.Unlisted
+		copies := max(int(share*float64(count)), min(count, fewest))
+		thread.Unlisted = 0
+		for range copies {
+			listed = append(listed, thread)
+		}
+		listed[len(listed)-1].Unlisted = count - copies
+	}
+	b.Threads = listed
+	if share < 1 {
+		b.AddCaveat(fmt.Sprintf(unlistedCaveat, total, len(listed)))
 	}
 }
 
@@ -130,9 +183,13 @@ func (b *builder) intern(frames []watch.Frame) *watch.Stack {
 // finish returns the dump. An unlabelled goroutine that is alone in its group is of no pool.
 func (b *builder) finish() threaddump.Dump {
 	b.markGoneCreators()
+	b.listAlike()
+	if b.onlyLeaks && b.goroutineCount == 0 && b.CutAt == 0 {
+		b.AddCaveat(noLeaksCaveat)
+	}
 	sizes := map[string]int{}
 	for i := range b.Threads {
-		sizes[b.Threads[i].Group.Key]++
+		sizes[b.Threads[i].Group.Key] += 1 + b.Threads[i].Unlisted
 	}
 	for i := range b.Threads {
 		group := &b.Threads[i].Group

@@ -2,6 +2,7 @@ package godump
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,9 @@ func activityOf(table frametable.Table, g *goroutine) threaddump.Activity {
 	if g.isIn(table["worker-loops"].Contains) && !g.isIn(table["worker-tasks"].Contains) {
 		return threaddump.Activity{State: watch.Idle}
 	}
+	if awaitsNextRequest(table, g) {
+		return threaddump.Activity{State: watch.Idle}
+	}
 	for _, row := range table["waits"] {
 		if g.isIn(row.Matches) {
 			return activities[row.Value]
@@ -48,13 +52,28 @@ func activityOf(table frametable.Table, g *goroutine) threaddump.Activity {
 	return activityByStatus(table, g)
 }
 
+// awaitsNextRequest reports whether a goroutine only reads a connection that is kept open between requests.
+func awaitsNextRequest(table frametable.Table, g *goroutine) bool {
+	isRead := func(function string) bool { return function == "internal/poll.(*pollDesc).waitRead" }
+	return g.isIn(isRead) && g.isIn(table["keep-alive"].Contains) && !g.isIn(table["handlers"].Contains)
+}
+
+// closure matches the name of a function literal.
+var closure = regexp.MustCompile(`\.func\d+(\.\d+)*$`)
+
+// waitsInOwnLoop reports whether a goroutine of a profile with debug=1 looks like a worker that has no
+// task. There a send looks like a receive, and a function literal that sends its result is the classic leak.
+func waitsInOwnLoop(table frametable.Table, g *goroutine) bool {
+	function := g.frames[0].Function
+	return function == entryOf(table, g.frames) && (g.mayBeInSelect || !closure.MatchString(function))
+}
+
 // activityByStatus is for a goroutine that no row of the table explains. A profile with debug=1 has no
 // statuses, so there a goroutine is taken to wait for a channel unless it is in the standard library,
 // and to be idle if its entry function itself waits.
 func activityByStatus(table frametable.Table, g *goroutine) threaddump.Activity {
 	inLibrary := isStandard(table, g.frames[0].Function)
 	inMainLoop := !inLibrary && applicationDepth(table, g.frames) <= maxLoopDepth
-	inEntry := inMainLoop && g.frames[0].Function == entryOf(table, g.frames)
 	noStatus := g.status == ""
 	receives := g.status == "chan receive" || g.status == "select"
 	switch {
@@ -64,7 +83,7 @@ func activityByStatus(table frametable.Table, g *goroutine) threaddump.Activity 
 		return threaddump.Activity{State: watch.Waiting, Detail: "a channel"}
 	case noStatus && inLibrary:
 		return threaddump.Activity{State: watch.Running}
-	case inMainLoop && receives, inMainLoop && noStatus && g.labels.Pool != "", inEntry && noStatus:
+	case inMainLoop && receives, inMainLoop && noStatus && (g.labels.Pool != "" || waitsInOwnLoop(table, g)):
 		return threaddump.Activity{State: watch.Idle}
 	case receives, noStatus:
 		return threaddump.Activity{State: watch.Waiting, Detail: "a channel"}

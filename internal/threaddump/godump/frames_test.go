@@ -48,6 +48,7 @@ func TestTheStatusDecidesWhereNoRowDoes(t *testing.T) {
 		{"chan send", "", "main.a", "waiting a channel's receiver"},
 		{"semacquire", "", "main.a", "waiting semacquire"},
 		{"", "", "main.a", "idle"},
+		{"", "", "main.a.func1", "waiting a channel"},
 		{"", "", "main.a main.b", "waiting a channel"},
 		{"", "mail", "main.a", "idle"},
 		{"", "mail", "sort.Slice main.a", "running"},

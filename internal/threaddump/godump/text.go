@@ -1,5 +1,5 @@
-// Package godump reads Go's goroutine dumps, in the format [Text]. Package dumpfile calls it for
-// files, and the pprof probe for live processes.
+// Package godump reads Go's goroutine dumps, in the format [Text] and as protobuf. Package dumpfile
+// calls it for files, and the pprof probe for live processes.
 //
 // The reader hands each goroutine to a builder, which works out the goroutine's state from the table
 // in frames.txt, and its pool from its entry function and its pprof labels.
@@ -75,6 +75,17 @@ func isHeader(line string) bool {
 // ReadText returns the dumps in text, among any other lines.
 func ReadText(text string) ([]threaddump.Dump, error) {
 	var r reader
+	return r.read(text)
+}
+
+// ReadFragment returns the dump of a text that has frames and no header, as when one stack is pasted.
+func ReadFragment(text string) ([]threaddump.Dump, error) {
+	var r reader
+	r.beginGoroutine(&goroutine{count: 1})
+	return r.read(text)
+}
+
+func (r *reader) read(text string) ([]threaddump.Dump, error) {
 	for line := range strings.Lines(text) {
 		r.lineNumber++
 		r.lineStart = r.lineEnd
@@ -82,15 +93,21 @@ func ReadText(text string) ([]threaddump.Dump, error) {
 		if trimmed := strings.TrimSpace(line); trimmed != "" {
 			r.readLine(trimmed)
 		}
-		if r.goroutineCount > limits.DumpThreads.Max {
+		if max(r.recordCount, len(r.dumps)) > limits.DumpThreads.Max {
 			return nil, limits.DumpThreads
 		}
 	}
 	r.endDump()
 	var dumps []threaddump.Dump
+	listed := 0
 	for _, b := range r.dumps {
-		if len(b.Threads) > 0 {
-			dumps = append(dumps, b.finish())
+		dump := b.finish()
+		if len(dump.Threads) > 0 || b.onlyLeaks {
+			dumps = append(dumps, dump)
+		}
+		listed += len(dump.Threads)
+		if listed > limits.DumpThreads.Max {
+			return nil, limits.DumpThreads
 		}
 	}
 	return dumps, nil
@@ -101,14 +118,16 @@ type reader struct {
 	// lineStart and lineEnd are the offsets in the text of the line being read.
 	lineNumber, lineStart, lineEnd int
 
-	dumps          []*builder
-	goroutineCount int // in all the dumps
+	dumps []*builder
+	// recordCount counts the stacks that all the dumps print.
+	recordCount int
 
 	// dumpStart and dumpEnd are the offsets of the current dump so far, and lastDumpLine is its latest line.
 	dumpStart, dumpEnd, lastDumpLine int
 	// profileTotal is the number of goroutines that a profile's banner states. It is 0 in a traceback.
-	profileTotal  int
-	inLeakProfile bool
+	profileTotal int
+	// addresses has the program counters of the current goroutine of a profile.
+	addresses []string
 
 	// current is the goroutine being read, or nil.
 	current *goroutine
@@ -132,7 +151,7 @@ func (r *reader) readLine(line string) {
 		r.beginDump()
 		_, total, _ := strings.Cut(line, "total ")
 		r.profileTotal, _ = strconv.Atoi(total) // a damaged banner states no total
-		r.inLeakProfile = strings.HasPrefix(line, leakBanner)
+		r.currentDump().onlyLeaks = strings.HasPrefix(line, leakBanner)
 	case isHeader(line):
 		r.beginGoroutine(parseHeader(line))
 	case r.profileTotal > 0:
@@ -190,18 +209,30 @@ func (r *reader) readProfileLine(line string) {
 	switch {
 	case profileHeader.MatchString(line):
 		r.endGoroutine()
-		count, _ := strconv.ParseInt(fields[0], 10, 30) // a count that is too large comes out as the largest
+		count, _ := strconv.ParseInt(fields[0], 10, 31) // a count that is too large comes out as maxCount
 		r.current = &goroutine{count: int(count)}
-		r.current.traits.Unwakeable = r.inLeakProfile
-		r.goroutineCount += int(count)
+		r.addresses = fields[2:]
+		r.recordCount++
 	case r.current == nil || fields[0] != "#" || len(fields) < 3:
 	case fields[1] == "labels:":
 		_, text, _ := strings.Cut(line, "labels:")
 		r.current.labels = parseLabels(text)
 	case len(fields) >= 4:
 		function, _, _ := strings.Cut(fields[2], "+0x")
-		r.addFrame(function, fields[len(fields)-1])
+		if len(r.current.frames) == 0 {
+			r.current.mayBeInSelect = hidesSelect(r.addresses, fields[1])
+		}
+		r.addFrame(function, path.Base(fields[len(fields)-1]))
 	}
+}
+
+// hidesSelect reports whether two program counters come before that of the first frame shown. A select
+// parks in gopark and selectgo, while a send or a receive has three such frames.
+func hidesSelect(addresses []string, firstShown string) bool {
+	const selectDepth = 2
+	call, err := strconv.ParseUint(firstShown, 0, 64)
+	returnAddress := "0x" + strconv.FormatUint(call+1, 16)
+	return err == nil && len(addresses) > selectDepth && addresses[selectDepth] == returnAddress
 }
 
 func (r *reader) beginDump() {
@@ -263,20 +294,16 @@ func (r *reader) beginGoroutine(g *goroutine) {
 		r.beginDump()
 	}
 	r.current = g
-	r.goroutineCount++
+	r.recordCount++
 	r.currentDump().ids[g.id] = true
 	r.pendingFunction = ""
 	r.awaitsCreator = g.id > mainID // nothing created the main goroutine, or the scheduler's own
 	r.extendDump()
 }
 
-// addFrame leaves out the runtime's frames and the compiler's wrappers, which only SIGQUIT shows.
 func (r *reader) addFrame(function, location string) {
 	r.extendDump()
-	if strings.HasPrefix(function, "runtime.") || strings.Contains(function, ".gowrap") {
-		return
-	}
-	r.current.frames = append(r.current.frames, watch.Frame{Function: function, Location: path.Base(location)})
+	r.current.addFrame(function, location)
 }
 
 func (r *reader) endGoroutine() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/threaddump"
 	"github.com/pooltop/pooltop/internal/threaddump/godump"
 )
@@ -116,8 +117,9 @@ func TestAProfileWithFewerGoroutinesThanItsTotalIsCut(t *testing.T) {
 	}
 }
 
-func TestTooManyGoroutinesAreRefused(t *testing.T) {
-	_, err := godump.ReadText("goroutine profile: total 1\n99999999999 @ 0x1\n")
+func TestTooManyStacksAreRefused(t *testing.T) {
+	slowtest.Skip(t)
+	_, err := godump.ReadText("goroutine profile: total 1\n" + strings.Repeat("1 @ 0x1\n", limits.DumpThreads.Max+1))
 	if !errors.Is(err, limits.DumpThreads) {
 		t.Errorf("got %v, want the limit", err)
 	}

@@ -1,7 +1,7 @@
-// Package jvmdump reads a JVM's thread dumps, in the formats [Text] and [JSON]. Package dumpfile calls
-// it for files, and the hotspot and actuator probes for live processes.
+// Package jvmdump reads a JVM's thread dumps, in the formats [Text], [JSON] and [Javacore]. Package dumpfile
+// calls it for files, and the hotspot and actuator probes for live processes.
 //
-// Both readers hand each thread to a builder, which works out the thread's state from the table in
+// Each reader hands each thread to a builder, which works out the thread's state from the table in
 // frames.txt, and its pool from its name.
 package jvmdump
 
@@ -22,9 +22,25 @@ type javaThread struct {
 	trace []string
 	// awaited is the monitor that the thread wants, or the object that it is parked on.
 	awaited object
+	// released is the monitor on which the thread called wait. A dump may list it as locked too.
+	released object
+	// handle is the number by which the dump refers to the thread, and ownerHandle is that of the
+	// thread that holds awaited. Each is 0 if the dump does not say.
+	handle, ownerHandle int64
+	// poolUnknown is true if the thread's name is only a label.
+	poolUnknown bool
 	// container is the thread's executor. Only the JDK's JSON has it.
 	container string
 }
+
+// The values of javaState that tell more than the frames do.
+const (
+	blockedState      = "BLOCKED"
+	timedWaitingState = "TIMED_WAITING"
+)
+
+// firstOSID is added to the kernel's number of a thread that has no other ID. It is above any ID of Java's.
+const firstOSID = 1 << 40
 
 // rootContainer holds the threads of no executor, in the JDK's JSON.
 const rootContainer = "<root>"
@@ -37,52 +53,85 @@ type builder struct {
 	// stacks has each different stack, so that it is classified only once. stackKey is a buffer for its keys.
 	stacks   map[string]*classifiedStack
 	stackKey []byte
-	// waiters is the cache of blockedThreads.
-	waiters map[waiter]*threaddump.Thread
+
+	// reports has the links of each deadlock that the JVM has reported.
+	reports [][]deadlockLink
+	// beganWithReport is true if no list of threads came before the first report.
+	beganWithReport bool
+	// names is the cache of hasThread, for the first namesIndexed of Threads.
+	names        map[string]bool
+	namesIndexed int
 }
 
 // threadHints is what a dump says of a thread that matters only once all its threads are known.
 type threadHints struct {
-	// awaited is as in javaThread.
-	awaited object
+	// These are as in javaThread.
+	awaited             object
+	handle, ownerHandle int64
+	container           string
 	// awaitsTask is true for an executor's idle worker, whose awaited object stands for the executor's queue.
 	awaitsTask bool
-	// executorKnown is true if the dump names the thread's executor.
-	executorKnown bool
+	// numbered is true if the thread's name has a worker's number.
+	numbered bool
 }
 
-// add adds a thread, unless it has no frames, as the JVM's own threads have none. It may modify java.trace.
+// add adds a thread, or only counts a thread that has no frames. It may modify java's slices.
 func (b *builder) add(java *javaThread) {
 	trace := slices.DeleteFunc(java.trace, isHiddenFrame)
 	if len(trace) == 0 {
+		b.Frameless++
 		return
 	}
 	stack := b.intern(trace)
 	thread := java.Thread
+	if thread.ID == 0 && thread.OSID != 0 {
+		thread.ID = firstOSID + thread.OSID
+	}
 	thread.Stack = &stack.Stack
-	thread.Activity = stack.activity
-	thread.Group = groupOf(java, stack.executor)
-	thread.HasTimeout = java.javaState == "TIMED_WAITING"
-	wantsMonitor := java.javaState == "BLOCKED" && thread.State != watch.Idle
-	if wantsMonitor || thread.State == watch.Blocked {
-		thread.BlockedOn = java.awaited.name()
-		thread.Activity = threaddump.BlockedOn(thread.BlockedOn)
-	}
-	if thread.AwaitsClass != "" {
-		thread.BlockedOn = initialisationOf(thread.AwaitsClass)
-		thread.Activity = threaddump.BlockedOn(thread.BlockedOn)
-	}
-	for _, class := range stack.initialising {
-		thread.HeldLocks = append(thread.HeldLocks, initialisationOf(class))
-	}
-	thread.Pinned = stack.pinned
+	thread.Activity, thread.BlockedOn = java.activityIn(stack)
+	thread.HeldLocks = java.heldLocksIn(stack)
+	thread.HasTimeout = java.javaState == timedWaitingState
+	thread.Pinned = thread.Pinned || stack.pinned
 	thread.Carrier = stack.carrier
+	group, numbered := groupOf(java, stack.executor)
+	thread.Group = group
 	b.Threads = append(b.Threads, thread)
 	b.hints = append(b.hints, threadHints{
-		awaited:       java.awaited,
-		awaitsTask:    thread.State == watch.Idle && stack.executor != "",
-		executorKnown: java.container != "" && java.container != rootContainer,
+		awaited:     java.awaited,
+		handle:      java.handle,
+		ownerHandle: java.ownerHandle,
+		container:   java.container,
+		awaitsTask:  thread.State == watch.Idle && stack.executor != "",
+		numbered:    numbered,
 	})
+}
+
+// activityIn adds what the dump says of a thread to what the thread's stack says.
+func (t *javaThread) activityIn(stack *classifiedStack) (_ threaddump.Activity, blockedOn string) {
+	state := stack.activity.State
+	switch {
+	case t.AwaitsClass != "":
+		blockedOn = initialisationOf(t.AwaitsClass)
+	case state == watch.Blocked, t.javaState == blockedState && state != watch.Idle:
+		blockedOn = t.awaited.name()
+	case t.Pinned && state == watch.Running: // a short trace has only the frames that hold monitors
+		return awaitsSignal, ""
+	default:
+		return stack.activity, ""
+	}
+	return threaddump.BlockedOn(blockedOn), blockedOn
+}
+
+func (t *javaThread) heldLocksIn(stack *classifiedStack) []string {
+	held := t.HeldLocks
+	if len(held) > 0 {
+		released := t.released.name()
+		held = slices.DeleteFunc(held, func(lock string) bool { return lock == released })
+	}
+	for _, class := range stack.initialising {
+		held = append(held, initialisationOf(class))
+	}
+	return held
 }
 
 // intern returns the same value for every trace that has the same lines.
@@ -105,8 +154,40 @@ func (b *builder) intern(trace []string) *classifiedStack {
 
 // finish returns the dump, once all its threads have been added.
 func (b *builder) finish() threaddump.Dump {
+	b.applyOwners()
+	b.applyReports()
+	b.joinByInnerNumber()
 	b.splitPools()
 	return b.Dump
+}
+
+// finishAll returns the dumps that have threads or are cut off.
+func finishAll(builders []*builder) []threaddump.Dump {
+	var dumps []threaddump.Dump
+	for _, b := range builders {
+		if dump := b.finish(); len(dump.Threads) > 0 || dump.CutAt > 0 {
+			dumps = append(dumps, dump)
+		}
+	}
+	return dumps
+}
+
+// applyOwners gives each lock to the thread that a waiter names as its owner. The owner's own lines may
+// not list the lock, as when they were cut short.
+func (b *builder) applyOwners() {
+	awaited := map[int64][]string{}
+	for i, hints := range b.hints {
+		if lock := b.Threads[i].BlockedOn; lock != "" && hints.ownerHandle != 0 {
+			awaited[hints.ownerHandle] = append(awaited[hints.ownerHandle], lock)
+		}
+	}
+	for i, hints := range b.hints {
+		if locks := awaited[hints.handle]; locks != nil {
+			owner := &b.Threads[i]
+			owner.HeldLocks = slices.Compact(slices.Sorted(slices.Values(append(owner.HeldLocks, locks...))))
+			delete(awaited, hints.handle)
+		}
+	}
 }
 
 // initialisationOf names the lock that the JVM holds for a thread while the thread initialises a class.

@@ -28,6 +28,9 @@ var activities = map[string]threaddump.Activity{
 	"permit":          {State: watch.Waiting, Detail: "a permit"},
 }
 
+// awaitsSignal is the activity of a parked thread that no row of the table explains.
+var awaitsSignal = threaddump.Activity{State: watch.Waiting, Detail: "a signal"}
+
 // A classifiedStack is a stack, and what its frames tell about a thread that has it.
 type classifiedStack struct {
 	watch.Stack
@@ -63,6 +66,15 @@ func classify(table frametable.Table, trace []string) *classifiedStack {
 	}
 	stack.activity = activityOf(table, methods)
 	return stack
+}
+
+// ApplicationFrame reads a frame such as shop.Cart.add(Cart.java:1), unless it is a library's or the runtime's.
+func ApplicationFrame(text string) (frame watch.Frame, found bool) {
+	frame = parseFrame(text)
+	if isHiddenFrame(text) || frameTable["libraries"].Contains(frame.Function) {
+		return watch.Frame{}, false
+	}
+	return frame, true
 }
 
 // parseFrame reads a line such as java.lang.Thread.run(java.base@17/Thread.java:840). It drops the
@@ -103,7 +115,7 @@ func activityOf(table frametable.Table, methods []string) threaddump.Activity {
 		}
 	}
 	if parked {
-		return threaddump.Activity{State: watch.Waiting, Detail: "a signal"}
+		return awaitsSignal
 	}
 	return threaddump.Activity{State: watch.Running}
 }

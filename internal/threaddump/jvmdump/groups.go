@@ -11,17 +11,13 @@ import (
 // numberedKind is the kind of a group of numbered threads whose stacks show no executor.
 const numberedKind watch.PoolKind = "threads"
 
-func withoutNumber(name string) string { return strings.TrimRight(name, "0123456789") }
-
-func isNumbered(name string) bool { return withoutNumber(name) != name }
-
-// groupOf groups threads by their names without the final number, and by their executor where the
+// groupOf groups threads by their names without the worker's number, and by their executor where the
 // dump names it. A group gets the name by which the pool's metrics and configuration know it.
-func groupOf(thread *javaThread, executor watch.PoolKind) threaddump.Group {
-	if !isNumbered(thread.Name) && executor == "" {
-		return threaddump.Group{}
+func groupOf(thread *javaThread, executor watch.PoolKind) (_ threaddump.Group, numbered bool) {
+	prefix, numbered := withoutCounter(thread.Name)
+	if thread.poolUnknown || !numbered && executor == "" {
+		return threaddump.Group{}, false
 	}
-	prefix := withoutNumber(thread.Name)
 	stem := cmp.Or(strings.TrimRight(prefix, "-_ #.:"), "unnamed")
 	group := threaddump.Group{Key: prefix + " " + thread.container, FullName: stem}
 	switch {
@@ -36,7 +32,43 @@ func groupOf(thread *javaThread, executor watch.PoolKind) threaddump.Group {
 		group.Name = cmp.Or(short, stem)
 		group.Kind = cmp.Or(executor, numberedKind)
 	}
-	return group
+	return group, numbered
+}
+
+// joinByInnerNumber makes one pool of the executor threads whose names differ only in an unmarked number
+// that is not last, as io-3-worker does. Such a number may instead count the executors, as it does in
+// "HikariPool-2 housekeeper", and then the idle threads wait on different queues.
+func (b *builder) joinByInnerNumber() {
+	candidates := map[string][]int{}
+	for i, hints := range b.hints {
+		if thread := &b.Threads[i]; !hints.numbered && thread.Group.Kind == watch.JDKKind {
+			masked := withInnerNumberMasked(thread.Name)
+			candidates[masked] = append(candidates[masked], i)
+		}
+	}
+	delete(candidates, "")
+	for masked, indexes := range candidates {
+		if len(indexes) == 1 || !b.mayShareAnExecutor(indexes) {
+			continue
+		}
+		for _, i := range indexes {
+			b.Threads[i].Group = threaddump.Group{Key: masked, Name: masked, FullName: masked, Kind: watch.JDKKind}
+		}
+	}
+}
+
+// mayShareAnExecutor is false if some of the threads at the indexes wait on different queues, or are in
+// different containers.
+func (b *builder) mayShareAnExecutor(indexes []int) bool {
+	queues := map[object]bool{}
+	containers := map[string]bool{}
+	for _, i := range indexes {
+		containers[b.hints[i].container] = true
+		if b.hints[i].awaitsTask {
+			queues[b.hints[i].awaited] = true
+		}
+	}
+	return len(queues) <= 1 && len(containers) == 1
 }
 
 // isTomcatExecutor recognises the threads of a connector, such as http-nio-8080-exec, and of the shared executor.

@@ -2,6 +2,8 @@ package jvmdump
 
 import (
 	"encoding/json"
+	"errors"
+	"io"
 	"regexp"
 	"strings"
 	"time"
@@ -16,6 +18,10 @@ var JSON = threaddump.Format{
 	Start: startOfJSON,
 	Read:  ReadJSON,
 }
+
+const space = " \t\r\n"
+
+var errNoThreads = errors.New("the value of threads is not a list")
 
 // firstKeyPrefix begins the first key of every JSON dump.
 const firstKeyPrefix = `"thread`
@@ -47,6 +53,10 @@ func ReadJSON(text string) ([]threaddump.Dump, error) {
 	for {
 		start, keyEnd, found := findJSON(text)
 		if !found {
+			if dumps != nil && endsInFirstKey(text) {
+				line += strings.Count(strings.TrimRight(text, space), "\n")
+				dumps = append(dumps, threaddump.Dump{Line: line, CutAt: line})
+			}
 			return dumps, nil
 		}
 		r := jsonReader{decoder: json.NewDecoder(strings.NewReader(text[start:])), threadCount: threadCount}
@@ -68,16 +78,31 @@ func ReadJSON(text string) ([]threaddump.Dump, error) {
 		if err != nil {
 			r.dump.CutAt = line
 		}
-		if len(r.dump.Threads) > 0 {
+		if len(r.dump.Threads) > 0 || r.isSurelyADump && isCut(err) {
 			dumps = append(dumps, r.dump.finish())
 		}
+		if len(dumps) > limits.DumpThreads.Max {
+			return nil, limits.DumpThreads
+		}
 	}
+}
+
+// isCut tells JSON that stops short from whole JSON that is no dump.
+func isCut(err error) bool {
+	_, malformed := errors.AsType[*json.SyntaxError](err)
+	return malformed || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// endsInFirstKey reports whether text is nothing but the start of a dump, up to some point in the first key.
+func endsInFirstKey(text string) bool {
+	rest, opened := strings.CutPrefix(strings.Trim(text, space), "{")
+	rest = strings.TrimLeft(rest, space)
+	return opened && (strings.HasPrefix(`"threadDump"`, rest) || strings.HasPrefix(`"threads"`, rest))
 }
 
 // findJSON returns the offset of the first dump in text, and of the end of the dump's first key. It
 // looks for the key first, which is many times quicker on a large log than a pattern for the whole.
 func findJSON(text string) (start, keyEnd int, found bool) {
-	const space = " \t\r\n"
 	for offset := 0; ; offset += len(firstKeyPrefix) {
 		skipped := strings.Index(text[offset:], firstKeyPrefix)
 		if skipped < 0 {
@@ -106,6 +131,8 @@ type jsonReader struct {
 	container string
 	// threadCount includes the threads of the text's earlier dumps.
 	threadCount int
+	// isSurelyADump is true once the JSON has shown a key that only a dump has, or the start of a list of threads.
+	isSurelyADump bool
 }
 
 // readObject reads a whole object, and takes the keys that matter from any depth of it.
@@ -118,6 +145,8 @@ func (r *jsonReader) readObject() error {
 			depth++
 		case json.Delim('}'), json.Delim(']'):
 			depth--
+		case "threadDump":
+			r.isSurelyADump = true
 		case "container":
 			err = r.decoder.Decode(&r.container)
 		case "time":
@@ -141,7 +170,12 @@ func (r *jsonReader) readTime() error {
 
 // readThreads reads an array of threads, with its brackets.
 func (r *jsonReader) readThreads() error {
-	if _, err := r.decoder.Token(); err != nil {
+	token, err := r.decoder.Token()
+	if err == nil && token != json.Delim('[') {
+		return errNoThreads
+	}
+	r.isSurelyADump = true
+	if err != nil {
 		return err
 	}
 	for r.decoder.More() {
@@ -149,7 +183,7 @@ func (r *jsonReader) readThreads() error {
 			return err
 		}
 	}
-	_, err := r.decoder.Token()
+	_, err = r.decoder.Token()
 	return err
 }
 
@@ -170,8 +204,6 @@ func (r *jsonReader) readThread() error {
 		return nil
 	}
 	r.dump.add(either.jdkThread.toJava(r.container))
-	if caveat := either.caveat(); caveat != "" {
-		r.dump.Caveat = caveat
-	}
+	r.dump.AddCaveat(either.caveat())
 	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 )
 
+const noLocksCaveat = "This dump has no lock data, so a thread that waits for a monitor reads as running."
+
 // A jdkThread is a thread as Thread.dump_to_file writes it. JDK 21 gives only the first three fields.
 type jdkThread struct {
 	TID           json.Number
@@ -28,7 +30,7 @@ func (t *jdkThread) toJava(container string) *javaThread {
 		container: container,
 	}
 	java.ID, _ = t.TID.Int64() // a thread without a number has the ID 0
-	java.Name = cmp.Or(t.Name, "#"+t.TID.String())
+	java.Name = nameOrNumber(t.Name, t.TID.String())
 	for _, monitors := range t.MonitorsOwned {
 		for _, lock := range monitors.Locks {
 			java.HeldLocks = append(java.HeldLocks, parseObject(lock).name())
@@ -41,7 +43,7 @@ func (t *jdkThread) toJava(container string) *javaThread {
 func (t *jdkThread) caveat() string {
 	switch {
 	case t.State == "":
-		return "This dump has no lock data, so a thread that waits for a monitor reads as running."
+		return noLocksCaveat
 	case strings.Contains(t.ParkBlocker.Object, "ReentrantLock"):
 		return "This format does not name the owner of a ReentrantLock, so a deadlock among those needs jstack to show."
 	default:
@@ -62,6 +64,7 @@ func parseObject(text string) object {
 type actuatorThread struct {
 	ThreadID                            int64
 	ThreadName, ThreadState             string
+	LockOwnerID                         int64
 	BlockedCount, WaitedCount           int64
 	LockInfo                            lockInfo
 	LockedMonitors, LockedSynchronizers []lockInfo
@@ -71,6 +74,8 @@ type actuatorThread struct {
 func (t *actuatorThread) toJava() *javaThread {
 	java := &javaThread{javaState: t.ThreadState, awaited: t.LockInfo.object()}
 	java.ID = t.ThreadID
+	java.handle = t.ThreadID
+	java.ownerHandle = max(t.LockOwnerID, 0) // -1 is no owner
 	java.Name = t.ThreadName
 	java.WaitCount = t.BlockedCount + t.WaitedCount
 	for _, lock := range slices.Concat(t.LockedMonitors, t.LockedSynchronizers) {

@@ -51,7 +51,8 @@ func (b *builder) splittableGroups() map[threaddump.Group][]member {
 	groups := map[threaddump.Group][]member{}
 	for i, hints := range b.hints {
 		thread := &b.Threads[i]
-		if !isNumbered(thread.Name) || hints.executorKnown {
+		executorKnown := hints.container != "" && hints.container != rootContainer
+		if !hints.numbered || executorKnown {
 			continue
 		}
 		m := member{Thread: thread, startOrder: cmp.Or(thread.ID, int64(i))}

@@ -10,43 +10,71 @@ import (
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
-// Text is the format that HotSpot prints, and that Actuator imitates.
+// Text is the format that HotSpot prints, with the dialects of the tools that list a JVM's threads.
 var Text = threaddump.Format{
-	Name:  "the text of jstack, jcmd Thread.print or SIGQUIT",
+	Name:  "the text of jstack, jcmd, ThreadInfo or SIGQUIT",
 	Start: startOfText,
 	Read:  ReadText,
 }
 
 // A dump's first line begins with banner, and its last with trailer.
 const (
-	banner  = "Full thread dump "
+	banner  = "Full thread dump"
 	trailer = "JNI global ref"
+	// vmThread is listed after every Java thread. Before JDK 6 no trailer follows.
+	vmThread = "VM Thread"
+	// mountedPrefix begins the frames of a virtual thread below those of its carrier, from JDK 24.
+	mountedPrefix = "Mounted virtual thread "
 )
 
-// maxNameLines is how many lines a thread's name may span.
-const maxNameLines = 100
+const (
+	// maxNameLines is how many lines a thread's name may span.
+	maxNameLines = 100
+	// maxPreambleLines is how far above its first thread Thread.dump_to_file has put the time.
+	maxPreambleLines = 6
+)
 
-const virtualThreadsCaveat = "This JVM uses virtual threads, " +
-	"which only jcmd PID Thread.dump_to_file -format=json FILE lists."
+const (
+	virtualThreadsCaveat = "This JVM uses virtual threads, " +
+		"which only jcmd PID Thread.dump_to_file -format=json FILE lists."
+	shortStacksCaveat = "ThreadInfo.toString() prints only eight frames of a stack, " +
+		"so the application's own method may be missing."
+	forcedCaveat = "jstack -F gives neither names nor locks, so no pools show, " +
+		"and a thread that waits for a monitor reads as running."
+)
 
 // virtualThreadHelpers are the threads that JDK 21 and JDK 25 start along with the first virtual thread.
 var virtualThreadHelpers = []string{"VirtualThread-unparker", "VirtualThread-unblocker"}
 
-// exceptionLine matches the first line of an exception that a log has printed in the middle of a dump.
+// exceptionLine matches the first line of an exception that a log has printed.
 var exceptionLine = regexp.MustCompile(
-	`^(Caused by: |Suppressed: |Exception in thread )|\.\w*(Exception|Error|Throwable)(:|$)`)
+	`^(Caused by: |Suppressed: |Exception in thread )|\.[\w$]*(Exception|Error|Throwable)(:|$)`)
 
-func startOfText(line string) int {
-	if quote := strings.IndexByte(line, '"'); quote >= 0 && isHeader(line[quote:]) {
-		return quote
-	}
-	if start := strings.Index(line, banner+"OpenJDK"); start >= 0 {
-		return start
-	}
-	return strings.Index(line, banner+"Java")
+// isException spares most lines the pattern, which is slow.
+func isException(line string) bool {
+	mayBe := strings.Contains(line, ": ") || strings.Contains(line, "Exception") ||
+		strings.Contains(line, "Error") || strings.Contains(line, "Throwable")
+	return mayBe && exceptionLine.MatchString(line)
 }
 
-// ReadText returns the dumps in what jstack, jcmd or SIGQUIT wrote, among any other lines.
+func startOfText(line string) int {
+	if start := startOfHeader(line); start >= 0 {
+		return start
+	}
+	if start := strings.Index(line, banner); start >= 0 && isBanner(line[start:]) {
+		return start
+	}
+	return max(strings.Index(line, reportStart), strings.Index(line, statePrefix))
+}
+
+// isBanner tells a banner, which names the JVM if it says anything more, from a log's own words.
+func isBanner(line string) bool {
+	rest, found := strings.CutPrefix(strings.TrimSpace(line), banner)
+	namesJVM := strings.Contains(rest, "VM") || strings.Contains(rest, "JDK") || strings.Contains(rest, "Java")
+	return found && (namesJVM || rest == "" || strings.HasSuffix(rest, ":"))
+}
+
+// ReadText returns the dumps of the format Text, among any other lines.
 // A dump that is cut off before its first stack has no threads.
 func ReadText(text string) ([]threaddump.Dump, error) {
 	r := textReader{text: fromModifiedUTF8(text)}
@@ -62,16 +90,10 @@ func ReadText(text string) ([]threaddump.Dump, error) {
 		}
 	}
 	r.endDump()
-	var dumps []threaddump.Dump
-	for _, b := range r.dumps {
-		if len(b.Threads) > 0 || b.CutAt > 0 {
-			dumps = append(dumps, b.finish())
-		}
-	}
-	return dumps, nil
+	return finishAll(r.dumps), nil
 }
 
-// A textReader goes through jstack's format a line at a time. It looks at neither blank
+// A textReader goes through text a line at a time. It looks at neither blank
 // lines nor indentation, which tickets and log shippers change.
 type textReader struct {
 	text string
@@ -79,73 +101,183 @@ type textReader struct {
 	lineNumber, lineStart, lineEnd int
 	// timestamp is the time that ended the latest line outside a thread. HotSpot prints one before the banner.
 	timestamp time.Time
+	// instant is the latest such time that had a zone, as Thread.dump_to_file's has, and instantLine is its line.
+	instant     time.Time
+	instantLine int
 
 	dumps       []*builder
 	threadCount int // in all the dumps
 
 	// inDump is true from a dump's start up to its trailer.
-	inDump bool
-	// needsTrailer is false for Actuator's dialect, which has none.
+	inDump  bool
+	dialect dialect
+	// needsTrailer is true while the dump would be cut off if it ended here.
 	needsTrailer bool
+	// listedAll is true once vmThread has come.
+	listedAll bool
 	// lastDumpLine is the number of the latest line that was part of the dump.
 	lastDumpLine int
-	seenIDs      map[int64]bool
+	seen         map[threadIdentity]bool
+	// inRepeatedStacks is true in the stacks of a deadlock report whose threads the dump has listed already.
+	inRepeatedStacks bool
 
 	inThread bool
 	thread   javaThread
-	// releasedMonitor is the monitor on which the thread called wait. The dump lists it as locked too.
-	releasedMonitor string
-	openName        openName
+	openName openName
 }
 
-// An openName is the latest line that began with a quote and was no header. It may begin the name of
-// a thread that has a line break in its name.
+// A threadIdentity is the same for a thread in each dump. Only a thread that has no ID has the other fields.
+type threadIdentity struct {
+	id, osID int64
+	name     string
+}
+
+// identityOf returns the zero value for a thread that cannot be recognised.
+func identityOf(thread *javaThread) threadIdentity {
+	if thread.ID == 0 && thread.OSID != 0 {
+		return threadIdentity{osID: thread.OSID, name: thread.Name}
+	}
+	return threadIdentity{id: thread.ID}
+}
+
+// An openName is the latest line that began with a quote and was no header. It may be a name that has no
+// fields after it, or begin a name that has a line break.
 type openName struct {
 	// lineNumber is 0 if there is no such line.
 	lineNumber, offset int
 	// traceLength is how many frames the previous thread had before that line.
 	traceLength int
+	// name is what the line has in quotes, until another line has come.
+	name string
 }
 
 func (r *textReader) currentDump() *builder { return r.dumps[len(r.dumps)-1] }
 
 func (r *textReader) readLine(line string) {
+	bareName := r.openName.name
+	r.openName.name = ""
+	if bareName != "" && !r.inRepeatedStacks && beginsStack(line) {
+		var h header
+		h.thread.Name = bareName
+		r.beginThread(&h)
+	}
 	switch {
 	case r.closesOpenName(line):
 		// Lines of the name may have been taken for frames of the previous thread.
 		r.thread.trace = r.thread.trace[:min(r.openName.traceLength, len(r.thread.trace))]
-		r.beginThread(strings.TrimSpace(r.text[r.openName.offset:r.lineEnd]))
+		r.beginThread(new(parseQuotedHeader(strings.TrimSpace(r.text[r.openName.offset:r.lineEnd]))))
 	case r.inThread && r.readThreadLine(line):
 		r.lastDumpLine = r.lineNumber
-	case isHeader(line):
-		r.beginThread(line)
-	case strings.HasPrefix(line, banner):
-		r.beginDump()
-	case strings.HasPrefix(line, trailer):
-		r.endThread()
-		r.inDump = false
-	case line == reportStart && !r.inDump && r.dumps != nil:
-		r.currentDump().readDeadlock(r.text[r.lineEnd:])
-	case line[0] == '"':
-		r.openName = openName{lineNumber: r.lineNumber, offset: r.lineStart, traceLength: len(r.thread.trace)}
-	case r.inThread && exceptionLine.MatchString(line): // the frames that follow are not the thread's
-		r.endThread()
+	case strings.HasPrefix(line, statePrefix):
+		r.readState(line)
 	default:
-		r.timestamp = timeAtEndOf(line)
+		if h, found := r.headerOf(line); found {
+			r.beginThread(&h)
+		} else {
+			r.readOtherLine(line)
+		}
 	}
 }
 
-// timeAtEndOf returns the zero time unless a line ends in a date and a time.
-func timeAtEndOf(line string) time.Time {
-	end := line[max(0, len(line)-len(time.DateTime)):]
-	timestamp, _ := time.Parse(time.DateTime, end)
-	return timestamp
+// beginsStack reports whether a line can be the first below a thread's header.
+func beginsStack(line string) bool {
+	frame, found := strings.CutPrefix(line, "at ")
+	return found && isFrame(frame) || strings.HasPrefix(line, statePrefix)
+}
+
+// headerOf takes no line for a header without quotes in the middle of HotSpot's dump, where it is a log's.
+func (r *textReader) headerOf(line string) (h header, found bool) {
+	h, found = parseHeader(line)
+	if found || r.inDump && r.needsTrailer {
+		return h, found
+	}
+	return parseUnquotedHeader(line)
+}
+
+func (r *textReader) readThreadLine(line string) bool {
+	if r.thread.readLine(line) {
+		if line[0] == '-' && strings.Contains(line, bytecodeMark) { // jhsdb prints no trailer
+			r.needsTrailer = false
+		}
+		return true
+	}
+	hasBareFrames := r.dialect == plainDialect || r.dialect == pinnedDialect
+	return hasBareFrames && r.thread.readBareFrame(line)
+}
+
+// readState also begins a thread whose header was not pasted.
+func (r *textReader) readState(line string) {
+	if !r.inThread || len(r.thread.trace) > 0 {
+		r.beginThread(new(namelessHeader(unnamedThread)))
+	}
+	r.thread.javaState = firstWord(strings.TrimSpace(line[len(statePrefix):]))
+	r.lastDumpLine = r.lineNumber
+}
+
+// readOtherLine reads a line that neither begins a thread nor is part of the thread's stack.
+func (r *textReader) readOtherLine(line string) {
+	switch {
+	case isBanner(line):
+		r.beginDump()
+		r.needsTrailer = true
+	case strings.HasPrefix(line, trailer):
+		r.endThread()
+		r.inDump = false
+	case line == reportStart:
+		r.readReport()
+	case line[0] == '"':
+		r.openName = openName{lineNumber: r.lineNumber, offset: r.lineStart, traceLength: len(r.thread.trace)}
+		r.openName.name = line[1:max(strings.LastIndexByte(line, '"'), 1)]
+	case r.inThread && line == "...":
+		r.currentDump().AddCaveat(shortStacksCaveat)
+	case r.inThread && strings.HasPrefix(line, mountedPrefix):
+		r.beginMountedThread(line)
+	case r.inThread && isException(line): // the frames that follow are not the thread's
+		r.endThread()
+	default:
+		r.readTime(line)
+	}
+}
+
+// readTime remembers the time that a line ends in.
+func (r *textReader) readTime(line string) {
+	r.timestamp = time.Time{}
+	switch last := line[len(line)-1]; {
+	case isDigit(last):
+		r.timestamp, _ = time.Parse(time.DateTime, line[max(0, len(line)-len(time.DateTime)):])
+	case last == 'Z':
+		if instant, err := time.Parse(time.RFC3339, afterLast(line, ' ')); err == nil {
+			r.instant = instant
+			r.instantLine = r.lineNumber
+		}
+	}
 }
 
 // closesOpenName reports whether a line is the last of a header whose name has a line break.
 func (r *textReader) closesOpenName(line string) bool {
 	isOpen := r.openName.lineNumber > 0 && r.lineNumber-r.openName.lineNumber < maxNameLines
-	return isOpen && endsHeader(line) && !isHeader(line)
+	return isOpen && endsQuotedHeader(line) && !isQuotedHeader(line) && !strings.HasPrefix(line, "- ")
+}
+
+// readReport gives a deadlock report to the dump that has its threads. Any other report begins a dump.
+func (r *textReader) readReport() {
+	r.endThread()
+	links := parseDeadlock(r.text[r.lineEnd:])
+	if len(links) == 0 {
+		return
+	}
+	isKnown := r.dumps != nil && r.currentDump().hasThread(links[0].name)
+	onlyReports := r.dumps != nil && r.currentDump().beganWithReport
+	r.inRepeatedStacks = isKnown && !onlyReports
+	switch {
+	case r.inRepeatedStacks:
+		r.inDump = false
+	case isKnown || !onlyReports:
+		r.beginDump()
+		r.currentDump().beganWithReport = true
+	}
+	r.threadCount += len(links)
+	r.currentDump().reports = append(r.currentDump().reports, links)
 }
 
 func (r *textReader) beginDump() {
@@ -153,90 +285,86 @@ func (r *textReader) beginDump() {
 	r.dumps = append(r.dumps, &builder{Dump: threaddump.Dump{Line: r.lineNumber, Taken: r.timestamp}})
 	r.timestamp = time.Time{}
 	r.inDump = true
-	r.needsTrailer = true
+	r.needsTrailer = false
+	r.listedAll = false
+	r.inRepeatedStacks = false
 	r.lastDumpLine = r.lineNumber
-	r.seenIDs = map[int64]bool{}
+	r.seen = map[threadIdentity]bool{}
 }
 
 // endDump marks the current dump as cut off if its trailer has not come.
 func (r *textReader) endDump() {
 	r.endThread()
-	if r.inDump && r.needsTrailer {
+	if r.inDump && r.needsTrailer && !r.listedAll {
 		r.currentDump().CutAt = r.lastDumpLine
 	}
 }
 
-// beginThread also begins a dump that has no banner. An ID that repeats shows where such a dump begins.
-func (r *textReader) beginThread(headerText string) {
+// beginsDump reports whether a thread is the first of a dump that has no banner.
+func (r *textReader) beginsDump(h *header) bool {
+	identity := identityOf(&h.thread)
+	repeats := identity != threadIdentity{} && r.seen[identity]
+	changesDialect := len(r.seen) > 0 && h.dialect != r.dialect
+	return !r.inDump || repeats || changesDialect || r.followsPreamble(h)
+}
+
+// followsPreamble reports whether a thread is the first below the time that Thread.dump_to_file begins with.
+func (r *textReader) followsPreamble(h *header) bool {
+	return h.dialect == plainDialect && r.instantLine > 0 && r.lineNumber-r.instantLine <= maxPreambleLines
+}
+
+func (r *textReader) beginThread(h *header) {
 	r.endThread()
-	h := parseHeader(headerText)
-	if !r.inDump || h.thread.ID != 0 && r.seenIDs[h.thread.ID] {
+	if r.beginsDump(h) {
 		r.beginDump()
 	}
 	dump := r.currentDump()
 	dump.Uptime = max(dump.Uptime, h.elapsed)
-	if slices.Contains(virtualThreadHelpers, h.thread.Name) {
-		dump.Caveat = virtualThreadsCaveat
+	if r.followsPreamble(h) {
+		dump.Taken = r.instant
+		dump.Zoned = true
 	}
+	dump.AddCaveat(caveatOf(h))
 	r.threadCount++
-	r.seenIDs[h.thread.ID] = true
-	r.needsTrailer = !h.fromActuator
+	r.seen[identityOf(&h.thread)] = true
+	r.dialect = h.dialect
+	r.needsTrailer = h.fromHotSpot && !dump.beganWithReport
+	r.listedAll = r.listedAll || h.thread.Name == vmThread
 	r.lastDumpLine = r.lineNumber
+	r.instantLine = 0
 
 	r.inThread = true
-	r.thread = javaThread{Thread: h.thread, trace: r.thread.trace[:0]}
-	r.releasedMonitor = ""
+	h.thread.trace = r.thread.trace[:0]
+	r.thread = h.thread
 	r.openName = openName{}
 }
 
-func (r *textReader) endThread() {
-	if !r.inThread {
-		return
-	}
-	isReleased := func(lock string) bool { return lock == r.releasedMonitor }
-	r.thread.HeldLocks = slices.DeleteFunc(r.thread.HeldLocks, isReleased)
-	r.currentDump().add(&r.thread)
-	r.inThread = false
-}
-
-// readThreadLine reads a frame, a state or a lock of the current thread. It returns false for any other line.
-func (r *textReader) readThreadLine(line string) bool {
-	word, rest, _ := strings.Cut(line, " ")
-	switch word {
-	case "at":
-		r.thread.trace = append(r.thread.trace, rest)
-	case "java.lang.Thread.State:":
-		r.thread.javaState, _, _ = strings.Cut(rest, " ")
-	case "-":
-		r.readLock(rest)
+// caveatOf says what a thread's header shows that its dump leaves out, if that could mislead.
+func caveatOf(h *header) string {
+	switch {
+	case h.dialect == forcedDialect:
+		return forcedCaveat
+	case h.dialect == plainDialect && h.thread.javaState == "":
+		return noLocksCaveat
+	case h.fromHotSpot && slices.Contains(virtualThreadHelpers, h.thread.Name):
+		return virtualThreadsCaveat
 	default:
-		return false
+		return ""
 	}
-	return true
 }
 
-// readLock reads the like of: waiting to lock <0x00000000ff1021f8> (a com.example.Account).
-func (r *textReader) readLock(text string) {
-	if class, found := strings.CutPrefix(text, "waiting on the Class initialization monitor for "); found {
-		r.thread.AwaitsClass = class
-		return
+// beginMountedThread reads the like of: Mounted virtual thread #28.
+func (r *textReader) beginMountedThread(line string) {
+	id := afterLast(line, '#')
+	h := header{fromHotSpot: true}
+	h.thread.ID = parseID(id)
+	h.thread.Name = nameOrNumber("", id)
+	r.beginThread(&h)
+}
+
+func (r *textReader) endThread() {
+	if r.inThread {
+		r.currentDump().add(&r.thread)
 	}
-	verb, rest, _ := strings.Cut(text, "<")
-	address, rest, _ := strings.Cut(rest, "> (a ")
-	class, _, found := strings.Cut(rest, ")")
-	if !found {
-		return
-	}
-	lock := newObject(class, address)
-	switch strings.ToLower(strings.TrimSpace(verb)) {
-	case "locked", "": // jstack -l lists the owned synchronisers with no verb
-		r.thread.HeldLocks = append(r.thread.HeldLocks, lock.name())
-	case "waiting on":
-		r.releasedMonitor = lock.name()
-	case "waiting to re-lock in wait()":
-		r.releasedMonitor = lock.name()
-		r.thread.awaited = lock
-	case "waiting to lock", "parking to wait for":
-		r.thread.awaited = lock
-	}
+	r.inThread = false
 }

@@ -1,0 +1,64 @@
+package findings
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// saturatedInLog describes a pool that a log shows to have turned work away for want of room.
+func saturatedInLog(p *watch.Pool) *watch.Finding {
+	f := &watch.Finding{
+		ID:    Saturated,
+		Why:   loggedRejection(p),
+		Cause: "Work arrived faster than it ended. The log does not say what held the workers.",
+		Fix:   "Take a thread dump while it happens, and shorten what holds them, or add capacity.",
+	}
+	if p.Kind == watch.BorrowKind {
+		f.Cause = "Its slots were held for too long, or never given back. The log does not say who held them."
+		f.Fix = "Take a thread dump while it happens, and shorten what holds them, before you add any."
+	}
+	if p.Rejection.Kind == watch.RejectedTimeout && !p.Size.Known {
+		f.Cause = "Either every connection was in use, or none could be opened. This line does not say which."
+	}
+	return f
+}
+
+// loggedRejection returns a sentence such as "orders was full, and turned work away: 8 of 8 workers were busy."
+func loggedRejection(p *watch.Pool) string {
+	sentence := p.Name + " was full, and turned work away"
+	switch p.Rejection.Kind {
+	case watch.RejectedQueueFull:
+		sentence = p.Name + " had a full queue, and turned work away"
+	case watch.RejectedTimeout:
+		sentence = p.Name + " had no connection to lend before the wait timed out"
+	default:
+	}
+	place := watch.Stack{Place: p.Rejection.Place}
+	if function := place.Brief(); function != "" {
+		sentence += " in " + function
+	}
+	if p.Rejection.Lines > 1 {
+		sentence += fmt.Sprintf(", %d times", p.Rejection.Lines)
+	}
+	if figures := loggedFigures(p); figures != "" {
+		sentence += ": " + figures
+	}
+	return sentence + "."
+}
+
+func loggedFigures(p *watch.Pool) string {
+	var figures []string
+	if p.Active.Known && p.Workers == nil { // a pool that has workers has the figures of a dump
+		state := "workers were busy"
+		if p.Kind == watch.BorrowKind {
+			state = "were in use"
+		}
+		figures = append(figures, fmt.Sprintf("%d of %d %s", p.Active.Value, p.Size.Value, state))
+	}
+	if p.Queued.Value > 0 {
+		figures = append(figures, counted(p.Queued.Value, "call waited", "calls waited"))
+	}
+	return strings.Join(figures, ", and ")
+}
