@@ -29,6 +29,8 @@ type javaThread struct {
 	handle, ownerHandle int64
 	// poolUnknown is true if the thread's name is only a label.
 	poolUnknown bool
+	// shortened is true if the dump has left out the outer frames, which would show the executor.
+	shortened bool
 	// container is the thread's executor. Only the JDK's JSON has it.
 	container string
 }
@@ -69,6 +71,7 @@ type threadHints struct {
 	awaited             object
 	handle, ownerHandle int64
 	container           string
+	shortened           bool
 	// awaitsTask is true for an executor's idle worker, whose awaited object stands for the executor's queue.
 	awaitsTask bool
 	// numbered is true if the thread's name has a worker's number.
@@ -101,6 +104,7 @@ func (b *builder) add(java *javaThread) {
 		handle:      java.handle,
 		ownerHandle: java.ownerHandle,
 		container:   java.container,
+		shortened:   java.shortened,
 		awaitsTask:  thread.State == watch.Idle && stack.executor != "",
 		numbered:    numbered,
 	})
@@ -156,6 +160,7 @@ func (b *builder) intern(trace []string) *classifiedStack {
 func (b *builder) finish() threaddump.Dump {
 	b.applyOwners()
 	b.applyReports()
+	b.joinShortened()
 	b.joinByInnerNumber()
 	b.splitPools()
 	return b.Dump

@@ -35,6 +35,21 @@ func groupOf(thread *javaThread, executor watch.PoolKind) (_ threaddump.Group, n
 	return group, numbered
 }
 
+// joinShortened puts each thread whose stack is too short to show its executor in the pool of its namesakes.
+func (b *builder) joinShortened() {
+	executors := map[string]threaddump.Group{}
+	for i := range b.Threads {
+		if group := b.Threads[i].Group; group.Kind != numberedKind {
+			executors[group.Key] = group
+		}
+	}
+	for i, hints := range b.hints {
+		if group, found := executors[b.Threads[i].Group.Key]; found && hints.shortened {
+			b.Threads[i].Group = group
+		}
+	}
+}
+
 // joinByInnerNumber makes one pool of the executor threads whose names differ only in an unmarked number
 // that is not last, as io-3-worker does. Such a number may instead count the executors, as it does in
 // "HikariPool-2 housekeeper", and then the idle threads wait on different queues.

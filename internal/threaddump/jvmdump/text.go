@@ -229,6 +229,7 @@ func (r *textReader) readOtherLine(line string) {
 		r.openName = openName{lineNumber: r.lineNumber, offset: r.lineStart, traceLength: len(r.thread.trace)}
 		r.openName.name = line[1:max(strings.LastIndexByte(line, '"'), 1)]
 	case r.inThread && line == "...":
+		r.thread.shortened = true
 		r.currentDump().AddCaveat(shortStacksCaveat)
 	case r.inThread && strings.HasPrefix(line, mountedPrefix):
 		r.beginMountedThread(line)
