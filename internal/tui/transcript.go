@@ -24,7 +24,9 @@ type Transcript struct {
 
 // NewTranscript subscribes to a source.
 func NewTranscript(source watch.Source) *Transcript {
-	return &Transcript{source: source, feed: source.Subscribe(math.MaxInt)}
+	t := &Transcript{source: source, feed: source.Subscribe(math.MaxInt)}
+	t.timeline.Gapless = true
+	return t
 }
 
 // Poll records the source's events and state, if the source is settled between two instants. It never fails.

@@ -21,7 +21,8 @@ type Mark uint8
 const (
 	Nothing Mark = iota
 	Idle
-	Ahead // the time between now and a deadline
+	Unseen // the time between two samples that are far apart
+	Ahead  // the time between now and a deadline
 	Deadline
 	TimeoutAhead // when a command will time out
 	CallerWaits
@@ -47,6 +48,7 @@ const (
 var looks = [...]canvas.Span{
 	Nothing:               {Text: " "},
 	Idle:                  {Text: "·", Style: theme.Faint},
+	Unseen:                {Text: "?", Style: theme.Faint},
 	Ahead:                 {Text: "┄", Style: theme.Faint},
 	Deadline:              {Text: "┤", Style: theme.Dim},
 	TimeoutAhead:          {Text: "▽", Style: theme.Dim},

@@ -32,6 +32,8 @@ const (
 type History struct {
 	// Series has each pool's figures over time.
 	Series series.Set
+	// Gapless says that a snapshot is added for every instant at which anything happens, so no state is missed.
+	Gapless bool
 
 	calls   []*watch.Call            // the latest, in the order made
 	open    map[int64]*watch.Call    // the calls that are not over, by ID
@@ -51,6 +53,8 @@ type threadHistory struct {
 	// work and fallbacks are the calls whose work, and whose fallback, the thread ran.
 	work, fallbacks []*watch.Call
 	waits           []wait
+	// slots are those that the thread has borrowed. They wait whenever it does.
+	slots []*threadHistory
 	// stateSpans take the place of calls for a thread that is only sampled.
 	stateSpans []stateSpan
 	// workCount includes the work that has been pruned, so that each call keeps its shade.
@@ -103,10 +107,8 @@ func (h *History) addSnapshot(s *watch.Snapshot) {
 			}
 		}
 	}
-	for _, l := range s.Loaders {
-		for i := range l.Threads {
-			h.thread(l.Threads[i].ID, s.At).addSample(&l.Threads[i], s.At)
-		}
+	for i := range s.Loaders {
+		h.sampleLoader(&s.Loaders[i], h.loaders[i].Name, s.At)
 	}
 	for _, process := range s.Processes {
 		if h.processes[process.Call] == nil {
@@ -141,6 +143,9 @@ func (h *History) apply(e *watch.Event) {
 	}
 	if t := h.threads[e.Thread.ID]; t != nil {
 		t.followWaits(e)
+		for _, slot := range t.slots {
+			slot.followWaits(e)
+		}
 		t.lastSeen = max(t.lastSeen, e.At)
 	}
 }
@@ -156,6 +161,10 @@ func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
 		}
 		t.work = appendToLane(t.work, call)
 		t.workCount++
+		if e.Step == watch.BorrowStep && e.Thread.ID != 0 {
+			borrower := h.thread(e.Thread.ID, e.At)
+			borrower.slots = append(borrower.slots, t)
+		}
 	case watch.FallbackStarted:
 		t := h.thread(e.Thread.ID, e.At)
 		t.fallbacks = appendToLane(t.fallbacks, call)
@@ -168,6 +177,10 @@ func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
 			h.pool(e.Pool).awaited = true
 		}
 	case watch.WorkEnded:
+		if borrower := h.threads[e.Thread.ID]; borrower != nil {
+			returned := func(slot *threadHistory) bool { return slot.lastWork() == call }
+			borrower.slots = slices.DeleteFunc(borrower.slots, returned)
+		}
 		if e.Work == watch.WorkDropped {
 			h.pool(e.Pool).addRejection(e.At)
 		}
@@ -198,6 +211,7 @@ func (h *History) closeOpenCalls(now time.Duration) {
 	h.loans.Forget()
 	for _, t := range h.threads {
 		t.endWait(now)
+		t.slots = nil
 	}
 }
 

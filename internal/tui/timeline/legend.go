@@ -39,6 +39,9 @@ func callEntries(s *watch.Snapshot) []mark.Entry {
 	if slices.ContainsFunc(s.Pools, func(p watch.Pool) bool { return p.WrongTenant.Value+p.NoTenant.Value > 0 }) {
 		entries = append(entries, mark.WrongTenant.Means("not the caller's tenant"))
 	}
+	if len(s.Loaders) > 0 {
+		entries = append(entries, mark.Unseen.Means("not seen"))
+	}
 	return append(entries,
 		mark.Orphaned.Means("ORPHANED"),
 		mark.Failed.Means("failed"),

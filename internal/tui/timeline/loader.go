@@ -40,6 +40,44 @@ type stateSpan struct {
 
 func (s stateSpan) waits() bool { return s.mark == mark.Waiting || s.mark == mark.WaitingAlt }
 
+// maxSampleGap is the longest time for which a thread is taken to have stayed as it was last seen.
+const maxSampleGap = 500 * time.Millisecond
+
+// sampleLoader records the states of a loader's threads, which only snapshots tell. pool is the loader's name as a
+// pool. A thread that has gone since the snapshot before is taken to have lasted to the end of its run.
+func (h *History) sampleLoader(l *watch.Loader, pool string, now time.Duration) {
+	for i := range l.Threads {
+		seen := &l.Threads[i]
+		t := h.thread(seen.ID, now)
+		h.bridgeGap(t, seen.Since)
+		t.addSample(seen, now)
+	}
+	end := now
+	if l.Status != watch.LoaderRunning {
+		end = min(end, l.Ended)
+	}
+	for _, t := range h.pool(pool).members {
+		if t.listedIn == h.snapshots-1 {
+			h.bridgeGap(t, end)
+		}
+	}
+}
+
+// bridgeGap fills a thread's time from its last sample up to an instant: with the state of that sample if the sample
+// can stand for so long, and otherwise as unseen.
+func (h *History) bridgeGap(t *threadHistory, until time.Duration) {
+	if len(t.stateSpans) == 0 {
+		return
+	}
+	switch last := &t.stateSpans[len(t.stateSpans)-1]; {
+	case until <= last.to:
+	case h.Gapless || until-last.to <= maxSampleGap:
+		last.to = until
+	default:
+		t.stateSpans = appendToLane(t.stateSpans, stateSpan{from: last.to, to: until, mark: mark.Unseen})
+	}
+}
+
 // addSample records the state that a loader's thread has in a snapshot.
 func (t *threadHistory) addSample(seen *watch.Thread, now time.Duration) {
 	if len(t.stateSpans) > 0 {
@@ -48,7 +86,6 @@ func (t *threadHistory) addSample(seen *watch.Thread, now time.Duration) {
 			last.to = now
 			return
 		}
-		last.to = seen.Since
 	}
 	next := stateSpan{from: seen.Since, to: now, mark: markOf(seen)}
 	if seen.State == watch.Reading { // which is a reader's work

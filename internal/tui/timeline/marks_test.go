@@ -73,6 +73,10 @@ loads: {main: {at: [0s], do: [{submit: p, do: [sleep: 1s]}, sleep: 9s]}}`,
 loaders: {l: {items: 200, page: 100, read: 200ms, chunk: 100, consumers: 1, do: [sleep: 1s]}}
 loads: {main: {at: [0s], do: [populate: l, sleep: 9s]}}`,
 			[]time.Duration{300 * time.Millisecond, time.Second, 5 * time.Second}, []string{`l-consumer-1 +ended .*▇`}},
+		"a loader's time between distant snapshots is unseen": {`
+loaders: {l: {items: 400, page: 100, read: 200ms, chunk: 100, consumers: 1, do: [sleep: 1s]}}
+loads: {main: {at: [0s], do: [populate: l, sleep: 9s]}}`,
+			[]time.Duration{time.Second, 8 * time.Second}, []string{`l-consumer-1 +ended +·?▇+\?{12,} +│`}},
 		"a loader's read has no timeout": {`
 loaders: {l: {items: 200, page: 100, read: 1s, do: [sleep: 1s]}}
 loads: {main: {at: [0s], do: [populate: l]}}`,
@@ -87,7 +91,7 @@ backends: {db: {latency: 3s}}
 pools: {p: {kind: hystrix}, slots: {kind: borrow, max: 1}}
 commands: {c: {pool: p, timeout: 1s}}
 loads: {main: {at: [0s], do: [{command: c, do: [{borrow: slots, do: [http: db]}], fallback: []}, sleep: 9s]}}`,
-			[]time.Duration{4 * time.Second}, []string{`slots-\S+ +idle .* ▇+▦+·+│`}},
+			[]time.Duration{4 * time.Second}, []string{`slots-\S+ +idle .* ▂+▄+▦+·+│`}},
 	} {
 		t.Run(name, func(t *testing.T) { matches(t, played(t, test.yaml, test.at...), test.want...) })
 	}
@@ -139,4 +143,17 @@ func TestACrowdedTimelineShowsTheSelectedPoolAlone(t *testing.T) {
 	if got := tl.Pool().Name; got != "middle" {
 		t.Errorf("%s is selected after the user has let go", got)
 	}
+}
+
+func TestAGaplessHistoryLeavesNothingUnseen(t *testing.T) {
+	var tl timeline.Timeline
+	tl.Gapless = true
+	for at, state := range []watch.State{watch.Running, watch.Waiting} {
+		since := time.Duration(at) * 3 * time.Second
+		thread := watch.Thread{ThreadRef: worker(1).ThreadRef, State: state, Since: since}
+		s := &watch.Snapshot{At: since, Loaders: []watch.Loader{{Name: "l", Threads: []watch.Thread{thread}}}}
+		tl.Add(nil, false, s)
+		tl.Show(s, filter.Filter{})
+	}
+	matches(t, draw(&tl, 5), ` w1 .* ▇{12,}▂│`)
 }

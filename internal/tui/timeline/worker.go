@@ -17,7 +17,9 @@ func (l *lane) markWorker(t *watch.Thread, history threadHistory, withCaller boo
 	if len(history.fallbacks) > 0 {
 		firstSeen = min(firstSeen, history.fallbacks[0].FallbackStarted.Value)
 	}
-	l.span(firstSeen, watch.Maybe[time.Duration]{Value: t.Since, Known: t.State == Ended}, mark.Idle)
+	if len(history.stateSpans) == 0 {
+		l.span(firstSeen, watch.Maybe[time.Duration]{Value: t.Since, Known: t.State == Ended}, mark.Idle)
+	}
 	for _, s := range history.stateSpans {
 		l.span(s.from, watch.Maybe[time.Duration]{Value: s.to, Known: s.to < l.now}, s.mark)
 		if s.waits() {
