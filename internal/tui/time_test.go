@@ -23,10 +23,10 @@ func TestRewindingShowsTheSameScreenAgain(t *testing.T) {
 			top, _, _ := strings.Cut(rest, "Threads")
 			return top
 		}
-		s.wait(time.Second).keys("tab ] ]").wait(5 * time.Second).keys("space")
+		s.wait(time.Second).keys("tab ] ]").wait(5200 * time.Millisecond).keys("space")
 		then := below()
 		s.keys("space").wait(time.Minute).shows("ENDED").keys("0").wait(time.Second).shows("0.0s PAUSED", "0/4")
-		s.keys("space").wait(6 * time.Second).keys("space")
+		s.keys("space").wait(6200 * time.Millisecond).keys("space")
 		if again := below(); again != then || !strings.Contains(again, "6/6") {
 			s.Errorf("it was:\n%s\nand is:\n%s", then, again)
 		}
