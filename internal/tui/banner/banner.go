@@ -47,7 +47,7 @@ func (b Banner) Draw(area canvas.Area) {
 		mark.Set(0, "■", theme.Strong)
 		b.drawWithOffer(area, canvas.Styled(theme.Strong, s.Ending.Lesson))
 	case s.Ending != nil && len(s.Findings) == 0:
-		say("■", theme.Strong, s.Ending.Verdict, text.Dim(b.About))
+		say("■", theme.Strong, s.Ending.Verdict, b.about())
 	case len(s.Findings) > 0:
 		mark.Set(0, "!", theme.Alert)
 		b.drawFinding(area, s.Findings[0])
@@ -57,8 +57,15 @@ func (b Banner) Draw(area canvas.Area) {
 		headline, limit := unjudged(s)
 		say("?", theme.Queue, headline, text.Dim(limit))
 	default:
-		say("●", theme.Good, "Nothing is wrong right now.", text.Dim(b.About))
+		say("●", theme.Good, "Nothing is wrong right now.", b.about())
 	}
+}
+
+func (b Banner) about() canvas.Span {
+	if b.About == "" {
+		return canvas.Span{}
+	}
+	return text.Dim("The scenario: " + b.About)
 }
 
 // wentWrong reports whether a run was cut short, or did not do what its scenario expects.

@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -33,7 +34,7 @@ func Width(spans ...Span) (width int) {
 func (a Area) Print(x int, spans ...Span) int {
 	for _, span := range spans {
 		for rest := watch.Printable(span.Text); rest != ""; {
-			glyph, width := ansi.FirstGraphemeCluster(rest, ansi.GraphemeWidth)
+			glyph, width := firstGlyph(rest)
 			rest = rest[len(glyph):]
 			if x+width > a.Width {
 				a.Set(a.Width-1, ellipsis, span.Style)
@@ -44,6 +45,15 @@ func (a Area) Print(x int, spans ...Span) int {
 		}
 	}
 	return x
+}
+
+// firstGlyph returns the first grapheme cluster of printable text, and its width.
+func firstGlyph(text string) (glyph string, width int) {
+	// Most text is ASCII, in which only a following combining mark could make a cluster longer than a byte.
+	if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
+		return text[:1], 1
+	}
+	return ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
 }
 
 // place puts a glyph that is width cells wide in column x. The glyph must end inside the area.

@@ -29,10 +29,15 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 		poollist.DrawBand(s, &area, figures, height)
 		return
 	}
-	if height >= pathHeight && now.Has().Calls && len(now.Pools)+len(now.Commands) > 0 {
+	bandHeight := height / 3
+	tight := len(now.ProcessPools) > 0 && height < eventsHeight // the processes need the rows
+	if tight {
+		bandHeight = height / 4
+	}
+	if height >= pathHeight && !tight && now.Has().Calls && len(now.Pools)+len(now.Commands) > 0 {
 		v.callMap.DrawSickPath(s, area.CutTop(1).Inset(1))
 	}
-	poollist.DrawBand(s, &area, figures, height/3)
+	poollist.DrawBand(s, &area, figures, bandHeight)
 	if height >= eventsHeight && now.Has().Calls {
 		v.drawPanels(s, area.CutBottom(height/4))
 	}
