@@ -80,7 +80,7 @@ func TestAWatchOutlivesARestartAndIsRecorded(t *testing.T) {
 	_ = run.cmd.Process.Kill()
 	screen.sees(`(?s)STALE.*hystrix-queryData-1.*Trying again`)
 	listening(t, strings.TrimPrefix(address, "http://"), "orphan-pileup", "--set", "pools.queryData.core=17")
-	screen.sees(`LIVE [\d.]+s *\n(?s).*/17`)
+	screen.sees(`LIVE [\d.]+s (?s).*/17`)
 	screen.press("q")
 	screen.exitsRestored(0)
 

@@ -33,13 +33,12 @@ func (*View) Tab(s *view.State) string {
 // Move goes through the findings and, past the first or the last, scrolls the page.
 func (v *View) Move(s *view.State, rows int) {
 	count := len(s.Snapshot.Findings) + len(s.Incidents.Others(&s.Snapshot))
-	next := max(0, min(v.selected+rows, count-1))
-	if next == v.selected {
+	wanted := v.selected + rows
+	v.selected = max(0, min(wanted, count-1))
+	v.moved = v.selected == wanted
+	if !v.moved {
 		v.page.Scroll(rows)
-		return
 	}
-	v.selected = next
-	v.moved = true
 }
 
 // Enter fixes a present finding, and goes to the start of any other.
