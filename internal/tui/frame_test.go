@@ -122,7 +122,7 @@ func TestOKNeverCountsAFallback(t *testing.T) {
 func TestAForkKeepsItsPoolInTheCharts(t *testing.T) {
 	on(t, chain, func(s *screen) {
 		s.wait(6 * time.Second).click("hikari  ").keys("f / hikari.max enter 30 enter esc space")
-		s.wait(6*time.Second).keys("2").shows("FORK", "Charts: hikari", "/30", "before", "─5s")
+		s.wait(6*time.Second).keys("2").shows("FORK", "Charts: hikari", "/30", "before 10", "└◆0s")
 	})
 }
 
