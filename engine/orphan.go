@@ -73,6 +73,7 @@ func (p *Pool) markOrphan(job *core.Job) {
 	job.Orphaned = true
 	p.counters.LastOrphan = job.Worker.CurrentWait()
 	p.counters.BeginOrphan(job.AbandonedAt)
+	job.Context.MarkOrphaned()
 	if job.Watched(watch.Orphaned) {
 		age := p.rt.Clock().Now() - job.AbandonedAt
 		job.Publish(&watch.Event{Kind: watch.Orphaned, Worker: job.Worker.Ref(), Took: age})

@@ -132,4 +132,15 @@ func (p *Pool) place(job *core.Job, d decision, now time.Duration) (assignee *wo
 
 func (p *Pool) noteSaturation(job *core.Job, now time.Duration) {
 	p.counters.NoteSaturated(&job.Call, now, p.queue.Len())
+	if p.counters.CensusIsDue() {
+		p.counters.TakeCensus(p.busyThreads)
+	}
+}
+
+func (p *Pool) busyThreads(yield func(*core.Thread) bool) {
+	for w := range p.workers.All() {
+		if w.job != nil && !yield(&w.thread) {
+			return
+		}
+	}
 }

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"embed"
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
@@ -12,14 +11,18 @@ import (
 //go:embed builtin/*.yaml
 var builtin embed.FS
 
-// Names lists the built-in scenarios, in alphabetical order.
+// Names lists the built-in scenarios in teaching order: each builds on those before it.
 func Names() []string {
-	files, _ := fs.ReadDir(builtin, "builtin") // embedded, so it is there
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = strings.TrimSuffix(file.Name(), ".yaml")
+	return []string{
+		// One slow call, and then many.
+		"hystrix-no-timeout", "hystrix-read-timeout", "hystrix-timeout", "interrupt-kinds", "orphan-pileup",
+		// One pool.
+		"queue-exhaustion", "max-never-reached", "nested-deadlock", "borrow-vs-queue",
+		// Trouble that spreads.
+		"circuit-breaker", "retry-storm", "slow-http", "shop",
+		// Systems that are built on pools.
+		"spring-async", "tenant-context", "queue-loader", "queue-loader-stall", "process-pool", "process-remote",
 	}
-	return names
 }
 
 // Builtin returns the commented YAML of a built-in scenario.

@@ -25,6 +25,26 @@ type loan struct {
 	slot    *slot
 	spawn   time.Duration
 	refusal error
+
+	// The pool's lock guards these fields. holding is true from the lending of the slot to its release.
+	holding  bool
+	orphaned watch.Maybe[time.Duration]
+	pool     *Pool
+}
+
+// Orphan implements core.Holding.
+func (l *loan) Orphan() {
+	l.pool.mu.Lock()
+	defer l.pool.mu.Unlock()
+	l.markOrphaned()
+}
+
+// markOrphaned counts the loan's slot as orphaned from now on. The pool's lock must be held.
+func (l *loan) markOrphaned() {
+	if l.holding && !l.orphaned.Known {
+		l.orphaned = watch.Known(l.pool.rt.Clock().Now())
+		l.pool.counters.BeginOrphan(l.orphaned.Value)
+	}
 }
 
 // Do holds a slot while task runs on the calling thread, and returns the task's
@@ -39,7 +59,7 @@ func (p *Pool) borrow(ctx context.Context, task engine.Task, leak bool) error {
 	if err := p.rt.CheckCaller(ctx); err != nil {
 		return err
 	}
-	l := &loan{}
+	l := &loan{pool: p}
 	l.Begin(ctx, p.rt, watch.BorrowStep, p.name, p.name)
 	if err := p.acquire(ctx, l); err != nil {
 		l.Returned(core.Refusal(err), err)
@@ -98,7 +118,7 @@ func (p *Pool) tryAcquire(l *loan) (maxWait time.Duration, queued bool) {
 		p.lend(l)
 		p.counters.NoteServed(&l.Call)
 	case p.config.MaxWait == 0:
-		p.counters.NoteSaturated(&l.Call, l.At, 0)
+		p.noteSaturation(l)
 		p.counters.Overflowed()
 		p.reject(l, core.Rejection("rejected: pool exhausted, "+p.inUse()))
 	default:
@@ -106,10 +126,29 @@ func (p *Pool) tryAcquire(l *loan) (maxWait time.Duration, queued bool) {
 			return fmt.Sprintf("waiting for %s at place %d, %s", p.name, p.waiting.Len()+1, p.inUse())
 		})
 		p.waiting.Push(&l.link, l)
-		p.counters.NoteSaturated(&l.Call, l.At, p.waiting.Len())
+		p.noteSaturation(l)
 		return p.config.MaxWait, true
 	}
 	return 0, false
+}
+
+func (p *Pool) noteSaturation(l *loan) {
+	p.counters.NoteSaturated(&l.Call, l.At, p.waiting.Len())
+	if p.counters.CensusIsDue() {
+		p.counters.TakeCensus(p.holders)
+	}
+}
+
+// holders yields the threads that hold a slot.
+func (p *Pool) holders(yield func(*core.Thread) bool) {
+	for s := range p.slots.All() {
+		if s.loan == nil || s.leaked {
+			continue
+		}
+		if thread := s.loan.Caller.Thread(); thread != nil && !yield(thread) {
+			return
+		}
+	}
 }
 
 func (p *Pool) inUse() string {
@@ -133,6 +172,10 @@ func (p *Pool) lend(l *loan) {
 	}
 	l.slot.loan = l
 	l.slot.since = p.rt.Clock().Now()
+	l.holding = true
+	if holderIsOrphan := l.Caller.Hold(l); holderIsOrphan {
+		l.markOrphaned()
+	}
 	l.served.Grant()
 }
 
@@ -154,6 +197,13 @@ func (p *Pool) release(s *slot, err error, leak bool) {
 	p.counters.Complete(err)
 	s.since = p.rt.Clock().Now()
 	s.leaked = leak
+	l := s.loan
+	l.holding = false
+	l.Caller.Release(l)
+	if l.orphaned.Known {
+		p.counters.EndOrphan(s.since)
+		l.orphaned = watch.Maybe[time.Duration]{}
+	}
 	if !leak {
 		s.loan = nil
 		p.free.Push(&s.freeLink, s)

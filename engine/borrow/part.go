@@ -18,6 +18,7 @@ func (p *part) Describe(builder *core.SnapshotBuilder) {
 		if l := s.loan; l != nil {
 			slot.State, slot.Detail = watch.Running, l.Caller.Thread().Ref().Name
 			slot.Call, slot.Origin, slot.Started, slot.Tenant = l.ID, l.Caller.Origin(), s.since, l.Tenant
+			slot.Orphaned = l.orphaned
 		}
 		view.Workers = append(view.Workers, slot)
 	}

@@ -93,6 +93,10 @@ type Saturation struct {
 	LastArrival time.Duration `json:"last_arrival_ns,omitzero"`
 	// Callers names the pool whose worker made the latest call of a spell, if a pool's worker made it.
 	Callers string `json:"callers,omitzero"`
+	// Latest is when a call last had to wait or was turned away.
+	Latest time.Duration `json:"latest_ns,omitzero"`
+	// HeldBy is what the workers, or the holders of the slots, were most often seen doing during the spells.
+	HeldBy Wait `json:"held_by,omitzero"`
 }
 
 // A Wait is what a thread is doing. Its fields mean what they do in a Thread.

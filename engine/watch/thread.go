@@ -25,7 +25,7 @@ type Thread struct {
 	Origin Origin `json:"origin,omitzero"`
 	// Started is when the thread took up that work.
 	Started time.Duration `json:"started_ns,omitzero"`
-	// Orphaned is the instant since when nobody has waited for that work.
+	// Orphaned is the instant since when nobody has waited for that work. A slot is orphaned if its holder is.
 	Orphaned Maybe[time.Duration] `json:"orphaned_ns,omitzero"`
 
 	// Leaked is true for a slot that its borrower never gave back.

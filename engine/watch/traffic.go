@@ -18,6 +18,21 @@ type Backend struct {
 	Serving     int `json:"serving,omitzero"`
 	Waiting     int `json:"waiting,omitzero"`
 	PeakServing int `json:"peak_serving,omitzero"`
+	PeakWaiting int `json:"peak_waiting,omitzero"`
+	// Usual is how long a typical request takes the backend at its best. It is 0 for the user's own server.
+	Usual time.Duration `json:"usual_ns,omitzero"`
+	// Slowdown is nil unless the backend has been much slower than Usual.
+	Slowdown *Slowdown `json:"slowdown,omitzero"`
+}
+
+// A Slowdown spans the spells in which a backend took at least twice its usual time, or left requests unanswered.
+type Slowdown struct {
+	// Typical is how long a typical request took in the latest spell. Hangs is true if some were never answered.
+	Typical time.Duration `json:"typical_ns,omitzero"`
+	Hangs   bool          `json:"hangs,omitzero"`
+	// From is the start of the first spell, and Until is the end of the latest spell, if that has ended.
+	From  time.Duration        `json:"from_ns,omitzero"`
+	Until Maybe[time.Duration] `json:"until_ns,omitzero"`
 }
 
 // A Load is a stream of requests.

@@ -21,6 +21,7 @@ const (
 	StuckReading            ID = "stuck-reading"
 	TenantStale             ID = "tenant-stale"
 	TenantLost              ID = "tenant-lost"
+	RootCause               ID = "root-cause"
 	Orphans                 ID = "orphans"
 	BreakerOpen             ID = "breaker-open"
 	RetryStorm              ID = "retry-storm"
@@ -84,6 +85,7 @@ var Catalogue = []Entry{
 	{ID: StuckReading, Summary: "All the workers of a pool are in long socket reads"},
 	{ID: TenantStale, Summary: "Tasks ran as a tenant other than their caller's"},
 	{ID: TenantLost, Summary: "Tasks failed because no tenant reached the worker"},
+	{ID: RootCause, Summary: "A backend or a lock holds up a chain of pools"},
 	{ID: Orphans, Summary: "Workers are busy for callers that have left"},
 	{ID: BreakerOpen, Summary: "A circuit breaker refuses a command's calls"},
 	{ID: RetryStorm, Summary: "Retries multiply the load on a backend"},

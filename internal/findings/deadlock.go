@@ -14,6 +14,9 @@ const mostLinksShown = 6
 // deadlocks finds the resources whose holders all wait too, and names each cycle among them. Waiters with no cycle,
 // such as those behind a leak, are no deadlock.
 func deadlocks(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
+	if len(s.Resources) == 0 {
+		return nil
+	}
 	var found []watch.Finding
 	graph := newWaitGraph(s)
 	for _, r := range graph.resources {

@@ -4,7 +4,7 @@
 // Of applies the rules to a watch.Snapshot, for a run's report and for every source that is watched. Catalogue lists
 // each kind of finding, the doctor's included.
 //
-// To add a finding, give it an ID and an entry in catalogue.go, and put its rule in the list in this file.
+// To add a finding, give it an ID and an entry in catalogue.go, and put its rule in a list in this file.
 package findings
 
 import (
@@ -17,8 +17,8 @@ import (
 // A rule returns the findings of one kind. It may leave out what the earlier rules' findings explain.
 type rule func(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding
 
-// rules has causes before their symptoms.
-var rules = []rule{
+// faultRules find what is broken whatever the load. Their findings come first, in this order.
+var faultRules = []rule{
 	downInstances,
 	deadlocks,
 	eachPool(leak),
@@ -29,6 +29,11 @@ var rules = []rule{
 	eachPool(stuckReading),
 	eachPool(staleTenant),
 	eachPool(lostTenant),
+}
+
+// strainRules find what follows from load and slowness. They have causes before their symptoms.
+var strainRules = []rule{
+	rootCauses,
 	eachPool(orphans),
 	openBreakers,
 	retryStorms,
@@ -45,11 +50,20 @@ var rules = []rule{
 	failingRequests,
 }
 
-// Of returns what is wrong in a snapshot, with the deepest cause first. It never returns nil.
+// Of returns what is wrong in a snapshot, with the worst trouble first, and a cause before its symptoms. It never
+// returns nil.
 func Of(s *watch.Snapshot) []watch.Finding {
 	found := []watch.Finding{}
-	for _, rule := range rules {
+	for _, rule := range faultRules {
 		found = append(found, rule(s, found)...)
+	}
+	faults := len(found)
+	for _, rule := range strainRules {
+		found = append(found, rule(s, found)...)
+	}
+	if s.Has().History {
+		addChains(s, found[faults:])
+		sortWorstFirst(s, found[faults:])
 	}
 	if !s.Has().Settings {
 		for i := range found {

@@ -10,6 +10,9 @@ import (
 
 // orphans finds the workers that are busy for callers that have left or, in a source that has ended, ever were.
 func orphans(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
+	if p.Kind == watch.BorrowKind {
+		return nil // an orphaned slot is reported with the worker that holds it
+	}
 	oldest := oldestOrphan(p)
 	count := p.Orphans.Value
 	f := &watch.Finding{ID: Orphans}
@@ -37,6 +40,9 @@ func orphans(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 
 // oldestOrphan returns the worker whose caller left first, or nil.
 func oldestOrphan(p *watch.Pool) *watch.Thread {
+	if p.Orphans == watch.Known(0) {
+		return nil
+	}
 	var oldest *watch.Thread
 	for i := range p.Workers {
 		w := &p.Workers[i]

@@ -179,17 +179,39 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 
 // commonestWait returns the named thing that most of a pool's workers wait for, and how many workers do.
 func commonestWait(p *watch.Pool) (commonest watch.Wait, waiters int) {
-	counts := map[watch.Wait]int{}
+	var waits tally
 	for i := range p.Workers {
-		wait := waitOf(&p.Workers[i])
-		if _, hasObject := prepositions[wait.State]; !hasObject {
-			continue
-		}
-		counts[wait]++
-		if counts[wait] > waiters {
-			commonest = wait
-			waiters = counts[wait]
+		if wait := waitOf(&p.Workers[i]); hasObject(wait) {
+			waits.add(wait)
 		}
 	}
-	return commonest, waiters
+	return waits.commonest, waits.most
+}
+
+// A tally finds the commonest of some waits. Of equals, the first to reach that count wins.
+type tally struct {
+	counts    map[watch.Wait]*int
+	commonest watch.Wait
+	most      int
+	// Neighbours mostly wait alike, so the count of the previous wait is kept at hand.
+	previous      watch.Wait
+	previousCount *int
+}
+
+func (t *tally) add(wait watch.Wait) {
+	if t.counts == nil {
+		t.counts = map[watch.Wait]*int{}
+	}
+	if t.previousCount == nil || wait != t.previous {
+		if t.counts[wait] == nil {
+			t.counts[wait] = new(int)
+		}
+		t.previous = wait
+		t.previousCount = t.counts[wait]
+	}
+	*t.previousCount++
+	if *t.previousCount > t.most {
+		t.commonest = wait
+		t.most = *t.previousCount
+	}
 }

@@ -10,7 +10,10 @@ import (
 // The rules in this file infer from thread stacks what the engine would know outright.
 
 // workersWaitingFor returns the workers of a pool that wait for that reason.
-func workersWaitingFor(p *watch.Pool, reason watch.Reason) []*watch.Thread {
+func workersWaitingFor(s *watch.Snapshot, p *watch.Pool, reason watch.Reason) []*watch.Thread {
+	if !s.Has().Stacks {
+		return nil
+	}
 	var workers []*watch.Thread
 	for i := range p.Workers {
 		if p.Workers[i].Reason == reason {
@@ -30,7 +33,7 @@ func namesOf(threads []*watch.Thread) []string {
 
 // starvation finds a pool of two or more workers that all wait for futures.
 func starvation(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
-	waiters := workersWaitingFor(p, watch.AwaitsFuture)
+	waiters := workersWaitingFor(s, p, watch.AwaitsFuture)
 	if len(waiters) < 2 || len(waiters) < len(p.Workers) {
 		return nil
 	}
@@ -46,7 +49,7 @@ func starvation(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 
 // connectionWait finds a pool in which two or more workers, and half of the busy workers, wait for a connection.
 func connectionWait(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
-	waiters := workersWaitingFor(p, watch.AwaitsConnection)
+	waiters := workersWaitingFor(s, p, watch.AwaitsConnection)
 	if len(waiters) < 2 || 2*len(waiters) < p.Active.Value {
 		return nil
 	}

@@ -8,6 +8,9 @@ import (
 
 // leak finds the slots that borrowers never gave back.
 func leak(_ *watch.Snapshot, p *watch.Pool) *watch.Finding {
+	if p.Kind != watch.BorrowKind {
+		return nil
+	}
 	leaked := 0
 	for i := range p.Workers {
 		if p.Workers[i].Leaked {

@@ -25,13 +25,15 @@ func poolSetting(p *watch.Pool, key string) watch.Path {
 // prepositions has the states in which a thread waits for some named thing, with the word before that name.
 var prepositions = map[watch.State]string{watch.Waiting: "for", watch.Reading: "from", watch.Blocked: "on"}
 
+// hasObject reports whether a wait is for some named thing.
+func hasObject(w watch.Wait) bool { return w.State == watch.Reading || isForAnotherThread(w) }
+
 // describeWait returns words such as "reading from data".
 func describeWait(w watch.Wait) string {
-	preposition, hasObject := prepositions[w.State]
-	if !hasObject {
+	if !hasObject(w) {
 		return string(w.State)
 	}
-	return fmt.Sprintf("%s %s %s", w.State, preposition, w.Detail)
+	return fmt.Sprintf("%s %s %s", w.State, prepositions[w.State], w.Detail)
 }
 
 // inFunction returns words such as " in Shop.pay" for where a thread is in the application's code, or "" if that is

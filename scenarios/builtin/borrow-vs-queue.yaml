@@ -1,6 +1,6 @@
 version: 1
 name: borrow-vs-queue
-about: One hook three ways. Only the queue never makes its caller wait or fail.
+about: One hook three ways. With a queue the task waits, and its caller does not.
 story: >-
   A hook calls a third party, which takes 1 s, in bursts of three. A thread per task
   returns at once, but pays for a new thread each time, and has no limit. Borrowing

@@ -20,6 +20,7 @@ type Counters struct {
 	WrongTenant, noTenant                int64
 	PeakSize, peakOrphans                int
 	LastOrphan                           watch.Wait
+	census                               census
 	orphaned                             int64
 	// wasted has the start of each orphan subtracted, and its end added once it has ended, so that the total needs no
 	// walk over the workers.

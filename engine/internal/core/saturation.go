@@ -25,6 +25,7 @@ func (c *Counters) NoteSaturated(call *Call, now time.Duration, queued int) {
 	}
 	c.wasSaturated = true
 	s.LastArrival = now
+	s.Latest = now
 	s.Callers = call.Caller.Thread().owner()
 }
 

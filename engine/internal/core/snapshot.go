@@ -41,35 +41,33 @@ func (rt *Runtime) Snapshot() watch.Snapshot {
 	return s.Snapshot
 }
 
-// Describe writes what t is doing to view. The builder keeps that pointer, so view must not move until the snapshot is
-// complete.
+// Describe writes what t is doing to view, which must be zero. The builder keeps that pointer, so view must not move
+// until the snapshot is complete.
 func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	*view = watch.Thread{ThreadRef: t.ref, State: watch.Idle, Since: t.since}
+	wait, w := t.currentWait()
+	view.ThreadRef = t.ref
+	view.State = wait.State
+	view.Since = t.since
 	task := t.task
-	w := t.waiter
 	if task == nil {
 		return
 	}
-	view.State = watch.Running
+	view.Detail = wait.Detail
+	view.Deaf = wait.Deaf
 	view.Started = t.started
 	view.Tenant = task.Tenant
 	view.Call = task.call
 	view.Origin = task.origin
 	view.Interrupted = task.interrupted.Load()
-	if w != nil && w.verdict.Load() == undecided {
-		view.State = w.how.State
-		view.Detail = w.how.Detail
-		view.Deaf = w.ctx != task && w.ctx.Done() == nil
-		if deadline := time.Duration(w.deadline.Load()); deadline != clock.Forever {
-			view.Deadline = watch.Known(deadline)
-		} else if w.how.On != nil && (view.Deaf || !task.interruptDue.Load()) {
-			s.waits = append(s.waits, pendingWait{view, w, w.how.On})
-		}
+	if w == nil {
+		return
 	}
-	if t.fallbacks > 0 {
-		view.State = watch.InFallback
+	if deadline := time.Duration(w.deadline.Load()); deadline != clock.Forever {
+		view.Deadline = watch.Known(deadline)
+	} else if w.how.On != nil && (view.Deaf || !task.interruptDue.Load()) {
+		s.waits = append(s.waits, pendingWait{view, w, w.how.On})
 	}
 }
 

@@ -22,6 +22,9 @@ type Thread struct {
 	since     time.Duration
 	waiter    *Waiter
 	fallbacks int // how many nested fallbacks the thread is running
+	// orphaned is true if nobody waits for the task. holdings are what the thread's tasks have borrowed.
+	orphaned bool
+	holdings []heldByTask
 }
 
 // NewRef returns a reference with this name and a new ID, for a thread or a slot.
@@ -73,9 +76,26 @@ func (t *Thread) owner() string {
 
 // CurrentWait returns what t is doing.
 func (t *Thread) CurrentWait() watch.Wait {
-	var view watch.Thread
-	new(SnapshotBuilder).Describe(t, &view)
-	return watch.Wait{State: view.State, Detail: view.Detail, Deaf: view.Deaf}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	wait, _ := t.currentWait()
+	return wait
+}
+
+// currentWait also returns the waiter, if t is in a wait that has yet to be decided. The lock must be held.
+func (t *Thread) currentWait() (wait watch.Wait, undecidedWaiter *Waiter) {
+	if t.task == nil {
+		return watch.Wait{State: watch.Idle}, nil
+	}
+	wait.State = watch.Running
+	if w := t.waiter; w != nil && w.verdict.Load() == undecided {
+		wait = watch.Wait{State: w.how.State, Detail: w.how.Detail, Deaf: w.ctx != t.task && w.ctx.Done() == nil}
+		undecidedWaiter = w
+	}
+	if t.fallbacks > 0 {
+		wait.State = watch.InFallback
+	}
+	return wait, undecidedWaiter
 }
 
 // Take makes task the thread's task from now on. With nil the thread is idle.
@@ -83,6 +103,7 @@ func (t *Thread) Take(task *TaskContext, now time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.task = task
+	t.orphaned = false
 	t.started = now
 	t.since = now
 	if task != nil {

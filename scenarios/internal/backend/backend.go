@@ -45,6 +45,7 @@ func New(e *engine.Engine, settings *spec.Backend, seed int64, sockets bool) (*B
 		hangs:    stream("hangs"),
 		bodies:   stream("bodies"),
 	}}
+	b.model.health = newHealth(settings)
 	switch {
 	case settings.URL != nil:
 		b.client = &client{url: settings.URL}
@@ -154,6 +155,9 @@ func (b *Backend) Describe() watch.Backend {
 	view.RetrySetting, _ = b.retrySetting.Load().(watch.Path)
 	if m.settings.URL == nil {
 		view.Latency = m.settings.Latency.String()
+		view.PeakWaiting = m.peakWaiting
+		view.Usual = m.health.usual
+		view.Slowdown = m.health.slowdown
 	}
 	return view
 }

@@ -21,6 +21,8 @@ type model struct {
 	requests      int64
 	serving, peak int
 	waiting       []*exchange
+	peakWaiting   int
+	health        health
 }
 
 // An exchange is one request and its answer.
@@ -48,6 +50,7 @@ func (m *model) configure(settings *spec.Backend) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.settings = settings
+	m.health.note(settings, m.clock.Now())
 	m.serveWaiting()
 }
 
@@ -62,6 +65,7 @@ func (m *model) accept(x *exchange) error {
 	x.model = m
 	m.waiting = append(m.waiting, x)
 	m.serveWaiting()
+	m.peakWaiting = max(m.peakWaiting, len(m.waiting))
 	return nil
 }
 

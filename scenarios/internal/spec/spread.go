@@ -52,6 +52,14 @@ func (s Spread) String() string {
 	}
 }
 
+// Typical returns the spread's mean or, for a log-normal spread, its median.
+func (s Spread) Typical() time.Duration {
+	if s.Shape == Uniform {
+		return s.Low + (s.High-s.Low)/2
+	}
+	return s.Low
+}
+
 func parseSpread(n *yaml.Node) (Spread, error) {
 	if n.Kind != yaml.MappingNode {
 		d, err := Time.parse(n)
