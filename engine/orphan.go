@@ -12,6 +12,7 @@ func (x *executor) Abandon(job *core.Job, how core.Abandonment) (withdrawn bool)
 	defer p.mu.Unlock()
 	if how.TimedOut {
 		p.counters.Timeouts++
+		p.counters.Patience = p.rt.Clock().Now() - job.At
 		if job.Phase == core.Queued {
 			p.counters.TimeoutsInQueue++
 		}

@@ -45,3 +45,10 @@ func (j *journal) all() []*spec.Change {
 	defer j.mu.Unlock()
 	return slices.Clone(j.changes)
 }
+
+// soFar leaves out an earlier run's changes that are still to come.
+func (j *journal) soFar() []*spec.Change {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clone(j.changes[:j.made])
+}

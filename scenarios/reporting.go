@@ -11,10 +11,19 @@ import (
 const reportVersion = 1
 
 // Report sums up a run, with its findings and verdicts. It stops a run that has not ended.
+// The setting and the value that a finding suggests are a first guess, which has not been tried.
 func (r *Run) Report() *Report {
 	r.Stop()
 	last := r.Snapshot()
+	return r.ReportWith(findings.Of(&last))
+}
+
+// ReportWith is like Report, but has the caller's findings, by which it also judges the expectations.
+func (r *Run) ReportWith(found []watch.Finding) *Report {
+	r.Stop()
+	last := r.Snapshot()
 	report := r.collector.report(&last)
+	report.Findings = found
 	report.Seed = r.seed
 	report.EndedBy = last.Ending.By
 	report.Expectations = r.scenario.verdicts(report)
@@ -30,6 +39,7 @@ func ReportOf(last *watch.Snapshot, events iter.Seq[*watch.Event]) *Report {
 	}
 	col.countUnfinished(last)
 	report := col.report(last)
+	report.Findings = findings.Of(last)
 	report.EndedBy = last.Ending.By
 	return report
 }
@@ -45,7 +55,6 @@ func (col *collector) report(s *watch.Snapshot) *Report {
 		Commands:     map[string]CommandReport{},
 		Backends:     map[string]BackendReport{},
 		Loaders:      map[string]LoaderReport{},
-		Findings:     findings.Of(s),
 		Expectations: []Verdict{},
 		Samples:      col.samples,
 	}

@@ -14,6 +14,7 @@ func (h *Handle) reservePlace(p *Pool) bool {
 	usage := p.users[user]
 	if usage == nil {
 		usage = &watch.Usage{User: user}
+		p.newcomer = usage
 	}
 	if usage.Running+usage.Queued >= p.config.PerUser {
 		return false
@@ -34,6 +35,7 @@ func (h *Handle) releasePlace() {
 	case h.usage == nil:
 		return
 	case h.began:
+		h.pool.noteHog(h.usage)
 		h.usage.Running--
 	default:
 		h.usage.Queued--
@@ -43,6 +45,16 @@ func (h *Handle) releasePlace() {
 	}
 	h.usage = nil
 	h.manager.active.Remove(&h.active)
+}
+
+// noteHog is called just before one of a user's processes ends. It remembers the user if a newcomer is waiting behind
+// that user's processes. The manager's lock must be held.
+func (p *Pool) noteHog(usage *watch.Usage) {
+	newcomerWaits := p.newcomer.Running == 0 && p.newcomer.Queued > 0
+	if newcomerWaits && usage.Running >= 2 && 2*usage.Running > p.config.Max {
+		running := max(p.config.Max, usage.Running)
+		p.lastHog = &watch.Hog{User: usage.User, Running: usage.Running, Of: running, Waiter: p.newcomer.User}
+	}
 }
 
 // finish gives the process a final status, and reports false if it had one. The manager's lock must be held.

@@ -67,6 +67,8 @@ type Pool struct {
 	Saturation      Saturation   `json:"strain,omitzero"`
 	// LastOrphan is what the latest orphan was doing when its caller left.
 	LastOrphan Wait `json:"last_orphan,omitzero"`
+	// Patience is how long the latest caller to run out of time had waited.
+	Patience time.Duration `json:"patience_ns,omitzero"`
 	// Rejection is set only for a pool that is known from a log.
 	Rejection Rejection `json:"rejection,omitzero"`
 

@@ -9,6 +9,17 @@ type ProcessPool struct {
 	Host    string  `json:"host,omitzero"`
 	PerUser int     `json:"per_user,omitzero"`
 	Users   []Usage `json:"users,omitzero"` // by name
+	// LastHog is the latest time that one user ran most of the processes while another waited, or nil.
+	LastHog *Hog `json:"last_hog,omitzero"`
+}
+
+// A Hog is a user who runs most of a pool's processes, while the Waiter runs none.
+type Hog struct {
+	User    string `json:"user,omitzero"`
+	Running int    `json:"running,omitzero"`
+	// Of is how many processes the pool runs in all.
+	Of     int    `json:"of,omitzero"`
+	Waiter string `json:"waiter,omitzero"`
 }
 
 // Usage is how many places one user holds in a pool.

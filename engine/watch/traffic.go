@@ -42,6 +42,8 @@ type Load struct {
 	OK       int64  `json:"ok,omitzero"`
 	Failed   int64  `json:"failed,omitzero"`
 	Degraded int64  `json:"degraded,omitzero"` // the OK requests that a fallback answered
+	// Limited counts the failed requests that a limit for each user refused, as it is meant to.
+	Limited int64 `json:"limited,omitzero"`
 	// Dropped counts the tasks of its requests that were thrown away, even if the request was OK.
 	Dropped int64 `json:"dropped,omitzero"`
 	// Pending has the instant at which each unfinished request arrived, in no particular order.
@@ -52,7 +54,7 @@ type Load struct {
 	Recent  Recent        `json:"recent,omitzero"`
 }
 
-// Recent is how a load's last few requests ended.
+// Recent is how a load's last few requests ended. It leaves out the Limited requests.
 type Recent struct {
 	Requests int `json:"requests,omitzero"`
 	Failed   int `json:"failed,omitzero"`

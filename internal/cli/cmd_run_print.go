@@ -35,7 +35,7 @@ func (f *runFlags) print(
 		err = observed.FinishInRealTime(ctx)
 	}
 	stopFollowing()
-	report := playback.FinalReport(run, options.Calls)
+	report := playback.FinalReport(ctx, run, options.Calls)
 	if recorder != nil {
 		err = cmp.Or(err, recorder.End(report, run.Err()))
 	}

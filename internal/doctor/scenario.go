@@ -15,6 +15,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/fixes"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 	"github.com/pooltop/pooltop/scenarios"
@@ -73,8 +74,11 @@ func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 		Rows:        rows,
 		Findings:    ineffectiveKeys(scenario, path, last.MissingPools),
 	}
-	for _, f := range run.Report().Findings {
-		app.Findings = append(app.Findings, fromRun(f, scenario, path))
+	guesses := run.Report().Findings
+	for i, f := range fixes.Report(ctx, run).Findings {
+		warning := fromRun(f, path)
+		warning.At.Line = provenance.Line(scenario, cmp.Or(f.Setting, guesses[i].Setting))
+		app.Findings = append(app.Findings, warning)
 	}
 	if cutShort {
 		app.Findings = append(app.Findings, partlyChecked(scenario, path, last.At))
@@ -82,13 +86,13 @@ func examineScenario(ctx context.Context, path string) (*javaconf.App, error) {
 	return app, cmp.Or(ctx.Err(), run.Err())
 }
 
-// fromRun returns a run's finding as a warning, at the line of the setting that the finding advises to change.
-func fromRun(f watch.Finding, scenario *scenarios.Scenario, path string) javaconf.Finding {
+// fromRun returns a run's finding as a warning.
+func fromRun(f watch.Finding, path string) javaconf.Finding {
 	warning := javaconf.Finding{
 		ID:       f.ID,
 		Severity: javaconf.Warning,
 		Subject:  javaconf.Subject{Name: f.Subject.String()},
-		At:       javaconf.Place{File: path, Line: provenance.Line(scenario, f.Setting)},
+		At:       javaconf.Place{File: path},
 		Why:      f.Why + " " + f.Cause,
 		Fix:      f.Fix,
 		Show:     "pooltop run " + shellQuote(path),

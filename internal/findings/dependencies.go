@@ -97,9 +97,8 @@ func overloadedBackends(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 			Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
 			Why: fmt.Sprintf("%s has %d requests to serve, %d of them for clients that already left.",
 				b.Name, requests, abandoned),
-			Cause:   "A server finishes what it was sent.",
-			Fix:     "Limit the calls in flight, or add capacity.",
-			Setting: watch.BackendSection.Entry(b.Name).Key("capacity"),
+			Cause: "A server finishes what it was sent.",
+			Fix:   "Limit the calls in flight, or add capacity.",
 		})
 	}
 	return found

@@ -29,7 +29,6 @@ func troubledLoaders(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 				Why:     why,
 				Cause:   "Every consumer is busy.",
 				Fix:     "Unless one is free by the last try, it fails.",
-				Setting: watch.LoaderSection.Entry(l.Name).Key("consumers"),
 			})
 		}
 	}

@@ -85,8 +85,8 @@ func adviseOnOrphan(f *watch.Finding, s *watch.Snapshot, wait watch.Wait, comman
 	case readsSocket:
 		f.Cause = "No interrupt ends a socket read."
 		f.Fix = readTimeoutFix(command)
-		f.Setting = watch.BackendSection.Entry(wait.Detail).Key("read_timeout")
 		if command != nil {
+			f.Setting = watch.BackendSection.Entry(wait.Detail).Key("read_timeout")
 			timeout := command.Timeout.Value
 			f.Try = (timeout - timeout/10).Truncate(time.Millisecond).String()
 		}

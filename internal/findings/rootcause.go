@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // rootCauses finds each backend or lock that holds up a chain of two or more pools. Where the cause is a pool, the
@@ -64,14 +65,13 @@ func rootCause(s *watch.Snapshot, chain []watch.Subject) watch.Finding {
 	}
 	f.Why = trouble + "."
 	if symptoms := describeSymptoms(s, chain); len(symptoms) > 0 {
-		f.Why = fmt.Sprintf("%s, so %s.", trouble, listed(symptoms))
+		f.Why = fmt.Sprintf("%s, so %s.", trouble, strings.Join(symptoms, ", and "))
 	}
-	var awaited []string
-	for _, link := range chain[1:] {
-		awaited = append(awaited, link.Name)
+	var names []string
+	for _, link := range chain {
+		names = append(names, link.Name)
 	}
-	f.Cause = fmt.Sprintf("The wait is passed on: %s waits for %s.",
-		chain[0].Name, strings.Join(awaited, ", that for "))
+	f.Cause = "Each waits for the next: " + strings.Join(names, " → ") + "."
 	return f
 }
 
@@ -102,49 +102,38 @@ func describeBackend(s *watch.Snapshot, b *watch.Backend, chain []watch.Subject)
 	}
 }
 
-// describeSymptoms has a clause for each link of a chain that shows the trouble, from the cause outwards.
+// describeSymptoms says how the links of a chain show the trouble, from the cause outwards. A pool that only passes
+// the wait on is left out.
 func describeSymptoms(s *watch.Snapshot, chain []watch.Subject) []string {
-	var clauses []string
-	for _, link := range slices.Backward(chain) {
-		var clause string
+	ended := s.Ending != nil
+	var full, filled, clauses []string
+	for _, p := range slices.Backward(poolsOf(s, chain)) {
+		hasWorkers := p.Kind != watch.BorrowKind
 		switch {
-		case link.Kind == watch.CommandSubject && s.Ending != nil:
-			clause = "the breaker of " + link.Name + " opened"
-		case link.Kind == watch.CommandSubject:
-			clause = "the breaker of " + link.Name + " is open"
-		case link.Kind == watch.PoolSubject:
-			clause = describeSymptom(s, s.Pool(link.Name))
+		case !ended && hasWorkers && p.Orphans.Value > 0:
+			clauses = append(clauses,
+				fmt.Sprintf("%d of %d %s workers are busy for callers that left", p.Orphans.Value, p.Size.Value, p.Name))
+		case !ended && (p.Queued.Value > 0 || p.Full()):
+			full = append(full, p.Name)
+		case wasLatelySaturated(s, p):
+			filled = append(filled, p.Name)
+		case ended && hasWorkers && p.Orphaned.Value > 0:
+			clauses = append(clauses, p.Name+" worked for callers that had left")
 		}
-		if clause != "" {
-			clauses = append(clauses, clause)
-		}
+	}
+	switch {
+	case len(full) == 1:
+		clauses = slices.Insert(clauses, 0, full[0]+" is full")
+	case len(full) > 1:
+		clauses = slices.Insert(clauses, 0, wording.List(full)+" are full")
+	case len(filled) > 0:
+		clauses = slices.Insert(clauses, 0, wording.List(filled)+" filled")
+	}
+	switch start := chain[0]; {
+	case start.Kind == watch.CommandSubject && ended:
+		clauses = append(clauses, "the breaker of "+start.Name+" opened")
+	case start.Kind == watch.CommandSubject:
+		clauses = append(clauses, "the breaker of "+start.Name+" is open")
 	}
 	return clauses
-}
-
-// describeSymptom returns "" for a pool that only passes the wait on.
-func describeSymptom(s *watch.Snapshot, p *watch.Pool) string {
-	orphans := p.Orphans.Value
-	hasWorkers := p.Kind != watch.BorrowKind
-	switch {
-	case s.Ending == nil && hasWorkers && orphans > 0:
-		return fmt.Sprintf("%d of %d %s workers work for callers that left", orphans, p.Size.Value, p.Name)
-	case s.Ending == nil && (p.Queued.Value > 0 || p.Full()):
-		return p.Name + " is full"
-	case wasLatelySaturated(s, p):
-		return p.Name + " filled"
-	case s.Ending != nil && hasWorkers && p.Orphaned.Value > 0:
-		return p.Name + " worked for callers that had left"
-	default:
-		return ""
-	}
-}
-
-// listed joins clauses as "a, b, and c".
-func listed(clauses []string) string {
-	last := len(clauses) - 1
-	if last == 0 {
-		return clauses[0]
-	}
-	return strings.Join(clauses[:last], ", ") + ", and " + clauses[last]
 }

@@ -47,6 +47,7 @@ func stuck(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding {
 	if p := s.Pool(t.Detail); p != nil && p.Dropped.Value > 0 {
 		f.Cause = "The future of a task that was dropped never completes."
 		f.Setting = poolSetting(p, "when_full")
+		f.Try = "abort"
 	}
 	return []watch.Finding{f}
 }

@@ -33,11 +33,14 @@ func (l *Launcher) Open(scenario *scenarios.Scenario, options scenarios.Options)
 	if err != nil {
 		return nil, err
 	}
-	live := l.register(scenario, run, options)
-	if options.Virtual {
-		return newSimulated(live), nil
+	return playbackOf(l.register(scenario, run, options)), nil
+}
+
+func playbackOf(live *LiveRun) tui.Playback {
+	if live.options.Virtual {
+		return newSimulated(live)
 	}
-	return realTime{live}, nil
+	return realTime{live}
 }
 
 // register makes a run the current run, and begins its recording.

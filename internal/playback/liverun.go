@@ -2,13 +2,15 @@ package playback
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/procstat"
 	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -26,6 +28,8 @@ type LiveRun struct {
 	driving sync.Mutex // held while the run is being stepped
 	closed  context.Context
 	close   context.CancelFunc
+
+	trials trials
 
 	report atomic.Pointer[scenarios.Report]
 	ending atomic.Pointer[watch.Ending]
@@ -49,10 +53,22 @@ func (l *LiveRun) play(drive func()) {
 	if l.closed.Err() != nil {
 		return
 	}
-	report := FinalReport(l.Run, l.options.Calls)
+	l.conclude(l.untriedReport()) // so that the screen does not wait for the trials
+	report := FinalReport(l.closed, l.Run, l.options.Calls)
 	l.endRecording(report)
+	l.conclude(report)
+}
+
+// untriedReport stops the run, and returns its report with no fixes.
+func (l *LiveRun) untriedReport() *scenarios.Report {
+	noTrials, cancel := context.WithCancel(context.Background())
+	cancel()
+	return FinalReport(noTrials, l.Run, l.options.Calls)
+}
+
+func (l *LiveRun) conclude(report *scenarios.Report) {
 	l.report.Store(report)
-	l.ending.Store(endingOf(report, l.Err()))
+	l.ending.Store(endingOf(report, l.Err(), l.Script().Changes() > 0))
 }
 
 func (l *LiveRun) endRecording(report *scenarios.Report) {
@@ -67,8 +83,9 @@ func (l *LiveRun) Close() {
 	l.driving.Lock()
 	defer l.driving.Unlock()
 	l.Stop()
+	l.trials.wait()
 	if l.recorder != nil {
-		report := FinalReport(l.Run, l.options.Calls)
+		report := l.untriedReport()
 		report.Expectations = report.Expectations[:0] // a run that the user leaves is not judged
 		l.endRecording(report)
 	}
@@ -78,7 +95,11 @@ func (l *LiveRun) Close() {
 func (l *LiveRun) Snapshot() watch.Snapshot {
 	s := l.Run.Snapshot()
 	s.Footprint = l.launcher.Footprint()
-	s.Findings = findings.Of(&s)
+	if report := l.report.Load(); report != nil {
+		s.Findings = report.Findings
+	} else {
+		s.Findings = l.triedFindings(&s)
+	}
 	s.Ending = l.ending.Load() // in place of the run's own ending, which has no verdict
 	if notice := l.notice.Load(); notice != nil {
 		s.Notice = *notice
@@ -94,6 +115,32 @@ type realTime struct{ *LiveRun }
 
 func (r realTime) Play() {
 	r.play(func() { _ = r.observed.FinishInRealTime(r.closed) }) // a recorder keeps its own error
+}
+
+// Seek implements tui.Seeker. Real time only goes on, so the past of a run that has ended is simulated.
+func (r realTime) Seek(instant time.Duration) (tui.Playback, error) {
+	switch {
+	case !r.Ended():
+		return nil, errors.New("real time only goes on; C restarts on the virtual clock")
+	case instant >= r.Now():
+		return r, nil
+	}
+	run, err := r.Script().Virtual().Start()
+	if err != nil {
+		return nil, err
+	}
+	return r.rewind(run, instant, 1), nil
+}
+
+// rewind returns the playback of a run that repeats l on the virtual clock. It pauses at the instant.
+func (l *LiveRun) rewind(again *scenarios.Run, instant time.Duration, speed float64) *simulated {
+	options := l.options
+	options.Virtual = true
+	rewound := newSimulated(l.launcher.register(l.Scenario, again, options))
+	rewound.reached = l.Now()
+	rewound.fastForward(instant, tui.Pace{Speed: speed, Paused: true})
+	rewound.inheritComparison(l)
+	return rewound
 }
 
 // Stack implements tui.Stacker.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
-	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
+	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
@@ -21,13 +21,20 @@ type pacer struct {
 	// woken ends play's sleep while the pace is paused.
 	woken chan struct{}
 
-	mu      sync.Mutex
-	pace    tui.Pace
-	trouble *watch.Feed // while the pace is UntilTrouble
+	mu       sync.Mutex
+	pace     tui.Pace
+	troubles troubles
+	// foundTrouble is true from the new trouble that UntilTrouble looks for, until the source's state shows it.
+	foundTrouble bool
 }
 
 func newPacer(source Stepper) *pacer {
-	return &pacer{source: source, woken: make(chan struct{}, 1), pace: tui.Pace{Speed: 1}}
+	return &pacer{
+		source:   source,
+		woken:    make(chan struct{}, 1),
+		pace:     tui.Pace{Speed: 1},
+		troubles: followTroubles(source),
+	}
 }
 
 // Pace implements tui.TimeController.
@@ -45,14 +52,9 @@ func (p *pacer) SetPace(pace tui.Pace) {
 }
 
 func (p *pacer) setPace(pace tui.Pace) {
-	if p.trouble != nil {
-		p.trouble.Close()
-	}
+	p.troubles.anyNew() // what has happened so far is not for UntilTrouble to find
 	p.pace = pace
-	p.trouble = nil
-	if pace.UntilTrouble {
-		p.trouble = p.source.Subscribe(1, watch.TimedOut, watch.Refused)
-	}
+	p.foundTrouble = false
 	p.wake()
 }
 
@@ -135,18 +137,26 @@ func (p *pacer) burst(ctx context.Context, elapsed time.Duration) {
 func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.troubles.anyNew()
 	switch {
 	case p.pace.Seeking:
 		p.pace.Seeking = p.source.Step(ctx, p.pace.Goal)
 		return p.pace.Seeking
 	case p.pace.UntilTrouble:
 		more = p.source.Step(ctx, clock.Forever)
-		if events, _ := p.trouble.Read(); len(events) > 0 {
+		p.foundTrouble = p.troubles.anyNew() || p.foundTrouble
+		if p.foundTrouble && !stateLags(p.source) {
 			// Pause only after the other events of the same instant.
-			p.setPace(tui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true, Goal: events[0].At})
+			p.setPace(tui.Pace{Speed: p.pace.Speed, Paused: true, Seeking: true, Goal: p.source.Now()})
 		}
 		return more
 	default:
 		return !p.pace.Paused && p.source.Step(ctx, limit)
 	}
+}
+
+// stateLags reports whether a source's snapshot is older than its events, as a recording's is between two snapshots.
+func stateLags(source Stepper) bool {
+	recorded, ok := source.(*record.Replay)
+	return ok && recorded.StateLags()
 }

@@ -36,7 +36,7 @@ func replayFrom(recording *record.Recording, instant time.Duration) *replay {
 	if recording.Watched {
 		r.ending = &watch.Ending{Verdict: "The recording ends here."}
 	} else {
-		r.ending = endingOf(recording.Report(), recording.Limit)
+		r.ending = endingOf(recording.Report(), recording.Limit, false)
 	}
 	r.pacer = newPacer(r.Replay)
 	r.closed, r.close = context.WithCancel(context.Background())
@@ -54,6 +54,9 @@ func (r *replay) Snapshot() watch.Snapshot {
 		s.Ending = r.ending
 	}
 	s.Findings = findings.Of(&s)
+	if !r.recording.Watched {
+		s.Findings = withAdviceOf(r.recording.Report().Findings, s.Findings)
+	}
 	s.Clock = watch.ReplayClock
 	s.Length = watch.Known(r.recording.Length)
 	s.Notice = cmp.Or(r.recording.Truncated, s.Notice)

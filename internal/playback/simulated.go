@@ -22,7 +22,11 @@ type simulated struct {
 	earlierFeed atomic.Pointer[watch.Feed]
 }
 
-func newSimulated(l *LiveRun) *simulated { return &simulated{LiveRun: l, pacer: newPacer(l.observed)} }
+func newSimulated(l *LiveRun) *simulated {
+	s := &simulated{LiveRun: l, pacer: newPacer(l.observed)}
+	l.trials.isSeeking = func() bool { return s.Pace().Seeking || s.Pace().UntilTrouble }
+	return s
+}
 
 func (s *simulated) Play() { s.LiveRun.play(func() { s.pacer.play(s.closed, s.catchUp) }) }
 
@@ -70,16 +74,17 @@ func (s *simulated) keepEarlier(run *scenarios.Run) {
 // Seek implements tui.TimeController.
 func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 	if instant >= s.Now() {
-		s.fastForward(instant, s.Pace())
+		if !s.Ended() {
+			s.fastForward(instant, s.Pace())
+		}
 		return s, nil
 	}
 	run, err := s.Again()
 	if err != nil {
 		return nil, err
 	}
-	rewound := newSimulated(s.launcher.register(s.Scenario, run, s.options))
-	rewound.reached = max(s.reached, s.Now())
-	rewound.fastForward(instant, tui.Pace{Speed: s.Pace().Speed, Paused: true})
+	rewound := s.rewind(run, instant, s.Pace().Speed)
+	rewound.reached = max(s.reached, rewound.reached)
 	if earlier := s.earlier.Load(); earlier != nil {
 		again, _ := earlier.Again() // it starts as this run has just started, so it cannot fail
 		rewound.keepEarlier(again)

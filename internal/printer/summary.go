@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,7 @@ func Summary(out io.Writer, r *scenarios.Report) error {
 		Title(r),
 		strings.Join(Tables(r), "\n"),
 		joinLines(r.Findings, finding),
+		joinLines(triedFixes(r.Findings), watch.Printable),
 		joinLines(r.Expectations, verdict),
 	}
 	_, err := fmt.Fprintf(out, "\n%s\n", paragraphs(parts))
@@ -25,6 +27,24 @@ func Summary(out io.Writer, r *scenarios.Report) error {
 
 func finding(f watch.Finding) string {
 	return fmt.Sprintf("finding %s: %s %s %s", f.ID, f.Why, f.Cause, f.Fix)
+}
+
+// triedFixes has a line for each fix of a report's findings, with the worst finding's fixes first.
+func triedFixes(found []watch.Finding) []string {
+	var lines []string
+	for _, f := range found {
+		for _, fix := range f.Fixes {
+			line := "try"
+			for _, change := range fix.Changes {
+				line += " --set " + change.String()
+			}
+			line += ": " + fix.Effect
+			if !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
 }
 
 // Title says in one line what was run, and how it ended.

@@ -43,7 +43,7 @@ func recorded(t testing.TB, name string) ([]byte, []watch.Event) {
 	feed := run.Subscribe(math.MaxInt)
 	playback.Record(recorder, scenario, run, virtual)
 	_ = playback.Observe(run, recorder).Finish(t.Context())
-	if err := recorder.End(playback.FinalReport(run, false), nil); err != nil {
+	if err := recorder.End(playback.FinalReport(t.Context(), run, false), nil); err != nil {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(path)

@@ -22,6 +22,8 @@ type Replay struct {
 	state  watch.Snapshot
 	// undecoded is the last snapshot played, until Snapshot decodes it into state.
 	undecoded json.RawMessage
+	// stateLags is true if an event has been played since that snapshot.
+	stateLags bool
 }
 
 // ReplayFrom returns a replay that starts at the last seek point that is not after instant.
@@ -58,12 +60,21 @@ func (p *Replay) Step(_ context.Context, limit time.Duration) (more bool) {
 		return false
 	case l.Event != nil:
 		p.Publish(l.Event)
+		p.stateLags = true
 	case l.Snapshot != nil:
+		p.stateLags = false
 		p.undecoded = l.Snapshot
 	}
 	p.now = max(p.now, p.next.instant())
 	p.advance()
 	return p.next != nil
+}
+
+// StateLags reports whether an event has been played that Snapshot does not show yet.
+func (p *Replay) StateLags() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.stateLags
 }
 
 // Now returns the instant that the replay has reached.

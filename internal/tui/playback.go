@@ -38,7 +38,8 @@ type Pace struct {
 	// Speed is a multiple of the wall clock's speed.
 	Speed  float64
 	Paused bool
-	// UntilTrouble fast-forwards to the next timeout or rejection, and pauses there.
+	// UntilTrouble fast-forwards to the next timeout, rejection or opened breaker that is not more of the same, and
+	// pauses there.
 	UntilTrouble bool
 	// Seeking is true while the playback fast-forwards to the instant Goal.
 	Seeking bool

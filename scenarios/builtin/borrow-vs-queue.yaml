@@ -1,12 +1,13 @@
 version: 1
 name: borrow-vs-queue
-about: One hook three ways. With a queue the task waits, and its caller does not.
+about: One hook three ways. A queue makes the task wait, rather than its caller.
 story: >-
   A hook calls a third party, which takes 1 s, in bursts of three. A thread per task
   returns at once, but pays for a new thread each time, and has no limit. Borrowing
   one of 2 threads holds the caller for the whole call, and the third of each burst
-  fails with "pool exhausted". A queue before 2 workers returns at once, and loses
-  nothing. Compare how long the callers wait. Try --set pools.borrowed.max_wait=forever.
+  fails with "pool exhausted". A queue before 2 workers holds the caller only for the
+  hand-over, and loses nothing, but the third task waits 1 s in it. Compare who waits,
+  and how long. Try --set pools.borrowed.max_wait=forever.
 
 backends:
   partner: {latency: 1s}
@@ -35,3 +36,4 @@ expect:
   loads.borrow.failed: 3
   loads.queue.max_ms: "< 400"
   pools.queued.completed: 9
+  pools.queued.queue_wait_p99_ms: "> 900" # the wait has moved from the caller to the task

@@ -34,6 +34,8 @@ loads:
     do: [leave: u1]
 
 expect:
+  findings.0.id: pool-hogged
+  findings.0.subject: open
   pools.open.rejected: 0
   pools.fair.rejected: 3
   calls.10.started_ms: "> 4000" # u2's export in open

@@ -20,6 +20,7 @@ type Counters struct {
 	WrongTenant, noTenant                int64
 	PeakSize, peakOrphans                int
 	LastOrphan                           watch.Wait
+	Patience                             time.Duration
 	census                               census
 	orphaned                             int64
 	// wasted has the start of each orphan subtracted, and its end added once it has ended, so that the total needs no
@@ -73,6 +74,7 @@ func (c *Counters) Describe(now time.Duration) watch.Pool {
 		TimeoutsInQueue: watch.Known(c.TimeoutsInQueue),
 		Saturation:      c.saturation,
 		LastOrphan:      c.LastOrphan,
+		Patience:        c.Patience,
 		WrongTenant:     watch.Known(c.WrongTenant),
 		NoTenant:        watch.Known(c.noTenant),
 		Orphaned:        watch.Known(c.orphaned),

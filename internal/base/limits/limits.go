@@ -44,6 +44,12 @@ var (
 	StudyEvents = Limit{2000, "million events in a study"}
 )
 
+// Limits on trying the fixes for one run. What is past them is left untried.
+var (
+	Candidates  = Limit{24, "candidates for a fix"}
+	TrialEvents = Limit{1_000_000, "events in the trials of fixes"}
+)
+
 // Limits on a run.
 var (
 	Threads        = Limit{100_000, "live threads"}

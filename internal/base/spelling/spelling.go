@@ -12,20 +12,40 @@ import (
 
 const (
 	longestWord = 80 // comparing costs the product of two lengths
-	mostListed  = 16
+	mostListed  = 24
 )
 
-// Hint returns the end of a message about a word that is not valid: the nearest valid word if that is near, or else
+// Hint returns the end of a message about a word that is not valid: the valid word that it may be a slip for, or else
 // the words to choose from.
 func Hint(word string, valid []string) string {
 	if len(valid) == 0 {
 		return "there are none"
 	}
-	nearest, least := Nearest(word, valid)
-	if least > max(2, len(fold(word))/2) && len(valid) <= mostListed {
-		return "choose from " + strings.Join(slices.Compact(slices.Clone(valid)), ", ")
+	near := slices.DeleteFunc(slices.Clone(valid), func(candidate string) bool { return !isNear(word, candidate) })
+	if len(near) > 0 {
+		nearest, _ := Nearest(word, near)
+		return fmt.Sprintf("did you mean %q?", nearest)
 	}
-	return fmt.Sprintf("did you mean %q?", nearest)
+	choices := slices.Compact(slices.Clone(valid))
+	if len(choices) > mostListed {
+		return fmt.Sprintf("choose from %s and %d more", strings.Join(choices[:mostListed], ", "), len(choices)-mostListed)
+	}
+	return "choose from " + strings.Join(choices, ", ")
+}
+
+// isNear reports whether one word is inside the other, or at most a third of the longer word has to be edited.
+// Two letters that have changed places count as one edit.
+func isNear(word, candidate string) bool {
+	a, b := fold(word), fold(candidate)
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		edits = 1
+	}
+	return eitherContains(a, b) || edits <= max(1, max(len(a), len(b))/3)
+}
+
+func eitherContains(a, b string) bool {
+	return min(len(a), len(b)) >= 3 && (strings.Contains(a, b) || strings.Contains(b, a))
 }
 
 // Nearest returns the valid word that is fewest edits away, whatever its case.
@@ -44,7 +64,7 @@ func Nearest(word string, valid []string) (nearest string, edits int) {
 // distance is the edit distance, except that a word inside the other, as core is in coreSize, counts as near.
 func distance(a, b string) int {
 	d := levenshtein.ComputeDistance(a, b)
-	if min(len(a), len(b)) >= 3 && (strings.Contains(a, b) || strings.Contains(b, a)) {
+	if eitherContains(a, b) {
 		return min(d, 2)
 	}
 	return d

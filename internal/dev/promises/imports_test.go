@@ -17,7 +17,7 @@ var layers = []string{
 	"internal/playback",
 	"internal/printer",
 	"internal/doctor internal/study internal/record",
-	"internal/importer internal/attach",
+	"internal/fixes internal/importer internal/attach",
 	"internal/javaconf internal/threaddump internal/procstat",
 	"ui",
 	"internal/tui scenarios",

@@ -2,10 +2,12 @@ package load
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
@@ -87,9 +89,18 @@ func (r *request) end(ctx context.Context, err error) {
 	}
 	l.counts.Waited += event.Took
 	l.counts.Longest = max(l.counts.Longest, event.Took)
-	l.recent.add(&event)
+	if isUserLimit(err) {
+		l.counts.Limited++
+	} else {
+		l.recent.add(&event)
+	}
 	l.Env.Engine.Publish(ctx, &event)
 	if r.then != nil {
 		r.then()
 	}
+}
+
+func isUserLimit(err error) bool {
+	refusal, refused := errors.AsType[*process.LimitError](err)
+	return refused && refusal.Limit == process.UserLimit
 }
