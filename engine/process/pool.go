@@ -29,7 +29,7 @@ type Pool struct {
 	users map[string]*watch.Usage
 	// newcomer is the latest user to arrive with no other process in the pool.
 	newcomer *watch.Usage
-	lastHog  *watch.Hog
+	worstHog *watch.Hog
 }
 
 // AddPool adds a pool, under an identifier that no other pool of the engine has.

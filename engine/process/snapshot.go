@@ -24,7 +24,7 @@ func (m *part) Describe(s *core.SnapshotBuilder) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, p := range m.pools {
-		view := watch.ProcessPool{Name: p.id, Host: p.hostName(), PerUser: p.config.PerUser, LastHog: p.lastHog}
+		view := watch.ProcessPool{Name: p.id, Host: p.hostName(), PerUser: p.config.PerUser, WorstHog: p.worstHog}
 		for _, user := range slices.Sorted(maps.Keys(p.users)) {
 			view.Users = append(view.Users, *p.users[user])
 		}

@@ -51,9 +51,10 @@ func (h *Handle) releasePlace() {
 // that user's processes. The manager's lock must be held.
 func (p *Pool) noteHog(usage *watch.Usage) {
 	newcomerWaits := p.newcomer.Running == 0 && p.newcomer.Queued > 0
-	if newcomerWaits && usage.Running >= 2 && 2*usage.Running > p.config.Max {
+	isWorst := p.worstHog == nil || usage.Running > p.worstHog.Running
+	if newcomerWaits && isWorst && usage.Running >= 2 && 2*usage.Running > p.config.Max {
 		running := max(p.config.Max, usage.Running)
-		p.lastHog = &watch.Hog{User: usage.User, Running: usage.Running, Of: running, Waiter: p.newcomer.User}
+		p.worstHog = &watch.Hog{User: usage.User, Running: usage.Running, Of: running, Waiter: p.newcomer.User}
 	}
 }
 

@@ -9,8 +9,8 @@ type ProcessPool struct {
 	Host    string  `json:"host,omitzero"`
 	PerUser int     `json:"per_user,omitzero"`
 	Users   []Usage `json:"users,omitzero"` // by name
-	// LastHog is the latest time that one user ran most of the processes while another waited, or nil.
-	LastHog *Hog `json:"last_hog,omitzero"`
+	// WorstHog is the user who has run most processes while another user waited, or nil.
+	WorstHog *Hog `json:"last_hog,omitzero"`
 }
 
 // A Hog is a user who runs most of a pool's processes, while the Waiter runs none.

@@ -128,9 +128,14 @@ loads: {l: {rate: 10/s, arrivals: even, do: [{submit: p, do: [sleep: %s], %s}]}}
 			"process-failed: Process #3, broken of u3, failed: panic: disk full.",
 		},
 		{"hystrix-timeout", time.Minute, "orphans: 1 task of queryData outlived the caller, 1 at once, and wasted 2s."},
-		{"slow-http", 7 * time.Second, "bottleneck: connections filled first, at 3.8s, then tomcat at 5s.\n" +
+		{"slow-http", 7 * time.Second, "root-cause: payments takes 3s (usually 150ms), so connections and tomcat are full.\n" +
+			"bottleneck: connections filled first, at 3.8s, then tomcat at 5s.\n" +
 			"saturated: tomcat has none to spare: 10 workers are busy (6 waiting for connections), and 10 calls wait."},
-		{"slow-http", time.Minute, "bottleneck: connections filled first, at 3.8s, then tomcat at 5s."},
+		{"slow-http", time.Minute, "root-cause: payments took 3s (usually 150ms), so connections and tomcat filled.\n" +
+			"bottleneck: connections filled first, at 3.8s, then tomcat at 5s."},
+		// A limit for each user is the cure, and never the trouble.
+		{"process-pool", 2 * time.Second, "pool-hogged: u1 runs 3 of the 3 processes of open, while u2 waits."},
+		{"process-pool", time.Minute, "pool-hogged: u1 ran 3 of the 3 processes of open, while u3 waited."},
 		{
 			"retry-storm",
 			time.Minute,

@@ -16,7 +16,7 @@ func hoggedPools(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 		hog := currentHog(p)
 		format := "%s runs %d of the %d processes of %s, while %s waits."
 		if hog == nil && s.Ending != nil {
-			hog = p.LastHog
+			hog = p.WorstHog
 			format = "%s ran %d of the %d processes of %s, while %s waited."
 		}
 		if hog == nil || hog.Running <= p.PerUser && p.PerUser < hog.Of {

@@ -3,6 +3,8 @@ package fixes
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -55,7 +57,22 @@ func newBench(ctx context.Context, unchanged scenarios.Script, from, now time.Du
 // try runs a changed copy.
 func (b *bench) try(ctx context.Context, changed scenarios.Script) (contrast, error) {
 	after, err := b.run(ctx, changed)
-	return contrast{before: b.unchanged, after: after, from: b.from, cutShort: b.cutShort}, err
+	c := contrast{before: b.unchanged, after: after, from: b.from, cutShort: b.cutShort}
+	c.before.atEnd[latency], c.after.atEnd[latency] = mostMoved(c.before.latencies, c.after.latencies)
+	c.before.atEnd[queueWait], c.after.atEnd[queueWait] = mostMoved(c.before.queueWaits, c.after.queueWaits)
+	return c, err
+}
+
+// mostMoved returns the two figures of the name whose figures differ most. Percentiles cannot be added up, and the
+// largest may be of a load or a pool that the change has nothing to do with.
+func mostMoved(before, after map[string]int64) (was, is int64) {
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if max(before[name]-after[name], after[name]-before[name]) > max(was-is, is-was) {
+			was = before[name]
+			is = after[name]
+		}
+	}
+	return was, is
 }
 
 // run returns how a copy went. With an error, only the outcome's until is of use.

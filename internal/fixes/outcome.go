@@ -50,10 +50,12 @@ type figures [measureCount]int64
 
 // An outcome is how a copy of a run went.
 type outcome struct {
-	// Only atEnd has percentiles, and counts the unanswered requests as failed.
+	// Only atEnd counts the unanswered requests as failed.
 	atChange, whenSettled, atEnd figures
 	requests, unanswered         int64
-	until                        time.Duration
+	// latencies has the 99th percentile of each load, and queueWaits that of each pool, in nanoseconds.
+	latencies, queueWaits map[string]int64
+	until                 time.Duration
 }
 
 // countsIn returns the figures that add up over a run.
@@ -88,15 +90,17 @@ func unansweredIn(s *watch.Snapshot) (count int64) {
 	return count
 }
 
-// finish completes atEnd from the copy's report.
+// finish completes the outcome from the copy's report.
 func (o *outcome) finish(report *scenarios.Report) {
 	nanoseconds := func(ms scenarios.Millis) int64 { return int64(ms * float64(time.Millisecond)) }
 	o.atEnd[failed] += o.unanswered
-	for _, load := range report.Loads {
+	o.latencies = map[string]int64{}
+	for name, load := range report.Loads {
 		o.requests += load.Requests
-		o.atEnd[latency] = max(o.atEnd[latency], nanoseconds(load.P99.Value))
+		o.latencies[name] = nanoseconds(load.P99.Value)
 	}
-	for _, pool := range report.Pools {
-		o.atEnd[queueWait] = max(o.atEnd[queueWait], nanoseconds(pool.QueueWaitP99))
+	o.queueWaits = map[string]int64{}
+	for name, pool := range report.Pools {
+		o.queueWaits[name] = nanoseconds(pool.QueueWaitP99)
 	}
 }

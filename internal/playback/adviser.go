@@ -69,7 +69,7 @@ func (l *LiveRun) RunAgain(changes ...watch.Change) (tui.Playback, error) {
 	next := playbackOf(again)
 	if fork, ok := next.(*simulated); ok {
 		earlier, _ := before.Start() // it starts as the new run has just started, so it cannot fail
-		fork.earlier.Store(earlier)
+		fork.keepEarlier(earlier)
 	}
 	return next, nil
 }

@@ -6,7 +6,7 @@ story: >-
   takes 700 ms, not 40. Watch the trouble travel upstream: hikari's 10 connections
   fill, svc's workers queue for them, the bulkhead times out and leaves those workers
   orphaned, and the breaker opens. Every pool looks guilty, and none is the cause.
-  Press ! during the outage to see how little a setting can do, or try
+  Press ! during the outage to see which settings ease it, though none cures it, or try
   --set pools.hikari.max=30.
 
 backends:

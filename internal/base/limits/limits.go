@@ -47,7 +47,7 @@ var (
 // Limits on trying the fixes for one run. What is past them is left untried.
 var (
 	Candidates  = Limit{24, "candidates for a fix"}
-	TrialEvents = Limit{1_000_000, "events in the trials of fixes"}
+	TrialEvents = Limit{600_000, "events in the trials of fixes"}
 )
 
 // Limits on a run.
