@@ -59,7 +59,7 @@ func TestTheScreenAndTheReportNameTheSameCause(t *testing.T) {
 duration: 20s
 backends: {api: {latency: 50ms}, other: {latency: 50ms}}
 pools:
-  web: {kind: tomcat, max: %d}
+  web: {kind: tomcat, core: 1, max: %d}
   calls: {core: 8}
   conns: {kind: borrow, max: 4}
   spare: {core: 1, queue: 0}

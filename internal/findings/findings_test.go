@@ -134,7 +134,8 @@ loads: {l: {rate: 10/s, arrivals: even, do: [{submit: p, do: [sleep: %s], %s}]}}
 		{"slow-http", time.Minute, "root-cause: payments took 3s (usually 150ms), so connections and tomcat filled.\n" +
 			"bottleneck: connections filled first, at 3.8s, then tomcat at 5s."},
 		// A limit for each user is the cure, and never the trouble.
-		{"process-pool", 2 * time.Second, "pool-hogged: u1 runs 3 of the 3 processes of open, while u2 waits."},
+		{"process-pool", 2 * time.Second, "pool-hogged: u1 runs 3 of the 3 processes of open, while u2 waits.\n" +
+			"saturated: open is full: 3 workers are busy, and its queue holds all 4 that it may."},
 		{"process-pool", time.Minute, "pool-hogged: u1 ran 3 of the 3 processes of open, while u3 waited."},
 		{
 			"retry-storm",

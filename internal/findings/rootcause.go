@@ -16,8 +16,7 @@ func rootCauses(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 		return nil
 	}
 	var found []watch.Finding
-	for _, start := range troubledSubjects(s) {
-		chain := chainFrom(s, start)
+	for _, chain := range troubledChains(s) {
 		root := chain[len(chain)-1]
 		isOutside := root.Kind == watch.BackendSubject || root.Kind == watch.LockSubject
 		if !isOutside || len(poolsOf(s, chain)) < 2 {
@@ -33,23 +32,36 @@ func rootCauses(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 	return found
 }
 
-// troubledSubjects returns the pools that are short of workers or have orphans, and the commands whose breakers have
-// opened by themselves. For a source that has ended, it returns those that ever did.
-func troubledSubjects(s *watch.Snapshot) []watch.Subject {
-	var subjects []watch.Subject
+// troubledChains returns the chains from the pools that are short of workers or have orphans, and from the commands
+// whose breakers have opened by themselves. For a source that has ended, it returns those that ever did.
+func troubledChains(s *watch.Snapshot) [][]watch.Subject {
+	var chains [][]watch.Subject
 	for i := range s.Pools {
 		p := &s.Pools[i]
 		hasOrphans := p.Orphans.Value > 0 || s.Ending != nil && p.Orphaned.Value > 0
-		if p.Name != watch.TimerPool && (hasOrphans || isSaturated(s, p)) {
-			subjects = append(subjects, poolSubject(p.Name))
+		isTroubled := hasOrphans || isSaturated(s, p)
+		if p.Name == watch.TimerPool || !isTroubled && !wasLatelySaturated(s, p) {
+			continue
+		}
+		// A breaker lets the pools drain now and then, but the outage lasts as long as its cause.
+		if chain := chainFrom(s, poolSubject(p.Name)); isTroubled || isSlowNow(s, chain[len(chain)-1]) {
+			chains = append(chains, chain)
 		}
 	}
 	for _, c := range s.Commands {
 		if c.Breaker == watch.BreakerOpen || s.Ending != nil && c.BreakerOpened.Value > 0 {
-			subjects = append(subjects, watch.Subject{Kind: watch.CommandSubject, Name: c.Name})
+			chains = append(chains, chainFrom(s, watch.Subject{Kind: watch.CommandSubject, Name: c.Name}))
 		}
 	}
-	return subjects
+	return chains
+}
+
+func isSlowNow(s *watch.Snapshot, subject watch.Subject) bool {
+	if subject.Kind != watch.BackendSubject {
+		return false
+	}
+	slowdown := backendNamed(s, subject.Name).Slowdown
+	return slowdown != nil && !slowdown.Until.Known
 }
 
 func rootCause(s *watch.Snapshot, chain []watch.Subject) watch.Finding {

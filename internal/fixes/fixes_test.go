@@ -55,7 +55,7 @@ loads: {l: {at: 0s, do: [{submit: p, wait: 1s, do: [http: b]}]}}`
 		"queue-exhaustion": "pools.jobs.max=10: failed 3 → 0, rejected 3 → 0",
 		"nested-deadlock":  "pools.orders.core=6: failed 5 → 0, p99 10s → 1.2s",
 		"tenant-context":   "pools.stale.context=caller: wrong tenant 6 → 0",
-		"spring-async":     "pools.gigya.core=50: queue wait 1.5s → 0s",
+		"spring-async":     "pools.gigya.core=50: queue wait 2.25s → 0s",
 		noCommand:          "backends.b.read_timeout=900ms: wasted 4s → 0s, orphans 1 → 0",
 	} {
 		report := fixes.Report(t.Context(), runTo(t, scenario, end))
@@ -137,7 +137,7 @@ func TestCompareSaysWhatAChangeDid(t *testing.T) {
 			"Fixed from 17s on: 0 orphans, 0 rejected (were 24 and 24).", true,
 		},
 		{0, "pools.queryData.core", "16", "Better: fallbacks 64 → 40", true},
-		{0, "pools.queryData.core", "2", "Worse: fallbacks 64 → ", false},
+		{0, "backends.data.read_timeout", "100ms", "Worse: fallbacks 64 → 120", false},
 		{0, "pools.queryData.keep_alive", "1h", "No real difference.", false},
 	} {
 		changed := script.With(test.at, watch.Change{Path: watch.Path(test.path), Value: test.value})

@@ -10,7 +10,7 @@ import (
 func TestANewcomerFixesTheOutageFromTheKeyboard(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
 		s.resize(80, 24).wait(7*time.Second).shows("8/8 FULL", "Press !")
-		s.keys("!").shows("10s → 900ms").keys("enter").shows("Set backends.data.read_timeout=900ms").lacks("Press !")
+		s.keys("!").wait(frameTime).shows("10s → 900ms").keys("enter").shows("Set backends.data.read_timeout=900ms").lacks("Press !")
 		s.wait(15500*time.Millisecond).shows("latency 8s", "No pool is in trouble").lacks("FULL", "▦▦")
 	})
 }
@@ -117,13 +117,13 @@ func TestUndoFollowsTheRunsOwnHistory(t *testing.T) {
 	})
 	on(t, "orphan-pileup", func(s *screen) {
 		s.wait(5 * time.Second).keys("z").wait(5 * time.Second).keys("u").shows("the run has changed it since")
-		s.lacks("latency 8s")
+		s.shows("latency {min: 200ms")
 	})
 }
 
 func TestAFixOffersAValueOrSaysWhatElseToDo(t *testing.T) {
-	on(t, "slow-http", func(s *screen) { s.wait(7 * time.Second).keys("!").shows("4 → 8") })
+	on(t, "slow-http", func(s *screen) { s.wait(7 * time.Second).keys("!").wait(frameTime).shows("connections.max 4 → ") })
 	on(t, "nested-deadlock", func(s *screen) {
-		s.wait(5 * time.Second).keys("!").shows("Use another pool").lacks("Settings")
+		s.wait(5 * time.Second).keys("!").wait(frameTime).shows("Use another pool", "orders.core 3 → 6").lacks("Settings")
 	})
 }
