@@ -10,8 +10,9 @@ import (
 func TestANewcomerFixesTheOutageFromTheKeyboard(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
 		s.resize(80, 24).wait(7*time.Second).shows("8/8 FULL", "Press !")
-		s.keys("!").wait(frameTime).shows("10s → 900ms").keys("enter").shows("Set backends.data.read_timeout=900ms").lacks("Press !")
-		s.wait(15500*time.Millisecond).shows("latency 8s", "No pool is in trouble").lacks("FULL", "▦▦")
+		s.keys("!").wait(frameTime).shows("10s → 900ms").keys("enter").shows("Set backends.data.read_timeout=900ms")
+		s.wait(frameTime).shows("Fixed from 17s on: 0 orphans")
+		s.wait(15400*time.Millisecond).shows("data fails", "No pool is in trouble").lacks("FULL", "▦▦")
 	})
 }
 
