@@ -16,8 +16,11 @@ import (
 // ErrNotProtobuf is the error of ReadProtobuf for data that is no profile at all.
 var ErrNotProtobuf = errors.New("it is not a profile")
 
-// emptyStringEntry begins the table of strings in every profile.
-const emptyStringEntry = "\x32\x00"
+// Each of Go's profiles has these entries in its table of strings.
+const (
+	emptyStringEntry = "\x32\x00"
+	countEntry       = "\x32\x05count"
+)
 
 // statusesByFunction gives the status of a goroutine that is parked in one of the runtime's functions.
 var statusesByFunction = map[string]string{
@@ -30,8 +33,11 @@ var statusesByFunction = map[string]string{
 // ReadProtobuf returns the dump in a profile as pprof writes it by default, once it has been unpacked.
 // The profile must be goroutine or goroutineleak.
 func ReadProtobuf(data string) (threaddump.Dump, error) {
-	if !strings.Contains(data, emptyStringEntry) || len(data) > limits.ProfileBytes.Max {
+	if !strings.Contains(data, emptyStringEntry) || !strings.Contains(data, countEntry) {
 		return threaddump.Dump{}, ErrNotProtobuf
+	}
+	if len(data) > limits.ProfileBytes.Max {
+		return threaddump.Dump{}, limits.ProfileBytes
 	}
 	p, err := profile.ParseUncompressed([]byte(data))
 	if err != nil || p.CheckValid() != nil || len(p.SampleType) == 0 {

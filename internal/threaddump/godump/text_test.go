@@ -78,7 +78,7 @@ func TestAHeaderGivesTheNameAndTheWait(t *testing.T) {
 	}
 }
 
-const profile = `goroutine profile: total 6
+const countedProfile = `goroutine profile: total 6
 2 @ 0x1
 #	0x1	example.com/shop.mail+0x1	/src/shop.go:7
 2 @ 0x2
@@ -92,7 +92,7 @@ const profile = `goroutine profile: total 6
 `
 
 func TestGoroutinesAreGroupedByEntryAndLabel(t *testing.T) {
-	dump := readOne(t, profile)
+	dump := readOne(t, countedProfile)
 	var got []string
 	for _, thread := range dump.Threads {
 		got = append(got, fmt.Sprintf("%s|%s|%s|%v", thread.Name, thread.Group.Name, thread.Group.Kind, thread.ID != 0))
@@ -111,7 +111,7 @@ func TestGoroutinesAreGroupedByEntryAndLabel(t *testing.T) {
 }
 
 func TestAProfileWithFewerGoroutinesThanItsTotalIsCut(t *testing.T) {
-	text, _, _ := strings.Cut(profile, "1 @ 0x4")
+	text, _, _ := strings.Cut(countedProfile, "1 @ 0x4")
 	if dump := readOne(t, text); dump.CutAt != 9 {
 		t.Errorf("CutAt is %d, want 9", dump.CutAt)
 	}

@@ -9,7 +9,12 @@ import (
 	"strings"
 )
 
-const noLocksCaveat = "This dump has no lock data, so a thread that waits for a monitor reads as running."
+// What Thread.dump_to_file leaves out, in JDK 21 and in JDK 25.
+const (
+	noLocksCaveat  = "This dump has no lock data, so a thread that waits for a monitor reads as running."
+	noOwnersCaveat = "This format does not name the owner of a ReentrantLock, " +
+		"so a deadlock among those needs jstack to show."
+)
 
 // A jdkThread is a thread as Thread.dump_to_file writes it. JDK 21 gives only the first three fields.
 type jdkThread struct {
@@ -45,7 +50,7 @@ func (t *jdkThread) caveat() string {
 	case t.State == "":
 		return noLocksCaveat
 	case strings.Contains(t.ParkBlocker.Object, "ReentrantLock"):
-		return "This format does not name the owner of a ReentrantLock, so a deadlock among those needs jstack to show."
+		return noOwnersCaveat
 	default:
 		return ""
 	}

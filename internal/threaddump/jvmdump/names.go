@@ -13,8 +13,8 @@ type counterPattern struct {
 	pattern *regexp.Regexp
 }
 
-// counterPatterns are tried in order. The last three are for names that do not end in a digit, because in
-// Container#0-3 the worker's number is the last.
+// counterPatterns are tried in order. The last takes no name that has a later number, because in
+// Container#0-3 the worker's number is the 3.
 var counterPatterns = []counterPattern{
 	// Spring Kafka's Container#0-2-C-1, where each consumer has an executor of its own
 	{"-C-", regexp.MustCompile(`^(.*)-\d+-C-\d+()$`)},
@@ -27,8 +27,8 @@ var counterPatterns = []counterPattern{
 	// ActiveMQ's Thread-3 (ActiveMQ-client-global-threads)
 	{"Thread-", regexp.MustCompile(`^Thread-\d+ \((.*)\)()$`)},
 	// Elasticsearch's search[T#2], Jenkins's Timer [#2] and Grizzly's listener(2)
-	{"]", regexp.MustCompile(`^(.*?) ?\[(?:T?#)?\d+\]((?:\D|\d+\D)*)$`)},
-	{")", regexp.MustCompile(`^(.*?) ?\(#?\d+\)((?:\D|\d+\D)*)$`)},
+	{"]", regexp.MustCompile(`^(.*)\[(?:T?#)?\d+\]()$`)},
+	{")", regexp.MustCompile(`^(.*)\(#?\d+\)()$`)},
 	// Executor #2 for node
 	{"#", regexp.MustCompile(`^(.*?) ?#\d+(\D+)$`)},
 }

@@ -364,8 +364,12 @@ func (r *textReader) beginMountedThread(line string) {
 }
 
 func (r *textReader) endThread() {
-	if r.inThread {
-		r.currentDump().add(&r.thread)
+	if !r.inThread {
+		return
 	}
+	if r.dialect == plainDialect && r.thread.awaited.class == "ReentrantLock" {
+		r.currentDump().AddCaveat(noOwnersCaveat)
+	}
+	r.currentDump().add(&r.thread)
 	r.inThread = false
 }

@@ -19,8 +19,6 @@ type Sample struct {
 	// Logged is the time of the log's entry, or zero. A time with no zone is read as UTC, and a time
 	// with no date is in the year 0.
 	Logged time.Time
-	// Line is the number of the line, from 1.
-	Line int
 	// Pool has a Rejection, whose Lines is left for the caller to count.
 	Pool watch.Pool
 }
@@ -31,7 +29,7 @@ func Read(text string) ([]Sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{text: text, line: 1}
+	r := reader{text: text}
 	for i, m := range marks {
 		next := len(text)
 		if i+1 < len(marks) {
@@ -75,8 +73,8 @@ func findMarks(text string) ([]mark, error) {
 type reader struct {
 	text    string
 	samples []Sample
-	// offset is the end of the latest line that gave a sample, and line is that line's number.
-	offset, line int
+	// offset is the end of the latest line that gave a sample.
+	offset int
 	// logged is the time of that line's entry.
 	logged time.Time
 }
@@ -94,7 +92,6 @@ func (r *reader) read(m mark, next int) {
 
 	since := r.text[r.offset:m.lineEnd]
 	r.offset = m.lineEnd
-	r.line += strings.Count(since, "\n")
 	logged, isNewEntry := latestTime(since)
 	if isNewEntry {
 		r.logged = afterMidnight(r.logged, logged)
@@ -104,7 +101,7 @@ func (r *reader) read(m mark, next int) {
 	if last := len(r.samples) - 1; last >= 0 && continuesEntry && merge(&r.samples[last].Pool, &pool) {
 		return
 	}
-	r.samples = append(r.samples, Sample{Logged: r.logged, Line: r.line, Pool: pool})
+	r.samples = append(r.samples, Sample{Logged: r.logged, Pool: pool})
 }
 
 // merge adds to a pool what a later line of the same entry says, and reports whether that line is of the

@@ -145,7 +145,8 @@ func dubboPool(groups []string) watch.Pool {
 	pool.Submitted = number[int64](groups[5])
 	pool.Completed = number[int64](groups[6])
 	// ThreadPoolExecutor.getTaskCount adds up the completed, the active and the queued.
-	pool.Queued = watch.Known(max(int(pool.Submitted.Value-pool.Completed.Value)-pool.Active.Value, 0))
+	unfinished := int(max(pool.Submitted.Value-pool.Completed.Value, 0))
+	pool.Queued = watch.Known(max(unfinished-pool.Active.Value, 0))
 	setStatus(&pool, groups[7] == "true", groups[8] == "true")
 	return pool
 }
