@@ -37,10 +37,12 @@ func (m *model) showPalette() {
 
 // draw puts the palette over the top of the view.
 func (p commandPalette) draw(m *model, area canvas.Area) {
-	const maxWidth, maxHeight = 110, 18
+	const maxWidth, maxHeight, minMargin = 110, 18, 20
 	m.drawBehind(area)
-	box := area.Inset(max(area.Width-maxWidth, 0) / 2)
-	box = box.CutTop(maxHeight)
+	box := area.CutTop(maxHeight)
+	if margin := (box.Width - maxWidth) / 2; margin >= minMargin {
+		box = box.Inset(margin)
+	}
 	box.Erase()
 	p.Draw(box)
 }

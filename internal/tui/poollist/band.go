@@ -12,6 +12,7 @@ const (
 	frameRows = 2
 	// From sideBySideWidth on, the totals may have a pane beside the pools. From wideWidth on, they always have.
 	sideBySideWidth, wideWidth = 116, 160
+	minRowsOfTotals            = 5
 	minListWidth               = 72
 )
 
@@ -24,7 +25,11 @@ func DrawBand(s *view.State, area *canvas.Area, totals []stats.Line, maxHeight i
 	fitTogether := pools+len(totals) <= maxRows && area.Width < wideWidth
 	mayPart := pools > 0 && area.Width >= sideBySideWidth && now.Has().Calls && len(now.Loaders) == 0
 	if mayPart && !fitTogether {
-		drawSideBySide(s, area.CutTop(frameRows+min(max(pools, len(totals)+1), maxRows)), totals)
+		rowsOfTotals := len(totals) + 1
+		if area.Width < wideWidth { // the lanes need the rows more than the last totals do
+			rowsOfTotals = min(rowsOfTotals, minRowsOfTotals)
+		}
+		drawSideBySide(s, area.CutTop(frameRows+min(max(pools, rowsOfTotals), maxRows)), totals)
 		return
 	}
 	if pools > 0 && now.Has().Calls && len(totals) > 0 && pools+len(totals) < maxRows {

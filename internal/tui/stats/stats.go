@@ -57,7 +57,7 @@ func Of(s *view.State, rates Rates) (lines []Line) {
 // OfPool returns a pool's line. It names only the kinds of trouble that the pool has had, and in plain text,
 // because a total says nothing of the present.
 func OfPool(p *watch.Pool) Line {
-	line := Line{stat("pool", theme.Strong, p.Name), stat("completed", theme.Plain, p.Completed.String())}
+	line := Line{stat("pool", theme.Strong, p.Name)}
 	for _, each := range []struct {
 		name  string
 		count watch.Maybe[int64]
@@ -71,7 +71,7 @@ func OfPool(p *watch.Pool) Line {
 	if p.Wasted.Value > 0 {
 		line = append(line, stat("wasted", theme.Plain, watch.Brief(p.Wasted.Value)))
 	}
-	return line
+	return append(line, stat("completed", theme.Plain, p.Completed.String()))
 }
 
 // draw writes as many whole figures as fit in an area, and returns how many rows they take. Later rows are indented.
@@ -90,13 +90,11 @@ func (l Line) draw(area canvas.Area) (rows int) {
 	return y + 1
 }
 
-// DrawWrapped writes lines one under another. A line wraps onto a second row while there are rows to spare, and the
-// first two lines, which matter most, always may.
+// DrawWrapped writes lines one under another. A line wraps onto a second row while there are rows to spare.
 func DrawWrapped(area canvas.Area, lines []Line) {
-	const alwaysWrapped = 2
 	for i, line := range lines {
 		rows := 1
-		if linesLeft := len(lines) - i; i < alwaysWrapped || area.Height > linesLeft {
+		if linesLeft := len(lines) - i; area.Height > linesLeft {
 			rows = 2
 		}
 		area.CutTop(line.draw(area.Sub(0, 0, area.Width, rows)))

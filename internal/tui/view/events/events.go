@@ -116,7 +116,7 @@ func (v *View) DrawLatest(s *view.State, area canvas.Area) {
 	lines := v.lines(&s.Snapshot)
 	var p page.Page
 	p.BeginWide(pane.Width)
-	for _, l := range lines[max(0, len(lines)-pane.Height):] {
+	for _, l := range mostRecent(lines, pane.Height) {
 		spans := slices.Insert(l.spans(), 0, text.Dim("["+l.source()+"]"))
 		p.Text(text.Dim(fmt.Sprintf("%5s ", text.Stamp(l.firstAt))), spans...)
 	}

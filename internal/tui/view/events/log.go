@@ -3,6 +3,7 @@ package events
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -183,4 +184,14 @@ func styleOf(e *watch.Event) theme.Style {
 	default:
 	}
 	return theme.Plain
+}
+
+// mostRecent returns the lines that had the latest events, in the log's order. A line that goes on repeating
+// therefore stays in sight.
+func mostRecent(lines []line, count int) []line {
+	recent := slices.Clone(lines[max(0, len(lines)-count-foldLines):])
+	slices.SortStableFunc(recent, func(a, b line) int { return cmp.Compare(a.latest.At, b.latest.At) })
+	recent = recent[max(0, len(recent)-count):]
+	slices.SortFunc(recent, func(a, b line) int { return a.serial - b.serial })
+	return recent
 }
