@@ -20,6 +20,10 @@ func (m *model) showHelp() { m.overlay = &pager{title: "Help", write: m.writeHel
 
 // writeHelp lists the keys that can act on this source, and explains the marks that this source has.
 func (m *model) writeHelp(s *view.State, p *page.Page) {
+	if story := cmp.Or(m.entry.Story, m.entry.About); story != "" {
+		p.Paragraph(theme.Plain, story)
+		p.Line()
+	}
 	p.Text(canvas.Styled(theme.Key, ": "), text.Plain("finds any action or setting by its name."))
 	for _, group := range keyTable {
 		actions := slices.DeleteFunc(slices.Clone(group.actions), func(a *action) bool { return !a.suits(m) })
@@ -32,10 +36,6 @@ func (m *model) writeHelp(s *view.State, p *page.Page) {
 	p.Paragraph(theme.Plain, orphanMeaning)
 	for _, line := range timeline.Legend(&s.Snapshot, p.Width()) {
 		p.Line(line...)
-	}
-	if story := cmp.Or(m.entry.Story, m.entry.About); story != "" {
-		p.Title(m.entry.Name)
-		p.Paragraph(theme.Plain, story)
 	}
 }
 

@@ -20,6 +20,9 @@ const (
 	chartsWidth             = 170
 )
 
+// minBandHeight has room for two pools.
+const minBandHeight = 4
+
 // Draw implements view.View.
 func (v *View) Draw(s *view.State, area canvas.Area) {
 	now := &s.Snapshot
@@ -30,18 +33,18 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 		return
 	}
 	bandHeight := height / 3
-	tight := len(now.ProcessPools) > 0 && height < eventsHeight // the processes need the rows
-	if tight {
-		bandHeight = height / 4
+	hasProcesses := len(now.ProcessPools) > 0
+	if hasProcesses { // their list needs the rows
+		bandHeight = max(height/5, minBandHeight)
 	}
-	if height >= pathHeight && !tight && now.Has().Calls && len(now.Pools)+len(now.Commands) > 0 {
+	if height >= pathHeight && !hasProcesses && now.Has().Calls && len(now.Pools)+len(now.Commands) > 0 {
 		v.callMap.DrawSickPath(s, area.CutTop(1).Inset(1))
 	}
 	poollist.DrawBand(s, &area, figures, bandHeight)
 	if height >= eventsHeight && now.Has().Calls {
 		v.drawPanels(s, area.CutBottom(height/4))
 	}
-	if len(now.ProcessPools) > 0 {
+	if hasProcesses {
 		v.processes.draw(area.CutBottom(area.Height/2), now)
 	}
 	if area.Width >= chartsWidth && charts.Exist(s) {
