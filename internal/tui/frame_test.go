@@ -182,6 +182,10 @@ func TestHelpHasOnlyWhatTheSourceCanDo(t *testing.T) {
 	})
 }
 
+func TestKeysThatArriveTogetherScrollAPageThatHasYetToBeDrawn(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) { s.resize(80, 24).keys("?G").shows("An orphan is a worker") })
+}
+
 func TestThePickerIsInTeachingOrder(t *testing.T) {
 	all := entries(t, "retry-storm", "hystrix-timeout")
 	all[0].Lesson = 1

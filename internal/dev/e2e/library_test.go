@@ -37,7 +37,7 @@ func TestAProgramWatchesAndResizesItsOwnPool(t *testing.T) {
 	s.sees(`LIVE`)
 	s.sees(`thumbnails +no queue|thumbnails +queue`)
 	s.press("]")
-	s.sees(`set pools.thumbnails.core=\d+`)
+	s.sees(`Set pools.thumbnails.core=\d+`)
 	s.press("q")
 	s.exitsRestored(0)
 }

@@ -85,8 +85,9 @@ func (p *Page) Item(name string, style theme.Style, text string) {
 	}
 }
 
-// Scroll moves down by a number of lines, or up if the number is negative.
-func (p *Page) Scroll(lines int) { p.top = max(0, min(p.top+lines, len(p.lines))) }
+// Scroll moves down by a number of lines, or up if the number is negative. The next Draw stops it at the end, so it
+// works before the page has been written.
+func (p *Page) Scroll(lines int) { p.top = max(0, p.top+lines) }
 
 // Reveal scrolls as little as will show the lines [from, to) in height rows. If they do not fit, it shows the first.
 func (p *Page) Reveal(from, to, height int) { p.top = min(max(p.top, to-height), from) }
