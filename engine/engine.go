@@ -15,7 +15,7 @@ import (
 type Task = func(ctx context.Context) error
 
 // An Engine holds named pools and commands, and the threads that use them, on
-// one clock. It is a [watch.Source].
+// one clock. It is a [watch.Source], and has [watch.Controls].
 type Engine core.Runtime
 
 // New returns an engine that owns c. Close it to end its threads.

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"context"
 	"errors"
-	"strconv"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -30,9 +29,7 @@ func (r *Run) Set(changes ...watch.Change) error {
 }
 
 // Cancel implements watch.Controls.
-func (r *Run) Cancel(call int64) error {
-	return r.Do(watch.Action{Verb: watch.Verb(spec.Cancel), Target: strconv.FormatInt(call, 10)})
-}
+func (r *Run) Cancel(call int64) error { return r.Do(watch.CancelAction(call)) }
 
 // Do implements watch.Controls.
 func (r *Run) Do(action watch.Action) error {

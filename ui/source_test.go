@@ -58,8 +58,8 @@ func TestAnEnginesSettingsCanBeChanged(t *testing.T) {
 	if err := controls.Cancel(404); err == nil || errors.Is(err, errOnlySettings) {
 		t.Errorf("cancelling an unknown call got %v, want the engine's own error", err)
 	}
-	if err := controls.Do(watch.Action{}); !errors.Is(err, errOnlySettings) {
-		t.Errorf("an action got %v, want %v", err, errOnlySettings)
+	if err := controls.Do(watch.Action{Verb: watch.Purge, Target: "p"}); err != nil {
+		t.Errorf("a purge got %v", err)
 	}
 }
 

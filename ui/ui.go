@@ -27,8 +27,8 @@ type Options struct {
 // It restores the terminal before it returns. It never starts, stops or closes the source.
 //
 // The user can change the source's settings if the source has the Settings and Set methods of [watch.Controls],
-// as an *engine.Engine does, and can cancel calls if it also has Cancel. To show such a source read-only,
-// pass struct{ watch.Source }{source}.
+// as an *engine.Engine does, and can cancel, interrupt and purge if it also has Cancel and Do. To show such a source
+// read-only, pass struct{ watch.Source }{source}.
 func Watch(ctx context.Context, source watch.Source, options Options) error {
 	program := filepath.Base(os.Args[0])
 	entry := tui.Entry{

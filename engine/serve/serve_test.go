@@ -68,6 +68,35 @@ func TestAWriteNeedsTheTokenIsAllOrNothingAndIsLogged(t *testing.T) {
 	}
 }
 
+func TestAnActionNeedsTheTokenAndIsLogged(t *testing.T) {
+	e, _ := newEngine(t, "p")
+	const purge = `{"verb":"purge","target":"p"}`
+	tests := []struct {
+		has, given, body string
+		status           int
+		logged           string
+	}{
+		{"", "", purge, http.StatusForbidden, "no token"},
+		{"key", "other", purge, http.StatusUnauthorized, "wrong or missing"},
+		{"key", "key", "[" + purge + "]", http.StatusBadRequest, "expected an action"},
+		{"key", "key", `{"verb":"purge"}`, http.StatusBadRequest, "expected an action"},
+		{"key", "key", strings.Repeat(" ", 1<<20), http.StatusRequestEntityTooLarge, "refused a change"},
+		{"key", "key", `{"verb":"shutdown","target":"p"}`, http.StatusUnprocessableEntity, `action="shutdown p"`},
+		{"key", "key", `{"verb":"cancel","target":"p"}`, http.StatusUnprocessableEntity, "the number of a call"},
+		{"key", "key", `{"verb":"interrupt","target":"p\n"}`, http.StatusUnprocessableEntity, "no thread named"},
+		{"key", "key", purge, http.StatusOK, `msg="made a change" from=192.0.2.1:1234 action="purge p"`},
+	}
+	for _, test := range tests {
+		var log strings.Builder
+		handler := serve.Handler(e, serve.Config{Token: test.has, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		w := ask(handler, "POST /v1/do", test.given, test.body)
+		loggedOnce := strings.Count(log.String(), "\n") == 1 && strings.Contains(log.String(), test.logged)
+		if w.Code != test.status || !loggedOnce {
+			t.Errorf("%.80s: %d %s, with the log %q", test.body, w.Code, w.Body, &log)
+		}
+	}
+}
+
 func TestANameCannotForgeAMetric(t *testing.T) {
 	e, _ := newEngine(t, "a\"} 1\nforged{x=\"\xff")
 	page := ask(serve.Handler(e, serve.Config{}), "GET /metrics", "", "").Body.String()

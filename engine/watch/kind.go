@@ -56,6 +56,7 @@ type Verb string
 const (
 	Fire        Verb = "fire"      // makes Count extra requests of a load
 	Interrupt   Verb = "interrupt" // interrupts a thread
+	Cancel      Verb = "cancel"    // cancels a call, as Controls.Cancel does
 	Purge       Verb = "purge"     // frees the places that cancelled tasks hold in the queue
 	Shutdown    Verb = "shutdown"  // closes the pool, and lets its work finish
 	ShutdownNow Verb = "shutdown_now"

@@ -10,6 +10,8 @@
 // sees it. The JSON of snapshots and events is that of a recording, and does not change.
 package watch
 
+import "strconv"
+
 // A Source is something that can be watched. Watching never blocks its workers.
 type Source interface {
 	// Snapshot returns the state now. The caller must not modify it.
@@ -33,13 +35,21 @@ type Controls interface {
 
 // An Action is one of the changes of a scenario file other than set.
 type Action struct {
-	Verb Verb
-	// Target is a load, a thread or a pool.
-	Target string
+	Verb Verb `json:"verb"`
+	// Target is a load, a thread, a pool or the number of a call.
+	Target string `json:"target"`
 	// Count is how many requests Fire makes, and Kind is the kind of pool that AddPool adds.
-	Count int
-	Kind  PoolKind
+	Count int      `json:"count,omitzero"`
+	Kind  PoolKind `json:"kind,omitzero"`
 }
+
+// CancelAction returns the action that cancels a call.
+func CancelAction(call int64) Action {
+	return Action{Verb: Cancel, Target: strconv.FormatInt(call, 10)}
+}
+
+// String returns VERB TARGET.
+func (a Action) String() string { return string(a.Verb) + " " + a.Target }
 
 // A Setting is one value that can be changed.
 type Setting struct {

@@ -1,5 +1,5 @@
 // Package service is the client of engine/serve. A [Service] watches a Go service and changes its
-// settings. attach.Recognise and the set command make one.
+// pools. attach.Recognise and the set command make one.
 package service
 
 import (
@@ -22,8 +22,6 @@ import (
 
 // Header is on every reply of such a service.
 const Header = "Pooltop-Protocol"
-
-var errOnlySettings = errors.New("only settings can be changed from outside a service")
 
 // A Service is a probe.Probe and a watch.Controls. It is safe for concurrent use.
 type Service struct {
@@ -49,7 +47,7 @@ func New(client *web.Client, address *url.URL, token string) *Service {
 	return s
 }
 
-var routeSuffix = regexp.MustCompile(`/(v1/(snapshot|events|settings|set)|metrics)/?$`)
+var routeSuffix = regexp.MustCompile(`/(v1/(snapshot|events|settings|set|do)|metrics)/?$`)
 
 // isPrivate reports whether a secret can be sent to the service without being overheard.
 func (s *Service) isPrivate() bool { return s.base.Scheme == "https" || loopback.Is(s.base.Hostname()) }
@@ -58,14 +56,22 @@ func (s *Service) isPrivate() bool { return s.base.Scheme == "https" || loopback
 func (s *Service) Settings() []watch.Setting { return *s.settings.Load() }
 
 // Set implements watch.Controls.
-func (s *Service) Set(changes ...watch.Change) error {
+func (s *Service) Set(changes ...watch.Change) error { return s.write("v1/set", changes) }
+
+// Do implements watch.Controls.
+func (s *Service) Do(action watch.Action) error { return s.write("v1/do", action) }
+
+// Cancel implements watch.Controls.
+func (s *Service) Cancel(call int64) error { return s.Do(watch.CancelAction(call)) }
+
+func (s *Service) write(route string, message any) error {
 	switch {
 	case s.token == "":
 		return errors.New("a write needs the service's token in POOLTOP_TOKEN")
 	case !s.isPrivate():
 		return fmt.Errorf("the token would travel to %s in the clear; use https, or a tunnel to loopback", s.base.Host)
 	}
-	err := s.post(changes)
+	err := s.post(route, message)
 	if refresh := s.refresh.Load(); err == nil && refresh != nil {
 		_ = (*refresh)() // so that the next key acts on the result. The next poll reports a failure.
 	}
@@ -82,9 +88,9 @@ func (s *Service) sanitise(text string) string {
 	return s.client.SanitiseText(strings.ReplaceAll(text, s.token, "***"))
 }
 
-func (s *Service) post(changes []watch.Change) error {
-	body, _ := json.Marshal(changes) // strings cannot fail to encode
-	request, err := http.NewRequest(http.MethodPost, s.base.JoinPath("v1/set").String(), bytes.NewReader(body))
+func (s *Service) post(route string, message any) error {
+	body, _ := json.Marshal(message) // strings and numbers cannot fail to encode
+	request, err := http.NewRequest(http.MethodPost, s.base.JoinPath(route).String(), bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
@@ -124,9 +130,3 @@ func (s *Service) refusalIn(reply *http.Response, answer []byte, path string) er
 	}
 	return errors.New(strings.ReplaceAll(strings.TrimSpace(string(answer)), s.token, "***"))
 }
-
-// Cancel implements watch.Controls, by refusing.
-func (*Service) Cancel(int64) error { return errOnlySettings }
-
-// Do implements watch.Controls, by refusing.
-func (*Service) Do(watch.Action) error { return errOnlySettings }

@@ -19,7 +19,7 @@ type Change struct {
 	Pools  []*Pool
 }
 
-// An Action is the key that says what a change does: set, cancel, or a watch.Verb.
+// An Action is the key that says what a change does: set, or a watch.Verb.
 type Action string
 
 // A change has exactly one of these keys.
@@ -31,7 +31,7 @@ const (
 	AddPool            = Action(watch.AddPool)
 	Fire               = Action(watch.Fire)
 	Interrupt          = Action(watch.Interrupt)
-	Cancel      Action = "cancel"
+	Cancel             = Action(watch.Cancel)
 )
 
 var actions = []string{
