@@ -36,6 +36,9 @@ type Pool struct {
 	// Scheduled is known only for a scheduler. It counts the tasks that wait for their time, and perhaps for a
 	// worker too. Queued is then unknown, unless a worker is free.
 	Scheduled Maybe[int] `json:"scheduled,omitzero"`
+	// Stuck counts the workers that have long been in one wait that ought to end. It is set with the findings, and only
+	// for a source that has stacks.
+	Stuck Maybe[int] `json:"stuck,omitzero"`
 	// Stalled counts the callers that wait for room in a full queue.
 	Stalled int `json:"stalled,omitzero"`
 	// Suspected is true if the orphans are inferred from outside.

@@ -225,7 +225,8 @@ func TestAWatchThatEndsStaleSaysSoAndFails(t *testing.T) {
 	root.SetArgs([]string{"attach", server, "--every", "1ms", "--duration", "1h"})
 	root.SetOut(out)
 	err := root.ExecuteContext(ctx)
-	endsUnknown := strings.HasSuffix(out.String(), "How it is now is unknown.\n")
+	text := out.String()
+	endsUnknown := strings.LastIndex(text, "How it is now is unknown.") > strings.LastIndex(text, "No findings")
 	if err == nil || !strings.Contains(err.Error(), "502") || !endsUnknown {
 		t.Errorf("%v, after:\n%s", err, out)
 	}

@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
+	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/threaddump"
@@ -23,6 +26,9 @@ import (
 const watchingStory = "This is another process. What pooltop cannot know of it reads unknown, " +
 	"and an orphan that is inferred from outside is only suspected. " +
 	"Press w to draft a scenario from its pools, and try a new size there first."
+
+// longestLook is how long a single printed snapshot may wait for the samples that tell stuck from busy.
+const longestLook = 5 * time.Second
 
 // watch shows or prints a target until the user or --duration stops it.
 func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
@@ -48,7 +54,7 @@ func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
 
 // print prints a target's last snapshot. With --duration or --record it follows the target, also through failures
 // once the target has answered, and prints a snapshot whenever the findings change. Without those flags it waits
-// only until it is known whether a read has outlasted --timeout.
+// only until it is known whether a read has outlasted --timeout, and whether the waiting workers are stuck.
 // If the target is unreachable at the end, print returns the cause.
 func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playback.Watched) (err error) {
 	once := f.duration == 0 && f.record.path == ""
@@ -64,6 +70,10 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 		printedKey = findingsKey(s)
 		return printResult(out, view, f.json, func(v *printer.View) string { return separator + printer.ViewText(v) })
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// The next dump of a large process may be minutes away.
+	stopSoon := sync.OnceFunc(func() { time.AfterFunc(longestLook, stop) })
 	watched.Follow(ctx, func() (more bool) {
 		s := watched.Snapshot()
 		if s.Stale && (once || !answered) {
@@ -71,7 +81,11 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 		}
 		answered = true
 		if once {
-			return threaddump.OrphansUndecided(&s)
+			if threaddump.OrphansUndecided(&s) {
+				return true
+			}
+			stopSoon()
+			return findings.NeedsLaterSample(&s)
 		}
 		if !f.json && findingsKey(&s) != printedKey {
 			err = printSnapshot(&s)
@@ -96,7 +110,7 @@ func (f *attachFlags) print(ctx context.Context, out io.Writer, watched *playbac
 func findingsKey(s *watch.Snapshot) string {
 	text := strconv.FormatBool(s.Stale)
 	for _, f := range s.Findings {
-		text += string(f.ID) + f.Subject.String()
+		text += string(f.ID) + f.Subject.String() + string(f.Certainty)
 	}
 	return text
 }

@@ -55,7 +55,7 @@ func (f *dumpFlags) open(cmd *cobra.Command, paths []string) error {
 			Open:  func(watch.Clock) (tui.Playback, error) { return playback.Dumps(series), nil },
 		}}, f.screen)
 	}
-	last.Findings = findings.Of(&last)
+	findings.Judge(&last)
 	view := printer.NewView(&last, nil)
 	view.Samples = len(series)
 	if gone := findings.Gone(series); len(gone) > 0 {

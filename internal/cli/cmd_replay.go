@@ -47,7 +47,7 @@ func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
 	printLines(cmd.ErrOrStderr(), recording.Truncated)
 	if recording.Watched {
 		last := recording.Last()
-		last.Findings = findings.Of(&last)
+		findings.Judge(&last)
 		return printResult(cmd.OutOrStdout(), printer.NewView(&last, nil), f.json, printer.ViewText)
 	}
 	source := recording.ReplayFrom(0)

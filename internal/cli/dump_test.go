@@ -314,8 +314,8 @@ func TestAPoolThatIsAllInLongReadsIsAFinding(t *testing.T) {
 		return saved(t, text+"JNI global refs: 1\n")
 	}
 	for second, want := range map[int]string{
-		1: `No findings.\n\n3 reading for at least 1s`,
-		5: `All 3 workers of io .* at least 5s in Stock.get`,
+		1: `^finding pool-blocked: io \(possible\)`,
+		5: `^finding stuck-reading: io \(likely\)\n  All 3 io workers .* at least 5s in Stock.get`,
 	} {
 		if text, _ := output(t, "dump", at(0), at(second)); !regexp.MustCompile(want).Match(text) {
 			t.Errorf("after %d s:\n%s", second, text)

@@ -19,6 +19,15 @@ const (
 	LockConvoy              ID = "lock-convoy"
 	ConnectionWait          ID = "connection-wait"
 	StuckReading            ID = "stuck-reading"
+	LikelyDeadlock          ID = "likely-deadlock"
+	PoolBlocked             ID = "pool-blocked"
+	EventLoopBlocked        ID = "event-loop-blocked"
+	Pinned                  ID = "pinned"
+	HotThread               ID = "hot-thread"
+	ThreadLeak              ID = "thread-leak"
+	GoroutineLeak           ID = "goroutine-leak"
+	ShutDown                ID = "shut-down"
+	CannotConnect           ID = "cannot-connect"
 	TenantStale             ID = "tenant-stale"
 	TenantLost              ID = "tenant-lost"
 	RootCause               ID = "root-cause"
@@ -81,8 +90,17 @@ var Catalogue = []Entry{
 	{ID: Stuck, Summary: "The run ended because no thread could move"},
 	{ID: Starvation, Summary: "All the workers of a pool wait for futures"},
 	{ID: LockConvoy, Summary: "Three or more threads queue for one lock"},
-	{ID: ConnectionWait, Summary: "Most of a pool's busy workers wait for a connection"},
-	{ID: StuckReading, Summary: "All the workers of a pool are in long socket reads"},
+	{ID: ConnectionWait, Summary: "Many of a pool's busy workers wait for a connection"},
+	{ID: StuckReading, Summary: "Most of the workers of a pool are in long socket reads"},
+	{ID: LikelyDeadlock, Summary: "A lock's owner seems to wait for one of the lock's waiters"},
+	{ID: PoolBlocked, Summary: "The workers of a pool are in one blocking call"},
+	{ID: EventLoopBlocked, Summary: "An event loop waits for something other than events"},
+	{ID: Pinned, Summary: "Virtual threads wait without giving up their carriers"},
+	{ID: HotThread, Summary: "A thread keeps a processor busy in one method"},
+	{ID: ThreadLeak, Summary: "Clients, executors or threads are made and never closed"},
+	{ID: GoroutineLeak, Summary: "Goroutines wait for callers that have left"},
+	{ID: ShutDown, Summary: "Work was sent to a pool that was shut down"},
+	{ID: CannotConnect, Summary: "A pool of connections cannot open any"},
 	{ID: TenantStale, Summary: "Tasks ran as a tenant other than their caller's"},
 	{ID: TenantLost, Summary: "Tasks failed because no tenant reached the worker"},
 	{ID: RootCause, Summary: "A backend or a lock holds up a chain of pools"},

@@ -157,6 +157,12 @@ func describeCycle(s *watch.Snapshot, cycle []link) watch.Finding {
 	for _, l := range cycle {
 		f.Members = append(f.Members, l.holder.Name)
 	}
+	if s.Has().Stacks {
+		f.Certainty = watch.Certain
+	}
+	if slices.ContainsFunc(cycle, func(l link) bool { return l.holder.AwaitsClass != "" }) {
+		f.Fix = "Keep a static initialiser from needing another class that needs it, or a lock."
+	}
 	if len(cycle) == 1 {
 		f.Cause = "A task waits for its own pool."
 		f.Fix = "Use another pool for the inner call."

@@ -23,10 +23,8 @@ var faultRules = []rule{
 	deadlocks,
 	eachPool(leak),
 	stuck,
-	eachPool(starvation),
-	lockConvoys,
-	eachPool(connectionWait),
-	eachPool(stuckReading),
+	causesInStacks,
+	eachPool(loggedRejection),
 	eachPool(staleTenant),
 	eachPool(lostTenant),
 }
@@ -74,8 +72,24 @@ func Of(s *watch.Snapshot) []watch.Finding {
 	return found
 }
 
+// Judge sets a snapshot's Findings and, if the snapshot has stacks, its Doubts and each pool's Stuck. It writes to
+// nothing that the snapshot shares with its copies.
+func Judge(s *watch.Snapshot) {
+	s.Findings = Of(s)
+	if !s.Has().Stacks {
+		return
+	}
+	s.Pools = slices.Clone(s.Pools)
+	d := newDump(s, s.Findings)
+	s.Doubts = d.doubts()
+	for i := range s.Pools {
+		s.Pools[i].Stuck = d.countStuck(&s.Pools[i])
+	}
+}
+
 // Gone names the findings that some snapshot of a series has and the last snapshot has not, such as "orphans of
-// stock". It returns at most ten, with the latest first.
+// stock". It returns at most ten, with the latest first. It leaves out what was only possible, if the later
+// snapshots could settle that.
 func Gone(series []watch.Snapshot) []string {
 	const most = 10
 	var names []string
@@ -84,7 +98,8 @@ func Gone(series []watch.Snapshot) []string {
 		isLast := i == len(series)-1
 		for _, f := range Of(&series[i]) {
 			name := fmt.Sprintf("%s of %s", f.ID, f.Subject)
-			if !seen[name] && !isLast && len(names) < most {
+			isSettled := f.Certainty == watch.Possible && series[len(series)-1].Tracked >= longStay
+			if !seen[name] && !isLast && !isSettled && len(names) < most {
 				names = append(names, name)
 			}
 			seen[name] = true

@@ -62,6 +62,10 @@ func inferredOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *wa
 		Cause: "Most often they are in a socket read, which no interrupt ends.",
 		Fix:   readTimeoutFix(shortestTimeout(s, p)),
 	}
+	if p.Suspected {
+		f.Certainty = watch.Likely
+		f.Confirm = "See whether the pool's commands time out."
+	}
 	switch {
 	case oldest != nil:
 		f.Why = fmt.Sprintf("%s are suspected orphans: one has been in its read%s for %s.",

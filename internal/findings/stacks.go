@@ -1,154 +1,250 @@
 package findings
 
 import (
-	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// The rules in this file infer from thread stacks what the engine would know outright.
+// stackRules infer from thread stacks what the engine would know outright. They have causes before their symptoms.
+var stackRules = []func(d *dump) []watch.Finding{
+	recursiveReadLocks,
+	pinnedCarriers,
+	blockedEventLoops,
+	lockChains,
+	unnamedLocks,
+	stuckPools,
+	stuckReaders,
+	connectionWaits,
+	burningThreads,
+	orphanedGoroutines,
+	threadLeaks,
+	starvedPools,
+}
 
-// workersWaitingFor returns the workers of a pool that wait for that reason.
-func workersWaitingFor(s *watch.Snapshot, p *watch.Pool, reason watch.Reason) []*watch.Thread {
+// longStay is longer than any healthy call that most of a pool would be in at once.
+const longStay = 2 * time.Second
+
+// causesInStacks applies stackRules.
+func causesInStacks(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding {
 	if !s.Has().Stacks {
 		return nil
 	}
+	d := newDump(s, earlier)
+	for _, rule := range stackRules {
+		d.record(rule(d))
+	}
+	found := d.found[len(earlier):]
+	// What is only possible must not hide what is likely.
+	slices.SortStableFunc(found, func(a, b watch.Finding) int {
+		return falseFirst(a.Certainty == watch.Possible, b.Certainty == watch.Possible)
+	})
+	return found
+}
+
+// A dump is a snapshot that has stacks, with the indexes that keep the rules linear in the number of threads.
+type dump struct {
+	*watch.Snapshot
+	threads []*watch.Thread
+	byID    map[int64]*watch.Thread
+	// poolOf has no entry for a thread of no pool.
+	poolOf map[*watch.Thread]*watch.Pool
+	// lockOwners has the owner of each lock, if the dump names the owner.
+	lockOwners map[string]*watch.Thread
+	// marked is the cache of isIn.
+	marked map[markedStack]bool
+
+	found []watch.Finding
+	// explained has the names of the findings' members.
+	explained map[string]bool
+	// subjects has the subject of each finding.
+	subjects map[watch.Subject]bool
+}
+
+type markedStack struct {
+	markers *markers
+	stack   int
+}
+
+func newDump(s *watch.Snapshot, found []watch.Finding) *dump {
+	d := &dump{
+		Snapshot:   s,
+		byID:       map[int64]*watch.Thread{},
+		poolOf:     map[*watch.Thread]*watch.Pool{},
+		lockOwners: map[string]*watch.Thread{},
+		marked:     map[markedStack]bool{},
+		explained:  map[string]bool{},
+		subjects:   map[watch.Subject]bool{},
+	}
+	for _, t := range s.Threads() {
+		d.threads = append(d.threads, t)
+		d.byID[t.ID] = t
+	}
+	for i := range s.Pools {
+		for j := range s.Pools[i].Workers {
+			d.poolOf[&s.Pools[i].Workers[j]] = &s.Pools[i]
+		}
+	}
+	for _, lock := range s.Locks {
+		if len(lock.Holders) > 0 {
+			d.lockOwners[lock.Name] = d.byID[lock.Holders[0]]
+		}
+	}
+	d.record(found)
+	return d
+}
+
+func (d *dump) record(found []watch.Finding) {
+	d.found = append(d.found, found...)
+	for i := range found {
+		d.subjects[found[i].Subject] = true
+		for _, name := range found[i].Members {
+			d.explained[name] = true
+		}
+	}
+}
+
+// anonymousGoroutine is the name that the goroutines of a profile share, if the profile only counts them.
+const anonymousGoroutine = "goroutine"
+
+// isExplained reports whether a finding is about a thread or, if the thread has no name of its own, about its pool.
+func (d *dump) isExplained(t *watch.Thread) bool {
+	if t.Name == anonymousGoroutine {
+		return d.subjects[d.subjectOf(t)]
+	}
+	return d.explained[t.Name]
+}
+
+// isIn reports whether any frame of a thread is one of some markers.
+func (d *dump) isIn(t *watch.Thread, m *markers) bool {
+	key := markedStack{m, t.Stack}
+	isIn, cached := d.marked[key]
+	if !cached {
+		isIn = slices.ContainsFunc(d.StackOf(t).Frames, m.match)
+		d.marked[key] = isIn
+	}
+	return isIn
+}
+
+// stay returns how long a thread has been in one place, at the least.
+func (d *dump) stay(t *watch.Thread) time.Duration { return d.At - t.Since }
+
+func (d *dump) hasStayed(t *watch.Thread) bool { return d.stay(t) >= longStay }
+
+// shortestStay returns how long all of some threads have been in their places. There must be a thread.
+func (d *dump) shortestStay(threads []*watch.Thread) time.Duration {
+	shortest := d.stay(threads[0])
+	for _, t := range threads {
+		shortest = min(shortest, d.stay(t))
+	}
+	return shortest
+}
+
+// tellsStays reports whether the threads have been followed for long enough that one which has not stayed has moved.
+// A goroutine that is only counted cannot be followed.
+func (d *dump) tellsStays(t *watch.Thread) bool {
+	return d.Tracked >= longStay && t.Name != anonymousGoroutine
+}
+
+// isGoroutine goes by the files of the thread's frames, because a snapshot does not name its runtime.
+func (d *dump) isGoroutine(t *watch.Thread) bool {
+	frames := d.StackOf(t).Frames
+	return len(frames) > 0 && strings.Contains(frames[len(frames)-1].Location, ".go:")
+}
+
+// workersOf returns the workers of a pool that meet a condition.
+func workersOf(p *watch.Pool, meets func(*watch.Thread) bool) []*watch.Thread {
 	var workers []*watch.Thread
 	for i := range p.Workers {
-		if p.Workers[i].Reason == reason {
+		if meets(&p.Workers[i]) {
 			workers = append(workers, &p.Workers[i])
 		}
 	}
 	return workers
 }
 
-func namesOf(threads []*watch.Thread) []string {
-	var names []string
+// those returns the threads that meet a condition.
+func those(threads []*watch.Thread, meets func(*watch.Thread) bool) []*watch.Thread {
+	var met []*watch.Thread
 	for _, t := range threads {
-		names = append(names, t.Name)
+		if meets(t) {
+			met = append(met, t)
+		}
 	}
-	return names
+	return met
 }
 
-// starvation finds a pool of two or more workers that all wait for futures.
-func starvation(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
-	waiters := workersWaitingFor(s, p, watch.AwaitsFuture)
-	if len(waiters) < 2 || len(waiters) < len(p.Workers) {
-		return nil
+// headcount includes the goroutines that a thread stands for.
+func headcount(threads []*watch.Thread) int {
+	count := len(threads)
+	for _, t := range threads {
+		count += t.Unlisted
 	}
-	where := inFunction(s, waiters[0])
-	return &watch.Finding{
-		ID:      Starvation,
-		Why:     fmt.Sprintf("All %d workers of %s wait for futures%s.", len(waiters), p.Name, where),
-		Cause:   "If that work is queued on the same pool, none of it will run.",
-		Fix:     "Use another pool for the inner call.",
-		Members: namesOf(waiters),
-	}
+	return count
 }
 
-// connectionWait finds a pool in which two or more workers, and half of the busy workers, wait for a connection.
-func connectionWait(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
-	waiters := workersWaitingFor(s, p, watch.AwaitsConnection)
-	if len(waiters) < 2 || 2*len(waiters) < p.Active.Value {
-		return nil
-	}
-	return &watch.Finding{
-		ID: ConnectionWait,
-		Why: fmt.Sprintf("%d of %d %s workers wait for a connection%s.",
-			len(waiters), len(p.Workers), p.Name, inFunction(s, waiters[0])),
-		Cause:   "More workers would only wait too.",
-		Fix:     "Shorten what holds the connections, or add some.",
-		Members: namesOf(waiters),
-	}
-}
-
-// longRead is longer than any healthy call that a whole pool would be in at once.
-const longRead = 2 * time.Second
-
-// stuckReading finds an executor whose workers are all in long reads. It leaves Hystrix's pools to the rule on
-// orphans, and passes over threads of no executor, which may well be there to listen.
-func stuckReading(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
-	isExecutor := p.Kind == watch.JDKKind || p.Kind == watch.TomcatKind
-	if !s.Has().Stacks || !isExecutor || len(p.Workers) < 2 {
-		return nil
-	}
-	var readers []string
-	shortestRead := s.At - p.Workers[0].Since
+// sizeOf returns the number of a pool's workers that the dump shows.
+func sizeOf(p *watch.Pool) int {
+	size := len(p.Workers)
 	for i := range p.Workers {
-		w := &p.Workers[i]
-		shortestRead = min(shortestRead, s.At-w.Since)
-		if w.State != watch.Reading || shortestRead < longRead {
-			return nil
-		}
-		readers = append(readers, w.Name)
+		size += p.Workers[i].Unlisted
 	}
-	return &watch.Finding{
-		ID: StuckReading,
-		Why: fmt.Sprintf("All %d workers of %s have been reading for at least %s%s.",
-			len(readers), p.Name, watch.Brief(shortestRead), inFunction(s, &p.Workers[0])),
-		Cause:   "A backend is slow or hung.",
-		Fix:     "Give that client a read timeout.",
-		Members: readers,
-	}
+	return size
 }
 
-// lockConvoys finds the locks that several threads queue for, unless the lock's owner is in a deadlock.
-func lockConvoys(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding {
-	const fewestWaiters = 3
-	if !s.Has().Stacks {
+// groupBy returns the threads that share each key, the largest group first.
+func groupBy[K comparable](threads []*watch.Thread, keyOf func(*watch.Thread) K) [][]*watch.Thread {
+	type group struct {
+		threads []*watch.Thread
+		size    int
+	}
+	var groups []*group
+	byKey := map[K]*group{}
+	for _, t := range threads {
+		key := keyOf(t)
+		if byKey[key] == nil {
+			byKey[key] = &group{}
+			groups = append(groups, byKey[key])
+		}
+		byKey[key].threads = append(byKey[key].threads, t)
+		byKey[key].size += 1 + t.Unlisted
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return b.size - a.size })
+	sorted := make([][]*watch.Thread, len(groups))
+	for i, g := range groups {
+		sorted[i] = g.threads
+	}
+	return sorted
+}
+
+// commonest returns the largest group of threads that share a key, or nil if there are no threads.
+func commonest[K comparable](threads []*watch.Thread, keyOf func(*watch.Thread) K) []*watch.Thread {
+	if len(threads) == 0 {
 		return nil
 	}
-	threadsByID := map[int64]*watch.Thread{}
-	waitersByLock := map[string][]*watch.Thread{}
-	for _, t := range s.Threads() {
-		threadsByID[t.ID] = t
-		if t.State == watch.Blocked {
-			waitersByLock[t.Detail] = append(waitersByLock[t.Detail], t)
-		}
-	}
-	deadlocked := deadlockedThreads(earlier)
-	var found []watch.Finding
-	for _, lock := range s.Locks {
-		var owner *watch.Thread
-		if len(lock.Holders) > 0 {
-			owner = threadsByID[lock.Holders[0]]
-		}
-		waiters := waitersByLock[lock.Name]
-		if len(waiters) >= fewestWaiters && (owner == nil || !deadlocked[owner.Name]) {
-			found = append(found, lockConvoy(s, lock.Name, owner, waiters))
-		}
-	}
-	return found
+	return groupBy(threads, keyOf)[0]
 }
 
-// deadlockedThreads returns the names of the members of the deadlocks among some findings.
-func deadlockedThreads(found []watch.Finding) map[string]bool {
-	names := map[string]bool{}
-	for _, f := range found {
-		if f.ID == Deadlock {
-			for _, name := range f.Members {
-				names[name] = true
-			}
-		}
+func stackNumber(t *watch.Thread) int { return t.Stack }
+
+func namesOf(threads []*watch.Thread) []string {
+	names := make([]string, len(threads))
+	for i, t := range threads {
+		names[i] = t.Name
 	}
 	return names
 }
 
-// lockConvoy returns the finding for one lock. owner is nil if the dump does not name the lock's owner.
-func lockConvoy(s *watch.Snapshot, lock string, owner *watch.Thread, waiters []*watch.Thread) watch.Finding {
-	f := watch.Finding{
-		ID:      LockConvoy,
-		Subject: watch.Subject{Kind: watch.LockSubject, Name: lock},
-		Why:     fmt.Sprintf("%d threads queue for %s%s.", len(waiters), lock, inFunction(s, waiters[0])),
-		Cause:   "This dump does not name its owner.",
-		Fix:     "jstack -l does, at the cost of a longer pause.",
-		Members: namesOf(waiters),
+// falseFirst is a comparison that sorts false before true.
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	default:
+		return 1
 	}
-	if owner != nil {
-		f.Cause = fmt.Sprintf("Its owner, %s, is %s%s.", owner.Name, describeWait(waitOf(owner)), inFunction(s, owner))
-		f.Fix = "Move the slow work out of the lock."
-		f.Members = append([]string{owner.Name}, f.Members...)
-	}
-	return f
 }

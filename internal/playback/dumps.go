@@ -19,7 +19,7 @@ type dumps struct {
 // Dumps opens a series at its last snapshot, and sets each snapshot's findings. The series must not be empty.
 func Dumps(series []watch.Snapshot) tui.Playback {
 	for i := range series {
-		series[i].Findings = findings.Of(&series[i])
+		findings.Judge(&series[i])
 	}
 	return &dumps{series, len(series) - 1}
 }

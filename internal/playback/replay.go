@@ -53,7 +53,7 @@ func (r *replay) Snapshot() watch.Snapshot {
 	if r.Ended() {
 		s.Ending = r.ending
 	}
-	s.Findings = findings.Of(&s)
+	findings.Judge(&s)
 	if !r.recording.Watched {
 		s.Findings = withAdviceOf(r.recording.Report().Findings, s.Findings)
 	}

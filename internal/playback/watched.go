@@ -76,7 +76,7 @@ func (w *Watched) Close() {
 // Snapshot implements watch.Source.
 func (w *Watched) Snapshot() watch.Snapshot {
 	s := w.Watcher.Snapshot()
-	s.Findings = findings.Of(&s)
+	findings.Judge(&s)
 	if w.recorder != nil && w.recorder.Err() != nil {
 		probe.AddNotice(&s, w.recorder.Err().Error())
 	}

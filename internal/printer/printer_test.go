@@ -2,6 +2,7 @@ package printer_test
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -132,7 +133,7 @@ func TestAViewTellsUnknownFromUnbounded(t *testing.T) {
 		},
 	}}}
 	view := printer.NewView(snapshot, []watch.Snapshot{{At: time.Second, Pools: snapshot.Pools}})
-	contains(t, printer.ViewText(view), "unknown unbounded unknown", "2 reading, 1 blocked No findings.")
+	contains(t, printer.ViewText(view), "unknown unbounded unknown", "No findings.", "2 reading, 1 blocked")
 	data, err := json.Marshal(view)
 	if err != nil {
 		t.Fatal(err)
@@ -154,5 +155,24 @@ func TestAViewListsOnlyTheStacksOfBusyThreads(t *testing.T) {
 	contains(t, text, "7 reading in Socket.read a, b, c, d, e, f and 1 more")
 	if strings.Contains(text, "Queue.take") {
 		t.Errorf("an idle stack is listed:\n%s", text)
+	}
+}
+
+func TestAViewBeginsWithTheVerdictAndTheSickPool(t *testing.T) {
+	longName := "Handling " + strings.Repeat("/long", 100) + " end"
+	text := printer.ViewText(printer.NewView(&watch.Snapshot{
+		Pools: []watch.Pool{{Name: longName}, {Name: "slow", Stuck: watch.Known(1)}, {Name: "sick"}},
+		Findings: []watch.Finding{{
+			ID:        "pinned",
+			Subject:   watch.Subject{Kind: watch.PoolSubject, Name: "sick"},
+			Certainty: watch.Likely,
+			Confirm:   "Look again.",
+		}},
+		Doubts: []watch.Doubt{{Seen: "One reads.", Unknown: "For how long?"}},
+	}, nil))
+	order := `(?s)^finding pinned: sick \(likely\).*To be sure: Look again.*cannot tell\n  One reads. For how long\?` +
+		`.*STUCK.*\nsick .*\nslow .*\nHandling \S+…\S+ end `
+	if !regexp.MustCompile(order).MatchString(text) || strings.Contains(text, strings.Repeat("/long", 8)) {
+		t.Errorf("got:\n%s", text)
 	}
 }

@@ -21,9 +21,13 @@ type View struct {
 	Commands []CommandView   `json:"commands"`
 	Stacks   []StackView     `json:"stacks"`
 	Findings []watch.Finding `json:"findings"`
-	Notices  []string        `json:"notices"`
+	// Doubts has what the samples are too few, or tell too little, to judge.
+	Doubts  []watch.Doubt `json:"doubts"`
+	Notices []string      `json:"notices"`
 	// fromDumpFiles is true if the samples are dumps that the user gave.
 	fromDumpFiles bool
+	// blindSpot is a sentence on what the source cannot show, if there is any such thing.
+	blindSpot string
 }
 
 // A PoolView has null for what is unknown, and -1 for a limit that is not set.
@@ -31,6 +35,7 @@ type PoolView struct {
 	Name string         `json:"name"`
 	Kind watch.PoolKind `json:"kind"`
 	Gauges
+	Stuck      watch.Maybe[int] `json:"stuck"`
 	Suspected  bool             `json:"suspected"`
 	Size       watch.Maybe[int] `json:"size"`
 	Core       watch.Maybe[int] `json:"core"`
@@ -65,6 +70,8 @@ type WorkerView struct {
 	ForMillis watch.Maybe[int64]   `json:"for_ms"`
 	CPU       watch.Maybe[float32] `json:"cpu"`
 	Place     watch.Frame          `json:"place"`
+	// unlisted is as in watch.Traits.
+	unlisted int
 }
 
 // A CommandView is a Hystrix command.
@@ -83,9 +90,11 @@ type StackView struct {
 	Frames  []watch.Frame `json:"frames"`
 	// minStay is how long all the threads have been there, at the least.
 	minStay time.Duration
+	// unlisted is how many more goroutines have the stack than Threads names.
+	unlisted int
 }
 
-// NewView describes a snapshot, which must already have its findings. The pools' history comes from past.
+// NewView describes a snapshot, which findings.Judge must have judged. The pools' history comes from past.
 func NewView(s *watch.Snapshot, past []watch.Snapshot) *View {
 	return &View{
 		Source:        s.Name,
@@ -95,8 +104,21 @@ func NewView(s *watch.Snapshot, past []watch.Snapshot) *View {
 		Commands:      commandViews(s.Commands),
 		Stacks:        stackViews(s),
 		Findings:      s.Findings,
+		Doubts:        append([]watch.Doubt{}, s.Doubts...),
 		Notices:       strings.FieldsFunc(s.Notice, func(r rune) bool { return r == '\n' }),
 		fromDumpFiles: s.Clock == watch.DumpClock,
+		blindSpot:     blindSpotOf(s.Has()),
+	}
+}
+
+func blindSpotOf(has watch.Capabilities) string {
+	switch {
+	case has.Calls:
+		return ""
+	case has.Stacks:
+		return "Stacks do not show failures, or what happens between samples."
+	default:
+		return "These figures do not show what the workers do."
 	}
 }
 
@@ -116,6 +138,7 @@ func poolViews(s *watch.Snapshot, past []watch.Snapshot) []PoolView {
 			Name:       p.Name,
 			Kind:       p.Kind,
 			Gauges:     gaugesOf(p),
+			Stuck:      p.Stuck,
 			Suspected:  p.Suspected,
 			Size:       p.Size,
 			Core:       p.Core,
@@ -145,6 +168,7 @@ func stackViews(s *watch.Snapshot) []StackView {
 		for _, t := range threads {
 			view.State = t.State
 			view.Threads = append(view.Threads, t.Name)
+			view.unlisted += t.Unlisted
 			view.minStay = min(view.minStay, s.At-t.Since)
 		}
 		views = append(views, view)
@@ -177,6 +201,7 @@ func workerViews(s *watch.Snapshot, threads []watch.Thread) []WorkerView {
 			ForMillis: watch.Maybe[int64]{Value: (s.At - t.Since).Milliseconds(), Known: timeKnown},
 			CPU:       t.CPU,
 			Place:     s.StackOf(t).Place,
+			unlisted:  t.Unlisted,
 		}
 	}
 	return views

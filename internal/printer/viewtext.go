@@ -7,31 +7,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-const maxStacks, maxNames = 10, 6
+const (
+	maxFindings = 10
+	maxPools    = 30
+	maxStacks   = 10
+	maxNames    = 6
+	// maxNameWidth is the width to which the name of a pool or a thread is shortened.
+	maxNameWidth = 40
+)
 
-// ViewText returns a view as text: the pools, the findings, and the stacks of the busy threads.
+// ViewText returns a view as text: the verdict, the pools with the sick ones first, and the stacks of the busy threads.
 func ViewText(v *View) string {
 	title := v.Source
 	if v.fromDumpFiles && v.Samples > 1 {
 		title += fmt.Sprintf(": the last of %d dumps", v.Samples)
 	}
-	parts := []string{
+	parts := append(viewVerdict(v),
 		watch.Printable(title),
 		joinLines(v.Notices, func(notice string) string { return "notice: " + notice }),
-		poolTable(v.Pools),
-	}
-	for _, f := range v.Findings {
-		heading := fmt.Sprintf("finding %s: %s", f.ID, f.Subject)
-		parts = append(parts, section(heading, f.Why+" "+f.Cause+" "+f.Fix))
-	}
-	if v.Stale {
-		parts = append(parts, "How it is now is unknown.")
-	} else if len(v.Findings) == 0 {
-		parts = append(parts, "No findings.")
-	}
+		poolTable(sickFirst(v)),
+	)
 	busy := slices.DeleteFunc(slices.Clone(v.Stacks), func(s StackView) bool { return s.State == watch.Idle })
 	for _, stack := range busy[:min(len(busy), maxStacks)] {
 		parts = append(parts, stackText(stack))
@@ -42,37 +42,112 @@ func ViewText(v *View) string {
 	return paragraphs(parts)
 }
 
+// viewVerdict returns a paragraph for each finding and each doubt, or one that says that there are none.
+func viewVerdict(v *View) []string {
+	var parts []string
+	if v.Stale {
+		parts = append(parts, "How it is now is unknown.")
+	}
+	for _, f := range v.Findings[:min(len(v.Findings), maxFindings)] {
+		parts = append(parts, findingText(f))
+	}
+	if excess := len(v.Findings) - maxFindings; excess > 0 {
+		parts = append(parts, fmt.Sprintf("Findings left out: %d; --json has them all.", excess))
+	}
+	for _, doubt := range v.Doubts {
+		parts = append(parts, section("cannot tell", doubt.Seen+" "+doubt.Unknown))
+	}
+	if len(parts) == 0 {
+		return []string{strings.TrimSpace("No findings. " + v.blindSpot)}
+	}
+	return parts
+}
+
+func findingText(f watch.Finding) string {
+	heading := fmt.Sprintf("finding %s: %s", f.ID, shortened(f.Subject.String(), 2*maxNameWidth))
+	if f.Certainty != "" {
+		heading += fmt.Sprintf(" (%s)", f.Certainty)
+	}
+	lines := []string{section(heading, f.Why+" "+f.Cause), wrapAfter("  Fix: ", f.Fix)}
+	if f.Confirm != "" {
+		lines = append(lines, wrapAfter("  To be sure: ", f.Confirm))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// sickFirst returns the pools that the findings name, in the findings' order, then those that have stuck workers, and
+// then the rest.
+func sickFirst(v *View) []PoolView {
+	poolOf := map[string]string{}
+	for _, p := range v.Pools {
+		for _, w := range p.Workers {
+			poolOf[w.Name] = p.Name
+		}
+	}
+	ranks := map[string]int{} // below zero, so that a pool with no rank comes after
+	for i, f := range slices.Backward(v.Findings) {
+		name := f.Subject.Name
+		if f.Subject.Kind != watch.PoolSubject && len(f.Members) > 0 {
+			name = poolOf[f.Members[0]]
+		}
+		ranks[name] = i - len(v.Findings)
+	}
+	return slices.SortedStableFunc(slices.Values(v.Pools), func(a, b PoolView) int {
+		return cmp.Or(cmp.Compare(ranks[a.Name], ranks[b.Name]), cmp.Compare(b.Stuck.Value, a.Stuck.Value))
+	})
+}
+
+// shortened cuts the middle out of a name that is too wide, because names mostly differ at their ends.
+func shortened(name string, width int) string {
+	name = watch.Printable(name)
+	excess := ansi.StringWidth(name) - width
+	if excess <= 0 {
+		return name
+	}
+	head := ansi.Truncate(name, width/2, "")
+	return head + ansi.TruncateLeft(name, width/2+excess+1, "…")
+}
+
 func section(heading, body string) string { return watch.Printable(heading) + "\n" + wrap("  ", body) }
 
 func stackText(s StackView) string {
-	names := strings.Join(s.Threads[:min(len(s.Threads), maxNames)], ", ")
-	if len(s.Threads) > maxNames {
-		names += fmt.Sprintf(" and %d more", len(s.Threads)-maxNames)
+	var shown []string
+	for _, name := range s.Threads[:min(len(s.Threads), maxNames)] {
+		shown = append(shown, shortened(name, maxNameWidth))
+	}
+	shown = slices.Compact(shown)
+	names := strings.Join(shown, ", ")
+	count := len(s.Threads) + s.unlisted
+	if count > len(shown) {
+		names += fmt.Sprintf(" and %d more", count-len(shown))
 	}
 	state := string(s.State)
 	if s.minStay > 0 {
 		state += " for at least " + watch.Brief(s.minStay)
 	}
 	innermost := cmp.Or(s.Frames...)
-	return section(fmt.Sprintf("%d %s in %s", len(s.Threads), state, cmp.Or(s.Place, innermost)), names)
+	return section(fmt.Sprintf("%d %s in %s", count, state, cmp.Or(s.Place, innermost)), names)
 }
 
 func poolTable(pools []PoolView) string {
 	if len(pools) == 0 {
 		return "No pools."
 	}
-	rows := [][]string{{"POOL", "KIND", "BUSY", "SIZE", "MAX", "QUEUED", "ORPHANS", ""}}
-	for _, p := range pools {
+	rows := [][]string{{"POOL", "KIND", "BUSY", "STUCK", "SIZE", "MAX", "QUEUED", "ORPHANS", ""}}
+	for _, p := range pools[:min(len(pools), maxPools)] {
 		orphans := p.Orphans.String()
 		if p.Suspected && p.Orphans.Value > 0 {
 			orphans += " suspected"
 		}
 		rows = append(rows, []string{
-			p.Name, string(p.Kind), p.Active.String(), p.Size.String(), maxText(&p), queuedText(&p), orphans,
-			busyStates(p.Workers),
+			shortened(p.Name, maxNameWidth), string(p.Kind), p.Active.String(), p.Stuck.String(), p.Size.String(),
+			maxText(&p), queuedText(&p), orphans, busyStates(p.Workers),
 		})
 	}
-	return Columns(rows, "llrrrrrl")
+	if excess := len(pools) - maxPools; excess > 0 {
+		rows = append(rows, []string{fmt.Sprintf("and %d more; --json has them all", excess)})
+	}
+	return Columns(rows, "llrrrrrrl")
 }
 
 // maxText gives the size that a pool can reach, and its maximum too if that is another number.
@@ -99,7 +174,7 @@ func queuedText(p *PoolView) string {
 func busyStates(workers []WorkerView) string {
 	counts := map[watch.State]int{}
 	for _, w := range workers {
-		counts[w.State]++
+		counts[w.State] += 1 + w.unlisted
 	}
 	delete(counts, watch.Idle)
 	var out []string

@@ -37,6 +37,7 @@ type Profile struct {
 	address  *url.URL
 	schedule *probe.Schedule
 	tracker  threaddump.Tracker
+	leaks    leakCheck
 }
 
 // NewProfile returns the probe of the goroutine profile at an address. Its samples are at least every apart.
@@ -47,6 +48,7 @@ func NewProfile(client *web.Client, address *url.URL, every time.Duration) *Prof
 // Follow implements probe.Probe.
 func (p *Profile) Follow(ctx context.Context, sink probe.Sink) error {
 	p.tracker.Reset() // the process may have been restarted
+	p.leaks.counts = nil
 	return p.schedule.Follow(ctx, sink, p)
 }
 
@@ -58,6 +60,7 @@ func (p *Profile) Ping(ctx context.Context) error {
 // Dump implements probe.Dumper. It counts the goroutines each time before it has them listed,
 // because their number can grow a thousandfold between two samples.
 func (p *Profile) Dump(ctx context.Context, now func() time.Duration) (watch.Snapshot, error) {
+	p.checkForLeaks(ctx)
 	dump, err := p.fetch(ctx, debugCount)
 	switch {
 	case err != nil:
@@ -72,6 +75,7 @@ func (p *Profile) Dump(ctx context.Context, now func() time.Duration) (watch.Sna
 			return watch.Snapshot{}, err
 		}
 	}
+	p.leaks.mark(dump)
 	return p.tracker.Add(dump, now()), nil
 }
 
@@ -84,11 +88,7 @@ func isTooLargeToList(dump *threaddump.Dump) bool {
 }
 
 func (p *Profile) fetch(ctx context.Context, debug string) (*threaddump.Dump, error) {
-	address := *p.address
-	query := address.Query()
-	query.Set("debug", debug)
-	address.RawQuery = query.Encode()
-	text, err := p.client.Text(ctx, &address, "text/plain")
+	text, err := p.client.Text(ctx, withDebug(p.address, debug), "text/plain")
 	if err != nil {
 		return nil, err
 	}
@@ -101,4 +101,12 @@ func (p *Profile) fetch(ctx context.Context, debug string) (*threaddump.Dump, er
 		dump.Caveat = cmp.Or(dump.Caveat, "The dump is cut off, so goroutines are missing.")
 	}
 	return dump, nil
+}
+
+func withDebug(profile *url.URL, debug string) *url.URL {
+	address := *profile
+	query := address.Query()
+	query.Set("debug", debug)
+	address.RawQuery = query.Encode()
+	return &address
 }

@@ -48,3 +48,41 @@ func TestOnlyASmallProcessIsStoppedToListItsGoroutines(t *testing.T) {
 		})
 	}
 }
+
+// counting is a profile of goroutines that have one stack, as debug=1 prints it.
+func counting(profile string, goroutines int) string {
+	return fmt.Sprintf("%s profile: total %d\n%[2]d @ 0x1\n#\t0x1\tmain.work+0x1\tmain.go:7\n", profile, goroutines)
+}
+
+func TestTheLeakProfileIsAskedForRarelyAndNeverAfterAFailure(t *testing.T) {
+	for served, want := range map[bool]struct{ requests, leaked int }{true: {2, 2500}, false: {1, 0}} {
+		synctest.Test(t, func(t *testing.T) {
+			var requests atomic.Int64
+			client := probetest.Client(t, func(w http.ResponseWriter, r *http.Request) {
+				if !strings.HasSuffix(r.URL.Path, "/goroutineleak") {
+					fmt.Fprint(w, counting("goroutine", 3000))
+					return
+				}
+				requests.Add(1)
+				if !served {
+					http.NotFound(w, r)
+					return
+				}
+				fmt.Fprint(w, counting("goroutineleak", 2500))
+			})
+			watcher := probetest.Watch(t, pprof.NewProfile(client, client.URL.JoinPath("goroutine"), 20*time.Second))
+			time.Sleep(90 * time.Second)
+
+			s := watcher.Snapshot()
+			leaked := 0
+			for _, goroutine := range s.Threads() {
+				if goroutine.Unwakeable {
+					leaked += 1 + goroutine.Unlisted
+				}
+			}
+			if int(requests.Load()) != want.requests || leaked != want.leaked || s.Pools[0].Size.Value != 3000 {
+				t.Errorf("%d requests, and %d of %v leaked; want %+v", requests.Load(), leaked, s.Pools[0].Size, want)
+			}
+		})
+	}
+}

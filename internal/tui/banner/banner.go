@@ -2,12 +2,10 @@
 package banner
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
-	"github.com/pooltop/pooltop/internal/tui/poollist"
 	"github.com/pooltop/pooltop/internal/tui/text"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
@@ -95,14 +93,9 @@ func (b Banner) drawWithOffer(area canvas.Area, words ...canvas.Span) {
 // unjudged says what a source that is only sampled shows, and what it cannot show. It never says that all is well.
 func unjudged(s *watch.Snapshot) (headline, limit string) {
 	headline = "No finding in this sample."
-	for i := range s.Pools {
-		if p := &s.Pools[i]; poollist.Stuck(s, p).Value > 0 {
-			const format = "No finding, but %s of the %d workers of %s stayed in one place between samples."
-			headline = fmt.Sprintf(format, poollist.Stuck(s, p), len(p.Workers), p.Name)
-			break
-		}
-	}
 	switch {
+	case len(s.Doubts) > 0:
+		return "No finding, but: " + s.Doubts[0].Seen, s.Doubts[0].Unknown
 	case slices.ContainsFunc(s.Pools, orphansUndecided):
 		return headline, "Hystrix workers are reading. Only a later sample can tell if they are orphans."
 	case !s.Has().Stacks:

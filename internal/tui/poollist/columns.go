@@ -147,7 +147,7 @@ func figureColumns(s *view.State) (columns []column) {
 	now := &s.Snapshot
 	anyPool := func(has func(watch.Pool) bool) bool { return slices.ContainsFunc(now.Pools, has) }
 	if now.Has().Stacks {
-		stuck := func(p *watch.Pool) watch.Maybe[int] { return Stuck(now, p) }
+		stuck := func(p *watch.Pool) watch.Maybe[int] { return p.Stuck }
 		columns = append(columns, countColumn("STUCK", theme.Problem, stuck))
 	}
 	if anyPool(func(p watch.Pool) bool { return p.Orphans.Known }) {

@@ -3,28 +3,9 @@ package poollist
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
-
-// stuckAfter is how long a sampled worker must stay busy in one place to count as stuck.
-const stuckAfter = 2 * time.Second
-
-// Stuck counts a sampled pool's workers that have been busy in one place for a while.
-// The count is unknown without stacks, and until the samples span enough time.
-func Stuck(s *watch.Snapshot, p *watch.Pool) watch.Maybe[int] {
-	if !s.Has().Stacks || p.Workers == nil {
-		return watch.Maybe[int]{}
-	}
-	count := 0
-	for i := range p.Workers {
-		if w := &p.Workers[i]; w.State != watch.Idle && s.At-w.Since >= stuckAfter {
-			count++
-		}
-	}
-	return watch.Maybe[int]{Value: count, Known: count > 0 || s.At-s.DumpAge >= stuckAfter}
-}
 
 // PoolOf names the pool that a finding is about, as the timeline names it. It is empty if there is no such pool.
 func PoolOf(s *watch.Snapshot, f watch.Finding) string {
@@ -68,7 +49,7 @@ func (c condition) sick() bool { return c < busy }
 func conditions(s *watch.Snapshot) map[string]condition {
 	all := make(map[string]condition, len(s.Pools))
 	for i := range s.Pools {
-		all[s.Pools[i].Name] = conditionOf(s, &s.Pools[i])
+		all[s.Pools[i].Name] = conditionOf(&s.Pools[i])
 	}
 	for i, f := range slices.Backward(s.Findings) {
 		if name := PoolOf(s, f); name != "" {
@@ -78,13 +59,13 @@ func conditions(s *watch.Snapshot) map[string]condition {
 	return all
 }
 
-func conditionOf(s *watch.Snapshot, p *watch.Pool) condition {
+func conditionOf(p *watch.Pool) condition {
 	switch {
 	case p.Orphans.Value > 0:
 		return hasOrphans
 	case p.Queued.Value > 0 || p.Stalled > 0 || p.Full():
 		return hasWaiters
-	case Stuck(s, p).Value > 0:
+	case p.Stuck.Value > 0:
 		return hasStuckWorkers
 	case p.Active.Value > 0:
 		return busy

@@ -118,12 +118,21 @@ func writeFinding(p *page.Page, f watch.Finding) {
 	p.Item("  Seen", theme.Strong, f.Why)
 	p.Item("  Cause", theme.Plain, f.Cause)
 	p.Item("  Fix", theme.Plain, f.Fix)
+	p.Item("  Sure?", theme.Plain, sureness(f))
 	setting := string(f.Setting)
 	if f.Try != "" {
 		setting += "=" + f.Try
 	}
 	p.Item("  Setting", theme.Key, setting)
 	p.Line()
+}
+
+// sureness returns words such as "It is likely. Take a second dump.", or nothing for an engine's finding.
+func sureness(f watch.Finding) string {
+	if f.Confirm == "" {
+		return string(f.Certainty)
+	}
+	return "It is " + string(f.Certainty) + ". " + f.Confirm
 }
 
 func writeEnding(p *page.Page, ending *watch.Ending) {

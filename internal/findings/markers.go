@@ -1,0 +1,116 @@
+package findings
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+// markers are the functions that tell one thing about a thread that is in any of them. A pattern is the end of a
+// function's name or, if the pattern ends in "*", the start.
+type markers []string
+
+func (m *markers) match(frame watch.Frame) bool {
+	return slices.ContainsFunc(*m, func(pattern string) bool {
+		if prefix, isPrefix := strings.CutSuffix(pattern, "*"); isPrefix {
+			return strings.HasPrefix(frame.Function, prefix)
+		}
+		return strings.HasSuffix(frame.Function, pattern)
+	})
+}
+
+var (
+	// runtimeCode says how a thread waits, but not for whom.
+	runtimeCode = &markers{"java.*", "jdk.*", "sun.*", "internal/*", "sync.*", "time.*", "net.*", "bufio.*", "io.*"}
+
+	// workerLoops run the tasks of the executors that are not the JDK's.
+	workerLoops = &markers{
+		".QueuedThreadPool.runJob", ".QueuedThreadPool$Runner.run", ".EnhancedQueueExecutor$ThreadBody.run",
+		".SimpleThreadPool$WorkerThread.run", ".AbstractThreadPool$Worker.run", ".ExecuteThread.execute",
+		".CoroutineScheduler$Worker.executeTask",
+	}
+
+	// listeners wait for whatever comes next, so a thread is there for as long as nothing happens.
+	listeners = &markers{
+		"Queue.take", "Queue.poll", "Deque.take", "Deque.takeFirst", "Deque.poll", "Deque.pollFirst",
+		".SelectorImpl.select", "WatchService.take", "WatchService.poll", ".KafkaConsumer.poll",
+		".JedisPubSub.process", ".JedisPubSubBase.process", ".AMQConnection$MainLoop.run",
+		"MessageConsumer.receive", ".receiveMessage", "Jedis.blpop", "Jedis.brpop",
+		".ProcessingSequenceBarrier.waitFor",
+	}
+
+	// awaitedCalls park a thread until other work is done, although no future is seen.
+	awaitedCalls = &markers{
+		".CountDownLatch.await", ".Semaphore.acquire", "Queue.put", ".Thread.join", ".Process.waitFor",
+		".ProcessImpl.waitFor", ".DefaultPromise.await", ".DefaultPromise.awaitUninterruptibly",
+		".BlockingCoroutine.joinBlocking", ".ClientCalls.blockingUnaryCall",
+	}
+
+	// remoteCalls wait for the answer to a request, whereas any other read may only be listening.
+	remoteCalls = &markers{
+		"net/http.(*Client).do", "net/http.(*Transport).RoundTrip", "database/sql.*", "github.com/jackc/pgx*",
+		"(*baseClient).process", "redis.(*conn).Do", "redis.(*conn).DoWithTimeout", "net/smtp.*",
+		".HttpURLConnection.getInputStream", "org.apache.http.*", "org.apache.hc.*", "okhttp3.internal.http.*",
+		"org.postgresql.jdbc.*", "com.mysql.*", "org.mariadb.*", "oracle.jdbc.*", "com.microsoft.sqlserver.*",
+	}
+
+	// asyncTasks run work whose result another thread may wait for.
+	asyncTasks = &markers{"java.util.concurrent.CompletableFuture$Async*", ".FutureTask.run", ".ForkJoinTask.doExec"}
+
+	// eventLoops each serve many connections on one thread.
+	eventLoops = &markers{
+		".NioEventLoop.run", ".EpollEventLoop.run", ".KQueueEventLoop.run", ".IOUringEventLoop.run",
+		".SingleThreadIoEventLoop.run", "org.xnio.nio.WorkerThread.run", ".AbstractIOReactor.execute",
+		".SingleCoreIOReactor.doExecute", "io.netty.channel.nio.NioEventLoop.processSelectedKey",
+	}
+
+	// selectors are where an event loop waits for events.
+	selectors = &markers{".SelectorImpl.lockAndDoSelect", ".SelectorImpl.select", ".SingleThreadEventExecutor.takeTask"}
+
+	// clientThreads are started one for each client or timer, and end only when their owner is closed.
+	clientThreads = &markers{
+		".HttpClientImpl$SelectorManager.run", ".TimerThread.mainLoop", ".IdleConnectionEvictor$1.run",
+		".IdleConnectionEvictor.lambda$new$0", ".AbstractMultiworkerIOReactor.execute", "producer.internals.Sender.run",
+		".KafkaAdminClient$AdminClientRunnable.run", ".ClientCnxn$SendThread.run", ".AMQConnection$MainLoop.run",
+		".HashedWheelTimer$Worker.run", "database/sql.(*DB).connectionOpener", "pgxpool.(*Pool).backgroundHealthCheck",
+	}
+
+	readLocks  = &markers{"sync.(*RWMutex).RLock"}
+	writeLocks = &markers{"sync.(*RWMutex).Lock"}
+)
+
+// A connectionKind is what a pool of connections connects to.
+type connectionKind struct {
+	name string
+	// lenders are where a thread waits for such a connection, and users where a thread must have one.
+	lenders, users *markers
+}
+
+var connectionKinds = []connectionKind{
+	{
+		name: "a database connection",
+		lenders: &markers{
+			"com.zaxxer.hikari.*", "com.alibaba.druid.*", "com.mchange.*", "org.apache.tomcat.jdbc.*",
+			"org.apache.commons.dbcp*", "org.apache.tomcat.dbcp.*", "database/sql.*", "github.com/jackc/*",
+		},
+		users: &markers{
+			"org.postgresql.*", "com.mysql.*", "org.mariadb.*", "oracle.jdbc.*", "com.microsoft.sqlserver.*",
+			"org.h2.*",
+			"com.zaxxer.hikari.pool.Proxy*", ".invokeWithinTransaction", ".TransactionTemplate.execute",
+			".JdbcTemplate.execute", "database/sql.(*DB).query", "database/sql.(*DB).exec", "database/sql.(*Tx).Commit",
+			"database/sql.withLock", "database/sql.(*Rows).Next", "github.com/jackc/pgx*", "gorm.(*DB).Transaction",
+		},
+	},
+	{
+		name:    "an HTTP connection",
+		lenders: &markers{"org.apache.http.*", "org.apache.hc.*", "net/http.(*Transport).getConn"},
+		users:   &markers{"org.apache.http.*", "org.apache.hc.*", "Conn).roundTrip", "net/http.(*bodyEOFSignal).Read"},
+	},
+	{name: "a Redis connection", lenders: redisClients, users: redisClients},
+}
+
+var redisClients = &markers{"redis.clients.*", "github.com/redis/*", "github.com/go-redis/*", "github.com/gomodule/*"}
+
+// otherConnections is the kind of a pool that is none of connectionKinds.
+var otherConnections = connectionKind{name: "a connection", users: &markers{}}

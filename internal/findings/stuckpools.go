@@ -1,0 +1,206 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
+
+const (
+	forkJoinKind watch.PoolKind = "fork-join"
+	// libraryKind is the kind of the goroutines that Go's standard library has started.
+	libraryKind watch.PoolKind = "library"
+
+	commonPool = "ForkJoinPool.commonPool"
+)
+
+// fewestAlike is how many workers must be in one call before a single dump makes that worth a finding.
+const fewestAlike = 3
+
+// isExecutor reports whether a worker is one of a bounded number that take turns at tasks. Any other thread may be
+// there to listen to one socket for ever.
+func (d *dump) isExecutor(t *watch.Thread) bool {
+	p := d.poolOf[t]
+	if p == nil {
+		return false
+	}
+	switch p.Kind {
+	case watch.JDKKind, watch.SpringKind, watch.TomcatKind, watch.HystrixKind, forkJoinKind:
+		return true
+	default:
+		return d.isIn(t, workerLoops)
+	}
+}
+
+// isInBlockingCall reports whether a thread waits for the outside world or for time, in the middle of a task.
+// Other rules have the waits for locks, connections and futures.
+func (d *dump) isInBlockingCall(t *watch.Thread) bool {
+	switch {
+	case t.State == watch.Idle, t.State == watch.Running, t.State == watch.Blocked, t.Reason != watch.NoReason:
+		return false
+	case !d.isExecutor(t):
+		return t.State == watch.Reading && d.isIn(t, remoteCalls)
+	case strings.HasPrefix(t.Name, commonPool):
+		return d.StackOf(t).Place != watch.Frame{}
+	case d.isIn(t, listeners):
+		return false
+	default:
+		return t.State == watch.Reading || t.State == watch.Sleeping || t.Deaf || d.isIn(t, awaitedCalls)
+	}
+}
+
+// isStuck reports whether a thread has long been in one wait that ought to end.
+func (d *dump) isStuck(t *watch.Thread) bool { return d.hasStayed(t) && d.isHeldUp(t) }
+
+// countStuck is unknown until a pool that has busy workers has been followed for long enough to tell.
+func (d *dump) countStuck(p *watch.Pool) watch.Maybe[int] {
+	if len(p.Workers) == 0 {
+		return watch.Maybe[int]{}
+	}
+	stuck := headcount(workersOf(p, d.isStuck))
+	allIdle := p.Active == watch.Known(0)
+	return watch.Maybe[int]{Value: stuck, Known: stuck > 0 || allIdle || d.tellsStays(&p.Workers[0])}
+}
+
+// A call is a kind of wait at one place.
+type call struct {
+	state watch.State
+	place watch.Frame
+}
+
+func (d *dump) callOf(t *watch.Thread) call { return call{t.State, d.StackOf(t).Place} }
+
+// stuckPools finds the pools that blocking calls have used up.
+func stuckPools(d *dump) []watch.Finding {
+	var found []watch.Finding
+	for i := range d.Pools {
+		if f := d.stuckPool(&d.Pools[i]); f != nil {
+			found = append(found, *f)
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	callers := d.awaitingPools()
+	for i := range found {
+		callers.addTo(&found[i], d.Pool(found[i].Subject.Name))
+	}
+	return found
+}
+
+// stuckPool returns a finding if most of a pool's workers have stayed in one kind of call or, where no stay can be
+// known, if all are in one call. It leaves suspected orphans to the rule on orphans.
+func (d *dump) stuckPool(p *watch.Pool) *watch.Finding {
+	blocked := workersOf(p, func(t *watch.Thread) bool { return d.isInBlockingCall(t) && !d.isExplained(t) })
+	if len(blocked) < 2 || p.Orphans.Value > 0 {
+		return nil
+	}
+	stuck := commonest(those(blocked, d.hasStayed), func(t *watch.Thread) watch.State { return t.State })
+	if d.areMostOf(stuck, p) {
+		f := d.describeBlockedPool(p, stuck)
+		f.Certainty = watch.Likely
+		f.Confirm = "They have not woken, so see whether what they wait for still answers."
+		if !stuck[0].CPU.Known && !d.isGoroutine(stuck[0]) {
+			f.Confirm = "These dumps have no CPU times, so a worker may be on its next call: see whether tasks end."
+		}
+		return f
+	}
+	alike := commonest(blocked, d.callOf)
+	if headcount(alike) < sizeOf(p) || !d.isExecutor(alike[0]) || p.Kind == watch.HystrixKind {
+		return nil
+	}
+	// A live process will soon show whether the workers move.
+	canBeFollowed := d.tellsStays(alike[0]) || d.Clock == watch.LiveClock
+	// The common pool is for computing. There, calls that block do harm even if they end.
+	if p.Name != commonPool && (len(alike) < fewestAlike || canBeFollowed) {
+		return nil
+	}
+	f := d.describeBlockedPool(p, alike)
+	d.rateByStay(f, alike)
+	return f
+}
+
+// areMostOf reports whether some workers are over half of those that could take their work.
+func (d *dump) areMostOf(workers []*watch.Thread, p *watch.Pool) bool {
+	switch {
+	case len(workers) < 2, len(workers) < fewestAlike && !d.isExecutor(workers[0]):
+		return false
+	case p.Kind == libraryKind: // a server has a goroutine for each idle connection too
+		return 2*len(workers) > p.Active.Value
+	case countCreators(workers) == 1: // two pools of goroutines may run one function
+		fellows := workersOf(p, func(t *watch.Thread) bool { return t.Creator == workers[0].Creator })
+		return 2*len(workers) > headcount(fellows)
+	default:
+		return 2*len(workers) > sizeOf(p)
+	}
+}
+
+var acceptors = &markers{"internal/poll.(*FD).Accept"}
+
+// stuckReaders finds the goroutines that have all stayed in one read of no known protocol. Listeners look the same,
+// so it takes workers that no listener started, and a sender that waits to hand work over.
+func stuckReaders(d *dump) []watch.Finding {
+	if !slices.ContainsFunc(d.threads, func(t *watch.Thread) bool { return t.Reason == watch.AwaitsReceiver }) {
+		return nil
+	}
+	var found []watch.Finding
+	for i := range d.Pools {
+		p := &d.Pools[i]
+		readers := workersOf(p, func(t *watch.Thread) bool {
+			return t.State == watch.Reading && d.hasStayed(t) && !d.isExplained(t)
+		})
+		areAll := p.Kind == watch.GoroutinesKind && len(readers) >= fewestAlike && len(readers) == len(p.Workers)
+		if !areAll || countCreators(readers) > 1 || readers[0].Creator.ID == 0 {
+			continue
+		}
+		if creator := d.byID[readers[0].Creator.ID]; creator != nil && d.isIn(creator, acceptors) {
+			continue
+		}
+		f := d.describeBlockedPool(p, readers)
+		f.Certainty = watch.Possible
+		f.Confirm = "See in the code whether they await an answer, or only listen."
+		found = append(found, *f)
+	}
+	return found
+}
+
+func (d *dump) describeBlockedPool(p *watch.Pool, workers []*watch.Thread) *watch.Finding {
+	alike := commonest(workers, stackNumber)
+	example := alike[0]
+	tense, place := "are", d.where(example)
+	if d.hasStayed(example) {
+		tense = "have been"
+	}
+	if len(alike) < len(workers) && place != "" {
+		place = fmt.Sprintf(", %d of them%s", headcount(alike), place)
+	}
+	f := &watch.Finding{
+		ID:      PoolBlocked,
+		Subject: poolSubject(p.Name),
+		Why: fmt.Sprintf("%s %s %s%s%s.",
+			shareOf(workers, p), tense, describeWait(waitOf(example)), d.forAtLeast(workers), place),
+		Cause:   "A worker that waits can run no other task.",
+		Fix:     "Give the wait a time limit, or move it off this pool.",
+		Members: namesOf(workers),
+	}
+	switch {
+	case example.State == watch.Reading && d.hasStayed(example):
+		f.ID = StuckReading
+		f.Cause = "A backend is slow or hung."
+		f.Fix = "Give that client a read timeout."
+	case example.State == watch.Reading:
+		f.Cause = "The backend may be slow or hung."
+		f.Fix = "Give that client a read timeout."
+	case example.State == watch.Sleeping:
+		f.Cause = "A worker that sleeps can run no other task, which is harmless only if none is queued."
+		f.Fix = "Schedule the next step rather than sleep until it."
+	}
+	if p.Name == commonPool {
+		f.Cause += " The common pool has one worker fewer than the JVM has CPUs, and all parallel streams " +
+			"and all async methods of CompletableFuture that name no executor share it."
+		f.Fix = "Give blocking work an executor of its own."
+	}
+	return f
+}
