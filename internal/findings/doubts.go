@@ -32,7 +32,7 @@ func NeedsLaterSample(s *watch.Snapshot) bool {
 	}
 	d := newDump(s, s.Findings)
 	return slices.ContainsFunc(d.threads, func(t *watch.Thread) bool {
-		return d.isHeldUp(t) && !d.hasStayed(t) && t.Name != anonymousGoroutine
+		return d.isHeldUp(t) && !d.hasStayed(t) && !d.isCounted(t)
 	})
 }
 
@@ -95,7 +95,7 @@ func (d *dump) doubtAbout(threads []*watch.Thread) watch.Doubt {
 	case d.hasStayed(example):
 		doubt.Unknown = fmt.Sprintf("Nothing has moved there for %s, and no dump says how long that wait should take.",
 			roughly(d.stay(example)))
-	case example.Name == anonymousGoroutine:
+	case d.isCounted(example):
 		doubt.Unknown = "A profile that only counts goroutines cannot tell stuck from busy. One with debug=2 can."
 	default:
 		doubt.Unknown = "One moment cannot tell stuck from busy. " + secondDump

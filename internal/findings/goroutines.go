@@ -16,6 +16,8 @@ const (
 	fewestOrphans = 3
 	// crowd is how many it takes if their wait is one in which a healthy worker spends its life.
 	crowd = 20
+	// manyUnknownSenders is how many senders it takes if nothing is known of their creators or their ages.
+	manyUnknownSenders = 100
 	// manyCreators is more goroutines than would each start a generator and end.
 	manyCreators = 5
 	// oldWait is the shortest wait that Go's runtime states.
@@ -156,11 +158,10 @@ func (e *orphanEvidence) judge(alike []*watch.Thread) *watch.Finding {
 // nothing for a few generators, and for goroutines that queue for a semaphore, which others are seen to be past.
 func (e *orphanEvidence) rateSenders(senders []*watch.Thread) watch.Certainty {
 	stack := e.StackOf(senders[0])
-	entry := entryOf(stack)
 	areOld := len(those(senders, e.hasWaitedLong)) >= fewestOrphans
 	creators := countCreators(senders)
 	switch {
-	case len(senders) < fewestOrphans, e.furthestLine[entry.Function] > lineOf(entry) && !areOld:
+	case len(senders) < fewestOrphans, e.isSemaphore(senders[0]) && !areOld:
 		return ""
 	case growsSteadily(stack.Growth), creators >= manyCreators && e.hasStayed(senders[0]):
 		return watch.Likely
@@ -169,6 +170,12 @@ func (e *orphanEvidence) rateSenders(senders []*watch.Thread) watch.Certainty {
 	default:
 		return ""
 	}
+}
+
+// isSemaphore reports whether other goroutines are seen to have got past a send, further down the same function.
+func (e *orphanEvidence) isSemaphore(sender *watch.Thread) bool {
+	entry := entryOf(e.StackOf(sender))
+	return e.furthestLine[entry.Function] > lineOf(entry)
 }
 
 // rateReceivers is rateSenders for any other wait. Healthy goroutines wait so too, and only a crowd that the
@@ -193,8 +200,10 @@ func (e *orphanEvidence) judgeByNumbers(alike []*watch.Thread) *watch.Finding {
 	growth := e.StackOf(alike[0]).Growth
 	sends := alike[0].Reason == watch.AwaitsReceiver
 	grows := growsSteadily(growth) && 2*e.newConnections < growth.Added
-	oldSenders := sends && len(those(alike, e.hasWaitedLong)) >= crowd
-	if headcount(alike) < crowd || !grows && !oldSenders {
+	areOld := len(those(alike, e.hasWaitedLong)) >= crowd
+	areMany := headcount(alike) >= manyUnknownSenders && !e.isSemaphore(alike[0])
+	sendersPileUp := sends && (areOld || areMany)
+	if headcount(alike) < crowd || !grows && !sendersPileUp {
 		return nil
 	}
 	f := e.describeOrphans(alike, "suspected orphaned")

@@ -93,7 +93,13 @@ func TestOrphanedGoroutines(t *testing.T) {
 func TestStuckGoroutines(t *testing.T) {
 	callers := goroutines(11, 16, "select", 1, "net/http.(*persistConn).roundTrip net/http.(*Client).do main.work")
 	readers := goroutines(11, 16, "IO wait", 1, inSocket+"main.work")
+	labelled := "goroutine profile: total 3\n"
+	for i := range 3 {
+		labelled += fmt.Sprintf("1 @ 0x1\n# labels: {\"pool\":\"p\", \"worker\":\"p-%d\"}\n", i) +
+			"#\t0x1\tnet/http.(*persistConn).roundTrip+0x1\t/a.go:1\n#\t0x1\tnet/http.(*Client).do+0x1\t/a.go:1\n\n"
+	}
 	checkDumps(t, []dumpCase{
+		{"counted, so perhaps in the next call", twice(labelled), "", []string{"only counts"}},
 		{"in one call", twice(mainGoroutine, callers), "stuck-reading likely", []string{"All 6 main.work workers"}},
 		{
 			"in the next call",

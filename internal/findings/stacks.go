@@ -131,7 +131,14 @@ func (d *dump) isIn(t *watch.Thread, m *markers) bool {
 // stay returns how long a thread has been in one place, at the least.
 func (d *dump) stay(t *watch.Thread) time.Duration { return d.At - t.Since }
 
-func (d *dump) hasStayed(t *watch.Thread) bool { return d.stay(t) >= longStay }
+func (d *dump) hasStayed(t *watch.Thread) bool { return d.stay(t) >= longStay && !d.isCounted(t) }
+
+// isCounted reports whether a thread is a goroutine of a profile that only counts them. Even one that a label names may
+// be on its next request, as such a profile has no arguments.
+func (d *dump) isCounted(t *watch.Thread) bool {
+	const mainID = 1
+	return t.Creator == watch.Creator{} && t.ID != mainID && d.isGoroutine(t)
+}
 
 // shortestStay returns how long all of some threads have been in their places. There must be a thread.
 func (d *dump) shortestStay(threads []*watch.Thread) time.Duration {
@@ -145,7 +152,7 @@ func (d *dump) shortestStay(threads []*watch.Thread) time.Duration {
 // tellsStays reports whether the threads have been followed for long enough that one which has not stayed has moved.
 // A goroutine that is only counted cannot be followed.
 func (d *dump) tellsStays(t *watch.Thread) bool {
-	return d.Tracked >= longStay && t.Name != anonymousGoroutine
+	return d.Tracked >= longStay && !d.isCounted(t)
 }
 
 // isGoroutine goes by the files of the thread's frames, because a snapshot does not name its runtime.

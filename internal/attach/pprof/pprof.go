@@ -4,20 +4,26 @@ package pprof
 
 import (
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
+	"io"
 	"net/url"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/attach/web"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/threaddump"
 	"github.com/pooltop/pooltop/internal/threaddump/godump"
 )
 
 // The values of the profile's debug parameter.
 const (
+	// debugBinary is debugCount as gzipped protobuf, which also has the runtime's frames. Those tell a send from a
+	// receive, and a running goroutine from a waiting one.
+	debugBinary = "0"
 	// debugCount has the labels, and counts alike goroutines. The process runs while it is collected.
 	debugCount = "1"
 	// debugList has each goroutine's ID and wait. It stops the world while it prints every frame,
@@ -67,8 +73,12 @@ func (p *Profile) Dump(ctx context.Context, now func() time.Duration) (watch.Sna
 		return watch.Snapshot{}, err
 	case godump.HasLabelledPools(dump): // a list would lose the labels
 	case isTooLargeToList(dump):
+		// The text's count stands if the binary one cannot be had.
+		if precise, err := p.fetchBinary(ctx); err == nil {
+			dump = precise
+		}
 		dump.Caveat = "Listing this many goroutines would freeze the process, so they are only counted: " +
-			"they have no IDs or times, and one that is idle or running may read as waiting."
+			"they have no IDs, creators or times."
 	default:
 		dump, err = p.fetch(ctx, debugList)
 		if err != nil {
@@ -101,6 +111,24 @@ func (p *Profile) fetch(ctx context.Context, debug string) (*threaddump.Dump, er
 		dump.Caveat = cmp.Or(dump.Caveat, "The dump is cut off, so goroutines are missing.")
 	}
 	return dump, nil
+}
+
+func (p *Profile) fetchBinary(ctx context.Context) (*threaddump.Dump, error) {
+	reply, err := p.client.Get(ctx, withDebug(p.address, debugBinary), "application/octet-stream")
+	if err != nil {
+		return nil, err
+	}
+	defer reply.Body.Close()
+	unpacked, err := gzip.NewReader(reply.Body)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(unpacked, int64(limits.ProfileBytes.Max)+1))
+	if err != nil {
+		return nil, err
+	}
+	dump, err := godump.ReadProtobuf(string(data))
+	return &dump, err
 }
 
 func withDebug(profile *url.URL, debug string) *url.URL {

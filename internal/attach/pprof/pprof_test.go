@@ -3,12 +3,15 @@ package pprof_test
 import (
 	"fmt"
 	"net/http"
+	runtimepprof "runtime/pprof"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/pprof"
 	"github.com/pooltop/pooltop/internal/dev/probetest"
 )
@@ -85,4 +88,37 @@ func TestTheLeakProfileIsAskedForRarelyAndNeverAfterAFailure(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSendersAreToldApartInAProcessThatIsTooLargeToList(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const senders = 2001
+		results := make(chan int)
+		for range senders {
+			go func() { results <- 1 }()
+		}
+		synctest.Wait()
+		client := probetest.Client(t, func(w http.ResponseWriter, r *http.Request) {
+			debug, _ := strconv.Atoi(r.URL.Query().Get("debug"))
+			if err := runtimepprof.Lookup("goroutine").WriteTo(w, debug); err != nil || debug == 2 {
+				t.Errorf("debug=%d: %v", debug, err)
+			}
+		})
+		watcher := probetest.Watch(t, pprof.NewProfile(client, client.URL.JoinPath("goroutine"), time.Second))
+		synctest.Wait()
+
+		s := watcher.Snapshot()
+		seen := 0
+		for _, goroutine := range s.Threads() {
+			if goroutine.Reason == watch.AwaitsReceiver {
+				seen += 1 + goroutine.Unlisted
+			}
+		}
+		if seen != senders {
+			t.Errorf("%d goroutines are seen to send, want %d", seen, senders)
+		}
+		for range senders {
+			<-results
+		}
+	})
 }

@@ -108,21 +108,19 @@ func applicationDepth(table frametable.Table, frames []watch.Frame) int {
 	return depth
 }
 
-// placeOf returns the innermost frame that is not of the standard library, or the zero Frame.
+// placeOf returns the innermost frame of the application's own code, or the zero Frame.
 func placeOf(table frametable.Table, frames []watch.Frame) watch.Frame {
-	for _, frame := range frames {
-		if !isStandard(table, frame.Function) {
-			return frame
-		}
+	if own := ownFrames(table, frames); len(own) > 0 {
+		return frames[own[0]]
 	}
 	return watch.Frame{}
 }
 
-// ownFrames returns the index of each frame that is not of the standard library.
+// ownFrames returns the index of each frame that is not of the standard library, or of a well-known library.
 func ownFrames(table frametable.Table, frames []watch.Frame) []int {
 	var own []int
 	for i, frame := range frames {
-		if !isStandard(table, frame.Function) {
+		if !isStandard(table, frame.Function) && !table["libraries"].Contains(frame.Function) {
 			own = append(own, i)
 		}
 	}
