@@ -12,11 +12,16 @@ func connectionWaits(d *dump) []watch.Finding {
 	holdersByKind := map[*connectionKind]*holders{}
 	for i := range d.Pools {
 		p := &d.Pools[i]
-		waiters := commonest(workersOf(p, awaitsConnection), d.connectionKindOf)
+		waiters := workersOf(p, awaitsConnection)
 		if !d.isQueue(waiters, p) {
 			continue
 		}
-		kind := d.connectionKindOf(waiters[0])
+		alike := commonest(waiters, d.connectionKindOf)
+		kind := d.connectionKindOf(alike[0])
+		wanted := kind.name
+		if len(alike) < len(waiters) {
+			wanted = otherConnections.name
+		}
 		if holdersByKind[kind] == nil {
 			holdersByKind[kind] = d.findHolders(kind)
 		}
@@ -24,7 +29,7 @@ func connectionWaits(d *dump) []watch.Finding {
 			ID:      ConnectionWait,
 			Subject: poolSubject(p.Name),
 			Why: fmt.Sprintf("%s wait for %s%s.",
-				shareOf(waiters, p), kind.name, d.where(commonest(waiters, stackNumber)[0])),
+				shareOf(waiters, p), wanted, d.where(commonest(alike, stackNumber)[0])),
 			Members: namesOf(waiters),
 		}
 		d.rateByStay(&f, waiters)

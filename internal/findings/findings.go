@@ -24,7 +24,7 @@ var faultRules = []rule{
 	eachPool(leak),
 	stuck,
 	causesInStacks,
-	eachPool(loggedRejection),
+	eachPool(refusedThoughNotFull),
 	eachPool(staleTenant),
 	eachPool(lostTenant),
 }

@@ -50,7 +50,7 @@ var (
 	// remoteCalls wait for the answer to a request, whereas any other read may only be listening.
 	remoteCalls = &markers{
 		"net/http.(*Client).do", "net/http.(*Transport).RoundTrip", "database/sql.*", "github.com/jackc/pgx*",
-		"(*baseClient).process", "redis.(*conn).Do", "redis.(*conn).DoWithTimeout", "net/smtp.*",
+		"(*baseClient).process", "redis.(*conn).Do", "redis.(*conn).DoWithTimeout", "net/smtp.*", "io.ReadAll",
 		".HttpURLConnection.getInputStream", "org.apache.http.*", "org.apache.hc.*", "okhttp3.internal.http.*",
 		"org.postgresql.jdbc.*", "com.mysql.*", "org.mariadb.*", "oracle.jdbc.*", "com.microsoft.sqlserver.*",
 	}

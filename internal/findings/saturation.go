@@ -126,7 +126,7 @@ func saturatedPools(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding 
 }
 
 func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
-	if !isSaturated(s, p) || p.Rejection.Kind != "" { // loggedRejection has the pools of a log
+	if !isSaturated(s, p) {
 		return nil
 	}
 	if p.Rejection.Kind != "" {
