@@ -8,6 +8,9 @@ import (
 // Unbounded is the value of a limit that is not set.
 const Unbounded = math.MaxInt
 
+// MostInspected is how many tasks of a queue are looked at. In a longer queue, CancelledInQueue is a lower bound.
+const MostInspected = 1000
+
 // TimerPool is the name of the pool whose threads time commands out, and
 // TimerThread is the pattern of their names.
 const (
@@ -25,6 +28,9 @@ type Pool struct {
 	Max  Maybe[int] `json:"max,omitzero"`
 	// QueueLimit is the depth at which the queue turns work away.
 	QueueLimit Maybe[int] `json:"queue_limit,omitzero"`
+	// WhenFull is what becomes of the work that is turned away: a scenario's word, such as caller-runs, or else
+	// the name of the application's own policy. It is empty if the source does not say.
+	WhenFull string `json:"when_full,omitzero"`
 	// Ceiling is the most workers that the settings let the pool reach, which
 	// may be below Max.
 	Ceiling Maybe[int] `json:"ceiling,omitzero"`
@@ -39,6 +45,9 @@ type Pool struct {
 	// Stuck counts the workers that have long been in one wait that ought to end. It is set with the findings, and only
 	// for a source that has stacks.
 	Stuck Maybe[int] `json:"stuck,omitzero"`
+	// CancelledInQueue counts those of Queued that have been cancelled, and hold their places until a worker comes to
+	// them or the pool is purged. A source may look at only the first MostInspected tasks of a queue.
+	CancelledInQueue Maybe[int] `json:"cancelled_in_queue,omitzero"`
 	// Stalled counts the callers that wait for room in a full queue.
 	Stalled int `json:"stalled,omitzero"`
 	// Suspected is true if the orphans are inferred from outside.
