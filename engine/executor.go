@@ -18,6 +18,11 @@ func (x *executor) Describe(s *core.SnapshotBuilder) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	view := p.stats()
+	view.Workers = s.EarlierWorkers(view.Name, p.workers.Len())
+	if view.Workers != nil {
+		s.Pools = append(s.Pools, view)
+		return
+	}
 	view.Workers = make([]watch.Thread, 0, p.workers.Len()) // never regrown, because s keeps pointers into it
 	for w := range p.workers.All() {
 		view.Workers = append(view.Workers, watch.Thread{})

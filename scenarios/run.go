@@ -138,7 +138,7 @@ func (r *Run) Stop() {
 
 // end keeps the last snapshot, and then ends every thread and closes every socket.
 func (r *Run) end(by watch.EndReason) {
-	last := r.snapshot()
+	last := r.snapshot(nil)
 	last.Ending = &watch.Ending{By: by}
 	r.collector.close()
 	r.collector.countUnfinished(&last)
@@ -173,11 +173,14 @@ func (noLock) Lock()   {}
 func (noLock) Unlock() {}
 
 // Snapshot implements watch.Source. Once the run has ended, it returns the state at the end.
-func (r *Run) Snapshot() watch.Snapshot {
+func (r *Run) Snapshot() watch.Snapshot { return r.Glance(nil) }
+
+// Glance is to Snapshot what [engine.Engine.Glance] is to an engine's.
+func (r *Run) Glance(earlier *watch.Snapshot) watch.Snapshot {
 	r.stepLock.Lock()
 	defer r.stepLock.Unlock()
 	if !r.Ended() {
-		now := r.snapshot()
+		now := r.snapshot(earlier)
 		if !r.Ended() { // a run that ended meanwhile may show its threads being stopped
 			return now
 		}
@@ -185,8 +188,8 @@ func (r *Run) Snapshot() watch.Snapshot {
 	return *r.final.Load()
 }
 
-func (r *Run) snapshot() watch.Snapshot {
-	s := r.system.snapshot()
+func (r *Run) snapshot(earlier *watch.Snapshot) watch.Snapshot {
+	s := r.system.snapshot(earlier)
 	s.Name = r.name
 	s.Clock = r.options.clock()
 	return s

@@ -127,8 +127,8 @@ func (sys *system) close() {
 	}
 }
 
-func (sys *system) snapshot() watch.Snapshot {
-	s := sys.Engine.Snapshot()
+func (sys *system) snapshot(earlier *watch.Snapshot) watch.Snapshot {
+	s := sys.Engine.Glance(earlier)
 	for _, b := range sys.backends {
 		s.Backends = append(s.Backends, b.Describe())
 	}

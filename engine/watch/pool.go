@@ -11,6 +11,9 @@ const Unbounded = math.MaxInt
 // MostInspected is how many tasks of a queue are looked at. In a longer queue, CancelledInQueue is a lower bound.
 const MostInspected = 1000
 
+// Crowd is a number of threads that is too large for a screen to show them one by one.
+const Crowd = 1000
+
 // TimerPool is the name of the pool whose threads time commands out, and
 // TimerThread is the pattern of their names.
 const (

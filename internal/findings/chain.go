@@ -75,18 +75,20 @@ func awaitedBy(s *watch.Snapshot, subject watch.Subject) (awaited watch.Subject,
 		return watch.Subject{}, false
 	}
 	wait := holdUp(s, p)
-	// A worker that holds a slot shows only what it does with the slot. And a pool that never ran short has no record
-	// of its workers' waits, but the pool that they filled knows its callers.
+	awaited, found = objectOf(s, p, wait)
+	// A worker that holds a slot shows only what it does with the slot. A pool that never ran short has no record of its
+	// workers' waits, and a wait for room in a queue names no pool. But the pool that was filled knows its callers.
+	isUnnamed := !found && (wait.State == "" || wait.State == watch.Waiting)
 	for i := range s.Pools {
 		callee := &s.Pools[i]
 		if callee == p || callee.Saturation.Callers != p.Name || !wasLatelySaturated(s, callee) {
 			continue
 		}
-		if wait == (watch.Wait{}) || callee.Kind == watch.BorrowKind && holdUp(s, callee) == wait {
+		if isUnnamed || callee.Kind == watch.BorrowKind && holdUp(s, callee) == wait {
 			return poolSubject(callee.Name), true
 		}
 	}
-	return objectOf(s, p, wait)
+	return awaited, found
 }
 
 // objectOf returns what a wait of p's workers is for, if the snapshot has that.

@@ -61,6 +61,7 @@ backends: {api: {latency: 50ms}, other: {latency: 50ms}}
 pools:
   web: {kind: tomcat, core: 1, max: %d}
   calls: {core: 8}
+  narrow: {core: 2, queue: 1, when_full: block}
   conns: {kind: borrow, max: 4}
   spare: {core: 1, queue: 0}
 loads:
@@ -80,6 +81,10 @@ changes: [{at: 5s, set: {%s}}]`
 	}{
 		{"a slow backend", 20, nested, slow, "root-cause: web calls conns api"},
 		{"most workers hold a slot", 5, direct, slow, "root-cause: web conns api"},
+		{
+			"a queue that blocks", 20, "{submit: narrow, wait: forever, do: [http: api]}", slow,
+			"root-cause: web narrow api",
+		},
 		{"a healthy backend beside it", 20, "http: other, " + direct, slow, "root-cause: web conns api"},
 		{"a backend at capacity", 20, direct, "backends.api.capacity: 1, loads.main.rate: 40/s", "root-cause: web conns api"},
 		{"too few slots for a healthy backend", 20, direct, "loads.main.rate: 120/s", "bottleneck: conns"},
@@ -92,7 +97,8 @@ changes: [{at: 5s, set: {%s}}]`
 			"loads.main.rate: 50/s", "root-cause: web calls lock cache",
 		},
 	} {
-		for _, got := range worstAt(t, fmt.Sprintf(outage, test.webWorkers, test.work, test.change), 11*time.Second, time.Hour) {
+		yaml := fmt.Sprintf(outage, test.webWorkers, test.work, test.change)
+		for _, got := range worstAt(t, yaml, 11*time.Second, time.Hour) {
 			if got != test.want {
 				t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 			}

@@ -29,7 +29,8 @@ type LiveRun struct {
 	closed  context.Context
 	close   context.CancelFunc
 
-	trials trials
+	trials  trials
+	glancer glancer
 
 	report atomic.Pointer[scenarios.Report]
 	ending atomic.Pointer[watch.Ending]
@@ -93,7 +94,7 @@ func (l *LiveRun) Close() {
 
 // Snapshot implements watch.Source.
 func (l *LiveRun) Snapshot() watch.Snapshot {
-	s := l.Run.Snapshot()
+	s := l.glancer.look(l.Run)
 	s.Footprint = l.launcher.Footprint()
 	if report := l.report.Load(); report != nil {
 		s.Findings = report.Findings

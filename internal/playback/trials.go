@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/fixes"
 	"github.com/pooltop/pooltop/internal/tui"
 )
@@ -76,10 +75,10 @@ func (t *trials) wait() {
 	t.running.Wait()
 }
 
-// triedFindings returns the findings of a snapshot, with the advice that has been tried so far. It begins the trials
+// triedFindings returns a snapshot's findings with the advice that has been tried so far. It begins the trials
 // for any finding that is new.
 func (l *LiveRun) triedFindings(s *watch.Snapshot) []watch.Finding {
-	found := findings.Of(s)
+	found := slices.Clone(s.Findings)
 	if len(found) == 0 {
 		return found
 	}

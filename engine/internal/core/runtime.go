@@ -37,6 +37,7 @@ type Runtime struct {
 	mu      sync.Mutex
 	parts   List[Part] // in the order added
 	threads List[*Thread]
+	callers List[*Thread] // the threads of no pool
 	missing []string
 }
 

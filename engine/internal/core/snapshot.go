@@ -12,6 +12,19 @@ import (
 type SnapshotBuilder struct {
 	watch.Snapshot
 	waits []pendingWait
+	// earlier, if not nil, has the lists of threads that a crowd keeps.
+	earlier *watch.Snapshot
+}
+
+// EarlierWorkers returns the list that a pool of that many workers is to keep, or nil if it must describe them anew.
+func (s *SnapshotBuilder) EarlierWorkers(pool string, workers int) []watch.Thread {
+	if s.earlier == nil || workers <= watch.Crowd {
+		return nil
+	}
+	if p := s.earlier.Pool(pool); p != nil && len(p.Workers) > watch.Crowd {
+		return p.Workers
+	}
+	return nil
 }
 
 // A pendingWait is a wait whose holders have yet to be looked up.
@@ -21,17 +34,14 @@ type pendingWait struct {
 	on     Resource
 }
 
-// Snapshot describes every part and every thread.
-func (rt *Runtime) Snapshot() watch.Snapshot {
-	var s SnapshotBuilder
+// Snapshot describes every part and every thread. If earlier is not nil, each crowd of threads keeps the list that it
+// has there.
+func (rt *Runtime) Snapshot(earlier *watch.Snapshot) watch.Snapshot {
+	s := SnapshotBuilder{earlier: earlier}
 	for _, part := range rt.allParts() {
 		part.Describe(&s)
 	}
-	callers := slices.DeleteFunc(rt.allThreads(), func(t *Thread) bool { return t.pool != "" })
-	s.Callers = make([]watch.Thread, len(callers))
-	for i, t := range callers {
-		s.Describe(t, &s.Callers[i])
-	}
+	s.describeCallers(rt)
 	s.findHolders()
 
 	rt.mu.Lock()
@@ -39,6 +49,21 @@ func (rt *Runtime) Snapshot() watch.Snapshot {
 	s.MissingPools = slices.Clone(rt.missing)
 	s.At = rt.clock.Now()
 	return s.Snapshot
+}
+
+func (s *SnapshotBuilder) describeCallers(rt *Runtime) {
+	rt.mu.Lock()
+	if s.earlier != nil && min(len(s.earlier.Callers), rt.callers.Len()) > watch.Crowd {
+		rt.mu.Unlock()
+		s.Callers = s.earlier.Callers
+		return
+	}
+	callers := slices.AppendSeq(make([]*Thread, 0, rt.callers.Len()), rt.callers.All())
+	rt.mu.Unlock() // before any thread's lock is taken
+	s.Callers = make([]watch.Thread, len(callers))
+	for i, t := range callers {
+		s.Describe(t, &s.Callers[i])
+	}
 }
 
 // Describe writes what t is doing to view, which must be zero. The builder keeps that pointer, so view must not move

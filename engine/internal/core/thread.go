@@ -11,10 +11,10 @@ import (
 
 // A Thread is a worker or a caller, and what it is doing.
 type Thread struct {
-	ref  watch.ThreadRef
-	pool string // empty for a caller
-	rt   *Runtime
-	link Link[*Thread]
+	ref              watch.ThreadRef
+	pool             string // empty for a caller
+	rt               *Runtime
+	link, callerLink Link[*Thread]
 
 	mu        sync.Mutex
 	task      *TaskContext // nil when idle
@@ -47,6 +47,9 @@ func (rt *Runtime) Start(t *Thread, pool, name string, body func()) error {
 		return rt.Overrun(limits.Threads)
 	}
 	rt.threads.Push(&t.link, t)
+	if pool == "" {
+		rt.callers.Push(&t.callerLink, t)
+	}
 	rt.clock.Go(pool, name, body)
 	return nil
 }
@@ -56,6 +59,7 @@ func (t *Thread) Exit() {
 	t.rt.mu.Lock()
 	defer t.rt.mu.Unlock()
 	t.rt.threads.Remove(&t.link)
+	t.rt.callers.Remove(&t.callerLink)
 }
 
 // Ref identifies t. A nil thread, which stands for a goroutine that the engine

@@ -1,0 +1,85 @@
+package playback
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// crowded returns a run with a large pool and a small one, and a function that moves the run on by one frame.
+func crowded(tb testing.TB, workers int) (run *scenarios.Run, nextFrame func()) {
+	tb.Helper()
+	scenario, err := scenarios.Parse("test", fmt.Appendf(nil, `
+backends: {data: {latency: {p50: 2s, p99: 20s}}}
+pools: {large: {kind: hystrix, core: %d}, small: {core: 4}}
+commands: {query: {pool: large, breaker: {mode: disabled}}}
+loads:
+  main: {rate: %d/s, do: [{command: query, do: [http: data], fallback: []}]}
+  side: {rate: 20/s, do: [{submit: small, do: [sleep: 50ms]}]}`, workers, workers/4))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	run, err = scenario.Start(scenarios.Options{Virtual: true})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(run.Stop)
+	nextFrame = func() {
+		for limit, more := run.Now()+100*time.Millisecond, true; more; {
+			more = run.Step(tb.Context(), limit)
+		}
+	}
+	for run.Now() < 5*time.Second {
+		nextFrame()
+	}
+	return run, nextFrame
+}
+
+func TestOnlyACrowdThatMovesKeepsItsListOfThreads(t *testing.T) {
+	run, nextFrame := crowded(t, 1200)
+	var g glancer
+	first := g.look(run)
+	nextFrame()
+	glance, truth := g.look(run), run.Snapshot()
+	if !reflect.DeepEqual(glance.Pool("large").Workers, first.Pool("large").Workers) {
+		t.Error("the crowd was listed anew")
+	}
+	if glance.Pool("large").Submitted != truth.Pool("large").Submitted {
+		t.Error("the crowd's figures are old")
+	}
+	if !reflect.DeepEqual(glance.Pool("small"), truth.Pool("small")) {
+		t.Error("the small pool is old")
+	}
+
+	truth.Findings = findings.Of(&truth)
+	g.glancesLeft = mostGlances
+	if still := g.look(run); !reflect.DeepEqual(still, truth) {
+		t.Error("a run that stands still is not seen whole")
+	}
+}
+
+// BenchmarkSnapshotForAFrame has for its peer a whole snapshot in every frame.
+func BenchmarkSnapshotForAFrame(b *testing.B) {
+	run, nextFrame := crowded(b, 10_000)
+	for run.Now() < 20*time.Second {
+		nextFrame()
+	}
+	for _, glances := range []bool{false, true} {
+		b.Run(fmt.Sprint("glances=", glances), func(b *testing.B) {
+			var g glancer
+			for b.Loop() {
+				b.StopTimer()
+				nextFrame()
+				if !glances {
+					g.glancesLeft = 0
+				}
+				b.StartTimer()
+				g.look(run)
+			}
+		})
+	}
+}
