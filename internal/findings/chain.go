@@ -76,8 +76,8 @@ func awaitedBy(s *watch.Snapshot, subject watch.Subject) (awaited watch.Subject,
 	}
 	wait := holdUp(s, p)
 	awaited, found = objectOf(s, p, wait)
-	// A worker that holds a slot shows only what it does with the slot. A pool that never ran short has no record of its
-	// workers' waits, and a wait for room in a queue names no pool. But the pool that was filled knows its callers.
+	// A worker that holds a slot shows only what it does with the slot. A pool that never ran short has no record of
+	// its workers' waits, and a wait for room in a queue names no pool. But the filled pool knows its callers.
 	isUnnamed := !found && (wait.State == "" || wait.State == watch.Waiting)
 	for i := range s.Pools {
 		callee := &s.Pools[i]

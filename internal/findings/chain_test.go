@@ -86,7 +86,10 @@ changes: [{at: 5s, set: {%s}}]`
 			"root-cause: web narrow api",
 		},
 		{"a healthy backend beside it", 20, "http: other, " + direct, slow, "root-cause: web conns api"},
-		{"a backend at capacity", 20, direct, "backends.api.capacity: 1, loads.main.rate: 40/s", "root-cause: web conns api"},
+		{
+			"a backend at capacity", 20, direct,
+			"backends.api.capacity: 1, loads.main.rate: 40/s", "root-cause: web conns api",
+		},
 		{"too few slots for a healthy backend", 20, direct, "loads.main.rate: 120/s", "bottleneck: conns"},
 		{
 			"a slow backend that nobody calls", 20, direct,

@@ -128,7 +128,8 @@ loads: {l: {rate: 10/s, arrivals: even, do: [{submit: p, do: [sleep: %s], %s}]}}
 			"process-failed: Process #3, broken of u3, failed: panic: disk full.",
 		},
 		{"hystrix-timeout", time.Minute, "orphans: 1 task of queryData outlived the caller, 1 at once, and wasted 2s."},
-		{"slow-http", 7 * time.Second, "root-cause: payments takes 3s (usually 150ms), so connections and tomcat are full.\n" +
+		{"slow-http", 7 * time.Second, "root-cause: payments takes 3s (usually 150ms), " +
+			"so connections and tomcat are full.\n" +
 			"bottleneck: connections filled first, at 3.8s, then tomcat at 5s.\n" +
 			"saturated: tomcat has none to spare: 10 workers are busy (6 waiting for connections), and 10 calls wait."},
 		{"slow-http", time.Minute, "root-cause: payments took 3s (usually 150ms), so connections and tomcat filled.\n" +

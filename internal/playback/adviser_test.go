@@ -45,7 +45,8 @@ func TestAFixIsTriedAppliedAndJudged(t *testing.T) {
 			t.Errorf("%s is offered before it is tried", untried.Setting)
 		}
 		got := advice(p)
-		if !got.Done || got.FromStart || got.Tried != got.Candidates || got.Verdict != "data.read_timeout 10s → 900ms cures it." {
+		const verdict = "data.read_timeout 10s → 900ms cures it."
+		if !got.Done || got.FromStart || got.Tried != got.Candidates || got.Verdict != verdict {
 			t.Fatalf("got %+v", got)
 		}
 		if tried := p.Snapshot().Findings[0]; tried.Try != "900ms" || len(tried.Fixes) == 0 {
@@ -129,10 +130,10 @@ loads:
 				return new(p.Snapshot())
 			}
 			if s := next(); s.At > 1400*time.Millisecond || s.Pool("p").Rejected.Value != 1 {
-				t.Errorf("on the %s clock the first stop is at %v, with %v rejected", s.Clock, s.At, s.Pool("p").Rejected)
+				t.Errorf("%s: the first stop is at %v, with %v rejected", s.Clock, s.At, s.Pool("p").Rejected)
 			}
 			if s := next(); s.At > 9200*time.Millisecond || s.Pool("q").Timeouts.Value != 1 {
-				t.Errorf("on the %s clock the second stop is at %v, with %v timeouts", s.Clock, s.At, s.Pool("q").Timeouts)
+				t.Errorf("%s: the second stop is at %v, with %v timeouts", s.Clock, s.At, s.Pool("q").Timeouts)
 			}
 		}
 		path := filepath.Join(t.TempDir(), "run.jsonl")

@@ -33,6 +33,7 @@ func requestsMet(r *scenarios.Report) string {
 		all.Degraded += load.Degraded
 		all.Max.Value = max(all.Max.Value, load.Max.Value)
 	}
+	requests := wording.Count(all.Requests) + " requests"
 	var mishaps []string
 	for _, mishap := range []struct {
 		count int64
@@ -43,8 +44,7 @@ func requestsMet(r *scenarios.Report) string {
 		case all.Requests == 1:
 			return fmt.Sprintf("The request %s.", mishap.words)
 		case mishaps == nil:
-			mishaps = append(mishaps,
-				fmt.Sprintf("%s of %s requests %s", wording.Count(mishap.count), wording.Count(all.Requests), mishap.words))
+			mishaps = append(mishaps, fmt.Sprintf("%s of %s %s", wording.Count(mishap.count), requests, mishap.words))
 		default:
 			mishaps = append(mishaps, wording.Count(mishap.count)+" "+mishap.words)
 		}
@@ -57,8 +57,8 @@ func requestsMet(r *scenarios.Report) string {
 	case all.Requests == 1:
 		return fmt.Sprintf("The request was answered in %s.", brief(all.Max.Value))
 	case len(r.Findings) > 0:
-		return fmt.Sprintf("None of the %s requests saw an error.", wording.Count(all.Requests))
+		return fmt.Sprintf("None of the %s saw an error.", requests)
 	default:
-		return fmt.Sprintf("All %s requests were answered within %s.", wording.Count(all.Requests), brief(all.Max.Value))
+		return fmt.Sprintf("All %s were answered within %s.", requests, brief(all.Max.Value))
 	}
 }

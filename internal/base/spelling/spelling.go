@@ -28,7 +28,8 @@ func Hint(word string, valid []string) string {
 	}
 	choices := slices.Compact(slices.Clone(valid))
 	if len(choices) > mostListed {
-		return fmt.Sprintf("choose from %s and %d more", strings.Join(choices[:mostListed], ", "), len(choices)-mostListed)
+		listed := strings.Join(choices[:mostListed], ", ")
+		return fmt.Sprintf("choose from %s and %d more", listed, len(choices)-mostListed)
 	}
 	return "choose from " + strings.Join(choices, ", ")
 }
