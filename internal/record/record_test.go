@@ -76,6 +76,9 @@ func playTo(t testing.TB, source playback.Stepper, instant time.Duration) []watc
 
 func TestAReplayHasEveryEventAndTheStateAtAnyTick(t *testing.T) {
 	for _, name := range scenarios.Names() {
+		if name == "shop" { // it has no kind of event of its own, and many times the events of all the rest
+			continue
+		}
 		data, events := recorded(t, name)
 		recording, err := open(t, data)
 		if err != nil || recording.Truncated != "" {
