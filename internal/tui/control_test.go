@@ -123,7 +123,9 @@ func TestUndoFollowsTheRunsOwnHistory(t *testing.T) {
 }
 
 func TestAFixOffersAValueOrSaysWhatElseToDo(t *testing.T) {
-	on(t, "slow-http", func(s *screen) { s.wait(7 * time.Second).keys("!").wait(frameTime).shows("connections.max 4 → ") })
+	on(t, "slow-http", func(s *screen) {
+		s.wait(7 * time.Second).keys("!").wait(frameTime).shows("connections.max 4 → ")
+	})
 	on(t, "nested-deadlock", func(s *screen) {
 		s.wait(5*time.Second).keys("!").wait(frameTime).shows("Use another pool", "orders.core 3 → 6").lacks("Settings")
 	})

@@ -136,8 +136,8 @@ func (f *fixing) actions() []*action {
 
 // draw puts the fixes below the view, in a pane whose height does not depend on the advice.
 func (f *fixing) draw(m *model, area canvas.Area) {
-	const height = 9
-	place := area.CutBottom(height)
+	const minHeight, maxHeight = 7, 9
+	place := area.CutBottom(max(minHeight, min(area.Height/3, maxHeight)))
 	m.drawBehind(area)
 	pane := place.Pane("Fixes, tried on copies of this run", true)
 	body := pane.Inset(1)
@@ -148,7 +148,10 @@ func (f *fixing) draw(m *model, area canvas.Area) {
 		chart.Gauge{Busy: f.advice.Tried, Limit: max(f.advice.Candidates, 1)}.Draw(body.CutLeft(body.Width / 3))
 	case len(f.advice.Fixes) == 0:
 		body.CutTop(body.Paragraph(canvas.Styled(theme.Alert, f.advice.Verdict)))
-		body.Paragraph(text.Plain(f.finding.Cause), text.Plain(f.finding.Fix))
+		body.CutTop(body.Paragraph(text.Plain(f.finding.Cause)))
+		if !strings.Contains(f.advice.Verdict, f.finding.Fix) {
+			body.Paragraph(text.Dim(f.finding.Fix))
+		}
 	default:
 		pane.Note(text.Dim(fmt.Sprintf("%d of %d help", len(f.advice.Fixes), f.advice.Candidates)))
 		pane.CutTop(body.Sub(0, 0, body.Width, 2).Paragraph(text.Dim(f.advice.Verdict)))

@@ -87,8 +87,8 @@ func TestTheCursorFollowsTheTroubleUntilTheUserMovesIt(t *testing.T) {
 		s.wait(5*time.Second).keys("space").shows("> svc", "Threads: svc", "svc-exec-1 ")
 		s.keys("2").shows("Charts: svc").keys("1 tab").shows("> hikari", "Threads: hikari")
 		s.click("fanout").wait(time.Second).shows("> fanout").keys("esc").shows("> svc")
+		s.resize(80, 24).shows("> svc", "  gateway  ", "1 healthy pool").lacks("fanout  ")
 		s.keys("]").shows("Set pools.svc.max=31")
-		s.resize(80, 24).shows("> svc", "healthy pools")
 	})
 }
 
@@ -165,7 +165,8 @@ func TestThePaletteFindsActionsAndSettings(t *testing.T) {
 func TestTheEditorIsSearchedBesideTheTimeline(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {120, 36}} {
 		on(t, "orphan-pileup", func(s *screen) {
-			s.resize(size[0], size[1]).wait(time.Second).keys("e / read_t").shows("> read_timeout", "Threads", "Data-1 ")
+			s.resize(size[0], size[1]).wait(time.Second).keys("e / read_t")
+			s.shows("> read_timeout", "Threads", "Data-1 ")
 			s.keys("enter 3s enter").shows("10s → 3s")
 			s.keys("/ qqq").shows("No setting matches").keys("enter esc").shows("Settings").lacks("No setting")
 		})
@@ -174,7 +175,8 @@ func TestTheEditorIsSearchedBesideTheTimeline(t *testing.T) {
 
 func TestHelpHasOnlyWhatTheSourceCanDo(t *testing.T) {
 	on(t, "queue-exhaustion", func(s *screen) {
-		s.resize(120, 60).keys("?").shows("grow the pool", "fork the run").lacks("force the breaker", "hang the backend")
+		s.resize(120, 60).keys("?").shows("grow the pool", "fork the run")
+		s.lacks("force the breaker", "hang the backend")
 	})
 	onDumps(t, "locks-jdk17-jstack.txt", func(s *screen) {
 		s.resize(120, 60).keys("?").shows("save as a scenario").lacks("grow the pool", "rewind", "pause", "the map")
@@ -190,7 +192,8 @@ func TestThePickerIsInTeachingOrder(t *testing.T) {
 	all := entries(t, "retry-storm", "hystrix-timeout")
 	all[0].Lesson = 1
 	onScreen(t, all, tui.Options{}, func(s *screen) {
-		if frame := s.keys("p").frame(); strings.Index(frame, "> retry-storm") < strings.Index(frame, "hystrix-timeout") {
+		frame := s.keys("p").frame()
+		if strings.Index(frame, "> retry-storm") < strings.Index(frame, "hystrix-timeout") {
 			s.Error(frame)
 		}
 	})
@@ -202,8 +205,8 @@ func TestASampleIsNeverCalledHealthy(t *testing.T) {
 		At:           10 * time.Second,
 		Capabilities: &watch.Capabilities{Stacks: true},
 		Pools: []watch.Pool{
-			{Name: "calm", Size: watch.Known(1), Active: watch.Known(0), Workers: []watch.Thread{{State: watch.Idle}}},
-			{Name: "slow", Size: watch.Known(1), Active: watch.Known(1), Workers: []watch.Thread{{State: watch.Reading}}},
+			{Name: "calm", Active: watch.Known(0), Workers: []watch.Thread{{State: watch.Idle}}},
+			{Name: "slow", Active: watch.Known(1), Workers: []watch.Thread{{State: watch.Reading}}},
 		},
 	}
 	onScreen(t, only(&still{snapshot: snapshot}), tui.Options{}, func(s *screen) {

@@ -22,7 +22,8 @@ func (m *model) drawKeyBar(area canvas.Area, actions []*action) {
 		if a == pauseKey && m.motionless() {
 			h.word = "resume"
 		}
-		if h.keys != "" && a.suits(m) {
+		tooLate := m.Snapshot.Ending != nil && slices.Contains(keysOfARun(), a)
+		if h.keys != "" && a.suits(m) && !tooLate {
 			hints = append(hints, h)
 		}
 	}
@@ -31,6 +32,11 @@ func (m *model) drawKeyBar(area canvas.Area, actions []*action) {
 		hints = slices.Delete(hints, dropped, dropped+1)
 	}
 	area.Print(0, hintSpans(hints)...)
+}
+
+// keysOfARun returns the actions that cannot act once the source has ended.
+func keysOfARun() []*action {
+	return []*action{pauseKey, stepKey, editKey, resizeKey, undoKey, cancelKey}
 }
 
 func hintSpans(hints []hint) (spans []canvas.Span) {
@@ -51,10 +57,9 @@ func (m *model) hints() (hints []*action) {
 	usual := m.tabs[m.tab].hints
 	if m.Snapshot.Ending != nil {
 		hints = append(hints, restartKey, tryKey, pickKey)
-		needRun := []*action{tryKey, pickKey, pauseKey, editKey, resizeKey, stepKey, undoKey, cancelKey}
-		usual = slices.DeleteFunc(slices.Clone(usual), func(a *action) bool { return slices.Contains(needRun, a) })
+		usual = slices.DeleteFunc(slices.Clone(usual), func(a *action) bool { return slices.Contains(hints, a) })
 	}
-	if m.tab == overviewTab && len(m.Snapshot.ProcessPools) > 0 && m.Snapshot.Ending == nil {
+	if m.tab == overviewTab && len(m.Snapshot.ProcessPools) > 0 {
 		hints = append(hints, cancelKey)
 	}
 	if m.external() {

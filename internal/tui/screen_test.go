@@ -139,7 +139,10 @@ loads: {"a\nb": {rate: 5/s, tenant: "\e[0m", do: [
 func TestASCIIHasNothingElse(t *testing.T) {
 	for _, name := range []string{"orphan-pileup", "queue-loader", "circuit-breaker"} {
 		onScreen(t, entries(t, name), tui.Options{ASCII: true}, func(s *screen) {
-			for _, keys := range []string{"", "2", "3", "enter", "esc 4", "5", "6", ":", "esc 1 enter", "esc e 1", "esc esc ?", "esc p", "esc >", "G"} {
+			for _, keys := range []string{
+				"", "2", "3", "enter", "esc 4", "5", "6", ":", "esc 1 enter",
+				"esc e 1", "esc esc ?", "esc p", "esc >", "G",
+			} {
 				frame := s.keys(keys).wait(2 * time.Second).frame()
 				if strings.ContainsFunc(frame, func(r rune) bool { return r > unicode.MaxASCII }) {
 					s.Fatalf("after %q:\n%s", keys, frame)

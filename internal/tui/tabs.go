@@ -47,7 +47,8 @@ func newTabs() []tab {
 			View: overview.New(log, callMap),
 			help: "show the timeline",
 			hints: []*action{
-				nextPoolKey, enterKey, pauseKey, editKey, rewindKey, tryKey, resizeKey, stepKey, forkKey, pickKey, filterKey,
+				nextPoolKey, enterKey, pauseKey, editKey, rewindKey, tryKey,
+				resizeKey, stepKey, forkKey, pickKey, filterKey,
 			},
 		},
 		{

@@ -68,7 +68,8 @@ func (b Banner) about() canvas.Span {
 
 // wentWrong reports whether a run was cut short, or did not do what its scenario expects.
 func wentWrong(ending *watch.Ending) bool {
-	return ending.By == watch.EndedByLimit || slices.ContainsFunc(ending.Checks, func(c watch.Check) bool { return !c.Held })
+	failed := func(c watch.Check) bool { return !c.Held }
+	return ending.By == watch.EndedByLimit || slices.ContainsFunc(ending.Checks, failed)
 }
 
 // drawFinding gives the evidence all the rows that it needs, and the cause comes next.
@@ -84,7 +85,7 @@ func (b Banner) drawFinding(area canvas.Area, f watch.Finding) {
 
 // drawWithOffer writes words, and then the offer if there is room for it. The key bar has the offer's key too.
 func (b Banner) drawWithOffer(area canvas.Area, words ...canvas.Span) {
-	if withOffer := append(words, canvas.Styled(theme.Key, b.Offer)); area.Fits(withOffer...) {
+	if withOffer := append(slices.Clip(words), canvas.Styled(theme.Key, b.Offer)); area.Fits(withOffer...) {
 		words = withOffer
 	}
 	area.Paragraph(words...)

@@ -83,7 +83,7 @@ func totals(loads []watch.Load) []canvas.Span {
 		all.Degraded += l.Degraded
 		all.Failed += l.Failed
 	}
-	spans := []canvas.Span{text.Dim("requests "), canvas.Styled(theme.Strong, fmt.Sprint(all.Requests))}
+	spans := []canvas.Span{text.Dim("requests "), text.Count(watch.Known(all.Requests), theme.Strong)}
 	add := func(name string, count int64, style theme.Style) {
 		spans = append(spans, text.Dim("  "+name+" "), text.Count(watch.Known(count), style))
 	}

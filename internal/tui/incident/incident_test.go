@@ -34,7 +34,10 @@ func TestTimeThatIsPlayedTwiceIsRecordedOnce(t *testing.T) {
 	var log incident.Log
 	play(&log)
 	last := play(&log)
-	want := []incident.Spell{{From: 10 * time.Second, To: 12 * time.Second}, {From: 3 * time.Second, To: 5 * time.Second}}
+	want := []incident.Spell{
+		{From: 10 * time.Second, To: 12 * time.Second},
+		{From: 3 * time.Second, To: 5 * time.Second},
+	}
 	if got := spells(log.Others(&last)); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -43,7 +46,10 @@ func TestTimeThatIsPlayedTwiceIsRecordedOnce(t *testing.T) {
 func TestAChangeToThePastDropsWhatFollowed(t *testing.T) {
 	var log incident.Log
 	last := play(&log)
-	log.Add(&last, []watch.Event{{Kind: watch.Refused, At: 15 * time.Second}, {Kind: watch.Changed, At: 16 * time.Second}})
+	log.Add(&last, []watch.Event{
+		{Kind: watch.Refused, At: 15 * time.Second},
+		{Kind: watch.Changed, At: 16 * time.Second},
+	})
 	if !log.Troubled(15*time.Second, 16*time.Second) {
 		t.Error("a rejection is not trouble")
 	}

@@ -39,6 +39,7 @@ const (
 	hasOrphans condition = iota
 	hasWaiters
 	hasStuckWorkers
+	hasFailures
 	busy
 	quiet
 )

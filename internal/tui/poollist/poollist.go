@@ -11,6 +11,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/series"
 	"github.com/pooltop/pooltop/internal/tui/text"
 	"github.com/pooltop/pooltop/internal/tui/view"
 )
@@ -30,7 +31,7 @@ func Draw(s *view.State, pane canvas.Pane, rows int) {
 	if p := s.Timeline.Pool(); p != nil {
 		selected = p.Name
 	}
-	pools, folded := fold(&s.Snapshot, selected, rows)
+	pools, folded := fold(s, selected, rows)
 	nameWidth, columns := layOut(s, pane.Width)
 
 	x := markerWidth + nameWidth
@@ -57,7 +58,8 @@ func Draw(s *view.State, pane canvas.Pane, rows int) {
 }
 
 // fold returns the pools that get a row, in the snapshot's order, and words for the pools that do not.
-func fold(s *watch.Snapshot, selected string, rows int) (shown []*watch.Pool, folded string) {
+func fold(state *view.State, selected string, rows int) (shown []*watch.Pool, folded string) {
+	s := &state.Snapshot
 	var all []*watch.Pool
 	for i := range s.Pools {
 		if s.Pools[i].Name != watch.TimerPool {
@@ -68,6 +70,11 @@ func fold(s *watch.Snapshot, selected string, rows int) (shown []*watch.Pool, fo
 		return all, ""
 	}
 	health := conditions(s)
+	for _, p := range all {
+		if state.Timeline.Series.Pool(p.Name).Now(series.Failures).Value > 0 {
+			health[p.Name] = min(health[p.Name], hasFailures)
+		}
+	}
 	rank := func(p *watch.Pool) condition {
 		switch {
 		case p.Name == selected:

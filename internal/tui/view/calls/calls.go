@@ -111,7 +111,13 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 	for _, c := range shown {
 		longest = max(longest, c.Span(now))
 	}
-	titles := callRow{id: "CALL", caller: text.Dim("CALLER"), target: text.Dim("TO"), outcome: text.Dim("OUTCOME"), why: text.Dim("WHY")}
+	titles := callRow{
+		id:      "CALL",
+		caller:  text.Dim("CALLER"),
+		target:  text.Dim("TO"),
+		outcome: text.Dim("OUTCOME"),
+		why:     text.Dim("WHY"),
+	}
 	v.waterfall.Fit(titles.draw(titleLine, false), longest)
 	for y, c := range shown {
 		row := callRow{

@@ -116,9 +116,17 @@ func (v *View) DrawLatest(s *view.State, area canvas.Area) {
 	lines := v.lines(&s.Snapshot)
 	var p page.Page
 	p.BeginWide(pane.Width)
+	var starts []int
 	for _, l := range mostRecent(lines, pane.Height) {
+		starts = append(starts, p.Len())
 		spans := slices.Insert(l.spans(), 0, text.Dim("["+l.source()+"]"))
 		p.Text(text.Dim(fmt.Sprintf("%5s ", text.Stamp(l.firstAt))), spans...)
+	}
+	// The pane begins with a whole line, and blank rows make up for the part of a line that it leaves out.
+	if i := slices.IndexFunc(starts, func(start int) bool { return p.Len()-start <= pane.Height }); i >= 0 {
+		for p.Len() < starts[i]+pane.Height {
+			p.Line()
+		}
 	}
 	p.Scroll(p.Len())
 	p.Draw(pane.Area)

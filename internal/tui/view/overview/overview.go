@@ -65,7 +65,11 @@ func (v *View) NextPanel(s *view.State, direction int) {
 // Selection implements view.Selector.
 func (v *View) Selection(s *view.State) view.Selection {
 	if process := v.processes.current(); v.processes.focused && process != nil {
-		return view.Selection{Pool: s.Snapshot.Pool(process.Pool), Call: s.Timeline.Call(process.Call), Cancel: process.Call}
+		return view.Selection{
+			Pool:   s.Snapshot.Pool(process.Pool),
+			Call:   s.Timeline.Call(process.Call),
+			Cancel: process.Call,
+		}
 	}
 	return s.TimelineSelection()
 }
