@@ -205,12 +205,12 @@ func TestASampleIsNeverCalledHealthy(t *testing.T) {
 		At:           10 * time.Second,
 		Capabilities: &watch.Capabilities{Stacks: true},
 		Pools: []watch.Pool{
-			{Name: "calm", Active: watch.Known(0), Workers: []watch.Thread{{State: watch.Idle}}},
-			{Name: "slow", Active: watch.Known(1), Workers: []watch.Thread{{State: watch.Reading}}},
+			{Name: "calm", Active: watch.Known(0), Stuck: watch.Known(0)},
+			{Name: "slow", Active: watch.Known(1), Stuck: watch.Known(1)},
 		},
 	}
 	onScreen(t, only(&still{snapshot: snapshot}), tui.Options{}, func(s *screen) {
-		s.shows("STUCK", "? No finding, but 1 of the 1 workers of slow", "> slow").lacks("● No", "healthy")
+		s.shows("STUCK", "? No finding in this sample", "> slow").lacks("● No", "healthy")
 		if frame := s.frame(); strings.Index(frame, "> slow") > strings.Index(frame, "calm") {
 			s.Errorf("the sick pool is not first:\n%s", frame)
 		}
