@@ -17,6 +17,8 @@ import (
 type Format struct {
 	// Name follows "expected" in the error for a file that has no dump.
 	Name string
+	// Markers are texts of which every dump of this format has one. A file that has none is spared the format.
+	Markers []string
 	// Start returns the offset in a line at which a dump or a thread of this format begins, or -1.
 	// What precedes the offset is taken for a log's prefix, and is removed from the lines that follow.
 	Start func(line string) int

@@ -14,7 +14,7 @@ import (
 
 // formats is the one table of dump formats. Finding a dump in a log, reading the dump, and the
 // error for a file that has none all follow from it.
-var formats = []threaddump.Format{jvmdump.Text, jvmdump.JSON, jvmdump.Javacore, godump.Text}
+var formats = formatList{jvmdump.Text, jvmdump.JSON, jvmdump.Javacore, godump.Text}
 
 // fragmentReaders take frames for a stack although no header comes before them. Many a log has such
 // frames, so these readers are tried only on a text that has nothing else.
@@ -31,8 +31,9 @@ func parse(text string) (contents, error) {
 	if err != nil {
 		return contents{}, err
 	}
-	text = stripLogPrefixes(text)
-	dumps, err := readFormats(text)
+	candidates := formats.markedIn(text)
+	text = stripLogPrefixes(text, candidates)
+	dumps, err := candidates.read(text)
 	switch {
 	case err != nil:
 		return contents{}, err
@@ -49,9 +50,19 @@ func parse(text string) (contents, error) {
 	return contents{}, fmt.Errorf("there is no thread dump in it; expected %s", formatNames())
 }
 
-func readFormats(text string) ([]threaddump.Dump, error) {
+type formatList []threaddump.Format
+
+// markedIn returns the formats of which a text may have a dump.
+func (l formatList) markedIn(text string) formatList {
+	inText := func(marker string) bool { return strings.Contains(text, marker) }
+	return slices.DeleteFunc(slices.Clone(l), func(format threaddump.Format) bool {
+		return !slices.ContainsFunc(format.Markers, inText)
+	})
+}
+
+func (l formatList) read(text string) ([]threaddump.Dump, error) {
 	var dumps []threaddump.Dump
-	for _, format := range formats {
+	for _, format := range l {
 		found, err := format.Read(text)
 		if err != nil {
 			return nil, err
@@ -71,10 +82,10 @@ func formatNames() string {
 	return strings.Join(names, ", ") + ", or a log's line in which a pool turns work away"
 }
 
-// startOfDump returns the first offset at which a dump or a thread begins in a line, or -1.
-func startOfDump(line string) int {
+// start returns the first offset at which a dump or a thread begins in a line, or -1.
+func (l formatList) start(line string) int {
 	first := -1
-	for _, format := range formats {
+	for _, format := range l {
 		if start := format.Start(line); start >= 0 && (first < 0 || start < first) {
 			first = start
 		}

@@ -33,7 +33,7 @@ func keyOfLines(text string) string {
 		previous := ""
 		for literal := range stringLiterals(line) {
 			value := decodeLiteral(line[literal.start:literal.end])
-			if startOfDump(value) >= 0 && !strings.Contains(strings.TrimSpace(value), "\n") {
+			if formats.start(value) >= 0 && !strings.Contains(strings.TrimSpace(value), "\n") {
 				return previous
 			}
 			previous = value
@@ -119,7 +119,7 @@ func holdsStacks(text string) bool {
 		return true
 	}
 	for line := range strings.Lines(text) {
-		if startOfDump(line) >= 0 {
+		if formats.start(line) >= 0 {
 			return true
 		}
 	}

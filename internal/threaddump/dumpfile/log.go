@@ -10,13 +10,16 @@ func normaliseNewlines(text string) string {
 
 // stripLogPrefixes removes what a log has put before each line, such as a time and a level. It learns
 // the prefix from a line that begins a dump or a thread, and removes similar prefixes from then on.
-func stripLogPrefixes(text string) string {
+func stripLogPrefixes(text string, candidates formatList) string {
+	if !hasLogPrefix(text, candidates) {
+		return text
+	}
 	var stripped strings.Builder
 	stripped.Grow(len(text))
 	var knownPrefix string
 	for line := range strings.Lines(text) {
 		line = line[similarPrefixLength(knownPrefix, line):]
-		before := line[:max(startOfDump(line), 0)]
+		before := textBeforeDump(line, candidates)
 		prefix := strings.TrimSpace(before)
 		switch {
 		case strings.HasSuffix(before, "}"): // the end of a dump in JSON, which has no newline after it
@@ -28,6 +31,25 @@ func stripLogPrefixes(text string) string {
 		stripped.WriteString(line)
 	}
 	return stripped.String()
+}
+
+// hasLogPrefix spares a dump that is in no log from being copied.
+func hasLogPrefix(text string, candidates formatList) bool {
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(textBeforeDump(line, candidates)) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// textBeforeDump returns what precedes the start of a dump or of a thread in a line, if the line has one.
+func textBeforeDump(line string, candidates formatList) string {
+	const indent = "      "                                               // more than a log pads a level or a number with
+	if strings.HasPrefix(line, "\t") || strings.HasPrefix(line, indent) { // a frame, as most lines are
+		return ""
+	}
+	return line[:max(candidates.start(line), 0)]
 }
 
 // similarPrefixLength returns the length of the start of a line that is similar to prefix, or 0.

@@ -21,7 +21,12 @@ import (
 
 // Text is the format of the goroutine profile with debug=1, which counts the goroutines that are
 // alike, and of the traceback that debug=2, SIGQUIT and a panic print, which lists each goroutine.
-var Text = threaddump.Format{Name: "a Go goroutine dump", Start: startOfText, Read: ReadText}
+var Text = threaddump.Format{
+	Name:    "a Go goroutine dump",
+	Markers: []string{"goroutine"},
+	Start:   startOfText,
+	Read:    ReadText,
+}
 
 const (
 	// profileBanner begins a profile with debug=1.

@@ -80,12 +80,11 @@ type threadHints struct {
 
 // add adds a thread, or only counts a thread that has no frames. It may modify java's slices.
 func (b *builder) add(java *javaThread) {
-	trace := slices.DeleteFunc(java.trace, isHiddenFrame)
-	if len(trace) == 0 {
+	stack := b.intern(java.trace)
+	if len(stack.Frames) == 0 {
 		b.Frameless++
 		return
 	}
-	stack := b.intern(trace)
 	thread := java.Thread
 	if thread.ID == 0 && thread.OSID != 0 {
 		thread.ID = firstOSID + thread.OSID
@@ -138,7 +137,7 @@ func (t *javaThread) heldLocksIn(stack *classifiedStack) []string {
 	return held
 }
 
-// intern returns the same value for every trace that has the same lines.
+// intern returns the same value for every trace that has the same lines, apart from hidden frames.
 func (b *builder) intern(trace []string) *classifiedStack {
 	b.stackKey = b.stackKey[:0]
 	for _, line := range trace {
@@ -151,8 +150,17 @@ func (b *builder) intern(trace []string) *classifiedStack {
 	if b.stacks == nil {
 		b.stacks = map[string]*classifiedStack{}
 	}
-	stack := classify(frameTable, trace)
-	b.stacks[string(b.stackKey)] = stack
+	key := string(b.stackKey)
+	var stack *classifiedStack
+	switch {
+	case slices.ContainsFunc(trace, isHiddenFrame):
+		stack = b.intern(slices.DeleteFunc(trace, isHiddenFrame))
+	case len(trace) == 0:
+		stack = &classifiedStack{}
+	default:
+		stack = classify(frameTable, trace)
+	}
+	b.stacks[key] = stack
 	return stack
 }
 

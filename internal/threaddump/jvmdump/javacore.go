@@ -12,7 +12,12 @@ import (
 )
 
 // Javacore is the format that OpenJ9 and IBM's JVM write on SIGQUIT. Each line begins with a tag.
-var Javacore = threaddump.Format{Name: "an OpenJ9 javacore", Start: startOfJavacore, Read: ReadJavacore}
+var Javacore = threaddump.Format{
+	Name:    "an OpenJ9 javacore",
+	Markers: []string{threadTag},
+	Start:   startOfJavacore,
+	Read:    ReadJavacore,
+}
 
 const (
 	sectionTag = "0SECTION"
@@ -23,10 +28,10 @@ var (
 	// vmThreadAddress captures the address by which a javacore refers to a thread, after the thread's name.
 	vmThreadAddress = regexp.MustCompile(`" (?:J9VMThread:|\((?:J9VMThread:|TID:)?)0x([0-9A-Fa-f]+)`)
 	javacoreState   = regexp.MustCompile(`, state:(\w+)`)
-	javacoreID      = regexp.MustCompile(`(?:getId|native thread ID):(0x[0-9A-Fa-f]+)`)
-	javacoreCPU     = regexp.MustCompile(`total: ([\d.]+) secs`)
-	javacoreDate    = regexp.MustCompile(`\d{4}/\d\d/\d\d at \d\d:\d\d:\d\d`)
-	javacoreObject  = regexp.MustCompile(`(\S+)@(?:0x)?([0-9A-Fa-f]+)`)
+	// javacoreID captures the first number of a line, which is the ID of Java or of the kernel.
+	javacoreID   = regexp.MustCompile(`:(0x[0-9A-Fa-f]+)`)
+	javacoreCPU  = regexp.MustCompile(`total: ([\d.]+) secs`)
+	javacoreDate = regexp.MustCompile(`\d{4}/\d\d/\d\d at \d\d:\d\d:\d\d`)
 )
 
 func startOfJavacore(line string) int {
@@ -35,9 +40,6 @@ func startOfJavacore(line string) int {
 
 // ReadJavacore returns the javacores in a text.
 func ReadJavacore(text string) ([]threaddump.Dump, error) {
-	if !strings.Contains(text, threadTag) {
-		return nil, nil
-	}
 	var r javacoreReader
 	for line := range strings.Lines(text) {
 		r.lineNumber++
@@ -190,11 +192,14 @@ func fromJavacoreFrame(frame string) string {
 
 // parseJavacoreObject returns the first object in text, such as shop/Cart@0x00000000E0A00010.
 func parseJavacoreObject(text string) object {
-	match := javacoreObject.FindStringSubmatch(text)
-	if match == nil {
+	class, address, found := strings.Cut(text, "@")
+	if !found {
 		return object{}
 	}
-	return newObject(strings.ReplaceAll(match[1], "/", "."), strings.ToLower(match[2]))
+	if end := strings.IndexAny(address, " ,:/)"); end >= 0 {
+		address = address[:end]
+	}
+	return newObject(afterLast(afterLast(class, ' '), '/'), strings.ToLower(address))
 }
 
 // parseHandle returns the address of the thread that text names, or 0.

@@ -14,9 +14,10 @@ import (
 
 // JSON is the format of the JDK's Thread.dump_to_file, and that of Spring Boot's Actuator.
 var JSON = threaddump.Format{
-	Name:  "the JSON of Thread.dump_to_file or of Actuator's threaddump",
-	Start: startOfJSON,
-	Read:  ReadJSON,
+	Name:    "the JSON of Thread.dump_to_file or of Actuator's threaddump",
+	Markers: []string{firstKeyPrefix},
+	Start:   startOfJSON,
+	Read:    ReadJSON,
 }
 
 const space = " \t\r\n"

@@ -12,9 +12,10 @@ import (
 
 // Text is the format that HotSpot prints, with the dialects of the tools that list a JVM's threads.
 var Text = threaddump.Format{
-	Name:  "the text of jstack, jcmd, ThreadInfo or SIGQUIT",
-	Start: startOfText,
-	Read:  ReadText,
+	Name:    "the text of jstack, jcmd, ThreadInfo or SIGQUIT",
+	Markers: []string{`"`, "Thread", " state=", banner},
+	Start:   startOfText,
+	Read:    ReadText,
 }
 
 // A dump's first line begins with banner, and its last with trailer.

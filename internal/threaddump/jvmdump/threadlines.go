@@ -47,11 +47,11 @@ func (t *javaThread) readBareFrame(line string) bool {
 // isFrame reports whether text is the like of shop.Cart.add(Cart.java:1), and nothing more.
 func isFrame(text string) bool {
 	function, location, _ := strings.Cut(text, "(")
-	hasSource := strings.ContainsAny(location, ".:") ||
+	hasSource := strings.Contains(location, ".") || strings.Contains(location, ":") ||
 		strings.HasSuffix(location, "Native Method)") ||
 		strings.HasSuffix(location, "Unknown Source)")
 	return hasSource && strings.HasSuffix(location, ")") &&
-		strings.Contains(function, ".") && !strings.ContainsAny(function, " \t")
+		strings.Contains(function, ".") && !strings.Contains(function, " ") && !strings.Contains(function, "\t")
 }
 
 // fromAgentFrame rewrites "shop.Cart.add(int) @bci=7, line=53 (Compiled frame)" as shop.Cart.add(line 53).

@@ -48,26 +48,34 @@ type mark struct {
 	offset int
 }
 
-// findMarks searches the whole text for each marker, which is many times quicker than searching each line.
+// findMarks returns the first mark of each message in each line, in the order of the text.
 func findMarks(text string) ([]mark, error) {
 	var marks []mark
-	for i := range messages {
-		for start := 0; ; {
-			skipped := strings.Index(text[start:], messages[i].marker)
-			if skipped < 0 {
-				break
+	lineEnd := 0
+	for line := range strings.Lines(text) {
+		lineStart := lineEnd
+		lineEnd += len(line)
+		if !mayBeProse(line) {
+			continue
+		}
+		line = strings.TrimSuffix(line, "\n")
+		for i := range messages {
+			if offset := strings.Index(line, messages[i].marker); offset >= 0 {
+				marks = append(marks, mark{&messages[i], lineStart, lineStart + len(line), lineStart + offset})
 			}
-			offset := start + skipped
-			rest, _, _ := strings.Cut(text[offset:], "\n")
-			start = offset + len(rest)
-			marks = append(marks, mark{&messages[i], strings.LastIndexByte(text[:offset], '\n') + 1, start, offset})
-			if len(marks) > limits.LogSamples.Max {
-				return nil, limits.LogSamples
-			}
+		}
+		if len(marks) > limits.LogSamples.Max {
+			return nil, limits.LogSamples
 		}
 	}
 	slices.SortFunc(marks, func(a, b mark) int { return a.offset - b.offset })
 	return marks, nil
+}
+
+// mayBeProse is false of a frame, and so spares most lines of a dump the search for each marker.
+func mayBeProse(line string) bool {
+	const fewestSpaces = 4 // in any message
+	return strings.Count(strings.TrimSpace(line), " ") >= fewestSpaces
 }
 
 type reader struct {
