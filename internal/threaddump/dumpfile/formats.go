@@ -26,7 +26,7 @@ func parse(text string) (contents, error) {
 	if dump, err := godump.ReadProtobuf(text); !errors.Is(err, godump.ErrNotProtobuf) {
 		return contents{dumps: []threaddump.Dump{dump}}, err
 	}
-	text = unwrapJSONLog(normaliseNewlines(text))
+	text = unwrapJSONLog(normalise(text))
 	samples, err := loglines.Read(text)
 	if err != nil {
 		return contents{}, err

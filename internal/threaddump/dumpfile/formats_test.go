@@ -72,9 +72,11 @@ func quoted(text string) string {
 }
 
 var waysToSave = map[string]func(text string) string{
-	"as it is": func(text string) string { return text },
-	"gzip":     packed,
-	"CRLF":     func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+	"as it is":        func(text string) string { return text },
+	"gzip":            packed,
+	"CRLF":            func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+	"from a web page": func(text string) string { return strings.ReplaceAll(text, " ", "\u00a0") },
+	"in colour":       func(text string) string { return strings.ReplaceAll(text, "\n", "\x1b[0m\n\x1b[1;32m") },
 	"prefixed": func(text string) string {
 		return mapLines(text, func(n int, line string) string { return fmt.Sprintf("web-1 | %d | %s", n, line) })
 	},
@@ -123,7 +125,7 @@ func TestOtherShapesOfPastedText(t *testing.T) {
 	links, _, _ := strings.Cut(report, "Java stack information")
 	forcedLinks := strings.NewReplacer("monitor 0x", "Monitor@0x", "(object ", "(Object@").Replace(links)
 	const parkedJ9 = `3XMTHREADINFO "%s" J9VMThread:0x%d, state:P, prio=5
-3XMTHREADBLOCK Parked on: java/util/concurrent/locks/ReentrantLock$NonfairSync@0xA%[3]d Owned by: "x" (J9VMThread:0x%[3]d)
+3XMTHREADBLOCK Parked on: java/ReentrantLock$NonfairSync@0xA%[3]d Owned by: "x" (J9VMThread:0x%[3]d)
 4XESTACKTRACE at jdk/internal/misc/Unsafe.park(Native Method)
 4XESTACKTRACE at java/util/concurrent/locks/ReentrantLock.lock(ReentrantLock.java:322(Compiled Code))
 `
@@ -151,12 +153,16 @@ func TestOtherShapesOfPastedText(t *testing.T) {
 		"JDK 5, with no line of state": {
 			strings.ReplaceAll(sample(t, "jdk7.txt"), "java.lang.Thread.State", ""), outlines["jdk7.txt"],
 		},
-		"a name with no fields":  {"\"a\"\n" + reading + "\"b\"\n" + computing, "[reading:1 running:1]"},
-		"nothing but frames":     {reading + computing, "[reading:1]"},
-		"frames with no at":      {strings.ReplaceAll(reading+computing, "at ", ""), "[reading:1]"},
-		"two stacks of frames":   {strings.Repeat(reading+"at java.lang.Thread.run(Thread.java:1)\n", 2), "[reading:2]"},
-		"a goroutine's frames":   {"time.Sleep(0x1)\n\t/go/time.go:1\nmain.f()\n\t/src/main.go:2\n", "[sleeping:1]"},
-		"a short trace of a pin": {"VirtualThread[#2]/runnable@w-1 reason:MONITOR\n a.B.c(B.java:1) <== monitors:1", "[waiting:1]"},
+		"a name with no fields": {"\"a\"\n" + reading + "\"b\"\n" + computing, "[reading:1 running:1]"},
+		"nothing but frames":    {reading + computing, "[reading:1]"},
+		"frames with no at":     {strings.ReplaceAll(reading+computing, "at ", ""), "[reading:1]"},
+		"two stacks of frames": {
+			strings.Repeat(reading+"at java.lang.Thread.run(Thread.java:1)\n", 2), "[reading:2]",
+		},
+		"a goroutine's frames": {"time.Sleep(0x1)\n\t/go/time.go:1\nmain.f()\n\t/src/main.go:2\n", "[sleeping:1]"},
+		"a short trace of a pin": {
+			"VirtualThread[#2]/runnable@w-1 reason:MONITOR\n a.B.c(B.java:1) <== monitors:1", "[waiting:1]",
+		},
 		"a mounted virtual thread": {
 			"\"w-1\" #1 prio=5\n" + computing + "Mounted virtual thread #2\n" + reading, "[reading:1 running:1]",
 		},

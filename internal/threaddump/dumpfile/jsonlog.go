@@ -63,7 +63,7 @@ func joinField(text, key string) string {
 			joined.WriteByte('\n')
 		}
 	}
-	return normaliseNewlines(joined.String())
+	return normalise(joined.String())
 }
 
 func fieldOf(line, key string) (value string, found bool) {
@@ -98,7 +98,7 @@ func expandStacks(text string) string {
 			if value := decodeLiteral(raw); mayHoldStacks(raw) && holdsStacks(value) {
 				expanded.WriteString(line[written:literal.start])
 				written = literal.end
-				stacks = append(stacks, normaliseNewlines(value))
+				stacks = append(stacks, normalise(value))
 			}
 		}
 		expanded.WriteString(strings.TrimSuffix(line[written:], "\n") + "\n")

@@ -1,10 +1,20 @@
 package dumpfile
 
 import (
+	"regexp"
 	"strings"
 )
 
-func normaliseNewlines(text string) string {
+// colourCode matches the escape sequence by which a terminal's log sets a colour.
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// normalise undoes what an operating system, a terminal or a web page does to a text that passes through.
+func normalise(text string) string {
+	const noBreakSpace = "\u00a0"
+	if strings.Contains(text, "\x1b[") { // which spares most texts a copy
+		text = colourCode.ReplaceAllString(text, "")
+	}
+	text = strings.ReplaceAll(text, noBreakSpace, " ")
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
@@ -45,8 +55,9 @@ func hasLogPrefix(text string, candidates formatList) bool {
 
 // textBeforeDump returns what precedes the start of a dump or of a thread in a line, if the line has one.
 func textBeforeDump(line string, candidates formatList) string {
-	const indent = "      "                                               // more than a log pads a level or a number with
-	if strings.HasPrefix(line, "\t") || strings.HasPrefix(line, indent) { // a frame, as most lines are
+	const indent = "      " // more than a log pads a level or a number with
+	isFrame := strings.HasPrefix(line, "\t") || strings.HasPrefix(line, indent)
+	if isFrame {
 		return ""
 	}
 	return line[:max(candidates.start(line), 0)]

@@ -43,7 +43,8 @@ func TestALongLogIsThinnedButCountedInFull(t *testing.T) {
 }
 
 func TestALineOfAJSONLogHasItsTimeAndItsPlace(t *testing.T) {
-	const entry = `{"stack":"x.Y: Bulkhead 'mail' is full and does not\n\tat shop.Mail.send(Mail.java:1)","ts":"%s"}` + "\n"
+	const entry = `{"stack":"x.Y: Bulkhead 'mail' is full and does not\n\tat shop.Mail.send(Mail.java:1)",` +
+		`"ts":"%s"}` + "\n"
 	last := seriesOf(t, fmt.Sprintf(entry+entry, "2026-01-02T03:04:05Z", "2026-01-02T03:04:12Z"))[1]
 	if last.At != 7*time.Second || last.Pools[0].Rejection.Place.Function != "shop.Mail.send" {
 		t.Errorf("got %+v at %v", last.Pools[0].Rejection, last.At)

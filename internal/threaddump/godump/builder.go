@@ -27,7 +27,7 @@ const (
 
 const (
 	unlistedCaveat = "The pools count all %d goroutines, but only %d are listed: a share of those with each stack."
-	noLeaksCaveat  = "This profile has only the goroutines that the runtime has proved to be leaked, and there are none."
+	noLeaksCaveat  = "This profile has only the goroutines that the runtime has proved leaked, and there are none."
 )
 
 // mainID is the ID of the main goroutine.

@@ -137,7 +137,9 @@ func TestACreatorIsGoneOnlyFromADumpOfTheWholeProcess(t *testing.T) {
 		"gone":       {orphan + mainGoroutine, watch.Creator{Frame: statement, ID: 9, Gone: true}},
 		"an excerpt": {orphan, watch.Creator{Frame: statement, ID: 9}},
 		"cut off":    {orphan + mainGoroutine + "goroutine 5 [select]:\n", watch.Creator{Frame: statement, ID: 9}},
-		"Go 1.20":    {strings.Replace(orphan, " in goroutine 9", "", 1) + mainGoroutine, watch.Creator{Frame: statement}},
+		"Go 1.20": {
+			strings.Replace(orphan, " in goroutine 9", "", 1) + mainGoroutine, watch.Creator{Frame: statement},
+		},
 	} {
 		if got := readOne(t, test.text).Threads[0].Creator; got != test.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.want)

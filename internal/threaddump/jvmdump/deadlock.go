@@ -96,7 +96,8 @@ func (b *builder) applyReports() {
 			// Each link's owner is the next link's thread. The last link leads back to an earlier one.
 			next := i + 1
 			if next == len(links) {
-				next = slices.IndexFunc(links[:i], func(earlier deadlockLink) bool { return earlier.name == link.owner })
+				isOwner := func(earlier deadlockLink) bool { return earlier.name == link.owner }
+				next = slices.IndexFunc(links[:i], isOwner)
 			}
 			if next < 0 || links[next].name != link.owner {
 				continue

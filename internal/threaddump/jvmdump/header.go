@@ -170,7 +170,7 @@ func endsQuotedHeader(text string) bool {
 //	"main" prio=5 Id=1 BLOCKED on java.lang.Object@27973e9b owned by "other" Id=14
 //	"main" id=1 state=RUNNABLE
 func parseQuotedHeader(text string) header {
-	var h header
+	h := header{dialect: quotedDialect}
 	text, h.thread.ownerHandle = cutOwner(text)
 	closingQuote := strings.LastIndexByte(text, '"')
 	h.thread.Name = text[1:max(closingQuote, 1)]

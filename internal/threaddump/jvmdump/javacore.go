@@ -77,7 +77,9 @@ type ownedMonitor struct {
 }
 
 func (r *javacoreReader) readLine(tag, text string) {
-	if tag == sectionTag && strings.HasPrefix(text, "TITLE") || r.dump == nil && (tag == sectionTag || tag == threadTag) {
+	isTitle := tag == sectionTag && strings.HasPrefix(text, "TITLE")
+	beginsExcerpt := r.dump == nil && (tag == sectionTag || tag == threadTag)
+	if isTitle || beginsExcerpt {
 		r.beginDump()
 	}
 	if r.dump == nil {

@@ -98,7 +98,8 @@ func isCut(err error) bool {
 func endsInFirstKey(text string) bool {
 	rest, opened := strings.CutPrefix(strings.Trim(text, space), "{")
 	rest = strings.TrimLeft(rest, space)
-	return opened && (strings.HasPrefix(`"threadDump"`, rest) || strings.HasPrefix(`"threads"`, rest))
+	beginsWithRest := func(key string) bool { return strings.HasPrefix(key, rest) }
+	return opened && (beginsWithRest(`"threadDump"`) || beginsWithRest(`"threads"`))
 }
 
 // findJSON returns the offset of the first dump in text, and of the end of the dump's first key. It

@@ -116,7 +116,8 @@ func (r *reader) read(m mark, next int) {
 // same pool. An exception is often logged as a message, as a trace, and as the cause of another exception.
 func merge(pool, cause *watch.Pool) bool {
 	// Hystrix names the command, and the JDK's exception below has the figures of the command's pool.
-	isHystrixCause := pool.Kind == watch.HystrixKind && (cause.Kind == watch.JDKKind || cause.Name == unnamedHystrixPool)
+	isHystrixCause := pool.Kind == watch.HystrixKind &&
+		(cause.Kind == watch.JDKKind || cause.Name == unnamedHystrixPool)
 	if pool.Name != cause.Name && !isHystrixCause {
 		return false
 	}

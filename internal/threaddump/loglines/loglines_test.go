@@ -18,10 +18,13 @@ const (
 	hikari = "x.Helper : orders - Connection is not available, request timed out after 30001ms"
 	dubbo  = "Thread pool is EXHAUSTED! Thread Name: Dubbo-10.0.0.1:20880, Pool Size: 10 (active: 10, core: 5, " +
 		"max: 10, largest: 10), Task: 113 (completed: 100), Executor status:(isShutdown:false, isTerminated:false"
-	hystrix   = "HystrixRuntimeException: Stock#get(String) could not be queued for execution and no fallback available."
-	threshold = "RejectedExecutionException: Rejected command because thread-pool queueSize is at rejection threshold."
-	bulkhead  = "Bulkhead 'mail out' is full and does not permit further calls"
-	unknown   = " unknown/unknown unknown"
+	hystrix        = "HystrixRuntimeException: Stock#get(String) could not be queued for execution and fallback failed."
+	threshold      = "RejectedExecutionException: Rejected command because thread-pool queueSize is at rejection threshold."
+	bulkhead       = "Bulkhead 'mail out' is full and does not permit further calls"
+	jdkSample      = "ThreadPoolExecutor@7d full 7/8 50"
+	reactorFull    = "Pending acquire queue has reached its maximum size of 32"
+	reactorTimeout = "Pool#acquire(Duration) has been pending for more than the configured timeout of 45000ms"
+	unknown        = " unknown/unknown unknown"
 )
 
 // wants has, for each log, every sample's name, kind of rejection, busy workers, size and queue.
@@ -31,7 +34,7 @@ var wants = map[string]string{
 	strings.Replace(jdk, "Running", "Terminated", 1):    "ThreadPoolExecutor@7d shut-down 7/8 50",
 	strings.Replace(jdk, "Running", "Shutting down", 1): "ThreadPoolExecutor@7d shut-down 7/8 50",
 	spring + "\nCaused by: " + jdk:                      "ThreadPoolExecutor@7d full 7/8 50",
-	jdk + "\n" + jdk:                                    "ThreadPoolExecutor@7d full 7/8 50; ThreadPoolExecutor@7d full 7/8 50",
+	jdk + "\n" + jdk:                                    jdkSample + "; " + jdkSample,
 	"INFO the pool is " + executor:                      "",
 	jdk[:len(jdk)-20]:                                   "",
 
@@ -50,9 +53,9 @@ var wants = map[string]string{
 	threshold:                             "a Hystrix pool queue-full" + unknown,
 	"x.Y: stock could not acquire a semaphore for execution and": "stock full" + unknown,
 
-	bulkhead: "mail out full" + unknown,
-	"Pending acquire queue has reached its maximum size of 32":                                "reactor-netty queue-full unknown/unknown 32",
-	"Pool#acquire(Duration) has been pending for more than the configured timeout of 45000ms": "reactor-netty timeout" + unknown,
+	bulkhead:       "mail out full" + unknown,
+	reactorFull:    "reactor-netty queue-full unknown/unknown 32",
+	reactorTimeout: "reactor-netty timeout" + unknown,
 }
 
 func read(t *testing.T, text string) []loglines.Sample {

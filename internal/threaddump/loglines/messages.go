@@ -44,13 +44,15 @@ var messages = []message{
 	{ // HikariPool.logPoolState, just before that exception
 		marker: " - Timeout failure stats (",
 		before: lastName,
-		after:  regexp.MustCompile(`^total=(\d+)(?:/\d+)?, (?:idle=\d+/\d+, )?active=(\d+), (?:idle=\d+, )?waiting=(\d+)`),
-		pool:   hikariPool,
+		after: regexp.MustCompile(`^total=(\d+)(?:/\d+)?, (?:idle=\d+/\d+, )?` +
+			`active=(\d+), (?:idle=\d+, )?waiting=(\d+)`),
+		pool: hikariPool,
 	},
 	{ // Dubbo's AbortPolicyWithReport
 		marker: "Thread pool is EXHAUSTED! Thread Name: ",
-		after: regexp.MustCompile(`^(.+?), Pool Size: (\d+) \(active: (\d+), core: (\d+), max: (\d+), largest: \d+\), ` +
-			`Task: (\d+) \(completed: (\d+)\)(?:, Executor status:\(isShutdown:(\w+), isTerminated:(\w+))?`),
+		after: regexp.MustCompile(`^(.+?), Pool Size: (\d+) \(active: (\d+), core: (\d+), max: (\d+), ` +
+			`largest: \d+\), Task: (\d+) \(completed: (\d+)\)` +
+			`(?:, Executor status:\(isShutdown:(\w+), isTerminated:(\w+))?`),
 		pool: dubboPool,
 	},
 	{ // Hystrix's AbstractCommand
