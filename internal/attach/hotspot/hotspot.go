@@ -1,5 +1,6 @@
 // Package hotspot takes thread dumps from a running JVM, by HotSpot's attach protocol. The attach
-// command calls [List] to find the JVMs, and [Open] for the [Probe] of one.
+// command calls [List] to find the JVMs, and [Open] for the [Probe] of one. Package agent
+// calls [Probe.LoadAgent].
 //
 // The protocol begins with SIGQUIT, which kills any process that is not ready for it. So
 // nothing is signalled that has not passed every check of checks_linux.go.
@@ -69,8 +70,14 @@ func (p *Probe) Close() { p.process.close() }
 
 // Follow implements probe.Probe.
 func (p *Probe) Follow(ctx context.Context, sink probe.Sink) error {
-	p.tracker.Reset() // the watch, and its clock, may be a new one
-	return p.schedule.Follow(ctx, sink, p)
+	return p.BeginWatch().Follow(ctx, sink, p)
+}
+
+// BeginWatch forgets the earlier dumps, because the watch and its clock may be new. It returns
+// the schedule that every call of Dump must keep to.
+func (p *Probe) BeginWatch() *probe.Schedule {
+	p.tracker.Reset()
+	return p.schedule
 }
 
 // Ping implements probe.Dumper. The answer also tells how to ask for a dump.
@@ -105,7 +112,7 @@ func (p *Probe) Dump(ctx context.Context, now func() time.Duration) (watch.Snaps
 func (p *Probe) threadDump(ctx context.Context, withOwners bool) (*threaddump.Dump, error) {
 	command := request{command: "threaddump", buffered: p.streams}
 	if withOwners {
-		command.argument = "-l"
+		command.arguments[0] = "-l"
 	}
 	answer, err := p.process.send(ctx, command)
 	if err != nil {

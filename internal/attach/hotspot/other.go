@@ -26,4 +26,5 @@ func describe(pid int) JVM                          { return JVM{PID: pid} }
 func (*process) send(context.Context, request) (reply, error)         { return reply{}, errPlatform }
 func (*process) threadCPU(int64) (unknown watch.Maybe[time.Duration]) { return unknown }
 func (*process) namePeers(context.Context, []threaddump.Thread)       {}
+func (*process) files() Files                                         { return Files{} }
 func (*process) close()                                               {}

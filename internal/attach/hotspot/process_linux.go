@@ -156,3 +156,14 @@ func (p *process) taskCPU(task int64) watch.Maybe[time.Duration] {
 	_, err := fmt.Sscan(string(text), &used)
 	return watch.Maybe[time.Duration]{Value: used, Known: err == nil && used > 0}
 }
+
+func (p *process) files() Files {
+	files := Files{Tmp: p.tmp, UID: p.uid, GID: p.gid}
+	descriptors, _ := os.ReadDir(procPath(p.pid, "fd")) // a process that is hidden or gone has no files
+	for _, descriptor := range descriptors {
+		if path, err := os.Readlink(procPath(p.pid, "fd/"+descriptor.Name())); err == nil {
+			files.Open = append(files.Open, path)
+		}
+	}
+	return files
+}

@@ -32,6 +32,9 @@ type Schedule struct {
 // NewSchedule returns a schedule whose dumps are at least every apart. The first is due at once.
 func NewSchedule(every time.Duration) *Schedule { return &Schedule{every: every} }
 
+// Every returns the least time between samples that the user has asked for.
+func (s *Schedule) Every() time.Duration { return s.every }
+
 // Remaining returns the time until the next dump is due, or 0 if it is due.
 func (s *Schedule) Remaining() time.Duration {
 	s.mu.Lock()
