@@ -128,7 +128,7 @@ func TestAForkKeepsItsPoolInTheCharts(t *testing.T) {
 
 func TestAFindingThatEndedStaysAndEnterGoesThere(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) {
-		s.wait(16*time.Second).keys("4").shows("No findings now", "At other times", "orphans  queryData  3.0s to ")
+		s.wait(16*time.Second).keys("4").shows("No findings now", "At other times", "seen 3.0s to ")
 		s.click("4 Findings").keys("G enter").wait(time.Second).shows("3.0s PAUSED", "[1 Timeline]", "ORPHANED")
 	})
 }

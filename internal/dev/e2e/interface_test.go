@@ -129,7 +129,7 @@ func TestEditForkSaveAndReplay(t *testing.T) {
 	s.press("!")
 	s.sees(`10s → 900ms`)
 	s.press("\r")
-	s.sees(`read timeout 900ms`)
+	s.sees(`CHANGED data.read_timeout 10s → 900ms`)
 
 	s.press("f")
 	s.sees(`(?s)0\.0s PAUSED.*Settings`)

@@ -86,7 +86,8 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 	}
 	for i, other := range others {
 		row := len(now.Findings) + i
-		write(row, other.Finding, text.Stamp(other.From)+" to "+text.Stamp(other.To), row == v.selected)
+		when := "seen " + text.Stamp(other.From) + " to " + text.Stamp(other.To)
+		write(row, other.Finding, when, row == v.selected)
 	}
 	v.moved = false
 	if now.Ending != nil {
