@@ -19,7 +19,7 @@ const (
 	dubbo  = "Thread pool is EXHAUSTED! Thread Name: Dubbo-10.0.0.1:20880, Pool Size: 10 (active: 10, core: 5, " +
 		"max: 10, largest: 10), Task: 113 (completed: 100), Executor status:(isShutdown:false, isTerminated:false"
 	hystrix        = "x.Y: Stock#get(String) could not be queued for execution and fallback failed."
-	threshold      = "RejectedExecutionException: Rejected command because thread-pool queueSize is at rejection threshold."
+	threshold      = "x.Y: Rejected command because thread-pool queueSize is at rejection threshold."
 	bulkhead       = "Bulkhead 'mail out' is full and does not permit further calls"
 	jdkSample      = "ThreadPoolExecutor@7d full 7/8 50"
 	reactorFull    = "Pending acquire queue has reached its maximum size of 32"
