@@ -48,7 +48,10 @@ func (p *Pool) withdraw(job *core.Job, how core.Abandonment) {
 		return
 	}
 	job.NeverRan(watch.WorkCancelled, "cancelled before it began")
-	if how.Unqueue && p.queue.Remove(&job.Link) {
+	if !how.Unqueue {
+		return
+	}
+	if wasQueued := p.queue.Remove(&job.Link); wasQueued {
 		p.admitStalled()
 	}
 }

@@ -15,11 +15,11 @@ import (
 // A changeScheduler makes a scenario's changes when they are due. Only its journal and its apply method may be
 // used by other goroutines than the one that steps the run.
 type changeScheduler struct {
-	run     *Run
-	timer   scheduler.Timer
-	pending changeHeap
-	placed  int
-	journal journal
+	run          *Run
+	timer        scheduler.Timer
+	pending      changeHeap
+	lastSequence int
+	journal      journal
 	// lastStep is the number of the run's step in which the timer last rang.
 	lastStep int64
 }
@@ -28,7 +28,7 @@ type changeScheduler struct {
 type scheduledChange struct {
 	act        func(now time.Duration)
 	due, every time.Duration
-	place      int // orders the changes of one instant
+	sequence   int // orders the changes of one instant
 	made       bool
 }
 
@@ -56,8 +56,8 @@ func startChangeScheduler(r *Run, earlier []*spec.Change) *changeScheduler {
 
 // schedule schedules act for an instant, after any other changes of that instant.
 func (s *changeScheduler) schedule(due time.Duration, act func(now time.Duration)) *scheduledChange {
-	s.placed++
-	c := &scheduledChange{act: act, due: due, place: s.placed}
+	s.lastSequence++
+	c := &scheduledChange{act: act, due: due, sequence: s.lastSequence}
 	heap.Push(&s.pending, c)
 	s.run.clock.At(&s.timer, s.next())
 	return c
@@ -157,7 +157,7 @@ func (c *changeHeap) Push(x any)    { *c = append(*c, x.(*scheduledChange)) }
 
 func (c *changeHeap) Less(i, j int) bool {
 	a, b := (*c)[i], (*c)[j]
-	return a.due < b.due || a.due == b.due && a.place < b.place
+	return a.due < b.due || a.due == b.due && a.sequence < b.sequence
 }
 
 func (c *changeHeap) Pop() any {

@@ -77,16 +77,16 @@ func (r *Run) applyExternal(act func(now time.Duration) ([]*spec.Change, error))
 		return errEnded
 	}
 	result := errBusy
-	done := func(now time.Duration) {
+	applyAndRecord := func(now time.Duration) {
 		var made []*spec.Change
 		made, result = act(now)
 		r.changes.journal.add(made, now)
 	}
 	if !r.options.Virtual {
-		done(r.clock.Now())
+		applyAndRecord(r.clock.Now())
 		return result
 	}
-	pending := r.changes.schedule(r.nextChangeInstant(), done)
+	pending := r.changes.schedule(r.nextChangeInstant(), applyAndRecord)
 	// If the change is given up on, it must not be made later.
 	defer func() { pending.act = func(time.Duration) {} }()
 	for steps := 0; !pending.made && steps < maxStepsToAChange; steps++ {

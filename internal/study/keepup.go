@@ -9,17 +9,17 @@ import (
 	"slices"
 )
 
-// A lag is a way in which a variant does not keep up with its work, whatever the goals say.
-type lag struct {
+// An overload is a way in which a variant does not keep up with its work, whatever the goals say.
+type overload struct {
 	// why is a clause, with no capital and no full stop.
 	why string
 	// shortfall is from 0 to 1, like a goal's.
 	shortfall float64
 }
 
-// backlogLags returns a lag if any run ends with work unfinished, and another if a queue grows in more
+// backlogOverloads returns an overload if any run ends with work unfinished, and another if a queue grows in more
 // runs than chance explains.
-func backlogLags(outcomes []outcome) []lag {
+func backlogOverloads(outcomes []outcome) []overload {
 	var unfinished, growing int
 	var pool string
 	var size float64
@@ -33,38 +33,38 @@ func backlogLags(outcomes []outcome) []lag {
 			pool = cmp.Or(pool, o.backlog.growing)
 		}
 	}
-	var lags []lag
+	var overloads []overload
 	if unfinished > 0 {
 		why := fmt.Sprintf("%d of %d runs end with work unfinished", unfinished, len(outcomes))
-		lags = append(lags, lag{why, size})
+		overloads = append(overloads, overload{why, size})
 	}
 	// A healthy queue is now and then in a burst just as the arrivals stop.
 	const maxGrowingByChance = 0.1
 	if float64(growing) > math.Round(maxGrowingByChance*float64(len(outcomes))) {
 		why := fmt.Sprintf("the queue of %s keeps growing in %d of %d runs", pool, growing, len(outcomes))
-		lags = append(lags, lag{why, size})
+		overloads = append(overloads, overload{why, size})
 	}
-	return lags
+	return overloads
 }
 
-// serviceLags names each load and pool that a variant serves worse than the best variant does on the same seeds.
+// serviceOverloads names each load and pool that a variant serves worse than the best variant does on the same seeds.
 // It leaves out the losses that a goal bounds, since the goal says how much of those to accept.
-func (s *search) serviceLags(ctx context.Context, a *attempt) []lag {
+func (s *search) serviceOverloads(ctx context.Context, a *attempt) []overload {
 	own := unserved(a.outcomes, s.unbounded)
 	noticeable := func(lost float64) bool { return lost > maxExtraUnserved }
 	if !slices.ContainsFunc(slices.Collect(maps.Values(own)), noticeable) {
 		return nil // with no need to find the best variant
 	}
 	best := unserved(s.bestServed(ctx, a.firstSeed, len(a.outcomes)), s.unbounded)
-	var lags []lag
+	var overloads []overload
 	for _, path := range slices.Sorted(maps.Keys(own)) {
 		if excess := own[path] - best[path]; excess > maxExtraUnserved {
 			why := fmt.Sprintf("%s has %.3g%% of its work unserved, against %.3g%% in the best variant",
 				path, 100*own[path], 100*best[path])
-			lags = append(lags, lag{why, excess})
+			overloads = append(overloads, overload{why, excess})
 		}
 	}
-	return lags
+	return overloads
 }
 
 // bestServed returns the runs, on some consecutive seeds, of the variant that leaves the least work unserved.
@@ -94,24 +94,24 @@ func (s *search) bestServed(ctx context.Context, firstSeed int64, count int) []o
 // variant with no backlog, since a queue that grows only puts losses off.
 func (s *search) findBest(ctx context.Context) *variant {
 	best := 0
-	leastLags := math.MaxInt
+	leastOverloads := math.MaxInt
 	leastLost := math.Inf(1)
 	for i := range s.variants {
 		first := []outcome{s.firstRun(ctx, i)}
 		if first[0].figures == nil {
 			continue
 		}
-		lags := len(backlogLags(first))
+		overloads := len(backlogOverloads(first))
 		lost := 0.0
 		for _, each := range slices.Sorted(maps.Values(unserved(first, s.unbounded))) { // sorted for an exact sum
 			lost += each
 		}
-		if lags < leastLags || lags == leastLags && lost < leastLost {
+		if overloads < leastOverloads || overloads == leastOverloads && lost < leastLost {
 			best = i
-			leastLags = lags
+			leastOverloads = overloads
 			leastLost = lost
 		}
-		if leastLags == 0 && leastLost == 0 {
+		if leastOverloads == 0 && leastLost == 0 {
 			break
 		}
 	}

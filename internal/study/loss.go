@@ -15,7 +15,7 @@ const (
 	degradedRequests
 	droppedTasks
 	// unheardFailures are tasks that failed with no caller waiting to be told.
-	unheardFailures
+	unobservedFailures
 	lossKinds
 )
 
@@ -34,10 +34,10 @@ func lossesOf(report *scenarios.Report) map[string]loss {
 	for name, p := range report.Pools {
 		// The report does not say who waited for a task, so count the failures that no request or retry explains.
 		retries := max(p.Submitted-requests, 0)
-		unheard := max(p.Failed-toldOfFailure-retries, 0)
+		unobserved := max(p.Failed-toldOfFailure-retries, 0)
 		losses["pools."+name] = loss{
-			droppedTasks:    share(p.Dropped, p.Submitted),
-			unheardFailures: share(unheard, p.Submitted),
+			droppedTasks:       share(p.Dropped, p.Submitted),
+			unobservedFailures: share(unobserved, p.Submitted),
 		}
 	}
 	return losses
@@ -51,7 +51,7 @@ var lossFigures = map[string][]lossKind{
 	"loads.degraded":           {degradedRequests},
 	"loads.dropped":            {droppedTasks},
 	"pools.dropped":            {droppedTasks},
-	"pools.failed":             {failedRequests, degradedRequests, unheardFailures},
+	"pools.failed":             {failedRequests, degradedRequests, unobservedFailures},
 	"pools.rejected":           {failedRequests, degradedRequests},
 	"pools.rejected_share":     {failedRequests, degradedRequests},
 	"commands.fallbacks":       {degradedRequests},

@@ -34,8 +34,8 @@ type search struct {
 	// unbounded has the kinds of loss that no goal limits.
 	unbounded   []lossKind
 	measurement measurement
-	// fresh is how many seeds a fresh round begins with.
-	fresh int
+	// freshRoundSize is how many seeds a fresh round begins with.
+	freshRoundSize int
 
 	// firstRuns has each variant's run on the scenario's own seed, for as many variants as have been
 	// needed.
@@ -55,9 +55,9 @@ type attempt struct {
 	// outcomes are those of consecutive seeds, from firstSeed.
 	outcomes  []outcome
 	firstSeed int64
-	// fresh is true for a round that is judged by its intervals, and false for the first, where every run counts.
-	fresh bool
-	lags  []lag
+	// onFreshSeeds is true for a round that is judged by its intervals. In the first round, every run counts.
+	onFreshSeeds bool
+	overloads    []overload
 }
 
 // A verdict is what a round of runs says of a variant.
@@ -79,7 +79,7 @@ func newSearch(s *Study, g *grid, goals []Goal) *search {
 	}
 	return &search{
 		Study: s, scenario: g.scenario, variants: g.variants, goals: goals, unbounded: unboundedKinds(goals),
-		measurement: p, fresh: s.freshSeeds(g), bestRuns: map[int64]outcome{},
+		measurement: p, freshRoundSize: s.freshSeeds(g), bestRuns: map[int64]outcome{},
 	}
 }
 
@@ -130,7 +130,7 @@ func (s *search) runRounds(ctx context.Context, a *attempt) verdict {
 	if v := s.extend(ctx, a, s.Seeds); v != passed {
 		return v
 	}
-	if v := s.freshRound(ctx, a, s.fresh); v != passed {
+	if v := s.freshRound(ctx, a, s.freshRoundSize); v != passed {
 		return v
 	}
 	return s.freshRound(ctx, a, len(a.outcomes))
@@ -141,9 +141,9 @@ func (s *search) runRounds(ctx context.Context, a *attempt) verdict {
 func (s *search) freshRound(ctx context.Context, a *attempt, count int) verdict {
 	a.firstSeed += int64(len(a.outcomes))
 	a.outcomes = nil
-	a.fresh = true
+	a.onFreshSeeds = true
 	v := s.extend(ctx, a, count)
-	for v == tooClose && len(a.outcomes) < maxFreshGrowth*s.fresh {
+	for v == tooClose && len(a.outcomes) < maxFreshGrowth*s.freshRoundSize {
 		v = s.extend(ctx, a, 2*len(a.outcomes))
 	}
 	return v
@@ -156,7 +156,7 @@ func (s *search) extend(ctx context.Context, a *attempt, count int) verdict {
 	return s.judge(ctx, a)
 }
 
-// judge sets an attempt's lags, and returns its verdict.
+// judge sets an attempt's overloads, and returns its verdict.
 func (s *search) judge(ctx context.Context, a *attempt) verdict {
 	done, err := allFinished(a.outcomes)
 	switch {
@@ -165,11 +165,11 @@ func (s *search) judge(ctx context.Context, a *attempt) verdict {
 	case !done:
 		return interrupted
 	}
-	a.lags = slices.Concat(backlogLags(a.outcomes), s.serviceLags(ctx, a))
+	a.overloads = slices.Concat(backlogOverloads(a.outcomes), s.serviceOverloads(ctx, a))
 	switch {
 	case ctx.Err() != nil: // the best variant's runs may be missing
 		return interrupted
-	case len(a.lags) > 0:
+	case len(a.overloads) > 0:
 		return missed
 	}
 	overall := passed
@@ -187,7 +187,7 @@ func (s *search) judge(ctx context.Context, a *attempt) verdict {
 
 // against returns the verdict of an attempt's runs on one goal.
 func (a *attempt) against(goal Goal) verdict {
-	if !a.fresh {
+	if !a.onFreshSeeds {
 		if a.misses(goal) > 0 {
 			return missed
 		}
@@ -217,8 +217,8 @@ func (s *search) shortfall(a *attempt) float64 {
 			total += goal.shortfall(value) / float64(len(a.outcomes))
 		}
 	}
-	for _, l := range a.lags {
-		total += l.shortfall
+	for _, o := range a.overloads {
+		total += o.shortfall
 	}
 	return total
 }

@@ -102,8 +102,8 @@ func (s *Sweep) add(v variant, outcomes []outcome, paths []string) {
 		for _, path := range paths {
 			point.Figures[path] = figureAt(path, outcomes)
 		}
-		if lags := backlogLags(outcomes); len(lags) > 0 {
-			point.Over = lags[0].why
+		if overloads := backlogOverloads(outcomes); len(overloads) > 0 {
+			point.Over = overloads[0].why
 		}
 	}
 	s.Points = append(s.Points, point)

@@ -68,7 +68,7 @@ func (s *Study) Tune(
 	if err := g.pilots[0].figures.require(search.measurement.paths); err != nil {
 		return nil, err
 	}
-	winnerRuns := s.Seeds + 2*search.fresh
+	winnerRuns := s.Seeds + 2*search.freshRoundSize
 	if err := s.size(len(g.variants), len(g.valid())+winnerRuns, g.pilots...); err != nil {
 		return nil, err
 	}
@@ -109,8 +109,8 @@ func (t *Tuning) describe(a *attempt, goals []Goal) {
 			Missed: a.misses(goal), Met: a.against(goal) == passed,
 		})
 	}
-	for _, l := range a.lags {
-		t.Behind = append(t.Behind, l.why)
+	for _, o := range a.overloads {
+		t.Behind = append(t.Behind, o.why)
 	}
 }
 
