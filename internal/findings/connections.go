@@ -74,7 +74,7 @@ func (d *dump) findHolders(kind *connectionKind) *holders {
 	for _, t := range d.threads {
 		switch {
 		case t.State == watch.Idle, awaitsConnection(t) && d.connectionKindOf(t) == kind:
-		case d.isIn(t, kind.users) && !d.isIn(t, housekeepers):
+		case d.isIn(t, kind.users) && !d.isIn(t, housekeepers) && !d.isIn(t, listeners):
 			users = append(users, t)
 		case t.State != watch.Running && d.StackOf(t).Place != watch.Frame{}:
 			heldUp = append(heldUp, t)

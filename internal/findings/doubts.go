@@ -39,7 +39,7 @@ func NeedsLaterSample(s *watch.Snapshot) bool {
 // isHeldUp reports whether a thread is in a wait that ought to end soon.
 func (d *dump) isHeldUp(t *watch.Thread) bool {
 	awaitsFuture := t.Reason == watch.AwaitsFuture && d.isExecutor(t)
-	awaitsOthers := t.State == watch.Blocked || awaitsConnection(t)
+	awaitsOthers := t.State == watch.Blocked && !d.takesTurnsToListen(t) || awaitsConnection(t)
 	if t.Reason == watch.AwaitsReceiver { // a generator spends its life in a send
 		return d.isExplained(t) || t.Unwakeable || d.poolOf[t] != nil && d.poolOf[t].Size.Value >= crowd
 	}

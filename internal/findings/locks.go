@@ -71,9 +71,20 @@ func lockChains(d *dump) []watch.Finding {
 	return append(deadlocks, convoys...)
 }
 
-// isConvoy passes over the threads that wait while a class is initialised, unless they have stayed.
+// takesTurnsToListen reports whether a thread is one of several that run one loop, in which a lock lets one at a time
+// wait for work.
+func (d *dump) takesTurnsToListen(waiter *watch.Thread) bool {
+	owner := d.lockOwners[waiter.Detail]
+	return owner != nil && d.isIn(owner, listeners) && !d.servesRequests(waiter) &&
+		d.StackOf(owner).Place.Function == d.StackOf(waiter).Place.Function
+}
+
+// isConvoy passes over listeners, and over the threads that wait while a class is initialised, unless they have stayed.
 func (d *dump) isConvoy(tree lockTree) bool {
 	first := tree.direct[0]
+	if d.takesTurnsToListen(first) {
+		return false
+	}
 	isStarting := first.AwaitsClass != "" && tree.owner != nil && tree.owner.State == watch.Running
 	return len(tree.direct)+len(tree.indirect) >= fewestInConvoy && (!isStarting || d.hasStayed(first))
 }

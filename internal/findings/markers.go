@@ -36,8 +36,9 @@ var (
 		"Queue.take", "Queue.poll", "Deque.take", "Deque.takeFirst", "Deque.poll", "Deque.pollFirst",
 		".SelectorImpl.select", "WatchService.take", "WatchService.poll", ".KafkaConsumer.poll",
 		".JedisPubSub.process", ".JedisPubSubBase.process", ".AMQConnection$MainLoop.run",
-		"MessageConsumer.receive", ".receiveMessage", "Jedis.blpop", "Jedis.brpop",
-		".ProcessingSequenceBarrier.waitFor",
+		"MessageConsumer.receive", "ListenerContainer.receiveMessage", "SqsClient.receiveMessage",
+		"AmazonSQSClient.receiveMessage", "Jedis.blpop", "Jedis.brpop",
+		".ProcessingSequenceBarrier.waitFor", "SocketMuxer.processSockets",
 	}
 
 	// awaitedCalls park a thread until other work is done, although no future is seen.
@@ -107,10 +108,16 @@ var connectionKinds = []connectionKind{
 		lenders: &markers{"org.apache.http.*", "org.apache.hc.*", "net/http.(*Transport).getConn"},
 		users:   &markers{"org.apache.http.*", "org.apache.hc.*", "Conn).roundTrip", "net/http.(*bodyEOFSignal).Read"},
 	},
-	{name: "a Redis connection", lenders: redisClients, users: redisClients},
+	{name: "a Redis connection", lenders: goRedis, users: goRedis},
+	{name: "a Redis connection", lenders: redigo, users: redigo},
+	{name: "a Redis connection", lenders: jedis, users: jedis},
 }
 
-var redisClients = &markers{"redis.clients.*", "github.com/redis/*", "github.com/go-redis/*", "github.com/gomodule/*"}
+var (
+	goRedis = &markers{"github.com/redis/go-redis/*", "github.com/go-redis/*"}
+	redigo  = &markers{"github.com/gomodule/redigo/*"}
+	jedis   = &markers{"redis.clients.*"}
+)
 
 // otherConnections is the kind of a pool that is none of connectionKinds.
 var otherConnections = connectionKind{name: "a connection", users: &markers{}}

@@ -69,13 +69,18 @@ type markedStack struct {
 }
 
 func newDump(s *watch.Snapshot, found []watch.Finding) *dump {
+	threadCount := len(s.Callers)
+	for i := range s.Pools {
+		threadCount += len(s.Pools[i].Workers)
+	}
 	d := &dump{
 		Snapshot:   s,
-		byID:       map[int64]*watch.Thread{},
-		poolOf:     map[*watch.Thread]*watch.Pool{},
+		threads:    make([]*watch.Thread, 0, threadCount),
+		byID:       make(map[int64]*watch.Thread, threadCount),
+		poolOf:     make(map[*watch.Thread]*watch.Pool, threadCount),
 		lockOwners: map[string]*watch.Thread{},
 		marked:     map[markedStack]bool{},
-		explained:  map[string]bool{},
+		explained:  make(map[string]bool, threadCount),
 		subjects:   map[watch.Subject]bool{},
 	}
 	for _, t := range s.Threads() {

@@ -199,6 +199,12 @@ func TestLocks(t *testing.T) {
 			"lock-convoy likely", []string{"root-1, is reading", "5 more"},
 		},
 		{
+			"consumers take turns to listen",
+			twice(java("c", 1, 1, 0, inPark+"java.util.concurrent.LinkedBlockingQueue.take shop.Mail.next +a"),
+				java("c", 2, 6, 0, "shop.Mail.next -a")),
+			"", nil,
+		},
+		{
 			"the owner waits for a task that wants the lock",
 			once(owner, java("task", 1, 1, 0, "shop.Cache.put -a"+asWorker)),
 			"likely-deadlock likely", []string{"boot-1", "task-1"},

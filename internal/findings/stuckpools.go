@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
@@ -75,17 +76,12 @@ func (d *dump) callOf(t *watch.Thread) call { return call{t.State, d.StackOf(t).
 // stuckPools finds the pools that blocking calls have used up.
 func stuckPools(d *dump) []watch.Finding {
 	var found []watch.Finding
+	callers := sync.OnceValue(d.awaitingPools)
 	for i := range d.Pools {
 		if f := d.stuckPool(&d.Pools[i]); f != nil {
+			callers().addTo(f, &d.Pools[i])
 			found = append(found, *f)
 		}
-	}
-	if len(found) == 0 {
-		return nil
-	}
-	callers := d.awaitingPools()
-	for i := range found {
-		callers.addTo(&found[i], d.Pool(found[i].Subject.Name))
 	}
 	return found
 }

@@ -85,7 +85,7 @@ func goroutineOf(sample *profile.Sample) *goroutine {
 	g.labels = labels{Pool: firstOf(sample.Label["pool"]), Worker: firstOf(sample.Label["worker"])}
 	for _, location := range sample.Location {
 		for _, line := range location.Line {
-			function := line.Function.Name
+			function := withoutTypeArguments(line.Function.Name)
 			if function == "runtime.gopark" {
 				g.status = "the runtime"
 			} else if status, found := statusesByFunction[function]; found && g.status != "running" {
@@ -95,6 +95,15 @@ func goroutineOf(sample *profile.Sample) *goroutine {
 		}
 	}
 	return g
+}
+
+// withoutTypeArguments shortens Pool[go.shape.int] to Pool[...], as the runtime does in a dump that is text.
+func withoutTypeArguments(function string) string {
+	start, end := strings.IndexByte(function, '['), strings.LastIndexByte(function, ']')
+	if start < 0 || end < start {
+		return function
+	}
+	return function[:start] + "[...]" + function[end+1:]
 }
 
 func firstOf(values []string) string {
