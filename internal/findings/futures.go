@@ -71,7 +71,21 @@ func enclosingMethod(function string) string {
 	return class + "." + method
 }
 
-// starvedPools finds the pools of two or more workers that all wait for futures, unless they wait for a stuck pool.
+// runnersOfLambdas returns, for each method whose lambda an executor is running as a task, that executor.
+func (d *dump) runnersOfLambdas() map[string]*watch.Pool {
+	runners := map[string]*watch.Pool{}
+	for _, t := range d.threads {
+		if t.State == watch.Idle || t.Reason == watch.AwaitsFuture || !d.isExecutor(t) {
+			continue
+		}
+		if method := enclosingMethod(d.errandOf(t)); method != "" {
+			runners[method] = d.poolOf[t]
+		}
+	}
+	return runners
+}
+
+// starvedPools finds the pools of two or more workers that all wait for futures, unless they wait for another pool.
 func starvedPools(d *dump) []watch.Finding {
 	symptoms := map[watch.Subject]bool{}
 	for i := range d.found {
@@ -79,6 +93,7 @@ func starvedPools(d *dump) []watch.Finding {
 			symptoms[chain[0]] = true
 		}
 	}
+	runners := d.runnersOfLambdas()
 	var found []watch.Finding
 	for i := range d.Pools {
 		p := &d.Pools[i]
@@ -87,7 +102,11 @@ func starvedPools(d *dump) []watch.Finding {
 			continue
 		}
 		allMove := d.tellsStays(waiters[0]) && !slices.ContainsFunc(waiters, d.hasStayed)
-		if allMove || p.Kind == watch.VirtualThreadsKind {
+		runner := runners[d.StackOf(waiters[0]).Place.Function]
+		runsElsewhere := runner != nil && runner != p
+		// A web server cannot starve itself, and a live one will soon show whether its workers move.
+		canWait := d.servesRequests(waiters[0]) && d.Clock == watch.LiveClock && !d.tellsStays(waiters[0])
+		if allMove || runsElsewhere || canWait || p.Kind == watch.VirtualThreadsKind {
 			continue
 		}
 		f := watch.Finding{

@@ -155,6 +155,12 @@ func TestStuckPools(t *testing.T) {
 			"stuck-reading likely", []string{"3 of 3 web workers"},
 		},
 		{
+			"a pool waits for the lambdas that a healthy pool runs",
+			once(java("web", 1, 3, 0, inFuture+"shop.Page.show"+asWorker),
+				java("price", 1, 2, 0, "shop.Page.lambda$show$1"+asWorker)),
+			"", nil,
+		},
+		{
 			"a pool waits for futures beside an unrelated stuck pool",
 			twice(java("batch", 1, 2, 0, inFuture+"shop.Batch.run"+asWorker), java("price", 1, 3, 0, quote)),
 			"stuck-reading likely; starvation likely", nil,

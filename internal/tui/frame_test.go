@@ -209,8 +209,9 @@ func TestASampleIsNeverCalledHealthy(t *testing.T) {
 			{Name: "slow", Active: watch.Known(1), Stuck: watch.Known(1)},
 		},
 	}
+	snapshot.Doubts = []watch.Doubt{{Seen: "slow-1 is reading.", Unknown: "For how long?"}}
 	onScreen(t, only(&still{snapshot: snapshot}), tui.Options{}, func(s *screen) {
-		s.shows("STUCK", "? No finding in this sample", "> slow").lacks("● No", "healthy")
+		s.shows("STUCK", "? No finding, but: slow-1 is reading.", "> slow").lacks("● No", "healthy")
 		if frame := s.frame(); strings.Index(frame, "> slow") > strings.Index(frame, "calm") {
 			s.Errorf("the sick pool is not first:\n%s", frame)
 		}

@@ -13,6 +13,9 @@ import (
 // The runtime itself runs one at least every two minutes.
 const leakCheckEvery = time.Minute
 
+// leakRestFactor keeps those collections under 1% of the time in a process whose heap is large.
+const leakRestFactor = 100
+
 // A leakCheck has the runtime's own verdict on which goroutines nothing can wake.
 type leakCheck struct {
 	due time.Time
@@ -30,18 +33,18 @@ func siteOf(stack *watch.Stack) site {
 	return site{place: stack.Place, outermost: stack.Frames[len(stack.Frames)-1]}
 }
 
-// checkForLeaks asks for the profile goroutineleak if that is due. It runs as part of a dump, so its time lengthens
-// the rest that follows.
+// checkForLeaks asks for the profile goroutineleak if that is due.
 func (p *Profile) checkForLeaks(ctx context.Context) {
 	if p.leaks.abandoned || time.Now().Before(p.leaks.due) {
 		return
 	}
-	p.leaks.due = time.Now().Add(leakCheckEvery)
+	began := time.Now()
 	text, err := p.client.Text(ctx, withDebug(p.address.JoinPath("../goroutineleak"), debugCount), "text/plain")
 	if err != nil {
 		p.leaks.abandoned = true
 		return
 	}
+	p.leaks.due = time.Now().Add(max(leakCheckEvery, leakRestFactor*time.Since(began)))
 	dumps, _ := godump.ReadText(text) // an answer that is no profile proves no leak
 	p.leaks.counts = map[site]int{}
 	for _, dump := range dumps {

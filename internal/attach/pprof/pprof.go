@@ -58,15 +58,19 @@ func (p *Profile) Follow(ctx context.Context, sink probe.Sink) error {
 	return p.schedule.Follow(ctx, sink, p)
 }
 
-// Ping implements probe.Dumper, by asking for pprof's index.
+// Ping implements probe.Dumper, by asking for pprof's index. The check for leaks is made here rather than in Dump,
+// because the process runs on while it is made, so its time must not count as a pause.
 func (p *Profile) Ping(ctx context.Context) error {
-	return p.client.Ping(ctx, p.address.JoinPath("../"))
+	if err := p.client.Ping(ctx, p.address.JoinPath("../")); err != nil {
+		return err
+	}
+	p.checkForLeaks(ctx)
+	return nil
 }
 
 // Dump implements probe.Dumper. It counts the goroutines each time before it has them listed,
 // because their number can grow a thousandfold between two samples.
 func (p *Profile) Dump(ctx context.Context, now func() time.Duration) (watch.Snapshot, error) {
-	p.checkForLeaks(ctx)
 	dump, err := p.fetch(ctx, debugCount)
 	switch {
 	case err != nil:
