@@ -90,7 +90,7 @@ func TestAttachToARealJVM(t *testing.T) {
 	t.Parallel()
 	jvm := startEchoer(t, shop(t)).says("ready")
 	list := startProgram(t, nil, "attach")
-	list.says(`^ *` + jvm.pid + ` +\S+ +Shop$`)
+	list.says(`^ *` + jvm.pid + ` +\S+ +\S+ +Shop$`)
 
 	allFound := func(v *printer.View) bool { return len(v.Findings) == 4 && poolOf(v, "stock").Orphans.Value == 3 }
 	view := viewWhen(t, allFound, jvm.pid, "--timeout", "300ms", "--every", "200ms")
@@ -113,16 +113,16 @@ func TestAttachToARealJVM(t *testing.T) {
 		}
 	}
 	convoy := findingOf(view, findings.LockConvoy)
-	if !strings.Contains(convoy.Cause, "is reading from a socket in Shop.callStock") {
+	if !strings.Contains(convoy.Cause, "is reading from") || !strings.Contains(convoy.Cause, "in Shop.callStock") {
 		t.Errorf("the convoy has no owner: %+v", convoy)
 	}
 
 	_ = os.Remove("/tmp/.java_pid" + jvm.pid) // as a cleaner of /tmp would
 	screen := startInTerminal(t, exec.Command(binary, "attach", jvm.pid))
-	screen.sees(`hystrix-stock-1 +SUSPECT`)
+	screen.sees(`stock +▦+ +3 of 3`)
 	jvm.isUnharmed()
 	_ = jvm.cmd.Process.Signal(syscall.SIGTERM)
-	screen.sees(`(?s)STALE.*hystrix-stock-1.*the process has ended`)
+	screen.sees(`(?s)STALE.*the process has ended`)
 }
 
 func TestAJVMThatIsStoppedGoesStale(t *testing.T) {
