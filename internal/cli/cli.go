@@ -81,7 +81,7 @@ func NewRoot() *cobra.Command {
 		newRun(), newReplay(),
 		newDoctor(), newImport(),
 		newCompare(), newSweep(), newTune(),
-		newAttach(), newDump(), newSet(),
+		newAttach(), newDump(), newSet(), newAgentJar(),
 		newList(), newShow(), newSchema(), newHost(), newVersion(),
 	)
 	return root
