@@ -10,12 +10,12 @@ import (
 	"github.com/pooltop/pooltop/internal/dev/controltest"
 )
 
-func keepsTheContract(t *testing.T, jdk jdk) {
+func keepsTheContract(t jdkTest) {
 	t.Helper()
-	h := jdk.start(t)
+	h := t.jdk.start(t)
 	h.call("Orders.start")
 	traits := h.call("Orders.traits")
-	controltest.Run(t, h.load())
+	controltest.Run(t.T, h.load())
 	h.want("Orders.traits", traits) // the new workers are like the old
 }
 
@@ -24,7 +24,7 @@ func TestAJVMKeepsTheContractOfControls(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles and starts a Java program")
 	}
-	keepsTheContract(t, defaultJDK)
+	keepsTheContract(jdkTest{t, defaultJDK})
 }
 
 func TestTheOtherJDKsKeepTheContractOfControls(t *testing.T) {
@@ -32,8 +32,8 @@ func TestTheOtherJDKsKeepTheContractOfControls(t *testing.T) {
 }
 
 func TestAChangeIsLoggedWithItsOldValue(t *testing.T) {
-	on(t, []jdk{defaultJDK}, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, []jdk{defaultJDK}, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Orders.start")
 		p := h.load()
 		watcher := probe.NewWatcher(probe.Target{Probe: p})
@@ -55,8 +55,8 @@ func TestAChangeIsLoggedWithItsOldValue(t *testing.T) {
 }
 
 func TestWhatIsUnsafeIsRefusedWithItsReason(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Kinds.start")
 		p := h.load()
 		before := p.Settings()
@@ -67,6 +67,7 @@ func TestWhatIsUnsafeIsRefusedWithItsReason(t *testing.T) {
 			"linked.core=1 linked.max=1":           "could not be undone",
 			"linked.max=3000000000":                "cannot take the value 3000000000",
 			"linked.queue=5":                       "KEY is one of core, max, keep_alive",
+			"stock.max=3":                          "Hystrix sets the pool's limits again",
 			"closed.max=3":                         "shut down",
 			"own.max=3":                            "overrides setCorePoolSize",
 			"timer.max=9":                          "never grows beyond core",
@@ -97,8 +98,8 @@ func TestWhatIsUnsafeIsRefusedWithItsReason(t *testing.T) {
 }
 
 func TestAChangeThatFailsHalfWayIsUndoneInEveryPool(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Orders.start")
 		h.call("Traps.breakFactory")
 		p := h.load()
@@ -113,8 +114,8 @@ func TestAChangeThatFailsHalfWayIsUndoneInEveryPool(t *testing.T) {
 }
 
 func TestAChangeThatHangsIsGivenUpAndUndone(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Traps.holdLocks")
 		first, second := h.load(), h.load()
 		wantError(t, first.Set(changes("locked.core=3 locked.max=3")...), "will be undone")

@@ -77,15 +77,21 @@ var (
 	everyJDK   = []jdk{jdk8, defaultJDK, newestJDK}
 )
 
+// A jdkTest is a test on one JDK.
+type jdkTest struct {
+	*testing.T
+	jdk jdk
+}
+
 // on runs a slow test on each of some JDKs.
-func on(t *testing.T, jdks []jdk, test func(*testing.T, jdk)) {
+func on(t *testing.T, jdks []jdk, test func(jdkTest)) {
 	t.Helper()
 	slowtest.Skip(t)
 	t.Parallel()
 	for _, jdk := range jdks {
 		t.Run(jdk.name, func(t *testing.T) {
 			t.Parallel()
-			test(t, jdk)
+			test(jdkTest{t, jdk})
 		})
 	}
 }

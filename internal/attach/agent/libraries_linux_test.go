@@ -24,7 +24,7 @@ func libraryClassPath() []string {
 
 var compileLibraries = sync.OnceValue(func() error { return compile("libraries", libraryClassPath()...) })
 
-func (j jdk) startWithLibraries(t *testing.T) *host {
+func (j jdk) startWithLibraries(t testing.TB) *host {
 	t.Helper()
 	for _, jar := range libraryClassPath() {
 		if _, err := os.Stat(jar); err != nil {
@@ -39,8 +39,8 @@ func (j jdk) startWithLibraries(t *testing.T) *host {
 }
 
 func TestTomcatsPoolIsReadAndResized(t *testing.T) {
-	on(t, []jdk{defaultJDK, newestJDK}, func(t *testing.T, jdk jdk) {
-		h := jdk.startWithLibraries(t)
+	on(t, []jdk{defaultJDK, newestJDK}, func(t jdkTest) {
+		h := t.jdk.startWithLibraries(t)
 		h.call("Libraries$Tomcat.start")
 		p := h.load()
 		wantFigures(t, firstSnapshot(t, p), map[string]string{
@@ -55,8 +55,8 @@ func TestTomcatsPoolIsReadAndResized(t *testing.T) {
 }
 
 func TestJettyNettyAndHikariAreReadButNotChanged(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.startWithLibraries(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.startWithLibraries(t)
 		h.call("Libraries.jetty")
 		h.call("Libraries.netty")
 		h.call("Libraries.hikari")

@@ -3,6 +3,7 @@ package agent
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/hotspot"
 )
 
@@ -26,7 +28,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func wantGone(t *testing.T, path string) {
+func wantGone(t testing.TB, path string) {
 	t.Helper()
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("%s is still there", path)
@@ -34,8 +36,8 @@ func wantGone(t *testing.T, path string) {
 }
 
 func TestThirtyLoadsLeaveNoThreadAndNoLoader(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Orders.start")
 		for i := range 30 {
 			p := h.load()
@@ -47,7 +49,7 @@ func TestThirtyLoadsLeaveNoThreadAndNoLoader(t *testing.T) {
 		}
 		h.await("Residue.threads", "0")
 		h.await("Residue.hasLoader", "false")
-		if jdk != jdk8 {
+		if t.jdk != jdk8 {
 			h.want("Residue.isJdkOpen", "false")
 		}
 
@@ -68,8 +70,8 @@ func TestThirtyLoadsLeaveNoThreadAndNoLoader(t *testing.T) {
 }
 
 func TestAJarAtThePathOfARemovedOneIsNotServed(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.load()
 		must(t, os.RemoveAll(h.home(jarName()))) // as a cleaner of /tmp would
 		h.load()                                 // from a new path, though the entry class is the old jar's
@@ -86,8 +88,8 @@ func TestAJarAtThePathOfARemovedOneIsNotServed(t *testing.T) {
 }
 
 func TestAnAgentWhoseClientHasGoneEnds(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		jvm := h.open()
 		home, err := makeHome(jvm.Files())
 		must(t, err)
@@ -123,8 +125,8 @@ func resizeUntilKilled(pidText string) {
 }
 
 func TestKillingPooltopLeavesTheJVMWell(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Orders.start")
 		h.load().Close()
 		home := h.home(jarName())
@@ -156,19 +158,29 @@ func TestKillingPooltopLeavesTheJVMWell(t *testing.T) {
 	})
 }
 
+func javaagentOption(t testing.TB) string {
+	t.Helper()
+	jar := filepath.Join(t.TempDir(), "pooltop-agent.jar")
+	must(t, os.WriteFile(jar, []byte(Jar), 0o600))
+	return "-javaagent:" + jar
+}
+
 func TestJavaagentIsReachedWithoutALoad(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		jar := filepath.Join(t.TempDir(), "pooltop-agent.jar")
-		must(t, os.WriteFile(jar, []byte(Jar), 0o600))
-		options := []string{"-javaagent:" + jar}
-		if jdk != jdk8 {
+	on(t, everyJDK, func(t jdkTest) {
+		options := []string{javaagentOption(t)}
+		if t.jdk != jdk8 {
 			options = append(options, "-XX:-EnableDynamicAgentLoading")
 		}
-		h := jdk.start(t, options...)
+		h := t.jdk.start(t, options...)
 		h.call("Orders.start")
 		first, second := h.load(), h.load()
 		if log := h.log(); log != "" {
 			t.Errorf("the JVM has logged %q", log)
+		}
+		for _, thread := range firstSnapshot(t, first).Threads() {
+			if strings.HasPrefix(thread.Name, "pooltop") && thread.State == watch.Sleeping {
+				t.Errorf("%s is shown as busy", thread.Name)
+			}
 		}
 		set(t, first, "orders.core=3 orders.max=3")
 		if pool := sampled(t, second, "orders"); pool.Core.Value != 3 {
@@ -188,6 +200,52 @@ func TestJavaagentIsReachedWithoutALoad(t *testing.T) {
 	})
 }
 
+func TestAJavaagentThatCannotStartLeavesTheJVMRunning(t *testing.T) {
+	on(t, []jdk{jdk8, defaultJDK}, func(t jdkTest) {
+		h := t.jdk.start(t, javaagentOption(t), "-Djava.security.manager")
+		if log := h.log(); !strings.Contains(log, "pooltop agent: cannot start") {
+			t.Errorf("the JVM has logged %q", log)
+		}
+	})
+}
+
+// rewordedJar returns the jar with one of the agent's messages in capitals.
+func rewordedJar(t testing.TB, words string) []byte {
+	t.Helper()
+	original, err := zip.NewReader(strings.NewReader(Jar), int64(len(Jar)))
+	must(t, err)
+	var jar bytes.Buffer
+	archive := zip.NewWriter(&jar)
+	for _, file := range original.File {
+		content, err := fs.ReadFile(original, file.Name)
+		must(t, err)
+		copied, err := archive.Create(file.Name)
+		must(t, err)
+		_, err = copied.Write(bytes.ReplaceAll(content, []byte(words), []byte(strings.ToUpper(words))))
+		must(t, err)
+	}
+	must(t, archive.Close())
+	return jar.Bytes()
+}
+
+func TestANewerJarRunsItsOwnCodeBesideTheOld(t *testing.T) {
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
+		older := h.load().client
+		jvm := h.open()
+		home, _ := findHome(jvm.Files(), jarName())
+		jar := home.pathInJVM("newer.jar")
+		must(t, os.WriteFile(jar, rewordedJar(t, "does not know"), 0o600))
+		newer, err := startSession(t.Context(), home, func(session *session) error {
+			return jvm.LoadAgent(t.Context(), jar, jar+","+home.pathInJVM(session.name))
+		})
+		must(t, err)
+		defer newer.close()
+		wantError(t, newer.ask(t.Context(), "dance", nil, nil), "DOES NOT KNOW")
+		wantError(t, older.ask(t.Context(), "dance", nil, nil), "does not know")
+	})
+}
+
 // wantFailedLoad checks that a load says why it fails, and that dumps can still be taken.
 func (h *host) wantFailedLoad(reason string) {
 	h.t.Helper()
@@ -200,14 +258,14 @@ func (h *host) wantFailedLoad(reason string) {
 }
 
 func TestALoadFailsWhereItIsForbidden(t *testing.T) {
-	on(t, []jdk{defaultJDK, newestJDK}, func(t *testing.T, jdk jdk) {
-		jdk.start(t, "-XX:-EnableDynamicAgentLoading").wantFailedLoad("start it with -javaagent")
+	on(t, []jdk{defaultJDK, newestJDK}, func(t jdkTest) {
+		t.jdk.start(t, "-XX:-EnableDynamicAgentLoading").wantFailedLoad("start it with -javaagent")
 	})
 }
 
 func TestALoadFailsUnderASecurityManager(t *testing.T) {
-	on(t, []jdk{jdk8, defaultJDK}, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, []jdk{jdk8, defaultJDK}, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Residue.forbidEverything")
 		h.wantFailedLoad("SecurityManager")
 		must(t, os.RemoveAll(h.home(jarName()))) // which had to stay, since the jar is on the class path
@@ -215,8 +273,8 @@ func TestALoadFailsUnderASecurityManager(t *testing.T) {
 }
 
 func TestALoadFailsInARuntimeWithoutInstrumentation(t *testing.T) {
-	on(t, []jdk{defaultJDK}, func(t *testing.T, jdk jdk) {
-		commandLine := jdk.commandLine(t)
+	on(t, []jdk{defaultJDK}, func(t jdkTest) {
+		commandLine := t.jdk.commandLine(t)
 		runtime := filepath.Join(t.TempDir(), "runtime")
 		must(t, exec.Command("jlink", "--add-modules", "java.base", "--output", runtime).Run())
 		commandLine[0] = filepath.Join(runtime, "bin", "java")
@@ -225,8 +283,8 @@ func TestALoadFailsInARuntimeWithoutInstrumentation(t *testing.T) {
 }
 
 func TestWatchingGoesOnWithDumpsIfTheAgentEnds(t *testing.T) {
-	on(t, []jdk{defaultJDK}, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, []jdk{defaultJDK}, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Orders.start")
 		p := h.load()
 		must(t, p.client.requests.Close())
@@ -238,14 +296,15 @@ func TestWatchingGoesOnWithDumpsIfTheAgentEnds(t *testing.T) {
 }
 
 func TestTheAgentIsLoadedIntoAContainer(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
+	on(t, everyJDK, func(t jdkTest) {
 		container := []string{"unshare", "--mount", "--net", "--pid", "--fork", "--mount-proc"}
 		if exec.Command(container[0], append(container[1:], "true")...).Run() != nil {
 			t.Skip("this test needs the right to make namespaces")
 		}
-		commandLine := jdk.commandLine(t, "-cp", "/tmp/classes")
-		if jdk == defaultJDK { // the other JDKs may be in a folder of root's alone
-			commandLine = append([]string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"}, commandLine...)
+		commandLine := t.jdk.commandLine(t, "-cp", "/tmp/classes")
+		if t.jdk == defaultJDK { // the other JDKs may be in a folder of root's alone
+			asNobody := []string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"}
+			commandLine = slices.Concat(asNobody, commandLine)
 		}
 		const ownTmp = `mount -t tmpfs tmpfs /tmp && mkdir /tmp/classes && cp *.class /tmp/classes && cd / && exec "$@"`
 		h := startHost(t, slices.Concat(container, []string{"sh", "-c", ownTmp, "sh"}, commandLine))

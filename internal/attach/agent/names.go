@@ -12,8 +12,10 @@ import (
 // identityMark comes between a pool's name and its identity, as in Java's own toString.
 const identityMark = "@"
 
-// pathSafe replaces the characters that would end a pool's name in PATH=VALUE.
-var pathSafe = strings.NewReplacer(".", "_", "=", "_")
+// stemOf shortens a name, and replaces the characters that would end the name in PATH=VALUE.
+func stemOf(name string) string {
+	return strings.NewReplacer(".", "_", "=", "_").Replace(fmt.Sprintf("%.200s", name))
+}
 
 // A namer names pools after their threads. Pools whose threads are named alike all get their identities as a suffix,
 // as in orders@1b6d3586. A number would depend on which was seen first, and so might mean another pool in the
@@ -36,7 +38,7 @@ func (n *namer) name(pools []sampledPool) {
 	for i := range pools {
 		pool := &pools[i]
 		nameAfterThreads(pool)
-		name := cmp.Or(n.previous[pool.Identity], poolName{stem: pathSafe.Replace(pool.Name)})
+		name := cmp.Or(n.previous[pool.Identity], poolName{stem: stemOf(pool.Name)})
 		names[pool.Identity] = name
 		namesakes[name.stem]++
 	}

@@ -2,13 +2,14 @@ package agent
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-func wantFigures(t *testing.T, snapshot *watch.Snapshot, want map[string]string) {
+func wantFigures(t testing.TB, snapshot *watch.Snapshot, want map[string]string) {
 	t.Helper()
 	for name, line := range want {
 		if got := figures(snapshot.Pool(name)); got != line {
@@ -18,8 +19,8 @@ func wantFigures(t *testing.T, snapshot *watch.Snapshot, want map[string]string)
 }
 
 func TestEveryKindOfTheJDKsPoolsIsRead(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Kinds.start")
 		snapshot := firstSnapshot(t, h.load())
 		wantFigures(t, snapshot, map[string]string{
@@ -58,8 +59,8 @@ func TestEveryKindOfTheJDKsPoolsIsRead(t *testing.T) {
 }
 
 func TestTheFirstSnapshotHasTheOrphansWithTheirStacks(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Orphans.start")
 		snapshot := firstSnapshot(t, h.load())
 		for name, want := range map[string]int{
@@ -78,8 +79,8 @@ func TestTheFirstSnapshotHasTheOrphansWithTheirStacks(t *testing.T) {
 }
 
 func TestWatchingRunsNoneOfTheApplicationsCode(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Traps.overrideEverything")
 		snapshot := firstSnapshot(t, h.load())
 		wantFigures(t, snapshot, map[string]string{
@@ -90,8 +91,8 @@ func TestWatchingRunsNoneOfTheApplicationsCode(t *testing.T) {
 }
 
 func TestWatchingTakesNoLockOfAPools(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Traps.holdLocks")
 		wantFigures(t, firstSnapshot(t, h.load()), map[string]string{
 			"locked": "jdk core 2 max 2 ceiling 2 active 2/2 queue 1/10 cancelled 0 abort",
@@ -100,8 +101,8 @@ func TestWatchingTakesNoLockOfAPools(t *testing.T) {
 }
 
 func TestAQueueOfAMillionIsNeitherWalkedNorPurgedNorGivenAWorkerEach(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Kinds.million")
 		p := h.load()
 		wantError(t, p.Do(watch.Action{Verb: watch.Purge, Target: "million"}), "a purge of over 10000")
@@ -113,9 +114,24 @@ func TestAQueueOfAMillionIsNeitherWalkedNorPurgedNorGivenAWorkerEach(t *testing.
 	})
 }
 
+func TestAWorkerThatLeavesIsNotCountedTwice(t *testing.T) {
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
+		h.call("Churn.start")
+		p := h.load()
+		for range 20 {
+			h.call("Churn.burst")
+			completed := sampled(t, p, "churn").Completed.Value
+			if begun, _ := strconv.ParseInt(h.call("Churn.begun"), 10, 64); completed > begun {
+				t.Fatalf("%d tasks are completed, of %d", completed, begun)
+			}
+		}
+	})
+}
+
 func TestWatchingKeepsNoPoolAlive(t *testing.T) {
-	on(t, everyJDK, func(t *testing.T, jdk jdk) {
-		h := jdk.start(t)
+	on(t, everyJDK, func(t jdkTest) {
+		h := t.jdk.start(t)
 		h.call("Orders.start")
 		p := h.load()
 		set(t, p, "orders.core=3 orders.max=3")

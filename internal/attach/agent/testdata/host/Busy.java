@@ -32,7 +32,9 @@ class Busy {
         }
     }
 
-    static long done() {
-        return done.sum();
+    /** Returns the tasks that are done, and the nanoseconds of processor time that the whole JVM has used. */
+    static String progress() {
+        Object system = java.lang.management.ManagementFactory.getOperatingSystemMXBean();
+        return done.sum() + " " + ((com.sun.management.OperatingSystemMXBean) system).getProcessCpuTime();
     }
 }

@@ -12,7 +12,9 @@ class Kinds {
         fill("priority", new PriorityBlockingQueue<>(1, (a, b) -> 0));
         fill("transfer", new LinkedTransferQueue<>());
         Host.occupy(Executors.newCachedThreadPool(Host.named("cached")), 2);
-        Host.occupy(Host.pool("hystrix-stock", 2, 2, new SynchronousQueue<>()), 2);
+        ThreadPoolExecutor stock = Host.pool("", 2, 2, new SynchronousQueue<>());
+        stock.setThreadFactory(new com.netflix.hystrix.StandInFactory());
+        Host.occupy(stock, 2);
         Host.occupy(Host.pool("twin", 2, 2, new SynchronousQueue<>()), 1);
         Host.occupy(Host.pool("twin", 3, 3, new SynchronousQueue<>()), 1);
         Host.pool("unstarted", 2, 2, new SynchronousQueue<>());

@@ -74,7 +74,7 @@ final class ChangeRunner implements Runnable {
             change.undo();
         }
         for (String line : change.describe()) {
-            System.err.println("pooltop agent: " + line);
+            System.err.println("pooltop agent: " + line.replaceAll("\\p{Cntrl}", "?")); // a name may hold anything
         }
     }
 }

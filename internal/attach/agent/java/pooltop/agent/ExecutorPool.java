@@ -38,6 +38,12 @@ final class ExecutorPool extends Pool {
         return object instanceof ScheduledThreadPoolExecutor;
     }
 
+    /** Is true if Hystrix made the pool's thread factory, and the pool is not Hystrix's timer. */
+    boolean isRunByHystrix() {
+        String factory = fields.get(object, "threadFactory").getClass().getName();
+        return factory.startsWith("com.netflix.hystrix.") && !isScheduler();
+    }
+
     /** Returns the class whose setters are known to be safe. */
     Class<?> baseClass() {
         if (object instanceof ThreadPoolExecutor) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -15,6 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Fields {
     private static final String[] JDK_PREFIXES = {"java.", "javax.", "jdk.", "sun.", "com.sun."};
+
+    /** The boot loader's classes are never unloaded, so their layouts can be kept from request to request. */
+    private static final Map<Class<?>, Layout> BOOT_LAYOUTS = new ConcurrentHashMap<>();
 
     private final Map<Class<?>, Layout> layouts = new IdentityHashMap<>();
 
@@ -93,11 +97,17 @@ final class Fields {
     }
 
     private Layout layoutOf(Class<?> type) {
-        Layout layout = layouts.get(type);
-        if (layout != null) {
-            return layout;
+        Map<Class<?>, Layout> known = type.getClassLoader() == null ? BOOT_LAYOUTS : layouts;
+        Layout layout = known.get(type);
+        if (layout == null) {
+            layout = newLayout(type);
+            known.put(type, layout);
         }
-        layout = new Layout();
+        return layout;
+    }
+
+    private Layout newLayout(Class<?> type) {
+        Layout layout = new Layout();
         for (Field field : declaredFields(type)) {
             layout.byName.put(field.getName(), field);
             if (Runnable.class.isAssignableFrom(field.getType())) {
@@ -109,7 +119,6 @@ final class Fields {
             layout.byName.putAll(inherited.byName);
             layout.runnables.addAll(inherited.runnables);
         }
-        layouts.put(type, layout);
         return layout;
     }
 

@@ -30,7 +30,7 @@ final class Listener implements Runnable {
     public void run() {
         while (true) {
             try {
-                Thread.sleep(POLL_MILLIS);
+                awaitPooltop();
                 if (!isHomeIntact()) {
                     marker.close();
                     makeHome();
@@ -40,6 +40,11 @@ final class Listener implements Runnable {
                 // The next round tries again, and a pooltop that gets no greeting says so.
             }
         }
+    }
+
+    /** Has a frame of its own, by which a thread dump shows the listener as idle. */
+    private static void awaitPooltop() throws InterruptedException {
+        Thread.sleep(POLL_MILLIS);
     }
 
     private void makeHome() throws IOException {

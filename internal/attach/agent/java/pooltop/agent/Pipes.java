@@ -42,7 +42,7 @@ final class Pipes implements Closeable {
     }
 
     /** Returns the next request, or null once pooltop has gone. */
-    String receive() throws IOException {
+    String awaitPooltop() throws IOException {
         return requests.readLine();
     }
 

@@ -17,6 +17,11 @@ final class ResizeRules {
         String max = entry + "." + Limits.MAX;
         String size = after.core == before.core ? max : core;
         boolean isResized = after.core != before.core || after.max != before.max;
+        if (pool.isRunByHystrix()) {
+            // On JDK 9 and later, a max below Hystrix's own core would also make each of those commands throw.
+            throw new Refusal(size, "Hystrix sets the pool's limits again before each command; "
+                    + "change its property hystrix.threadpool.KEY.coreSize");
+        }
         if (pool.isScheduler() && after.max != before.max) {
             throw new Refusal(max, "a scheduled pool never grows beyond core, so max has no effect");
         }

@@ -44,7 +44,7 @@ final class Session implements Runnable {
     @Override
     public void run() {
         try (Pipes open = pipes) {
-            for (String line = open.receive(); line != null; line = open.receive()) {
+            for (String line = open.awaitPooltop(); line != null; line = open.awaitPooltop()) {
                 open.send(answer((Map<?, ?>) JsonReader.read(line)));
             }
         } catch (Throwable failure) {
