@@ -80,6 +80,7 @@ type Pool struct {
 	// TimeoutsInQueue counts the callers that ran out of time before their work began.
 	TimeoutsInQueue Maybe[int64] `json:"timeouts_in_queue,omitzero"`
 	Saturation      Saturation   `json:"strain,omitzero"`
+	Flow            Flow         `json:"flow,omitzero"`
 	// LastOrphan is what the latest orphan was doing when its caller left.
 	LastOrphan Wait `json:"last_orphan,omitzero"`
 	// Patience is how long the latest caller to run out of time had waited.

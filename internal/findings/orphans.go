@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -17,6 +18,8 @@ func orphans(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	count := p.Orphans.Value
 	f := &watch.Finding{ID: Orphans}
 	switch {
+	case count > 0 && !s.Has().Calls && oldest != nil && !p.Suspected:
+		return interruptedOrphans(s, p, oldest)
 	case count > 0 && !s.Has().Calls:
 		return inferredOrphans(s, p, oldest)
 	case count == 1 && oldest != nil:
@@ -53,6 +56,39 @@ func oldestOrphan(p *watch.Pool) *watch.Thread {
 	return oldest
 }
 
+// interruptedOrphans is the finding for workers that have kept their interrupt flags from one sample to the next.
+func interruptedOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *watch.Finding {
+	who := "are orphans: one was"
+	if p.Orphans.Value == 1 {
+		who = "is an orphan:"
+	}
+	f := &watch.Finding{
+		ID: Orphans,
+		Why: fmt.Sprintf("%d of %v %s workers %s interrupted at least %s ago, and is still %s%s.", p.Orphans.Value,
+			p.Size, p.Name, who, roughly(s.At-oldest.Orphaned.Value), oldest.State, inFunction(s, oldest)),
+		Cause:     "The task does not heed its interrupt.",
+		Fix:       "Give its work a time limit of its own.",
+		Certainty: watch.Likely,
+		Confirm:   "See that cancel(true) is what interrupts these workers.",
+	}
+	if oldest.State == watch.Reading {
+		f.Cause = "No interrupt ends a socket read."
+		f.Fix = readTimeoutFix(nil)
+	}
+	adviseReplacements(f, s, p)
+	return f
+}
+
+// adviseReplacements suggests a worker in place of each orphan, if the pool is short of workers and can be resized.
+// In a running process that is the only relief, because nothing outside the process can end an orphan's work.
+func adviseReplacements(f *watch.Finding, s *watch.Snapshot, p *watch.Pool) {
+	if s.Has().Settings && isSaturated(s, p) {
+		f.Fix += " Until then, add workers."
+		f.Setting = sizeSetting(p)
+		f.Try = strconv.Itoa(p.Ceiling.Value + p.Orphans.Value)
+	}
+}
+
 // inferredOrphans is the finding for a source that does not see calls. oldest is nil unless the source has stacks.
 func inferredOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *watch.Finding {
 	workers := fmt.Sprintf("%d of %v %s workers", p.Orphans.Value, p.Size, p.Name)
@@ -66,6 +102,7 @@ func inferredOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *wa
 		f.Certainty = watch.Likely
 		f.Confirm = "See whether the pool's commands time out."
 	}
+	adviseReplacements(f, s, p)
 	switch {
 	case oldest != nil:
 		f.Why = fmt.Sprintf("%s are suspected orphans: one has been in its read%s for %s.",

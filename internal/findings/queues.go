@@ -8,6 +8,12 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
+// A queue counts as growing once it has this many tasks, and has grown for this long.
+const (
+	leastGrownQueue = 20
+	leastGrowthTime = 3 * time.Second
+)
+
 // maxUnreachable finds a saturated pool whose queue keeps it from growing to its maximum.
 func maxUnreachable(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if !isSaturated(s, p) || p.Ceiling.Value >= p.Max.Value {
@@ -51,6 +57,9 @@ func routeLimitReached(p *watch.Pool) *watch.Finding {
 }
 
 func queueWaitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
+	if !p.TimeoutsInQueue.Known {
+		return cancelledInQueue(s, p)
+	}
 	hasRecovered := p.Queued.Value == 0 && s.Ending == nil
 	if p.TimeoutsInQueue.Value == 0 || hasRecovered {
 		return nil
@@ -68,14 +77,13 @@ func queueWaitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 
 // growingQueue finds an unbounded queue that was at its longest about when the last task came.
 func growingQueue(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
-	const (
-		leastLength = 20
-		leastTime   = 3 * time.Second
-	)
+	if !s.Has().History {
+		return queueGrowsBetweenSamples(s, p)
+	}
 	history := p.Saturation
 	peak := p.PeakQueued.Value
 	growthTime := history.WorstAt - history.WorstSince
-	if p.QueueLimit.Value != watch.Unbounded || peak < leastLength || growthTime < leastTime {
+	if p.QueueLimit.Value != watch.Unbounded || peak < leastGrownQueue || growthTime < leastGrowthTime {
 		return nil
 	}
 	stoppedGrowing := history.LastArrival-history.WorstAt > growthTime/10
@@ -89,7 +97,7 @@ func growingQueue(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		Cause:   fmt.Sprintf("%.3g more tasks a second arrive than end.", float64(peak)/growthTime.Seconds()),
 		Fix:     "Bound it, and add capacity.",
 		Setting: poolSetting(p, "queue"),
-		Try:     strconv.Itoa(leastLength),
+		Try:     strconv.Itoa(leastGrownQueue),
 	}
 	if p.Kind == watch.BorrowKind {
 		f.Setting = poolSetting(p, "max_wait")

@@ -154,6 +154,9 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if p.Kind == watch.BorrowKind {
 		busy = counted(p.Active.Value, "slot is lent", "slots are lent")
 	}
+	if p.Full() && p.WhenFull != "" {
+		f.Cause += fmt.Sprintf(" The pool's rejection policy is %s.", p.WhenFull)
+	}
 	queued := p.Queued.Value
 	switch {
 	case p.Name == watch.TimerPool:

@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 	"github.com/pooltop/pooltop/internal/threaddump"
 )
 
@@ -97,21 +99,48 @@ func addWatchedPool(file *scenarioFile, s *watch.Snapshot, p *watch.Pool) {
 		command := add(watch.CommandSection, p.Name, "pool: "+pool, guessed("timeout", time.Second))
 		steps = wrapIn(steps, "command: "+command)
 	default:
-		steps = wrapIn(steps, "submit: "+pool, "wait: forever")
+		steps = wrapIn(steps, "submit: "+pool, waitOptions(p)...)
 	}
-	add(watch.LoadSection, p.Name, loadSettings(guessed("rate", guessRate(p, latency)), steps)...)
+	add(watch.LoadSection, p.Name, loadSettings(rateLine(p, latency), steps)...)
+}
+
+// waitOptions says how a pool's callers wait. Orphans or cancelled tasks show that the callers give up.
+func waitOptions(p *watch.Pool) []string {
+	wait := guessed("wait", time.Second)
+	switch {
+	case slices.ContainsFunc(p.Workers, func(w watch.Thread) bool { return w.Orphaned.Known && w.Interrupted }):
+		return []string{wait, seen("on_timeout", engine.ThenInterrupt)}
+	case p.CancelledInQueue.Value > 0:
+		return []string{wait, guessed("on_timeout", engine.ThenCancel)}
+	default:
+		return []string{"wait: forever"}
+	}
+}
+
+// rateLine returns the rate at which the pool's tasks were measured to arrive, or else a guess.
+func rateLine(p *watch.Pool, latency time.Duration) string {
+	// A full pool turns away tasks that nobody counts, so its measured rate may be only a part of its load.
+	switch guess := guessRate(p, latency); {
+	case p.Flow.Arrivals == 0, p.Full() && p.Flow.Arrivals < guess:
+		return guessed("rate", rateText(guess))
+	default:
+		return commented("rate: "+rateText(p.Flow.Arrivals), "measured over "+watch.Brief(p.Flow.Over.Round(time.Second)))
+	}
+}
+
+func rateText(perSecond float64) string {
+	return strconv.FormatFloat(math.Ceil(100*perSecond)/100, 'f', -1, 64) + "/s"
 }
 
 // guessRate returns the rate of calls that would keep the pool about as busy as it was seen, by Little's law.
-func guessRate(p *watch.Pool, latency time.Duration) string {
+func guessRate(p *watch.Pool, latency time.Duration) (perSecond float64) {
 	size := float64(cmp.Or(p.Ceiling, p.Size).Value)
 	active := float64(p.Active.Value)
 	busy := max(min(active, usualShare*size), usualShare)
 	if latency > UsualLatency && active >= size {
 		busy = overloadShare * max(size, 1)
 	}
-	perSecond := math.Ceil(100*busy/latency.Seconds()) / 100
-	return strconv.FormatFloat(perSecond, 'f', -1, 64) + "/s"
+	return busy / latency.Seconds()
 }
 
 // guessBackend returns the settings of the backend that a pool's workers call, and the latency among those settings.
@@ -129,16 +158,31 @@ func guessBackend(s *watch.Snapshot, p *watch.Pool) (settings []string, latency 
 	}
 	slices.Sort(timesInState)
 	isSlow := len(timesInState) > 0 && timesInState[len(timesInState)/2] >= time.Second
-	if isSlow {
+	measured, isMeasured := measuredLatency(p.Flow)
+	if isSlow && !isMeasured {
 		latency = slices.Max(timesInState).Round(UsualLatency)
 		line := commented("latency: "+latency.String(), "a guess: the longest that a worker was seen in one place")
 		return []string{line, readTimeout}, latency
 	}
-	settings = []string{guessed("latency", UsualLatency)}
+	latency = UsualLatency
+	settings = []string{guessed("latency", latency)}
+	if isMeasured {
+		latency = measured
+		settings = []string{commented("latency: "+latency.String(), "measured: busy workers over tasks a second")}
+	}
 	if p.Orphans.Value > 0 {
 		settings = append(settings, guessed("hangs", "2%"), readTimeout)
 	}
-	return settings, UsualLatency
+	return settings, latency
+}
+
+// measuredLatency returns how long a task takes, by Little's law, if the samples saw tasks both run and end.
+func measuredLatency(flow watch.Flow) (_ time.Duration, isMeasured bool) {
+	if flow.Completions == 0 || flow.Useful == 0 {
+		return 0, false
+	}
+	latency := time.Duration(flow.Useful / flow.Completions * float64(time.Second))
+	return max(latency.Round(time.Millisecond), time.Millisecond), true
 }
 
 func watchedPoolSettings(p *watch.Pool) []string {
@@ -173,5 +217,19 @@ func watchedPoolSettings(p *watch.Pool) []string {
 	if p.Kind == watch.HystrixKind && p.QueueLimit.Value > 0 {
 		settings = append(settings, seenOrGuessed("threshold", p.QueueLimit, 0))
 	}
+	if p.WhenFull != "" {
+		settings = append(settings, policyLine(p.WhenFull))
+	}
 	return settings
+}
+
+// policyLine returns the line for a rejection policy, which may be a class of the application's own.
+func policyLine(policy string) string {
+	var parsed string
+	for _, field := range (setting.Pool{WhenFull: &parsed}).Fields() {
+		if field.Key == "when_full" && field.Set(policy) == nil {
+			return seen(field.Key, parsed)
+		}
+	}
+	return commented("when_full: abort", "a guess at what "+policy+" does")
 }

@@ -21,6 +21,8 @@ func onOneLine(scenario string) string {
 func TestAWatchedPoolBecomesAPoolAndALoad(t *testing.T) {
 	two := watch.Known(2)
 	slowWorkers := []watch.Thread{{State: watch.Reading}, {State: watch.Reading}}
+	orphans := []watch.Thread{{State: watch.Reading, Interrupted: true, Orphaned: watch.Known(time.Second)}}
+	flow := watch.Flow{Over: 10 * time.Second, Arrivals: 12.5, Completions: 10, Useful: 3}
 	for _, test := range []struct {
 		name string
 		pool watch.Pool
@@ -37,6 +39,12 @@ func TestAWatchedPoolBecomesAPoolAndALoad(t *testing.T) {
 		{"quick work", watch.Pool{Kind: watch.JDKKind, Size: watch.Known(10), Active: two}, "rate: 20/s"},
 		{"full of slow work", watch.Pool{Kind: watch.JDKKind, Size: two, Active: two, Workers: slowWorkers},
 			"rate: 0.6/s"},
+		{"a policy", watch.Pool{Kind: watch.JDKKind, WhenFull: "caller-runs"}, "when_full: caller-runs"},
+		{"the application's policy", watch.Pool{Kind: watch.JDKKind, WhenFull: "a.B\nc: d"}, "when_full: abort loads"},
+		{"a measured rate", watch.Pool{Kind: watch.JDKKind, Flow: flow}, "rate: 12.5/s"},
+		{"a measured latency", watch.Pool{Kind: watch.JDKKind, Flow: flow}, "latency: 300ms"},
+		{"interrupted orphans", watch.Pool{Kind: watch.JDKKind, Workers: orphans}, "wait: 1s on_timeout: interrupt"},
+		{"cancelled tasks", watch.Pool{Kind: watch.JDKKind, CancelledInQueue: two}, "wait: 1s on_timeout: cancel"},
 		{"orphans", watch.Pool{Kind: watch.JDKKind, Orphans: two}, "hangs: 2% read_timeout: 30s"},
 	} {
 		test.pool.Name = "p"

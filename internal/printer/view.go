@@ -43,8 +43,13 @@ type PoolView struct {
 	Ceiling    watch.Maybe[int] `json:"ceiling"`
 	QueueLimit watch.Maybe[int] `json:"queue_limit"`
 	Scheduled  watch.Maybe[int] `json:"scheduled"`
-	Workers    []WorkerView     `json:"workers"`
-	History    []Reading        `json:"history,omitzero"`
+	WhenFull   string           `json:"when_full,omitzero"`
+	// CancelledInQueue is a lower bound if over watch.MostInspected tasks are queued.
+	CancelledInQueue   watch.Maybe[int]     `json:"cancelled_in_queue"`
+	Completed          watch.Maybe[int64]   `json:"completed"`
+	CompletedPerSecond watch.Maybe[float64] `json:"completed_per_s"`
+	Workers            []WorkerView         `json:"workers"`
+	History            []Reading            `json:"history,omitzero"`
 }
 
 // Gauges are a pool's counts at one moment.
@@ -66,6 +71,8 @@ type WorkerView struct {
 	State    watch.State `json:"state"`
 	Detail   string      `json:"detail"`
 	Orphaned bool        `json:"orphaned"`
+	// Interrupted is true if the thread is known to have its interrupt flag set.
+	Interrupted bool `json:"interrupted"`
 	// ForMillis is a lower bound on how long the thread has been in that state.
 	ForMillis watch.Maybe[int64]   `json:"for_ms"`
 	CPU       watch.Maybe[float32] `json:"cpu"`
@@ -135,19 +142,23 @@ func poolViews(s *watch.Snapshot, past []watch.Snapshot) []PoolView {
 	for i := range s.Pools {
 		p := &s.Pools[i]
 		views[i] = PoolView{
-			Name:       p.Name,
-			Kind:       p.Kind,
-			Gauges:     gaugesOf(p),
-			Stuck:      p.Stuck,
-			Suspected:  p.Suspected,
-			Size:       p.Size,
-			Core:       p.Core,
-			Max:        orNoLimit(p.Max),
-			Ceiling:    orNoLimit(p.Ceiling),
-			QueueLimit: orNoLimit(p.QueueLimit),
-			Scheduled:  p.Scheduled,
-			Workers:    workerViews(s, p.Workers),
-			History:    history[p.Name],
+			Name:               p.Name,
+			Kind:               p.Kind,
+			Gauges:             gaugesOf(p),
+			Stuck:              p.Stuck,
+			Suspected:          p.Suspected,
+			Size:               p.Size,
+			Core:               p.Core,
+			Max:                orNoLimit(p.Max),
+			Ceiling:            orNoLimit(p.Ceiling),
+			QueueLimit:         orNoLimit(p.QueueLimit),
+			Scheduled:          p.Scheduled,
+			WhenFull:           p.WhenFull,
+			CancelledInQueue:   p.CancelledInQueue,
+			Completed:          p.Completed,
+			CompletedPerSecond: p.Flow.CompletionRate(),
+			Workers:            workerViews(s, p.Workers),
+			History:            history[p.Name],
 		}
 	}
 	return views
@@ -194,14 +205,15 @@ func workerViews(s *watch.Snapshot, threads []watch.Thread) []WorkerView {
 		// Without a history, the time in a state is known only if an earlier sample had the same state.
 		timeKnown := s.Has().History || t.Since < s.At
 		views[i] = WorkerView{
-			Name:      t.Name,
-			State:     t.State,
-			Detail:    t.Detail,
-			Orphaned:  t.Orphaned.Known,
-			ForMillis: watch.Maybe[int64]{Value: (s.At - t.Since).Milliseconds(), Known: timeKnown},
-			CPU:       t.CPU,
-			Place:     s.StackOf(t).Place,
-			unlisted:  t.Unlisted,
+			Name:        t.Name,
+			State:       t.State,
+			Detail:      t.Detail,
+			Orphaned:    t.Orphaned.Known,
+			Interrupted: t.Interrupted,
+			ForMillis:   watch.Maybe[int64]{Value: (s.At - t.Since).Milliseconds(), Known: timeKnown},
+			CPU:         t.CPU,
+			Place:       s.StackOf(t).Place,
+			unlisted:    t.Unlisted,
 		}
 	}
 	return views

@@ -164,10 +164,16 @@ func maxText(p *PoolView) string {
 }
 
 func queuedText(p *PoolView) string {
-	if p.Scheduled.Known {
+	switch {
+	case p.Scheduled.Known:
 		return p.Scheduled.String() + " scheduled"
+	case p.CancelledInQueue.Value == 0:
+		return p.Queued.String()
+	case p.Queued.Value > watch.MostInspected:
+		return fmt.Sprintf("%s (at least %s cancelled)", p.Queued, p.CancelledInQueue)
+	default:
+		return fmt.Sprintf("%s (%s cancelled)", p.Queued, p.CancelledInQueue)
 	}
-	return p.Queued.String()
 }
 
 // busyStates counts the workers in each state but idle, the commonest state first.

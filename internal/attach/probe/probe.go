@@ -45,6 +45,19 @@ func AddNotice(s *watch.Snapshot, line string) {
 	s.Notice = strings.TrimSpace(s.Notice + "\n" + line)
 }
 
+// WithNotice returns a sink that adds a line to the Notice of each snapshot that it is given.
+func WithNotice(sink Sink, line string) Sink { return noticeSink{sink, line} }
+
+type noticeSink struct {
+	Sink
+	line string
+}
+
+func (s noticeSink) Report(snapshot watch.Snapshot) {
+	AddNotice(&snapshot, s.line)
+	s.Sink.Report(snapshot)
+}
+
 // Poll calls sample until sample fails or ctx is done. sample returns the wait before its next call.
 func Poll(ctx context.Context, sample func() (wait time.Duration, err error)) error {
 	for {

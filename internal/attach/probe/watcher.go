@@ -29,6 +29,7 @@ type Watcher struct {
 	failure  error
 	history  []watch.Snapshot
 	events   SampleEvents
+	flows    flowMeter
 }
 
 // NewWatcher returns a watcher whose snapshot is stale until its probe first reports. The caller must call Run.
@@ -109,12 +110,13 @@ func (w *Watcher) Report(snapshot watch.Snapshot) {
 		const recovered = "it answers again; if it was restarted, so were its counts"
 		w.Publish(&watch.Event{At: snapshot.At, Kind: watch.Noted, Text: recovered})
 	}
+	if !snapshot.Has().Calls {
+		snapshot.Pools = w.flows.measure(&snapshot)
+		w.events.Publish(&snapshot, w.Publish)
+	}
 	w.snapshot = snapshot
 	w.failure = nil
 	w.samples++
-	if !snapshot.Has().Calls {
-		w.events.Publish(&snapshot, w.Publish)
-	}
 	w.signalChange()
 }
 
