@@ -36,6 +36,8 @@ type Probe struct {
 	client *client
 	// pools are those of the latest sample. They are read without mu, which is held while the JVM is asked.
 	pools atomic.Pointer[[]sampledPool]
+	// hasDumped is true once Follow has asked for a dump. Only Follow uses it.
+	hasDumped bool
 
 	mu    sync.Mutex
 	namer namer
@@ -68,7 +70,7 @@ func (p *Probe) Close() { p.client.close() }
 func (p *Probe) Follow(ctx context.Context, sink probe.Sink) error {
 	err := p.follow(ctx, sink)
 	if errors.Is(err, errEnded) {
-		return p.jvm.Follow(ctx, noticeSink{sink, "The agent has ended, so only the thread dumps are shown."})
+		return p.jvm.Follow(ctx, probe.WithNotice(sink, "The agent has ended, so only the thread dumps are shown."))
 	}
 	return err
 }
@@ -89,7 +91,9 @@ func (p *Probe) follow(ctx context.Context, sink probe.Sink) error {
 			return 0, err
 		}
 		var dumped *watch.Snapshot
-		if schedule.Remaining() == 0 {
+		// An agent that is loaded during a rest would otherwise show no stacks until the rest had ended.
+		if schedule.Remaining() == 0 || !p.hasDumped {
+			p.hasDumped = true
 			snapshot, err := schedule.Take(func() (watch.Snapshot, error) { return p.jvm.Dump(ctx, sink.Now) })
 			if err != nil {
 				return 0, schedule.Postpone(err)
@@ -140,15 +144,4 @@ func (p *Probe) sample(ctx context.Context) ([]sampledPool, error) {
 	p.namer.name(answer.Pools)
 	p.pools.Store(&answer.Pools)
 	return answer.Pools, nil
-}
-
-// A noticeSink adds a line to the Notice of each snapshot.
-type noticeSink struct {
-	probe.Sink
-	notice string
-}
-
-func (s noticeSink) Report(snapshot watch.Snapshot) {
-	probe.AddNotice(&snapshot, s.notice)
-	s.Sink.Report(snapshot)
 }
