@@ -268,4 +268,6 @@ func TestATargetThatIsNoSourceSaysWhy(t *testing.T) {
 		w.Header().Set("Content-Length", "999999999")
 	}))
 	refused(t, "needs --prometheus", "attach", "--match", "{}")
+	refused(t, "--agent needs the pid", "attach", "--agent")
+	refused(t, "--agent needs the pid", "attach", "http://shop.test", "--agent")
 }

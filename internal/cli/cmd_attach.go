@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/internal/attach"
+	"github.com/pooltop/pooltop/internal/attach/agent"
 	"github.com/pooltop/pooltop/internal/attach/fleet"
 	"github.com/pooltop/pooltop/internal/attach/hotspot"
+	"github.com/pooltop/pooltop/internal/attach/optin"
 	"github.com/pooltop/pooltop/internal/attach/probe"
 	"github.com/pooltop/pooltop/internal/attach/web"
 	"github.com/pooltop/pooltop/internal/printer"
@@ -24,6 +26,7 @@ type attachFlags struct {
 	prometheus, match string
 	record            recordFlags
 	duration          time.Duration
+	agent, readOnly   bool
 }
 
 func newAttach() *cobra.Command {
@@ -35,13 +38,16 @@ func newAttach() *cobra.Command {
 			"a Hystrix or Turbine stream, Prometheus metrics, or Go's pprof. With no target it lists the JVMs.\n" +
 			"Piped, it prints one snapshot or, with --duration or --record, one whenever the findings change.\n\n" +
 			credentialsHelp,
-		Example: "  pooltop attach 4242\n  pooltop attach http://127.0.0.1:8080 --json\n" +
+		Example: "  pooltop attach 4242\n  pooltop attach 4242 --agent\n  pooltop attach http://127.0.0.1:8080 --json\n" +
 			`  pooltop attach --prometheus http://127.0.0.1:9090 --match '{job="shop"}'`,
 		Args: f.check,
 		RunE: f.attach,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
+	flags.BoolVar(&f.agent, "agent", false,
+		"load an agent into the JVM, for exact queues, orphans and resizing; JDK 21 and later log a warning")
+	flags.BoolVar(&f.readOnly, "read-only", false, "forbid every change")
 	flags.StringVar(&f.prometheus, "prometheus", "",
 		"watch every instance that the Prometheus server at `URL` scrapes")
 	flags.StringVar(&f.match, "match", "", "or only those that match `SELECTOR`")
@@ -60,9 +66,40 @@ func (f *attachFlags) check(cmd *cobra.Command, args []string) error {
 		return usageError(cmd, errors.New("name one target"))
 	case f.match != "" && f.prometheus == "":
 		return usageError(cmd, errors.New("--match needs --prometheus"))
+	case f.agent && (len(args) == 0 || !isPID(args[0])):
+		return usageError(cmd, errors.New("--agent needs the pid of a JVM"))
 	default:
 		return nil
 	}
+}
+
+func isPID(target string) bool {
+	_, err := strconv.ParseInt(target, 10, 32)
+	return err == nil
+}
+
+// openJVM attaches to the JVM that has a pid, which isPID has accepted.
+func openJVM(ctx context.Context, pid string, options attach.Options) (*hotspot.Probe, error) {
+	number, _ := strconv.Atoi(pid)
+	jvm, err := hotspot.Open(ctx, number, options.Every, options.Timeout)
+	if err != nil {
+		return nil, fmt.Errorf("cannot attach to %d: %w", number, err)
+	}
+	return jvm, nil
+}
+
+func (f *attachFlags) attachJVM(cmd *cobra.Command, pid string) error {
+	jvm, err := openJVM(cmd.Context(), pid, f.Options)
+	if err != nil {
+		return err
+	}
+	defer jvm.Close()
+	watched := optin.New(jvm, func(ctx context.Context) (optin.Agent, error) { return agent.Load(ctx, jvm) })
+	defer watched.Close()
+	if f.agent {
+		_ = watched.LoadAgent(cmd.Context()) // the snapshots say why it failed
+	}
+	return f.watch(cmd, probe.Target{Probe: watched, Name: fmt.Sprint(jvm.PID, " ", jvm.Program)}, pid)
 }
 
 func (f *attachFlags) attach(cmd *cobra.Command, args []string) error {
@@ -80,13 +117,8 @@ func (f *attachFlags) attach(cmd *cobra.Command, args []string) error {
 		}
 		return printResult(cmd.OutOrStdout(), jvms, f.json, listJVMs)
 	}
-	if pid, err := strconv.ParseInt(address, 10, 32); err == nil && f.prometheus == "" {
-		jvm, err := hotspot.Open(cmd.Context(), int(pid), f.Every, f.Timeout)
-		if err != nil {
-			return fmt.Errorf("cannot attach to %d: %w", pid, err)
-		}
-		defer jvm.Close()
-		return f.watch(cmd, probe.Target{Probe: jvm, Name: fmt.Sprint(pid, " ", jvm.Program)})
+	if isPID(address) && f.prometheus == "" {
+		return f.attachJVM(cmd, address)
 	}
 	client, err := f.headers.client(address)
 	if err != nil {
@@ -97,7 +129,8 @@ func (f *attachFlags) attach(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", client.Name(), client.Sanitise(err))
 	}
-	return f.watch(cmd, probe.Target{Probe: found, Name: client.Name(), Sanitise: client.Sanitise})
+	target := probe.Target{Probe: found, Name: client.Name(), Sanitise: client.Sanitise}
+	return f.watch(cmd, target, client.URL.Scheme+"://"+client.Name())
 }
 
 func (f *attachFlags) probeAt(ctx context.Context, client *web.Client) (probe.Probe, error) {

@@ -24,14 +24,14 @@ import (
 
 // watchingStory is what the interface's help says of a source that is another process.
 const watchingStory = "This is another process. What pooltop cannot know of it reads unknown, " +
-	"and an orphan that is inferred from outside is only suspected. " +
+	"and an orphan that is inferred from outside is only suspected. A JVM's agent shows more. " +
 	"Press w to draft a scenario from its pools, and try a new size there first."
 
 // longestLook is how long a single printed snapshot may wait for the samples that tell stuck from busy.
 const longestLook = 5 * time.Second
 
-// watch shows or prints a target until the user or --duration stops it.
-func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
+// watch shows or prints a target until the user or --duration stops it. address is how the set command would name it.
+func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target, address string) error {
 	ctx, stop := context.WithTimeout(cmd.Context(), cmp.Or(f.duration, clock.Forever))
 	defer stop()
 	recordings, err := f.record.open()
@@ -45,11 +45,30 @@ func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target) error {
 		return cmp.Or(err, recordings.Err())
 	}
 	defer nameRecordings(cmd, recordings)
+	var controls watch.Controls
+	if targetControls, ok := target.Probe.(watch.Controls); ok && !f.readOnly {
+		ledger := playback.NewLedger(targetControls)
+		defer printLeftChanges(cmd.ErrOrStderr(), ledger, target.Name, address)
+		controls = ledger
+	}
 	open := func(watch.Clock) (tui.Playback, error) {
-		return playback.Watch(target, recordings.Next()).Playback(), nil
+		return playback.Watch(target, recordings.Next()).Playback(controls), nil
 	}
 	err = tui.Run(ctx, []tui.Entry{{Name: target.Name, Story: watchingStory, Open: open}}, f.screen)
 	return cmp.Or(err, recordings.Err())
+}
+
+// printLeftChanges lists the settings that a process is left with, if any, and the command that undoes them.
+func printLeftChanges(out io.Writer, ledger *playback.Ledger, name, address string) {
+	left, undo := ledger.Left()
+	if len(left) == 0 {
+		return
+	}
+	fmt.Fprintln(out, watch.Printable("Left changed in "+name+":"))
+	for _, change := range left {
+		fmt.Fprintln(out, watch.Printable(fmt.Sprintf("  %s=%s (was %s)", change.Path, change.New, change.Old)))
+	}
+	printUndo(out, address, undo)
 }
 
 // print prints a target's last snapshot. With --duration or --record it follows the target, also through failures

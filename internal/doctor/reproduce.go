@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/base/escape"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/internal/javaconf"
@@ -50,7 +50,7 @@ func (d *Doctor) reproduceCommand(project *spring.Project, id findings.ID, chain
 		words = append(words, "--latency", latency.String())
 	}
 	for i, word := range words {
-		words[i] = shellQuote(word)
+		words[i] = escape.ShellWord(word)
 	}
 	return fmt.Sprintf("%s > %s.pooltop.yaml && pooltop run %[2]s.pooltop.yaml", strings.Join(words, " "), id)
 }
@@ -83,14 +83,4 @@ func (d *Doctor) importArguments(project *spring.Project) []string {
 		words = append(words, "--cpus", strconv.Itoa(d.CPUs))
 	}
 	return words
-}
-
-var plainWord = regexp.MustCompile(`^[\w./%,:+-]+$`)
-
-// shellQuote returns a word that a POSIX shell takes literally, so that no name from a file can become a command.
-func shellQuote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

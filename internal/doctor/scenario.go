@@ -13,6 +13,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/escape"
 	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/fixes"
@@ -95,7 +96,7 @@ func fromRun(f watch.Finding, path string) javaconf.Finding {
 		At:       javaconf.Place{File: path},
 		Why:      f.Why + " " + f.Cause,
 		Fix:      f.Fix,
-		Show:     "pooltop run " + shellQuote(path),
+		Show:     "pooltop run " + escape.ShellWord(path),
 	}
 	if f.Try != "" {
 		warning.Data = javaconf.Data{"setting": string(f.Setting), "try": f.Try}
@@ -114,7 +115,7 @@ func partlyChecked(scenario *scenarios.Scenario, path string, reached time.Durat
 		Why: fmt.Sprintf("The check stopped at %s, after %d events, and the rest was not run.",
 			watch.Brief(reached), mostEvents),
 		Fix:  "Shorten it, or run it whole.",
-		Show: "pooltop run " + shellQuote(path) + " --clock virtual --headless",
+		Show: "pooltop run " + escape.ShellWord(path) + " --clock virtual --headless",
 	}
 }
 

@@ -77,10 +77,26 @@ func (w *Watched) Close() {
 func (w *Watched) Snapshot() watch.Snapshot {
 	s := w.Watcher.Snapshot()
 	findings.Judge(&s)
+	w.dropAbsentSettings(s.Findings)
 	if w.recorder != nil && w.recorder.Err() != nil {
 		probe.AddNotice(&s, w.recorder.Err().Error())
 	}
 	return s
+}
+
+// dropAbsentSettings keeps findings from suggesting a setting that the target lacks, as most pools of a JVM do.
+func (w *Watched) dropAbsentSettings(found []watch.Finding) {
+	controls, ok := w.target.Probe.(watch.Controls)
+	if !ok || len(found) == 0 {
+		return
+	}
+	settings := controls.Settings()
+	for i := range found {
+		if _, exists := findSetting(settings, found[i].Setting); !exists {
+			found[i].Setting = ""
+			found[i].Try = ""
+		}
+	}
 }
 
 // Save implements tui.Exporter.
@@ -88,13 +104,23 @@ func (w *Watched) Save(path string, overwrite bool) error {
 	return saveDraft(path, overwrite, w.Snapshot())
 }
 
-// Playback returns w for the interface. The result is a watch.Controls if the target's probe is.
-func (w *Watched) Playback() tui.Playback {
-	if controls, ok := w.target.Probe.(watch.Controls); ok {
+// Playback returns w for the interface, which may change the target through controls. With nil controls, the result
+// is read-only. Otherwise it is a watch.Controls, and also a tui.AgentHost if the target's probe is.
+func (w *Watched) Playback(controls watch.Controls) tui.Playback {
+	host, isHost := w.target.Probe.(tui.AgentHost)
+	switch {
+	case controls == nil:
+		return w
+	case isHost:
+		return struct {
+			*Watched
+			watch.Controls
+			tui.AgentHost
+		}{w, controls, host}
+	default:
 		return struct {
 			*Watched
 			watch.Controls
 		}{w, controls}
 	}
-	return w
 }

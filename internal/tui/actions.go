@@ -14,7 +14,10 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-var errNoPool = errors.New("select a row of a pool first")
+var (
+	errNoPool           = errors.New("select a row of a pool first")
+	errProcessOwnsPools = errors.New("only the process itself may begin and end its pools")
+)
 
 // fire sends requests of the selected call's load, or else of the first load.
 func (m *model) fire(count int) error {
@@ -90,10 +93,20 @@ func (m *model) purge() error {
 	if err != nil {
 		return err
 	}
-	return m.do("Purged the cancelled tasks from the queue of "+pool, watch.Action{Verb: watch.Purge, Target: pool})
+	purge := func(m *model) error {
+		return m.do("Purged the cancelled tasks from the queue of "+pool, watch.Action{Verb: watch.Purge, Target: pool})
+	}
+	if m.mustAsk() {
+		m.askBeforePurge(pool, purge)
+		return nil
+	}
+	return purge(m)
 }
 
 func (m *model) askShutdown() error {
+	if m.external() && changeable(m) {
+		return errProcessOwnsPools
+	}
 	pool, err := m.selectedPoolName()
 	if err != nil {
 		return err
@@ -107,6 +120,9 @@ func (m *model) askShutdown() error {
 }
 
 func (m *model) askPool() error {
+	if m.external() && changeable(m) {
+		return errProcessOwnsPools
+	}
 	if _, err := m.controls(); err != nil {
 		return err
 	}

@@ -70,6 +70,9 @@ func (m *model) do(notice string, action watch.Action) error {
 
 // set changes settings, and remembers how to undo the change.
 func (m *model) set(changes ...watch.Change) error {
+	if m.mustAsk() {
+		return m.askBeforeSet(changes, func(m *model) error { return m.set(changes...) })
+	}
 	var before, after []watch.Setting
 	err := m.applyChange("Set "+describe(changes), func(c watch.Controls) error {
 		before = c.Settings()

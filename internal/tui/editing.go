@@ -36,6 +36,11 @@ func (m *model) edit(prefix watch.Path) (*editing, error) {
 }
 
 func (m *model) editSelected() error {
+	if controls, err := m.controls(); err == nil && m.selection().Pool != nil {
+		if err := m.checkSettable(m.selection().Pool, controls.Settings()); err != nil {
+			return err
+		}
+	}
 	var path watch.Path
 	if p := m.selection().Pool; p != nil && strings.Contains(p.Name, ".") {
 		path = watch.Path(p.Name).Key("") // a loader or a command, which goes by its path
@@ -92,9 +97,25 @@ func (e *editing) actions() []*action {
 
 func (e *editing) typeKey(_ *model, pressed tea.KeyMsg) { e.Type(pressed) }
 
+// changesFor returns the changes that a typed change stands for.
+func (e *editing) changesFor(m *model, typed watch.Change) []watch.Change {
+	if m.external() {
+		return withRoomForCore(typed, e.controls.Settings())
+	}
+	return []watch.Change{typed}
+}
+
 func (e *editing) apply(m *model) {
+	if typed, isNew := e.Typed(); isNew && m.mustAsk() {
+		m.notifyFailure("change it", m.askBeforeSet(e.changesFor(m, typed), func(m *model) error {
+			m.overlay = e
+			e.apply(m)
+			return nil
+		}))
+		return
+	}
 	e.Apply(func(change watch.Change) error {
-		if err := m.set(change); err != nil {
+		if err := m.set(e.changesFor(m, change)...); err != nil {
 			return errors.New(messageOf(err))
 		}
 		return nil

@@ -63,7 +63,7 @@ func (m *model) hints() (hints []*action) {
 		hints = append(hints, cancelKey)
 	}
 	if m.external() {
-		hints = append(hints, saveKey)
+		hints = append(hints, agentKey, saveKey)
 	}
 	return slices.Concat(hints, usual, []*action{paletteKey, helpKey, quitKey})
 }

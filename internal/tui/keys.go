@@ -17,7 +17,7 @@ var (
 
 // The actions that a tab's key bar may offer. The key table refers to the tabs, and the tabs
 // refer to these actions, so init sets them: an initialiser would be a cycle.
-var enterKey, selectKey, nextPoolKey, zoomKey, filterKey, resizeKey, editKey, fixKey, undoKey, cancelKey,
+var enterKey, selectKey, nextPoolKey, zoomKey, filterKey, resizeKey, editKey, fixKey, undoKey, cancelKey, agentKey,
 	pauseKey, stepKey, rewindKey, forkKey, restartKey, tryKey, saveKey, pickKey, paletteKey, helpKey *action
 
 type keyGroup struct {
@@ -83,13 +83,19 @@ func moveKeys() []*action {
 }
 
 func changeKeys() []*action {
-	resize := func(by int) func(*model) error { return func(m *model) error { return m.resize(by) } }
+	resize := func(by int) func(*model) error {
+		return throughAgent(func(m *model) error { return m.resize(by) })
+	}
 	fire := func(count int) func(*model) error { return func(m *model) error { return m.fire(count) } }
-	fixKey = bindChecked("!", "fix what is wrong", (*model).fixFirst).withHint("!", "fix").needing(changeable)
-	editKey = bindChecked("e", "edit the settings", (*model).editSelected).withHint("e", "edit").needing(changeable)
+	fixKey = bindChecked("!", "fix what is wrong", throughAgent((*model).fixFirst)).withHint("!", "fix").
+		needing(changeable)
+	editKey = bindChecked("e", "edit the settings", throughAgent((*model).editSelected)).withHint("e", "edit").
+		needing(changeable)
 	undoKey = bindChecked("u", "undo a setting", (*model).undo).withHint("u", "undo").needing(changeable)
 	resizeKey = bindChecked("]", "grow the pool", resize(+1)).withHint("[ ]", "resize").needing(changeable)
-	cancelKey = bindChecked("c", "cancel the work", (*model).cancel).withHint("c", "cancel").needing(changeable)
+	cancelKey = bindChecked("c", "cancel the work", (*model).cancel).withHint("c", "cancel").needing(changesCalls)
+	agentKey = bindChecked("L", "load the JVM agent", (*model).loadAgent).withHint("L", "load the agent").
+		needing(lacksAgent)
 	return []*action{
 		fixKey,
 		editKey,
@@ -103,12 +109,13 @@ func changeKeys() []*action {
 		bindChecked("z", "slow the backend", (*model).slowBackend).needing(hasSimulatedBackend),
 		bindChecked("Z", "hang the backend", (*model).hangBackend).needing(hasSimulatedBackend),
 		bindChecked("H", "heal the backend", (*model).healBackend).needing(hasSimulatedBackend),
-		bindChecked("i", "interrupt a worker", (*model).interrupt).needing(changeable),
+		bindChecked("i", "interrupt a worker", (*model).interrupt).needing(changesCalls),
 		cancelKey,
 		bindChecked("b", "force the breaker", (*model).forceBreaker).needing(hasCommand),
-		bindChecked("P", "purge the queue", (*model).purge).needing(changeable),
-		bindChecked("N", "add a pool", (*model).askPool).needing(changeable),
-		bindChecked("D", "shut the pool down", (*model).askShutdown).needing(changeable),
+		bindChecked("P", "purge the queue", throughAgent((*model).purge)).needing(changeable),
+		bindChecked("N", "add a pool", (*model).askPool).needing(changesScenario),
+		bindChecked("D", "shut the pool down", (*model).askShutdown).needing(changesScenario),
+		agentKey,
 	}
 }
 

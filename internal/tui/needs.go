@@ -21,6 +21,10 @@ func implements[T any](m *model) bool {
 
 func changeable(m *model) bool { return implements[watch.Controls](m) }
 
+func changesCalls(m *model) bool { return changeable(m) && hasCalls(m) }
+
+func changesScenario(m *model) bool { return changeable(m) && !m.external() }
+
 func hasCalls(m *model) bool { return m.Snapshot.Has().Calls }
 
 func hasLoad(m *model) bool { return changeable(m) && len(m.Snapshot.Loads) > 0 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -61,6 +62,13 @@ type Forker interface {
 type Exporter interface {
 	// Save writes the file. If the file exists and overwrite is false, the error is fs.ErrExist.
 	Save(path string, overwrite bool) error
+}
+
+// An AgentHost is a playback of a JVM. Its watch.Controls work only once the user has let an agent into the JVM.
+type AgentHost interface {
+	HasAgent() bool
+	// LoadAgent may take seconds. The snapshots that the agent then gives have settings.
+	LoadAgent(ctx context.Context) error
 }
 
 // A Stacker is a playback whose threads have real stacks.

@@ -17,11 +17,36 @@ func (m *model) resize(by int) error {
 	if pool == nil {
 		return errNoPool
 	}
-	changes, err := resizeChanges(pool, controls.Settings(), by)
+	settings := controls.Settings()
+	if err := m.checkSettable(pool, settings); err != nil {
+		return err
+	}
+	changes, err := resizeChanges(pool, settings, by)
 	if err != nil {
 		return err
 	}
 	return m.set(changes...)
+}
+
+// checkSettable refuses a pool of a JVM that has no settings, such as one that is known only from the dumps.
+func (m *model) checkSettable(pool *watch.Pool, settings []watch.Setting) error {
+	core := watch.PoolSection.Entry(pool.Name).Key("core")
+	if implements[AgentHost](m) && settingAt(settings, core).Path == "" {
+		return fmt.Errorf("%s is not a ThreadPoolExecutor, and the agent changes no other kind of pool", pool.Name)
+	}
+	return nil
+}
+
+// withRoomForCore returns a change and, if it raises a core above a max that would not follow, the same change of max.
+func withRoomForCore(change watch.Change, settings []watch.Setting) []watch.Change {
+	section, name, key := change.Path.Split()
+	limit := settingAt(settings, section.Entry(name).Key("max"))
+	core, coreErr := strconv.Atoi(change.Value)
+	most, limitErr := strconv.Atoi(limit.Value)
+	if key != "core" || limit.Default || coreErr != nil || limitErr != nil || core <= most {
+		return []watch.Change{change}
+	}
+	return []watch.Change{change, {Path: limit.Path, Value: change.Value}}
 }
 
 // resizeChanges returns the changes that make a pool larger or smaller by a number of workers.

@@ -29,7 +29,7 @@ func (m *model) enter() error {
 	case view.OpenCall:
 		m.showCall(request.Call)
 	case view.OpenPool:
-		if m.Snapshot.Has().Settings {
+		if m.Snapshot.Has().Settings && changeable(m) {
 			return m.editSelected()
 		}
 		m.tab = chartsTab
@@ -77,7 +77,7 @@ func (m *model) showThread(thread watch.ThreadRef) {
 	interrupt := bindChecked("i", "interrupt a worker", func(m *model) error {
 		_, t := d.Find(&m.Snapshot)
 		return m.interruptThread(t)
-	}).withHint("i", "interrupt").needing(changeable)
+	}).withHint("i", "interrupt").needing(changesCalls)
 	request := bindChecked("3", "open its request", func(m *model) error {
 		_, t := d.Find(&m.Snapshot)
 		if t == nil || m.Timeline.Call(t.Call) == nil {

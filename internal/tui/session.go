@@ -34,6 +34,8 @@ type session struct {
 	// original has the values that the settings began with.
 	original []watch.Setting
 	undoable []undo
+	// mayChange is true once the user has agreed to a change of a JVM.
+	mayChange bool
 	// suggested are the changes that the story invites the user to try.
 	suggested []watch.Change
 }

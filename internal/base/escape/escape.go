@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -14,6 +16,16 @@ import (
 // IsControl reports whether r can steer a terminal, end a line or reorder text.
 func IsControl(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+}
+
+var plainWord = regexp.MustCompile(`^[\w./%,:+-]+$`)
+
+// ShellWord returns a word that a POSIX shell takes literally, so that no name from outside can become a command.
+func ShellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // NewJSONEncoder returns an encoder that writes every control character in a string as a

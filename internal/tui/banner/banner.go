@@ -101,6 +101,8 @@ func unjudged(s *watch.Snapshot) (headline, limit string) {
 		return headline, "Hystrix workers are reading. Only a later sample can tell if they are orphans."
 	case !s.Has().Stacks:
 		return headline, "These figures do not show what the workers do, or whether their callers still wait."
+	case s.Has().Settings:
+		return headline, "The agent does not see failures, or an orphan whose caller left without cancel(true)."
 	case s.At == 0:
 		return headline, "One dump cannot tell a slow worker from a stuck one. That takes another, a few seconds later."
 	default:

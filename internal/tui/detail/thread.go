@@ -78,7 +78,10 @@ func writeSampled(p *page.Page, state *view.State, owner string, t *watch.Thread
 		lasted = " in the same place for at least " + watch.Brief(s.At-t.Since)
 	}
 	p.Item("State", theme.Strong, string(t.State)+lasted)
-	if t.Orphaned.Known {
+	switch {
+	case t.Orphaned.Known && t.Interrupted:
+		writeOrphanEvidence(p, s, t)
+	case t.Orphaned.Known:
 		p.Item("Suspected", theme.Alert, "Its read has outlasted the timeout, so its caller has probably left.")
 	}
 	cpu := text.OrUnknown(t.CPU, func(cores float32) string { return fmt.Sprintf("%.1f%% of a core", 100*cores) })
@@ -92,6 +95,15 @@ func writeSampled(p *page.Page, state *view.State, owner string, t *watch.Thread
 	}
 	p.Title("Stack")
 	WriteFrames(p, s.StackOf(t))
+}
+
+// writeOrphanEvidence says what the agent has seen of a worker that it counts as an orphan.
+func writeOrphanEvidence(p *page.Page, s *watch.Snapshot, t *watch.Thread) {
+	lasted := watch.Brief((s.At - t.Orphaned.Value).Round(100 * time.Millisecond))
+	p.Item("Orphaned", theme.Alert, "It was interrupted, as cancel(true) does, and is still busy with the same task.")
+	p.Item("Evidence", theme.Plain, "Its interrupt flag has been set in every sample for "+lasted+
+		", and its count of completed tasks has not moved. A pool clears the flag before each new task.")
+	p.Item("Not proof", theme.Dim, "A direct interrupt(), or a task that interrupts itself, looks the same.")
 }
 
 // heldBy lists what a thread holds: a place in its pool, borrowed slots, and locks.

@@ -179,12 +179,18 @@ func (e *Editor) OfferNextChoice() {
 	}
 }
 
+// Typed returns the change that the user has typed, and whether its value is a new one.
+func (e *Editor) Typed() (_ watch.Change, isNew bool) {
+	old := e.Current()
+	return watch.Change{Path: old.Path, Value: e.value.Text()}, e.value.Text() != old.Value
+}
+
 // Apply passes the typed value to set, if it is a new value. If set refuses, the editor shows why, and the user
 // goes on changing the value.
 func (e *Editor) Apply(set func(watch.Change) error) {
 	old := e.Current()
-	if typed := e.value.Text(); typed != old.Value {
-		if err := set(watch.Change{Path: old.Path, Value: typed}); err != nil {
+	if typed, isNew := e.Typed(); isNew {
+		if err := set(typed); err != nil {
 			e.problem = err.Error()
 			return
 		}

@@ -21,6 +21,8 @@ const (
 	minGauge, maxGauge = 6, 20
 	maxSparkline       = 40
 	sparklineTitle     = "last min"
+	// essentialFigures is how many columns of figures are kept on a screen of any width.
+	essentialFigures = 3
 )
 
 // A column's width follows the pools' limits rather than their figures, so that the list holds still.
@@ -63,6 +65,10 @@ func layOut(s *view.State, width int) (nameWidth int, columns []column) {
 		given := min(-spare, max(nameWidth-len("connections"), 0))
 		nameWidth -= given
 		spare += given
+	}
+	for spare < 0 && len(figures) > essentialFigures { // and then the last figures, which would lose their titles
+		spare += gap + figures[len(figures)-1].width
+		figures = figures[:len(figures)-1]
 	}
 	gauge := column{title: "busy", width: minGauge, left: true, draw: drawGauge}
 	hasPast := now.At > 0 || now.Has().History
@@ -161,9 +167,14 @@ func figureColumns(s *view.State) (columns []column) {
 	if anyPool(func(p watch.Pool) bool { return p.Queued.Known }) {
 		columns = append(columns, queueColumn(s))
 	}
+	if anyPool(func(p watch.Pool) bool { return p.CancelledInQueue.Known }) {
+		columns = append(columns, cancelledColumn)
+	}
+	if anyPool(func(p watch.Pool) bool { return p.Flow.Over > 0 }) {
+		columns = append(columns, completionsColumn)
+	}
 	if anyPool(func(p watch.Pool) bool { return p.Scheduled.Known }) {
-		scheduled := func(p *watch.Pool) watch.Maybe[int] { return p.Scheduled }
-		columns = append(columns, countColumn("scheduled", theme.Plain, scheduled))
+		columns = append(columns, scheduledColumn)
 	}
 	if !now.Has().Calls && anyPool(func(p watch.Pool) bool { return p.Rejected.Known }) {
 		rejected := func(p *watch.Pool) watch.Maybe[int64] { return p.Rejected }
@@ -171,6 +182,30 @@ func figureColumns(s *view.State) (columns []column) {
 	}
 	return columns
 }
+
+// scheduledColumn is blank for a pool that is not a scheduler.
+var scheduledColumn = column{title: "scheduled", width: len("scheduled"), draw: func(cell canvas.Area, p *watch.Pool) {
+	if p.Scheduled.Known {
+		cell.PrintRight(text.Count(p.Scheduled, theme.Plain))
+	}
+}}
+
+// cancelledColumn has the cancelled tasks of a queue, with a plus sign if the queue is too long to count them all.
+var cancelledColumn = column{title: "cancelled", width: len("cancelled"), draw: func(cell canvas.Area, p *watch.Pool) {
+	count := short(p.CancelledInQueue)
+	if p.CancelledInQueue.Known && p.Queued.Value > watch.MostInspected {
+		count += "+"
+	}
+	cell.PrintRight(canvas.Styled(text.Count(p.CancelledInQueue, theme.Queue).Style, count))
+}}
+
+var completionsColumn = column{title: "done/s", width: len("done/s"), draw: func(cell canvas.Area, p *watch.Pool) {
+	if rate := p.Flow.CompletionRate(); rate.Known {
+		cell.PrintRight(text.Plain(chart.Number(rate.Value)))
+	} else {
+		cell.PrintRight(text.Dim("?"))
+	}
+}}
 
 var trendMarks = map[int]string{-1: "↓", 0: " ", +1: "↑"}
 

@@ -15,12 +15,16 @@ func Legend(s *watch.Snapshot, width int) [][]canvas.Span {
 	case has.Calls:
 		return mark.Legend(width, callEntries(s)...)
 	case has.Stacks:
+		orphan := "suspected orphan"
+		if has.Settings { // only the agent gives both stacks and settings
+			orphan = "orphan"
+		}
 		return mark.Legend(width,
 			mark.Working.Means("busy"),
 			mark.Waiting.Means("waits"),
 			mark.Lingering.Means(watch.Brief(lingersAfter)+" in one place"),
 			mark.Stuck.Means(watch.Brief(stuckAfter)),
-			mark.Orphaned.Means("suspected orphan"),
+			mark.Orphaned.Means(orphan),
 			mark.Idle.Means("idle"),
 			mark.Entry{Glyph: dim("≥"), Meaning: "at least"},
 			mark.Entry{Glyph: dim("?"), Meaning: "unknown"},

@@ -56,7 +56,7 @@ func (l *lane) markSightings(history threadHistory) {
 // sampledLabel adapts a thread's label to a source without calls: it shows CPU in place of the call, and the code
 // that the thread is in.
 func sampledLabel(l label, t *watch.Thread, s *watch.Snapshot) label {
-	if t.Orphaned.Known {
+	if t.Orphaned.Known && !t.Interrupted { // the agent's orphans have been seen interrupted
 		l.state.Text = "SUSPECT"
 	}
 	if t.Since < s.At {
