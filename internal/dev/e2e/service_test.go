@@ -64,7 +64,15 @@ func TestTheServiceOfTheDocs(t *testing.T) {
 	screen.press("]]")
 	screen.sees(` 3/22 `)
 	screen.press("q")
+	screen.sees(`(?s)pools.stock.core=22 \(was 20\).*To undo: pooltop set http://127.0.0.1:\d+/pools`)
 	screen.exitsRestored(0)
+
+	cmd = exec.Command(binary, "attach", pools, "--read-only")
+	cmd.Env = withToken
+	screen = startInTerminal(t, cmd)
+	screen.sees(` 3/22 `)
+	screen.press("]")
+	screen.sees("this source is read-only")
 }
 
 func TestAWatchOutlivesARestartAndIsRecorded(t *testing.T) {
