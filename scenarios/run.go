@@ -119,6 +119,14 @@ func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 	return !r.Ended() && progress != scheduler.Paused
 }
 
+// Revision returns a number that grows with each step and with each change from outside. While neither it nor Now
+// grows, a snapshot stays true.
+func (r *Run) Revision() int64 {
+	r.stepLock.Lock()
+	defer r.stepLock.Unlock()
+	return int64(r.steps) + int64(r.Script().Changes())
+}
+
 // Finish steps the run to its end, or stops it when ctx is done.
 func (r *Run) Finish(ctx context.Context) {
 	for more := true; more && ctx.Err() == nil; {

@@ -21,18 +21,32 @@ const (
 type glancer struct {
 	mu sync.Mutex
 	// whole is the latest snapshot to have every thread as it was, with its findings.
-	whole       watch.Snapshot
+	whole watch.Snapshot
+	// wholeOf is the moment of that snapshot.
+	wholeOf     moment
 	glancesLeft int
 	lastAt      time.Duration
 }
 
+// A moment identifies a state of a run.
+type moment struct {
+	run      *scenarios.Run
+	at       time.Duration
+	revision int64
+	ended    bool
+}
+
 // look returns the run's state with its findings. Those are only ever found in a whole snapshot, so that they are never
-// drawn from threads and figures of different instants. A run that stands still is always seen whole.
+// drawn from threads and figures of different instants. A run that stands still is seen whole, and only once.
 func (g *glancer) look(run *scenarios.Run) watch.Snapshot {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := run.Now()
-	isMoving := now > g.lastAt && !run.Ended()
+	present := moment{run: run, at: now, revision: run.Revision(), ended: run.Ended()}
+	if present == g.wholeOf {
+		return g.whole
+	}
+	isMoving := run == g.wholeOf.run && now > g.lastAt && !present.ended
 	g.lastAt = now
 	if isMoving && g.glancesLeft > 0 && now-g.whole.At < longestGlance {
 		g.glancesLeft--
@@ -41,6 +55,7 @@ func (g *glancer) look(run *scenarios.Run) watch.Snapshot {
 		glance.Resources = g.whole.Resources
 		return glance
 	}
+	g.wholeOf = present
 	g.whole = run.Snapshot()
 	g.whole.Findings = findings.Of(&g.whole)
 	g.glancesLeft = min((largestCrowd(&g.whole)-1)/watch.Crowd, mostGlances)

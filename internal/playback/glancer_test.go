@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/scenarios"
 )
@@ -59,6 +60,21 @@ func TestOnlyACrowdThatMovesKeepsItsListOfThreads(t *testing.T) {
 	g.glancesLeft = mostGlances
 	if still := g.look(run); !reflect.DeepEqual(still, truth) {
 		t.Error("a run that stands still is not seen whole")
+	}
+}
+
+func TestARunThatStandsStillIsReadOnceUntilItIsChanged(t *testing.T) {
+	run, _ := crowded(t, 40)
+	var g glancer
+	g.look(run)
+	if first, second := g.look(run), g.look(run); &first.Pools[0] != &second.Pools[0] {
+		t.Error("the run was read again")
+	}
+	if err := run.Set(watch.Change{Path: "pools.large.core", Value: "50"}); err != nil {
+		t.Fatal(err)
+	}
+	if changed := g.look(run); changed.Pool("large").Core.Value != 50 {
+		t.Error("the change is not seen")
 	}
 }
 

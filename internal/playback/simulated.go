@@ -20,6 +20,8 @@ type simulated struct {
 	// earlier is set by a fork. It is the run without the change, and is kept at the same instant as this run.
 	earlier     atomic.Pointer[scenarios.Run]
 	earlierFeed atomic.Pointer[watch.Feed]
+	// earlierGlancer takes the earlier run's snapshots.
+	earlierGlancer glancer
 }
 
 func newSimulated(l *LiveRun) *simulated {
@@ -55,7 +57,7 @@ func (s *simulated) Close() {
 // Earlier implements tui.Forker.
 func (s *simulated) Earlier() *watch.Snapshot {
 	if earlier := s.earlier.Load(); earlier != nil {
-		return new(earlier.Snapshot())
+		return new(s.earlierGlancer.look(earlier))
 	}
 	return nil
 }
