@@ -54,6 +54,8 @@ func requestsMet(r *scenarios.Report) string {
 		return wording.List(mishaps) + "."
 	case all.Requests == 0:
 		return "No request arrived."
+	case all.Max.Value == 0 && all.Requests > 1 && len(r.Findings) == 0:
+		return fmt.Sprintf("None of the %s had to wait.", requests)
 	case all.Requests == 1:
 		return fmt.Sprintf("The request was answered in %s.", brief(all.Max.Value))
 	case len(r.Findings) > 0:

@@ -70,7 +70,7 @@ func TestASummaryHasTheTablesAndEachVerdict(t *testing.T) {
 	}
 	contains(t, out.String(),
 		"shop, on the virtual clock with seed 0. Ended at 1.5s: nothing could move any more.",
-		"OK DROPPED DEGRADED",
+		"OK DROPPED FALLBACKS",
 		"a 0 0 0 0 0 0 - 20ms - b 3 0 2 0",
 		"ok loads.a.ok is 0, expected 0 FAIL loads.b.ok is 1, expected > 2",
 	)

@@ -49,17 +49,18 @@ func loaderCells(l scenarios.LoaderReport) []any {
 func backendCells(b scenarios.BackendReport) []any { return []any{b.Requests, b.PeakConcurrent} }
 
 // loadTable has a column for dropped tasks only if there are some, to leave room for long names.
+// As on the screen, a request that a fallback answered is not OK.
 func loadTable(loads map[string]scenarios.LoadReport) string {
 	anyDropped := false
 	for _, l := range loads {
 		anyDropped = anyDropped || l.Dropped > 0
 	}
-	headers := "LOAD REQUESTS OK DEGRADED FAILED UNFINISHED P50 P99 MAX"
+	headers := "LOAD REQUESTS OK FALLBACKS FAILED UNFINISHED P50 P99 MAX"
 	if anyDropped {
-		headers = "LOAD REQUESTS OK DROPPED DEGRADED FAILED UNFINISHED P50 P99 MAX"
+		headers = "LOAD REQUESTS OK DROPPED FALLBACKS FAILED UNFINISHED P50 P99 MAX"
 	}
 	return tableByName(loads, headers, func(l scenarios.LoadReport) []any {
-		cells := []any{l.Requests, l.OK}
+		cells := []any{l.Requests, l.OK - l.Degraded}
 		if anyDropped {
 			cells = append(cells, l.Dropped)
 		}

@@ -24,8 +24,8 @@ type View struct {
 	// Doubts has what the samples are too few, or tell too little, to judge.
 	Doubts  []watch.Doubt `json:"doubts"`
 	Notices []string      `json:"notices"`
-	// fromDumpFiles is true if the samples are dumps that the user gave.
-	fromDumpFiles bool
+	// fromFiles is true if the samples are dumps or log lines that the user gave. Only a dump hasStacks.
+	fromFiles, hasStacks bool
 	// blindSpot is a sentence on what the source cannot show, if there is any such thing.
 	blindSpot string
 }
@@ -104,17 +104,18 @@ type StackView struct {
 // NewView describes a snapshot, which findings.Judge must have judged. The pools' history comes from past.
 func NewView(s *watch.Snapshot, past []watch.Snapshot) *View {
 	return &View{
-		Source:        s.Name,
-		Stale:         s.Stale,
-		Pools:         poolViews(s, past),
-		Threads:       workerViews(s, s.Callers),
-		Commands:      commandViews(s.Commands),
-		Stacks:        stackViews(s),
-		Findings:      s.Findings,
-		Doubts:        append([]watch.Doubt{}, s.Doubts...),
-		Notices:       strings.FieldsFunc(s.Notice, func(r rune) bool { return r == '\n' }),
-		fromDumpFiles: s.Clock == watch.DumpClock,
-		blindSpot:     blindSpotOf(s.Has()),
+		Source:    s.Name,
+		Stale:     s.Stale,
+		Pools:     poolViews(s, past),
+		Threads:   workerViews(s, s.Callers),
+		Commands:  commandViews(s.Commands),
+		Stacks:    stackViews(s),
+		Findings:  s.Findings,
+		Doubts:    append([]watch.Doubt{}, s.Doubts...),
+		Notices:   strings.FieldsFunc(s.Notice, func(r rune) bool { return r == '\n' }),
+		fromFiles: s.Clock == watch.DumpClock,
+		hasStacks: s.Has().Stacks,
+		blindSpot: blindSpotOf(s.Has()),
 	}
 }
 

@@ -24,8 +24,12 @@ const (
 // ViewText returns a view as text: the verdict, the pools with the sick ones first, and the stacks of the busy threads.
 func ViewText(v *View) string {
 	title := v.Source
-	if v.fromDumpFiles && v.Samples > 1 {
+	switch {
+	case !v.fromFiles || v.Samples <= 1:
+	case v.hasStacks:
 		title += fmt.Sprintf(": the last of %d dumps", v.Samples)
+	default:
+		title += fmt.Sprintf(": the last of %d instants in the log", v.Samples)
 	}
 	parts := append(viewVerdict(v),
 		watch.Printable(title),
