@@ -42,6 +42,9 @@ func (l *LiveRun) TryFixes() {
 			t.advice.Fixes = result.Fixes
 			t.advice.FromStart = fromStart
 			t.advice.Verdict = result.Verdict
+			if c := t.comparison; c != nil && c.better && len(result.Fixes) == 0 {
+				t.advice.Verdict = "Your change helps, and nothing that was tried adds to it."
+			}
 		}
 	})
 }

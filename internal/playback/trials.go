@@ -100,7 +100,16 @@ func (l *LiveRun) triedFindings(s *watch.Snapshot) []watch.Finding {
 			return func() { t.advised = append(t.advised, result.Findings...) }
 		})
 	}
-	return withAdviceOf(t.advised, found)
+	return withAdviceOf(t.adviceToShow(), found)
+}
+
+// adviceToShow leaves out that no setting helps a finding, unless the user's latest change is known not to help either.
+// What is left over after a fix, such as an orphan from before it, is no reason to deny the fix. The lock must be held.
+func (t *trials) adviceToShow() []watch.Finding {
+	if c := t.comparison; c == nil || c.verdict != "" && !c.better {
+		return t.advised
+	}
+	return slices.DeleteFunc(slices.Clone(t.advised), func(f watch.Finding) bool { return len(f.Fixes) == 0 })
 }
 
 // withAdviceOf gives each finding the advice of the same finding among those that were tried, or else no setting.

@@ -12,7 +12,7 @@ func TestANewcomerFixesTheOutageFromTheKeyboard(t *testing.T) {
 		s.resize(80, 24).wait(7*time.Second).shows("8/8 FULL", "Press !")
 		s.keys("!").wait(frameTime).shows("10s → 900ms").keys("enter").shows("Set backends.data.read_timeout=900ms")
 		s.wait(frameTime).shows("Fixed from 17s on: 0 orphans")
-		s.wait(15400*time.Millisecond).shows("data fails", "No pool is in trouble").lacks("FULL", "▦▦")
+		s.wait(15400*time.Millisecond).shows("data 900ms fails", "No pool is in trouble").lacks("FULL", "▦▦")
 	})
 }
 

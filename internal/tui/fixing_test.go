@@ -53,3 +53,15 @@ func TestAKeyTriesWhatTheStorySuggests(t *testing.T) {
 	on(t, "retry-storm", func(s *screen) { s.keys("T").shows("steps.attempts.retry=1").lacks("retry=1.") })
 	on(t, "nested-deadlock", func(s *screen) { s.lacks("try it").keys("T").shows("the story suggests no change") })
 }
+
+func TestNothingOnTheScreenDeniesAFixThatWorked(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		s.wait(5*time.Second).keys("! enter").wait(2*time.Second).shows("Fixed", "came too late")
+		s.keys("!").wait(frameTime).lacks("No setting").keys("esc")
+		for range 150 {
+			if path := s.wait(frameTime).lacks("No setting").row(" ▶ "); strings.Contains(path, "◀ cause ▶") {
+				s.Fatalf("the load is blamed: %s", path)
+			}
+		}
+	})
+}

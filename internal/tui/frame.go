@@ -76,6 +76,8 @@ func (m *model) title() header.Title {
 	case length.Known:
 	case s.Ending != nil:
 		length = watch.Known(s.At)
+	case m.endedAt.Known:
+		length = watch.Known(max(m.endedAt.Value, m.furthest))
 	case m.entry.Duration > 0:
 		length = watch.Known(max(m.entry.Duration, m.furthest))
 	}
@@ -125,7 +127,6 @@ func drawSourceNotice(area *canvas.Area, notice string) {
 	}
 	const maxRows = 3
 	span := canvas.Styled(theme.Problem, notice)
-	cellsPerRow := max(area.Width*4/5, 1) // wrapping wastes some of each row
-	rows := min(1+canvas.Width(span)/cellsPerRow, maxRows, area.Height/3)
+	rows := min(area.Inset(1).Rows(span), maxRows, area.Height/3)
 	area.CutBottom(rows).Inset(1).Paragraph(span)
 }

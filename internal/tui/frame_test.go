@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
@@ -54,7 +55,11 @@ func (s *screen) row(text string) string {
 }
 
 func TestThePanesHoldStillFromStartToEnd(t *testing.T) {
-	for _, scenario := range []string{"hystrix-timeout", "queue-exhaustion", chain} {
+	scenarios := []string{"hystrix-timeout", "queue-exhaustion"}
+	if slowtest.Enabled() && !testing.Short() {
+		scenarios = append(scenarios, chain)
+	}
+	for _, scenario := range scenarios {
 		for _, size := range [][2]int{{80, 24}, {120, 36}, {200, 60}} {
 			on(t, scenario, func(s *screen) {
 				first := s.resize(size[0], size[1]).rowsOf("╭")
@@ -115,7 +120,11 @@ func TestOKNeverCountsAFallback(t *testing.T) {
 	on(t, "hystrix-timeout", func(s *screen) {
 		s.wait(6*time.Second).shows("ENDED", "ok 0  fallbacks 1").lacks("ok 1", "OK", "ok   ", "expected")
 		s.shows("hystrix-queryData-1 ", "The lesson")
-		s.keys("4 G").shows("held calls.0.ended_ms").lacks("ok   ")
+		s.resize(120, 50).keys("4 G").shows("held calls.0.ended_ms").lacks("ok   ")
+		if titles, row := s.row("LOAD "), s.row("main   "); !strings.HasPrefix(titles, "│ LOAD REQUESTS OK FALLBACKS") ||
+			!strings.HasPrefix(row, "│ main 1 0 1 ") {
+			s.Errorf("the summary has:\n%s\n%s", titles, row)
+		}
 	})
 }
 
@@ -227,3 +236,35 @@ type still struct {
 func (s *still) Snapshot() watch.Snapshot { return s.snapshot }
 func (*still) Play()                      {}
 func (*still) Close()                     {}
+
+func TestTheCursorGoesToThePoolNearestTheCause(t *testing.T) {
+	const checkout = `
+backends: {psp: {latency: 80ms}}
+pools: {front: {core: 20}, payments: {core: 3}}
+loads: {pay: {rate: 5/s, do: [{submit: front, wait: 1s, do: [{submit: payments, wait: 2s, do: [http: psp]}]}]}}
+changes: [{at: 2s, set: {backends.psp.latency: 9s}}]`
+	on(t, checkout, func(s *screen) {
+		s.wait(6*time.Second).shows("psp takes", "front workers", "> payments", "Threads: payments")
+	})
+}
+
+func TestShortCircuitsAreNoFailuresOfThePool(t *testing.T) {
+	const open = `
+pools: {idle: {kind: hystrix}}
+commands: {query: {pool: idle, breaker: {mode: open}}}
+loads: {main: {rate: 5/s, do: [command: query]}}`
+	on(t, open, func(s *screen) {
+		row := s.wait(2 * time.Second).shows("100% fail").row("> idle")
+		if !strings.HasSuffix(row, " 0 │") {
+			s.Error(row)
+		}
+	})
+}
+
+func TestABlamedBackendIsNotShownWithItsTimeFromBeforeTheTrouble(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) { s.wait(3*time.Second).shows("▶ data ≥", "◀ cause") })
+}
+
+func TestThePathNamesACommandAndItsPoolOnce(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) { s.wait(time.Second).shows("▶ queryData ").lacks("queryData ▶ queryData") })
+}

@@ -76,6 +76,9 @@ func onScreen(t *testing.T, all []tui.Entry, options tui.Options, test func(*scr
 
 func on(t *testing.T, nameOrYAML string, test func(*screen)) {
 	t.Helper()
+	if isLarge := nameOrYAML == chain || nameOrYAML == crowd; isLarge && testing.Short() {
+		t.Skip("thousands of calls take too long under the race detector")
+	}
 	onScreen(t, entries(t, nameOrYAML), tui.Options{}, test)
 }
 

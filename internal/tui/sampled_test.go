@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -104,5 +105,32 @@ func TestACallThatWasLostFromViewIsNotShownAsFailed(t *testing.T) {
 		_ = e.Sleep(s.Context(), 2*time.Second)
 		e.Publish(s.Context(), &watch.Event{Kind: watch.Skipped, Text: "the connection was lost"})
 		s.wait(time.Second).shows("the connection was lost").lacks("─x", "▇x", "caller          failed")
+	})
+}
+
+func TestABreakerOnItsOwnHasNoTimeoutAndNoPermits(t *testing.T) {
+	snapshot := watch.Snapshot{
+		Clock:        watch.LiveClock,
+		Capabilities: &watch.Capabilities{},
+		Pools:        []watch.Pool{{Name: "web", Active: watch.Known(1)}},
+		Commands:     []watch.Command{{Name: "payments", Breaker: watch.BreakerOpen}},
+	}
+	onScreen(t, only(&still{snapshot: snapshot}), tui.Options{}, func(s *screen) {
+		s.shows("payments  breaker OPEN").lacks("timeout", "permits")
+	})
+}
+
+func TestGoroutinesThatAProfileOnlyCountsAreCounted(t *testing.T) {
+	profile := filepath.Join(t.TempDir(), "goroutines.txt")
+	const text = "goroutine profile: total 50000\n50000 @ 0x1 0x2\n#\t0x1\tmain.leak+0x1\t/app/main.go:4\n\n"
+	if err := os.WriteFile(profile, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	series, err := dumpfile.Series([]string{profile}, nil, time.Second)
+	if err != nil {
+		t.Fatal(err)
+	}
+	onScreen(t, only(playback.Dumps(series)), tui.Options{}, func(s *screen) {
+		s.keys("3").shows("╭ 50000 ")
 	})
 }

@@ -15,14 +15,22 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
 var (
 	update = flag.Bool("update", false, "rewrite the golden screens, and the key table in the docs")
-	seeds  = flag.Uint64("seeds", 20, "how many runs of random keys to try")
+	seeds  = flag.Uint64("seeds", defaultSeeds(), "how many runs of random keys to try")
 )
+
+func defaultSeeds() uint64 {
+	if slowtest.Enabled() {
+		return 20
+	}
+	return 2
+}
 
 func golden(t *testing.T, file, got string) {
 	t.Helper()
@@ -70,13 +78,13 @@ func TestGoldenScreens(t *testing.T) {
 		"processes":   {"process-pool", 6500 * time.Millisecond, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, size := range [][2]int{{80, 24}, {120, 36}} {
-				on(t, test.scenario, func(s *screen) {
-					s.resize(size[0], size[1]).wait(test.after).keys(test.keys)
+			on(t, test.scenario, func(s *screen) {
+				s.wait(test.after).keys(test.keys)
+				for _, size := range [][2]int{{120, 36}, {80, 24}} {
 					file := filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1]))
-					golden(s.T, file, s.frame()+"\n")
-				})
-			}
+					golden(s.T, file, s.resize(size[0], size[1]).frame()+"\n")
+				}
+			})
 		})
 	}
 }

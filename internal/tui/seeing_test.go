@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
@@ -77,6 +78,7 @@ func TestALoaderShowsItsProgress(t *testing.T) {
 }
 
 func TestTheMapOpensOnTheTrouble(t *testing.T) {
+	slowtest.Skip(t)
 	on(t, `
 backends: {data: {latency: 3s}}
 pools: {big: {kind: hystrix, core: 10000}}

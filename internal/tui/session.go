@@ -30,6 +30,8 @@ type session struct {
 	frozen bool
 	// furthest is the latest instant that has been seen.
 	furthest time.Duration
+	// endedAt is when the source was last seen to end. It outlasts a rewind, so that the scrub bar keeps its scale.
+	endedAt watch.Maybe[time.Duration]
 
 	// original has the values that the settings began with.
 	original []watch.Setting
@@ -84,6 +86,9 @@ func (s *session) refresh() {
 		s.Snapshot.Pools = poollist.SickFirst(&s.Snapshot)
 	}
 	s.furthest = max(s.furthest, s.Snapshot.At)
+	if s.Snapshot.Ending != nil {
+		s.endedAt = watch.Known(s.Snapshot.At)
+	}
 	lost := skipped > 0 || slices.ContainsFunc(events, func(e watch.Event) bool { return e.Kind == watch.Skipped })
 	s.Timeline.Add(events, lost, &s.Snapshot)
 	s.traces.Add(events, lost)

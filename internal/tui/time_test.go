@@ -50,3 +50,9 @@ func TestQuickSeeksAddUp(t *testing.T) {
 		s.keys("( (").wait(4*time.Second).shows("20.0s PAUSED", "space resume")
 	})
 }
+
+func TestTheScrubBarKeepsItsScaleWhenAnEndedRunIsRewound(t *testing.T) {
+	on(t, "hystrix-timeout", func(s *screen) {
+		s.wait(6*time.Second).shows("ENDED", "┤ 5s").keys("0").wait(frameTime).shows("0.0s PAUSED", "┤ 5s")
+	})
+}

@@ -72,23 +72,40 @@ func wentWrong(ending *watch.Ending) bool {
 	return ending.By == watch.EndedByLimit || slices.ContainsFunc(ending.Checks, failed)
 }
 
-// drawFinding gives the evidence all the rows that it needs, and the cause comes next.
+// drawFinding gives the evidence all the rows that it needs. The offer comes next in rank, and then the cause.
 func (b Banner) drawFinding(area canvas.Area, f watch.Finding) {
-	area.CutTop(area.Paragraph(canvas.Styled(theme.Alert, f.Why)))
-	cause, fix := text.Plain(f.Cause), text.Dim(f.Fix)
-	if area.Fits(cause, fix, text.Plain(b.Offer)) {
-		b.drawWithOffer(area, cause, fix)
-	} else {
-		b.drawWithOffer(area, cause)
+	evidence, cause, fix := canvas.Styled(theme.Alert, f.Why), text.Plain(f.Cause), text.Dim(f.Fix)
+	offer := canvas.Styled(theme.Key, b.Offer)
+	below := area
+	below.CutTop(area.Rows(evidence))
+	for _, advice := range [][]canvas.Span{{cause, fix, offer}, {cause, offer}} {
+		if below.Fits(advice...) {
+			area.Paragraph(evidence)
+			below.Paragraph(advice...)
+			return
+		}
+	}
+	switch {
+	case area.Fits(evidence, cause, offer):
+		area.Paragraph(evidence, cause, offer)
+	case below.Height > 0:
+		area.Paragraph(evidence)
+		if b.Offer != "" {
+			below.CutRight(canvas.Width(offer) + 1).Row(below.Height - 1).PrintRight(offer)
+		}
+		below.Paragraph(cause)
+	default:
+		b.drawWithOffer(area, evidence)
 	}
 }
 
 // drawWithOffer writes words, and then the offer if there is room for it. The key bar has the offer's key too.
-func (b Banner) drawWithOffer(area canvas.Area, words ...canvas.Span) {
-	if withOffer := append(slices.Clip(words), canvas.Styled(theme.Key, b.Offer)); area.Fits(withOffer...) {
-		words = withOffer
+func (b Banner) drawWithOffer(area canvas.Area, words canvas.Span) {
+	if offer := canvas.Styled(theme.Key, b.Offer); area.Fits(words, offer) {
+		area.Paragraph(words, offer)
+	} else {
+		area.Paragraph(words)
 	}
-	area.Paragraph(words...)
 }
 
 // unjudged says what a source that is only sampled shows, and what it cannot show. It never says that all is well.

@@ -16,7 +16,7 @@ var causeMark = canvas.Styled(theme.Problem, " ◀ cause")
 //
 // To fit, the line sheds its gauges, then the figures of healthy nodes, and then the nodes after the first.
 func (m *Map) SickPath(s *watch.Snapshot, history *series.Set, width int) []canvas.Span {
-	path := sickestPath(m.tree(present{s, history}))
+	path := withoutNamesakes(sickestPath(m.tree(present{s, history})))
 	if len(path) < 2 {
 		return nil
 	}
@@ -61,6 +61,17 @@ func sickestPath(rows []row) []*row {
 	}
 	slices.Reverse(path)
 	return path
+}
+
+// withoutNamesakes drops each healthy command whose pool has the same name, since it would only repeat that name.
+func withoutNamesakes(path []*row) (kept []*row) {
+	for i, r := range path {
+		isNamesake := r.node.Kind == watch.CommandSubject && i+1 < len(path) && path[i+1].node.Name == r.node.Name
+		if !isNamesake || r.sick {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 // detail is how much a line says of each node.

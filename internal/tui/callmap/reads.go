@@ -46,8 +46,9 @@ func (r *reads) forgetOpen() {
 }
 
 // latency says how long the backend takes: the median of its latest reads or, if the reads under way are far older
-// than that, at least their mean age.
-func (r *reads) latency(now time.Duration) string {
+// than that, at least their mean age. For a backend that is blamed, any older is enough, because its latest answers
+// may be from before the trouble.
+func (r *reads) latency(now time.Duration, blamed bool) string {
 	var times []time.Duration
 	for _, each := range r.latest {
 		times = append(times, each.took)
@@ -59,7 +60,7 @@ func (r *reads) latency(now time.Duration) string {
 	}
 	open := time.Duration(len(r.open))
 	switch age := (now*open - r.sentSum) / max(open, 1); {
-	case age > 2*median:
+	case age > 2*median, blamed && age > median:
 		return "≥" + watch.Brief(age)
 	case len(times) == 0:
 		return "?"

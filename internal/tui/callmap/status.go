@@ -38,13 +38,18 @@ type present struct {
 }
 
 // cause returns the node at the end of the worst finding's chain, if there is a finding.
+// A load is never the cause: a finding about a load says only what its requests met.
 func (p present) cause() id {
 	if len(p.snapshot.Findings) == 0 {
 		return id{}
 	}
 	cause := p.snapshot.Findings[0].Root()
-	if cause.Kind == watch.WorkerSubject || cause.Kind == watch.SlotSubject {
+	switch cause.Kind {
+	case watch.LoadSubject:
+		return id{}
+	case watch.WorkerSubject, watch.SlotSubject:
 		cause.Kind = watch.PoolSubject
+	default:
 	}
 	return cause
 }
@@ -130,7 +135,7 @@ func (p present) poolStatus(name string) status {
 }
 
 func (p present) backendStatus(n *node) status {
-	s := status{kind: "backend", figure: plain(n.reads.latency(p.snapshot.At))}
+	s := status{kind: "backend", figure: plain(n.reads.latency(p.snapshot.At, n.id == p.cause()))}
 	if open := len(n.reads.open); open > 0 {
 		s.note = dim(fmt.Sprint(open, " reading"))
 	}

@@ -83,7 +83,10 @@ func (a Area) PrintTail(span Span) {
 }
 
 // Fits reports whether Paragraph would write all of the spans.
-func (a Area) Fits(spans ...Span) bool {
+func (a Area) Fits(spans ...Span) bool { return a.Rows(spans...) <= a.Height }
+
+// Rows returns how many rows Paragraph needs for all of the spans, at the area's width.
+func (a Area) Rows(spans ...Span) int {
 	x, rows := 0, 1
 	for _, span := range spans {
 		for text := range strings.FieldsSeq(span.Text) {
@@ -95,7 +98,7 @@ func (a Area) Fits(spans ...Span) bool {
 			x += width + 1
 		}
 	}
-	return rows <= a.Height
+	return rows
 }
 
 // Paragraph writes spans as wrapped words, and returns how many rows they take.

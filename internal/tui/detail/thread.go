@@ -78,6 +78,9 @@ func writeSampled(p *page.Page, state *view.State, owner string, t *watch.Thread
 		lasted = " in the same place for at least " + watch.Brief(s.At-t.Since)
 	}
 	p.Item("State", theme.Strong, string(t.State)+lasted)
+	if t.Unlisted > 0 {
+		p.Item("Count", theme.Plain, fmt.Sprintf("It stands for %d goroutines with this stack.", 1+t.Unlisted))
+	}
 	switch {
 	case t.Orphaned.Known && t.Interrupted:
 		writeOrphanEvidence(p, s, t)

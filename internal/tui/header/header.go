@@ -39,8 +39,8 @@ func (t Title) Draw(line canvas.Area) {
 		const shortest, longest = len("  cpu 100%"), 64
 		drawFootprint(line.CutRight(max(shortest, min((line.Width-minBarWidth)*3/4, longest))), s.Footprint)
 	}
-	if t.Length.Value > 0 {
-		length := text.Dim(" " + watch.Brief(t.Length.Value))
+	length := text.Dim(" " + watch.Brief(t.Length.Value))
+	if t.Length.Value > 0 && line.Width-canvas.Width(length) >= narrowestBar {
 		line.CutRight(canvas.Width(length)).Print(0, length)
 	}
 	t.Bar.Draw(line)

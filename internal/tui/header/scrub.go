@@ -8,6 +8,9 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
+// narrowestBar is the width below which a ScrubBar cannot be read.
+const narrowestBar = 8
+
 // A ScrubBar is the whole of a source's time on one line: how far it has come, its trouble and its changes.
 type ScrubBar struct {
 	Now, Length time.Duration
@@ -18,8 +21,7 @@ type ScrubBar struct {
 
 // Draw fills the first row of an area. It draws nothing in an area that is too narrow to read.
 func (b ScrubBar) Draw(area canvas.Area) {
-	const minWidth = 8
-	if area.Width < minWidth || b.Length <= 0 {
+	if area.Width < narrowestBar || b.Length <= 0 {
 		return
 	}
 	area.Set(0, "├", theme.Dim)

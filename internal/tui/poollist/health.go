@@ -85,12 +85,23 @@ func SickFirst(s *watch.Snapshot) []watch.Pool {
 	return pools
 }
 
-// Sickest names the pool of the worst finding that has a pool. It is empty if no finding has.
+// Sickest names the pool of the worst finding that has a pool. If other pools on the way to the cause have the same
+// trouble, it names the pool that is nearest to the cause. It is empty if no finding has a pool.
 func Sickest(s *watch.Snapshot) string {
-	for _, f := range s.Findings {
-		if name := PoolOf(s, f); name != "" {
-			return name
+	i := slices.IndexFunc(s.Findings, func(f watch.Finding) bool { return PoolOf(s, f) != "" })
+	if i < 0 {
+		return ""
+	}
+	worst := s.Findings[i]
+	sickest := PoolOf(s, worst)
+	chain := s.Findings[0].Chain
+	place := func(pool string) int {
+		return slices.Index(chain, watch.Subject{Kind: watch.PoolSubject, Name: pool})
+	}
+	for _, f := range s.Findings[i+1:] {
+		if pool := PoolOf(s, f); f.ID == worst.ID && place(pool) > place(sickest) {
+			sickest = pool
 		}
 	}
-	return ""
+	return sickest
 }

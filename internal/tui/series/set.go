@@ -103,6 +103,8 @@ func (s *Set) apply(e *watch.Event, snapshot *watch.Snapshot) {
 		s.applySighting(e)
 	case e.Kind == watch.BreakerChanged:
 		s.applyBreakerChange(e, snapshot.Commands)
+	case e.Pool != "" && e.Kind == watch.Returned && e.Outcome == watch.ShortCircuited:
+		// The breaker refused the call before it reached the pool.
 	case e.Pool != "":
 		s.applyCallEvent(e, s.Pool(e.Pool))
 		for _, loan := range s.loans.Orphaned(e) {

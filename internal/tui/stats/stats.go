@@ -153,13 +153,18 @@ func loadStats(l watch.Load) Line {
 	return stats
 }
 
+// commandStats leaves out the limits that the source does not tell of. A breaker on its own has none.
 func commandStats(c watch.Command) Line {
-	stats := Line{
-		stat("command", theme.Strong, c.Name),
-		stat("timeout", theme.Plain, text.OrUnknown(c.Timeout, watch.Brief)),
+	stats := Line{stat("command", theme.Strong, c.Name)}
+	if c.Timeout.Known {
+		stats = append(stats, stat("timeout", theme.Plain, watch.Brief(c.Timeout.Value)))
 	}
-	if c.Pool == "" {
+	switch {
+	case c.Pool != "":
+	case c.Permits.Known:
 		stats = append(stats, stat("permits", theme.Plain, c.Running.String()+"/"+c.Permits.String()))
+	case c.Running.Known:
+		stats = append(stats, stat("running", theme.Plain, c.Running.String()))
 	}
 	if c.Breaker != watch.BreakerDisabled {
 		stats = append(stats, Breaker(c.Breaker))

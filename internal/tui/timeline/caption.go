@@ -58,7 +58,9 @@ func (l *lane) drawCaption(area canvas.Area, c caption) {
 	if canvas.Width(c.text, canvas.Span{Text: c.extra}) <= end-first {
 		c.text.Text += c.extra
 	}
-	if end-first >= c.minCells {
+	// The stub of a bar that began out of sight would run its text into the next bar's.
+	isStub := c.first < 0 && end-first <= canvas.Width(c.text) && c.text.Style != theme.Failure
+	if end-first >= c.minCells && !isStub {
 		c.text.Text = ansi.Truncate(watch.Printable(c.text.Text), end-first, "")
 		area.Print(first, c.text)
 	}

@@ -307,7 +307,7 @@ func (h *History) Permits() *watch.Pool {
 
 func permitsAsPools(s *watch.Snapshot) (pools []watch.Pool) {
 	for _, c := range s.Commands {
-		if c.Pool == "" {
+		if c.Pool == "" && (c.Permits.Known || c.Running.Known) { // a breaker on its own has neither
 			pools = append(pools, watch.Pool{
 				Name:       series.SemaphoreName(c.Name),
 				Ceiling:    c.Permits,

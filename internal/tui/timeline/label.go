@@ -70,6 +70,9 @@ func threadLabel(r row, last *watch.Call, now time.Duration) label {
 		tenant: tenantOf(t, last),
 		doing:  dim(doingOf(t)),
 	}
+	if t.Unlisted > 0 {
+		l.name.Text += fmt.Sprint(" ×", 1+t.Unlisted)
+	}
 	since := t.Since
 	switch {
 	case t.Orphaned.Known:

@@ -127,7 +127,7 @@ func (t *Timeline) listThreads(p *watch.Pool, all []watch.Thread, foldBefore tim
 	folded := 0
 	for i := range threads {
 		if each := &threads[i]; each.State == watch.Idle && each.Since < foldBefore {
-			folded++
+			folded += 1 + each.Unlisted
 		} else {
 			t.rows = append(t.rows, row{pool: p, thread: each})
 		}

@@ -80,7 +80,7 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 	list.OnClick(func(_, y int) { v.selected = v.top + y })
 	for y, group := range stacks[v.top:min(v.top+list.Height, len(stacks))] {
 		line := list.Row(y)
-		count := fmt.Sprintf("%5d %s", len(group.threads), group.threads[0].State)
+		count := fmt.Sprintf("%5d %s", group.size(), group.threads[0].State)
 		text.DrawName(&line, len("10000 sleeping"), count, v.top+y == v.selected)
 		innermost := cmp.Or(group.Frames...).Function
 		place := canvas.Styled(theme.Strong, cmp.Or(group.Brief(), innermost))
@@ -101,7 +101,15 @@ func (g stackGroup) names() string {
 	return text.ListSome(names)
 }
 
-func (g stackGroup) title() string { return fmt.Sprintf("%d %s", len(g.threads), g.threads[0].State) }
+// size counts the threads, and the goroutines that a profile only counted.
+func (g stackGroup) size() (count int) {
+	for _, t := range g.threads {
+		count += 1 + t.Unlisted
+	}
+	return count
+}
+
+func (g stackGroup) title() string { return fmt.Sprintf("%d %s", g.size(), g.threads[0].State) }
 
 func (g stackGroup) write(p *page.Page) {
 	p.Paragraph(theme.Dim, g.names())
