@@ -38,7 +38,8 @@ func newAttach() *cobra.Command {
 			"a Hystrix or Turbine stream, Prometheus metrics, or Go's pprof. With no target it lists the JVMs.\n" +
 			"Piped, it prints one snapshot or, with --duration or --record, one whenever the findings change.\n\n" +
 			credentialsHelp,
-		Example: "  pooltop attach 4242\n  pooltop attach 4242 --agent\n  pooltop attach http://127.0.0.1:8080 --json\n" +
+		Example: "  pooltop attach 4242\n  pooltop attach 4242 --agent\n" +
+			"  pooltop attach http://127.0.0.1:8080 --json\n" +
 			`  pooltop attach --prometheus http://127.0.0.1:9090 --match '{job="shop"}'`,
 		Args: f.check,
 		RunE: f.attach,

@@ -79,8 +79,10 @@ func setInJVM(cmd *cobra.Command, pid string, changes []watch.Change) error {
 	if err := ledger.Set(changes...); err != nil {
 		return fmt.Errorf("%s: %w", pid, err)
 	}
-	printSettings(cmd.OutOrStdout(), ledger.Settings(), changes)
-	if _, undo := ledger.Left(); len(undo) > 0 {
+	// The undo has each pool's name as it is listed, whereas a change may name the pool by its identity too.
+	_, undo := ledger.Left()
+	printSettings(cmd.OutOrStdout(), ledger.Settings(), slices.Concat(changes, undo))
+	if len(undo) > 0 {
 		printUndo(cmd.ErrOrStderr(), pid, undo)
 	}
 	return nil

@@ -58,14 +58,20 @@ func oldestOrphan(p *watch.Pool) *watch.Thread {
 
 // interruptedOrphans is the finding for workers that have kept their interrupt flags from one sample to the next.
 func interruptedOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *watch.Finding {
-	who := "are orphans: one was"
-	if p.Orphans.Value == 1 {
-		who = "is an orphan:"
+	isElsewhere := func(w watch.Thread) bool {
+		return w.Orphaned.Known && (w.State != oldest.State || w.Stack != oldest.Stack)
+	}
+	verdict := "are orphans: interrupted, yet still"
+	switch {
+	case p.Orphans.Value == 1:
+		verdict = "is an orphan: interrupted, yet still"
+	case slices.ContainsFunc(p.Workers, isElsewhere):
+		verdict = "are interrupted orphans. The oldest is"
 	}
 	f := &watch.Finding{
 		ID: Orphans,
-		Why: fmt.Sprintf("%d of %v %s workers %s interrupted at least %s ago, and is still %s%s.", p.Orphans.Value,
-			p.Size, p.Name, who, roughly(s.At-oldest.Orphaned.Value), oldest.State, inFunction(s, oldest)),
+		Why: fmt.Sprintf("%d of %v %s workers %s %s%s.",
+			p.Orphans.Value, p.Size, p.Name, verdict, oldest.State, inFunction(s, oldest)),
 		Cause:     "The task does not heed its interrupt.",
 		Fix:       "Give its work a time limit of its own.",
 		Certainty: watch.Likely,

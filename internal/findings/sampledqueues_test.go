@@ -37,7 +37,12 @@ func TestTheAgentsFiguresGiveFindingsWithASettingToTry(t *testing.T) {
 		id     findings.ID
 		want   string // a part of the finding's words and setting, or empty for no such finding
 	}{
-		{"an orphan", orphan, findings.Orphans, "1 of 2 orders workers is an orphan: interrupted at least 10s ago"},
+		{"an orphan", orphan, findings.Orphans, "1 of 2 orders workers is an orphan: interrupted, yet still reading."},
+		{"orphans in two places", func(p *watch.Pool) {
+			orphan(p)
+			p.Orphans = watch.Known(2)
+			p.Workers[1] = watch.Thread{State: watch.Running, Interrupted: true, Orphaned: watch.Known(time.Second)}
+		}, findings.Orphans, "The oldest is running. The task does not heed its interrupt."},
 		{"an orphan's replacement", orphan, findings.Orphans, "pools.orders.core=3"},
 		{"a growing queue", func(p *watch.Pool) { p.Flow = grown }, findings.QueueGrowing,
 			"from 10 to 50 in 5s, and has no limit. 9.0 tasks a second arrive, and 1.0 end. pools.orders.core=4"},
@@ -45,6 +50,9 @@ func TestTheAgentsFiguresGiveFindingsWithASettingToTry(t *testing.T) {
 			p.Flow = grown
 			p.Flow.MostQueued = 60
 		}, findings.QueueGrowing, ""},
+		{"a queue that drains", func(p *watch.Pool) {
+			p.Flow = watch.Flow{Over: time.Second, Arrivals: 10, Completions: 30, FirstQueued: 70, MostQueued: 70}
+		}, findings.Saturated, "The queue is draining: 30.0 tasks a second end, and 10.0 arrive."},
 		{"a queue that wavers", func(p *watch.Pool) {
 			p.Flow = grown
 			p.Flow.FirstQueued = 48

@@ -154,6 +154,10 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if p.Kind == watch.BorrowKind {
 		busy = counted(p.Active.Value, "slot is lent", "slots are lent")
 	}
+	if flow := p.Flow; p.Queued.Value < flow.FirstQueued && flow.Completions > flow.Arrivals {
+		f.Cause = fmt.Sprintf("The queue is draining: %.1f tasks a second end, and %.1f arrive.",
+			flow.Completions, flow.Arrivals)
+	}
 	if p.Full() && p.WhenFull != "" {
 		f.Cause += fmt.Sprintf(" The pool's rejection policy is %s.", p.WhenFull)
 	}

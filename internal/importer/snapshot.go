@@ -22,6 +22,8 @@ const (
 	usualShare = 0.7
 	// overloadShare replaces usualShare for a pool that was seen full of slow work.
 	overloadShare = 1.2
+	// unseenWorkers is the guess at how many workers are busy, on average, if no sample has seen a busy one.
+	unseenWorkers = 0.1
 )
 
 // FromSnapshot returns a scenario with a load for each of the application's pools that is busy or has a known limit.
@@ -124,7 +126,8 @@ func rateLine(p *watch.Pool, latency time.Duration) string {
 	case p.Flow.Arrivals == 0, p.Full() && p.Flow.Arrivals < guess:
 		return guessed("rate", rateText(guess))
 	default:
-		return commented("rate: "+rateText(p.Flow.Arrivals), "measured over "+watch.Brief(p.Flow.Over.Round(time.Second)))
+		over := watch.Brief(p.Flow.Over.Round(time.Second))
+		return commented("rate: "+rateText(p.Flow.Arrivals), "measured over "+over)
 	}
 }
 
@@ -165,6 +168,9 @@ func guessBackend(s *watch.Snapshot, p *watch.Pool) (settings []string, latency 
 		return []string{line, readTimeout}, latency
 	}
 	latency = UsualLatency
+	if p.Flow.Completions > 0 { // the tasks may be too quick for any sample to have seen one
+		latency = min(latency, latencyOf(unseenWorkers, p.Flow))
+	}
 	settings = []string{guessed("latency", latency)}
 	if isMeasured {
 		latency = measured
@@ -181,8 +187,13 @@ func measuredLatency(flow watch.Flow) (_ time.Duration, isMeasured bool) {
 	if flow.Completions == 0 || flow.Useful == 0 {
 		return 0, false
 	}
-	latency := time.Duration(flow.Useful / flow.Completions * float64(time.Second))
-	return max(latency.Round(time.Millisecond), time.Millisecond), true
+	return latencyOf(flow.Useful, flow), true
+}
+
+// latencyOf returns the length of a task at which a flow keeps that many workers busy.
+func latencyOf(busyWorkers float64, flow watch.Flow) time.Duration {
+	latency := time.Duration(busyWorkers / flow.Completions * float64(time.Second))
+	return max(latency.Round(time.Microsecond), time.Microsecond)
 }
 
 func watchedPoolSettings(p *watch.Pool) []string {

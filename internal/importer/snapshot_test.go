@@ -43,6 +43,8 @@ func TestAWatchedPoolBecomesAPoolAndALoad(t *testing.T) {
 		{"the application's policy", watch.Pool{Kind: watch.JDKKind, WhenFull: "a.B\nc: d"}, "when_full: abort loads"},
 		{"a measured rate", watch.Pool{Kind: watch.JDKKind, Flow: flow}, "rate: 12.5/s"},
 		{"a measured latency", watch.Pool{Kind: watch.JDKKind, Flow: flow}, "latency: 300ms"},
+		{"tasks too quick to be seen", watch.Pool{Kind: watch.JDKKind, Flow: watch.Flow{Completions: 50}},
+			"latency: 2ms"},
 		{"interrupted orphans", watch.Pool{Kind: watch.JDKKind, Workers: orphans}, "wait: 1s on_timeout: interrupt"},
 		{"cancelled tasks", watch.Pool{Kind: watch.JDKKind, CancelledInQueue: two}, "wait: 1s on_timeout: cancel"},
 		{"orphans", watch.Pool{Kind: watch.JDKKind, Orphans: two}, "hangs: 2% read_timeout: 30s"},

@@ -12,7 +12,7 @@ import (
 	"github.com/pooltop/pooltop/internal/playback"
 )
 
-// unanswering makes each change, and then fails as a process does that answers too late.
+// unanswering fails each change, as a process does that is too slow to answer, and keeps the change for later.
 type unanswering struct {
 	*engine.Engine
 	pending []watch.Change

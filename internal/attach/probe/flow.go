@@ -73,7 +73,7 @@ func flowOf(readings []reading) watch.Flow {
 	}
 	flow.Useful = float64(useful) / float64(len(readings))
 
-	// A task that has arrived has been completed, or is still in the pool. Only a purge breaks that rule.
+	// A task that has arrived has been completed, or is still in the pool.
 	completed := last.completed - first.completed
 	arrived := completed + int64(last.queued+last.active-first.queued-first.active)
 	flow.Completions = float64(completed) / flow.Over.Seconds()

@@ -46,4 +46,9 @@ func TestAPoolsFlowIsMeasuredOverItsRecentSamples(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", step.what, got, step.want)
 		}
 	}
+
+	watcher.Publish(&watch.Event{Kind: watch.Changed, Text: "purge orders"})
+	if got := report(74, 63, 0); got != (watch.Flow{}) {
+		t.Errorf("a flow was measured across a change: %+v", got)
+	}
 }

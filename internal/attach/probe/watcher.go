@@ -108,16 +108,26 @@ func (w *Watcher) Report(snapshot watch.Snapshot) {
 	snapshot.Stale = false
 	if w.samples > 0 && w.failure != nil {
 		const recovered = "it answers again; if it was restarted, so were its counts"
-		w.Publish(&watch.Event{At: snapshot.At, Kind: watch.Noted, Text: recovered})
+		w.Hub.Publish(&watch.Event{At: snapshot.At, Kind: watch.Noted, Text: recovered})
 	}
 	if !snapshot.Has().Calls {
 		snapshot.Pools = w.flows.measure(&snapshot)
-		w.events.Publish(&snapshot, w.Publish)
+		w.events.Publish(&snapshot, w.Hub.Publish)
 	}
 	w.snapshot = snapshot
 	w.failure = nil
 	w.samples++
 	w.signalChange()
+}
+
+// Publish implements Sink. A change, such as a purge, starts the measuring of rates anew.
+func (w *Watcher) Publish(event *watch.Event) {
+	if event.Kind == watch.Changed {
+		w.mu.Lock()
+		w.flows = flowMeter{}
+		w.mu.Unlock()
+	}
+	w.Hub.Publish(event)
 }
 
 // Backfill implements Sink. The watch's clock then starts at the oldest of the snapshots.
@@ -132,7 +142,7 @@ func (w *Watcher) Backfill(history []watch.Snapshot) {
 	w.history = history
 	for i := range history {
 		history[i].At = span - history[i].At
-		w.events.Publish(&history[i], w.Publish)
+		w.events.Publish(&history[i], w.Hub.Publish)
 	}
 }
 

@@ -170,7 +170,7 @@ func figureColumns(s *view.State) (columns []column) {
 	if anyPool(func(p watch.Pool) bool { return p.CancelledInQueue.Known }) {
 		columns = append(columns, cancelledColumn)
 	}
-	if anyPool(func(p watch.Pool) bool { return p.Flow.Over > 0 }) {
+	if !now.Has().Calls && anyPool(func(p watch.Pool) bool { return p.Completed.Known && p.Queued.Known }) {
 		columns = append(columns, completionsColumn)
 	}
 	if anyPool(func(p watch.Pool) bool { return p.Scheduled.Known }) {
