@@ -53,7 +53,8 @@ func TestTheOutageOfTheDocsIsSeenAndRelieved(t *testing.T) {
 		t.Fatal("the agent was loaded without a yes")
 	}
 	screen.press("y")
-	screen.sees(`8 of 8 orders workers are orphans(?s).*Orders.queryStock.*> orders .* \d\d+↑`)
+	screen.sees(`8 of 8 orders workers are orphans(?s).*Orders.queryStock`)
+	screen.sees(`> orders .* \d\d+↑ +\d+ +0 `) // the queue, its cancelled tasks, and a rate that has been measured
 	if !hasAgent(pid) {
 		t.Fatal("hasAgent cannot see the agent")
 	}
