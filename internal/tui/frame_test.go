@@ -268,3 +268,11 @@ func TestABlamedBackendIsNotShownWithItsTimeFromBeforeTheTrouble(t *testing.T) {
 func TestThePathNamesACommandAndItsPoolOnce(t *testing.T) {
 	on(t, "orphan-pileup", func(s *screen) { s.wait(time.Second).shows("▶ queryData ").lacks("queryData ▶ queryData") })
 }
+
+func TestTheChartOfRequestsHasThoseThatAFallbackAnswered(t *testing.T) {
+	on(t, "orphan-pileup", func(s *screen) {
+		if title := s.wait(7 * time.Second).keys("2").row("Requests "); !strings.Contains(title, "fallbacks 3/s") {
+			s.Error(title)
+		}
+	})
+}

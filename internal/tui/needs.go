@@ -33,7 +33,11 @@ func hasCommand(m *model) bool { return changeable(m) && len(m.Snapshot.Commands
 
 func hasSimulatedBackend(m *model) bool { return changeable(m) && len(m.simulatedBackends()) > 0 }
 
-func hasPast(m *model) bool { return implements[Seeker](m) && !singleDump(&m.Snapshot) }
+// hasPast is false on the real clock until the run has ended.
+func hasPast(m *model) bool {
+	runsInRealTime := m.Snapshot.Clock == watch.RealClock && m.Snapshot.Ending == nil
+	return implements[Seeker](m) && !singleDump(&m.Snapshot) && !runsInRealTime
+}
 
 func singleDump(s *watch.Snapshot) bool { return s.Length == watch.Known(time.Duration(0)) }
 

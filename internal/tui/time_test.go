@@ -4,6 +4,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/tui"
+	"github.com/pooltop/pooltop/scenarios"
 )
 
 func TestPauseStepAndSpeed(t *testing.T) {
@@ -54,5 +59,22 @@ func TestQuickSeeksAddUp(t *testing.T) {
 func TestTheScrubBarKeepsItsScaleWhenAnEndedRunIsRewound(t *testing.T) {
 	on(t, "hystrix-timeout", func(s *screen) {
 		s.wait(6*time.Second).shows("ENDED", "┤ 5s").keys("0").wait(frameTime).shows("0.0s PAUSED", "┤ 5s")
+	})
+}
+
+func TestARunOnTheRealClockIsScrubbedAndFixedOnceItHasEnded(t *testing.T) {
+	scenario := parse(t, `
+pools: {p: {core: 1}}
+loads: {main: {at: [0s, 0s, 0s], do: [{submit: p, wait: 1500ms, do: [sleep: 1s]}]}}`)
+	launcher := &playback.Launcher{Footprint: func() watch.Footprint { return watch.Footprint{} }}
+	open := func(watch.Clock) (tui.Playback, error) { return launcher.Open(scenario, scenarios.Options{}) }
+	all := []tui.Entry{{Open: open}}
+	onScreen(t, all, tui.Options{}, func(s *screen) {
+		s.wait(time.Second).shows("REAL 1.0s").lacks("seek").keys("(").shows("real time only goes on")
+		s.wait(4*time.Second).shows("ENDED", "( ) seek").keys("(").wait(frameTime).shows("VIRTUAL 0.0s PAUSED")
+	})
+	onScreen(t, all, tui.Options{}, func(s *screen) {
+		s.wait(5 * time.Second).keys("!").wait(frameTime).shows("run again with it")
+		s.keys("enter").shows("REAL 0.0s").wait(5*time.Second).shows("ENDED", "failed 0")
 	})
 }

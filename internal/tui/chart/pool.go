@@ -107,7 +107,11 @@ func (h histories) busy(pool *watch.Pool) LineChart {
 }
 
 func (h histories) calls(title string) LineChart {
-	lines := append(h.ghost(rateOf, series.Failures, "failed before"),
+	lines := h.ghost(rateOf, series.Failures, "failed before")
+	if h.current.HasFallbacks() {
+		lines = append(lines, rateOf(h.current, series.Fallbacks, "fallbacks", theme.Fallback, Filled))
+	}
+	lines = append(lines,
 		rateOf(h.current, series.Successes, "ok", theme.Good, Thin),
 		rateOf(h.current, series.Failures, "failed", theme.Problem, Filled),
 	)

@@ -49,12 +49,13 @@ type Pool struct {
 	// Depths are the latest changes in the queue's length, oldest first.
 	Depths []Depth
 
-	gauges    Bucket // the present values; its counts are 0
-	hasQueued bool
-	buckets   []Bucket
-	last      int64           // the number of the last bucket, counted from time 0
-	latest    time.Duration   // the latest instant recorded
-	latencies []time.Duration // of the calls in the last bucket
+	gauges       Bucket // the present values; its counts are 0
+	hasQueued    bool
+	hasFallbacks bool
+	buckets      []Bucket
+	last         int64           // the number of the last bucket, counted from time 0
+	latest       time.Duration   // the latest instant recorded
+	latencies    []time.Duration // of the calls in the last bucket
 	// completed and rejected are the totals in the last snapshot of a source without calls.
 	completed, rejected watch.Maybe[int64]
 	totalsBucket        int64 // the number of that snapshot's bucket
@@ -140,6 +141,9 @@ func (p *Pool) updateGauges(at time.Duration, change func(gauges *Bucket)) {
 // HasQueued reports whether anything has ever waited in the pool's queue.
 func (p *Pool) HasQueued() bool { return p.hasQueued }
 
+// HasFallbacks reports whether a fallback has ever answered one of the requests.
+func (p *Pool) HasFallbacks() bool { return p.hasFallbacks }
+
 // recordDepth notes the queue's length. Changes in quick succession share one Depth.
 func (p *Pool) recordDepth(at time.Duration, queued int) {
 	const resolution = 20 * time.Millisecond
@@ -176,6 +180,7 @@ func (p *Pool) countRequest(e *watch.Event) {
 		return
 	}
 	p.advanceTo(e.At).Degraded++
+	p.hasFallbacks = true
 	p.latencies = append(p.latencies, e.Took)
 }
 
