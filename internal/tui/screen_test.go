@@ -70,22 +70,30 @@ func TestGoldenScreens(t *testing.T) {
 		"tenants":     {"tenant-context", 4500 * time.Millisecond, ""},
 		"loads":       {"borrow-vs-queue", 3900 * time.Millisecond, ""},
 		"draining":    {"spring-async", 6 * time.Second, ""},
-		"system":      {chain, 6 * time.Second, ""},
-		"callmap":     {chain, 6 * time.Second, "5"},
-		"events":      {chain, 6 * time.Second, "6"},
 		"palette":     {"orphan-pileup", time.Second, ": time"},
 		"loader":      {"queue-loader", 5 * time.Second, ""},
 		"processes":   {"process-pool", 6500 * time.Millisecond, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			on(t, test.scenario, func(s *screen) {
-				s.wait(test.after).keys(test.keys)
-				for _, size := range [][2]int{{120, 36}, {80, 24}} {
-					file := filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1]))
-					golden(s.T, file, s.resize(size[0], size[1]).frame()+"\n")
-				}
-			})
+			on(t, test.scenario, func(s *screen) { s.wait(test.after).keys(test.keys).matchesGolden(name) })
 		})
+	}
+}
+
+func TestGoldenScreensOfAWholeSystem(t *testing.T) {
+	on(t, chain, func(s *screen) {
+		s.wait(6 * time.Second).matchesGolden("system")
+		s.keys("5").matchesGolden("callmap")
+		s.keys("6").matchesGolden("events")
+	})
+}
+
+// matchesGolden compares the screen, at two sizes, with the golden screens of that name.
+func (s *screen) matchesGolden(name string) {
+	s.Helper()
+	for _, size := range [][2]int{{120, 36}, {80, 24}} {
+		file := filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1]))
+		golden(s.T, file, s.resize(size[0], size[1]).frame()+"\n")
 	}
 }
 
