@@ -2,6 +2,7 @@ package playback
 
 import (
 	"context"
+	"slices"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
@@ -54,6 +55,20 @@ func (l *LiveRun) Advice() tui.Advice {
 	l.trials.mu.Lock()
 	defer l.trials.mu.Unlock()
 	return l.trials.advice
+}
+
+// NothingHelps implements tui.Adviser.
+func (l *LiveRun) NothingHelps(found []watch.Finding) bool {
+	if l.Outcome() != nil { // the findings are the report's
+		return !slices.ContainsFunc(found, func(f watch.Finding) bool { return len(f.Fixes) > 0 })
+	}
+	t := &l.trials
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return !slices.ContainsFunc(found, func(f watch.Finding) bool {
+		tried := indexOf(t.advised, f)
+		return tried < 0 || len(t.advised[tried].Fixes) > 0
+	})
 }
 
 // RunAgain implements tui.Adviser. On the virtual clock, the new run is a fork of this run.

@@ -12,6 +12,8 @@ type Adviser interface {
 	TryFixes()
 	// Advice returns how far the latest TryFixes has come. Call it for each frame until the advice is Done.
 	Advice() Advice
+	// NothingHelps reports whether all of the findings have been tried in the background, and no fix was found.
+	NothingHelps(found []watch.Finding) bool
 	// RunAgain returns a new playback, on the same clock, that has the changes from its start. The caller must close
 	// this playback, and play the new playback in its place.
 	RunAgain(changes ...watch.Change) (Playback, error)

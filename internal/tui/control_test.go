@@ -30,6 +30,7 @@ func TestTheEditorRefusesInPlaceAndUndoes(t *testing.T) {
 }
 
 func TestKeysResizeWhicheverLimitBoundsThePool(t *testing.T) {
+	skipIfShort(t)
 	on(t, "orphan-pileup", func(s *screen) {
 		s.wait(8*time.Second).keys("]").shows("Set pools.queryData.core=9", "8/9").keys("} [").shows("8/18")
 		s.keys("{ { {").shows("queryData cannot be smaller than 1.")

@@ -22,16 +22,19 @@ type fixing struct {
 	takeBest bool
 }
 
-// offer says what the key ! would do, or is empty if it would do nothing.
+// offer says what the key ! would do, or is empty if it is of no use.
 func (m *model) offer() string {
 	if len(m.Snapshot.Findings) == 0 {
 		return ""
 	}
 	_, readOnly := m.controls()
+	adviser, advises := m.playback.(Adviser)
 	switch {
-	case implements[Adviser](m) && m.Snapshot.Ending != nil:
+	case advises && adviser.NothingHelps(m.Snapshot.Findings):
+		return ""
+	case advises && m.Snapshot.Ending != nil:
 		return "Press ! to rerun with a fix"
-	case implements[Adviser](m), readOnly == nil && m.Snapshot.Findings[0].Setting != "":
+	case advises, readOnly == nil && m.Snapshot.Findings[0].Setting != "":
 		return "Press !"
 	default:
 		return ""

@@ -31,8 +31,9 @@ duration: 5s
 pools: {p: {}}
 loads: {main: {rate: 5/s, do: [{submit: p, wait: 1s, do: [fail: boom]}]}}`
 	on(t, hopeless, func(s *screen) {
-		s.wait(3 * time.Second).keys("!").wait(frameTime).shows("No setting").lacks("enter apply")
+		s.wait(3*time.Second).lacks("Press !", "! fix").keys("!").wait(frameTime).shows("No setting").lacks("enter apply")
 		s.keys("enter").lacks("Fixes, tried", "Set ")
+		s.wait(3 * time.Second).shows("ENDED").lacks("Press !")
 	})
 }
 
@@ -44,6 +45,7 @@ func TestAForkSaysWhatWasChangedAndWhatItDid(t *testing.T) {
 }
 
 func TestAKeyTriesWhatTheStorySuggests(t *testing.T) {
+	skipIfShort(t)
 	for _, name := range scenarios.Names() {
 		if !strings.Contains(parse(t, name).Story(), "--set") {
 			continue
@@ -55,6 +57,7 @@ func TestAKeyTriesWhatTheStorySuggests(t *testing.T) {
 }
 
 func TestNothingOnTheScreenDeniesAFixThatWorked(t *testing.T) {
+	skipIfShort(t)
 	on(t, "orphan-pileup", func(s *screen) {
 		s.wait(5*time.Second).keys("! enter").wait(2*time.Second).shows("Fixed", "came too late")
 		s.keys("!").wait(frameTime).lacks("No setting").keys("esc")

@@ -55,8 +55,9 @@ func (s *screen) row(text string) string {
 }
 
 func TestThePanesHoldStillFromStartToEnd(t *testing.T) {
+	skipIfShort(t)
 	scenarios := []string{"hystrix-timeout", "queue-exhaustion"}
-	if slowtest.Enabled() && !testing.Short() {
+	if slowtest.Enabled() {
 		scenarios = append(scenarios, chain)
 	}
 	for _, scenario := range scenarios {
@@ -275,4 +276,16 @@ func TestTheChartOfRequestsHasThoseThatAFallbackAnswered(t *testing.T) {
 			s.Error(title)
 		}
 	})
+}
+
+func TestAPoolThatWaitsForItselfIsOnThePathOnce(t *testing.T) {
+	on(t, "nested-deadlock", func(s *screen) { s.wait(5 * time.Second).shows("◀ cause ▶ itself") })
+}
+
+func TestTheSharesOfTheHeaderAndThePathMakeAWhole(t *testing.T) {
+	on(t, "retry-storm", func(s *screen) { s.wait(5*time.Second).shows("ok 87%", "13% fail") })
+}
+
+func TestAnEmptyQueueHasNoTrend(t *testing.T) {
+	on(t, "spring-async", func(s *screen) { s.wait(5*time.Second).shows("29↑").lacks(" 0↑", " 0↓") })
 }

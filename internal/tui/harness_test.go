@@ -74,10 +74,18 @@ func onScreen(t *testing.T, all []tui.Entry, options tui.Options, test func(*scr
 	})
 }
 
+// skipIfShort is for a test of thousands of calls or frames, which takes many seconds under the race detector.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it has too many calls or frames for -short")
+	}
+}
+
 func on(t *testing.T, nameOrYAML string, test func(*screen)) {
 	t.Helper()
-	if isLarge := nameOrYAML == chain || nameOrYAML == crowd; isLarge && testing.Short() {
-		t.Skip("thousands of calls take too long under the race detector")
+	if nameOrYAML == chain || nameOrYAML == crowd {
+		skipIfShort(t)
 	}
 	onScreen(t, entries(t, nameOrYAML), tui.Options{}, test)
 }

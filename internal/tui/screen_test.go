@@ -52,6 +52,7 @@ commands: {query: {pool: big, breaker: {mode: disabled}}}
 loads: {main: {rate: 300/s, do: [{command: query, do: [http: data], fallback: []}]}}`
 
 func TestGoldenScreens(t *testing.T) {
+	skipIfShort(t)
 	for name, test := range map[string]struct {
 		scenario string
 		after    time.Duration
@@ -113,6 +114,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 }
 
 func TestRandomKeysAndSizesNeverPanicOrOverflow(t *testing.T) {
+	skipIfShort(t)
 	const hostile = `
 name: "\e]0;title\a"
 story: "\e[2J"
@@ -153,6 +155,7 @@ loads: {"a\nb": {rate: 5/s, tenant: "\e[0m", do: [
 }
 
 func TestASCIIHasNothingElse(t *testing.T) {
+	skipIfShort(t)
 	for _, name := range []string{"orphan-pileup", "queue-loader", "circuit-breaker"} {
 		onScreen(t, entries(t, name), tui.Options{ASCII: true}, func(s *screen) {
 			for _, keys := range []string{

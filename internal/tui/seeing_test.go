@@ -34,6 +34,7 @@ func TestTheMouseSelectsAndScrolls(t *testing.T) {
 }
 
 func TestPanningHoldsTheWindowStill(t *testing.T) {
+	skipIfShort(t)
 	on(t, "orphan-pileup", func(s *screen) {
 		s.wait(30*time.Second).lacks(" 18s ").keys("h h").shows("panned", " 18s ").wait(5 * time.Second).shows(" 18s ")
 		s.keys("l l l l l").lacks("panned").shows(" 34s ")

@@ -22,6 +22,7 @@ func TestPauseStepAndSpeed(t *testing.T) {
 }
 
 func TestRewindingShowsTheSameScreenAgain(t *testing.T) {
+	skipIfShort(t)
 	on(t, "slow-http", func(s *screen) {
 		below := func() string {
 			_, rest, _ := strings.Cut(s.wait(4*time.Second).frame(), "\n")

@@ -97,6 +97,10 @@ func pathLine(path []*row, detail detail, omitted int) (line []canvas.Span) {
 			line = append(line, dim("…"))
 			continue
 		}
+		if i > 0 && r.node == path[i-1].node {
+			line = append(line, plain("itself"))
+			continue
+		}
 		line = append(line, canvas.Styled(r.nameStyle(), r.node.Name))
 		if detail == withGauges && r.gauge.Known {
 			line = append(append(line, plain(" ")), r.gauge.Value.Spans(gaugeWidth)...)

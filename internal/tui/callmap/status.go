@@ -2,6 +2,7 @@ package callmap
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -77,14 +78,20 @@ func loadStatus(history *series.Pool) status {
 	calls := history.Now(series.Calls).Value
 	s := status{kind: "load", figure: plain(chart.Number(calls) + "/s")}
 	if failures := history.Now(series.Failures).Value; failures > 0 {
-		s.trouble = canvas.Styled(theme.Problem, fmt.Sprintf("%.0f%% fail", max(100*failures/calls, 1)))
+		s.trouble = canvas.Styled(theme.Problem, percentUp(failures/calls)+" fail")
 	} else if fallbacks := history.Now(series.Fallbacks).Value; fallbacks > 0 {
-		s.trouble = canvas.Styled(theme.Fallback, fmt.Sprintf("%.0f%% fallback", max(100*fallbacks/calls, 1)))
+		s.trouble = canvas.Styled(theme.Fallback, percentUp(fallbacks/calls)+" fallback")
 	}
 	if p99 := history.Now(series.P99); p99.Known {
 		s.note = dim("p99 " + chart.Seconds(p99.Value))
 	}
 	return s
+}
+
+// percentUp rounds a share of trouble up, so that it makes 100% with the header's share that is ok.
+func percentUp(share float64) string {
+	const roundingError = 1e-9
+	return fmt.Sprintf("%.0f%%", math.Ceil(100*share-roundingError))
 }
 
 func (p present) commandStatus(name string) status {

@@ -231,7 +231,10 @@ func queueColumn(s *view.State) column {
 			return
 		}
 		style := text.Count(p.Queued, theme.Queue).Style
-		trend := trendMarks[s.Timeline.Series.Pool(p.Name).QueueTrend()]
+		trend := trendMarks[0] // an empty queue is going nowhere
+		if p.Queued.Value > 0 {
+			trend = trendMarks[s.Timeline.Series.Pool(p.Name).QueueTrend()]
+		}
 		cell.PrintRight(canvas.Styled(style, short(p.Queued)), text.Dim(limitOf(p)), canvas.Styled(style, trend))
 	}}
 }
