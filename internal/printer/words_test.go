@@ -10,7 +10,8 @@ import (
 )
 
 func TestLogLinesAreNotCalledDumps(t *testing.T) {
-	for hasStacks, want := range map[bool]string{true: "the last of 3 dumps", false: "the last of 3 instants in the log"} {
+	titles := map[bool]string{true: "the last of 3 dumps", false: "the last of 3 instants in the log"}
+	for hasStacks, want := range titles {
 		snapshot := watch.Snapshot{Clock: watch.DumpClock, Capabilities: &watch.Capabilities{Stacks: hasStacks}}
 		view := printer.NewView(&snapshot, nil)
 		view.Samples = 3

@@ -31,7 +31,8 @@ duration: 5s
 pools: {p: {}}
 loads: {main: {rate: 5/s, do: [{submit: p, wait: 1s, do: [fail: boom]}]}}`
 	on(t, hopeless, func(s *screen) {
-		s.wait(3*time.Second).lacks("Press !", "! fix").keys("!").wait(frameTime).shows("No setting").lacks("enter apply")
+		s.wait(3*time.Second).lacks("Press !", "! fix")
+		s.keys("!").wait(frameTime).shows("No setting").lacks("enter apply")
 		s.keys("enter").lacks("Fixes, tried", "Set ")
 		s.wait(3 * time.Second).shows("ENDED").lacks("Press !")
 	})

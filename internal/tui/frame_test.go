@@ -122,8 +122,8 @@ func TestOKNeverCountsAFallback(t *testing.T) {
 		s.wait(6*time.Second).shows("ENDED", "ok 0  fallbacks 1").lacks("ok 1", "OK", "ok   ", "expected")
 		s.shows("hystrix-queryData-1 ", "The lesson")
 		s.resize(120, 50).keys("4 G").shows("held calls.0.ended_ms").lacks("ok   ")
-		if titles, row := s.row("LOAD "), s.row("main   "); !strings.HasPrefix(titles, "│ LOAD REQUESTS OK FALLBACKS") ||
-			!strings.HasPrefix(row, "│ main 1 0 1 ") {
+		titles, row := s.row("LOAD "), s.row("main   ")
+		if !strings.HasPrefix(titles, "│ LOAD REQUESTS OK FALLBACKS") || !strings.HasPrefix(row, "│ main 1 0 1 ") {
 			s.Errorf("the summary has:\n%s\n%s", titles, row)
 		}
 	})

@@ -139,6 +139,14 @@ func (s *screen) wait(d time.Duration) *screen {
 	return s
 }
 
+// settle lets the work in the background end, and shows its results, while time stands still.
+func (s *screen) settle() {
+	for range 2 { // the first frame may begin more work
+		synctest.Wait()
+		s.model.Update(tui.Tick)
+	}
+}
+
 var namedKeys = func() map[string]tea.KeyType {
 	names := map[string]tea.KeyType{"space": tea.KeySpace}
 	for key := tea.KeyF20; key <= tea.KeyBackspace; key++ {

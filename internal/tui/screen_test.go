@@ -92,6 +92,7 @@ func TestGoldenScreensOfAWholeSystem(t *testing.T) {
 // matchesGolden compares the screen, at two sizes, with the golden screens of that name.
 func (s *screen) matchesGolden(name string) {
 	s.Helper()
+	s.settle()
 	for _, size := range [][2]int{{120, 36}, {80, 24}} {
 		file := filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size[0], size[1]))
 		golden(s.T, file, s.resize(size[0], size[1]).frame()+"\n")

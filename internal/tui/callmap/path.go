@@ -84,34 +84,35 @@ const (
 )
 
 // pathLine writes a path without the omitted nodes that follow its first.
-func pathLine(path []*row, detail detail, omitted int) (line []canvas.Span) {
-	const gaugeWidth = 4
-	for i, r := range path {
-		if i > 0 && i < omitted {
-			continue
-		}
-		if i > 0 {
-			line = append(line, canvas.Styled(theme.Faint, " ▶ "))
-		}
-		if i > 0 && i == omitted {
+func pathLine(path []*row, detail detail, omitted int) []canvas.Span {
+	line := nodeLine(path[0], detail)
+	for i := max(omitted, 1); i < len(path); i++ {
+		line = append(line, canvas.Styled(theme.Faint, " ▶ "))
+		switch {
+		case i == omitted:
 			line = append(line, dim("…"))
-			continue
-		}
-		if i > 0 && r.node == path[i-1].node {
+		case path[i].node == path[i-1].node:
 			line = append(line, plain("itself"))
-			continue
+		default:
+			line = append(line, nodeLine(path[i], detail)...)
 		}
-		line = append(line, canvas.Styled(r.nameStyle(), r.node.Name))
-		if detail == withGauges && r.gauge.Known {
-			line = append(append(line, plain(" ")), r.gauge.Value.Spans(gaugeWidth)...)
-		}
-		if detail >= withFigures || r.cause || r.gauge.Known && r.trouble.Text != "" {
-			line = append(line, spaced(r.figure)...)
-		}
-		line = append(line, spaced(r.trouble)...)
-		if r.cause {
-			line = append(line, causeMark)
-		}
+	}
+	return line
+}
+
+// nodeLine writes one node of a path.
+func nodeLine(r *row, detail detail) []canvas.Span {
+	const gaugeWidth = 4
+	line := []canvas.Span{canvas.Styled(r.nameStyle(), r.node.Name)}
+	if detail == withGauges && r.gauge.Known {
+		line = append(append(line, plain(" ")), r.gauge.Value.Spans(gaugeWidth)...)
+	}
+	if detail >= withFigures || r.cause || r.gauge.Known && r.trouble.Text != "" {
+		line = append(line, spaced(r.figure)...)
+	}
+	line = append(line, spaced(r.trouble)...)
+	if r.cause {
+		line = append(line, causeMark)
 	}
 	return line
 }
