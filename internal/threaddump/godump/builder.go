@@ -47,6 +47,8 @@ type goroutine struct {
 	arguments uint32
 	// mayBeInSelect is true with debug=1 if as many of the runtime's frames are hidden as a select has.
 	mayBeInSelect bool
+	// channelCall is zero unless, with debug=1, as many frames are hidden as a send or a receive has.
+	channelCall channelCall
 }
 
 // addFrame leaves out the runtime's frames and the compiler's wrappers, which only some formats show.
@@ -71,11 +73,18 @@ type builder struct {
 	// stacks has each different stack once. stackKey is a buffer for its keys.
 	stacks   map[string]*watch.Stack
 	stackKey []byte
+	// channelCalls has the indexes in Threads of the goroutines that are in each call.
+	channelCalls map[channelCall][]int
 }
 
 // newBuilder returns the builder of a dump that begins at a line.
 func newBuilder(line int) *builder {
-	return &builder{Dump: threaddump.Dump{Line: line}, ids: map[int64]bool{}, stacks: map[string]*watch.Stack{}}
+	return &builder{
+		Dump:         threaddump.Dump{Line: line},
+		ids:          map[int64]bool{},
+		stacks:       map[string]*watch.Stack{},
+		channelCalls: map[channelCall][]int{},
+	}
 }
 
 // add adds one thread for all the goroutines that g stands for, unless they are the runtime's own.
@@ -107,6 +116,9 @@ func (b *builder) add(g *goroutine) {
 		thread.Name = fmt.Sprint("goroutine ", g.id)
 	default:
 		thread.Name = "goroutine"
+	}
+	if g.channelCall != (channelCall{}) {
+		b.channelCalls[g.channelCall] = append(b.channelCalls[g.channelCall], len(b.Threads))
 	}
 	b.Threads = append(b.Threads, thread)
 }
@@ -183,6 +195,7 @@ func (b *builder) intern(frames []watch.Frame) *watch.Stack {
 // finish returns the dump. An unlabelled goroutine that is alone in its group is of no pool.
 func (b *builder) finish() threaddump.Dump {
 	b.markGoneCreators()
+	b.markSenders()
 	b.listAlike()
 	if b.onlyLeaks && b.goroutineCount == 0 && b.CutAt == 0 {
 		b.AddCaveat(noLeaksCaveat)

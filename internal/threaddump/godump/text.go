@@ -225,19 +225,10 @@ func (r *reader) readProfileLine(line string) {
 	case len(fields) >= 4:
 		function, _, _ := strings.Cut(fields[2], "+0x")
 		if len(r.current.frames) == 0 {
-			r.current.mayBeInSelect = hidesSelect(r.addresses, fields[1])
+			r.current.readHiddenFrames(r.addresses, fields[1])
 		}
 		r.addFrame(function, path.Base(fields[len(fields)-1]))
 	}
-}
-
-// hidesSelect reports whether two program counters come before that of the first frame shown. A select
-// parks in gopark and selectgo, while a send or a receive has three such frames.
-func hidesSelect(addresses []string, firstShown string) bool {
-	const selectDepth = 2
-	call, err := strconv.ParseUint(firstShown, 0, 64)
-	returnAddress := "0x" + strconv.FormatUint(call+1, 16)
-	return err == nil && len(addresses) > selectDepth && addresses[selectDepth] == returnAddress
 }
 
 func (r *reader) beginDump() {
