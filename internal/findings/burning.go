@@ -23,7 +23,7 @@ func hasLongBurn(t *watch.Thread) bool { return t.Burn.For >= longStay }
 func burningThreads(d *dump) []watch.Finding {
 	bars := map[*watch.Pool]float32{nil: coresAlone}
 	burning := those(d.threads, func(t *watch.Thread) bool {
-		if !hasLongBurn(t) {
+		if !hasLongBurn(t) || d.isIn(t, busyWaits) {
 			return false
 		}
 		p := d.poolOf[t]

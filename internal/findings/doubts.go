@@ -38,7 +38,7 @@ func NeedsLaterSample(s *watch.Snapshot) bool {
 
 // isHeldUp reports whether a thread is in a wait that ought to end soon.
 func (d *dump) isHeldUp(t *watch.Thread) bool {
-	awaitsFuture := t.Reason == watch.AwaitsFuture && d.isExecutor(t)
+	awaitsFuture := d.awaitsWork(t) && d.isExecutor(t)
 	awaitsOthers := t.State == watch.Blocked && !d.takesTurnsToListen(t) || awaitsConnection(t)
 	if t.Reason == watch.AwaitsReceiver { // a generator spends its life in a send
 		return d.isExplained(t) || t.Unwakeable || d.poolOf[t] != nil && d.poolOf[t].Size.Value >= crowd
@@ -57,13 +57,15 @@ func (d *dump) isInDoubt(t *watch.Thread) bool {
 		return false
 	case d.isExcerpt(), t.Pinned:
 		return true
+	case t.State == watch.Running && d.isIn(t, busyWaits):
+		return false
 	case t.State == watch.Running:
 		isOwnTask := d.isExecutor(t) && d.StackOf(t).Place != watch.Frame{}
 		return hasLongBurn(t) || (isOwnTask || t.Carrier) && !d.tellsStays(t)
 	case p != nil && p.Suspected && !p.Orphans.Known:
 		return t.State == watch.Reading
 	case t.State == watch.Reading && p != nil && p.Kind == watch.GoroutinesKind:
-		return d.hasStayed(t) || !d.tellsStays(t)
+		return (d.hasStayed(t) || !d.tellsStays(t)) && !d.isIn(t, listeners)
 	case t.State == watch.Blocked && d.lockOwners[t.Detail] != nil && d.isExplained(d.lockOwners[t.Detail]):
 		return false
 	default:

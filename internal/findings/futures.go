@@ -85,6 +85,11 @@ func (d *dump) runnersOfLambdas() map[string]*watch.Pool {
 	return runners
 }
 
+// awaitsWork reports whether a thread waits for a future, unless the future is that of a long poll.
+func (d *dump) awaitsWork(t *watch.Thread) bool {
+	return t.Reason == watch.AwaitsFuture && (d.servesRequests(t) || !d.isIn(t, listeners))
+}
+
 // starvedPools finds the pools of two or more workers that all wait for futures, unless they wait for another pool.
 func starvedPools(d *dump) []watch.Finding {
 	symptoms := map[watch.Subject]bool{}
@@ -97,7 +102,7 @@ func starvedPools(d *dump) []watch.Finding {
 	var found []watch.Finding
 	for i := range d.Pools {
 		p := &d.Pools[i]
-		waiters := workersOf(p, func(t *watch.Thread) bool { return t.Reason == watch.AwaitsFuture })
+		waiters := workersOf(p, d.awaitsWork)
 		if len(waiters) < 2 || len(waiters) < len(p.Workers) || symptoms[poolSubject(p.Name)] {
 			continue
 		}

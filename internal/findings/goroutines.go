@@ -38,7 +38,7 @@ func orphanedGoroutines(d *dump) []watch.Finding {
 	waiting := those(d.threads, func(t *watch.Thread) bool {
 		waitsInside := t.State == watch.Idle || t.State == watch.Waiting && t.Reason != watch.AwaitsConnection
 		isOwn := d.StackOf(t).Place != watch.Frame{} && (d.poolOf[t] == nil || d.poolOf[t].Kind != libraryKind)
-		return t.Unwakeable || waitsInside && isOwn && d.isGoroutine(t)
+		return t.Unwakeable || waitsInside && (isOwn || d.isIn(t, sqlWatchers)) && d.isGoroutine(t)
 	})
 	if len(waiting) == 0 {
 		return nil
@@ -243,6 +243,10 @@ func (d *dump) describeOrphans(orphans []*watch.Thread, adjective string) *watch
 		verb += " to send on a channel"
 		f.Cause = "A send waits for ever once its receiver has left, as on a timeout."
 		f.Fix = "Give the channel room for every send, or select on ctx.Done() beside the send."
+	}
+	if d.isIn(example, sqlWatchers) {
+		f.Cause = "Each stands for a result or a transaction that is still open, and holds a connection."
+		f.Fix = "Close each sql.Rows, and commit or roll back each sql.Tx, on every path."
 	}
 	f.Why = why + verb + d.where(example) + "."
 	oldest := slices.MinFunc(orphans, func(a, b *watch.Thread) int { return cmp.Compare(a.Since, b.Since) })

@@ -59,6 +59,11 @@ func TestOrphanedGoroutines(t *testing.T) {
 			"senders grow", growing(senders), "goroutine-leak likely",
 			[]string{"20 suspected", "made in main.search (main.go:5)", "at least 6s", "rose by 20 in 6s"},
 		},
+		{
+			"results that were never closed",
+			once(mainGoroutine, goroutines(101, 130, "select, 9 minutes", ownCreator, "database/sql.(*Rows).awaitDone")),
+			"goroutine-leak possible", []string{"sql.Rows"},
+		},
 		{"senders in one dump", once(mainGoroutine, senders(3)), "goroutine-leak possible", nil},
 		{
 			"the creator has gone on to its next request",

@@ -39,13 +39,35 @@ var (
 		"MessageConsumer.receive", "ListenerContainer.receiveMessage", "SqsClient.receiveMessage",
 		"AmazonSQSClient.receiveMessage", "Jedis.blpop", "Jedis.brpop",
 		".ProcessingSequenceBarrier.waitFor", "SocketMuxer.processSockets",
+		"Jedis.brpoplpush", "Jedis.blmove", "Jedis.bzpopmin", "Jedis.xread", "Jedis.xreadGroup", ".bLPop", ".bRPop",
+		"cmdable.BLPop", "cmdable.BRPop", "cmdable.BRPopLPush", "cmdable.BLMove", "cmdable.XRead",
+		"cmdable.XReadGroup", "(*PubSub).ReceiveTimeout", "sqs.(*Client).ReceiveMessage", "sqs.(*SQS).ReceiveMessage",
+		"sqs.(*SQS).ReceiveMessageWithContext", ".WaitForNotification", ".PgConnection.getNotifications",
+		".pollWorkflowTaskQueue", ".pollActivityTaskQueue", ".pollForActivityTask", ".pollForDecisionTask",
+		".ConsumerBase.receive", ".MQQueue.get", ".IMAPFolder.idle", ".ConsulCatalogWatch.catalogServicesWatch",
+		".ConfigWatch.watchConfigKeyValues", "$LongPollingRunnable.run", ".doLongPollingRefresh",
+		"$ServerMonitorRunnable.run", ".MongoChangeStreamCursorImpl.hasNext", ".MongoChangeStreamCursorImpl.next",
 	}
+
+	// busyWaits spin by design while there is no work.
+	busyWaits = &markers{"WaitStrategy.waitFor", "IdleStrategy.idle"}
+
+	// fileCalls are native, so a thread that a disk or a full pipe holds up in one reads as running.
+	fileCalls = &markers{
+		"java.io.FileOutputStream.writeBytes", "java.io.FileOutputStream.open0", "java.io.FileInputStream.open0",
+		"java.io.UnixFileSystem.*", "sun.nio.fs.UnixNativeDispatcher.*", "sun.nio.ch.FileChannelImpl.*",
+	}
+
+	// sqlWatchers each last until a result or a transaction of database/sql is closed.
+	sqlWatchers = &markers{"database/sql.(*Rows).awaitDone", "database/sql.(*Tx).awaitDone"}
 
 	// awaitedCalls park a thread until other work is done, although no future is seen.
 	awaitedCalls = &markers{
 		".CountDownLatch.await", ".Semaphore.acquire", "Queue.put", ".Thread.join", ".Process.waitFor",
 		".ProcessImpl.waitFor", ".DefaultPromise.await", ".DefaultPromise.awaitUninterruptibly",
-		".BlockingCoroutine.joinBlocking", ".ClientCalls.blockingUnaryCall",
+		".BlockingCoroutine.joinBlocking", ".ClientCalls.blockingUnaryCall", ".Semaphore.tryAcquire",
+		".Semaphore.acquireUninterruptibly", "Queue.offer", "Deque.putLast", ".CyclicBarrier.await",
+		".KafkaProducer.send",
 	}
 
 	// remoteCalls wait for the answer to a request, whereas any other read may only be listening.
@@ -94,6 +116,7 @@ var connectionKinds = []connectionKind{
 		lenders: &markers{
 			"com.zaxxer.hikari.*", "com.alibaba.druid.*", "com.mchange.*", "org.apache.tomcat.jdbc.*",
 			"org.apache.commons.dbcp*", "org.apache.tomcat.dbcp.*", "database/sql.*", "github.com/jackc/*",
+			"io.agroal.*", "org.jboss.jca.*", "oracle.ucp.*",
 		},
 		users: &markers{
 			"org.postgresql.*", "com.mysql.*", "org.mariadb.*", "oracle.jdbc.*", "com.microsoft.sqlserver.*",

@@ -304,3 +304,27 @@ func TestALoggedRejectionSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestPollersAreToldFromStuckWorkers(t *testing.T) {
+	const (
+		inTake  = inPark + "java.util.concurrent.LinkedBlockingQueue.take "
+		inWrite = "java.io.FileOutputStream.writeBytes shop.Audit.log" + asWorker
+		inSpin  = "com.lmax.disruptor.BusySpinWaitStrategy.waitFor com.lmax.disruptor.BatchEventProcessor.run"
+	)
+	pool := func(frames string) []string { return twice(java("p", 1, 4, 0, frames+asWorker)) }
+	checkDumps(t, []dumpCase{
+		{"a poller rests", pool(inSleep + "shop.Poller.pause shop.Poller$1.run"), "", nil},
+		{"a poller's work sleeps", pool(inSleep + "shop.Pay.retry shop.Poller.run"), "pool-blocked likely", nil},
+		{"a task polls for a result", pool(inSleep + "shop.Pay.poll shop.Pay.run"), "pool-blocked likely", nil},
+		{"a long poll reads", pool(inRead + "redis.clients.jedis.Jedis.xreadGroup shop.Jobs.run"), "", nil},
+		{"a long poll has a future", pool(inFuture + "org.springframework.Lists.bRPop shop.Jobs.run"), "", nil},
+		{
+			"requests wait for a queue",
+			twice(java("http-nio-80-exec", 1, 4, 0, inTake+"shop.Parsers.borrow"+asWorker)),
+			"pool-blocked likely", []string{"Parsers.borrow"},
+		},
+		{"writes to a file stay", twice(java("p", 1, 4, 0, inWrite)), "pool-blocked likely", []string{"no CPU"}},
+		{"writes to a file move", []string{java("p", 1, 4, 0, inWrite), java("p", 1, 4, 90, inWrite)}, "", nil},
+		{"a wait spins by design", []string{java("p", 1, 1, 0, inSpin), java("p", 1, 1, 3000, inSpin)}, "", nil},
+	})
+}

@@ -39,17 +39,44 @@ func (d *dump) isExecutor(t *watch.Thread) bool {
 // Other rules have the waits for locks, connections and futures.
 func (d *dump) isInBlockingCall(t *watch.Thread) bool {
 	switch {
-	case t.State == watch.Idle, t.State == watch.Running, t.State == watch.Blocked, t.Reason != watch.NoReason:
+	case t.State == watch.Idle, t.State == watch.Blocked, t.Reason != watch.NoReason:
 		return false
+	case t.State == watch.Running:
+		return t.CPU.Known && t.CPU.Value == 0 && d.hasStayed(t) && d.isExecutor(t) && d.isIn(t, fileCalls)
 	case !d.isExecutor(t):
-		return t.State == watch.Reading && d.isIn(t, remoteCalls)
+		return t.State == watch.Reading && d.isIn(t, remoteCalls) && !d.isIn(t, listeners)
 	case strings.HasPrefix(t.Name, commonPool):
 		return d.StackOf(t).Place != watch.Frame{}
-	case d.isIn(t, listeners):
+	case d.servesRequests(t) && d.StackOf(t).Place != watch.Frame{}: // no request is there to listen
+		return true
+	case d.isIn(t, listeners), d.restsBetweenRounds(t):
 		return false
 	default:
 		return t.State == watch.Reading || t.State == watch.Sleeping || t.Deaf || d.isIn(t, awaitedCalls)
 	}
+}
+
+// roundWords are in the names of tasks that do a round of work and sleep, for as long as the process lasts.
+var roundWords = []string{"poll", "heartbeat", "watchdog", "loop"}
+
+// restsBetweenRounds reports whether a thread's task is named as a poller, and sleeps in its own class. A sleep in
+// any other class is part of the round's work.
+func (d *dump) restsBetweenRounds(t *watch.Thread) bool {
+	if t.State != watch.Sleeping {
+		return false
+	}
+	stack := d.StackOf(t)
+	task := entryOf(stack)
+	name := strings.ToLower(task.Brief())
+	isPoller := slices.ContainsFunc(roundWords, func(word string) bool { return strings.Contains(name, word) })
+	return isPoller && classOf(task) == classOf(stack.Place)
+}
+
+// classOf returns the outermost class of a JVM's frame, with its package.
+func classOf(frame watch.Frame) string {
+	class := frame.Function[:max(strings.LastIndexByte(frame.Function, '.'), 0)]
+	outermost, _, _ := strings.Cut(class, "$")
+	return outermost
 }
 
 // isStuck reports whether a thread has long been in one wait that ought to end.
@@ -145,7 +172,7 @@ func stuckReaders(d *dump) []watch.Finding {
 	for i := range d.Pools {
 		p := &d.Pools[i]
 		readers := workersOf(p, func(t *watch.Thread) bool {
-			return t.State == watch.Reading && d.hasStayed(t) && !d.isExplained(t)
+			return t.State == watch.Reading && d.hasStayed(t) && !d.isExplained(t) && !d.isIn(t, listeners)
 		})
 		areAll := p.Kind == watch.GoroutinesKind && len(readers) >= fewestAlike && len(readers) == len(p.Workers)
 		if !areAll || countCreators(readers) > 1 || readers[0].Creator.ID == 0 {
@@ -189,6 +216,9 @@ func (d *dump) describeBlockedPool(p *watch.Pool, workers []*watch.Thread) *watc
 	case example.State == watch.Reading:
 		f.Cause = "The backend may be slow or hung."
 		f.Fix = "Give that client a read timeout."
+	case example.State == watch.Running:
+		f.Cause = "They use no CPU, so a disk or a full pipe holds them up in a call on a file."
+		f.Fix = "See whether that disk answers, or whether anything reads that pipe."
 	case example.State == watch.Sleeping:
 		f.Cause = "A worker that sleeps can run no other task, which is harmless only if none is queued."
 		f.Fix = "Schedule the next step rather than sleep until it."
