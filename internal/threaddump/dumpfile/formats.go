@@ -42,6 +42,7 @@ func parse(text string) (contents, error) {
 	case len(dumps) > 0:
 		return contents{}, fmt.Errorf("the dump at line %d is cut off before its first stack", dumps[0].Line)
 	}
+	text = unquote(text)
 	for _, readFragment := range fragmentReaders {
 		if dumps, err := readFragment(text); err != nil || slices.ContainsFunc(dumps, isUsable) {
 			return contents{dumps: dumps}, err

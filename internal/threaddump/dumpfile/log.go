@@ -8,14 +8,42 @@ import (
 // colourCode matches the escape sequence by which a terminal's log sets a colour.
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
+// These match the numbers that cat -n and nl put before the first line, and before each line.
+var (
+	firstLineNumber = regexp.MustCompile(`^ +\d+\t`)
+	lineNumber      = regexp.MustCompile(`(?m)^ *\d+\t`)
+)
+
+// syslogEscapes undoes the octal escapes in which rsyslog writes a tab and a line break.
+var syslogEscapes = strings.NewReplacer("#011", "\t", "#012", "\n")
+
 // normalise undoes what an operating system, a terminal or a web page does to a text that passes through.
 func normalise(text string) string {
 	const noBreakSpace = "\u00a0"
 	if strings.Contains(text, "\x1b[") { // which spares most texts a copy
 		text = colourCode.ReplaceAllString(text, "")
 	}
+	if strings.Contains(text, "#011at ") || strings.Contains(text, "#011/") {
+		text = syslogEscapes.Replace(text)
+	}
+	if firstLineNumber.MatchString(text) {
+		text = lineNumber.ReplaceAllString(text, "")
+	}
 	text = strings.ReplaceAll(text, noBreakSpace, " ")
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// unquote removes the marks by which a mail or a ticket quotes each line.
+func unquote(text string) string {
+	var unquoted strings.Builder
+	unquoted.Grow(len(text))
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, ">") {
+			line = strings.TrimLeft(line, "> ")
+		}
+		unquoted.WriteString(line)
+	}
+	return unquoted.String()
 }
 
 // stripLogPrefixes removes what a log has put before each line, such as a time and a level. It learns

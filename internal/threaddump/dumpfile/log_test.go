@@ -31,6 +31,10 @@ func TestEveryFormatIsFoundInALog(t *testing.T) {
 		"prefixed": func(number int, line string) string {
 			return fmt.Sprintf("12:00:%d INFO web-1 | %s", number*7, line)
 		},
+		"numbered": func(number int, line string) string { return fmt.Sprintf("%6d\t%s", number+1, line) },
+		"syslog": func(_ int, line string) string {
+			return "Mar  4 10:00:00 web java[8]: " + strings.NewReplacer("\tat ", "#011at ", "\t/", "#011/").Replace(line)
+		},
 		"Windows": func(_ int, line string) string { return strings.Replace(line, "\n", "\r\n", 1) },
 		"Docker": func(_ int, line string) string {
 			quoted, _ := json.Marshal(line)
@@ -49,10 +53,29 @@ func TestEveryFormatIsFoundInALog(t *testing.T) {
 	}
 }
 
+func TestAStackWithNoHeaderIsReadHoweverItWasPasted(t *testing.T) {
+	const stack = "\tat java.lang.Thread.sleep(Native Method)\n\tat shop.Cart.add(Cart.java:1)\n"
+	const blocked = stack + "\t- waiting to lock <0x1> (a shop.Cart)\n"
+	prefixed := strings.ReplaceAll(blocked, "\t", "web-1 | \t")
+	if got, want := seriesOf(t, prefixed), seriesOf(t, blocked); !reflect.DeepEqual(got, want) {
+		t.Errorf("with a lock:\ngot  %+v\nwant %+v", got, want)
+	}
+	for name, text := range map[string]string{
+		"quoted":      strings.ReplaceAll(stack, "\t", "> > "),
+		"in one line": strings.ReplaceAll(stack, "\n\t", " "),
+		"with jars":   strings.ReplaceAll(stack, "\n", " ~[shop.jar:1.0]\n"),
+	} {
+		if got, want := seriesOf(t, text), seriesOf(t, stack); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s:\ngot  %+v\nwant %+v", name, got, want)
+		}
+	}
+}
+
 func TestAFileWithNoDumpSaysWhy(t *testing.T) {
 	for text, want := range map[string]string{
-		"hello":                     "or SIGQUIT, the JSON of",
-		"":                          "a Go goroutine dump, or a log's line",
+		"hello": "or SIGQUIT, the JSON of",
+		"":      "a Go goroutine dump, or a log's line",
+		"a.BadException: no\n\tat a.B.c(B.java:1)\n": "jcmd PID Thread.print",
 		"\x1f\x8b\x08":              "cannot be unpacked",
 		"\nFull thread dump Java\n": "the dump at line 2 is cut off",
 	} {

@@ -20,6 +20,8 @@ var frameTable = frametable.MustParse(framesText)
 var activities = map[string]threaddump.Activity{
 	"socket-read":     {State: watch.Reading, Detail: "a socket", Deaf: true},
 	"socket-connect":  {State: watch.Waiting, Detail: "a socket to connect", Deaf: true},
+	"socket-write":    {State: watch.Waiting, Detail: "a socket to take more", Deaf: true},
+	"name-lookup":     {State: watch.Waiting, Detail: "a DNS lookup", Deaf: true},
 	"sleep":           {State: watch.Sleeping},
 	"lock":            threaddump.BlockedOn(""),
 	"future":          threaddump.WaitingFor(watch.AwaitsFuture),
@@ -65,6 +67,9 @@ func classify(table frametable.Table, trace []string) *classifiedStack {
 		}
 	}
 	stack.activity = activityOf(table, methods)
+	if stack.activity.State == watch.Reading && keepsAlive(table, methods) {
+		stack.activity = threaddump.Activity{State: watch.Idle}
+	}
 	return stack
 }
 
@@ -118,6 +123,12 @@ func activityOf(table frametable.Table, methods []string) threaddump.Activity {
 		return awaitsSignal
 	}
 	return threaddump.Activity{State: watch.Running}
+}
+
+// keepsAlive reports whether a thread that reads a socket only waits for whatever the peer sends next.
+func keepsAlive(table frametable.Table, methods []string) bool {
+	return slices.ContainsFunc(methods, table["keep-alive"].Contains) &&
+		!slices.ContainsFunc(methods, table["handlers"].Contains)
 }
 
 // afterLast returns what follows the last separator in text, or all of text if it has no separator.

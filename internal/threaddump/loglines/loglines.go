@@ -4,14 +4,12 @@ package loglines
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
-	"github.com/pooltop/pooltop/internal/threaddump/jvmdump"
 )
 
 // A Sample is the state of a pool when it turned work away.
@@ -74,8 +72,12 @@ func findMarks(text string) ([]mark, error) {
 
 // mayBeProse is false of a frame, and so spares most lines of a dump the search for each marker.
 func mayBeProse(line string) bool {
-	const fewestSpaces = 4 // in any message
-	return strings.Count(strings.TrimSpace(line), " ") >= fewestSpaces
+	const fewestSpaces = 3 // in any message
+	line = strings.TrimSpace(line)
+	if frame, isJavacores := strings.CutPrefix(line, "4XESTACKTRACE"); isJavacores {
+		line = strings.TrimSpace(frame)
+	}
+	return strings.Count(line, " ") >= fewestSpaces
 }
 
 type reader struct {
@@ -96,7 +98,16 @@ func (r *reader) read(m mark, next int) {
 	if !found {
 		return
 	}
-	pool.Rejection.Place = placeBelow(r.text[m.lineEnd:max(next, m.lineEnd)])
+	below := r.text[m.lineEnd:max(next, m.lineEnd)]
+	isCause := strings.Contains(r.text[start:m.offset], causePrefix)
+	pool.Rejection.Place = placeBelow(below)
+	if isCause && pool.Rejection.Place == (watch.Frame{}) {
+		pool.Rejection.Place = placeAbove(r.text[min(r.offset, m.lineStart):m.lineStart])
+	}
+	mayHaveRoom := pool.Rejection.Kind == watch.RejectedTimeout && !pool.Size.Known
+	if mayHaveRoom && failedToConnect(below) {
+		pool.Rejection.Kind = watch.RejectedNoConnection
+	}
 
 	since := r.text[r.offset:m.lineEnd]
 	r.offset = m.lineEnd
@@ -104,7 +115,6 @@ func (r *reader) read(m mark, next int) {
 	if isNewEntry {
 		r.logged = afterMidnight(r.logged, logged)
 	}
-	isCause := strings.HasPrefix(strings.TrimSpace(r.text[m.lineStart:m.offset]), "Caused by: ")
 	continuesEntry := since == "" || !isNewEntry && (isCause || !r.logged.IsZero())
 	if last := len(r.samples) - 1; last >= 0 && continuesEntry && merge(&r.samples[last].Pool, &pool) {
 		return
@@ -130,25 +140,4 @@ func merge(pool, cause *watch.Pool) bool {
 	merged.Rejection.Place = cmp.Or(pool.Rejection.Place, cause.Rejection.Place)
 	*pool = merged
 	return true
-}
-
-// frameLine captures a frame, without a log's prefix before it or Logback's name of a jar after it.
-var frameLine = regexp.MustCompile(`(?:^|\s)at ([^\s(]+\([^()]*\))`)
-
-// placeBelow returns the application's innermost frame in the stack trace that text begins with.
-func placeBelow(text string) watch.Frame {
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if line == "" {
-			continue
-		}
-		match := frameLine.FindStringSubmatch(line)
-		if match == nil {
-			break
-		}
-		if frame, found := jvmdump.ApplicationFrame(match[1]); found {
-			return frame
-		}
-	}
-	return watch.Frame{}
 }

@@ -44,6 +44,19 @@ var wants = map[string]string{
 	"orders - Timeout failure stats (total=9, active=9, idle=0, waiting=2)":     "orders timeout 9/9 2",
 	"03:04:05 " + hikari + " (total=1, active=1, idle=0, waiting=2)\n" + hikari: "orders timeout 1/1 2",
 
+	hikari + "\n\tat a.B.c(B.java:1)\nCaused by: x.ConnectException": "orders no-connection" + unknown,
+	hikari + "\nanother entry\nCaused by: x.ConnectException":        "orders timeout" + unknown,
+
+	"x.Y: Timeout after 30001ms of waiting for a connection.":                "HikariCP timeout" + unknown,
+	"x.Y: wait millis 60004, active 60, maxActive 60, creating 0":            "Druid timeout 60/60 unknown",
+	"x.Y: wait millis 60004, active 2, maxActive 60, creating 1":             "Druid no-connection 2/2 unknown",
+	"in 30 seconds, none available[size:80; busy:79; idle:0; lastwait:3].":   "tomcat-jdbc timeout 79/80 unknown",
+	"x.Y: Timeout waiting for idle object":                                   "commons-pool full" + unknown,
+	"x.Y: Timeout waiting for connection from pool":                          "HttpClient full" + unknown,
+	"x.Y: Sorry, acquisition timeout!":                                       "Agroal timeout" + unknown,
+	"x.RejectedExecutionException: event executor terminated":                "a Netty event loop shut-down" + unknown,
+	"on EsThreadPoolExecutor[name = write, queue capacity = 50, " + executor: jdkSample,
+
 	dubbo: "Dubbo-10.0.0.1:20880 full 10/10 3",
 	strings.Replace(dubbo, "isShutdown:false", "isShutdown:true", 1): "Dubbo-10.0.0.1:20880 shut-down 10/10 3",
 
@@ -84,8 +97,11 @@ func TestThePlaceIsTheApplicationsInnermostFrame(t *testing.T) {
 	const trace = "\n\tat java.base/java.util.X.y(X.java:1) ~[na:na]\n\tat shop.Cart.add(Cart.java:2) ~[classes/:na]\n"
 	for text, want := range map[string]string{
 		jdk + trace: "shop.Cart.add  Cart.java:2",
-		jdk + strings.ReplaceAll(trace, "\t", "web-1 | \t"): "shop.Cart.add  Cart.java:2",
-		jdk + "\nanother entry" + trace:                     "",
+		jdk + strings.ReplaceAll(trace, "\t", "web-1 | \t"):                "shop.Cart.add  Cart.java:2",
+		"x.Y" + trace + "\tat shop.Web.get(Web.java:3)\nCaused by: " + jdk: "shop.Cart.add  Cart.java:2",
+		"x.Y" + trace + "Caused by: x.Z\n\t... 2 more\nCaused by: " + jdk:  "shop.Cart.add  Cart.java:2",
+		"x.Y" + trace + "another entry\nCaused by: " + jdk:                 "",
+		jdk + "\nanother entry" + trace:                                    "",
 	} {
 		if got := read(t, text)[0].Pool.Rejection.Place.String(); got != want {
 			t.Errorf("%s\ngot %q, want %q", text, got, want)

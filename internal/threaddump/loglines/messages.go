@@ -28,11 +28,11 @@ var lastName = regexp.MustCompile(`([^\s"':\]]+)$`)
 const unnamedHystrixPool = "a Hystrix pool"
 
 var messages = []message{
-	{ // ThreadPoolExecutor.toString, in the JDK's rejection and in Spring's
+	{ // ThreadPoolExecutor.toString, in the JDK's rejection, in Spring's and in Elasticsearch's
 		marker:   ", pool size = ",
 		before:   regexp.MustCompile(`([\w$]+@[0-9a-f]+)\[(Running|Shutting down|Terminated)$`),
 		after:    regexp.MustCompile(`^(\d+), active threads = (\d+), queued tasks = (\d+), completed tasks = (\d+)\]`),
-		contexts: []string{"rejected from ", "did not accept task"},
+		contexts: []string{"rejected from ", "did not accept task", ", queue capacity = "},
 		pool:     jdkPool,
 	},
 	{ // HikariPool.createTimeoutException, which has the figures from HikariCP 5.1
@@ -47,6 +47,37 @@ var messages = []message{
 		after: regexp.MustCompile(`^total=(\d+)(?:/\d+)?, (?:idle=\d+/\d+, )?` +
 			`active=(\d+), (?:idle=\d+, )?waiting=(\d+)`),
 		pool: hikariPool,
+	},
+	{ // HikariPool.getConnection, in early versions of HikariCP
+		marker: "ms of waiting for a connection",
+		before: regexp.MustCompile(`Timeout after \d+$`),
+		pool:   unnamedPool("HikariCP", watch.BorrowKind, watch.RejectedTimeout),
+	},
+	{ // Druid's GetConnectionTimeoutException
+		marker: "wait millis ",
+		after:  regexp.MustCompile(`^\d+, active (\d+)(?:, maxActive (\d+))?`),
+		pool:   druidPool,
+	},
+	{ // the PoolExhaustedException of Tomcat's JDBC pool
+		marker: " seconds, none available[size:",
+		after:  regexp.MustCompile(`^(\d+); busy:(\d+)`),
+		pool:   func(groups []string) watch.Pool { return timedOut("tomcat-jdbc", groups[0], groups[1]) },
+	},
+	{ // Commons Pool's GenericObjectPool, which DBCP and Jedis use
+		marker: "Timeout waiting for idle object",
+		pool:   unnamedPool("commons-pool", watch.BorrowKind, watch.RejectedFull),
+	},
+	{ // Apache HttpClient's ConnectionPoolTimeoutException
+		marker: "Timeout waiting for connection from pool",
+		pool:   unnamedPool("HttpClient", watch.BorrowKind, watch.RejectedFull),
+	},
+	{ // Agroal's ConnectionPool
+		marker: "Sorry, acquisition timeout!",
+		pool:   unnamedPool("Agroal", watch.BorrowKind, watch.RejectedTimeout),
+	},
+	{ // Netty's SingleThreadEventExecutor
+		marker: "Exception: event executor terminated",
+		pool:   unnamedPool("a Netty event loop", watch.JDKKind, watch.RejectedShutDown),
 	},
 	{ // Dubbo's AbortPolicyWithReport
 		marker: "Thread pool is EXHAUSTED! Thread Name: ",
@@ -67,9 +98,7 @@ var messages = []message{
 	},
 	{ // HystrixContextScheduler
 		marker: "Rejected command because thread-pool queueSize is at rejection threshold",
-		pool: func([]string) watch.Pool {
-			return rejecting(unnamedHystrixPool, watch.HystrixKind, watch.RejectedQueueFull)
-		},
+		pool:   unnamedPool(unnamedHystrixPool, watch.HystrixKind, watch.RejectedQueueFull),
 	},
 	{ // Resilience4j's BulkheadFullException
 		marker: "' is full and ",
@@ -83,9 +112,7 @@ var messages = []message{
 	},
 	{ // Reactor's PoolAcquireTimeoutException
 		marker: "Pool#acquire(Duration) has been pending for more than the configured timeout",
-		pool: func([]string) watch.Pool {
-			return rejecting(reactorPoolName, watch.BorrowKind, watch.RejectedTimeout)
-		},
+		pool:   unnamedPool(reactorPoolName, watch.BorrowKind, watch.RejectedTimeout),
 	},
 }
 
@@ -124,6 +151,11 @@ func rejecting(name string, kind watch.PoolKind, why watch.RejectionKind) watch.
 // fullPool is for a message that has only a name.
 func fullPool(kind watch.PoolKind) func(groups []string) watch.Pool {
 	return func(groups []string) watch.Pool { return rejecting(groups[0], kind, watch.RejectedFull) }
+}
+
+// unnamedPool is for a message that has neither a name nor figures.
+func unnamedPool(label string, kind watch.PoolKind, why watch.RejectionKind) func([]string) watch.Pool {
+	return func([]string) watch.Pool { return rejecting(label, kind, why) }
 }
 
 // jdkPool leaves the limits unknown. The figures are read after the rejection, and may have fallen by then.
@@ -166,10 +198,27 @@ func setStatus(pool *watch.Pool, shutDown, terminated bool) {
 }
 
 func hikariPool(groups []string) watch.Pool {
-	pool := rejecting(groups[0], watch.BorrowKind, watch.RejectedTimeout)
-	pool.Size = number[int](groups[1])
-	pool.Active = number[int](groups[2])
+	pool := timedOut(groups[0], groups[1], groups[2])
 	pool.Queued = number[int](groups[3])
+	return pool
+}
+
+// druidPool takes the connections in use for the pool's size, since a caller waits only while none is idle.
+func druidPool(groups []string) watch.Pool {
+	pool := timedOut("Druid", groups[0], groups[0])
+	pool.Max = number[int](groups[1])
+	pool.Ceiling = pool.Max
+	if 2*pool.Active.Value < pool.Max.Value { // nearer the limit, some may have come back since the timeout
+		pool.Rejection.Kind = watch.RejectedNoConnection
+	}
+	return pool
+}
+
+// timedOut returns a pool of connections that had none to lend in time.
+func timedOut(name, size, active string) watch.Pool {
+	pool := rejecting(name, watch.BorrowKind, watch.RejectedTimeout)
+	pool.Size = number[int](size)
+	pool.Active = number[int](active)
 	if pool.Size == watch.Known(0) {
 		pool.Rejection.Kind = watch.RejectedNoConnection
 	}
