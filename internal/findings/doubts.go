@@ -66,6 +66,8 @@ func (d *dump) isInDoubt(t *watch.Thread) bool {
 		return t.State == watch.Reading
 	case t.State == watch.Reading && p != nil && p.Kind == watch.GoroutinesKind:
 		return (d.hasStayed(t) || !d.tellsStays(t)) && !d.isIn(t, listeners)
+	case t.State == watch.Reading && d.runsLibrarysLoop(t) && !d.isIn(t, listeners):
+		return d.hasStayed(t) // the library may be the application, as in a server of Apache's
 	case t.State == watch.Blocked && d.lockOwners[t.Detail] != nil && d.isExplained(d.lockOwners[t.Detail]):
 		return false
 	default:

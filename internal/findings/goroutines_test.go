@@ -61,7 +61,8 @@ func TestOrphanedGoroutines(t *testing.T) {
 		},
 		{
 			"results that were never closed",
-			once(mainGoroutine, goroutines(101, 130, "select, 9 minutes", ownCreator, "database/sql.(*Rows).awaitDone")),
+			once(mainGoroutine,
+				goroutines(101, 130, "select, 9 minutes", ownCreator, "database/sql.(*Rows).awaitDone")),
 			"goroutine-leak possible", []string{"sql.Rows"},
 		},
 		{"senders in one dump", once(mainGoroutine, senders(3)), "goroutine-leak possible", nil},

@@ -28,7 +28,8 @@ var (
 	workerLoops = &markers{
 		".QueuedThreadPool.runJob", ".QueuedThreadPool$Runner.run", ".EnhancedQueueExecutor$ThreadBody.run",
 		".SimpleThreadPool$WorkerThread.run", ".AbstractThreadPool$Worker.run", ".ExecuteThread.execute",
-		".CoroutineScheduler$Worker.executeTask",
+		".CoroutineScheduler$Worker.executeTask", "com.ibm.ws.util.ThreadPool$Worker.run",
+		"$AsyncMessageProcessingConsumer.run", "$AsyncMessageListenerInvoker.run", "$ListenerConsumer.run",
 	}
 
 	// listeners wait for whatever comes next, so a thread is there for as long as nothing happens.
@@ -36,7 +37,7 @@ var (
 		"Queue.take", "Queue.poll", "Deque.take", "Deque.takeFirst", "Deque.poll", "Deque.pollFirst",
 		".SelectorImpl.select", "WatchService.take", "WatchService.poll", ".KafkaConsumer.poll",
 		".JedisPubSub.process", ".JedisPubSubBase.process", ".AMQConnection$MainLoop.run",
-		"MessageConsumer.receive", "ListenerContainer.receiveMessage", "SqsClient.receiveMessage",
+		"Consumer.receive", "ListenerContainer.receiveMessage", "SqsClient.receiveMessage",
 		"AmazonSQSClient.receiveMessage", "Jedis.blpop", "Jedis.brpop",
 		".ProcessingSequenceBarrier.waitFor", "SocketMuxer.processSockets",
 		"Jedis.brpoplpush", "Jedis.blmove", "Jedis.bzpopmin", "Jedis.xread", "Jedis.xreadGroup", ".bLPop", ".bRPop",
@@ -48,6 +49,12 @@ var (
 		".ConfigWatch.watchConfigKeyValues", "$LongPollingRunnable.run", ".doLongPollingRefresh",
 		"$ServerMonitorRunnable.run", ".MongoChangeStreamCursorImpl.hasNext", ".MongoChangeStreamCursorImpl.next",
 	}
+
+	// queuedReplies are requests whose answers come through a queue, so that they look like listeners.
+	queuedReplies = &markers{"com.sun.jndi.ldap.Connection.readReply"}
+
+	// jdkWorkerLoop is at the bottom of the stack of a JDK executor's worker, unless the stack was shortened.
+	jdkWorkerLoop = &markers{"java.util.concurrent.ThreadPoolExecutor.runWorker"}
 
 	// busyWaits spin by design while there is no work.
 	busyWaits = &markers{"WaitStrategy.waitFor", "IdleStrategy.idle"}

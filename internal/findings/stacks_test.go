@@ -316,6 +316,28 @@ func TestPollersAreToldFromStuckWorkers(t *testing.T) {
 		{"a poller rests", pool(inSleep + "shop.Poller.pause shop.Poller$1.run"), "", nil},
 		{"a poller's work sleeps", pool(inSleep + "shop.Pay.retry shop.Poller.run"), "pool-blocked likely", nil},
 		{"a task polls for a result", pool(inSleep + "shop.Pay.poll shop.Pay.run"), "pool-blocked likely", nil},
+		{"a consumer rests", pool(inSleep + "shop.MailConsumer.run"), "", nil},
+		{"a consumer's handler sleeps", pool(inSleep + "shop.MailConsumer.onMessage"), "pool-blocked likely", nil},
+		{
+			"a client reads its connections", pool(inRead + "org.eclipse.paho.CommsReceiver.run"),
+			"", []string{"Nothing has moved"},
+		},
+		{"a library awaits an answer", pool(inRead + "org.apache.http.Client.execute"), "stuck-reading likely", nil},
+		{
+			"an answer comes through a queue",
+			pool(inTake + "com.sun.jndi.ldap.Connection.readReply shop.Users.find"),
+			"pool-blocked likely", nil,
+		},
+		{
+			"a container's listeners read",
+			twice(java("c", 1, 4, 0, inRead+"shop.Mail.send org.springframework.C$AsyncMessageListenerInvoker.run")),
+			"stuck-reading likely", nil,
+		},
+		{
+			"a relocated Jetty selects",
+			twice(java("qtp1", 1, 4, 0, "sun.nio.ch.SelectorImpl.select shaded.QueuedThreadPool.runJob")),
+			"", nil,
+		},
 		{"a long poll reads", pool(inRead + "redis.clients.jedis.Jedis.xreadGroup shop.Jobs.run"), "", nil},
 		{"a long poll has a future", pool(inFuture + "org.springframework.Lists.bRPop shop.Jobs.run"), "", nil},
 		{

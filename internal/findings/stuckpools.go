@@ -47,17 +47,34 @@ func (d *dump) isInBlockingCall(t *watch.Thread) bool {
 		return t.State == watch.Reading && d.isIn(t, remoteCalls) && !d.isIn(t, listeners)
 	case strings.HasPrefix(t.Name, commonPool):
 		return d.StackOf(t).Place != watch.Frame{}
-	case d.servesRequests(t) && d.StackOf(t).Place != watch.Frame{}: // no request is there to listen
+	case d.isInRequest(t), d.isIn(t, queuedReplies):
 		return true
-	case d.isIn(t, listeners), d.restsBetweenRounds(t):
+	case d.isIn(t, listeners), d.restsBetweenRounds(t), d.runsLibrarysLoop(t):
 		return false
 	default:
 		return t.State == watch.Reading || t.State == watch.Sleeping || t.Deaf || d.isIn(t, awaitedCalls)
 	}
 }
 
+// isInRequest reports whether a web server's worker is in the application's code, where no wait is only for listening.
+func (d *dump) isInRequest(t *watch.Thread) bool {
+	return d.servesRequests(t) && d.StackOf(t).Place != watch.Frame{} && !d.isIn(t, selectors)
+}
+
+// runsLibrarysLoop reports whether a worker's whole stack is a library's, and has no request under way. Clients keep
+// such workers to read their connections, and to sleep between their chores.
+func (d *dump) runsLibrarysLoop(t *watch.Thread) bool {
+	isWhole := d.isIn(t, jdkWorkerLoop) || d.isIn(t, workerLoops)
+	if !isWhole || d.StackOf(t).Place != (watch.Frame{}) || d.servesRequests(t) || d.isIn(t, remoteCalls) {
+		return false
+	}
+	return slices.ContainsFunc(d.StackOf(t).Frames, func(frame watch.Frame) bool { return !runtimeCode.match(frame) })
+}
+
 // roundWords are in the names of tasks that do a round of work and sleep, for as long as the process lasts.
-var roundWords = []string{"poll", "heartbeat", "watchdog", "loop"}
+var roundWords = []string{
+	"poll", "heartbeat", "watchdog", "loop", "consumer.run", "listener.run", "monitor.run", "scheduler.run",
+}
 
 // restsBetweenRounds reports whether a thread's task is named as a poller, and sleeps in its own class. A sleep in
 // any other class is part of the round's work.
