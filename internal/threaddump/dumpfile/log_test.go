@@ -33,7 +33,8 @@ func TestEveryFormatIsFoundInALog(t *testing.T) {
 		},
 		"numbered": func(number int, line string) string { return fmt.Sprintf("%6d\t%s", number+1, line) },
 		"syslog": func(_ int, line string) string {
-			return "Mar  4 10:00:00 web java[8]: " + strings.NewReplacer("\tat ", "#011at ", "\t/", "#011/").Replace(line)
+			escapes := strings.NewReplacer("\tat ", "#011at ", "\t/", "#011/")
+			return "Mar  4 10:00:00 web java[8]: " + escapes.Replace(line)
 		},
 		"Windows": func(_ int, line string) string { return strings.Replace(line, "\n", "\r\n", 1) },
 		"Docker": func(_ int, line string) string {

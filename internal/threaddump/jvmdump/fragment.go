@@ -57,11 +57,7 @@ func ReadFragment(text string) ([]threaddump.Dump, error) {
 			}
 			return finishFragment(b, &thread), nil
 		default:
-			frames := FramesIn(line)
-			if frames == nil {
-				frames = []string{line}
-			}
-			for _, frame := range frames {
+			for _, frame := range possibleFrames(line) {
 				if thread.readBareFrame(frame) && slices.Contains(stackBottoms, parseFrame(frame).Function) {
 					b.add(&thread)
 					thread = namelessHeader(unnamedThread).thread
@@ -80,6 +76,14 @@ func finishFragment(b *builder, last *javaThread) []threaddump.Dump {
 		b.add(last)
 	}
 	return finishAll([]*builder{b})
+}
+
+// possibleFrames returns the whole line if it has no "at", since some tools print frames without that word.
+func possibleFrames(line string) []string {
+	if frames := FramesIn(line); frames != nil {
+		return frames
+	}
+	return []string{line}
 }
 
 func hasFrames(text string) bool {

@@ -57,6 +57,9 @@ var unquotedHeader = regexp.MustCompile(`^(.*)( id=\d+ state=(?:RUNNABLE|BLOCKED
 
 // startOfHeader returns the offset of the header that a line ends in, or -1.
 func startOfHeader(line string) int {
+	if !mayHaveHeader(line) {
+		return -1
+	}
 	if quote := strings.IndexByte(line, '"'); quote >= 0 && isQuotedHeader(line[quote:]) {
 		return quote
 	}
@@ -69,6 +72,11 @@ func startOfHeader(line string) int {
 		}
 	}
 	return -1
+}
+
+// mayHaveHeader spares most lines the search for each kind of header, all of which have a field or a number.
+func mayHaveHeader(line string) bool {
+	return strings.Contains(line, "=") || strings.Contains(line, "#") || strings.Contains(line, "@")
 }
 
 // parseHeader reads a line that is nothing but a header.

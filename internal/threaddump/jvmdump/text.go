@@ -188,6 +188,9 @@ func beginsStack(line string) bool {
 
 // headerOf takes no line for a header without quotes in the middle of HotSpot's dump, where it is a log's.
 func (r *textReader) headerOf(line string) (h header, found bool) {
+	if !mayHaveHeader(line) {
+		return header{}, false
+	}
 	h, found = parseHeader(line)
 	if found || r.inDump && r.needsTrailer {
 		return h, found

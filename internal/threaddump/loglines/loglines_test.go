@@ -54,7 +54,7 @@ var wants = map[string]string{
 	"x.Y: Timeout waiting for idle object":                                   "commons-pool full" + unknown,
 	"x.Y: Timeout waiting for connection from pool":                          "HttpClient full" + unknown,
 	"x.Y: Sorry, acquisition timeout!":                                       "Agroal timeout" + unknown,
-	"x.RejectedExecutionException: event executor terminated":                "a Netty event loop shut-down" + unknown,
+	"x.RejectedExecutionException: event executor terminated":                "netty-event-loop shut-down" + unknown,
 	"on EsThreadPoolExecutor[name = write, queue capacity = 50, " + executor: jdkSample,
 
 	dubbo: "Dubbo-10.0.0.1:20880 full 10/10 3",

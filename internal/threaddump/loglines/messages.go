@@ -77,7 +77,7 @@ var messages = []message{
 	},
 	{ // Netty's SingleThreadEventExecutor
 		marker: "Exception: event executor terminated",
-		pool:   unnamedPool("a Netty event loop", watch.JDKKind, watch.RejectedShutDown),
+		pool:   unnamedPool("netty-event-loop", watch.JDKKind, watch.RejectedShutDown),
 	},
 	{ // Dubbo's AbortPolicyWithReport
 		marker: "Thread pool is EXHAUSTED! Thread Name: ",
