@@ -24,6 +24,9 @@ var (
 	// runtimeCode says how a thread waits, but not for whom.
 	runtimeCode = &markers{"java.*", "jdk.*", "sun.*", "internal/*", "sync.*", "time.*", "net.*", "bufio.*", "io.*"}
 
+	// jdkCode is the JVM's part of runtimeCode, whose "io.*" would match libraries such as io.nats.
+	jdkCode = &markers{"java.*", "jdk.*", "sun.*"}
+
 	// workerLoops run the tasks of the executors that are not the JDK's.
 	workerLoops = &markers{
 		".QueuedThreadPool.runJob", ".QueuedThreadPool$Runner.run", ".EnhancedQueueExecutor$ThreadBody.run",

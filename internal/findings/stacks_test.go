@@ -319,7 +319,7 @@ func TestPollersAreToldFromStuckWorkers(t *testing.T) {
 		{"a consumer rests", pool(inSleep + "shop.MailConsumer.run"), "", nil},
 		{"a consumer's handler sleeps", pool(inSleep + "shop.MailConsumer.onMessage"), "pool-blocked likely", nil},
 		{
-			"a client reads its connections", pool(inRead + "org.eclipse.paho.CommsReceiver.run"),
+			"a client reads its connections", pool(inRead + "io.nats.NatsConnectionReader.run"),
 			"", []string{"Nothing has moved"},
 		},
 		{"a library awaits an answer", pool(inRead + "org.apache.http.Client.execute"), "stuck-reading likely", nil},

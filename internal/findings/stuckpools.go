@@ -68,7 +68,7 @@ func (d *dump) runsLibrarysLoop(t *watch.Thread) bool {
 	if !isWhole || d.StackOf(t).Place != (watch.Frame{}) || d.servesRequests(t) || d.isIn(t, remoteCalls) {
 		return false
 	}
-	return slices.ContainsFunc(d.StackOf(t).Frames, func(frame watch.Frame) bool { return !runtimeCode.match(frame) })
+	return slices.ContainsFunc(d.StackOf(t).Frames, func(frame watch.Frame) bool { return !jdkCode.match(frame) })
 }
 
 // roundWords are in the names of tasks that do a round of work and sleep, for as long as the process lasts.
