@@ -266,7 +266,7 @@ func TestAFileWithNoDumpSaysWhatWasExpected(t *testing.T) {
 	for text, want := range map[string]string{
 		"":         "expected the text of jstack",
 		`{"a": 1}`: "expected the text of jstack",
-		"java.io.IOException: no\n\tat a.B.c(B.java:1)\n": "expected the text of jstack",
+		"java.io.IOException: no\n\tat a.B.c(B.java:1)\n": "jcmd PID Thread.print",
 		strings.Repeat("\"t\" prio=5\n", 1_000_001):       "limit of",
 		"\x1f\x8b\x08": "it cannot be unpacked",
 	} {
