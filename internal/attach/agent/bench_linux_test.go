@@ -14,12 +14,14 @@ import (
 type progress struct {
 	tasks int64
 	cpu   time.Duration
+	// workerCPU is the part of cpu that the busy pool has had.
+	workerCPU time.Duration
 }
 
 // measure adds the progress that a host makes while an action runs.
 func (p *progress) measure(h *host, action func()) {
 	read := func() (now progress) {
-		_, err := fmt.Sscan(h.call("Busy.progress"), &now.tasks, &now.cpu)
+		_, err := fmt.Sscan(h.call("Busy.progress"), &now.tasks, &now.cpu, &now.workerCPU)
 		must(h.t, err)
 		return now
 	}
@@ -28,9 +30,12 @@ func (p *progress) measure(h *host, action func()) {
 	after := read()
 	p.tasks += after.tasks - before.tasks
 	p.cpu += after.cpu - before.cpu
+	p.workerCPU += after.workerCPU - before.workerCPU
 }
 
 func (p *progress) tasksPerCPUSecond() float64 { return float64(p.tasks) / p.cpu.Seconds() }
+
+func (p *progress) overhead() time.Duration { return p.cpu - p.workerCPU }
 
 // BenchmarkSample takes samples of 200 threads, without stacks. The JVM's processor time includes its compiling of the
 // agent, so a short run, such as -benchtime 100x, shows the first minutes of a watch.
@@ -53,7 +58,8 @@ func BenchmarkSample(b *testing.B) {
 }
 
 // BenchmarkThroughput runs a pool that keeps every processor busy, unwatched and watched by turns, with dumps, as
-// attach does by default. Throughput is counted against the JVM's processor time, which other programs do not move.
+// attach does by default. %lost compares the tasks done in a second of the JVM's processor time, and needs a quiet
+// machine. jvm-cpu-ms/s is what watching adds to the JVM's other threads, which a machine's load hardly moves.
 func BenchmarkThroughput(b *testing.B) {
 	const turn = 5 * time.Second
 	for _, jdk := range everyJDK {
@@ -79,6 +85,8 @@ func BenchmarkThroughput(b *testing.B) {
 				watched.measure(h, watch)
 			}
 			b.ReportMetric(100*(1-watched.tasksPerCPUSecond()/unwatched.tasksPerCPUSecond()), "%lost")
+			added := watched.overhead() - unwatched.overhead()
+			b.ReportMetric(added.Seconds()*1000/(float64(b.N)*turn.Seconds()), "jvm-cpu-ms/s")
 		})
 	}
 }

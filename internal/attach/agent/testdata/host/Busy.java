@@ -1,3 +1,7 @@
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.LongAdder;
@@ -5,6 +9,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** The benchmarks' load: 200 idle threads in 10 pools, and a pool that keeps every processor busy. */
 class Busy {
     static final LongAdder done = new LongAdder();
+    static final List<Thread> busyWorkers = new CopyOnWriteArrayList<>();
     static volatile long sink;
 
     static void idle() {
@@ -16,6 +21,11 @@ class Busy {
     static void work() {
         int workers = Runtime.getRuntime().availableProcessors();
         ThreadPoolExecutor pool = Host.pool("busy", workers, workers, new LinkedBlockingQueue<>());
+        pool.setThreadFactory(worker -> {
+            Thread thread = new Thread(worker, "busy-" + busyWorkers.size());
+            busyWorkers.add(thread);
+            return thread;
+        });
         for (int i = 0; i < 500; i++) {
             pool.execute(new Runnable() {
                 @Override
@@ -32,9 +42,13 @@ class Busy {
         }
     }
 
-    /** Returns the tasks that are done, and the nanoseconds of processor time that the whole JVM has used. */
+    /** Returns the tasks that are done, and the ns of processor time of the whole JVM and of the busy workers. */
     static String progress() {
-        Object system = java.lang.management.ManagementFactory.getOperatingSystemMXBean();
-        return done.sum() + " " + ((com.sun.management.OperatingSystemMXBean) system).getProcessCpuTime();
+        long workers = 0;
+        for (Thread worker : busyWorkers) {
+            workers += ManagementFactory.getThreadMXBean().getThreadCpuTime(worker.getId());
+        }
+        long whole = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime();
+        return done.sum() + " " + whole + " " + workers;
     }
 }
