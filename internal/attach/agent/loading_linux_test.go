@@ -278,7 +278,7 @@ func TestALoadFailsInARuntimeWithoutInstrumentation(t *testing.T) {
 		runtime := filepath.Join(t.TempDir(), "runtime")
 		must(t, exec.Command("jlink", "--add-modules", "java.base", "--output", runtime).Run())
 		commandLine[0] = filepath.Join(runtime, "bin", "java")
-		startHost(t, commandLine).wantFailedLoad("java.instrument")
+		startHost(t, commandLine).wantFailedLoad("lacks the module java.instrument")
 	})
 }
 

@@ -49,7 +49,7 @@ func (r reply) loadError() error {
 	case strings.Contains(output, "EnableDynamicAgentLoading"):
 		return &NotLoadedError{"it forbids loading an agent while it runs; start it with -javaagent, " +
 			"or with -XX:+EnableDynamicAgentLoading"}
-	case strings.Contains(output, "instrument was not loaded"):
+	case strings.Contains(output, "Module java.instrument not found"):
 		return &NotLoadedError{"its runtime lacks the module java.instrument"}
 	case code == "100":
 		return &NotLoadedError{"it cannot read the agent's jar"}

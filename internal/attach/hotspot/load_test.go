@@ -19,6 +19,7 @@ func TestTheReplyToALoadIsReadBeyondItsStatus(t *testing.T) {
 		{reply{"0", "return code: 102\n"}, "could not start", false},
 		{reply{"-1", forbidden}, "-javaagent", true},
 		{reply{"0", forbidden}, "-javaagent", true},
+		{reply{"-1", "java.lang.module.FindException: Module java.instrument not found"}, "lacks the module", true},
 		{reply{"0", ""}, "answered with status", false},
 	} {
 		err := c.loadError()
