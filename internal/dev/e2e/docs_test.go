@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,6 +96,7 @@ func TestTheLinksOfTheDocsLeadSomewhere(t *testing.T) {
 				target = filepath.Join(filepath.Dir(page), found[1])
 			}
 			there, err := os.ReadFile(target)
+			there = bytes.ReplaceAll(there, []byte("'"), nil) // an anchor leaves out its heading's apostrophes
 			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(found[2], "-", `\W+`) + `$`)
 			if err != nil || found[2] != "" && !heading.Match(there) {
 				t.Errorf("%s: %s leads nowhere", page, found[0])
