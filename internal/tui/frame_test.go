@@ -289,3 +289,22 @@ func TestTheSharesOfTheHeaderAndThePathMakeAWhole(t *testing.T) {
 func TestAnEmptyQueueHasNoTrend(t *testing.T) {
 	on(t, "spring-async", func(s *screen) { s.wait(5*time.Second).shows("29↑").lacks(" 0↑", " 0↓") })
 }
+
+func TestTheStubOfABarHasNoCaption(t *testing.T) {
+	on(t, "spring-async", func(s *screen) {
+		s.resize(80, 24).wait(10*time.Second).shows("ENDED", "globex▇").lacks("acglobex", "glacme")
+	})
+}
+
+func TestALengthIsNotShownWithoutItsScrubBar(t *testing.T) {
+	name := strings.Repeat("long ", 20)
+	snapshot := watch.Snapshot{Name: name, Clock: watch.ReplayClock, Length: watch.Known(time.Hour)}
+	onScreen(t, only(&still{snapshot: snapshot}), tui.Options{}, func(s *screen) {
+		for width := 60; width <= 120; width++ {
+			title := s.resize(width, 24).row("pooltop")
+			if strings.Contains(title, "1h") && !strings.Contains(title, "┤") {
+				s.Fatal(title)
+			}
+		}
+	})
+}
