@@ -124,7 +124,7 @@ func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 func (r *Run) Revision() int64 {
 	r.stepLock.Lock()
 	defer r.stepLock.Unlock()
-	return int64(r.steps) + int64(r.Script().Changes())
+	return r.steps + int64(r.Script().Changes())
 }
 
 // Finish steps the run to its end, or stops it when ctx is done.
