@@ -82,7 +82,7 @@ func (m *model) selectedPoolName() (name string, _ error) {
 	if _, err := m.controls(); err != nil {
 		return "", err
 	}
-	if p := m.selection().Pool; p != nil && !strings.Contains(p.Name, ".") {
+	if p := m.poolToChange(); p != nil && !strings.Contains(p.Name, ".") {
 		return p.Name, nil
 	}
 	return "", errNoPool

@@ -98,6 +98,25 @@ func TestTheCursorFollowsTheTroubleUntilTheUserMovesIt(t *testing.T) {
 	})
 }
 
+func TestAKeyThatChangesAPoolKeepsTheCursorOnIt(t *testing.T) {
+	for _, key := range []string{"]", "P"} {
+		on(t, chain, func(s *screen) {
+			s.wait(time.Second).shows("> gateway").keys(key)
+			s.wait(4 * time.Second).keys("space").shows("> gateway").keys("esc").shows("> svc")
+		})
+	}
+}
+
+func TestGrowingAddsAWorkerToAPoolThatIsAboveItsLimit(t *testing.T) {
+	const shrunk = `
+pools: {p: {core: 4}}
+loads: {main: {at: 0s, count: 9, do: [{submit: p, do: [block: 1m]}]}}
+changes: [{at: 500ms, set: {pools.p.core: 2}}]`
+	on(t, shrunk, func(s *screen) {
+		s.wait(time.Second).shows("4/2").keys("]").shows("Set pools.p.core=5", "5/5")
+	})
+}
+
 func TestFailuresASecondFallToZeroAfterARecovery(t *testing.T) {
 	on(t, chain, func(s *screen) {
 		if row := s.wait(6 * time.Second).row("  gateway"); strings.Contains(row, " 0 ││") {

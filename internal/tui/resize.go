@@ -13,7 +13,7 @@ func (m *model) resize(by int) error {
 	if err != nil {
 		return err
 	}
-	pool := m.selection().Pool
+	pool := m.poolToChange()
 	if pool == nil {
 		return errNoPool
 	}
@@ -62,6 +62,9 @@ func resizeChanges(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Cha
 			return nil, fmt.Errorf("%s has no limit to raise", p.Name)
 		}
 		size = p.Size.Value
+	}
+	if by > 0 {
+		size = max(size, p.Size.Value) // a pool that was shrunk keeps its busy workers
 	}
 	target := max(size+by, 1)
 	if target == p.Ceiling.Value {

@@ -18,6 +18,13 @@ func (m *model) selection() view.Selection {
 	return m.TimelineSelection()
 }
 
+// poolToChange returns the selected pool, or nil, and keeps the cursor there. If the cursor went on following the
+// trouble, the user's next key would change another pool.
+func (m *model) poolToChange() *watch.Pool {
+	m.Timeline.KeepSelection()
+	return m.selection().Pool
+}
+
 // enter opens the view's selection.
 func (m *model) enter() error {
 	request, err := m.view().Enter(&m.State)

@@ -93,7 +93,7 @@ func TestAWatchOutlivesARestartAndIsRecorded(t *testing.T) {
 	screen.exitsRestored(0)
 
 	replay := startProgram(t, nil, "replay", file)
-	replay.says(`^queryData +hystrix +\d+ +\d+ +17 `)
+	replay.says(`^queryData +hystrix +\d+ +unknown +\d+ +17 `)
 	replay.exits(0)
 	recorded, _ := os.ReadFile(file)
 	everything := string(recorded) + string(screen.raw) + replay.said

@@ -11,6 +11,9 @@ func (t *Timeline) Move(rows int) {
 	t.clickedCell = 0
 }
 
+// KeepSelection stops the selection from following the trouble, as moving it does.
+func (t *Timeline) KeepSelection() { t.userSelected = true }
+
 // Click selects what the last frame showed at a point of the timeline's area.
 func (t *Timeline) Click(x, y int) {
 	line := y - 1 // below the axis
