@@ -21,6 +21,10 @@ type App struct {
 	// only decide the shape of the Chains.
 	Written []Setting
 
+	// CPULimit is the number of processors that the application's container may use, which may be a fraction. It is
+	// unknown if no file of the deployment sets a limit.
+	CPULimit Value
+
 	// Server is the pool that requests arrive on, or nil if no file configures that pool.
 	Server *Pool
 	Chains []Chain

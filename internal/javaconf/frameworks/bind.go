@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
@@ -16,6 +17,10 @@ type config struct {
 	env        *spring.Environment
 	keys       *keyIndex
 	generation Generation
+	// build has the versions of the frameworks, and tells which libraries are on the classpath.
+	build build.Build
+	// sources are the paths of the application's Java and Kotlin files.
+	sources []string
 	// cpus is 0 if the number is unknown.
 	cpus   int
 	report *report

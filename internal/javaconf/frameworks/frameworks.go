@@ -78,6 +78,8 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 		env:        env,
 		keys:       newKeyIndex(env.Properties, tables, generation),
 		generation: generation,
+		build:      project.Build,
+		sources:    project.Sources,
 		cpus:       options.CPUs,
 		report:     report,
 	}

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
 // A Project is the files of one application.
@@ -20,6 +22,11 @@ type Project struct {
 	Files  []*File
 	// UnusedEnvFiles are the paths of env files that were not read, because they look like alternatives.
 	UnusedEnvFiles []string
+
+	// Build is the zero Build if the application has no build file.
+	Build build.Build
+	// Sources are the paths of the main Java and Kotlin files, with those of the modules that the application depends on.
+	Sources []string
 }
 
 // Find reads the files among paths, and the configuration files in the folders among paths. Each application in a
@@ -70,6 +77,7 @@ func isSkipped(folder string) bool {
 func search(root string) ([]*Project, error) {
 	byFolder := map[string]*Project{}
 	var envFiles []string
+	sources := map[string][]string{}
 	err := fs.WalkDir(os.DirFS(root), ".", func(relative string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(root, relative)
 		switch {
@@ -79,6 +87,12 @@ func search(root string) ([]*Project, error) {
 			return fs.SkipDir
 		case !isRegularFile(path):
 			return nil
+		case filepath.Ext(path) == ".java" || filepath.Ext(path) == ".kt":
+			folder := filepath.Join(root, moduleOf(relative))
+			sources[folder] = append(sources[folder], path)
+			if byFolder[folder] == nil && strings.Contains(relative, "src/main/") {
+				byFolder[folder] = &Project{Folder: folder}
+			}
 		case strings.HasSuffix(entry.Name(), ".env"):
 			envFiles = append(envFiles, path)
 		case conventionalName.MatchString(entry.Name()) || looksLikeBeans(path):
@@ -95,6 +109,7 @@ func search(root string) ([]*Project, error) {
 	}
 	var projects []*Project
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		byFolder[folder].Sources = sources[folder]
 		projects = append(projects, byFolder[folder])
 		err = errors.Join(err, byFolder[folder].addEnvFile(envFiles))
 	}
