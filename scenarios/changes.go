@@ -37,6 +37,9 @@ func startChangeScheduler(r *Run, earlier []*spec.Change) *changeScheduler {
 	s := &changeScheduler{run: r, journal: journal{changes: earlier}}
 	s.timer = scheduler.Timer{Alarm: s, Rank: changeRank, Daemon: true}
 	for _, c := range r.scenario.spec.Changes {
+		if c.Action == spec.Say {
+			continue // the captioner has it
+		}
 		scheduled := s.schedule(c.At, func(now time.Duration) { s.applyOrPublish(c, now) })
 		scheduled.every = c.Every
 		if c.Action == spec.Fire {

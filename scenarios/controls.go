@@ -110,14 +110,17 @@ func (r *Run) nextChangeInstant() time.Duration {
 // Again returns a new run of the same scenario, which will make the changes that r was given from
 // outside, at their times. On the virtual clock the new run repeats r exactly. A change from outside
 // forks the new run, and drops those of r's changes that are still to come.
-func (r *Run) Again() (*Run, error) { return r.scenario.start(r.options, r.changes.journal.all()) }
+func (r *Run) Again() (*Run, error) {
+	return r.scenario.start(r.options, r.changes.journal.all(), r.captions.allNotes())
+}
 
 // Export returns a scenario file that repeats the run so far. The file's changes include those that
-// the run was given from outside.
+// the run was given from outside, and its notes.
 func (r *Run) Export() ([]byte, error) {
-	s := r.scenario.spec
+	journal := r.changes.journal.all()
+	s := r.scenario.withCaptionsAfter(journal)
 	if now := r.Now(); r.scenario.endless() && now > spec.HeadlessDuration {
 		s = s.WithDuration(now.Truncate(time.Second) + time.Second) // or a headless run would end too soon
 	}
-	return s.Write(r.changes.journal.all())
+	return s.Write(append(journal, r.captions.allNotes()...))
 }

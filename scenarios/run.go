@@ -19,7 +19,8 @@ import (
 
 // The events of one instant go in this order. Work under way has rank 0.
 const (
-	changeRank       = -1
+	changeRank       = -2
+	captionRank      = -1
 	firstArrivalRank = 1
 	sampleRank       = math.MaxInt - 1
 	endRank          = math.MaxInt
@@ -36,6 +37,7 @@ type Run struct {
 	engine    *engine.Engine
 	system    *system
 	changes   *changeScheduler
+	captions  *captioner
 	ending    *endDetector
 	collector *collector
 	steps     int64 // taken so far
@@ -54,9 +56,9 @@ var (
 
 // Start begins a run. Nothing happens until the run is stepped, but on the real clock its time counts
 // from now.
-func (s *Scenario) Start(options Options) (*Run, error) { return s.start(options, nil) }
+func (s *Scenario) Start(options Options) (*Run, error) { return s.start(options, nil, nil) }
 
-func (s *Scenario) start(options Options, journal []*spec.Change) (*Run, error) {
+func (s *Scenario) start(options Options, journal, notes []*spec.Change) (*Run, error) {
 	if err := options.check(s.spec); err != nil {
 		return nil, err
 	}
@@ -91,6 +93,7 @@ func (s *Scenario) start(options Options, journal []*spec.Change) (*Run, error) 
 	r.collector = newCollector(r.system, options.Calls || expectsCalls(s.spec), options.Sample)
 	r.ending = newEndDetector(r.system, duration, top.Drain)
 	r.changes = startChangeScheduler(r, journal)
+	r.captions = startCaptioner(r, notes)
 	return r, nil
 }
 

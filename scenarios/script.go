@@ -9,16 +9,19 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
-// A Script is all that it takes to repeat a run: its scenario, its options, and the changes that it was given from
-// outside. A Script never changes, so any goroutine may start it, any number of times.
+// A Script is all that it takes to repeat a run: its scenario, its options, and the changes and notes that it was
+// given from outside. A Script never changes, so any goroutine may start it, any number of times.
 type Script struct {
 	scenario *Scenario
 	options  Options
 	journal  []*spec.Change
+	notes    []*spec.Change
 }
 
 // Script returns the script of the run so far.
-func (r *Run) Script() Script { return Script{r.scenario, r.options, r.changes.journal.soFar()} }
+func (r *Run) Script() Script {
+	return Script{r.scenario, r.options, r.changes.journal.soFar(), r.captions.allNotes()}
+}
 
 // With returns a script that also changes settings at an instant, after its other changes of that instant.
 // A run that cannot make the changes then publishes why, and goes on without them.
@@ -41,4 +44,6 @@ func (s Script) Changes() int { return len(s.journal) }
 func (s Script) Endless() bool { return !s.options.Headless && s.scenario.endless() }
 
 // Start begins a run of the script, as [Scenario.Start] does.
-func (s Script) Start() (*Run, error) { return s.scenario.start(s.options, slices.Clone(s.journal)) }
+func (s Script) Start() (*Run, error) {
+	return s.scenario.start(s.options, slices.Clone(s.journal), s.notes)
+}

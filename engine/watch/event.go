@@ -79,12 +79,14 @@ const (
 	Sighted
 	// Skipped says that events were lost on their way from another process.
 	Skipped
+	// Caption is Text for whoever watches, from a scenario's say or a user's note. It begins a chapter.
+	Caption
 )
 
 var kindNames = []string{
 	"called", "admitted", "queued", "stalled", "refused", "work_started", "work_ended", "timed_out", "orphaned",
 	"fallback_started", "fallback_ended", "returned", "request_ended", "interrupted", "breaker_changed", "changed",
-	"sent", "received", "noted", "warned", "sighted", "skipped",
+	"sent", "received", "noted", "warned", "sighted", "skipped", "caption",
 }
 
 // MarshalText writes the kind's name, such as work_started.

@@ -16,6 +16,9 @@ func NewNarrator(s *Snapshot) Narrator {
 // Tell returns the thread that would log e, and the message. The message is
 // empty for an event that adds nothing to those around it.
 func (n Narrator) Tell(e *Event) (thread, message string) {
+	if e.Kind == Caption {
+		return "caption", e.Text
+	}
 	thread = e.Thread.Name
 	if e.Kind == Orphaned || e.Kind == Interrupted || e.Step.HandsOver() && e.Kind == WorkStarted {
 		thread = e.Worker.Name

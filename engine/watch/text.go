@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pooltop/pooltop/internal/base/escape"
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 // Printable returns s with control characters, line breaks and invalid bytes
@@ -27,6 +28,14 @@ func Printable(s string) string {
 		s = s[size:]
 	}
 	return b.String()
+}
+
+// CheckCaption returns an error if text is too long for a [Caption].
+func CheckCaption(text string) error {
+	if utf8.RuneCountInString(text) > limits.Caption.Max {
+		return limits.Caption
+	}
+	return nil
 }
 
 // Brief returns d as a person would say it: 250ms, 1.5s, 2m30s or forever.

@@ -43,6 +43,12 @@ func (l *LiveRun) Outcome() *scenarios.Report { return l.report.Load() }
 // SetNotice puts a notice on the screen. An empty notice removes the last.
 func (l *LiveRun) SetNotice(notice string) { l.notice.Store(&notice) }
 
+// Note implements tui.Annotator.
+func (l *LiveRun) Note(at time.Duration, text string) (recording string, err error) {
+	l.AddNote(at, text)
+	return "", nil
+}
+
 // play calls drive, which must return when the run has ended or been closed. It concludes a run that has ended.
 func (l *LiveRun) play(drive func()) {
 	l.driving.Lock()

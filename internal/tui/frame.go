@@ -37,6 +37,7 @@ func (m *model) View() string {
 	m.banner().Draw(area.CutTop(bannerRows))
 	drawSourceNotice(&area, m.Snapshot.Notice)
 	m.drawComparison(&area)
+	m.drawCaption(&area)
 
 	switch o := m.overlay.(type) {
 	case nil:
@@ -81,7 +82,7 @@ func (m *model) title() header.Title {
 	case m.entry.Duration > 0:
 		length = watch.Known(max(m.entry.Duration, m.furthest))
 	}
-	bar := header.ScrubBar{Now: s.At, Length: length.Value, Incidents: &m.Incidents}
+	bar := header.ScrubBar{Now: s.At, Length: length.Value, Incidents: &m.Incidents, Chapters: m.captions.Chapters()}
 	if !length.Known { // the bar's scale doubles whenever the source outgrows it
 		for bar.Length = time.Minute; bar.Length < m.furthest; {
 			bar.Length *= 2

@@ -140,6 +140,9 @@ func timeKeys() []*action {
 		rewindKey,
 		bindChecked(")", "skip ahead", seek(+1)).needing(hasPast),
 		bindChecked("0", "rewind to the start", func(m *model) error { return m.seek(0) }).needing(hasPast),
+		bindChecked("J", "go to next chapter", (*model).nextChapter).needing(hasChapters),
+		bindChecked("K", "go back a chapter", (*model).previousChapter).needing(hasChapters),
+		bind("m", "add a note here", (*model).askNote),
 		forkKey,
 	}
 }

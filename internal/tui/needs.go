@@ -39,6 +39,8 @@ func hasPast(m *model) bool {
 	return implements[Seeker](m) && !singleDump(&m.Snapshot) && !runsInRealTime
 }
 
+func hasChapters(m *model) bool { return hasPast(m) && len(m.captions.Chapters()) > 0 }
+
 func singleDump(s *watch.Snapshot) bool { return s.Length == watch.Known(time.Duration(0)) }
 
 func moves(m *model) bool { return m.Snapshot.Clock != watch.DumpClock }

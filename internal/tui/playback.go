@@ -58,6 +58,18 @@ type Forker interface {
 	EarlierFeed() *watch.Feed
 }
 
+// A Chaptered playback knows when its captions are due, including those that it has yet to publish.
+type Chaptered interface {
+	Chapters() []time.Duration
+}
+
+// An Annotator is a playback that keeps the user's notes, as captions.
+type Annotator interface {
+	// Note adds a note at an instant that has been played. It returns the recording that now has the note, or "".
+	// The error says why a recording could not take the note.
+	Note(at time.Duration, text string) (recording string, err error)
+}
+
 // An Exporter is a playback that can be saved as a scenario file.
 type Exporter interface {
 	// Save writes the file. If the file exists and overwrite is false, the error is fs.ErrExist.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/caption"
 	"github.com/pooltop/pooltop/internal/tui/poollist"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 	"github.com/pooltop/pooltop/internal/tui/trace"
@@ -23,6 +24,7 @@ type session struct {
 	feed     *watch.Feed
 	tabs     []tab
 	traces   trace.Log
+	captions caption.Track
 	// comparison is nil until the user has changed a setting.
 	comparison *Comparison
 
@@ -60,6 +62,7 @@ func (s *session) follow(playback Playback) {
 	s.feed = playback.Subscribe(backlog)
 	s.Timeline.History = timeline.History{}
 	s.traces = trace.Log{}
+	s.captions.Rewind()
 	for _, t := range s.tabs {
 		if follower, ok := t.View.(view.Follower); ok {
 			follower.Forget()
@@ -93,6 +96,10 @@ func (s *session) refresh() {
 	s.Timeline.Add(events, lost, &s.Snapshot)
 	s.traces.Add(events, lost)
 	s.Incidents.Add(&s.Snapshot, events)
+	s.captions.Add(events)
+	if chaptered, ok := s.playback.(Chaptered); ok {
+		s.captions.Plan(chaptered.Chapters())
+	}
 	for _, t := range s.tabs {
 		if follower, ok := t.View.(view.Follower); ok {
 			follower.Follow(&s.State, events, skipped)

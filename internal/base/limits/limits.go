@@ -22,6 +22,7 @@ func (l Limit) Error() string {
 var (
 	FileBytes = Limit{1 << 20, "bytes in a scenario file"}
 	NameBytes = Limit{1000, "bytes in a name"}
+	Caption   = Limit{500, "characters in a caption"}
 	StepDepth = Limit{32, "levels of nested steps"}
 	Steps     = Limit{100_000, "steps after YAML aliases are expanded"}
 	HeldIDs   = Limit{10_000_000, "ids in a loader's pages and queue"}

@@ -11,10 +11,12 @@ import (
 // narrowestBar is the width below which a ScrubBar cannot be read.
 const narrowestBar = 8
 
-// A ScrubBar is the whole of a source's time on one line: how far it has come, its trouble and its changes.
+// A ScrubBar is the whole of a source's time on one line: how far it has come, its trouble, its changes and its
+// chapters.
 type ScrubBar struct {
 	Now, Length time.Duration
 	Incidents   *incident.Log
+	Chapters    []time.Duration
 	// Seek, if not nil, is called with the instant that the user clicks on.
 	Seek func(time.Duration)
 }
@@ -41,6 +43,11 @@ func (b ScrubBar) Draw(area canvas.Area) {
 	}
 	for _, at := range b.Incidents.Changes {
 		track.Set(columnOf(at), theme.ChangeMark, theme.Key)
+	}
+	for _, at := range b.Chapters {
+		if at <= b.Length {
+			track.Set(columnOf(at), theme.ChapterMark, theme.Key)
+		}
 	}
 	track.Set(columnOf(b.Now), "●", theme.Strong)
 	if b.Seek != nil {

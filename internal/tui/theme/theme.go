@@ -31,3 +31,6 @@ const (
 
 // ChangeMark is the glyph that shows on a time axis where a setting was changed.
 const ChangeMark = "◆"
+
+// ChapterMark is the glyph that shows on a time axis where a caption begins, and before the caption's text.
+const ChapterMark = "¶"

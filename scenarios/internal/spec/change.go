@@ -15,16 +15,19 @@ type Change struct {
 	Target string
 	Count  int
 	Call   int
-	Set    []Assignment
-	Pools  []*Pool
+	// Text is the caption that Say shows.
+	Text  string
+	Set   []Assignment
+	Pools []*Pool
 }
 
-// An Action is the key that says what a change does: set, or a watch.Verb.
+// An Action is the key that says what a change does: set, say, or a watch.Verb.
 type Action string
 
 // A change has exactly one of these keys.
 const (
 	Set         Action = "set"
+	Say         Action = "say"
 	Shutdown           = Action(watch.Shutdown)
 	ShutdownNow        = Action(watch.ShutdownNow)
 	Purge              = Action(watch.Purge)
@@ -36,7 +39,7 @@ const (
 
 var actions = []string{
 	string(Set), string(Shutdown), string(ShutdownNow), string(Purge),
-	string(AddPool), string(Fire), string(Interrupt), string(Cancel),
+	string(AddPool), string(Fire), string(Interrupt), string(Cancel), string(Say),
 }
 
 func (c *Change) title() string { return "a change" }
@@ -53,6 +56,7 @@ func (c *Change) fields() []Field {
 		Bind("count", count, &c.Count, "How many requests to fire.").OnlyIf(c.Action == Fire),
 		Bind("interrupt", Text, &c.Target, "Interrupts the thread of this name."),
 		Bind("cancel", PositiveCount, &c.Call, "Cancels the run's Nth call."),
+		Bind("say", Text, &c.Text, "Shows this caption, which begins a chapter. It changes nothing in the run."),
 	}
 }
 
@@ -60,6 +64,9 @@ func (c *Change) finalise(problems *Problems) {
 	c.Action = Action(oneOf(c, problems, actions...))
 	if c.lacks("at") {
 		problems.Add(c.Pos, "a change needs a time: add at")
+	}
+	if err := watch.CheckCaption(c.Text); err != nil {
+		problems.Add(c.PositionOf("say"), "a change: say: %v", err)
 	}
 	repeats := c.Given("every") && !c.given["every"].invalid
 	switch {

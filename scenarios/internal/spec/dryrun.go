@@ -41,7 +41,7 @@ func (s *Scenario) dryRun(problems *Problems) *Scenario {
 			s.lookUp(c.Entry, key, address{loads, c.Target}, problems)
 		case Interrupt:
 			threads.check(c, problems)
-		case Cancel:
+		case Cancel, Say:
 		}
 	}
 	return s

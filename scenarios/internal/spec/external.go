@@ -16,6 +16,9 @@ func SetChange(assignments []Assignment) *Change { return &Change{Action: Set, S
 // AddChange returns a change that adds the pools.
 func AddChange(pools []*Pool) *Change { return &Change{Action: AddPool, Pools: pools} }
 
+// SayChange returns a change that shows a caption at an instant.
+func SayChange(at time.Duration, text string) *Change { return new(Change).WithTime(at).WithText(text) }
+
 // ActionChange returns the change that does an action, as a file would have it.
 func ActionChange(a watch.Action) (*Change, error) {
 	value := stringNode(a.Target)
@@ -51,4 +54,13 @@ func (c *Change) WithTime(at time.Duration) *Change {
 	dated.At = at
 	dated.noteGiven("at", given{node: stringNode(at.String())})
 	return dated
+}
+
+// WithText returns a copy of the change that says text.
+func (c *Change) WithText(text string) *Change {
+	worded := cloneOf(c).(*Change)
+	worded.Action = Say
+	worded.Text = text
+	worded.noteGiven(string(Say), given{node: stringNode(text)})
+	return worded
 }

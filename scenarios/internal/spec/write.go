@@ -23,8 +23,8 @@ func (s *Scenario) newWriter() *writer {
 	return &writer{Scenario: s, written: map[string]*yaml.Node{}, needsID: map[string]bool{}}
 }
 
-// Write returns the scenario as a file, with more changes after its own. If there are more changes, it
-// leaves out the expectations, which were written for a run without them.
+// Write returns the scenario as a file, with more changes after its own. If any of those is more than a
+// caption, it leaves out the expectations, which were written for a run without them.
 func (s *Scenario) Write(more []*Change) ([]byte, error) {
 	w := s.newWriter()
 	changes := &yaml.Node{Kind: yaml.SequenceNode}
@@ -36,7 +36,8 @@ func (s *Scenario) Write(more []*Change) ([]byte, error) {
 	if len(changes.Content) > 0 {
 		addPair(document, "changes", changes)
 	}
-	if expect := s.Top().given["expect"].node; expect != nil && len(more) == 0 {
+	altered := slices.ContainsFunc(more, func(c *Change) bool { return c.Action != Say })
+	if expect := s.Top().given["expect"].node; expect != nil && !altered {
 		addPair(document, "expect", copyNode(expect))
 	}
 	if imported := s.Top().given["imported"].node; imported != nil {

@@ -169,7 +169,7 @@ func styleOf(e *watch.Event) theme.Style {
 		return theme.Fallback
 	case watch.Queued, watch.Stalled:
 		return theme.Queue
-	case watch.Changed, watch.BreakerChanged:
+	case watch.Changed, watch.BreakerChanged, watch.Caption:
 		return theme.Key
 	case watch.Refused, watch.Warned, watch.Skipped:
 		return theme.Problem
