@@ -25,7 +25,7 @@ func checkExpectations(s *spec.Scenario, problems *spec.Problems) {
 
 // checkWanted checks an expectation's value against the type of blank, the zero value at its path.
 func checkWanted(e spec.Expectation, blank any, problems *spec.Problems) {
-	if strings.HasSuffix(e.Path, "_ms") {
+	if strings.HasSuffix(e.Path, "_ms") || e.About("cpu") && blank == nil {
 		blank = 0.0
 	}
 	var fits bool

@@ -47,10 +47,10 @@ func (h histograms) percentile(name string, share float64) watch.Maybe[Millis] {
 	return watch.Known(millis(time.Duration(min(max(rounded, least), most))))
 }
 
-func (h histograms) mean(name string) Millis {
+func (h histograms) mean(name string) watch.Maybe[Millis] {
 	sketch := h[name]
 	if sketch == nil {
-		return 0
+		return watch.Maybe[Millis]{}
 	}
-	return millis(time.Duration(sketch.GetSum() / sketch.GetCount()))
+	return watch.Known(millis(time.Duration(sketch.GetSum() / sketch.GetCount())))
 }

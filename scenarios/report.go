@@ -26,6 +26,7 @@ type Report struct {
 	Commands map[string]CommandReport `json:"commands"`
 	Backends map[string]BackendReport `json:"backends"`
 	Loaders  map[string]LoaderReport  `json:"loaders"`
+	CPU      CPUReport                `json:"cpu"`
 
 	// Findings says what went wrong, causes before their symptoms.
 	Findings []watch.Finding `json:"findings"`
@@ -38,7 +39,7 @@ type Report struct {
 }
 
 // A LoadReport counts a load's requests. A request answered by a fallback is both OK and Degraded.
-// An unfinished request counts in FailedShare, and in each percentile at its age when the run ended.
+// An unfinished request counts in FailedShare, and in the mean and each percentile at its age when the run ended.
 type LoadReport struct {
 	Requests   int64 `json:"requests"`
 	OK         int64 `json:"ok"`
@@ -48,10 +49,17 @@ type LoadReport struct {
 	// Dropped counts the tasks of these requests that were thrown away. Such a request may still be OK.
 	Dropped     int64               `json:"dropped"`
 	FailedShare float64             `json:"failed_share"`
+	Mean        watch.Maybe[Millis] `json:"mean_ms"`
 	P50         watch.Maybe[Millis] `json:"p50_ms"`
 	P99         watch.Maybe[Millis] `json:"p99_ms"`
 	Max         watch.Maybe[Millis] `json:"max_ms"`
 	OKP99       watch.Maybe[Millis] `json:"ok_p99_ms"`
+}
+
+// A CPUReport says how the service's cores were used.
+type CPUReport struct {
+	// BusyShare is the share of the cores that was in use, from 0 to 1. It is unknown if cores was never set.
+	BusyShare watch.Maybe[float64] `json:"busy_share"`
 }
 
 // A PoolReport counts a pool's tasks.

@@ -31,7 +31,7 @@ func TestUnfinishedRequestsCountAsFailedAndAtTheirAge(t *testing.T) {
 		}
 	})
 	want := scenarios.LoadReport{
-		Requests: 4, OK: 1, Unfinished: 3, FailedShare: 0.75,
+		Requests: 4, OK: 1, Unfinished: 3, FailedShare: 0.75, Mean: watch.Known(6025.0),
 		P50: watch.Known(7000.0), P99: watch.Known(9000.0), Max: watch.Known(9000.0), OKP99: watch.Known(9000.0),
 	}
 	for _, report := range []*scenarios.Report{own, run.Report(), replayed} {

@@ -55,6 +55,7 @@ func (col *collector) report(s *watch.Snapshot) *Report {
 		Commands:     map[string]CommandReport{},
 		Backends:     map[string]BackendReport{},
 		Loaders:      map[string]LoaderReport{},
+		CPU:          CPUReport{BusyShare: s.CPU.BusyShare()},
 		Expectations: []Verdict{},
 		Samples:      col.samples,
 	}
@@ -108,6 +109,7 @@ func (col *collector) loadReport(l watch.Load) LoadReport {
 		Unfinished:  unfinished,
 		Dropped:     l.Dropped,
 		FailedShare: share(l.Failed+unfinished, l.Requests),
+		Mean:        col.latencies.mean(l.Name),
 		P50:         col.latencies.percentile(l.Name, 0.5),
 		P99:         col.latencies.percentile(l.Name, 0.99),
 		Max:         col.latencies.percentile(l.Name, 1),
@@ -129,7 +131,7 @@ func (col *collector) poolReport(p *watch.Pool) PoolReport {
 		PeakOrphans:   p.PeakOrphans.Value,
 		Orphaned:      p.Orphaned.Value,
 		OrphanTime:    millis(p.Wasted.Value),
-		QueueWaitMean: col.queueWaits.mean(p.Name),
+		QueueWaitMean: col.queueWaits.mean(p.Name).Value,
 		QueueWaitP99:  col.queueWaits.percentile(p.Name, 0.99).Value,
 	}
 }

@@ -53,7 +53,7 @@ func valueAt(settings []watch.Setting, path watch.Path) string {
 }
 
 func TestAServiceHasTheSettingsOfAScenario(t *testing.T) {
-	scenarioOnly := []string{"timers", "pool", "context", "wait_for_tasks"}
+	scenarioOnly := []string{"timers", "cores", "pool", "context", "wait_for_tasks"}
 	var want []watch.Setting
 	for _, s := range start(t, parse(t, everyKind), virtual).Settings() {
 		if _, _, key := s.Path.Split(); !slices.Contains(scenarioOnly, key) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/cpu"
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/process"
@@ -57,7 +58,7 @@ func newSystem(e *engine.Engine, s *spec.Scenario, hosts *host.Hosts, limitHit f
 	sys.Env = steps.Env{
 		Engine:     e,
 		Seed:       s.Top().Seed,
-		RealTime:   !hosts.Virtual,
+		Cores:      cpu.New(e),
 		OnLimit:    limitHit,
 		BorrowPool: sys.borrowPool,
 		Definition: sys.definition,
@@ -72,7 +73,7 @@ func newSystem(e *engine.Engine, s *spec.Scenario, hosts *host.Hosts, limitHit f
 // build starts everything that the scenario describes. Arrivals stop at duration.
 func (sys *system) build(duration time.Duration) error {
 	for _, settings := range spec.All[*spec.Backend](sys.spec) {
-		b, err := backend.New(sys.Engine, settings, sys.Seed, sys.RealTime)
+		b, err := backend.New(sys.Engine, settings, sys.Seed, !sys.hosts.Virtual)
 		if err != nil {
 			return err
 		}
@@ -187,6 +188,9 @@ func (sys *system) applyEdits(edits []spec.Edit, now time.Duration) (err error) 
 func (sys *system) configure(entry any, now time.Duration) error {
 	switch settings := entry.(type) {
 	case *spec.Top:
+		if err := sys.Cores.SetLimit(settings.Cores); err != nil {
+			return err
+		}
 		if len(sys.Commands) > 0 {
 			return hystrix.SetTimers(sys.Engine, settings.Timers)
 		}

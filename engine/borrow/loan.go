@@ -121,6 +121,11 @@ func (p *Pool) tryAcquire(l *loan) (maxWait time.Duration, queued bool) {
 		p.noteSaturation(l)
 		p.counters.Overflowed()
 		p.reject(l, core.Rejection("rejected: pool exhausted, "+p.inUse()))
+	case p.waiting.Len() >= p.config.MaxWaiters:
+		p.noteSaturation(l)
+		p.counters.Overflowed()
+		why := fmt.Sprintf("rejected: pool exhausted, %s and %d waiting", p.inUse(), p.waiting.Len())
+		p.reject(l, core.Rejection(why))
 	default:
 		l.Decided(watch.Stalled, func() string {
 			return fmt.Sprintf("waiting for %s at place %d, %s", p.name, p.waiting.Len()+1, p.inUse())

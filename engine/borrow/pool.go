@@ -51,13 +51,14 @@ func New(e *engine.Engine, name string, config Config) (*Pool, error) {
 }
 
 // Configure changes the pool's settings. Raising Max serves waiting borrowers at
-// once. Lowering it removes slots as they come back.
+// once. Lowering it removes slots as they come back. Lowering MaxWaiters rejects no borrower that is waiting.
 func (p *Pool) Configure(config Config) error {
 	if err := config.Validate(); err != nil {
 		return err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	config.MaxWaiters = cmp.Or(config.MaxWaiters, engine.Unbounded)
 	p.config = config
 	p.rebalance()
 	return nil
@@ -92,7 +93,7 @@ func (p *Pool) stats() watch.Pool {
 	view.Size = watch.Known(p.slots.Len())
 	view.Active = watch.Known(p.slots.Len() - p.free.Len())
 	view.Queued = watch.Known(p.waiting.Len())
-	view.QueueLimit = watch.Known(watch.Unbounded)
+	view.QueueLimit = watch.Known(p.config.MaxWaiters)
 	if p.config.MaxWait == 0 {
 		view.QueueLimit = watch.Known(0)
 	}

@@ -15,6 +15,7 @@ func (p *part) EditConfig() core.ConfigEdit {
 		Kind:       string(watch.BorrowKind),
 		Max:        &config.Max,
 		MaxWait:    &config.MaxWait,
+		MaxWaiters: &config.MaxWaiters,
 		ThreadName: &config.SlotName,
 		Spawn:      &config.Spawn,
 	}

@@ -46,6 +46,7 @@ type Snapshot struct {
 	// Down are the instances of a fleet that do not answer.
 	Down []DownInstance `json:"down,omitzero"`
 
+	CPU       CPU       `json:"cores,omitzero"`
 	Footprint Footprint `json:"footprint,omitzero"`
 	// Findings has the worst trouble first, and a cause before its symptoms.
 	Findings []Finding `json:"findings,omitzero"`

@@ -62,3 +62,6 @@ type Recent struct {
 	// Error is the error of the latest request to fail.
 	Error string `json:"error,omitzero"`
 }
+
+// ConnectingTo returns the Detail of a thread that is Reading, and has yet to connect to a backend.
+func ConnectingTo(backend string) string { return backend + "'s handshake" }

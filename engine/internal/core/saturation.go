@@ -26,7 +26,7 @@ func (c *Counters) NoteSaturated(call *Call, now time.Duration, queued int) {
 	c.wasSaturated = true
 	s.LastArrival = now
 	s.Latest = now
-	s.Callers = call.Caller.Thread().owner()
+	s.Callers = call.Caller.Thread().Owner()
 }
 
 // Overflowed counts a call for which a saturated pool had no room even to wait.

@@ -71,7 +71,8 @@ func (t *Thread) Ref() watch.ThreadRef {
 	return t.ref
 }
 
-func (t *Thread) owner() string {
+// Owner returns the name of the thread's pool or loader. It is empty for a caller, and for a nil thread.
+func (t *Thread) Owner() string {
 	if t == nil {
 		return ""
 	}

@@ -181,3 +181,6 @@ func (rt *Runtime) sleep(ctx context.Context, how WaitSpec) error {
 	}
 	return err
 }
+
+// Deaf returns a context with the values of ctx, under which no interrupt ends a wait.
+func (rt *Runtime) Deaf(ctx context.Context) context.Context { return context.WithoutCancel(ctx) }

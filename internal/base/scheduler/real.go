@@ -69,6 +69,8 @@ func (r *realClock) sealed() {}
 
 func (r *realClock) Now() time.Duration { return time.Since(r.start) }
 
+func (r *realClock) Instant() time.Duration { return r.Now() }
+
 func (r *realClock) Go(pool, name string, body func()) {
 	r.count(+1)
 	r.threads.Go(func() {

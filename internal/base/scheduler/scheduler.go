@@ -36,6 +36,12 @@ type Clock interface {
 // Of returns the scheduler that a clock belongs to.
 func Of(c Clock) Scheduler { return c.(Scheduler) }
 
+// IsReal reports whether a second of the clock takes a second.
+func IsReal(c Clock) bool {
+	_, isVirtual := c.(*virtual)
+	return !isVirtual
+}
+
 // A Scheduler tells the time, runs threads and rings timers.
 type Scheduler interface {
 	Clock
@@ -43,6 +49,10 @@ type Scheduler interface {
 	// Go starts a thread. On a real clock its goroutine carries the pprof
 	// labels "pool" and "worker". It must not be called after Halt.
 	Go(pool, name string, body func())
+
+	// Instant returns the instant from which After counts. That is Now, except that a stepped clock gives the time at
+	// which the event under way was due.
+	Instant() time.Duration
 
 	// After sets t to ring once d has passed, and returns that instant.
 	// A timer that is already set is moved. Forever stops it.

@@ -29,12 +29,15 @@ type stepped struct {
 	instant atomic.Int64 // when the event under way was due
 }
 
-func (s *stepped) After(t *Timer, d time.Duration) time.Duration {
-	start := time.Duration(s.instant.Load())
-	if start == betweenEvents {
-		start = s.Now()
+func (s *stepped) Instant() time.Duration {
+	if due := time.Duration(s.instant.Load()); due != betweenEvents {
+		return due
 	}
-	due := Later(start, d)
+	return s.Now()
+}
+
+func (s *stepped) After(t *Timer, d time.Duration) time.Duration {
+	due := Later(s.Instant(), d)
 	s.At(t, due)
 	return due
 }

@@ -34,6 +34,8 @@ func (v *virtual) sealed() {}
 
 func (v *virtual) Now() time.Duration { return v.now }
 
+func (v *virtual) Instant() time.Duration { return v.now }
+
 func (v *virtual) Go(_, _ string, body func()) {
 	if len(v.spare) == 0 {
 		v.spare = append(v.spare, v.newCoroutine())

@@ -15,7 +15,7 @@ type Pool struct {
 	// Kind is the pool's watch.PoolKind. It decides which fields are Ineffective.
 	Kind string
 
-	Core, Max, Queue, Threshold                 *int
+	Core, Max, Queue, Threshold, MaxWaiters     *int
 	KeepAlive, MaxWait, Spawn, AwaitTermination *time.Duration
 	CoreTimeout, WaitForTasks                   *bool
 	WhenFull, ThreadName, Tenant                *string
@@ -53,6 +53,8 @@ func (p Pool) Fields() []Field {
 		Bind("core_timeout", Flag, p.CoreTimeout, "Whether keep_alive applies to core workers too.").
 			onlyIf(reusesWorkers),
 		Bind("max_wait", Time, p.MaxWait, "How long a borrower waits before it is rejected.").onlyIf(lendsSlots),
+		Bind("max_waiters", PositiveLimit, p.MaxWaiters, "Borrowers that may wait. The next is rejected at once.").
+			onlyIf(lendsSlots),
 		Bind(ThreadNameKey, Text, p.ThreadName, "Names the workers, with {n} for their number."),
 		Bind("spawn", FiniteTime, p.Spawn, "The cost of starting a worker."),
 		// A service's shutdown always spares its work, so the key would do nothing there.

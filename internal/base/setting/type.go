@@ -80,7 +80,15 @@ var (
 			Expected: "a whole number or unbounded",
 			Schema:   AnyOf(Count.Schema, Schema{"const": "unbounded"}),
 		},
-		parseLimit, formatLimit)
+		limitFrom(0), formatLimit)
+	// PositiveLimit is a PositiveCount, or unbounded.
+	PositiveLimit = NewType(
+		Syntax{
+			Name:     "limit",
+			Expected: Limit.Expected,
+			Schema:   AnyOf(PositiveCount.Schema, Schema{"const": "unbounded"}),
+		},
+		limitFrom(1), formatLimit)
 )
 
 func parseFlag(text string) (bool, error) {
@@ -117,11 +125,14 @@ func countFrom(least int) *Type[int] {
 	return NewType(syntax, func(text string) (int, error) { return parseCount(text, least) }, strconv.Itoa)
 }
 
-func parseLimit(text string) (int, error) {
-	if strings.EqualFold(text, "unbounded") {
-		return unbounded, nil
+// limitFrom returns the parser of a count that may be unbounded.
+func limitFrom(least int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		if strings.EqualFold(text, "unbounded") {
+			return unbounded, nil
+		}
+		return parseCount(text, least)
 	}
-	return parseCount(text, 0)
 }
 
 func formatLimit(n int) string {

@@ -44,6 +44,22 @@ var (
 		parseRate, formatRate)
 )
 
+// The numbers that may be fractions.
+var (
+	// Cores is a number of processors. Unbounded is math.MaxFloat64.
+	Cores = NewType(
+		Syntax{
+			Name:     "cores",
+			Expected: "a number of cores such as 2, 0.5 or 500m, or unbounded",
+			Schema:   AnyOf(Schema{"type": "number", "exclusiveMinimum": 0}, Matching(`^([0-9]+m|unbounded)$`)),
+		},
+		parseCores, formatCores)
+	// Multiplier is a factor of at least 1.
+	Multiplier = NewType(
+		Syntax{Name: "factor", Expected: "a number such as 2 or 1.5", Schema: Schema{"type": "number", "minimum": 1}},
+		parseMultiplier, formatNumber)
+)
+
 func withUnit(name, expected, pattern string) Syntax {
 	return Syntax{Name: name, Expected: expected, Schema: AnyOf(Matching(pattern), Schema{"const": 0})}
 }
@@ -139,3 +155,41 @@ func parseRate(text string) (Frequency, error) {
 }
 
 func formatRate(f Frequency) string { return formatNumber(f.Count) + "/" + unitOfPeriod[f.Per] }
+
+// The least limit is Kubernetes's. The greatest keeps sums of core time finite.
+const (
+	fewestCores = 0.001
+	mostCores   = 1_000_000
+)
+
+// parseCores also takes millicores, as a pod's limit is written.
+func parseCores(text string) (float64, error) {
+	text = compact(text)
+	if text == "unbounded" {
+		return math.MaxFloat64, nil
+	}
+	number, inMillicores := strings.CutSuffix(text, "m")
+	n, err := parseNumber(number)
+	if inMillicores {
+		n /= 1000
+	}
+	if err == nil && (n < fewestCores || n > mostCores) {
+		err = fmt.Errorf("must be from %v to %d, or unbounded, found %s", fewestCores, mostCores, Quote(text))
+	}
+	return n, err
+}
+
+func formatCores(n float64) string {
+	if n == math.MaxFloat64 {
+		return "unbounded"
+	}
+	return formatNumber(n)
+}
+
+func parseMultiplier(text string) (float64, error) {
+	n, err := parseNumber(text)
+	if err == nil && n < 1 {
+		err = fmt.Errorf("must be at least 1, found %s", Quote(text))
+	}
+	return n, err
+}

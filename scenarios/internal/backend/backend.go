@@ -21,9 +21,10 @@ import (
 
 // A Backend is one server and its client. It is safe for concurrent use on a real clock.
 type Backend struct {
-	engine *engine.Engine
-	name   string
-	model  *model
+	engine       *engine.Engine
+	name         string
+	model        *model
+	connectTimes *random.Stream
 	// client is nil on the virtual clock. server is nil there too, and for a backend with a url.
 	client *client
 	server *server
@@ -45,6 +46,7 @@ func New(e *engine.Engine, settings *spec.Backend, seed int64, sockets bool) (*B
 		hangs:    stream("hangs"),
 		bodies:   stream("bodies"),
 	}}
+	b.connectTimes = stream("connect")
 	b.model.health = newHealth(settings)
 	switch {
 	case settings.URL != nil:
@@ -95,7 +97,9 @@ func (b *Backend) Get(ctx context.Context) (body string, err error) {
 		b.retrySetting.Store(setting)
 	}
 	b.publish(ctx, watch.Sent, nil)
+	err = b.connect(waitCtx, settings)
 	switch {
+	case err != nil:
 	case b.client == nil:
 		body, err = b.simulate(waitCtx, settings)
 	case b.server == nil:
@@ -110,6 +114,24 @@ func (b *Backend) Get(ctx context.Context) (body string, err error) {
 	}
 	b.publish(ctx, watch.Received, err)
 	return body, err
+}
+
+// connect waits for the backend's connect time. The server sees no request that fails here.
+func (b *Backend) connect(ctx context.Context, settings *spec.Backend) error {
+	needed := b.connectTimes.Time(settings.Connect)
+	if needed == 0 || settings.URL != nil {
+		return nil
+	}
+	connecting := engine.Activity{State: watch.Reading, Detail: watch.ConnectingTo(b.name)}
+	err := b.engine.Await(ctx, &engine.Signal{}, min(needed, settings.ConnectTimeout), connecting)
+	switch {
+	case !errors.Is(err, engine.ErrTimeout):
+		return err
+	case needed >= settings.ConnectTimeout:
+		return errors.New("connect timed out after " + watch.Brief(settings.ConnectTimeout))
+	default:
+		return nil
+	}
 }
 
 func (b *Backend) simulate(ctx context.Context, settings *spec.Backend) (string, error) {

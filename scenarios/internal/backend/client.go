@@ -13,7 +13,9 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
+	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
@@ -43,7 +45,7 @@ var errUnanswered = errors.New("the connection was closed without an answer")
 
 // get makes one request, and returns the start of the response's body. It ends early only if ctx is
 // done.
-func (c *client) get(ctx context.Context, ticket string) (string, error) {
+func (c *client) get(ctx context.Context, ticket string, dialTimeout time.Duration) (string, error) {
 	request := &http.Request{Method: http.MethodGet, URL: c.url, Header: http.Header{"User-Agent": {"pooltop"}}}
 	if ticket != "" {
 		request.Header.Set(ticketHeader, ticket)
@@ -57,17 +59,21 @@ func (c *client) get(ctx context.Context, ticket string) (string, error) {
 			return body, err
 		}
 	}
-	conn, err := c.dial(ctx)
+	conn, err := c.dial(ctx, dialTimeout)
 	if err != nil {
 		return "", err
 	}
 	return c.roundTrip(ctx, conn, request)
 }
 
-func (c *client) dial(ctx context.Context) (*connection, error) {
-	dial, port := new(net.Dialer).DialContext, "80"
+func (c *client) dial(ctx context.Context, timeout time.Duration) (*connection, error) {
+	dialer := new(net.Dialer)
+	if timeout != clock.Forever {
+		dialer.Timeout = max(timeout, time.Nanosecond) // a dialer takes 0 for no limit
+	}
+	dial, port := dialer.DialContext, "80"
 	if c.url.Scheme == "https" {
-		dial, port = new(tls.Dialer).DialContext, "443"
+		dial, port = (&tls.Dialer{NetDialer: dialer}).DialContext, "443"
 	}
 	socket, err := dial(ctx, "tcp", net.JoinHostPort(c.url.Hostname(), cmp.Or(c.url.Port(), port)))
 	if errors.Is(err, syscall.EMFILE) { // pooltop's own limit must not pass for the backend's failure

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
@@ -32,10 +33,14 @@ func (b *Backend) read(
 ) (body string, err error) {
 	socketCtx, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
+	dialTimeout := clock.Forever // the built-in server's connect time has been waited for already
+	if b.server == nil {
+		dialTimeout = settings.ConnectTimeout
+	}
 	activity := b.reading()
 	activity.Abort = abort
 	activity.Outside = b.server == nil
-	activity.Block = func() { body, err = b.client.get(socketCtx, ticket) }
+	activity.Block = func() { body, err = b.client.get(socketCtx, ticket, dialTimeout) }
 	if ended := b.engine.Await(ctx, answered, settings.ReadTimeout, activity); ended != nil {
 		return "", ended
 	}

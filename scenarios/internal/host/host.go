@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/cpu"
 	"github.com/pooltop/pooltop/engine/process"
 	"github.com/pooltop/pooltop/engine/process/remote"
 	"github.com/pooltop/pooltop/engine/watch"
@@ -116,6 +117,6 @@ func (m *model) Run(ctx context.Context, definition process.Definition, _ string
 	if err := m.engine.Sleep(ctx, m.latency); err != nil {
 		return err
 	}
-	err := definition.Run(ctx)
+	err := definition.Run(cpu.Elsewhere(ctx))
 	return cmp.Or(m.engine.Sleep(ctx, m.latency), err)
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
-	"github.com/pooltop/pooltop/internal/base/setting"
-	"github.com/pooltop/pooltop/scenarios/internal/random"
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
@@ -53,7 +51,9 @@ func (p *listed) arrive() {
 // rate stretches or squeezes the same arrivals rather than drawing others.
 type rated struct {
 	load *Load
-	rate setting.Frequency
+	rate spec.Rate
+	// rampStart is when the rate began to apply.
+	rampStart time.Duration
 	// position is where the load was on the axis at the instant since, and next is where the next
 	// arrival is.
 	since          time.Duration
@@ -62,22 +62,26 @@ type rated struct {
 
 func (p *rated) reconfigure(now time.Duration) {
 	s := p.load.settings
-	started := p.rate.Per != 0
+	started := p.rate.To.Per != 0
 	switch {
 	case !started && s.Arrivals == spec.Poisson:
 		p.next = p.load.gaps.Gap()
 	case started && now > p.since:
-		p.position = min(p.next, p.position+float64(now-p.since)*p.rate.Count/float64(p.rate.Per))
+		p.position = min(p.next, p.position+p.ramp().arrivalsIn(now-p.since))
+	}
+	// A ramp starts with the load or, if it is set later, at that time. No other change starts it again.
+	if s.Rate != p.rate || now <= max(p.rampStart, s.From) {
+		p.rampStart = max(now, s.From)
 	}
 	p.rate = s.Rate
 	p.since = max(now, s.From)
 }
 
+// ramp returns the course of the rate from p.since on.
+func (p *rated) ramp() ramp { return rampAfter(p.rate, p.since-p.rampStart) }
+
 func (p *rated) due() time.Duration {
-	if p.rate.Count == 0 {
-		return clock.Forever
-	}
-	return scheduler.Later(p.since, random.Duration((p.next-p.position)*float64(p.rate.Per)/p.rate.Count))
+	return scheduler.Later(p.since, p.ramp().timeFor(p.next-p.position))
 }
 
 func (p *rated) arrive() {

@@ -17,12 +17,15 @@ type Backend struct {
 	Capacity      int
 	ReadTimeout   time.Duration
 	Cancellable   bool
+	// Connect is how long each request takes to connect, before the server sees it.
+	Connect        Spread
+	ConnectTimeout time.Duration
 	// URL is nil for the built-in server.
 	URL *url.URL
 }
 
 func newBackend(entry Entry) *Backend {
-	return &Backend{Entry: entry, Capacity: engine.Unbounded, ReadTimeout: clock.Forever}
+	return &Backend{Entry: entry, Capacity: engine.Unbounded, ReadTimeout: clock.Forever, ConnectTimeout: clock.Forever}
 }
 
 func (b *Backend) title() string      { return "backend " + b.Name }
@@ -40,6 +43,8 @@ func (b *Backend) fields() []Field {
 		Bind("read_timeout", Time, &b.ReadTimeout, "The client's limit. Reaching it fails the step."),
 		Bind("cancellable", Flag, &b.Cancellable,
 			"True is a client that an interrupt stops. False is a blocking socket read."),
+		Bind("connect", TimeSpread, &b.Connect, "How long each request takes to connect.").OnlyIf(builtIn),
+		Bind("connect_timeout", Time, &b.ConnectTimeout, "The client's limit on connecting."),
 		Bind("url", webAddress, &b.URL, "Your own server in place of the built-in one. Real clock only.").
 			BeforeStart().asURL(),
 	}

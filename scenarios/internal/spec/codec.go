@@ -46,12 +46,14 @@ var (
 	Flag          = Scalar(setting.Flag)
 	PositiveCount = Scalar(setting.PositiveCount)
 	Time          = Scalar(setting.Time)
+	Multiplier    = Scalar(setting.Multiplier)
 	Percentage    = Scalar(setting.Share)
 
 	integer    = Scalar(setting.Integer)
 	count      = Scalar(setting.Count)
 	limit      = Scalar(setting.Limit)
 	finiteTime = Scalar(setting.FiniteTime)
+	cores      = Scalar(setting.Cores)
 	rate       = Scalar(setting.Rate)
 )
 
@@ -163,4 +165,12 @@ func formatList[T any](items []T, format func(T) string) string {
 		words[i] = format(item)
 	}
 	return "[" + strings.Join(words, ", ") + "]"
+}
+
+// keysOfMapping returns a mapping's keys in lower case, in the order written.
+func keysOfMapping(n *yaml.Node) (keys []string) {
+	for pair := range slices.Chunk(n.Content, 2) {
+		keys = append(keys, strings.ToLower(resolveAlias(pair[0]).Value))
+	}
+	return keys
 }

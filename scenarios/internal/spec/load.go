@@ -16,7 +16,7 @@ type Load struct {
 	At    []time.Duration // in order
 	Count int
 
-	Rate     setting.Frequency
+	Rate     Rate
 	Arrivals Arrivals
 
 	Clients int
@@ -52,7 +52,7 @@ func newLoad(entry Entry) *Load {
 	return &Load{
 		Entry:    entry,
 		Count:    1,
-		Rate:     setting.Frequency{Per: time.Second},
+		Rate:     Rate{To: setting.Frequency{Per: time.Second}},
 		Arrivals: Poisson,
 		Until:    clock.Forever,
 	}
@@ -69,7 +69,7 @@ func (l *Load) fields() []Field {
 		Bind("at", timeList, &l.At, "The times at which requests arrive.").
 			insteadOf("rate", "clients").OnlyIf(l.Pace == Listed),
 		Bind("count", count, &l.Count, "Requests at each of those times.").OnlyIf(l.Pace == Listed),
-		Bind("rate", rate, &l.Rate, "Requests arrive at this rate, however slowly they are served.").
+		Bind("rate", rateOrRamp, &l.Rate, "Requests arrive at this rate, however slowly they are served.").
 			insteadOf("at", "clients").OnlyIf(l.Pace == Rated),
 		Bind("arrivals", arrivals, &l.Arrivals, "How the requests of a rate are spaced.").OnlyIf(l.Pace == Rated),
 		Bind("clients", count, &l.Clients, "A closed loop: each client waits for its answer before it asks again.").

@@ -17,7 +17,8 @@ type Pool struct {
 	engine.Config
 	MaxWait time.Duration
 
-	PerUser int
+	MaxWaiters int
+	PerUser    int
 	// Host is empty, LocalHost or a URL.
 	Host        string
 	HostLatency time.Duration
@@ -30,6 +31,7 @@ func newPool(entry Entry) *Pool { return defaultPool(entry, engine.JDK) }
 
 func defaultPool(entry Entry, kind engine.Kind) *Pool {
 	p := &Pool{Entry: entry, Config: engine.Defaults(kind), MaxWait: borrow.Defaults().MaxWait}
+	p.MaxWaiters = borrow.Defaults().MaxWaiters
 	p.PerUser = process.Defaults().PerUser
 	p.HostLatency = 5 * time.Millisecond
 	if p.IsBorrowPool() {
@@ -43,7 +45,9 @@ func (p *Pool) IsBorrowPool() bool { return p.Kind == watch.BorrowKind }
 
 // BorrowConfig returns the settings of a borrow pool.
 func (p *Pool) BorrowConfig() borrow.Config {
-	return borrow.Config{Max: p.Max, MaxWait: p.MaxWait, SlotName: p.ThreadName, Spawn: p.Spawn}
+	return borrow.Config{
+		Max: p.Max, MaxWait: p.MaxWait, MaxWaiters: p.MaxWaiters, SlotName: p.ThreadName, Spawn: p.Spawn,
+	}
 }
 
 // IsProcessPool reports whether the pool is of kind process.
@@ -71,6 +75,7 @@ func (p *Pool) fields() []Field {
 		KeepAlive:        &p.KeepAlive,
 		CoreTimeout:      &p.CoreTimeout,
 		MaxWait:          &p.MaxWait,
+		MaxWaiters:       &p.MaxWaiters,
 		ThreadName:       &p.ThreadName,
 		Spawn:            &p.Spawn,
 		WaitForTasks:     &p.WaitForTasks,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -70,9 +69,13 @@ func (r *reviser) postpone(what string) { r.NeedRestart = append(r.NeedRestart, 
 
 func (r *reviser) reviseTop() {
 	before, after := r.before.Top(), r.after.Top()
-	if before.Timers != after.Timers {
-		timers := &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(after.Timers)}
-		made := []Assignment{{Path: "timers", value: timers, at: after.PositionOf("timers")}}
+	var made []Assignment
+	for _, f := range differing(before, after) {
+		if !f.fixed {
+			made = append(made, Assignment{Path: f.key, value: valueOf(f.format()), at: after.PositionOf(f.key)})
+		}
+	}
+	if len(made) > 0 {
 		r.Edits = r.running.stage(made, true, &r.problems)
 		r.Edits[0].made = made
 	}

@@ -65,10 +65,7 @@ func parseSpread(n *yaml.Node) (Spread, error) {
 		d, err := Time.parse(n)
 		return Spread{Low: d}, err
 	}
-	var written []string
-	for pair := range slices.Chunk(n.Content, 2) {
-		written = append(written, strings.ToLower(resolveAlias(pair[0]).Value))
-	}
+	written := keysOfMapping(n)
 	shape := slices.IndexFunc(shapeKeys[:], func(keys []string) bool {
 		return len(keys) > 0 && slices.Equal(slices.Sorted(slices.Values(keys)), slices.Sorted(slices.Values(written)))
 	})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
@@ -70,6 +71,9 @@ type Step struct {
 	Leak       bool
 	Attempts   int
 	Pools      []string
+	// Each backoff is the one before times Multiplier, up to MaxBackoff.
+	Multiplier float64
+	MaxBackoff time.Duration
 
 	Fallback []*Step
 	// HasFallback tells an empty fallback, which answers at once, from none.
@@ -85,13 +89,18 @@ func (b *Body) body() *Body { return b }
 type stepOwner interface{ body() *Body }
 
 func newStep(entry Entry, kind *StepKind) *Step {
-	return &Step{Entry: entry, Kind: kind, Chance: 100, OnTimeout: engine.ThenLeave}
+	return &Step{
+		Entry: entry, Kind: kind, Chance: 100, OnTimeout: engine.ThenLeave, Multiplier: 1, MaxBackoff: clock.Forever,
+	}
 }
 
 func (s *Step) title() string      { return "step " + s.Kind.Verb }
 func (s *Step) clone() entity      { return cloneOf(s) }
 func (s *Step) finalise(*Problems) {}
-func (s *Step) fields() []Field    { return s.Kind.Fields(s) }
+
+func (s *Step) fields() []Field {
+	return append(s.Kind.Fields(s), Bind("chance", Percentage, &s.Chance, "How often the step runs."))
+}
 
 // Path returns the path of the step's verb, such as steps.fetch.retry. It is empty if the step has no id.
 func (s *Step) Path() watch.Path { return pathOf(s, s.Kind.Verb) }

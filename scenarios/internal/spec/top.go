@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/cpu"
 )
 
 // Top holds the keys that belong to no section. Its Name is the scenario's.
@@ -15,10 +16,15 @@ type Top struct {
 	// Duration is Forever if the arrivals alone decide how long the run is.
 	Duration, Drain time.Duration
 	Timers          int
+	// Cores is cpu.Unbounded if the service has no limit.
+	Cores float64
 }
 
 func newTop(entry Entry) *Top {
-	return &Top{Entry: entry, Version: Version, Seed: 1, Duration: clock.Forever, Drain: time.Minute, Timers: 2}
+	return &Top{
+		Entry: entry, Version: Version, Seed: 1, Duration: clock.Forever, Drain: time.Minute, Timers: 2,
+		Cores: cpu.Unbounded,
+	}
 }
 
 func (t *Top) title() string { return "the scenario" }
@@ -35,6 +41,7 @@ func (t *Top) fields() []Field {
 			"Arrivals stop just before this time, and the run lasts at least this long.").BeforeStart(),
 		Bind("drain", Time, &t.Drain, "How long work may go on after arrivals stop.").BeforeStart(),
 		Bind("timers", PositiveCount, &t.Timers, "HystrixTimer threads, shared by all commands."),
+		Bind("cores", cores, &t.Cores, "How many cores the cpu steps share, as under a container's limit."),
 	}
 }
 

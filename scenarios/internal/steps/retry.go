@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/backend"
+	"github.com/pooltop/pooltop/scenarios/internal/random"
+	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
 // A retrier is a retry step.
@@ -29,7 +32,7 @@ func (r *retrier) retry(ctx context.Context) (Result, error) {
 		if err := r.burst.Count(limits.RetriesAtOnce, r.Engine.Clock().Now()); err != nil {
 			return Result{}, err
 		}
-		if err := r.backOff(ctx, r.random.Time(settings.Time)); err != nil {
+		if err := r.backOff(ctx, r.pauseAfter(attempt, settings)); err != nil {
 			return Result{}, err
 		}
 		if attempt == 1 {
@@ -40,6 +43,15 @@ func (r *retrier) retry(ctx context.Context) (Result, error) {
 			r.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: text, Attempt: attempt + 1})
 		}
 	}
+}
+
+// pauseAfter draws the backoff that follows an attempt.
+func (r *retrier) pauseAfter(attempt int, settings *spec.Step) time.Duration {
+	pause := r.random.Time(settings.Time)
+	if pause > 0 && settings.Multiplier > 1 {
+		pause = random.Duration(float64(pause) * math.Pow(settings.Multiplier, float64(attempt-1)))
+	}
+	return min(pause, settings.MaxBackoff)
 }
 
 // backOff sleeps between attempts. With no pause it does not notice an interrupt, so an orphan goes on

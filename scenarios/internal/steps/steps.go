@@ -13,6 +13,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/borrow"
+	"github.com/pooltop/pooltop/engine/cpu"
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/process"
@@ -44,6 +45,7 @@ type Action = func(ctx context.Context) (Result, error)
 type Env struct {
 	Engine    *engine.Engine
 	Seed      int64
+	Cores     *cpu.Cores
 	Backends  map[string]*backend.Backend
 	Commands  map[string]*hystrix.Command
 	Loaders   map[string]*loader.Loader
@@ -52,8 +54,6 @@ type Env struct {
 	Definition func(name string) process.Definition
 	// BorrowPool returns the named borrow pool, or nil. It is a function because a run may add a pool.
 	BorrowPool func(name string) *borrow.Pool
-	// RealTime is false on the virtual clock, where a cpu step only takes time.
-	RealTime bool
 	// OnLimit is called with each limit that a step hits.
 	OnLimit func(limits.Limit)
 
@@ -68,6 +68,15 @@ type step struct {
 	settings     *atomic.Pointer[spec.Step]
 	random       *random.Stream
 	do, fallback Action
+	// run is the step's own action.
+	run         Action
+	alwaysDraws bool
+}
+
+// isSkipped draws whether the step's chance leaves it out this time.
+func (s *step) isSkipped() bool {
+	chance := s.settings.Load().Chance
+	return (chance < 100 || s.alwaysDraws) && !s.random.Happens(chance)
 }
 
 // Compile returns the action for the steps of the entry at path. The path names the steps' random
@@ -93,13 +102,13 @@ type compiler struct {
 }
 
 func (c *compiler) list(written []*spec.Step) Action {
-	actions := make([]Action, len(written))
-	for i, each := range written {
-		actions[i] = c.step(each)
-	}
+	list := c.steps(written)
 	return func(ctx context.Context) (total Result, _ error) {
-		for _, action := range actions {
-			result, err := action(ctx)
+		for _, s := range list {
+			if s.isSkipped() {
+				continue
+			}
+			result, err := s.run(ctx)
 			if err != nil {
 				return Result{}, c.env.noteLimit(err)
 			}
@@ -117,7 +126,15 @@ func (env *Env) noteLimit(err error) error {
 	return err
 }
 
-func (c *compiler) step(written *spec.Step) Action {
+func (c *compiler) steps(written []*spec.Step) []*step {
+	list := make([]*step, len(written))
+	for i, each := range written {
+		list[i] = c.step(each)
+	}
+	return list
+}
+
+func (c *compiler) step(written *spec.Step) *step {
 	c.compiled++
 	env := c.env
 	settings := c.scenario.Current(written)
@@ -127,7 +144,10 @@ func (c *compiler) step(written *spec.Step) Action {
 	if written.HasFallback {
 		s.fallback = c.list(written.Fallback)
 	}
-	return rowOf(settings.Kind).compile(s)
+	row := rowOf(settings.Kind)
+	s.alwaysDraws = row.alwaysDraws
+	s.run = row.compile(s)
+	return s
 }
 
 // slotFor returns the variable that holds a step's settings. Steps with the same Key share one.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/cpu"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
@@ -29,7 +30,7 @@ func run(t *testing.T, list string) string {
 	if _, err := e.NewPool("p", engine.Defaults(engine.JDK)); err != nil {
 		t.Fatal(err)
 	}
-	env := &steps.Env{Engine: e, OnLimit: func(limit limits.Limit) { t.Error(limit) }}
+	env := &steps.Env{Engine: e, Cores: cpu.New(e), OnLimit: func(limit limits.Limit) { t.Error(limit) }}
 	task := steps.Task(env.Compile(s, "loads.l", spec.All[*spec.Load](s)[0].Do))
 	var ending string
 	ended := func(_ context.Context, err error) { ending = fmt.Sprint(clock.Now(), " ", err) }

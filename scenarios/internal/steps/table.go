@@ -12,6 +12,8 @@ type row struct {
 	format spec.StepKind
 	// compile returns the action of one step. It is called once for each place where a step is written.
 	compile func(*step) Action
+	// alwaysDraws is true if the step's chance takes a random number even at 100%. A seed's results depend on that.
+	alwaysDraws bool
 }
 
 // table has every kind of step. The reader, the checks, the paths, the schema and the
@@ -26,7 +28,7 @@ var table = []row{
 		compile: func(s *step) Action { return s.block },
 	},
 	{
-		format:  takesTime("cpu", "Burns a core, deaf to interrupts."),
+		format:  takesTime("cpu", "Computes for this much of one core's time, deaf to interrupts."),
 		compile: func(s *step) Action { return s.cpu },
 	},
 	{
@@ -49,13 +51,13 @@ var table = []row{
 			Fields: func(s *spec.Step) []spec.Field {
 				return []spec.Field{
 					spec.Bind("fail", spec.Text, &s.Target, "Fails with this message."),
-					spec.Bind("chance", spec.Percentage, &s.Chance, "How often it fails."),
 					spec.Bind("bad_request", spec.Flag, &s.BadRequest,
 						"Whether the failure skips the fallback and the breaker."),
 				}
 			},
 		},
-		compile: func(s *step) Action { return s.fail },
+		compile:     func(s *step) Action { return s.fail },
+		alwaysDraws: true,
 	},
 	{
 		format: spec.StepKind{
@@ -129,6 +131,8 @@ var table = []row{
 				return []spec.Field{
 					spec.Bind("retry", spec.PositiveCount, &s.Attempts, "The most attempts at do."),
 					spec.Bind("backoff", spec.TimeSpread, &s.Time, "The pause between attempts."),
+					spec.Bind("multiplier", spec.Multiplier, &s.Multiplier, "Each pause is the last times this."),
+					spec.Bind("max_backoff", spec.Time, &s.MaxBackoff, "The longest pause."),
 				}
 			},
 		},

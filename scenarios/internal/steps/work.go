@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
-	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/hystrix"
@@ -21,17 +19,7 @@ func (s *step) block(ctx context.Context) (Result, error) {
 }
 
 func (s *step) cpu(ctx context.Context) (Result, error) {
-	activity := engine.Activity{State: watch.Running, Detail: "cpu"}
-	if s.RealTime {
-		var enough atomic.Bool
-		activity.Abort = func() { enough.Store(true) }
-		activity.Block = func() {
-			for !enough.Load() {
-				runtime.Gosched() // so that timers stay on time with every core burning
-			}
-		}
-	}
-	return Result{}, s.blockUninterruptibly(ctx, activity)
+	return Result{}, s.Cores.Use(ctx, s.random.Time(s.settings.Load().Time))
 }
 
 // blockUninterruptibly shows the thread in an activity for the step's time, which no interrupt cuts short.
@@ -49,14 +37,10 @@ func (s *step) blockUninterruptibly(ctx context.Context, activity engine.Activit
 
 func (s *step) fail(context.Context) (Result, error) {
 	settings := s.settings.Load()
-	switch {
-	case !s.random.Happens(settings.Chance):
-		return Result{}, nil
-	case settings.BadRequest:
+	if settings.BadRequest {
 		return Result{}, fmt.Errorf("%w: %s", hystrix.ErrBadRequest, settings.Target)
-	default:
-		return Result{}, errors.New(settings.Target)
 	}
+	return Result{}, errors.New(settings.Target)
 }
 
 func (s *step) panic(context.Context) (Result, error) { panic(s.settings.Load().Target) }
