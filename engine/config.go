@@ -24,6 +24,8 @@ const (
 	Tomcat Kind = watch.TomcatKind
 	// Hystrix is as JDK, but rejects once its queue reaches the threshold.
 	Hystrix Kind = watch.HystrixKind
+	// Bulkhead is Resilience4j's thread-pool bulkhead: as JDK, with other defaults and names.
+	Bulkhead Kind = watch.BulkheadKind
 	// PerTask starts a worker for every task, and has no core and no queue.
 	PerTask Kind = watch.PerTaskKind
 	// Process is the workers of a pool of package process. It grows as Tomcat does.
@@ -92,6 +94,8 @@ func Defaults(kind Kind) Config {
 		c.Core, c.Max = 10, 200
 	case Hystrix:
 		c.Core, c.Max, c.Queue, c.Threshold = 10, 10, 0, 5
+	case Bulkhead: // the library's sizes on two processors
+		c.Core, c.Max, c.Queue, c.KeepAlive = 1, 2, 100, 20*time.Millisecond
 	case Process:
 		c.Core, c.Queue = 0, 0
 	case PerTask:
@@ -111,6 +115,8 @@ func (c Config) NamePattern(pool string) string {
 		return pool + "-exec-{n}"
 	case c.Kind == Hystrix:
 		return "hystrix-" + pool + "-{n}"
+	case c.Kind == Bulkhead:
+		return "bulkhead-" + pool + "-{n}"
 	case c.Kind == Process:
 		return pool + "-process-{n}"
 	case c.Kind == PerTask:
@@ -123,7 +129,7 @@ func (c Config) NamePattern(pool string) string {
 // Validate returns every broken rule as a [*ConfigError], joined, or nil.
 func (c Config) Validate() error {
 	c = c.withDefaults()
-	kinds := []Kind{JDK, Spring, Tomcat, Hystrix, PerTask, Process}
+	kinds := []Kind{JDK, Spring, Tomcat, Hystrix, Bulkhead, PerTask, Process}
 	fullPolicies := []FullPolicy{Abort, CallerRuns, Discard, DiscardOldest, Block}
 	tenantPolicies := []TenantPolicy{CallersTenant, NoTenant, InheritedTenant}
 	var rules core.Validator

@@ -84,7 +84,7 @@ func (x *executor) DropQueued() core.Unfinished {
 	p.mu.Lock()
 	defer p.unlockAndTellDropped()
 	lost := p.dropUnstarted(errClosed)
-	if p.name() == watch.TimerPool {
+	if watch.IsTimerPool(p.name()) {
 		return core.Unfinished{} // its jobs are the engine's own, and nobody's loss
 	}
 	return lost

@@ -22,12 +22,12 @@ func (x *executor) EditConfig() core.ConfigEdit {
 	p.mu.Lock()
 	config := *p.config
 	p.mu.Unlock()
-	if config.Kind == Process || p.name() == watch.TimerPool {
+	if config.Kind == Process || watch.IsTimerPool(p.name()) {
 		return core.ConfigEdit{}
 	}
 	edit := core.ConfigEdit{Entry: watch.PoolSection.Entry(p.name()), Fields: config.fields()}
 
-	maxFollowsCore := config.Core == config.Max && config.Kind != Tomcat
+	maxFollowsCore := config.Core == config.Max && config.Kind != Tomcat && config.Kind != Bulkhead
 	if maxFollowsCore {
 		edit.DefaultKey = setting.MaxKey
 	}

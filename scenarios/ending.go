@@ -1,9 +1,11 @@
 package scenarios
 
 import (
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/watch"
@@ -149,8 +151,7 @@ func anyFrom[T any](all []T, last *int, busy func(T) bool) bool {
 }
 
 func (e *endDetector) timersAreBusy() bool {
-	timers := e.system.Engine.Pool(watch.TimerPool)
-	return timers != nil && isBusy(timers.Stats())
+	return slices.ContainsFunc(e.system.timerPools, func(p *engine.Pool) bool { return isBusy(p.Stats()) })
 }
 
 func isBusy(p watch.Pool) bool { return p.Kind != watch.BorrowKind && p.Active.Value > 0 }

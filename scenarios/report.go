@@ -106,14 +106,16 @@ type LoaderReport struct {
 
 // A CallReport is one call. What never happened is unknown, and null in JSON.
 type CallReport struct {
-	Load            string                        `json:"load"`
-	Request         int64                         `json:"request"`
-	Step            watch.Step                    `json:"step"`
-	Target          string                        `json:"target"`
-	Pool            watch.Maybe[string]           `json:"pool"`
-	At              Millis                        `json:"at_ms"`
-	Returned        watch.Maybe[Millis]           `json:"returned_ms"`
-	Outcome         watch.Outcome                 `json:"outcome"`
+	Load     string              `json:"load"`
+	Request  int64               `json:"request"`
+	Step     watch.Step          `json:"step"`
+	Target   string              `json:"target"`
+	Pool     watch.Maybe[string] `json:"pool"`
+	At       Millis              `json:"at_ms"`
+	Returned watch.Maybe[Millis] `json:"returned_ms"`
+	Outcome  watch.Outcome       `json:"outcome"`
+	// Attempts is set only for a command of kind resilience4j. Outcome, Why and the work are then the last attempt's.
+	Attempts        int                           `json:"attempts,omitzero"`
 	Why             string                        `json:"why"`
 	Work            watch.Maybe[watch.WorkResult] `json:"work"`
 	Started         watch.Maybe[Millis]           `json:"started_ms"`

@@ -63,7 +63,7 @@ func (col *collector) report(s *watch.Snapshot) *Report {
 		report.Loads[l.Name] = col.loadReport(l)
 	}
 	for i := range s.Pools {
-		if p := &s.Pools[i]; p.Name != watch.TimerPool {
+		if p := &s.Pools[i]; !watch.IsTimerPool(p.Name) {
 			report.Pools[p.Name] = col.poolReport(p)
 		}
 	}
@@ -146,6 +146,7 @@ func callReport(c *watch.Call) CallReport {
 		At:              millis(c.At),
 		Returned:        instant(c.Returned),
 		Outcome:         c.Outcome,
+		Attempts:        c.Attempts,
 		Why:             c.Why,
 		Work:            unlessEmpty(c.Work),
 		Started:         instant(c.Started),

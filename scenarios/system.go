@@ -13,6 +13,7 @@ import (
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/process"
+	"github.com/pooltop/pooltop/engine/resilience"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/backend"
@@ -34,6 +35,7 @@ type system struct {
 	loaderStages map[string]*loaderStages
 	bodies       map[string]engine.Task // of the processes
 	initializers map[process.Environment][]engine.Task
+	timerPools   []*engine.Pool
 	hosts        *host.Hosts
 
 	mu   sync.Mutex // guards the fields below, and makes each set atomic
@@ -64,6 +66,7 @@ func newSystem(e *engine.Engine, s *spec.Scenario, hosts *host.Hosts, limitHit f
 		Definition: sys.definition,
 		Backends:   map[string]*backend.Backend{},
 		Commands:   map[string]*hystrix.Command{},
+		Guarded:    map[string]*resilience.Command{},
 		Loaders:    map[string]*loader.Loader{},
 	}
 	sys.Processes, _ = process.NewManager(e) // only a second manager on one engine fails
@@ -86,12 +89,11 @@ func (sys *system) build(duration time.Duration) error {
 		}
 	}
 	for _, settings := range spec.All[*spec.Command](sys.spec) {
-		c, err := hystrix.New(sys.Engine, settings.Name, settings.Config)
-		if err != nil {
+		if err := sys.addCommand(settings); err != nil {
 			return err
 		}
-		sys.Commands[settings.Name] = c
 	}
+	sys.findTimerPools()
 	for _, settings := range spec.All[*spec.Loader](sys.spec) {
 		if err := sys.addLoader(settings); err != nil {
 			return err
@@ -188,12 +190,7 @@ func (sys *system) applyEdits(edits []spec.Edit, now time.Duration) (err error) 
 func (sys *system) configure(entry any, now time.Duration) error {
 	switch settings := entry.(type) {
 	case *spec.Top:
-		if err := sys.Cores.SetLimit(settings.Cores); err != nil {
-			return err
-		}
-		if len(sys.Commands) > 0 {
-			return hystrix.SetTimers(sys.Engine, settings.Timers)
-		}
+		return errors.Join(sys.Cores.SetLimit(settings.Cores), sys.setTimers(settings.Timers))
 	case *spec.Backend:
 		sys.Backends[settings.Name].Configure(settings)
 	case *spec.Pool:
@@ -202,7 +199,7 @@ func (sys *system) configure(entry any, now time.Duration) error {
 		sys.loaderStages[settings.Name].settings.Store(settings)
 		return sys.Loaders[settings.Name].Configure(settings.Config)
 	case *spec.Command:
-		return sys.Commands[settings.Name].Configure(settings.Config)
+		return sys.configureCommand(settings)
 	case *spec.Load:
 		sys.loadOf[settings.Name].Configure(settings, now)
 	case *spec.Step:

@@ -1,19 +1,19 @@
 package hystrix
 
 import (
-	"errors"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
 var (
 	// ErrShortCircuited is the problem of a call that an open breaker refused.
-	ErrShortCircuited = errors.New("short-circuited, because the breaker is open")
+	ErrShortCircuited = core.ErrShortCircuited
 	// ErrBadRequest marks an error, which wraps it, as the caller's own fault.
 	// It goes straight to the caller, past the fallback and the breaker.
-	ErrBadRequest = errors.New("bad request")
+	ErrBadRequest = core.ErrBadRequest
 )
 
 type timeoutError struct {

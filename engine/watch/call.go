@@ -108,17 +108,34 @@ type Call struct {
 	FallbackWorker                 ThreadRef
 	FallbackStarted, FallbackEnded Maybe[time.Duration]
 
+	// Attempts counts the tries of a Resilience4j command's call so far, and is 0 for any other call. The fields from
+	// Why to Orphaned describe the last attempt, which began at Retried if it is not the first.
+	Attempts int
+	Retried  Maybe[time.Duration]
+	// Previous is the attempt before the last, as a call of its own that returned when that attempt was answered.
+	Previous *Call
+
 	failed bool
+	// earlierAtWork counts the attempts before the last whose work is unfinished, and earlierEnded is when the latest
+	// such work ended.
+	earlierAtWork int
+	earlierEnded  time.Duration
 }
 
 // Apply adds one of the call's events to its history.
 func (c *Call) Apply(e *Event) {
+	if attempt := c.AttemptOf(e); attempt != c {
+		c.applyToEarlier(attempt, e)
+		return
+	}
 	at := Known(e.At)
 	switch e.Kind {
+	case Retried:
+		c.retry(e)
 	case Called:
 		*c = Call{
 			ID: e.Call, Origin: e.Origin, Caller: e.Thread.Name, Step: e.Step, Target: e.Target,
-			Pool: e.Pool, CallersTenant: e.Tenant, At: e.At, Outcome: Unfinished,
+			Pool: e.Pool, CallersTenant: e.Tenant, At: e.At, Outcome: Unfinished, Attempts: e.Attempt,
 		}
 	case Admitted, Queued:
 		c.Work = WorkUnfinished
@@ -153,8 +170,48 @@ func (c *Call) Apply(e *Event) {
 	}
 }
 
-// Over reports whether both the caller and the work are done with the call.
-func (c *Call) Over() bool { return c.Returned.Known && c.Work != WorkUnfinished }
+// AttemptOf returns the history of the attempt that e belongs to. That is c itself, unless the attempt is an earlier one.
+func (c *Call) AttemptOf(e *Event) *Call {
+	for c.Previous != nil && e.Attempt < c.Attempts && e.Kind != Called {
+		c = c.Previous
+	}
+	return c
+}
+
+func (c *Call) applyToEarlier(attempt *Call, e *Event) {
+	wasAtWork := attempt.Work == WorkUnfinished
+	attempt.Apply(e)
+	if wasAtWork && attempt.Work != WorkUnfinished {
+		c.earlierAtWork--
+		c.earlierEnded = e.At
+	}
+}
+
+// retry moves the last attempt to Previous, and begins the next.
+func (c *Call) retry(e *Event) {
+	last := *c
+	last.At = c.AttemptBegan()
+	last.Outcome = e.Outcome
+	last.Returned = Known(e.At - e.Took)
+	last.earlierAtWork, last.earlierEnded = 0, 0
+	*c = Call{
+		ID: c.ID, Origin: c.Origin, Caller: c.Caller, Step: c.Step, Target: c.Target, Pool: c.Pool,
+		CallersTenant: c.CallersTenant, At: c.At, Outcome: Unfinished,
+		Attempts: e.Attempt, Retried: Known(e.At), Previous: &last,
+		earlierAtWork: c.earlierAtWork, earlierEnded: c.earlierEnded,
+	}
+	if last.Work == WorkUnfinished {
+		c.earlierAtWork++
+	}
+}
+
+// AttemptBegan returns when the last attempt began. That is At, unless the call has been retried.
+func (c *Call) AttemptBegan() time.Duration { return max(c.At, c.Retried.Value) }
+
+// Over reports whether both the caller and the work, of every attempt, are done with the call.
+func (c *Call) Over() bool {
+	return c.Returned.Known && c.Work != WorkUnfinished && c.earlierAtWork == 0
+}
 
 // explain makes the first error of a call its Why.
 func (c *Call) explain(problem string) {
@@ -168,5 +225,5 @@ func (c *Call) Span(now time.Duration) time.Duration {
 	if !c.Over() {
 		return now - c.At
 	}
-	return max(c.Returned.Value, c.Ended.Value, c.FallbackEnded.Value) - c.At
+	return max(c.Returned.Value, c.Ended.Value, c.FallbackEnded.Value, c.earlierEnded) - c.At
 }

@@ -28,7 +28,8 @@ type Event struct {
 	Took     time.Duration `json:"took_ns,omitzero"`
 	Text     string        `json:"text,omitzero"`
 	Sighting *Sighting     `json:"sighting,omitzero"`
-	// Attempt is set, from 2 on, on the Noted event with which a retry begins another attempt.
+	// Attempt is set, from 1, on every event of a Resilience4j command's call. It is also set, from 2, on the Noted
+	// event with which a retry step begins another attempt.
 	Attempt int `json:"attempt,omitzero"`
 }
 
@@ -62,8 +63,8 @@ const (
 	RequestEnded
 	// Interrupted says that Worker was sent an interrupt.
 	Interrupted
-	// BreakerChanged says that the breaker of command Target opened or, if
-	// Outcome is Success, closed.
+	// BreakerChanged says that the breaker of command Target opened if Outcome is Failure, closed if it is Success,
+	// and became half open if it is Unfinished.
 	BreakerChanged
 	// Changed describes a change made to the source while it runs.
 	Changed
@@ -81,12 +82,14 @@ const (
 	Skipped
 	// Caption is Text for whoever watches, from a scenario's say or a user's note. It begins a chapter.
 	Caption
+	// Retried is an event of a call. Another attempt begins, Took after the one before was answered with Outcome.
+	Retried
 )
 
 var kindNames = []string{
 	"called", "admitted", "queued", "stalled", "refused", "work_started", "work_ended", "timed_out", "orphaned",
 	"fallback_started", "fallback_ended", "returned", "request_ended", "interrupted", "breaker_changed", "changed",
-	"sent", "received", "noted", "warned", "sighted", "skipped", "caption",
+	"sent", "received", "noted", "warned", "sighted", "skipped", "caption", "retried",
 }
 
 // MarshalText writes the kind's name, such as work_started.

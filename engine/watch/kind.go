@@ -11,6 +11,8 @@ const (
 	TomcatKind  PoolKind = "tomcat"
 	HystrixKind PoolKind = "hystrix"
 	PerTaskKind PoolKind = "per-task"
+	// BulkheadKind is Resilience4j's thread-pool bulkhead.
+	BulkheadKind PoolKind = "bulkhead"
 	// BorrowKind lends slots, such as connections, rather than runs workers.
 	BorrowKind PoolKind = "borrow"
 	// ProcessKind runs the processes of package process.

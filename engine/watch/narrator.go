@@ -33,7 +33,7 @@ func (n Narrator) message(e *Event) string {
 	switch e.Kind {
 	case Called:
 		return n.called(e)
-	case Queued, Stalled, Refused, TimedOut, Interrupted, BreakerChanged, Changed, Noted, Warned, Skipped:
+	case Queued, Stalled, Refused, TimedOut, Interrupted, BreakerChanged, Changed, Noted, Warned, Skipped, Retried:
 		return e.Text
 	case WorkStarted:
 		return workStarted(e)

@@ -21,6 +21,20 @@ const (
 	TimerThread = "HystrixTimer-{n}"
 )
 
+// These pools fire the timeouts of Resilience4j's commands, and make their retries. Each has a pattern for the names
+// of its threads.
+const (
+	TimeLimiterPool   = "resilience4j.timer"
+	TimeLimiterThread = "pool-1-thread-{n}"
+	RetryPool         = "resilience4j.retry"
+	RetryThread       = "pool-2-thread-{n}"
+)
+
+// IsTimerPool reports whether the named pool is one that the engine keeps for its commands, and not the application's.
+func IsTimerPool(name string) bool {
+	return name == TimerPool || name == TimeLimiterPool || name == RetryPool
+}
+
 // A Pool is a set of workers, or of slots to borrow, and its queue.
 type Pool struct {
 	Name   string     `json:"name,omitzero"`

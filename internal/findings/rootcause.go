@@ -40,7 +40,7 @@ func troubledChains(s *watch.Snapshot) [][]watch.Subject {
 		p := &s.Pools[i]
 		hasOrphans := p.Orphans.Value > 0 || s.Ending != nil && p.Orphaned.Value > 0
 		isTroubled := hasOrphans || isSaturated(s, p)
-		if p.Name == watch.TimerPool || !isTroubled && !wasLatelySaturated(s, p) {
+		if watch.IsTimerPool(p.Name) || !isTroubled && !wasLatelySaturated(s, p) {
 			continue
 		}
 		// A breaker lets the pools drain now and then, but the outage lasts as long as its cause.

@@ -32,7 +32,7 @@ func FromSnapshot(s *watch.Snapshot) (string, error) {
 	var all, telling []*watch.Pool
 	for i := range s.Pools {
 		p := &s.Pools[i]
-		if p.Name == watch.TimerPool {
+		if watch.IsTimerPool(p.Name) {
 			continue
 		}
 		all = append(all, p)

@@ -71,7 +71,7 @@ func resizeChanges(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Cha
 		return nil, fmt.Errorf("%s cannot be smaller than 1", p.Name)
 	}
 	value := strconv.Itoa(target)
-	if p.Name == watch.TimerPool {
+	if watch.IsTimerPool(p.Name) {
 		return []watch.Change{{Path: "timers", Value: value}}, nil
 	}
 	entry := watch.PoolSection.Entry(p.Name)

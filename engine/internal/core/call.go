@@ -14,6 +14,12 @@ var ErrRejected = errors.New("rejected")
 // ErrFull is matched by the error of a call that was turned away for want of room.
 var ErrFull = errors.New("full")
 
+// Commands of every kind share these errors, so that one can be called inside another.
+var (
+	ErrShortCircuited = errors.New("short-circuited, because the breaker is open")
+	ErrBadRequest     = errors.New("bad request")
+)
+
 // A Rejection is the reason for turning a call away.
 type Rejection string
 
@@ -31,6 +37,8 @@ type Call struct {
 	Caller *TaskContext
 	// Tenant is the caller's tenant.
 	Tenant string
+	// Attempt counts from 1 for a call that may be tried again, and is 0 for any other.
+	Attempt int
 
 	rt           *Runtime
 	step         watch.Step
@@ -39,8 +47,17 @@ type Call struct {
 
 // Begin numbers a new call that the task of ctx makes.
 func (c *Call) Begin(ctx context.Context, rt *Runtime, step watch.Step, target, pool string) {
+	c.begin(ctx, rt, step, target, pool, 0)
+}
+
+// BeginAttempts is Begin for a command whose attempts are numbered.
+func (c *Call) BeginAttempts(ctx context.Context, rt *Runtime, command, pool string) {
+	c.begin(ctx, rt, watch.CommandStep, command, pool, 1)
+}
+
+func (c *Call) begin(ctx context.Context, rt *Runtime, step watch.Step, target, pool string, attempt int) {
 	*c = Call{
-		ID: rt.calls.Add(1), At: rt.clock.Now(), Caller: TaskOf(ctx), Tenant: TenantOf(ctx),
+		ID: rt.calls.Add(1), At: rt.clock.Now(), Caller: TaskOf(ctx), Tenant: TenantOf(ctx), Attempt: attempt,
 		rt: rt, step: step, target: target, pool: pool,
 	}
 	if c.Watched(watch.Called) {
@@ -60,6 +77,7 @@ func (c *Call) Watched(kind watch.EventKind) bool { return c.ID != 0 && c.rt.eve
 // Publish fills in the fields of e that identify the call, and publishes e.
 func (c *Call) Publish(e *watch.Event) {
 	e.Call = c.ID
+	e.Attempt = c.Attempt
 	e.Step = c.step
 	e.Target = c.target
 	e.Pool = c.pool

@@ -1,6 +1,6 @@
 // Package core is what the engine's packages share and a user does not need: threads and their task contexts, the one
-// way to wait, and the record of a call. Its main type is [Runtime]. Packages engine, hystrix, borrow, loader and
-// process call it.
+// way to wait, and the record of a call. Its main type is [Runtime]. Packages engine, hystrix, resilience, borrow,
+// loader and process call it.
 //
 // Locks are taken in this order: a future's, a part's, the runtime's, a thread's, and then the scheduler's or the
 // event hub's. No thread parks with a lock held.

@@ -26,7 +26,9 @@ func (c *Counters) NoteSaturated(call *Call, now time.Duration, queued int) {
 	c.wasSaturated = true
 	s.LastArrival = now
 	s.Latest = now
-	s.Callers = call.Caller.Thread().Owner()
+	if callers := call.Caller.Thread().Owner(); callers != watch.RetryPool { // which only acts for the first caller
+		s.Callers = callers
+	}
 }
 
 // Overflowed counts a call for which a saturated pool had no room even to wait.

@@ -1,7 +1,7 @@
 // Package setting is the one table of the settings of pools and commands, and the syntax
 // of their values.
 //
-// [Pool.Fields] and [Command.Fields] return a [Field] for each key. Package spec reads a
+// [Pool.Fields], [Command.Fields] and [Guards.Fields] return a [Field] for each key. Package spec reads a
 // scenario file with those fields, and the engine changes a live service with them, so the
 // two accept the same keys and values. Because the engine imports this package, it may use
 // only the standard library.
@@ -26,6 +26,7 @@ const (
 	MaxKey        = "max"
 	ThreadNameKey = "thread_name"
 	PermitsKey    = "permits"
+	TimeoutKey    = "timeout"
 )
 
 var (
@@ -83,7 +84,7 @@ type Command struct {
 func (c Command) Fields() []Field {
 	return []Field{
 		Bind(PermitsKey, Count, c.Permits, "Semaphore isolation: how many calls may run at once.").onlyIf(!c.HasPool),
-		Bind("timeout", Time, c.Timeout, "Counts from the call, so it includes the wait in the queue."),
+		Bind(TimeoutKey, Time, c.Timeout, "Counts from the call, so it includes the wait in the queue."),
 		Bind("interrupt", Flag, c.Interrupt, "Whether the timeout interrupts the worker."),
 		Bind("fallback_permits", Count, c.FallbackPermits, "How many fallbacks may run at once."),
 		Bind("breaker.volume", Count, c.Volume, "The fewest calls in the window that can open the breaker."),

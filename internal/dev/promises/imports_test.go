@@ -22,7 +22,7 @@ var layers = []string{
 	"ui",
 	"internal/tui scenarios",
 	"internal/findings",
-	"engine/serve engine/cpu engine/hystrix engine/borrow engine/loader engine/process",
+	"engine/serve engine/cpu engine/hystrix engine/resilience engine/borrow engine/loader engine/process",
 	"engine",
 	"engine/clock engine/watch",
 	"internal/base",

@@ -54,7 +54,7 @@ func (m *Map) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 		caller.link(m.node(watch.PoolSubject, command.Pool))
 	}
 	for i := range s.Pools {
-		if name := s.Pools[i].Name; name != watch.TimerPool {
+		if name := s.Pools[i].Name; !watch.IsTimerPool(name) {
 			m.node(watch.PoolSubject, name)
 		}
 	}

@@ -83,7 +83,7 @@ func layOut(s *view.State, width int) (nameWidth int, columns []column) {
 
 func widest(s *watch.Snapshot, textOf func(*watch.Pool) string) (width int) {
 	for i := range s.Pools {
-		if s.Pools[i].Name != watch.TimerPool {
+		if !watch.IsTimerPool(s.Pools[i].Name) {
 			width = max(width, canvas.Width(text.Plain(textOf(&s.Pools[i]))))
 		}
 	}

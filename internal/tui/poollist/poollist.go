@@ -17,11 +17,13 @@ import (
 )
 
 // Rows returns how many rows the list has if no pool is folded.
-func Rows(s *watch.Snapshot) int {
-	if s.Pool(watch.TimerPool) != nil {
-		return len(s.Pools) - 1
+func Rows(s *watch.Snapshot) (rows int) {
+	for i := range s.Pools {
+		if !watch.IsTimerPool(s.Pools[i].Name) {
+			rows++
+		}
 	}
-	return len(s.Pools)
+	return rows
 }
 
 // Draw fills the first rows of a pane, and puts the columns' titles on the pane's upper edge.
@@ -62,7 +64,7 @@ func fold(state *view.State, selected string, rows int) (shown []*watch.Pool, fo
 	s := &state.Snapshot
 	var all []*watch.Pool
 	for i := range s.Pools {
-		if s.Pools[i].Name != watch.TimerPool {
+		if !watch.IsTimerPool(s.Pools[i].Name) {
 			all = append(all, &s.Pools[i])
 		}
 	}

@@ -53,9 +53,9 @@ func (t *Timeline) hasCaller(r row) bool {
 	return history.awaited || !history.fireAndForget
 }
 
-// runsSubmittedWork is false for a pool of slots, a loader, and Hystrix's timer.
+// runsSubmittedWork is false for a pool of slots, a loader, and the commands' timers.
 func runsSubmittedWork(p *watch.Pool) bool {
-	return p.Kind != watch.BorrowKind && p.Kind != LoaderKind && p.Name != watch.TimerPool
+	return p.Kind != watch.BorrowKind && p.Kind != LoaderKind && !watch.IsTimerPool(p.Name)
 }
 
 // listRows puts the rows in a stable order: by pool, then by age.
@@ -67,15 +67,17 @@ func (t *Timeline) listRows() {
 		t.listPool(&t.loaders[i], t.loaders[i].Workers)
 	}
 	for i := range s.Pools {
-		if p := &s.Pools[i]; p.Name != watch.TimerPool {
+		if p := &s.Pools[i]; !watch.IsTimerPool(p.Name) {
 			t.listPool(p, p.Workers)
 		}
 	}
 	if workIsOnCallers(s) {
 		t.listPool(nil, s.Callers)
 	}
-	if timers := s.Pool(watch.TimerPool); timers != nil {
-		t.listThreads(timers, timers.Workers, 0)
+	for i := range s.Pools {
+		if timers := &s.Pools[i]; watch.IsTimerPool(timers.Name) {
+			t.listThreads(timers, timers.Workers, 0)
+		}
 	}
 }
 

@@ -109,7 +109,7 @@ func (l *Log) apply(e *watch.Event) {
 			r.began = e.At - e.Took
 			r.leave(e)
 		}
-	case e.Attempt > 0:
+	case e.Kind == watch.Noted && e.Attempt > 0:
 		if s := l.begin(e, retrySpan); s != nil {
 			s.attempt = e.Attempt
 			l.end(s)

@@ -1,48 +1,125 @@
 package spec
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/pooltop/pooltop/engine/hystrix"
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
-// A Command is a Hystrix command key.
+// A Command is a Hystrix command key, or a name under which Resilience4j guards a method.
+// Its kind decides which keys it has.
 type Command struct {
 	Entry
-	hystrix.Config
+	Kind watch.CommandKind
+	// Pool is empty if the work runs on the thread that calls it.
+	Pool    string
+	hystrix hystrix.Config
+	guards  guards
 }
 
-func newCommand(entry Entry) *Command { return &Command{Entry: entry, Config: hystrix.Defaults()} }
+var commandKind = Choice(watch.HystrixCommand, watch.Resilience4jCommand)
+
+func newCommand(entry Entry) *Command { return defaultCommand(entry, watch.HystrixCommand) }
+
+func defaultCommand(entry Entry, kind watch.CommandKind) *Command {
+	return &Command{Entry: entry, Kind: kind, hystrix: hystrix.Defaults(), guards: defaultGuards()}
+}
+
+// IsResilience4j reports whether the command is of kind resilience4j.
+func (c *Command) IsResilience4j() bool { return c.Kind == watch.Resilience4jCommand }
+
+// HystrixConfig returns the settings of a command of kind hystrix.
+func (c *Command) HystrixConfig() hystrix.Config {
+	config := c.hystrix
+	config.Pool = c.Pool
+	return config
+}
 
 func (c *Command) title() string { return "command " + c.Name }
 func (c *Command) clone() entity { return cloneOf(c) }
 
-func (c *Command) fields() []Field {
-	pool := Bind("pool", Text, &c.Pool, "Thread isolation: the pool that runs the work.").
-		insteadOf(setting.PermitsKey).OnlyIf(!c.Given(setting.PermitsKey))
-	shared := sharedFields(setting.Command{
-		HasPool:         c.Given("pool"),
-		Permits:         &c.Permits,
-		Timeout:         &c.Timeout,
-		Interrupt:       &c.Interrupt,
-		FallbackPermits: &c.FallbackPermits,
-		Volume:          &c.Breaker.Volume,
-		ErrorPercent:    &c.Breaker.ErrorPercent,
-		Sleep:           &c.Breaker.Sleep,
-		Window:          &c.Breaker.Window,
-		Snapshot:        &c.Breaker.Snapshot,
-		Mode:            (*string)(&c.Breaker.Mode),
-	}.Fields())
-	for i, f := range shared {
-		if f.key == setting.PermitsKey {
-			shared[i] = f.insteadOf("pool")
+// readKind looks ahead for the kind, since that need not be the first key.
+func (c *Command) readKind(pairs []pair, problems *Problems) {
+	for _, p := range pairs {
+		if strings.EqualFold(p.key, "kind") {
+			if kind, err := commandKind.parse(p.value); err == nil { // a bad value is reported when it is set
+				c.Kind = kind
+			}
+			return
 		}
 	}
-	return append([]Field{pool}, shared...)
+	for _, p := range pairs {
+		if key := strings.ToLower(p.key); key == retryKey || key == rateLimitKey {
+			problems.Add(p.at, "%s: %s needs kind: resilience4j", c.title(), key)
+			c.Kind = watch.Resilience4jCommand // so that its other keys are judged as they were meant
+			return
+		}
+	}
+}
+
+func (c *Command) fields() []Field {
+	own := c.hystrixFields
+	if c.IsResilience4j() {
+		own = c.guardFields
+	}
+	fields := append([]Field{
+		Bind("kind", commandKind, &c.Kind, "Whose rules the command follows.").BeforeStart(),
+		Bind("pool", Text, &c.Pool, "Thread isolation: the pool that runs the work.").
+			insteadOf(setting.PermitsKey).OnlyIf(!c.Given(setting.PermitsKey)),
+	}, own()...)
+	for i, f := range fields {
+		if f.key == setting.PermitsKey {
+			fields[i] = f.insteadOf("pool")
+		}
+	}
+	return fields
+}
+
+func (c *Command) hystrixFields() []Field {
+	config := &c.hystrix
+	return sharedFields(setting.Command{
+		HasPool:         c.Given("pool"),
+		Permits:         &config.Permits,
+		Timeout:         &config.Timeout,
+		Interrupt:       &config.Interrupt,
+		FallbackPermits: &config.FallbackPermits,
+		Volume:          &config.Breaker.Volume,
+		ErrorPercent:    &config.Breaker.ErrorPercent,
+		Sleep:           &config.Breaker.Sleep,
+		Window:          &config.Breaker.Window,
+		Snapshot:        &config.Breaker.Snapshot,
+		Mode:            (*string)(&config.Breaker.Mode),
+	}.Fields())
 }
 
 func (c *Command) finalise(problems *Problems) {
-	if oneOf(c, problems, "pool", "permits") == "permits" {
-		c.Pool = ""
+	c.parseAgain(problems)
+	if c.IsResilience4j() {
+		c.finaliseGuards(problems)
+		return
 	}
-	problems.addConfigErrors(c, c.Validate())
+	oneOf(c, problems, "pool", "permits")
+	problems.addConfigErrors(c, c.HystrixConfig().Validate())
+}
+
+// parseAgain parses the given keys over the kind's defaults, since an override may have changed the kind.
+func (c *Command) parseAgain(problems *Problems) {
+	*c = *defaultCommand(c.Entry, c.Kind)
+	fields := c.fields()
+	for _, key := range slices.Sorted(maps.Keys(c.given)) {
+		was := c.given[key]
+		f, found := findField(fields, key)
+		switch {
+		case !found:
+			problems.Add(was.at, "%s: kind %s has no key %s", c.title(), c.Kind, key)
+		case !was.invalid:
+			if err := f.parse(was.node); err != nil {
+				problems.Add(was.at, "%s: %s: %v", c.title(), key, err)
+			}
+		}
+	}
 }

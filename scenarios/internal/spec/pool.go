@@ -25,7 +25,8 @@ type Pool struct {
 }
 
 var poolKind = Choice(
-	engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.PerTask, watch.BorrowKind, engine.Process)
+	engine.JDK, engine.Spring, engine.Tomcat, engine.Hystrix, engine.Bulkhead, engine.PerTask,
+	watch.BorrowKind, engine.Process)
 
 func newPool(entry Entry) *Pool { return defaultPool(entry, engine.JDK) }
 

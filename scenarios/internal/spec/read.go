@@ -86,7 +86,8 @@ func (r *reader) fill(e entity, pairs []pair, nested ...nestedKey) {
 	}
 }
 
-// flatten turns breaker: {volume: 5} into breaker.volume: 5.
+// flatten turns breaker: {volume: 5} into breaker.volume: 5. A group with nothing in it stays as it is, if
+// the group's own key is a field.
 func (r *reader) flatten(e entity, fields []Field, pairs []pair) (flat []pair) {
 	for _, p := range pairs {
 		group := strings.ToLower(p.key) + "."
@@ -94,11 +95,23 @@ func (r *reader) flatten(e entity, fields []Field, pairs []pair) (flat []pair) {
 			flat = append(flat, p)
 			continue
 		}
+		if _, isSwitch := findField(fields, p.key); isSwitch && len(p.value.Content) == 0 {
+			flat = append(flat, pair{p.key, p.at, orEmptyMapping(p.value)})
+			continue
+		}
 		for _, inner := range r.pairs(p.value, e.title()+": "+p.key) {
 			flat = append(flat, pair{group + inner.key, inner.at, inner.value})
 		}
 	}
 	return flat
+}
+
+// orEmptyMapping reads a key with no value as {}.
+func orEmptyMapping(n *yaml.Node) *yaml.Node {
+	if isNull(n) {
+		return mappingNode()
+	}
+	return n
 }
 
 func (r *reader) readTop(root *yaml.Node) {
@@ -126,7 +139,11 @@ func section[E entity](r *reader, name string, begin func(Entry) E) nestedKey {
 				nested = []nestedKey{{"do", func(p pair) { owner.body().Do = r.readSteps(p) }}}
 			}
 			r.scenario.put(address{name, p.key}, e)
-			r.fill(e, r.pairs(p.value, e.title()), nested...)
+			pairs := r.pairs(p.value, e.title())
+			if command, isCommand := any(e).(*Command); isCommand {
+				command.readKind(pairs, r.problems)
+			}
+			r.fill(e, pairs, nested...)
 		}
 	}}
 }

@@ -20,7 +20,7 @@ func reset(e entity, f Field, at Position, problems *Problems) {
 	case *Pool:
 		blank = defaultPool(Entry{}, e.Kind)
 	case *Command:
-		blank = newCommand(Entry{})
+		blank = defaultCommand(Entry{}, e.Kind)
 	case *Loader:
 		blank = newLoader(Entry{})
 	case *Process:

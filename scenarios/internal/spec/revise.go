@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A Revision is what a newly saved file means for a scenario that is running.
@@ -175,11 +177,16 @@ func (r *reviser) merge(a address, saved entity) {
 // given.
 func differing(a, b entity) (fields []Field) {
 	theirs := a.fields()
-	for i, f := range b.fields() {
+	for _, f := range b.fields() {
+		other, inBoth := findField(theirs, f.key)
+		if !inBoth { // the two are commands of different kinds
+			continue
+		}
 		aHas, bHas := a.entry().Given(f.key), b.entry().Given(f.key)
-		valueDiffers := (aHas || bHas) && theirs[i].format() != f.format()
-		waitDiffers := f.key == "wait" && aHas != bHas // a submit's wait means something even at its default
-		if valueDiffers || waitDiffers {
+		valueDiffers := (aHas || bHas) && other.format() != f.format()
+		// A submit's wait and a bulkhead's permits mean something even at their defaults.
+		presenceDiffers := (f.key == "wait" || f.key == setting.PermitsKey) && aHas != bHas
+		if valueDiffers || presenceDiffers {
 			fields = append(fields, f)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
@@ -20,7 +21,7 @@ func Schema(kinds []*StepKind) any {
 	schema := schemaOf(newTop(Entry{}), object{
 		backends:     namesOf(schemaOf(newBackend(Entry{}), nil)),
 		pools:        namesOf(pool),
-		commands:     namesOf(withOneOf(schemaOf(newCommand(Entry{}), nil), "pool", "permits")),
+		commands:     namesOf(commandSchema()),
 		loaders:      namesOf(loader),
 		processes:    namesOf(schemaOf(newProcess(Entry{}), object{"do": stepList}, "do")),
 		initializers: object{"type": "object", "propertyNames": environment.Schema, "additionalProperties": stepList},
@@ -52,6 +53,18 @@ func Schema(kinds []*StepKind) any {
 	return schema
 }
 
+// commandSchema returns the schema of a command of either kind.
+func commandSchema() object {
+	ofKind := func(kind watch.CommandKind, required ...string) object {
+		schema := schemaOf(defaultCommand(Entry{}, kind), nil, required...)
+		schema["properties"].(object)["kind"].(object)["enum"] = []watch.CommandKind{kind}
+		return schema
+	}
+	guarded := ofKind(watch.Resilience4jCommand, "kind")
+	guarded["not"] = object{"required": []string{"pool", setting.PermitsKey}}
+	return setting.AnyOf(withOneOf(ofKind(watch.HystrixCommand), "pool", setting.PermitsKey), guarded)
+}
+
 // schemaOf returns the schema of an entity. nested has the schemas of the keys that are not fields.
 func schemaOf(e entity, nested object, required ...string) object {
 	properties := object{}
@@ -64,8 +77,12 @@ func schemaOf(e entity, nested object, required ...string) object {
 			properties[f.key] = property
 			continue
 		}
-		if properties[group] == nil {
-			properties[group] = closedObject(object{})
+		if own, _ := properties[group].(object); own["properties"] == nil {
+			settings := closedObject(object{})
+			if own != nil { // the group's own key is a switch
+				settings["type"] = []string{"object", "null", "boolean"}
+			}
+			properties[group] = settings
 		}
 		properties[group].(object)["properties"].(object)[key] = property
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // threadNames holds the patterns of the names that threads can have.
@@ -15,6 +17,11 @@ func (t threadNames) add(e entity) {
 	case *Pool:
 		if !e.IsBorrowPool() {
 			t[e.NamePattern(e.Name)] = true
+		}
+	case *Command:
+		if e.IsResilience4j() {
+			t[watch.TimeLimiterThread] = true
+			t[watch.RetryThread] = true
 		}
 	case *Loader:
 		t[e.Name+"-reader"] = true

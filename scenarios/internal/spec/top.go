@@ -40,7 +40,7 @@ func (t *Top) fields() []Field {
 		Bind("duration", Time, &t.Duration,
 			"Arrivals stop just before this time, and the run lasts at least this long.").BeforeStart(),
 		Bind("drain", Time, &t.Drain, "How long work may go on after arrivals stop.").BeforeStart(),
-		Bind("timers", PositiveCount, &t.Timers, "HystrixTimer threads, shared by all commands."),
+		Bind("timers", PositiveCount, &t.Timers, "Threads that fire timeouts, and that make Resilience4j's retries."),
 		Bind("cores", cores, &t.Cores, "How many cores the cpu steps share, as under a container's limit."),
 	}
 }

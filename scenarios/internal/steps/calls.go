@@ -6,11 +6,11 @@ import (
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/hystrix"
+	"github.com/pooltop/pooltop/engine/resilience"
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
 func compileCommand(s *step) Action {
-	command := s.Commands[s.settings.Load().Target]
 	var fallback func(context.Context, error) (Result, error)
 	if s.fallback != nil {
 		fallback = func(ctx context.Context, _ error) (Result, error) {
@@ -19,8 +19,14 @@ func compileCommand(s *step) Action {
 			return result, err
 		}
 	}
-	return func(ctx context.Context) (Result, error) {
-		result, err := hystrix.Run(ctx, command, s.do, fallback)
+	name := s.settings.Load().Target
+	command, guarded := s.Commands[name], s.Guarded[name]
+	return func(ctx context.Context) (result Result, err error) {
+		if guarded != nil {
+			result, err = resilience.Run(ctx, guarded, s.do, fallback)
+		} else {
+			result, err = hystrix.Run(ctx, command, s.do, fallback)
+		}
 		if err == nil && s.Engine.Watched(watch.Noted) {
 			s.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: "get result=" + result.String()})
 		}

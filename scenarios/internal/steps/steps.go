@@ -17,6 +17,7 @@ import (
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/loader"
 	"github.com/pooltop/pooltop/engine/process"
+	"github.com/pooltop/pooltop/engine/resilience"
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios/internal/backend"
 	"github.com/pooltop/pooltop/scenarios/internal/random"
@@ -48,6 +49,7 @@ type Env struct {
 	Cores     *cpu.Cores
 	Backends  map[string]*backend.Backend
 	Commands  map[string]*hystrix.Command
+	Guarded   map[string]*resilience.Command // the commands of kind resilience4j
 	Loaders   map[string]*loader.Loader
 	Processes *process.Manager
 	// Definition returns the named process, as its settings are now.
