@@ -55,7 +55,7 @@ func TestConformanceOnTheRealClock(t *testing.T) {
 	// The cases mostly wait, so far more can run at once than t.Parallel allows.
 	var running sync.WaitGroup
 	places := make(chan struct{}, 24)
-	for _, file := range slices.Concat(cases(t, "hystrix"), cases(t, "jdk")) {
+	for _, file := range slices.Concat(cases(t, "hystrix"), cases(t, "jdk"), cases(t, "resilience4j")) {
 		places <- struct{}{}
 		running.Go(func() {
 			defer func() { <-places }()

@@ -3,11 +3,13 @@ package steps
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/resilience"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/scenarios/internal/backend"
 )
 
 func compileCommand(s *step) Action {
@@ -21,9 +23,10 @@ func compileCommand(s *step) Action {
 	}
 	name := s.settings.Load().Target
 	command, guarded := s.Commands[name], s.Guarded[name]
+	attempts := watch.CommandSection.Entry(name).Key("retry.attempts")
 	return func(ctx context.Context) (result Result, err error) {
 		if guarded != nil {
-			result, err = resilience.Run(ctx, guarded, s.do, fallback)
+			result, err = resilience.Run(ctx, guarded, s.markingRetries(attempts), fallback)
 		} else {
 			result, err = hystrix.Run(ctx, command, s.do, fallback)
 		}
@@ -31,6 +34,18 @@ func compileCommand(s *step) Action {
 			s.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: "get result=" + result.String()})
 		}
 		return result, err
+	}
+}
+
+// markingRetries returns the step's do for one call. From its second run on, backends count its requests as retries,
+// which the setting at that path allows.
+func (s *step) markingRetries(attempts watch.Path) Action {
+	var hasRun atomic.Bool
+	return func(ctx context.Context) (Result, error) {
+		if hasRun.Swap(true) {
+			ctx = backend.Retrying(ctx, attempts)
+		}
+		return s.do(ctx)
 	}
 }
 
