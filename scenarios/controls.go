@@ -33,7 +33,7 @@ func (r *Run) Cancel(call int64) error { return r.Do(watch.CancelAction(call)) }
 
 // Do implements watch.Controls.
 func (r *Run) Do(action watch.Action) error {
-	c, err := spec.ActionChange(action)
+	c, err := r.scenario.spec.ActionChange(action)
 	if err != nil {
 		return err
 	}

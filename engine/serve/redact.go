@@ -28,7 +28,7 @@ func redactEvent(e *watch.Event) {
 func isWordedByEngine(e *watch.Event) bool {
 	switch e.Kind {
 	case watch.Admitted, watch.Queued, watch.Stalled, watch.Refused, watch.TimedOut,
-		watch.Interrupted, watch.BreakerChanged, watch.Changed, watch.Skipped, watch.Caption:
+		watch.Interrupted, watch.BreakerChanged, watch.Changed, watch.Skipped, watch.Caption, watch.Retried:
 		return true
 	case watch.WorkEnded:
 		return e.Work == watch.WorkCancelled || e.Work == watch.WorkDropped

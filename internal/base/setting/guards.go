@@ -39,7 +39,7 @@ func (g Guards) Fields() (all []Field) {
 	layer(g.HasRetry,
 		Bind("retry.attempts", PositiveCount, g.Attempts, "How often a call is tried, the first time included."),
 		Bind("retry.backoff", FiniteTime, g.Backoff, "The pause before the second attempt."),
-		Bind("retry.multiplier", growth, g.Multiplier, "Each pause is the one before times this."),
+		Bind("retry.multiplier", Multiplier, g.Multiplier, "Each pause is the one before times this."),
 		Bind("retry.max_backoff", positiveTime, g.MaxBackoff, "The longest pause."))
 	layer(g.HasBreaker,
 		Bind("breaker.window", window, g.Window, "The results that are judged: a number of calls, or whole seconds."),
@@ -79,10 +79,6 @@ var (
 		},
 		parseWindow, formatWindow)
 
-	growth = NewType(
-		Syntax{Name: "factor", Expected: "a number such as 2 or 1.5", Schema: Schema{"type": "number", "minimum": 1}},
-		parseGrowth, formatNumber)
-
 	positiveTime = NewType(Time.Syntax, parsePositiveTime, formatTime)
 )
 
@@ -100,14 +96,6 @@ func formatWindow(w Window) string {
 		return formatTime(w.Time)
 	}
 	return strconv.Itoa(w.Calls)
-}
-
-func parseGrowth(text string) (float64, error) {
-	factor, err := parseNumber(text)
-	if err == nil && factor < 1 {
-		err = errors.New("must be at least 1")
-	}
-	return factor, err
 }
 
 func parsePositiveTime(text string) (time.Duration, error) {

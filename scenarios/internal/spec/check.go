@@ -9,8 +9,14 @@ import (
 
 // check finalises every entity, and records each name that refers to nothing.
 func (s *Scenario) check(problems *Problems) {
+	for _, p := range All[*Pool](s) {
+		p.processors = s.Top().processors()
+	}
 	for _, a := range s.order {
 		s.entities[a].finalise(problems)
+	}
+	for _, c := range s.Changes {
+		s.finaliseAddedPools(c, problems)
 	}
 	for _, c := range All[*Command](s) {
 		s.checkNames(c, problems)
@@ -27,6 +33,13 @@ func (s *Scenario) check(problems *Problems) {
 		final.walkReachable(s.stepsOfProcess(process),
 			func(step *Step) { checkStaysOnHost(step, problems) },
 			func(a address) { checkStaysOnHost(final.entities[a], problems) })
+	}
+}
+
+func (s *Scenario) finaliseAddedPools(c *Change, problems *Problems) {
+	for _, p := range c.Pools {
+		p.processors = s.Top().processors()
+		p.finalise(problems)
 	}
 }
 

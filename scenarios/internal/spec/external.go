@@ -20,7 +20,7 @@ func AddChange(pools []*Pool) *Change { return &Change{Action: AddPool, Pools: p
 func SayChange(at time.Duration, text string) *Change { return new(Change).WithTime(at).WithText(text) }
 
 // ActionChange returns the change that does an action, as a file would have it.
-func ActionChange(a watch.Action) (*Change, error) {
+func (s *Scenario) ActionChange(a watch.Action) (*Change, error) {
 	value := stringNode(a.Target)
 	if a.Verb == watch.AddPool {
 		settings := mappingNode()
@@ -36,7 +36,9 @@ func ActionChange(a watch.Action) (*Change, error) {
 	}
 	var problems Problems
 	r := &reader{walker: walker{file: fmt.Sprintf("%s %s", a.Verb, a.Target), problems: &problems}}
-	return r.readChange(n), problems.Err()
+	change := r.readChange(n)
+	s.finaliseAddedPools(change, &problems)
+	return change, problems.Err()
 }
 
 // CheckChange returns why a change could not be made to the scenario as it is, or nil. It changes nothing.

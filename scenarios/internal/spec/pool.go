@@ -22,6 +22,9 @@ type Pool struct {
 	// Host is empty, LocalHost or a URL.
 	Host        string
 	HostLatency time.Duration
+
+	// processors is how many the service had at its start. A bulkhead's default sizes follow from that.
+	processors int
 }
 
 var poolKind = Choice(
@@ -103,7 +106,13 @@ func (p *Pool) processFields() []Field {
 
 // finalise parses the given keys again over the kind's defaults, since kind need not be the first key.
 func (p *Pool) finalise(problems *Problems) {
+	processors := p.processors
 	*p = *defaultPool(p.Entry, p.Kind)
+	p.processors = processors
+	if p.Kind == engine.Bulkhead {
+		p.Core = max(processors-1, 1)
+		p.Max = processors
+	}
 	for _, f := range p.fields() {
 		if p.Given(f.key) {
 			_ = f.parse(p.given[f.key].node) // a bad value was reported when it was set

@@ -194,7 +194,6 @@ func (r *reader) readChange(n *yaml.Node) *Change {
 			for _, p := range r.pairs(added.value, "add_pool") {
 				pool := newPool(r.namedEntry(p.key, p.at))
 				r.fill(pool, r.pairs(p.value, pool.title()))
-				pool.finalise(r.problems)
 				c.Pools = append(c.Pools, pool)
 			}
 		}},

@@ -152,6 +152,9 @@ func (r *reviser) merge(a address, saved entity) {
 	if owner, hasSteps := edit.entity.(stepOwner); hasSteps {
 		*owner.body() = *current.(stepOwner).body()
 	}
+	if pool, isPool := edit.entity.(*Pool); isPool {
+		pool.processors = current.(*Pool).processors
+	}
 	for _, f := range differing(current, saved) {
 		had := current.entry().given[f.key]
 		inFile := slices.ContainsFunc(differing(before, saved), func(other Field) bool { return other.key == f.key })

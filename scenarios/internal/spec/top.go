@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"math"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -43,6 +44,14 @@ func (t *Top) fields() []Field {
 		Bind("timers", PositiveCount, &t.Timers, "Threads that fire timeouts, and that make Resilience4j's retries."),
 		Bind("cores", cores, &t.Cores, "How many cores the cpu steps share, as under a container's limit."),
 	}
+}
+
+// processors is how many processors a JVM would count: the cores rounded up, or 2 if the scenario does not say.
+func (t *Top) processors() int {
+	if t.Cores == cpu.Unbounded {
+		return 2
+	}
+	return int(min(math.Ceil(t.Cores), math.MaxInt32))
 }
 
 func (t *Top) finalise(problems *Problems) {
