@@ -1,14 +1,8 @@
 package playback
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
-
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wholefile"
 	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/scenarios"
 )
@@ -26,9 +20,7 @@ func saveDraft(path string, overwrite bool, s watch.Snapshot) error {
 
 // save writes the file that scenario returns, unless the file would not load from that path.
 func save(path string, overwrite bool, scenario func() ([]byte, error)) error {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		path = filepath.Join(home, path[1:])
-	}
+	path = wholefile.ExpandHome(path)
 	data, err := scenario()
 	if err != nil {
 		return err
@@ -37,29 +29,5 @@ func save(path string, overwrite bool, scenario func() ([]byte, error)) error {
 	if _, err := scenarios.Parse(path, data); err != nil {
 		return err
 	}
-	switch existing, err := os.Lstat(path); {
-	case err == nil && existing.IsDir():
-		return fmt.Errorf("%s is a folder", path)
-	case err == nil && !overwrite:
-		return fs.ErrExist
-	}
-	err = writeAtomically(path, data)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("%s: %w", path, failure.Err) // rather than the temporary name
-	}
-	return err
-}
-
-// writeAtomically leaves either the old file or the whole new one, whatever happens.
-func writeAtomically(path string, data []byte) error {
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".pooltop-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err := errors.Join(err, temporary.Chmod(0o644), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return wholefile.Write(path, data, overwrite)
 }

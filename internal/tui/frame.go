@@ -17,11 +17,16 @@ const (
 	minHeightForTabs = 12
 )
 
-// View draws the frame. The title, the tabs and the banner have the same rows in every view.
 func (m *model) View() string {
-	if m.frame != "" {
-		return m.frame
+	if m.frame == "" {
+		m.draw()
+		m.frame = m.canvas.Render(m.colours, m.options.ASCII)
 	}
+	return m.frame
+}
+
+// draw draws the frame on the canvas. The title, the tabs and the banner have the same rows in every view.
+func (m *model) draw() {
 	area := m.canvas.Clear(m.width, m.height)
 	bar := area.Sub(0, 0, 0, 0)
 	if m.height >= minHeightForBars {
@@ -51,8 +56,6 @@ func (m *model) View() string {
 		o.draw(m, area)
 		m.drawKeyBar(bar, o.actions())
 	}
-	m.frame = m.canvas.Render(m.colours, m.options.ASCII)
-	return m.frame
 }
 
 // drawBehind draws the view for an overlay that leaves it in sight. The view takes no clicks.

@@ -56,7 +56,7 @@ func (m *model) hints() (hints []*action) {
 	}
 	usual := m.tabs[m.tab].hints
 	if m.Snapshot.Ending != nil {
-		hints = append(hints, restartKey, tryKey, pickKey)
+		hints = append(hints, restartKey, tryKey, pickKey, exportKey)
 		usual = slices.DeleteFunc(slices.Clone(usual), func(a *action) bool { return slices.Contains(hints, a) })
 	}
 	if m.tab == overviewTab && len(m.Snapshot.ProcessPools) > 0 {
@@ -64,6 +64,9 @@ func (m *model) hints() (hints []*action) {
 	}
 	if m.external() {
 		hints = append(hints, agentKey, saveKey)
+	}
+	if m.external() && m.Snapshot.Ending == nil {
+		hints = append(hints, exportKey)
 	}
 	return slices.Concat(hints, usual, []*action{paletteKey, helpKey, quitKey})
 }

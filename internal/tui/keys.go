@@ -18,7 +18,8 @@ var (
 // The actions that a tab's key bar may offer. The key table refers to the tabs, and the tabs
 // refer to these actions, so init sets them: an initialiser would be a cycle.
 var enterKey, selectKey, nextPoolKey, zoomKey, filterKey, resizeKey, editKey, fixKey, undoKey, cancelKey, agentKey,
-	pauseKey, stepKey, rewindKey, forkKey, restartKey, tryKey, saveKey, pickKey, paletteKey, helpKey *action
+	pauseKey, stepKey, rewindKey, forkKey, restartKey, tryKey, saveKey, exportKey, pickKey, paletteKey,
+	helpKey *action
 
 type keyGroup struct {
 	title   string
@@ -153,6 +154,7 @@ func runKeys() []*action {
 		needing(hasSuggestion)
 	saveKey = bindChecked("w", "save as a scenario", (*model).askSave).withHint("w", "draft").
 		needing(implements[Exporter])
+	exportKey = bindChecked("x", "export what is shown", (*model).askExport).withHint("x", "export").needing(exports)
 	pickKey = bind("p", "pick a scenario", (*model).pick).withHint("p", "scenarios").needing(hasOtherEntries)
 	paletteKey = bind(":", "find an action", (*model).showPalette).withHint(":", "find")
 	helpKey = bind("?", "show this help", (*model).showHelp).withHint("?", "help")
@@ -161,6 +163,7 @@ func runKeys() []*action {
 		tryKey,
 		bindChecked("C", "use the other clock", (*model).switchClock).needing(isScenario),
 		saveKey,
+		exportKey,
 		pickKey,
 		paletteKey,
 		helpKey,

@@ -25,6 +25,7 @@ type session struct {
 	tabs     []tab
 	traces   trace.Log
 	captions caption.Track
+	taper    taper
 	// comparison is nil until the user has changed a setting.
 	comparison *Comparison
 
@@ -63,6 +64,7 @@ func (s *session) follow(playback Playback) {
 	s.Timeline.History = timeline.History{}
 	s.traces = trace.Log{}
 	s.captions.Rewind()
+	s.taper = taper{}
 	for _, t := range s.tabs {
 		if follower, ok := t.View.(view.Follower); ok {
 			follower.Forget()
@@ -95,6 +97,9 @@ func (s *session) refresh() {
 	lost := skipped > 0 || slices.ContainsFunc(events, func(e watch.Event) bool { return e.Kind == watch.Skipped })
 	s.Timeline.Add(events, lost, &s.Snapshot)
 	s.traces.Add(events, lost)
+	if s.keepsTape() {
+		s.taper.add(&s.Snapshot, events)
+	}
 	s.Incidents.Add(&s.Snapshot, events)
 	s.captions.Add(events)
 	if chaptered, ok := s.playback.(Chaptered); ok {

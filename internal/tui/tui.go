@@ -1,5 +1,6 @@
 // Package tui is pooltop's terminal interface. [Run] shows a [Playback], which is a watch.Source that can be
 // started and closed; the package knows nothing else of the engine. [Transcript] draws the same timeline as text.
+// A [Camera] draws the same screens with no terminal, for internal/export.
 //
 // Its callers are internal/cli, with the playbacks of internal/playback, and the public package ui.
 // The packages below view are its views, and the other packages below it are its widgets.
@@ -37,6 +38,8 @@ type Entry struct {
 	// Open returns a new playback, each time that the entry is picked or restarted.
 	// clock is real or virtual if the user has chosen a clock, and otherwise empty.
 	Open func(clock watch.Clock) (Playback, error)
+	// Export is nil if the entry cannot be exported.
+	Export ExportFunc
 }
 
 // Run shows the first entry until the user quits or ctx is done, and offers them
@@ -47,6 +50,7 @@ func Run(ctx context.Context, entries []Entry, options Options) error {
 		return err
 	}
 	defer func() { m.playback.Close() }()
+	defer m.stopExport()
 	setup := []tea.ProgramOption{
 		tea.WithAltScreen(),
 		tea.WithContext(ctx),

@@ -39,6 +39,13 @@ func (c *Canvas) Clear(width, height int) Area {
 
 func (c *Canvas) row(y int) []cell { return c.cells[y*c.width : (y+1)*c.width] }
 
+func withoutTrailingBlanks(row []cell) []cell {
+	for len(row) > 0 && row[len(row)-1] == blank {
+		row = row[:len(row)-1]
+	}
+	return row
+}
+
 // Render returns the rows as lines of styled text, without trailing blanks.
 // If ascii is true, pooltop's own glyphs are replaced by ASCII characters.
 func (c *Canvas) Render(palette *theme.Palette, ascii bool) string {
@@ -48,12 +55,8 @@ func (c *Canvas) Render(palette *theme.Palette, ascii bool) string {
 		if y > 0 {
 			frame.WriteByte('\n')
 		}
-		row := c.row(y)
-		for len(row) > 0 && row[len(row)-1] == blank {
-			row = row[:len(row)-1]
-		}
 		current := theme.Plain
-		for _, each := range row {
+		for _, each := range withoutTrailingBlanks(c.row(y)) {
 			if each.style != current {
 				frame.WriteString(palette[current].End)
 				current = each.style

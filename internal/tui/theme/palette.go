@@ -44,6 +44,38 @@ var onLight = [styles]shade{
 	Good:      newShade(0x00796b, 30, ansi.Cyan),
 }
 
+func shadesFor(light bool) *[styles]shade {
+	if light {
+		return &onLight
+	}
+	return &onDark
+}
+
+// A recipe says whose shade a style has, and how the style stands out.
+type recipe struct {
+	colourOf      Style
+	bold, reverse bool
+}
+
+func recipeOf(style Style) recipe {
+	switch style {
+	case Strong, Problem:
+		return recipe{colourOf: style, bold: true}
+	case Selected:
+		return recipe{colourOf: Plain, reverse: true}
+	case Key:
+		return recipe{colourOf: Useful, bold: true}
+	case Brand:
+		return recipe{colourOf: Useful, bold: true, reverse: true}
+	case Alert:
+		return recipe{colourOf: Orphan, bold: true}
+	case Failure:
+		return recipe{colourOf: Problem, bold: true, reverse: true}
+	default:
+		return recipe{colourOf: style}
+	}
+}
+
 // foreground returns the style that sets this colour, which is empty without colours.
 func (s shade) foreground(profile colorprofile.Profile) ansi.Style {
 	switch {
@@ -68,28 +100,21 @@ type Palette [styles]struct{ Begin, End string }
 // terminal that environ describes, as os.Environ does. Bold and reverse never depend on
 // the terminal, because the selection and the prompt's cursor need them.
 func NewPalette(light bool, environ []string) *Palette {
-	shades := &onDark
-	if light {
-		shades = &onLight
-	}
+	shades := shadesFor(light)
 	profile := colorprofile.Env(environ)
 	if slices.ContainsFunc(environ, setsNoColor) {
 		profile = colorprofile.ASCII
 	}
-	var looks [styles]ansi.Style
-	for style, colour := range shades {
-		looks[style] = colour.foreground(profile)
-	}
-	looks[Strong] = ansi.Style{}.Bold()
-	looks[Selected] = ansi.Style{}.Reverse(true)
-	looks[Key] = shades[Useful].foreground(profile).Bold()
-	looks[Brand] = shades[Useful].foreground(profile).Bold().Reverse(true)
-	looks[Alert] = shades[Orphan].foreground(profile).Bold()
-	looks[Failure] = shades[Problem].foreground(profile).Bold().Reverse(true)
-	looks[Problem] = looks[Problem].Bold()
-
 	var palette Palette
-	for style, look := range looks {
+	for style := range styles {
+		recipe := recipeOf(style)
+		look := shades[recipe.colourOf].foreground(profile)
+		if recipe.bold {
+			look = look.Bold()
+		}
+		if recipe.reverse {
+			look = look.Reverse(true)
+		}
 		if len(look) > 0 {
 			palette[style].Begin = look.String()
 			palette[style].End = ansi.ResetStyle

@@ -1,0 +1,84 @@
+package tui
+
+import (
+	"math"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/timeline"
+)
+
+// A Size is that of a screen, in cells.
+type Size struct{ Width, Height int }
+
+// A Camera draws the interface's screens of a source, with no terminal and no clock of its own.
+// A screen has no key bar, since nobody can press its keys.
+type Camera struct{ model }
+
+// NewCamera subscribes to a source, which the caller moves. The entry describes the source, and is not opened.
+func NewCamera(entry Entry, source watch.Source, size Size) *Camera {
+	const keyBarRows = 1
+	return &Camera{model{
+		session: newSession(entry, posed{source}),
+		width:   size.Width,
+		height:  size.Height + keyBarRows,
+	}}
+}
+
+// posed is the playback of a source that someone else moves. It offers nothing to change, and loses no event.
+type posed struct{ watch.Source }
+
+func (p posed) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
+	return p.Source.Subscribe(watch.Unbounded, kinds...)
+}
+
+func (posed) Play() {}
+
+func (posed) Close() {}
+
+// Refresh reads the source's state, and its events since the last call.
+func (c *Camera) Refresh() { c.refresh() }
+
+// ViewNames returns the names of the views that a source has, in the order of their keys.
+func ViewNames(s *watch.Snapshot) (names []string) {
+	m := &model{session: &session{tabs: newTabs()}}
+	m.Snapshot.Capabilities = s.Capabilities // and nothing that a tab would count
+	for _, t := range m.tabs {
+		if t.needs.metBy(m) {
+			names = append(names, t.viewFor(s).Tab(&m.State))
+		}
+	}
+	return names
+}
+
+// Shoot draws the view that has an index in ViewNames.
+func (c *Camera) Shoot(view int) canvas.Frame {
+	c.tab = view
+	return c.still()
+}
+
+// still draws the view on screen, and returns the frame without its key bar.
+func (m *model) still() canvas.Frame {
+	m.draw()
+	frame := m.canvas.Frame()
+	if m.height >= minHeightForBars {
+		frame.Rows = frame.Rows[:m.height-1]
+	}
+	return frame
+}
+
+// Lanes draws only the lanes and their legend, as large as they need to be, up to the camera's size.
+// A camera that draws lanes should draw nothing else, because the views keep the lanes' layout.
+func (c *Camera) Lanes() canvas.Frame {
+	const axisRows = 1
+	c.Timeline.Resize(c.width)
+	c.applyFilter()
+	legend := timeline.Legend(&c.Snapshot, c.width-1)
+	area := c.canvas.Clear(c.width, min(axisRows+c.Timeline.LinesNeeded(math.MaxInt)+len(legend), c.height-1))
+	bottom := area.CutBottom(len(legend))
+	for y, line := range legend {
+		bottom.Row(y).Print(1, line...)
+	}
+	c.Timeline.Draw(area, false)
+	return c.canvas.Frame()
+}
