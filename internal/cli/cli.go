@@ -78,7 +78,7 @@ func NewRoot() *cobra.Command {
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
-		newRun(), newReplay(),
+		newRun(), newReplay(), newExport(),
 		newDoctor(), newImport(),
 		newCompare(), newSweep(), newTune(),
 		newAttach(), newDump(), newSet(), newAgentJar(),

@@ -15,6 +15,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
+	"github.com/pooltop/pooltop/internal/export/film"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
@@ -54,7 +55,8 @@ func (f *attachFlags) watch(cmd *cobra.Command, target probe.Target, address str
 	open := func(watch.Clock) (tui.Playback, error) {
 		return playback.Watch(target, recordings.Next()).Playback(controls), nil
 	}
-	err = tui.Run(ctx, []tui.Entry{{Name: target.Name, Story: watchingStory, Open: open}}, f.screen)
+	export := exportFromScreen(film.Source{Name: target.Name, Command: attachCommand(address)})
+	err = tui.Run(ctx, []tui.Entry{{Name: target.Name, Story: watchingStory, Open: open, Export: export}}, f.screen)
 	return cmp.Or(err, recordings.Err())
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/export/film"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/printer"
@@ -53,6 +54,8 @@ func (f *dumpFlags) open(cmd *cobra.Command, paths []string) error {
 			Name:  last.Name,
 			Story: watchingStory,
 			Open:  func(watch.Clock) (tui.Playback, error) { return playback.Dumps(series), nil },
+
+			Export: exportFromScreen(film.Source{Name: last.Name, Command: dumpCommand(cmd, paths)}),
 		}}, f.screen)
 	}
 	findings.Judge(&last)

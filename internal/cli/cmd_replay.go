@@ -42,6 +42,8 @@ func (f *outputFlags) replay(cmd *cobra.Command, path string) error {
 			About: recording.About,
 			Story: recording.Story,
 			Open:  func(watch.Clock) (tui.Playback, error) { return playback.Replay(recording), nil },
+
+			Export: exportFromScreen(recordingSource(recording, shellCommand("replay", path))),
 		}}, f.screen)
 	}
 	printLines(cmd.ErrOrStderr(), recording.Truncated)

@@ -45,6 +45,10 @@ func (f *runFlags) show(ctx context.Context, file *scenarioFile, recordings *rec
 			}
 			return opened, err
 		}
+		command := runCommand([]string{s.Name()}, nil, true)
+		if s == named {
+			command = runCommand([]string{file.path}, file.overrides, f.canSimulate(s))
+		}
 		return tui.Entry{
 			Name:     s.Name(),
 			About:    s.About(),
@@ -52,6 +56,7 @@ func (f *runFlags) show(ctx context.Context, file *scenarioFile, recordings *rec
 			Duration: s.Duration(),
 			Lesson:   slices.Index(scenarios.Names(), s.Name()),
 			Open:     open,
+			Export:   exportFromScreen(scenarioSource(s, command)),
 		}
 	}
 	entries := []tui.Entry{entryFor(named)}

@@ -37,15 +37,18 @@ func (p *progress) advance() {
 }
 
 func (p *progress) draw() {
-	const width = 30
 	const interval = 100 * time.Millisecond
 	if !p.live || time.Since(p.drawn) < interval {
 		return
 	}
-	filled := width * p.done / p.total
-	bar := strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
-	fmt.Fprintf(p.out, "\r%s %d of %d runs; Ctrl-C stops", bar, p.done, p.total)
+	fmt.Fprintf(p.out, "\r%s %d of %d runs; Ctrl-C stops", progressBar(p.done, p.total), p.done, p.total)
 	p.drawn = time.Now()
+}
+
+func progressBar(done, total int) string {
+	const width = 30
+	filled := width * done / total
+	return strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
 }
 
 func (p *progress) end() {

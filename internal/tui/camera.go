@@ -5,6 +5,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
+	"github.com/pooltop/pooltop/internal/tui/caption"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
 
@@ -18,11 +19,13 @@ type Camera struct{ model }
 // NewCamera subscribes to a source, which the caller moves. The entry describes the source, and is not opened.
 func NewCamera(entry Entry, source watch.Source, size Size) *Camera {
 	const keyBarRows = 1
-	return &Camera{model{
+	c := &Camera{model{
 		session: newSession(entry, posed{source}),
 		width:   size.Width,
 		height:  size.Height + keyBarRows,
 	}}
+	c.Keyless = true
+	return c
 }
 
 // posed is the playback of a source that someone else moves. It offers nothing to change, and loses no event.
@@ -35,6 +38,13 @@ func (p posed) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
 func (posed) Play() {}
 
 func (posed) Close() {}
+
+// Foresee tells the camera of every caption, so that the scrub bar has all its chapters from the first frame.
+func (c *Camera) Foresee(captions []caption.Caption) {
+	for _, each := range captions {
+		c.captions.AddNote(each)
+	}
+}
 
 // Refresh reads the source's state, and its events since the last call.
 func (c *Camera) Refresh() { c.refresh() }

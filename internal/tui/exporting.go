@@ -49,12 +49,14 @@ func (s *session) keepsTape() bool {
 	return s.entry.Export != nil && !archives
 }
 
-func (s *session) footage() Footage {
+func (s *session) footage() (footage Footage) {
 	if archiver, archives := s.archiver(); archives {
-		return archiver.Footage()
+		footage = archiver.Footage()
+	} else {
+		footage = s.taper.soFar().Footage()
+		footage.Settings = s.original
 	}
-	footage := s.taper.soFar().Footage()
-	footage.Settings = s.original
+	footage.Notes = s.captions.Notes()
 	return footage
 }
 

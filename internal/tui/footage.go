@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/caption"
 )
 
 // A Reel is a source that moves only when it is advanced, and then as fast as it can. Its snapshots have findings.
@@ -22,6 +23,8 @@ type Footage struct {
 	Open func() (Reel, error)
 	// Settings are those that the source began with, if it has any.
 	Settings []watch.Setting
+	// Notes are the user's. A reel may publish some of them too.
+	Notes []caption.Caption
 	// Edited is a scenario file that repeats the run, if the user has changed the run.
 	Edited string
 }

@@ -38,6 +38,12 @@ var (
 	Placeholders = Limit{100, "placeholders in one value"}
 )
 
+// Limits on an export.
+var (
+	ExportColumns = Limit{400, "columns in an export"}
+	ExportRows    = Limit{120, "rows in an export"}
+)
+
 // Limits on a study.
 var (
 	Variants    = Limit{10_000, "variants in a study"}

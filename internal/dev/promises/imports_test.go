@@ -14,7 +14,7 @@ const module = "github.com/pooltop/pooltop"
 var layers = []string{
 	". docs internal/dev",
 	"internal/cli",
-	"internal/playback",
+	"internal/playback internal/export",
 	"internal/printer",
 	"internal/doctor internal/study internal/record",
 	"internal/fixes internal/importer internal/attach",

@@ -16,23 +16,14 @@ type Frame struct {
 // A Row is the runs of one line from left to right, without trailing blanks.
 type Row []Run
 
-// A Run is adjacent cells in one style. Its text is printable. Either each rune takes one cell, or the
-// run is one cluster: a wide character, or a character with its combining marks.
+// A Run is adjacent cells in one style. Its text is printable.
 type Run struct {
 	Text  string
 	Style theme.Style
 	Cells int
-}
-
-// IsCluster reports whether the run is one character that is not one rune in one cell.
-func (r Run) IsCluster() bool {
-	runes := utf8.RuneCountInString(r.Text)
-	return runes != r.Cells || runes > 1 && isOneGlyph(r.Text)
-}
-
-func isOneGlyph(text string) bool {
-	glyph, _ := firstGlyph(text)
-	return glyph == text
+	// Cluster is true if the run is one wide character, or one character of several runes.
+	// Otherwise each rune takes one cell.
+	Cluster bool
 }
 
 // Frame returns a copy of the canvas.
@@ -60,7 +51,7 @@ func runsOf(cells []cell) (row Row) {
 		for end = start + 1; end < len(cells) && belongs(end); end++ {
 			text.WriteString(cells[end].glyph)
 		}
-		row = append(row, Run{Text: text.String(), Style: first.style, Cells: end - start})
+		row = append(row, Run{Text: text.String(), Style: first.style, Cells: end - start, Cluster: !isSimple(start)})
 	}
 	return row
 }

@@ -53,6 +53,9 @@ func (t *Track) AddNote(note Caption) {
 	t.reach(note.At)
 }
 
+// Notes returns a copy of the notes.
+func (t *Track) Notes() []Caption { return slices.Clone(t.notes) }
+
 func (t *Track) reach(at time.Duration) {
 	if len(t.reached) < maxCaptions {
 		t.reached = withChapter(t.reached, at)

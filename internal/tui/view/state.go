@@ -26,6 +26,8 @@ type State struct {
 	Filter    filter.Filter
 	// Story says what to watch in a scenario. It is empty for any other source.
 	Story string
+	// Keyless is true for a screen that is exported, where a hint at a key would lead nowhere.
+	Keyless bool
 }
 
 // TimelineSelection returns the selected row of the timeline.

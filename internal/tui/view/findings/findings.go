@@ -81,7 +81,9 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 	for i, f := range now.Findings {
 		write(i, f, since(s, f), true)
 	}
-	if len(others) > 0 {
+	if len(others) > 0 && s.Keyless {
+		p.Title("At other times")
+	} else if len(others) > 0 {
 		p.Title("At other times; enter goes there")
 	}
 	for i, other := range others {

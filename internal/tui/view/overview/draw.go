@@ -91,12 +91,14 @@ func (v *View) drawPanels(s *view.State, area canvas.Area) {
 	}
 	pane := area.Pane(title, false)
 	var story []canvas.Span
-	if ending != nil {
+	if ending != nil && !s.Keyless {
 		pane.Footer(canvas.Styled(theme.Key, "4"), text.Dim(" has the summary"))
+	}
+	if ending != nil {
 		story = append(story, canvas.Styled(theme.Strong, ending.Verdict))
 	}
 	story = append(story, text.Plain(s.Story))
-	if !pane.Inset(1).Fits(story...) {
+	if !pane.Inset(1).Fits(story...) && !s.Keyless {
 		pane.Note(canvas.Styled(theme.Key, "?"), text.Dim(" has all of it"))
 	}
 	pane.Inset(1).Paragraph(story...)

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/wholefile"
+	"github.com/pooltop/pooltop/internal/export"
+	"github.com/pooltop/pooltop/internal/export/film"
+	"github.com/pooltop/pooltop/internal/tui"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// canSimulate is false for a scenario that needs the real clock.
+func (f *runFlags) canSimulate(s *scenarios.Scenario) bool {
+	options := f.options
+	options.Virtual = true
+	return s.Allows(options) == nil
+}
+
+// exportFromScreen returns what the interface's key does with a source. The request brings the source's footage.
+func exportFromScreen(source film.Source) tui.ExportFunc {
+	return func(ctx context.Context, request tui.ExportRequest) error {
+		shown := source
+		shown.Footage = request.Footage
+		shown.Expected = request.Now
+		if shown.Edited != "" {
+			shown.Command = runCommand([]string{"edited.yaml"}, nil, true)
+		}
+		options := export.Options{
+			Overwrite: request.Overwrite,
+			Size: tui.Size{
+				Width:  min(request.Frame.Width, limits.ExportColumns.Max),
+				Height: min(len(request.Frame.Rows), limits.ExportRows.Max),
+			},
+			Light:      watch.Known(request.Light),
+			View:       strconv.Itoa(request.View + 1),
+			To:         watch.Known(request.Now),
+			Still:      &request.Frame,
+			OnProgress: request.OnProgress,
+		}
+		result, err := export.Write(ctx, wholefile.ExpandHome(request.Path), shown, options)
+		if err != nil {
+			return err
+		}
+		// The interface is on os.Stdout too. Each of its frames is one write, so this cannot fall inside a frame.
+		_, err = io.WriteString(os.Stdout, ansi.SetSystemClipboard(result.Ticket))
+		return err
+	}
+}

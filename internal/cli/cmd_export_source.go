@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/escape"
+	"github.com/pooltop/pooltop/internal/base/setting"
+	"github.com/pooltop/pooltop/internal/export/film"
+	"github.com/pooltop/pooltop/internal/playback"
+	"github.com/pooltop/pooltop/internal/record"
+	"github.com/pooltop/pooltop/internal/threaddump/dumpfile"
+	"github.com/pooltop/pooltop/scenarios"
+)
+
+// openSource tells what the arguments name by the first of them. The caller must call closeSource.
+func (f *exportFlags) openSource(cmd *cobra.Command, args []string) (_ film.Source, closeSource func(), _ error) {
+	if namesScenario(args[0]) {
+		return f.openScenario(cmd, args)
+	}
+	for _, flag := range []string{"clock", "set", "seed", "duration", "allow-remote"} {
+		if cmd.Flags().Changed(flag) {
+			return film.Source{}, nil, fmt.Errorf("--%s is for a scenario, and %s is none", flag, args[0])
+		}
+	}
+	recording, notRecording := record.Open(args[0])
+	switch {
+	case notRecording == nil && len(args) > 1:
+		recording.Close()
+		return film.Source{}, nil, usageError(cmd, errors.New("name one recording"))
+	case notRecording == nil:
+		return recordingSource(recording, shellCommand("replay", args...)), recording.Close, nil
+	}
+	series, err := dumpfile.Series(args, cmd.InOrStdin(), f.timeout)
+	switch {
+	case err != nil && len(args) == 1 && args[0] != "-":
+		return film.Source{}, nil, fmt.Errorf("%s is not a scenario's .yaml file, and cannot be read otherwise\n"+
+			"As a recording: %w\nAs a dump: %w", args[0], notRecording, err)
+	case err != nil:
+		return film.Source{}, nil, err
+	}
+	source := film.Source{
+		Footage: playback.DumpFootage(series),
+		Name:    series[0].Name,
+		Command: dumpCommand(cmd, args),
+	}
+	return source, func() {}, nil
+}
+
+// namesScenario is also true for a word that names nothing, so that the error suggests a built-in.
+func namesScenario(word string) bool {
+	info, err := os.Stat(word)
+	switch {
+	case word == "-":
+		return false
+	case slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(word))), err != nil, info.IsDir():
+		return true
+	case !info.Mode().IsRegular(): // a pipe can be read only once
+		return false
+	}
+	_, err = scenarios.Load(word)
+	return err == nil
+}
+
+func (f *exportFlags) openScenario(cmd *cobra.Command, args []string) (_ film.Source, closeSource func(), _ error) {
+	if len(args) > 1 {
+		return film.Source{}, nil, usageError(cmd, errors.New("name one scenario"))
+	}
+	scenario, err := scenarios.Load(args[0], f.overrides...)
+	if err != nil {
+		return film.Source{}, nil, err
+	}
+	options := f.run
+	options.Virtual = !f.real
+	options.Headless = true
+	options.Token = token()
+	options.Program, _ = os.Executable() // if the path is unknown, starting a local host reports that
+	if err := scenario.Allows(options); err != nil {
+		return film.Source{}, nil, err
+	}
+	for _, warning := range scenario.Warnings().Lines() {
+		cmd.PrintErrln(warning)
+	}
+	source := scenarioSource(scenario, runCommand(args, f.overrides, options.Virtual))
+	source.Footage = playback.ScenarioFootage(scenario, options)
+	if options.Virtual {
+		return source, func() {}, nil
+	}
+	cmd.PrintErrln(watch.Printable("Running " + scenario.Name() + " in real time; Ctrl-C stops."))
+	recording, closeSource, err := recordInRealTime(cmd.Context(), scenario, options)
+	if err == nil {
+		source.Open = playback.RecordingFootage(recording).Open
+	}
+	return source, closeSource, err
+}
+
+// recordInRealTime runs a scenario into a temporary recording, because an export goes through its source twice.
+func recordInRealTime(
+	ctx context.Context, scenario *scenarios.Scenario, options scenarios.Options,
+) (_ *record.Recording, remove func(), err error) {
+	folder, err := os.MkdirTemp("", "pooltop-export-")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(folder) // the first error says more
+		}
+	}()
+	path := filepath.Join(folder, "run")
+	recordings, err := record.NewSeries(path, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	run, err := scenario.Start(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	recorder := recordings.Next()
+	playback.Record(recorder, scenario, run, options)
+	err = playback.Observe(run, recorder).FinishInRealTime(ctx)
+	if err := cmp.Or(err, recorder.End(playback.FinalReport(ctx, run, false), run.Err()), ctx.Err()); err != nil {
+		return nil, nil, err
+	}
+	recording, err := record.Open(path)
+	return recording, func() {
+		recording.Close()
+		_ = os.RemoveAll(folder) // the system clears what is left
+	}, err
+}
+
+func scenarioSource(s *scenarios.Scenario, command string) film.Source {
+	return film.Source{Name: s.Name(), About: s.About(), Story: s.Story(), Expected: s.Duration(), Command: command}
+}
+
+func recordingSource(r *record.Recording, command string) film.Source {
+	return film.Source{
+		Footage: playback.RecordingFootage(r),
+		Name:    r.Name,
+		About:   r.About,
+		Story:   r.Story,
+		Command: command,
+	}
+}
+
+// shellCommand returns a command of pooltop's as a shell takes it.
+func shellCommand(name string, args ...string) string {
+	command := "pooltop " + name
+	for _, arg := range args {
+		command += " " + escape.ShellWord(arg)
+	}
+	return command
+}
+
+// runCommand returns the command that runs scenarios in the same way again, without the secrets of any URL.
+func runCommand(namesOrPaths []string, overrides []watch.Change, virtual bool) string {
+	command := shellCommand("run", namesOrPaths...)
+	if virtual {
+		command += " --clock virtual"
+	}
+	if len(overrides) > 0 {
+		command += " " + film.SetFlags(overrides)
+	}
+	return command
+}
+
+// dumpCommand returns the command that opens dumps in the same way again.
+func dumpCommand(cmd *cobra.Command, paths []string) string {
+	command := shellCommand("dump", paths...)
+	if timeout := cmd.Flag("timeout"); timeout.Changed {
+		command += " --timeout " + timeout.Value.String()
+	}
+	return command
+}
+
+// attachCommand returns the command that watches a process again, without the secrets of its URL.
+func attachCommand(address string) string { return shellCommand("attach", setting.Redact(address)) }

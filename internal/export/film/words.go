@@ -1,0 +1,53 @@
+package film
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/escape"
+	"github.com/pooltop/pooltop/internal/base/setting"
+)
+
+// Words returns the moment's text, and how often the same happened.
+func (m Moment) Words() string {
+	switch m.Repeats {
+	case 0:
+		return m.Text
+	case 1:
+		return m.Text + " (and once more later)"
+	default:
+		return fmt.Sprintf("%s (and %d more times later)", m.Text, m.Repeats)
+	}
+}
+
+// TriedFixes returns the fixes of all the findings, each once. Those of the worst finding come first.
+func (a *Account) TriedFixes() (fixes []watch.TriedFix) {
+	for _, f := range a.Findings {
+		for _, fix := range f.Fixes {
+			isSame := func(other watch.TriedFix) bool { return slices.Equal(other.Changes, fix.Changes) }
+			if !slices.ContainsFunc(fixes, isSame) {
+				fixes = append(fixes, fix)
+			}
+		}
+	}
+	return fixes
+}
+
+// Sureness says how sure a finding is, and what would settle it. It is empty if the source knows outright.
+func Sureness(f watch.Finding) string {
+	if f.Certainty == "" {
+		return ""
+	}
+	return strings.TrimSpace("It is " + string(f.Certainty) + ". " + f.Confirm)
+}
+
+// SetFlags returns the flags of pooltop run that make some changes, as a shell takes them.
+func SetFlags(changes []watch.Change) string {
+	flags := make([]string, len(changes))
+	for i, c := range changes {
+		flags[i] = "--set " + escape.ShellWord(string(c.Path)) + "=" + escape.ShellWord(setting.Redact(c.Value))
+	}
+	return strings.Join(flags, " ")
+}

@@ -1,0 +1,105 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pooltop/pooltop/internal/export/cast"
+	"github.com/pooltop/pooltop/internal/export/film"
+	"github.com/pooltop/pooltop/internal/export/page"
+	"github.com/pooltop/pooltop/internal/export/raster"
+	"github.com/pooltop/pooltop/internal/export/svg"
+	"github.com/pooltop/pooltop/internal/export/ticket"
+	"github.com/pooltop/pooltop/internal/tui"
+	"github.com/pooltop/pooltop/internal/tui/incident"
+)
+
+// A form is a kind of file. To add a form, add its row to forms.
+type form struct {
+	extension string
+	// maxFrames bounds the frames at even intervals, and so the file's size. It is 1 for a still.
+	maxFrames int
+	// browsable is true if the reader chooses the view and the moment, perhaps on a phone.
+	browsable bool
+	encode    encoder
+}
+
+type encoder func(ctx context.Context, w io.Writer, f *film.Film, onProgress func(share float64)) error
+
+var forms = []form{
+	{extension: ".html", maxFrames: 300, browsable: true, encode: page.Encode},
+	{extension: ".gif", maxFrames: 200, encode: raster.EncodeGIF},
+	{extension: ".cast", maxFrames: 300, encode: quick(cast.Encode)},
+	{extension: ".svg", maxFrames: 1, encode: quick(svg.Encode)},
+	{extension: ".png", maxFrames: 1, encode: quick(raster.EncodePNG)},
+	{extension: ".md", maxFrames: 1, encode: quick(encodeTicket)},
+}
+
+// phoneSize is as wide as a phone can show at a size that can be read.
+var phoneSize = tui.Size{Width: 64, Height: 36}
+
+// quick adapts an encoder that ends too soon to report its progress, or to be stopped.
+func quick(encode func(io.Writer, *film.Film) error) encoder {
+	return func(_ context.Context, w io.Writer, f *film.Film, _ func(float64)) error { return encode(w, f) }
+}
+
+func encodeTicket(w io.Writer, f *film.Film) error {
+	_, err := io.WriteString(w, ticket.Text(&f.Account))
+	return err
+}
+
+// Extensions returns the extension of each form, with its dot.
+func Extensions() (extensions []string) {
+	for _, f := range forms {
+		extensions = append(extensions, f.extension)
+	}
+	return extensions
+}
+
+func formOf(path string) (form, error) {
+	i := slices.Index(Extensions(), strings.ToLower(filepath.Ext(path)))
+	if i < 0 {
+		return form{}, fmt.Errorf("%s: the extension picks the form, and must be one of %s",
+			path, strings.Join(Extensions(), " "))
+	}
+	return forms[i], nil
+}
+
+// plan says what the form needs of a window of a source.
+func (f form) plan(outline *film.Outline, window incident.Spell, speed float64, size tui.Size, view int) film.Plan {
+	plan := film.Plan{Instants: []time.Duration{outline.Worst}, Views: []int{view}, Sizes: []tui.Size{size}}
+	if f.maxFrames > 1 {
+		plan.Instants = append(plan.Instants, f.evenInstants(window, speed)...)
+	}
+	if f.browsable {
+		plan.Instants = append(plan.Instants, outline.Moments()...)
+		plan.Views = nil
+		for i := range outline.Views {
+			plan.Views = append(plan.Views, i)
+		}
+		if size.Width > phoneSize.Width {
+			plan.Sizes = append(plan.Sizes, phoneSize)
+		}
+	}
+	plan.Instants = slices.DeleteFunc(plan.Instants, func(at time.Duration) bool {
+		return at < window.From || at > window.To
+	})
+	slices.Sort(plan.Instants)
+	plan.Instants = slices.Compact(plan.Instants)
+	return plan
+}
+
+// evenInstants covers a window with ten frames to a second of playing, or with as many as the form allows.
+func (f form) evenInstants(window incident.Spell, speed float64) (instants []time.Duration) {
+	shortest := time.Duration(float64(film.LookEvery) * speed)
+	interval := shortest * (1 + (window.To-window.From)/shortest/time.Duration(f.maxFrames))
+	for at := window.From; at < window.To; at += interval {
+		instants = append(instants, at)
+	}
+	return append(instants, window.To)
+}

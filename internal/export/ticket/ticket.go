@@ -1,0 +1,87 @@
+// Package ticket writes an account as Markdown, for an issue tracker. Packages export and page call [Text].
+package ticket
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/export/film"
+	"github.com/pooltop/pooltop/internal/tui/text"
+)
+
+const maxFindings = 10
+
+var blankLines = regexp.MustCompile(`\n\n+`)
+
+// Text returns the ticket: what happened and when, the cause, the evidence, the fix, and how to see it again.
+func Text(a *film.Account) string {
+	var d document
+	d.heading(1, a.Name)
+	d.block("**" + inline(a.Verdict) + "**")
+	d.paragraph(a.About + " " + a.Origin)
+	writeMoments(&d, a)
+	if len(a.Findings) > 0 {
+		worst := a.Findings[0]
+		d.heading(2, "Cause")
+		d.paragraph(worst.Cause + " " + film.Sureness(worst))
+	}
+	writeEvidence(&d, a)
+	writeFix(&d, a)
+	d.heading(2, "To see it again")
+	if a.Edited != "" {
+		d.paragraph("The run was changed as it went. Save this as the file that the command below names.")
+		d.code("yaml", a.Edited)
+	}
+	d.code("sh", watch.Printable(a.Command))
+	return d.String()
+}
+
+func writeMoments(d *document, a *film.Account) {
+	if len(a.Moments) == 0 {
+		return
+	}
+	d.heading(2, "What happened")
+	var items []string
+	for _, m := range a.Moments {
+		items = append(items, "**"+text.Stamp(m.At)+"** "+inline(m.Words()))
+	}
+	if a.MomentsOmitted {
+		items = append(items, "More happened than is listed here.")
+	}
+	d.list(items)
+}
+
+func writeEvidence(d *document, a *film.Account) {
+	d.heading(2, "Evidence")
+	var items []string
+	for i, f := range a.Findings {
+		if i == maxFindings {
+			items = append(items, fmt.Sprintf("There are %d more findings.", len(a.Findings)-i))
+			break
+		}
+		items = append(items, codeSpan(string(f.ID))+": "+inline(f.Why))
+	}
+	for _, caveat := range a.Caveats {
+		items = append(items, "Note: "+inline(caveat))
+	}
+	d.list(items)
+	d.paragraph("The threads at " + text.Stamp(a.WorstAt) + ":")
+	d.code("text", blankLines.ReplaceAllString(a.Lanes.Text(), "\n\n"))
+}
+
+func writeFix(d *document, a *film.Account) {
+	if len(a.Findings) == 0 {
+		return
+	}
+	d.heading(2, "Fix")
+	d.paragraph(a.Findings[0].Fix)
+	var items []string
+	for _, fix := range a.TriedFixes() {
+		items = append(items, codeSpan(film.SetFlags(fix.Changes))+": "+inline(fix.Effect))
+	}
+	if len(items) > 0 {
+		d.paragraph("These changes helped when they were tried on copies of the run, with the same arrivals:")
+		d.list(items)
+	}
+}
