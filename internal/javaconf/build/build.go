@@ -1,8 +1,11 @@
 // Package build reads Maven's and Gradle's files, without running either, for the versions of an application's
 // frameworks and the libraries on its classpath.
 //
-// Package project calls it. Its main type is Build, which package frameworks asks about versions and libraries.
+// Package project calls Read, which returns a repository's modules. Each Module has a Build, the main type, which
+// package frameworks asks about versions and libraries.
 package build
+
+import "slices"
 
 // A Build is what the build files say of one application. The zero Build knows nothing.
 type Build struct {
@@ -13,8 +16,9 @@ type Build struct {
 
 	// libraries are known to be on the classpath.
 	libraries map[Library]bool
-	// complete is true if nothing that the files do not show could bring another Library.
-	complete bool
+	// frameworksKnown is true if nothing that the files do not show could bring a framework. allKnown is true if
+	// nothing could bring one of the commonLibraries either.
+	frameworksKnown, allKnown bool
 }
 
 // Presence is whether a library is on the classpath.
@@ -30,13 +34,19 @@ const (
 
 // Has reports whether any of the libraries is on the application's classpath when it runs.
 func (b Build) Has(libraries ...Library) Presence {
-	for _, library := range libraries {
-		if b.libraries[library] {
-			return Yes
-		}
-	}
-	if b.complete {
+	isCommon := func(library Library) bool { return slices.Contains(commonLibraries, library) }
+	switch {
+	case slices.ContainsFunc(libraries, func(library Library) bool { return b.libraries[library] }):
+		return Yes
+	case b.allKnown, b.frameworksKnown && !slices.ContainsFunc(libraries, isCommon):
 		return No
+	default:
+		return Unknown
 	}
-	return Unknown
+}
+
+// HasNetflixCloud reports whether the build is known to be from before Spring Cloud 2020.0, which dropped Hystrix,
+// Ribbon and Zuul, and needs Boot 2.4.
+func (b Build) HasNetflixCloud() bool {
+	return b.Cloud.Before(2020, 0) || !b.Cloud.Known() && b.Boot.Before(2, 4)
 }

@@ -47,3 +47,8 @@ const (
 	CloudContext   Library = "spring-cloud-context"
 	CloudBootstrap Library = "spring-cloud-starter-bootstrap"
 )
+
+// commonLibraries come with so many others that few builds are known to lack them.
+var commonLibraries = []Library{
+	ReactorNetty, WebMVC, WebFlux, CommonsPool, HTTPClient4, HTTPClient5, JettyClient, OkHTTP, SpringRetry, AspectJ,
+}
