@@ -9,7 +9,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
-	"github.com/pooltop/pooltop/internal/javaconf/spring"
+	"github.com/pooltop/pooltop/internal/javaconf/project"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -72,14 +72,11 @@ func checkSetting(path watch.Path, value string) error {
 }
 
 func (f *importFlags) scenario(paths []string) (string, error) {
-	projects, err := spring.Find(paths)
+	one, err := project.FindOne(paths, f.App)
 	if err != nil {
 		return "", err
 	}
-	if len(projects) > 1 {
-		return "", fmt.Errorf("there are %d applications here; name one, such as %s", len(projects), projects[0].Folder)
-	}
-	app, err := frameworks.Read(projects[0], f.Options)
+	app, err := frameworks.Read(one, f.Options)
 	if err != nil {
 		return "", err
 	}

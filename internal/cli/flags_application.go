@@ -21,9 +21,10 @@ func configArgs(cmd *cobra.Command, args []string) error {
 func declareApplication(cmd *cobra.Command, options *frameworks.Options) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
+	flags.StringVar(&options.App, "app", "", "take only the application that has this folder or `NAME`")
 	flags.StringSliceVar(&options.Profiles, "profile", nil,
 		"make the profile `NAME` active, in place of those that the files choose")
-	const stackHelp = "`netflix|boot3|xml`: the frameworks' generation, which is otherwise inferred"
+	const stackHelp = "`netflix|boot2|boot3|xml`: the frameworks' generation, in place of the build's"
 	flags.Func("stack", stackHelp, func(name string) (err error) {
 		options.Generation, err = frameworks.ParseGeneration(name)
 		return err

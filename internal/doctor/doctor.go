@@ -14,7 +14,7 @@ import (
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
-	"github.com/pooltop/pooltop/internal/javaconf/spring"
+	"github.com/pooltop/pooltop/internal/javaconf/project"
 )
 
 // A Doctor checks applications and scenarios. Its fields are the facts that files cannot tell, and its zero value is
@@ -66,17 +66,17 @@ func (d *Doctor) examineConfiguration(paths []string) ([]*javaconf.App, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	projects, err := spring.Find(paths)
+	projects, err := project.Find(paths, d.App)
 	if err != nil {
 		return nil, err
 	}
 	var apps []*javaconf.App
-	for _, project := range projects {
-		app, err := frameworks.Read(project, d.Options)
+	for _, p := range projects {
+		app, err := frameworks.Read(p, d.Options)
 		if err != nil {
 			return nil, err
 		}
-		d.checkChains(app, project)
+		d.checkChains(app, p)
 		apps = append(apps, app)
 	}
 	return apps, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,22 +58,7 @@ func (d *Doctor) reproduceCommand(project *spring.Project, id findings.ID, chain
 
 // importArguments returns the arguments that make pooltop import read a project just as the doctor did.
 func (d *Doctor) importArguments(project *spring.Project) []string {
-	var words []string
-	addPath := func(path string) {
-		if strings.HasPrefix(path, "-") { // which would be taken for a flag
-			path = "./" + path
-		}
-		words = append(words, path)
-	}
-	if project.Folder != "" {
-		addPath(project.Folder)
-	}
-	for _, f := range project.Files {
-		isOutsideFolder := project.Folder != "" && !spring.Contains(project.Folder, f.Path)
-		if f.Named || isOutsideFolder {
-			addPath(f.Path)
-		}
-	}
+	words := slices.Clone(project.Arguments)
 	if d.Generation != "" {
 		words = append(words, "--stack", string(d.Generation))
 	}

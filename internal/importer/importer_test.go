@@ -8,7 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
-	"github.com/pooltop/pooltop/internal/javaconf/spring"
+	"github.com/pooltop/pooltop/internal/javaconf/project"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -19,7 +19,7 @@ func importFile(t *testing.T, name, content string, only ...string) string {
 	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	projects, err := spring.Find([]string{name})
+	projects, err := project.Find([]string{name}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

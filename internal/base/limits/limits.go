@@ -31,11 +31,12 @@ var (
 
 // Limits on an application's configuration.
 var (
-	ConfigBytes  = Limit{4 << 20, "bytes in a configuration file"}
-	ConfigKeys   = Limit{200_000, "keys in a configuration file"}
-	ConfigDepth  = Limit{64, "levels of nesting"}
-	ConfigNames  = Limit{1000, "pools, commands and clients in an application"}
-	Placeholders = Limit{100, "placeholders in one value"}
+	ConfigBytes   = Limit{4 << 20, "bytes in a configuration file"}
+	ConfigKeys    = Limit{200_000, "keys in a configuration file"}
+	ConfigDepth   = Limit{64, "levels of nesting"}
+	ConfigNames   = Limit{1000, "pools, commands and clients in an application"}
+	ConfigImports = Limit{1000, "imported files in an application"}
+	Placeholders  = Limit{100, "placeholders in one value"}
 )
 
 // Limits on an export.

@@ -45,6 +45,10 @@ func (b Build) Has(libraries ...Library) Presence {
 	}
 }
 
+// HasOnlyKnownJars reports whether every jar from outside the repository is a public library, which holds none of
+// the application's configuration.
+func (b Build) HasOnlyKnownJars() bool { return b.frameworksKnown }
+
 // HasNetflixCloud reports whether the build is known to be from before Spring Cloud 2020.0, which dropped Hystrix,
 // Ribbon and Zuul, and needs Boot 2.4.
 func (b Build) HasNetflixCloud() bool {

@@ -5,20 +5,18 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
-	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // A config is an application's configuration, as a framework is given it. Only the report changes.
 type config struct {
-	env        *spring.Environment
-	keys       *keyIndex
-	generation Generation
-	// build has the versions of the frameworks, and tells which libraries are on the classpath.
-	build build.Build
+	env  *spring.Environment
+	keys *keyIndex
+	stack
 	// sources are the paths of the application's Java and Kotlin files.
 	sources []string
 	// cpus is 0 if the number is unknown.
@@ -58,11 +56,7 @@ func (c *config) bindBlocks(t *table, subject javaconf.Subject, blocks []string)
 
 // lookup returns the property that sets a key in a block, or nil.
 func (c *config) lookup(t *table, block string, k key) *spring.Property {
-	names := []string{k.name}
-	if former, renamed := t.formerNames[k.name]; renamed && c.generation != Boot3 {
-		names = append(names, former)
-	}
-	for _, name := range names {
+	for _, name := range c.namesOf(t, k.name) {
 		if found := c.env.Lookup(block+"."+name, !t.exactKeys); found != nil {
 			return found[0]
 		}
@@ -99,6 +93,9 @@ func (c *config) valueOf(t *table, k key, subject javaconf.Subject, candidates [
 			c.report.assume("%s is not set, so the default at %v holds.", name, p.At)
 		}
 		v, valid := k.unit.parse(resolved.Text)
+		if !valid && k.unit.isWhole && !t.exactKeys {
+			v, valid = k.unit.parse(resolved.AsWholeNumber())
+		}
 		switch {
 		case resolved.Missing != "":
 			const fix = "Name a file that sets it, or the one that the build makes."
@@ -127,13 +124,23 @@ func (c *config) valueOf(t *table, k key, subject javaconf.Subject, candidates [
 
 // unresolvedPlaceholder returns the note whose sentence ends "so WHAT is unknown."
 func unresolvedPlaceholder(subject javaconf.Subject, value spring.Resolved, what, fix string) javaconf.Finding {
+	why := fmt.Sprintf("%s has no value in these files, so %s is unknown.", value.Missing, what)
+	if value.SetAt != nil {
+		var places []string
+		for _, at := range value.SetAt {
+			places = append(places, at.String())
+		}
+		why = fmt.Sprintf("%s depends on the deployment, so %s is unknown. It is set at %s.",
+			value.Missing, what, strings.Join(slices.Compact(places), ", "))
+		fix = "Name the file of the deployment to check, after the folder."
+	}
 	return javaconf.Finding{
 		ID:       findings.UnresolvedPlaceholder,
 		Severity: javaconf.Info,
 		Subject:  subject,
 		At:       value.At,
 		Data:     javaconf.Data{"name": value.Missing},
-		Why:      fmt.Sprintf("%s has no value in these files, so %s is unknown.", value.Missing, what),
+		Why:      why,
 		Fix:      fix,
 	}
 }

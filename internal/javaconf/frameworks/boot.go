@@ -20,7 +20,7 @@ var (
 			{"core_timeout", "pool.allow-core-thread-timeout", flag, "true"},
 			{"prefix", "thread-name-prefix", text, "task-"},
 		},
-		otherKeys: []string{"shutdown", "pool.shutdown", "simple", "mode"},
+		otherKeys: []string{"shutdown", "pool.shutdown", "simple", "mode", "propagate-context"},
 		commonMistakes: map[string]string{
 			"pool.core-pool-size": "pool.core-size",
 			"pool.max-pool-size":  "pool.max-size",

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
@@ -13,6 +14,7 @@ var (
 	feignClient = &table{
 		subject:     javaconf.Subject{Kind: "feign", Name: wildcard},
 		blocks:      []string{"feign.client.config.*"},
+		library:     needs("OpenFeign", build.Feign),
 		boot3Blocks: []string{"spring.cloud.openfeign.client.config.*"},
 		wrongBlocks: []string{"feign.config.*", "spring.feign.client.config.*", "feign.client.default"},
 		keys: []key{
@@ -32,6 +34,7 @@ var (
 	feignConnections = &table{
 		subject:     javaconf.Subject{Kind: "feign", Name: defaultName},
 		blocks:      []string{"feign.httpclient"},
+		library:     needs("OpenFeign", build.Feign),
 		boot3Blocks: []string{"spring.cloud.openfeign.httpclient"},
 		keys: []key{
 			{"max", "max-connections-per-route", count, "50"},
@@ -43,7 +46,7 @@ var (
 	feignHystrix = &table{
 		subject:          javaconf.Subject{Kind: "feign", Name: defaultName},
 		blocks:           []string{"feign.hystrix"},
-		goneInBoot3:      true,
+		netflixOnly:      true,
 		keys:             []key{{"enabled", "enabled", flag, "false"}},
 		structuralFields: []string{"enabled"},
 	}

@@ -60,28 +60,35 @@ type parts struct {
 
 // Options are the facts about an application that its files cannot tell.
 type Options struct {
-	// Generation is inferred from the keys if it is empty.
+	// App is the folder or the name of the one application to read, or "" for all. Package project goes by it.
+	App string
+	// Generation follows from the build, or else from the keys, if it is empty.
 	Generation Generation
 	// Profiles, if there are any, replace the active profiles that the files choose.
 	Profiles []string
-	// CPUs is the number of the machine's processors, or 0 if that is unknown.
+	// CPUs is the number of the machine's processors, or 0 to go by the container's limit.
 	CPUs int
 }
 
-// Read works out the settings in force in a project. It fails only if the project has too many pools and clients.
+// Read works out the settings in force in a project. It fails if an imported file cannot be read, or if the
+// project has too many pools and clients.
 func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 	report := newReport(project.Folder)
-	generation := chooseGeneration(report, options.Generation, project.Files)
-	env := spring.NewEnvironment(project.Files, options.Profiles)
+	stack := chooseStack(report, options.Generation, project)
+	withBuild := *project
+	withBuild.Build = stack.build
+	env, err := spring.NewEnvironment(&withBuild, stack.loadingRules(), options.Profiles)
+	if err != nil {
+		return nil, err
+	}
 	tables, _ := allTables()
 	cfg := &config{
-		env:        env,
-		keys:       newKeyIndex(env.Properties, tables, generation),
-		generation: generation,
-		build:      project.Build,
-		sources:    project.Sources,
-		cpus:       options.CPUs,
-		report:     report,
+		env:     env,
+		keys:    newKeyIndex(env.Properties, tables, stack),
+		stack:   stack,
+		sources: project.Sources,
+		cpus:    cmp.Or(options.CPUs, processorsOf(project.CPULimit)),
+		report:  report,
 	}
 	if cfg.keys.countSubjects()+countOwnedBeans(env.Beans) > limits.ConfigNames.Max {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(project.Folder, project.Files[0].Path), limits.ConfigNames)

@@ -1,42 +1,130 @@
 package frameworks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// A Generation is a set of framework versions that go together. It decides some keys and defaults. Users choose
-// it with --stack.
+// A Generation is a set of framework versions that go together. It decides some keys and defaults. The build tells
+// it, or users choose it with --stack.
 type Generation string
 
 // The generations.
 const (
+	// Netflix is Boot up to 2.3, whose Spring Cloud has Hystrix, Ribbon and Zuul.
 	Netflix Generation = "netflix"
-	Boot3   Generation = "boot3"
-	XML     Generation = "xml"
+	// Boot2 is Boot 2.4 to 2.7, whose Spring Cloud has none of those, though Feign's keys are as before.
+	Boot2 Generation = "boot2"
+	// Boot3 is Boot 3 and later.
+	Boot3 Generation = "boot3"
+	XML   Generation = "xml"
 )
 
-// versions names the releases whose source the tables follow.
-var versions = map[Generation]string{
-	Netflix: "Boot 2.3, Spring Cloud 2.2.10, Hystrix 1.5.18",
-	Boot3:   "Boot 3.3, OpenFeign 4, Resilience4j 2.2",
-	XML:     "Spring without Boot, HttpClient 4.5",
+// releases stand for each generation where the build gives no versions.
+var releases = map[Generation]struct{ description, boot, resilience4j string }{
+	Netflix: {"Boot 2.3, Spring Cloud 2.2.10, Hystrix 1.5.18", "2.3", "1.7"},
+	Boot2:   {"Boot 2.7, OpenFeign 3.1, Resilience4j 1.7", "2.7", "1.7"},
+	Boot3:   {"Boot 3.3, OpenFeign 4, Resilience4j 2.2", "3.3", "2.2"},
+	XML:     {"Spring without Boot, HttpClient 4.5", "2.3", "1.7"},
 }
 
 // GenerationNames are the names that ParseGeneration takes.
-var GenerationNames = []string{string(Netflix), string(Boot3), string(XML)}
+var GenerationNames = []string{string(Netflix), string(Boot2), string(Boot3), string(XML)}
 
 // ParseGeneration returns the generation of that name, in any case.
 func ParseGeneration(name string) (Generation, error) {
 	generation := Generation(strings.ToLower(name))
-	if _, known := versions[generation]; known {
+	if _, known := releases[generation]; known {
 		return generation, nil
 	}
 	return "", fmt.Errorf("there is no such stack; %s", spelling.Hint(name, GenerationNames))
+}
+
+// A stack is the frameworks that an application runs on.
+type stack struct {
+	generation Generation
+	// build has the versions of the frameworks, and tells which libraries are on the classpath.
+	build build.Build
+	// guessed is true if neither the build, nor the user, nor any key tells the generation.
+	guessed bool
+}
+
+// bootVersion returns the build's version of Boot, or else that of the generation.
+func (s stack) bootVersion() build.Version {
+	return cmp.Or(s.build.Boot, build.ParseVersion(releases[s.generation].boot))
+}
+
+// resilience4jVersion returns the build's version of Resilience4j, or else that of the generation.
+func (s stack) resilience4jVersion() build.Version {
+	return cmp.Or(s.build.Resilience4j, build.ParseVersion(releases[s.generation].resilience4j))
+}
+
+// loadingRules returns the version of Boot by whose rules the files are read. It is unknown where the keys should
+// decide: many applications have kept Netflix's keys on a later Boot.
+func (s stack) loadingRules() build.Version {
+	if s.guessed || s.generation == XML || s.generation == Netflix && !s.build.HasNetflixCloud() {
+		return build.Version{}
+	}
+	return s.bootVersion()
+}
+
+// chooseStack returns the generation that the user gave, or else that of the build, or else that which the keys
+// suggest. It reports which. A build that contradicts the user is set aside.
+func chooseStack(report *report, given Generation, project *spring.Project) stack {
+	b := project.Build
+	built := generationOf(b)
+	switch {
+	case built != "" && (given == "" || given == built):
+		report.assume("The stack is %s: the build has %s.", built, versionsOf(b))
+		return stack{generation: built, build: b}
+	case given != "":
+		report.assume("The stack is %s: %s.", given, releases[given].description)
+		if built != "" {
+			b = build.Build{}
+		}
+		return stack{generation: given, build: b}
+	}
+	inferred, evidence := inferGeneration(project)
+	reason := "as no key says otherwise"
+	if evidence != "" {
+		reason = "going by its " + evidence
+	}
+	description := releases[inferred].description
+	report.assume("The stack is %s (%s), %s. If it is not, give --stack.", inferred, description, reason)
+	return stack{generation: inferred, build: b, guessed: evidence == ""}
+}
+
+// generationOf returns the generation of a build, or "" if the build has no version of Boot or of Spring Cloud.
+func generationOf(b build.Build) Generation {
+	switch {
+	case b.Boot.AtLeast(3, 0), !b.Boot.Known() && b.Cloud.AtLeast(2022, 0):
+		return Boot3
+	case b.HasNetflixCloud():
+		return Netflix
+	case b.Boot.Known(), b.Cloud.Known():
+		return Boot2
+	default:
+		return ""
+	}
+}
+
+func versionsOf(b build.Build) string {
+	var versions []string
+	add := func(name string, version build.Version) {
+		if version.Known() {
+			versions = append(versions, name+" "+version.Text)
+		}
+	}
+	add("Boot", b.Boot)
+	add("Spring Cloud", b.Cloud)
+	add("Resilience4j", b.Resilience4j)
+	return strings.Join(versions, ", ")
 }
 
 // distinctivePrefixes begin the keys that only one generation has. The surest prefix is first.
@@ -52,38 +140,30 @@ var distinctivePrefixes = []struct {
 	{"feign", Netflix},
 }
 
-// chooseGeneration returns the generation that the user gave, or else infers it from the files. It reports which.
-func chooseGeneration(report *report, given Generation, files []*spring.File) Generation {
-	if given != "" {
-		report.assume("The stack is %s: %s.", given, versions[given])
-		return given
-	}
-	inferred, reason := inferGeneration(files)
-	report.assume("The stack is %s (%s), %s. If it is not, give --stack.", inferred, versions[inferred], reason)
-	return inferred
-}
-
-// inferGeneration looks at every document, active or not. The reason is a clause for the report.
-func inferGeneration(files []*spring.File) (generation Generation, reason string) {
+// inferGeneration looks at every document, active or not. The evidence is a phrase for the report, or "".
+func inferGeneration(project *spring.Project) (generation Generation, evidence string) {
 	var all []*spring.Property
-	for _, f := range files {
+	for _, f := range project.Files {
 		all = append(all, f.Properties()...)
+	}
+	if env, err := spring.NewEnvironment(project, build.Version{}, nil); err == nil { // Read reports the error
+		all = append(all, env.Properties...) // which has those of the imports
 	}
 	for _, d := range distinctivePrefixes {
 		if hasPrefix(all, d.prefix) {
-			return d.generation, "going by its " + d.prefix + " keys"
+			return d.generation, d.prefix + " keys"
 		}
 	}
 	isNamedRibbonKey := func(p *spring.Property) bool { return slices.Index(p.Words(), "ribbon") == 1 }
 	hasBootKeys := hasPrefix(all, "spring") || hasPrefix(all, "server")
 	switch {
 	case slices.ContainsFunc(all, isNamedRibbonKey):
-		return Netflix, "going by its ribbon keys"
+		return Netflix, "ribbon keys"
 	case slices.ContainsFunc(all, (*spring.Property).IsLegacyCondition):
-		return Netflix, "going by its spring.profiles"
-	case slices.ContainsFunc(files, (*spring.File).HasBeans) && !hasBootKeys:
-		return XML, "going by its beans"
+		return Netflix, "spring.profiles"
+	case slices.ContainsFunc(project.Files, (*spring.File).HasBeans) && !hasBootKeys:
+		return XML, "beans"
 	default:
-		return Boot3, "as no key says otherwise"
+		return Boot3, ""
 	}
 }

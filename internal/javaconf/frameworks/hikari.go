@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
 // hikari follows HikariConfig of 5.1.0.
 var hikari = &table{
 	subject:     javaconf.Subject{Kind: "hikari"},
 	blocks:      []string{"spring.datasource.hikari"},
+	library:     needs("Hikari", build.Hikari),
 	wrongBlocks: []string{"spring.datasource", "spring.hikari"},
 	keys: []key{
 		{"max", "maximum-pool-size", count, "10"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
 // These follow HystrixCommandProperties, HystrixThreadPoolProperties and HystrixThreadPool of 1.5.18.
@@ -14,7 +15,8 @@ var (
 		subject:      javaconf.Subject{Kind: "hystrix.command", Name: wildcard},
 		blocks:       []string{"hystrix.command.*"},
 		wrongBlocks:  []string{"feign.hystrix.command.*", "spring.hystrix.command.*", "hystrix.commands.*"},
-		goneInBoot3:  true,
+		library:      needs("Hystrix", build.Hystrix),
+		netflixOnly:  true,
 		exactKeys:    true,
 		skipsInvalid: true,
 		complete:     true,
@@ -42,7 +44,8 @@ var (
 		subject:      javaconf.Subject{Kind: "hystrix.pool", Name: wildcard},
 		blocks:       []string{"hystrix.threadpool.*"},
 		wrongBlocks:  []string{"feign.hystrix.threadpool.*", "spring.hystrix.threadpool.*"},
-		goneInBoot3:  true,
+		library:      needs("Hystrix", build.Hystrix),
+		netflixOnly:  true,
 		exactKeys:    true,
 		skipsInvalid: true,
 		complete:     true,

@@ -27,20 +27,27 @@ func (m match) block() string { return withName(m.pattern, m.blockName) }
 
 // A keyIndex says which table each of an application's properties was meant for. It does not change once it is made.
 type keyIndex struct {
-	tables     []*table
-	generation Generation
+	stack
+	tables []*table
 	// matches is in the order of the properties.
 	matches  []match
+	byTable  map[*table][]match
 	subjects map[*spring.Property]javaconf.Subject
 }
 
 // newKeyIndex gives each property to the first table that matches it, if any table does.
-func newKeyIndex(properties []*spring.Property, tables []*table, generation Generation) *keyIndex {
-	index := &keyIndex{tables: tables, generation: generation, subjects: map[*spring.Property]javaconf.Subject{}}
+func newKeyIndex(properties []*spring.Property, tables []*table, s stack) *keyIndex {
+	index := &keyIndex{
+		stack:    s,
+		tables:   tables,
+		byTable:  map[*table][]match{},
+		subjects: map[*spring.Property]javaconf.Subject{},
+	}
 	blockNames := map[string]string{} // by normalised subject
 	for _, p := range properties {
-		m, found := firstMatch(tables, p, generation)
-		if !found {
+		m, found := firstMatch(tables, p, s.generation)
+		isBareHeading := found && p.Text == "" && !p.Opaque && !m.table.hasKey(m.rest)
+		if !found || isBareHeading {
 			continue
 		}
 		// One block keeps one name. A variable has lost the case and the dashes of the name, so a file's spelling wins.
@@ -50,32 +57,27 @@ func newKeyIndex(properties []*spring.Property, tables []*table, generation Gene
 		}
 		blockNames[normalised] = m.blockName
 		index.matches = append(index.matches, m)
+		index.byTable[m.table] = append(index.byTable[m.table], m)
 		index.subjects[p] = m.subject()
 	}
 	return index
 }
 
-// matchesOf returns the properties that were meant for a table.
+// matchesOf returns the properties that were meant for a table, or nil if nothing reads the table.
 func (x *keyIndex) matchesOf(t *table) []match {
-	var matches []match
-	for _, m := range x.matches {
-		if m.table == t {
-			matches = append(matches, m)
-		}
+	if !x.reads(t) {
+		return nil
 	}
-	return matches
+	return x.byTable[t]
 }
 
 // blockNames returns the names of a table's blocks, in the order of the files. Given some patterns, it returns only
-// the names of blocks with those patterns. A table that the generation lacks has no blocks.
+// the names of blocks with those patterns. A table that nothing reads has no blocks.
 func (x *keyIndex) blockNames(t *table, patterns ...string) []string {
-	if !t.existsOn(x.generation) {
-		return nil
-	}
 	var names []string
 	seen := map[string]bool{}
-	for _, m := range x.matches {
-		if m.table == t && !seen[m.blockName] && (patterns == nil || slices.Contains(patterns, m.pattern)) {
+	for _, m := range x.matchesOf(t) {
+		if !seen[m.blockName] && (patterns == nil || slices.Contains(patterns, m.pattern)) {
 			seen[m.blockName] = true
 			names = append(names, m.blockName)
 		}
@@ -85,7 +87,7 @@ func (x *keyIndex) blockNames(t *table, patterns ...string) []string {
 
 // uses reports whether the application has a block of any of the tables.
 func (x *keyIndex) uses(tables ...*table) bool {
-	return slices.ContainsFunc(tables, func(t *table) bool { return x.blockNames(t) != nil })
+	return slices.ContainsFunc(tables, func(t *table) bool { return x.matchesOf(t) != nil })
 }
 
 // isRead reports whether the framework finds a property that was meant for it.
@@ -93,9 +95,7 @@ func (x *keyIndex) isRead(m match) bool {
 	t := m.table
 	isFoundAs := func(name string) bool { return name != "" && m.Matches(m.block()+"."+name, !t.exactKeys) }
 	isOtherKey := m.intendedKey != "" && !t.hasKey(m.intendedKey)
-	return isOtherKey && !t.exactKeys ||
-		isFoundAs(m.intendedKey) ||
-		x.generation != Boot3 && isFoundAs(t.formerNames[m.intendedKey])
+	return isOtherKey && !t.exactKeys || slices.ContainsFunc(x.namesOf(t, m.intendedKey), isFoundAs)
 }
 
 func (x *keyIndex) countSubjects() int {
@@ -139,7 +139,7 @@ func matchPattern(t *table, pattern string, p *spring.Property, words []string) 
 
 // inRightBlock returns m with the block that the generation reads, if the property is in some other block.
 func inRightBlock(m match, generation Generation) match {
-	if m.table.existsOn(generation) && !slices.Contains(m.table.blocksOn(generation), m.pattern) {
+	if !slices.Contains(m.table.blocksOn(generation), m.pattern) {
 		m.pattern = m.table.block(generation, m.blockName)
 	}
 	return m

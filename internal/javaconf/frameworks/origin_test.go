@@ -9,7 +9,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/provenance"
 	"github.com/pooltop/pooltop/internal/importer"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
-	"github.com/pooltop/pooltop/internal/javaconf/spring"
+	"github.com/pooltop/pooltop/internal/javaconf/project"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -63,7 +63,7 @@ func TestAChangeBecomesTheApplicationsLinesWithTheirCompanions(t *testing.T) {
 			`<!-- feedExecutor --> <property name="queueCapacity" value="5"/>`,
 		},
 	} {
-		projects := must(spring.Find([]string{"../../../testdata/configs/" + c.file}))
+		projects := must(project.Find([]string{"../../../testdata/configs/" + c.file}, ""))
 		app := must(frameworks.Read(projects[0], frameworks.Options{}))
 		text := must(importer.FromApp(app, importer.Traffic{}, nil))
 		scenario := must(scenarios.Parse("imported.yaml", []byte(text)))

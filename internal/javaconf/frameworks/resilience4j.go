@@ -8,6 +8,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
 // These follow the Common*ConfigurationProperties and *Config classes of 2.2.0.
@@ -41,6 +42,7 @@ var (
 			{"backoff", "waitDuration", duration, "500ms"},
 		},
 		formerNames: map[string]string{"maxAttempts": "maxRetryAttempts"},
+		renaming:    renaming{version: stack.resilience4jVersion, since: "1.6", until: "2.0"},
 	})
 	circuitBreaker = resilience4jModule("circuitbreaker", table{
 		keys: []key{
@@ -69,6 +71,7 @@ const (
 func resilience4jModule(name string, t table) *table {
 	prefix := "resilience4j." + name
 	t.subject = javaconf.Subject{Kind: "r4j", Name: wildcard}
+	t.library = needs("Resilience4j's starter for Boot", build.Resilience4j)
 	t.blocks = []string{
 		instancesBlock: prefix + ".instances.*",
 		backendsBlock:  prefix + ".backends.*",

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
 // ribbon follows DefaultClientConfigImpl of 2.3.0, with the timeouts of Spring Cloud 2.2.10.
@@ -11,7 +12,8 @@ var ribbon = &table{
 	subject:     javaconf.Subject{Kind: "ribbon", Name: wildcard},
 	blocks:      []string{"*.ribbon", "ribbon"},
 	wrongBlocks: []string{"feign.ribbon", "spring.ribbon"},
-	goneInBoot3: true,
+	library:     needs("Ribbon", build.Ribbon),
+	netflixOnly: true,
 	exactKeys:   true,
 	keys: []key{
 		{"connect", "ConnectTimeout", millis, "1000"},

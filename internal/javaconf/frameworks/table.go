@@ -21,8 +21,10 @@ type table struct {
 	blocks []string
 	// boot3Blocks, if there are any, replace blocks on Boot 3.
 	boot3Blocks []string
-	// goneInBoot3 is true if Boot 3 reads none of the keys.
-	goneInBoot3 bool
+	// library is what reads the keys. If the build lacks it, the keys are dead. It may be nil.
+	library *library
+	// netflixOnly is true if Spring Cloud dropped the keys in 2020.0, unless the build names the library itself.
+	netflixOnly bool
 	// wrongBlocks are prefixes under which people put these keys by mistake.
 	wrongBlocks []string
 
@@ -35,8 +37,9 @@ type table struct {
 	// structuralFields are the fields that decide the shape of the chains, or from which another value is derived.
 	// They take effect in an imported scenario without a line of their own.
 	structuralFields []string
-	// formerNames maps a key's name to the name that it had before Boot 3.
+	// formerNames maps a key's name to the name that it had before the renaming.
 	formerNames map[string]string
+	renaming    renaming
 	// otherKeys are valid keys that say nothing about pools or timeouts.
 	otherKeys []string
 	// complete is true if keys and otherKeys are all the valid keys, so that any other key is a mistake.
@@ -70,15 +73,13 @@ func withName(pattern, name string) string { return strings.Replace(pattern, wil
 
 // blocksOn returns the patterns of the prefixes that a generation reads.
 func (t *table) blocksOn(generation Generation) []string {
-	if generation == Boot3 && (t.boot3Blocks != nil || t.goneInBoot3) {
+	if generation == Boot3 && t.boot3Blocks != nil {
 		return t.boot3Blocks
 	}
 	return t.blocks
 }
 
-func (t *table) existsOn(generation Generation) bool { return len(t.blocksOn(generation)) > 0 }
-
-// block returns the prefix of the keys for a name. The table must exist on the generation.
+// block returns the prefix of the keys for a name.
 func (t *table) block(generation Generation, name string) string {
 	blocks := t.blocksOn(generation)
 	last := blocks[len(blocks)-1]

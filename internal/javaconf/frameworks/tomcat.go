@@ -3,12 +3,14 @@ package frameworks
 import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
 // tomcat follows ServerProperties of Boot 3.3.5.
 var tomcat = &table{
 	subject:     javaconf.Subject{Kind: "tomcat"},
 	blocks:      []string{"server.tomcat"},
+	library:     needs("Tomcat", build.Tomcat),
 	wrongBlocks: []string{"spring.server.tomcat", "spring.tomcat"},
 	keys: []key{
 		{"max", "threads.max", count, "200"},
@@ -18,6 +20,7 @@ var tomcat = &table{
 		{"accept_count", "accept-count", count, "100"},
 	},
 	formerNames: map[string]string{"threads.max": "max-threads", "threads.min-spare": "min-spare-threads"},
+	renaming:    renaming{version: stack.bootVersion, since: "2.3", until: "2.5"},
 	commonMistakes: map[string]string{
 		"threads.min":         "threads.min-spare",
 		"threads.max-threads": "threads.max",

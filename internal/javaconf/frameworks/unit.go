@@ -23,10 +23,12 @@ type unit struct {
 	millis float64
 	// hasSuffix is true if a time may name its own unit.
 	hasSuffix bool
+	// isWhole is true if the key is an int or a long in Java.
+	isWhole bool
 }
 
 var (
-	count    = unit{expected: "a whole number", parse: wholeNumber(1)}
+	count    = unit{expected: "a whole number", parse: wholeNumber(1), isWhole: true}
 	millis   = wholeTime("milliseconds", 1)
 	seconds  = wholeTime("seconds", 1000)
 	minutes  = wholeTime("minutes", 60_000)
@@ -37,7 +39,8 @@ var (
 )
 
 func wholeTime(name string, millis float64) unit {
-	return unit{expected: "a whole number of " + name + ", with no unit", parse: wholeNumber(millis), millis: millis}
+	expected := "a whole number of " + name + ", with no unit"
+	return unit{expected: expected, parse: wholeNumber(millis), millis: millis, isWhole: true}
 }
 
 // oneOf returns the unit of a Java enum. A constant such as CALLER_RUNS becomes the word caller-runs.

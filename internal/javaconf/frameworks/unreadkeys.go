@@ -24,20 +24,55 @@ func checkUnreadKeys(cfg *config) {
 			cfg.report.add(ignoredKey(m,
 				"the file's byte-order mark has become part of it",
 				"Save the file with no byte-order mark."))
-		case !m.table.existsOn(cfg.generation):
-			cfg.report.add(ignoredKey(m,
-				"the Spring Cloud of Boot 3 has no Hystrix or Ribbon",
-				"Remove it, or give --stack netflix."))
-		case !cfg.keys.isRead(m) && !mayBeValid:
+		case !cfg.reads(m.table):
+			reportDeadKey(cfg, m)
+		case !cfg.keys.isRead(m) && !mayBeValid && !mayBeNewerKey(cfg, m):
 			cfg.report.add(misspeltKey(cfg.keys, m))
 		}
 	}
 }
 
+// reportDeadKey reports a key whose library the application lacks. A key in a file that several applications share may
+// be meant for another of them, unless the whole generation lacks the library.
+func reportDeadKey(cfg *config, m match) {
+	t := m.table
+	switch {
+	case cfg.isOutdated(t) && generationOf(cfg.build) == "":
+		reason := fmt.Sprintf("the stack %s has no Hystrix, Ribbon or Zuul", cfg.generation)
+		cfg.report.add(ignoredKey(m, reason, "Remove it, or give --stack netflix."))
+	case cfg.isOutdated(t):
+		const reason = "Spring Cloud has had no Hystrix, Ribbon or Zuul since 2020.0, which goes with Boot 2.4"
+		cfg.report.add(ignoredKey(m, reason, successorOf(cfg.generation, m)))
+	case !m.Shared && !m.IsEnvVar && t.hasKey(m.intendedKey) && cfg.keys.isRead(m):
+		reason := t.library.name + " is not in the build"
+		cfg.report.add(ignoredKey(m, reason, "Remove it, or add the library."))
+	}
+}
+
+// successorOf returns the fix for a key of Netflix's libraries in a generation that lacks them.
+func successorOf(generation Generation, m match) string {
+	switch {
+	case m.table == ribbon && feignClient.hasKey(m.intendedKey):
+		return "Use " + feignClient.block(generation, m.blockName) + "." + feignClient.validSpelling(m.intendedKey)
+	case m.table == feignHystrix && generation == Boot2:
+		return "Use feign.circuitbreaker.enabled, or remove it."
+	case m.table == feignHystrix:
+		return "Use spring.cloud.openfeign.circuitbreaker.enabled, or remove it."
+	default:
+		return "Remove it."
+	}
+}
+
+// mayBeNewerKey reports whether a key that is like none of its table's could be a later release's.
+func mayBeNewerKey(cfg *config, m match) bool {
+	_, isMisplaced := misplacedKey(cfg.keys, m)
+	return m.intendedKey == "" && !isMisplaced && cfg.mayHaveNewerKeys(m.table)
+}
+
 // misspeltKey returns the finding for a key that is not read as it is spelt. Its fix has the right spelling.
 func misspeltKey(keys *keyIndex, m match) javaconf.Finding {
 	t := m.table
-	right := m.block() + "." + m.intendedKey
+	right := m.block() + "." + keys.namesOf(t, m.intendedKey)[0]
 	if m.intendedKey == "" {
 		right = nearestKey(keys, m)
 	}
@@ -46,7 +81,10 @@ func misspeltKey(keys *keyIndex, m match) javaconf.Finding {
 	switch {
 	case sameAs(right)(m.Key) && t.exactKeys:
 		why = "this framework takes only its own spelling"
-	case isRest(t.formerNames[m.intendedKey]) || isRest(m.intendedKey) && t.boot3Blocks != nil:
+	case t.formerNames[m.intendedKey] != "" && !isRest(keys.namesOf(t, m.intendedKey)[0]) &&
+		(isRest(t.formerNames[m.intendedKey]) || isRest(m.intendedKey)):
+		why = "it has another name in release " + t.renaming.version(keys.stack).Text
+	case isRest(m.intendedKey) && t.boot3Blocks != nil:
 		why = fmt.Sprintf("it has another name on the stack %s", keys.generation)
 	}
 	if m.IsEnvVar {
@@ -55,21 +93,29 @@ func misspeltKey(keys *keyIndex, m match) javaconf.Finding {
 	return ignoredKey(m, why, "Use "+right)
 }
 
-// nearestKey guesses the whole key that was meant, for a key that is in the wrong block or lacks some of its words.
+// nearestKey guesses the whole key that was meant, for a key that its table does not recognise.
 func nearestKey(keys *keyIndex, m match) string {
+	if right, found := misplacedKey(keys, m); found {
+		return right
+	}
+	name, _ := spelling.Nearest(m.rest, slices.Concat(m.table.keyNames(), m.table.otherKeys))
+	return m.block() + "." + name
+}
+
+// misplacedKey returns the whole key that was meant, for a key that is in the wrong block or lacks some of its words.
+func misplacedKey(keys *keyIndex, m match) (right string, found bool) {
 	for _, rest := range []string{m.rest, lastWord(m.rest)} {
 		if name := m.table.keyMistakenFor(rest); name != "" {
-			return m.block() + "." + name
+			return m.block() + "." + name, true
 		}
 		for _, t := range keys.tables {
 			name := t.keyMistakenFor(rest)
 			if name != "" && ofOneFramework(t, m.table) {
-				return t.block(keys.generation, m.blockName) + "." + name
+				return t.block(keys.generation, m.blockName) + "." + name, true
 			}
 		}
 	}
-	name, _ := spelling.Nearest(m.rest, slices.Concat(m.table.keyNames(), m.table.otherKeys))
-	return m.block() + "." + name
+	return "", false
 }
 
 // ofOneFramework goes by the first word of the tables' keys. Many unrelated libraries share the word spring.

@@ -1,14 +1,12 @@
 package spring_test
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
@@ -23,7 +21,11 @@ func environmentOf(t *testing.T, archive string, profiles ...string) *spring.Env
 		}
 		files = append(files, file)
 	}
-	return spring.NewEnvironment(files, profiles)
+	env, err := spring.NewEnvironment(&spring.Project{Files: files}, build.Version{}, profiles)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return env
 }
 
 // valueOf returns the resolved value of a key, "missing NAME" for a placeholder with no value, or "unset".
@@ -143,34 +145,5 @@ func TestBeansInheritAndReplaceOneAnother(t *testing.T) {
 	}
 	if want := []string{"child", "Pool", "1", "3"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestFindMakesAProjectOfEachModule(t *testing.T) {
-	var archive txtar.Archive
-	for name := range strings.FieldsSeq(`.env prod.env pom.xml a/src/main/resources/application.yml
-		a/src/test/resources/application.yml a/target/application.yml b/config/application.yml .git/application.yml`) {
-		archive.Files = append(archive.Files, txtar.File{Name: name})
-	}
-	t.Chdir(t.TempDir())
-	if err := txtar.Write(&archive, "."); err != nil {
-		t.Fatal(err)
-	}
-	projects, err := spring.Find([]string{"."})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got []string
-	for _, p := range projects {
-		got = append(got, p.Folder+":")
-		for _, f := range p.Files {
-			got = append(got, filepath.ToSlash(f.Path))
-		}
-		got = append(got, "not "+cmp.Or(p.UnusedEnvFiles...))
-	}
-	const want = "a: a/src/main/resources/application.yml .env not prod.env " +
-		"b: b/config/application.yml .env not prod.env"
-	if strings.Join(got, " ") != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -22,9 +22,16 @@ type File struct {
 	Path string
 	// Named is true if the user named the file itself, rather than its folder.
 	Named bool
+	// IsPropertySource is true if a @PropertySource names the file, which then has the lowest precedence.
+	IsPropertySource bool
+
+	// served is true if a config server reads the file, and not the application.
+	served bool
+	// profileSpecific is true for a profile's variant of an imported file.
+	profileSpecific bool
 
 	format    format
-	documents [][]*Property
+	documents []*document
 	beans     []*Bean
 	// locations are the property files from which an XML file fills its placeholders.
 	locations []string
@@ -84,8 +91,10 @@ func readBytes(path string) ([]byte, error) {
 }
 
 // Parse reads data as the file at path. An error starts with FILE:LINE, or with FILE.
-func Parse(path string, data []byte) (*File, error) {
-	f := &File{Path: path, format: formatOf(path)}
+func Parse(path string, data []byte) (*File, error) { return parseAs(path, data, formatOf(path)) }
+
+func parseAs(path string, data []byte, syntax format) (*File, error) {
+	f := &File{Path: path, format: syntax}
 	text := decode(data)
 	if nul := strings.IndexByte(text, 0); nul >= 0 {
 		at := f.at(lineAt(text, nul))
@@ -128,6 +137,20 @@ func (f *File) at(line int) javaconf.Place { return javaconf.Place{File: f.Path,
 
 var conventionalName = regexp.MustCompile(`(?i)^(application|bootstrap)(?:-(.+))?\.(?:ya?ml|properties)$`)
 
+// IsConventional reports whether Boot looks for a file of that name by itself, as it does for application.yml.
+func IsConventional(path string) bool { return conventionalName.MatchString(filepath.Base(path)) }
+
+var beansRoot = regexp.MustCompile(`<(\w+:)?beans\s`)
+
+// IsBeanFile tells Spring XML from a project's other files.
+func IsBeanFile(path string) bool {
+	if formatOf(path) != xmlFormat {
+		return false
+	}
+	data, _ := readBytes(path) // a file that cannot be read is not the application's configuration
+	return bytes.Contains(data, []byte("springframework.org/schema/beans")) && beansRoot.Match(data)
+}
+
 // profile returns the profile in the file's name, such as prod for application-prod.yml, or "".
 func (f *File) profile() string {
 	if parts := conventionalName.FindStringSubmatch(filepath.Base(f.Path)); parts != nil {
@@ -141,8 +164,25 @@ func (f *File) HasBeans() bool { return f.format == xmlFormat }
 
 // Properties returns the properties of all the file's documents, active or not.
 func (f *File) Properties() (all []*Property) {
-	for _, document := range f.documents {
-		all = append(all, document...)
+	for _, d := range f.documents {
+		all = append(all, d.properties...)
 	}
 	return all
+}
+
+// Documents returns the properties of each of the file's documents.
+func (f *File) Documents() [][]*Property {
+	documents := make([][]*Property, len(f.documents))
+	for i, d := range f.documents {
+		documents[i] = d.properties
+	}
+	return documents
+}
+
+func (f *File) addDocument(properties []*Property) {
+	f.documents = append(f.documents, newDocument(f, properties))
+}
+
+func (f *File) willNotStart(line int, why, fix string) {
+	f.findings = append(f.findings, javaconf.WillNotStart(javaconf.AppSubject, f.at(line), why, fix))
 }

@@ -17,6 +17,10 @@ type Resolved struct {
 	Missing string
 	// Defaulted names the placeholders that fell back on their defaults.
 	Defaulted []string
+	// SetAt are the lines of the deployments that set the Missing placeholder, but are not in force.
+	SetAt []javaconf.Place
+
+	isFloat bool
 }
 
 var (
@@ -33,7 +37,10 @@ const (
 
 // Resolve fills in a property's placeholders, such as ${a:${b:3}}. A Maven @name@ and a #{...} expression are Missing.
 func (e *Environment) Resolve(p *Property) Resolved {
-	r := resolver{env: e, result: Resolved{At: p.At}}
+	if p.Opaque {
+		return Resolved{At: p.At, Missing: p.Key}
+	}
+	r := resolver{env: e, result: Resolved{At: p.At, isFloat: p.IsFloat}}
 	text := strings.TrimSpace(r.expand(p.Text))
 	result := r.result
 	result.Text = text
@@ -76,9 +83,17 @@ func (r *resolver) expand(text string) string {
 	}
 	name = r.expand(name)
 	switch sources := r.env.Lookup(name, false); {
+	case sources != nil && sources[0].Opaque:
+		r.result.At = sources[0].At
+		r.result.Missing = name
 	case sources != nil:
 		r.result.At = sources[0].At
 		replacement = sources[0].Text
+	case r.env.elsewhere[Normalise(name)] != nil:
+		r.result.Missing = name
+		for _, variable := range r.env.elsewhere[Normalise(name)] {
+			r.result.SetAt = append(r.result.SetAt, variable.At)
+		}
 	case hasDefault:
 		r.result.Defaulted = append(r.result.Defaulted, name)
 	default:
@@ -118,4 +133,17 @@ func (e *Environment) Referenced() map[*Property]bool {
 		}
 	}
 	return referenced
+}
+
+// Placeholders returns the normalised names of the placeholders in some files, for every profile.
+func Placeholders(files []*File) map[string]bool {
+	names := map[string]bool{}
+	for _, f := range files {
+		for _, p := range f.Properties() {
+			for _, parts := range placeholderName.FindAllStringSubmatch(p.Text, -1) {
+				names[Normalise(parts[1])] = true
+			}
+		}
+	}
+	return names
 }

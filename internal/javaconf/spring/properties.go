@@ -2,7 +2,9 @@ package spring
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,29 +17,61 @@ var (
 	escape      = regexp.MustCompile(`\\(u[[:xdigit:]]{4}|.)`)
 )
 
-// readProperties reads the format of java.util.Properties, with Boot's #--- between documents.
+// readProperties reads the format of java.util.Properties, as OriginTrackedPropertiesLoader of Boot 3.3.5 does. A line
+// of #--- begins a document, unless the line before or after it is a comment. Blank lines do not count as comments.
 func (f *File) readProperties(text string) {
-	f.documents = [][]*Property{nil}
+	documents := [][]*Property{nil}
+	var commentPrefix byte // that of the line before, if that line is a comment
 	lines := strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
-		at := f.at(i + 1)
+		last := len(documents) - 1
 		line := strings.TrimLeft(lines[i], " \t\f")
-		if separator := strings.TrimRight(lines[i], " \t"); separator == "#---" || separator == "!---" {
-			f.documents = append(f.documents, nil)
-		}
-		if line == "" || line[0] == '#' || line[0] == '!' {
-			continue
-		}
-		var whole strings.Builder
-		for ; continues(line) && i+1 < len(lines); i++ {
-			whole.WriteString(line[:len(line)-1])
-			line = strings.TrimLeft(lines[i+1], " \t\f")
-		}
-		if parts := keyAndValue.FindStringSubmatch(whole.String() + line); parts != nil {
-			last := &f.documents[len(f.documents)-1]
-			*last = append(*last, &Property{Key: unescape(parts[1]), Text: unescape(parts[2]), At: at})
+		switch separator := strings.TrimRight(lines[i], " \t\f"); {
+		case line == "":
+			commentPrefix = 0
+		case (separator == "#---" || separator == "!---") && line[0] != commentPrefix:
+			if documents[last] != nil {
+				documents = append(documents, nil)
+			}
+		case line[0] == '#' || line[0] == '!':
+			commentPrefix = line[0]
+			if documents[last] == nil && last > 0 {
+				documents = documents[:last]
+			}
+		default:
+			commentPrefix = 0
+			first := i + 1
+			var whole strings.Builder
+			for ; continues(line) && i+1 < len(lines); i++ {
+				whole.WriteString(line[:len(line)-1])
+				line = strings.TrimLeft(lines[i+1], " \t\f")
+			}
+			documents[last] = append(documents[last], f.propertiesIn(whole.String()+line, first)...)
 		}
 	}
+	for _, properties := range documents {
+		f.addDocument(properties)
+	}
+}
+
+// propertiesIn returns the property in the text of a line or, for key[]=a,b, the items of that list.
+func (f *File) propertiesIn(text string, line int) []*Property {
+	if slices.Contains(escape.FindAllString(text, -1), `\u`) {
+		f.willNotStart(line, `A \u is not followed by four hexadecimal digits.`, `Write a backslash as \\.`)
+	}
+	parts := keyAndValue.FindStringSubmatch(text)
+	if parts == nil {
+		return nil
+	}
+	key, isList := strings.CutSuffix(unescape(parts[1]), "[]")
+	if !isList {
+		return []*Property{{Key: key, Text: unescape(parts[2]), At: f.at(line)}}
+	}
+	var items []*Property
+	for i, item := range strings.Split(parts[2], ",") {
+		items = append(items, &Property{Key: fmt.Sprintf("%s[%d]", key, i), Text: unescape(item), At: f.at(line)})
+	}
+	return items
 }
 
 // continues reports whether a line ends in a backslash that is not itself escaped.
@@ -59,7 +93,7 @@ func unescape(text string) string {
 
 // checkByteOrderMark records what a mark does to a .properties file, which Java reads byte by byte.
 func (f *File) checkByteOrderMark(data []byte) {
-	first := f.documents[0]
+	first := f.documents[0].properties
 	switch {
 	case isUTF16(data):
 		f.documents = nil

@@ -1,7 +1,7 @@
 // Package spring reads configuration files as Spring does: which files and documents apply, which spellings match a
 // key, and which value wins. It does not know what any key means.
 //
-// Find reads the files of each Project, and NewEnvironment combines a project's files into the main type,
+// Package project finds the files of each Project, and NewEnvironment combines a project's files into the main type,
 // Environment. Package frameworks looks its keys up there.
 //
 // These files hold passwords, so no error or finding from this package quotes a value.
@@ -22,17 +22,31 @@ type Property struct {
 	IsEnvVar bool
 	// KeyHasBOM is true if Java reads the file's byte-order mark as part of the key, which then matches nothing.
 	KeyHasBOM bool
+	// IsFloat is true if YAML reads the value as a floating-point number.
+	IsFloat bool
+	// Opaque is true for a variable that is set, but to a value that the files do not show, such as a Secret's.
+	Opaque bool
+	// Shared is true if the file serves other applications too, so that the key may be meant for one of those.
+	Shared bool
 }
 
 var (
-	dropSeparators       = strings.NewReplacer(".", "", "-", "", "_", "", "[", "", "]", "")
 	dropSeparatorsButDot = strings.NewReplacer("-", "", "_", "", "[", "", "]", "")
 	toUnderscores        = strings.NewReplacer(".", "_", "-", "_")
 )
 
 // Normalise returns a key in lower case and without separators. Every spelling of a key has the same normal form,
 // whether or not Spring accepts that spelling.
-func Normalise(key string) string { return strings.ToLower(dropSeparators.Replace(key)) }
+func Normalise(key string) string {
+	return strings.Map(func(r rune) rune {
+		switch r {
+		case '.', '-', '_', '[', ']':
+			return -1
+		default:
+			return unicode.ToLower(r)
+		}
+	}, key)
+}
 
 // Matches reports whether Spring finds the property when it is asked for key. Relaxed binding ignores case, dashes
 // and underscores. Boot applies it to any key that has no capital letter, even if relaxed is false.

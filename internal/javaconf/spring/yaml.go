@@ -24,7 +24,7 @@ const escapedAt = "\uE000"
 func (f *File) readYAML(text string) error {
 	text = mavenPlaceholder.ReplaceAllString(text, escapedAt+"${1}"+escapedAt)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	flat := flattener{file: f, checked: map[*yaml.Node]bool{}}
+	flat := flattener{file: f, lines: strings.Split(text, "\n"), checked: map[*yaml.Node]bool{}}
 	for {
 		var document yaml.Node
 		err := decoder.Decode(&document)
@@ -42,7 +42,7 @@ func (f *File) readYAML(text string) error {
 		if err := flat.add("", root, root.Line, 0); err != nil {
 			return err
 		}
-		f.documents = append(f.documents, flat.properties)
+		f.addDocument(flat.properties)
 	}
 }
 
@@ -65,15 +65,16 @@ func (f *File) syntaxError(err error, text string) error {
 func (f *File) checkEncoding(data []byte) {
 	bad := slices.IndexFunc(bytes.Split(data, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
 	if bad >= 0 && !isUTF16(data) {
-		f.findings = append(f.findings, javaconf.WillNotStart(javaconf.AppSubject, f.at(bad+1),
+		f.willNotStart(bad+1,
 			"This line is not UTF-8, which Spring's YAML reader insists on, even in a comment.",
-			"Save the file as UTF-8."))
+			"Save the file as UTF-8.")
 	}
 }
 
 // A flattener turns nested keys into dotted keys.
 type flattener struct {
 	file       *File
+	lines      []string
 	properties []*Property
 	// nodes and bytes count the output so far, which aliases can multiply.
 	nodes, bytes int
@@ -107,6 +108,9 @@ func (f *flattener) add(key string, node *yaml.Node, line, depth int) error {
 		if node.Tag != "!!null" {
 			p.Text = strings.ReplaceAll(node.Value, escapedAt, "@")
 		}
+		if node.Style == 0 { // neither quoted nor tagged
+			p.Text, p.IsFloat = plainNumber(p.Text)
+		}
 		f.properties = append(f.properties, p)
 	}
 	return nil
@@ -130,12 +134,27 @@ func (f *flattener) addMapping(prefix string, mapping *yaml.Node, depth int) err
 			})
 		}
 		lineOf[name] = line
+		if !f.checked[mapping] && mapping.Style != yaml.FlowStyle {
+			f.checkTab(line)
+		}
 		if err := f.add(key, pair[1], line, depth+1); err != nil {
 			return err
 		}
 	}
 	f.checked[mapping] = true
 	return nil
+}
+
+var tabAfterKey = regexp.MustCompile(`^[ -]*(?:"[^"]*"|'[^']*'|(?:[^:#]|:\S)*): *\t`)
+
+// checkTab reports a tab between a key and its value. YAML allows that, but SnakeYAML skips only spaces there.
+func (f *flattener) checkTab(line int) {
+	if line > len(f.lines) { // YAML has more line breaks than \n
+		return
+	}
+	if text := f.lines[line-1]; strings.Contains(text, "\t") && tabAfterKey.MatchString(text) {
+		f.file.willNotStart(line, "A tab follows the key, which Spring's YAML reader refuses.", "Use a space.")
+	}
 }
 
 // merged returns a mapping's keys and values in turn, and then the keys and values that its << merges in.

@@ -1,0 +1,121 @@
+package deploy
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
+)
+
+var (
+	// serviceKey captures a service's name, one of its settings, and the key inside that setting.
+	serviceKey = regexp.MustCompile(`^services\.([^.\[]+)\.(environment|env_file|image|container_name|build|command|` +
+		`entrypoint|cpus|deploy\.resources\.limits\.cpus)(?:\[\d+\])?(?:\.(.*))?$`)
+	// composeName captures the parts of a name such as docker-compose.prod.yml.
+	composeName = regexp.MustCompile(`^((?:docker-)?compose)([.-].+)?(\.ya?ml)$`)
+	// interpolation captures a variable's name, in braces or bare, and the operator and the text that may follow.
+	interpolation = regexp.MustCompile(`\$\$|\$\{(\w+)(?:(:?[-?+])([^}]*))?\}|\$(\w+)`)
+)
+
+// readCompose returns the services of a Compose file. A file such as compose.prod.yml builds on compose.yml for the
+// services that both have, and compose.override.yml always applies to compose.yml.
+func readCompose(f *spring.File) []*Container {
+	properties := f.Properties()
+	var base []*spring.Property
+	if parts := composeName.FindStringSubmatch(filepath.Base(f.Path)); parts != nil && parts[2] == "" {
+		properties = slices.Concat(properties, readBeside(f, parts[1]+".override"+parts[3]))
+	} else if parts != nil {
+		base = readBeside(f, parts[1]+parts[3])
+	}
+	shell := map[string]*spring.Property{}
+	for _, variable := range readBeside(f, ".env") {
+		shell[variable.Key] = variable
+	}
+
+	var services containerSet
+	for _, p := range properties {
+		if parts := serviceKey.FindStringSubmatch(p.Key); parts != nil {
+			services.get(parts[1], Container{File: f.Path, Names: []string{parts[1]}})
+		}
+	}
+	// A service's environment beats its env_file, wherever the two are written.
+	for _, readsEnvFiles := range []bool{true, false} {
+		for _, p := range slices.Concat(base, properties) {
+			parts := serviceKey.FindStringSubmatch(p.Key)
+			if parts != nil && services.byKey[parts[1]] != nil && (parts[2] == "env_file") == readsEnvFiles {
+				services.byKey[parts[1]].readService(parts[2], parts[3], interpolate(p, shell), shell)
+			}
+		}
+	}
+	return services.all
+}
+
+// readService reads one value of a service's setting.
+func (c *Container) readService(setting, inner string, p spring.Property, shell map[string]*spring.Property) {
+	folder := filepath.Dir(c.File)
+	switch setting {
+	case "environment":
+		c.readEnvironment(inner, p, shell)
+	case "env_file":
+		if path := filepath.Join(folder, p.Text); spring.IsRegularFile(path) {
+			variables, _ := spring.ReadEnv(path) // Compose itself reports a file that it cannot read
+			for _, variable := range variables {
+				c.set(variable)
+			}
+		}
+	case "image", "container_name":
+		c.addImage(p.Text)
+	case "build":
+		if inner == "" || inner == "context" {
+			c.Folders = append(c.Folders, filepath.Join(folder, p.Text))
+		} else if inner == "dockerfile" && filepath.Dir(p.Text) != "." {
+			c.Folders = slices.Insert(c.Folders, 0, filepath.Join(folder, filepath.Dir(p.Text)))
+		}
+	case "command", "entrypoint":
+		c.setOptions(p.Text, p.At)
+	default:
+		c.setCPULimit(p.Text, p.At)
+	}
+}
+
+// readEnvironment reads NAME: VALUE or, if name is empty, NAME=VALUE. A name alone takes the shell's variable.
+func (c *Container) readEnvironment(name string, p spring.Property, shell map[string]*spring.Property) {
+	value, hasValue := p.Text, p.Text != ""
+	if name == "" {
+		name, value, hasValue = strings.Cut(p.Text, "=")
+	}
+	switch {
+	case name == "":
+	case p.Opaque:
+		c.setOpaque(name, p.At)
+	case hasValue:
+		c.setVariable(name, value, p.At)
+	case shell[name] != nil:
+		c.set(shell[name])
+	}
+}
+
+// interpolate fills a value's variables from the .env file, or with their defaults. The result is Opaque if only the
+// user's shell could fill one.
+func interpolate(p *spring.Property, shell map[string]*spring.Property) spring.Property {
+	filled := *p
+	filled.Text = interpolation.ReplaceAllStringFunc(p.Text, func(text string) string {
+		parts := interpolation.FindStringSubmatch(text)
+		variable, operator := shell[parts[1]+parts[4]], parts[2]
+		switch {
+		case text == "$$":
+			return "$"
+		case variable != nil && !strings.HasSuffix(operator, "+") && (variable.Text != "" || operator != ":-"):
+			filled.At = variable.At
+			return variable.Text
+		case strings.HasSuffix(operator, "-") && !strings.Contains(parts[3], "$"):
+			return parts[3]
+		default:
+			filled.Opaque = true
+			return text
+		}
+	})
+	return filled
+}

@@ -1,0 +1,172 @@
+package project
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf/build"
+	"github.com/pooltop/pooltop/internal/javaconf/deploy"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
+)
+
+// addDeployments gives each application what its containers set. If the user named any deployments, only those count.
+func addDeployments(apps []*application, found, named []*spring.File) {
+	isApplication := func(name string) bool {
+		return slices.ContainsFunc(apps, func(app *application) bool { return app.likeness([]string{name}) == sameName })
+	}
+	isNamed := func(path string) bool {
+		return slices.ContainsFunc(named, func(f *spring.File) bool { return absolute(f.Path) == absolute(path) })
+	}
+	found = slices.DeleteFunc(slices.Clone(found), func(f *spring.File) bool { return isNamed(f.Path) })
+	containers := deploy.Read(slices.Concat(found, named), isApplication) // a named file may need a ConfigMap
+	if named != nil {
+		containers = slices.DeleteFunc(containers, func(c *deploy.Container) bool { return !isNamed(c.File) })
+	}
+
+	own := map[*application][]*deploy.Container{}
+	var unclaimed []*deploy.Container
+	for _, c := range containers {
+		owners := ownersOf(c, apps)
+		for _, app := range owners {
+			own[app] = append(own[app], c)
+		}
+		if owners == nil {
+			unclaimed = append(unclaimed, c)
+		}
+	}
+	for _, app := range apps {
+		var likely, possible []*deploy.Container
+		for _, c := range unclaimed {
+			sharesFile := slices.ContainsFunc(own[app], func(other *deploy.Container) bool { return other.File == c.File })
+			isBeside := len(apps) == 1 || spring.Contains(absolute(app.Folder), absolute(c.File))
+			switch {
+			case sharesFile || !app.mayRunIn(c) && (!isBeside || len(containers) > 1):
+			case isBeside && own[app] == nil:
+				likely = append(likely, c)
+			default:
+				possible = append(possible, c)
+			}
+		}
+		app.deploy(append(own[app], likely...), possible)
+	}
+}
+
+func absolute(path string) string {
+	path, _ = filepath.Abs(path) // it fails only without a working directory, and then no file was found
+	return path
+}
+
+// A container's likeness to an application is the length of the application's name that ends one of the container's
+// names, or one of these.
+const (
+	sameName = 1 << (10 + iota)
+	sameFolder
+)
+
+func (app *application) likeness(names []string) int {
+	best := 0
+	for _, name := range names {
+		for _, own := range app.names {
+			switch {
+			case own == "":
+			case spring.Normalise(name) == spring.Normalise(own):
+				return sameName
+			case strings.HasSuffix(name, "-"+own):
+				best = max(best, len(own))
+			}
+		}
+	}
+	return best
+}
+
+// ownersOf returns the applications that are most like a container, and of those the closest to the container's file.
+func ownersOf(c *deploy.Container, apps []*application) []*application {
+	var owners []*application
+	best := []int{1}
+	for _, app := range apps {
+		score := []int{app.likeness(c.Names), 0}
+		if len(c.Folders) > 0 && absolute(c.Folders[0]) == absolute(app.Folder) && app.Folder != "" {
+			score[0] += sameFolder
+		}
+		if score[0] == 0 {
+			continue
+		}
+		score[1] = build.Closeness(filepath.ToSlash(absolute(app.Folder)), filepath.ToSlash(absolute(c.File)))
+		switch slices.Compare(score, best) {
+		case 1:
+			owners, best = []*application{app}, score
+		case 0:
+			owners = append(owners, app)
+		}
+	}
+	return owners
+}
+
+var (
+	javaVariable = regexp.MustCompile(`(?i)^(spring|server[._]tomcat|java|jvm|hystrix|ribbon|feign|resilience4j)[._]`)
+	// otherProgram matches the images of programs that run beside an application, and often share its variables.
+	otherProgram = regexp.MustCompile(`^(postgres|mysql|mariadb|mongo|redis|nginx|rabbitmq|(cp-)?kafka|zipkin|keycloak|` +
+		`elasticsearch|pgbouncer|sonarqube|jhipster-(registry|control-center))$`)
+)
+
+// mayRunIn reports whether a container sets a variable of Spring's, or a variable that the application's files name.
+func (app *application) mayRunIn(c *deploy.Container) bool {
+	if app.placeholders == nil {
+		app.placeholders = spring.Placeholders(app.Files)
+	}
+	return !slices.ContainsFunc(c.Names, otherProgram.MatchString) &&
+		slices.ContainsFunc(c.Properties, func(p *spring.Property) bool {
+			return javaVariable.MatchString(p.Key) || app.placeholders[spring.Normalise(p.Key)]
+		})
+}
+
+// deploy puts in force what all the application's containers agree on. The rest, and what the containers that are
+// only possibly the application's set, is neither in force nor unset.
+func (app *application) deploy(containers, possible []*deploy.Container) {
+	type assignment struct{ key, text string }
+	votes := map[assignment]int{}
+	for _, c := range containers {
+		for _, p := range c.Properties {
+			votes[assignment{p.Key, p.Text}]++
+		}
+	}
+	var agreed []*spring.Property
+	var undecided []string
+	for i, c := range slices.Concat(containers, possible) {
+		for _, p := range c.Properties {
+			app.unusedEnvFiles = slices.DeleteFunc(app.unusedEnvFiles, func(path string) bool { return path == p.At.File })
+			switch isAgreed := votes[assignment{p.Key, p.Text}] == len(containers) && i < len(containers); {
+			case isAgreed && i == 0:
+				agreed = append(agreed, p)
+			case !isAgreed:
+				app.VariablesElsewhere = append(app.VariablesElsewhere, p)
+				undecided = append(undecided, c.File)
+			}
+		}
+	}
+	if agreed != nil {
+		app.Files = append(app.Files, spring.NewVariables(containers[0].File, agreed))
+		app.assume("It runs with the variables that %s sets.", containers[0].File)
+	}
+	if undecided != nil {
+		app.assume("What only some deployments set is not in force; name the one to check: %s.",
+			listOf(slices.Compact(undecided)))
+	}
+	if len(app.unusedEnvFiles) > 0 {
+		app.assume("These env files are not in use; name one if it is: %s.", listOf(app.unusedEnvFiles))
+	}
+	app.addLimits(containers)
+}
+
+// addLimits takes the platform and the limit of processors on which the application's containers agree.
+func (app *application) addLimits(containers []*deploy.Container) {
+	isElsewhere := func(c *deploy.Container) bool { return !c.OnKubernetes }
+	app.OnKubernetes = len(containers) > 0 && !slices.ContainsFunc(containers, isElsewhere)
+	limited := slices.DeleteFunc(slices.Clone(containers), func(c *deploy.Container) bool { return !c.CPULimit.Known })
+	differs := func(c *deploy.Container) bool { return c.CPULimit.N != limited[0].CPULimit.N }
+	if len(limited) > 0 && !slices.ContainsFunc(limited, differs) {
+		app.CPULimit = limited[0].CPULimit
+	}
+}
