@@ -34,6 +34,7 @@ func (p *Pool) drop(job *core.Job, cause error) {
 		return
 	}
 	job.Phase = core.Over
+	job.Expiry.Stop(p.rt.Clock())
 	p.counters.Dropped++
 	job.NeverRan(watch.WorkDropped, cause.Error())
 	if job.Dropped != nil {

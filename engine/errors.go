@@ -13,6 +13,9 @@ var (
 	// ErrTimeout matches the error of a wait that reached its time limit. It matches
 	// context.DeadlineExceeded.
 	ErrTimeout = core.ErrTimeout
+	// ErrDeadline matches the error of whatever [Engine.WithDeadline] has ended. That error matches
+	// context.DeadlineExceeded too, but not ErrTimeout.
+	ErrDeadline = core.ErrDeadline
 	// ErrInterrupted ends a wait of an interrupted task. It matches context.Canceled.
 	ErrInterrupted = core.ErrInterrupted
 	// ErrNoTenant is the error of [Tenant] for a context that has none.

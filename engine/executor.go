@@ -18,6 +18,7 @@ func (x *executor) Describe(s *core.SnapshotBuilder) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	view := p.stats()
+	view.Times = p.counters.Times.Describe()
 	view.Workers = s.EarlierWorkers(view.Name, p.workers.Len())
 	if view.Workers != nil {
 		s.Pools = append(s.Pools, view)

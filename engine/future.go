@@ -25,6 +25,7 @@ type Future struct {
 	result   error
 	reported bool // whether the call's outcome has been published
 	waiters  core.List[*core.Waiter]
+	onDone   func() // tells the future's Join, if it has one
 }
 
 // OnTimeout is what a caller that runs out of time does about the task.
@@ -48,22 +49,41 @@ func (f *Future) Wait(ctx context.Context, timeout time.Duration, then OnTimeout
 	err := f.await(ctx, timeout, then)
 	switch {
 	case err == nil:
-		f.report(core.Result(f.result), f.result)
-		return f.result
+		_, err = f.collect(ctx)
 	case errors.Is(err, ErrTimeout):
 		f.job.TimedOut(ctx, timeout)
-		if then == ThenLeave {
-			f.abandon(core.Abandonment{TimedOut: true})
-		} else {
-			f.cancel(core.Abandonment{TimedOut: true, Cancel: true, Interrupt: then == ThenInterrupt})
-		}
 		err = fmt.Errorf("%s %w after %s", f.job.Target(), err, watch.Brief(timeout))
-		f.report(watch.Timeout, err)
+		f.leave(then.abandonment(), err)
 	default:
-		f.abandon(core.Abandonment{})
-		f.report(watch.Failure, err)
+		f.leave(core.Abandonment{TimedOut: errors.Is(err, ErrDeadline)}, err)
 	}
 	return err
+}
+
+func (then OnTimeout) abandonment() core.Abandonment {
+	return core.Abandonment{TimedOut: true, Cancel: then != ThenLeave, Interrupt: then == ThenInterrupt}
+}
+
+// collect takes the result of a future that is done.
+func (f *Future) collect(ctx context.Context) (watch.Outcome, error) {
+	// A deadline ends both the task and the wait for it. The outcome must not depend on which comes first.
+	if f.rt.CheckDeadline(ctx) != nil && errors.Is(f.result, ErrDeadline) {
+		f.leave(core.Abandonment{TimedOut: true}, f.result)
+		return watch.Timeout, f.result
+	}
+	outcome := core.Result(f.result)
+	f.report(outcome, f.result)
+	return outcome, f.result
+}
+
+// leave ends a wait that has no result.
+func (f *Future) leave(how core.Abandonment, why error) {
+	if how.Cancel {
+		f.cancel(how)
+	} else {
+		f.abandon(how)
+	}
+	f.report(how.Outcome(), why)
 }
 
 // await returns nil once the future is done.
@@ -124,6 +144,9 @@ func (f *Future) complete(result error) {
 	f.result = result
 	for waiter := range f.waiters.All() {
 		waiter.Grant()
+	}
+	if f.onDone != nil {
+		f.onDone()
 	}
 }
 

@@ -13,7 +13,7 @@ func (x *executor) Abandon(job *core.Job, how core.Abandonment) (withdrawn bool)
 	if how.TimedOut {
 		p.counters.Timeouts++
 		p.counters.Patience = p.rt.Clock().Now() - job.At
-		if job.Phase == core.Queued {
+		if job.Phase == core.Queued || job.Expiry != nil && job.Expiry.InQueue {
 			p.counters.TimeoutsInQueue++
 		}
 	}
@@ -41,6 +41,7 @@ func (x *executor) Abandon(job *core.Job, how core.Abandonment) (withdrawn bool)
 func (p *Pool) withdraw(job *core.Job, how core.Abandonment) {
 	wasStalled := job.Phase == core.Stalled
 	job.Phase = core.Over
+	job.Expiry.Stop(p.rt.Clock())
 	p.counters.Cancelled++
 	if wasStalled {
 		p.stalled.Remove(&job.Link)

@@ -98,11 +98,16 @@ func (p *Pool) admitStalled() {
 		}
 		job := p.stalled.Front()
 		p.stalled.Remove(&job.Link)
-		if d.hasRoom() {
+		switch overdue := p.rt.CheckDeadline(job.Context); {
+		case overdue != nil: // the same deadline may have made the room
+			job.Phase = core.Over
+			job.Refusal = overdue
+			p.counters.Cancelled++
+		case d.hasRoom():
 			var assignee *worker
 			assignee, job.Refusal = p.placeOrRefuse(job, d, p.rt.Clock().Now())
 			assignee.wake()
-		} else {
+		default:
 			job.Refusal = p.refuse(job, &rejection{d})
 		}
 		job.Room.Grant()

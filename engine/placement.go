@@ -108,6 +108,7 @@ func (p *Pool) place(job *core.Job, d decision, now time.Duration) (assignee *wo
 		job.Decided(watch.Queued, d.why)
 		job.Phase = core.Queued
 		p.queue.Push(&job.Link, job)
+		p.watchDeadline(job)
 		p.noteSaturation(job, now)
 		return nil, nil
 	case handToIdle:
@@ -121,6 +122,7 @@ func (p *Pool) place(job *core.Job, d decision, now time.Duration) (assignee *wo
 	}
 	job.Decided(watch.Admitted, d.why)
 	p.counters.NoteServed(&job.Call)
+	p.watchDeadline(job)
 	if d.verdict != handToIdle && assignee.spawn > 0 {
 		assignee.job = job
 		job.Phase = core.Assigned

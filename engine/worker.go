@@ -23,7 +23,9 @@ type worker struct {
 	// wakeUp is granted once job is set. If job is nil then, the worker ends.
 	wakeUp core.Waiter
 
-	job              *core.Job
+	job *core.Job
+	// began is when the job began, after it had been in the queue for queued.
+	began, queued    time.Duration
 	member, idleLink core.Link[*worker]
 	keepAlive        scheduler.Timer
 	expires          watch.Maybe[time.Duration]

@@ -34,6 +34,11 @@ func (p *Pool) addWorker(spawn time.Duration, tenant string) error {
 func (p *Pool) begin(w *worker, job *core.Job, now time.Duration) {
 	now = max(now, job.At) // now may have been read before the lock was taken, and so before the job was made
 	w.job = job
+	w.began = now
+	w.queued = 0
+	if job.Phase == core.Queued {
+		w.queued = now - job.At
+	}
 	job.Phase = core.Running
 	job.Worker = &w.thread
 	p.bindTenant(w, job)
@@ -52,7 +57,9 @@ func (p *Pool) release(w *worker, err error, panicked bool) (next *core.Job) {
 	defer p.mu.Unlock()
 	job := w.job
 	job.Phase = core.Over
+	job.Expiry.Stop(p.rt.Clock())
 	p.counters.Complete(err)
+	p.counters.Times.Add(job.Context.Origin().Load, w.queued, max(now-w.began, 0), now)
 	if job.Orphaned {
 		p.counters.EndOrphan(max(now, job.AbandonedAt))
 	}

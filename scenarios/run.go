@@ -17,10 +17,10 @@ import (
 	"github.com/pooltop/pooltop/scenarios/internal/spec"
 )
 
-// The events of one instant go in this order. Work under way has rank 0.
+// The events of one instant go in this order. Work under way has rank 0, and its deadlines come just before.
 const (
-	changeRank       = -2
-	captionRank      = -1
+	changeRank       = math.MinInt
+	captionRank      = math.MinInt + 1
 	firstArrivalRank = 1
 	sampleRank       = math.MaxInt - 1
 	endRank          = math.MaxInt

@@ -20,6 +20,8 @@ type loan struct {
 	core.Call
 	link   core.Link[*loan]
 	served core.Waiter
+	// ctx is the borrower's, for its deadline.
+	ctx context.Context
 
 	// The pool's lock guards these fields until the pool has set slot or refusal.
 	slot    *slot
@@ -59,7 +61,7 @@ func (p *Pool) borrow(ctx context.Context, task engine.Task, leak bool) error {
 	if err := p.rt.CheckCaller(ctx); err != nil {
 		return err
 	}
-	l := &loan{pool: p}
+	l := &loan{pool: p, ctx: ctx}
 	l.Begin(ctx, p.rt, watch.BorrowStep, p.name, p.name)
 	if err := p.acquire(ctx, l); err != nil {
 		l.Returned(core.Refusal(err), err)
@@ -100,8 +102,7 @@ func (p *Pool) acquire(ctx context.Context, l *loan) error {
 		why := fmt.Sprintf("rejected after %s: pool exhausted, %s", watch.Brief(maxWait), p.inUse())
 		p.reject(l, core.Rejection(why))
 	default:
-		p.counters.Cancelled++
-		p.endWait(l, err)
+		p.cancel(l, err)
 	}
 	return l.refusal
 }
@@ -187,6 +188,11 @@ func (p *Pool) lend(l *loan) {
 func (p *Pool) reject(l *loan, why core.Rejection) {
 	p.counters.Rejected++
 	l.Decided(watch.Refused, why.Error)
+	p.endWait(l, why)
+}
+
+func (p *Pool) cancel(l *loan, why error) {
+	p.counters.Cancelled++
 	p.endWait(l, why)
 }
 

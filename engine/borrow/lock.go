@@ -82,7 +82,7 @@ func (l *Lock) awaitTurn(ctx context.Context, request *lockRequest) error {
 		l.rt.Publish(&watch.Event{Kind: watch.Noted, Thread: request.thread.Ref(), Text: "blocked on " + l.name})
 	}
 	wait := core.WaitSpec{State: watch.Blocked, Detail: l.name, Timeout: clock.Forever, On: lockWait{l, request}}
-	return l.rt.Wait(context.WithoutCancel(ctx), &request.granted, wait)
+	return l.rt.Wait(l.rt.Deaf(ctx), &request.granted, wait)
 }
 
 func (l *Lock) leave(request *lockRequest) {

@@ -30,8 +30,7 @@ func (p *part) Cancel(call int64) bool {
 	defer p.mu.Unlock()
 	for l := range p.waiting.All() {
 		if l.ID == call {
-			p.counters.Cancelled++
-			(*Pool)(p).endWait(l, engine.ErrCancelled)
+			(*Pool)(p).cancel(l, engine.ErrCancelled)
 			return true
 		}
 	}

@@ -112,6 +112,10 @@ func (p *Pool) rebalance() {
 	}
 	for p.waiting.Len() > 0 && p.hasRoom() {
 		l := p.waiting.Front()
+		if err := p.rt.CheckDeadline(l.ctx); err != nil { // the same deadline may have freed the slot
+			p.cancel(l, err)
+			continue
+		}
 		p.waiting.Remove(&l.link)
 		p.lend(l)
 	}

@@ -29,18 +29,18 @@ type execution struct {
 	decider  atomic.Pointer[core.Thread]
 	workWon  bool
 
-	answered core.Waiter
+	answered core.Answer
 	outcome  watch.Outcome
 	err      error
 	// dropped is why the pool threw the work away. The caller then runs the fallback.
 	dropped error
 }
 
-// execute is the caller's side of the call.
-func (x *execution) execute(ctx context.Context) (fellBack bool, err error) {
+// start makes the call, unless ctx rules that out.
+func (x *execution) start(ctx context.Context) error {
 	c := x.command
 	if err := c.rt.CheckCaller(ctx); err != nil {
-		return false, err
+		return err
 	}
 	var allowed bool
 	x.settings, allowed = c.beginCall()
@@ -58,10 +58,7 @@ func (x *execution) execute(ctx context.Context) (fellBack bool, err error) {
 			x.refuse(ctx, core.Refusal(refusal), refusal)
 		}
 	}
-	outcome, err := x.awaitAnswer(ctx)
-	c.countReturn(outcome)
-	x.job.Returned(outcome, err)
-	return outcome != watch.Success, err
+	return nil
 }
 
 func (x *execution) runOnCaller(ctx context.Context) {
@@ -82,17 +79,61 @@ func (x *execution) runOnCaller(ctx context.Context) {
 	x.Deliver()
 }
 
-func (x *execution) awaitAnswer(ctx context.Context) (watch.Outcome, error) {
+// await waits for the answer of a call that has been started.
+func (x *execution) await(ctx context.Context) (watch.Outcome, error) {
 	wait := core.WaitSpec{State: watch.Waiting, Detail: x.command.name, Timeout: clock.Forever, On: x}
-	if err := x.command.rt.Wait(ctx, &x.answered, wait); err != nil {
-		x.abandon(core.Abandonment{})
+	if err := x.command.rt.Wait(ctx, &x.answered.Waiter, wait); err != nil {
+		x.leave(ctx, core.Abandonment{}, err)
 		return watch.Failure, err
 	}
+	return x.collect(ctx)
+}
+
+// collect takes the answer, once there is one.
+func (x *execution) collect(ctx context.Context) (watch.Outcome, error) {
 	if x.dropped != nil {
 		x.decider.Store(x.job.Caller.Thread())
+		x.resolveDrop(ctx)
+	}
+	if errors.Is(x.err, engine.ErrDeadline) && x.command.rt.CheckDeadline(ctx) != nil {
+		x.abandon(core.Abandonment{TimedOut: true}) // as leave would have, had the deadline reached the caller first
+	}
+	x.returnWith(x.outcome, x.err)
+	return x.outcome, x.err
+}
+
+func (x *execution) resolveDrop(ctx context.Context) {
+	if errors.Is(x.dropped, engine.ErrDeadline) {
+		x.resolve(ctx, watch.Failure, x.dropped)
+	} else {
 		x.resolve(ctx, watch.Rejected, fmt.Errorf("%w: %w", engine.ErrRejected, x.dropped))
 	}
-	return x.outcome, x.err
+}
+
+// leave ends the caller's wait before the call has its answer. The call goes on without its caller, unless it is
+// cancelled or its deadline has passed. The breaker counts a deadline as a failure, and a cancellation not at all.
+func (x *execution) leave(ctx context.Context, how core.Abandonment, why error) {
+	overdue := errors.Is(why, engine.ErrDeadline)
+	decides := (overdue || how.Cancel) && x.win(nil)
+	outcome := how.Outcome()
+	how.TimedOut = decides // otherwise the command's own timeout may yet be counted
+	how.Unqueue = true
+	x.abandon(how)
+	switch {
+	case overdue:
+		outcome = watch.Failure
+		if decides {
+			x.resolve(ctx, outcome, why)
+		}
+	case decides:
+		x.command.returnPermit(x)
+	}
+	x.returnWith(outcome, why)
+}
+
+func (x *execution) returnWith(outcome watch.Outcome, err error) {
+	x.command.countReturn(outcome)
+	x.job.Returned(outcome, err)
 }
 
 func (x *execution) abandon(how core.Abandonment) {
@@ -123,7 +164,8 @@ func (x *execution) refuse(ctx context.Context, outcome watch.Outcome, problem e
 func (x *execution) resolve(ctx context.Context, outcome watch.Outcome, problem error) {
 	x.outcome = outcome
 	x.err = problem
-	if outcome != watch.Success && outcome != watch.BadRequest && !x.command.rt.Closed() {
+	rt := x.command.rt
+	if outcome != watch.Success && outcome != watch.BadRequest && !rt.Closed() && rt.CheckDeadline(ctx) == nil {
 		x.err = x.fallBack(ctx, problem)
 	}
 	x.command.record(outcome)

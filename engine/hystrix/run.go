@@ -1,6 +1,10 @@
 package hystrix
 
-import "context"
+import (
+	"context"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
 
 // Run calls work under the command, and waits for its result or the fallback's.
 //
@@ -9,7 +13,8 @@ import "context"
 // work's own error. Unless the fallback succeeds, Run returns that problem.
 //
 // If ctx is done already, no call is made. If ctx ends during the call, Run returns
-// at once and the call goes on without its caller.
+// at once and the call goes on without its caller. A deadline from engine.Engine.WithDeadline
+// fails the call, with no fallback.
 //
 // Under semaphore isolation the work runs on the caller, so even a timeout
 // reaches the caller only once the work has ended.
@@ -18,19 +23,33 @@ func Run[T any](
 	work func(context.Context) (T, error),
 	fallback func(ctx context.Context, problem error) (T, error),
 ) (T, error) {
+	call := newCall(c, work, fallback)
+	if err := call.start(ctx); err != nil {
+		return call.answer(watch.Failure, err), err
+	}
+	outcome, err := call.await(ctx)
+	return call.answer(outcome, err), err
+}
+
+func newCall[T any](
+	c *Command, work func(context.Context) (T, error), fallback func(context.Context, error) (T, error),
+) *typedCall[T] {
 	call := &typedCall[T]{work: work, fallback: fallback}
 	call.command = c
 	call.userCode = call
 	call.hasFallback = fallback != nil
-	fellBack, err := call.execute(ctx)
+	return call
+}
+
+// answer returns the result that goes with what the caller met.
+func (c *typedCall[T]) answer(outcome watch.Outcome, err error) (none T) {
 	switch {
 	case err != nil:
-		var none T
-		return none, err
-	case fellBack:
-		return call.fallbackResult, nil
+		return none
+	case outcome != watch.Success:
+		return c.fallbackResult
 	default:
-		return call.result, nil
+		return c.result
 	}
 }
 

@@ -65,7 +65,7 @@ func (r *run) supervise(ctx context.Context) (err error) {
 
 	r.fail(r.rt.Wait(ctx, &r.over, core.WaitSpec{State: watch.Waiting, Detail: r.name, Timeout: clock.Forever}))
 
-	deaf := context.WithoutCancel(ctx)
+	deaf := r.rt.Deaf(ctx)
 	// A reader that ignores its interrupt is left behind.
 	forReader := core.WaitSpec{State: watch.Waiting, Detail: "the reader to stop", Timeout: closeTimeout}
 	_ = r.rt.Wait(deaf, &r.closed, forReader)

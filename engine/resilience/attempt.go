@@ -222,8 +222,15 @@ func (a *attempt) Deliver() {
 	}
 }
 
-// Drop implements core.Work. Only a Go service's pool tells of a drop.
+// Drop implements core.Work. In a model of Java, a pool tells only of a job whose deadline has passed.
 func (a *attempt) Drop(cause error) {
+	if errors.Is(cause, engine.ErrDeadline) { // which ends the caller's wait too
+		if a.decide(watch.Failure, cause, false) {
+			a.pool.Abandon(&a.job, core.Abandonment{TimedOut: true})
+			a.settled.Grant()
+		}
+		return
+	}
 	if a.decide(watch.Rejected, fmt.Errorf("%w: %w", engine.ErrRejected, cause), isEnginesOwn(cause)) {
 		a.settled.Grant()
 	}

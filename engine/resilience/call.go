@@ -31,7 +31,7 @@ type call struct {
 	outcome  watch.Outcome
 	result   any
 	err      error
-	answered core.Waiter
+	answered core.Answer
 
 	mu      sync.Mutex
 	current *attempt
@@ -122,6 +122,7 @@ const (
 func (x *call) conclude(ctx context.Context, a *attempt) sequel {
 	c := x.command
 	isProblem := a.outcome != watch.Success && a.outcome != watch.BadRequest && !a.cutShort
+	isProblem = isProblem && c.rt.CheckDeadline(ctx) == nil // past a deadline there is neither retry nor fallback
 	if isProblem && a.job.Attempt < x.Retry.Attempts {
 		if err := c.retryBurst.Count(limits.RetriesAtOnce, a.answeredAt); err != nil {
 			x.giveUp(err)

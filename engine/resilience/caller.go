@@ -2,6 +2,7 @@ package resilience
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine"
@@ -12,23 +13,38 @@ import (
 
 // await waits for the call's answer, and publishes what the caller met.
 func (x *call) await(ctx context.Context) (result any, err error) {
-	c := x.command
 	if x.isHandedOver() {
-		wait := core.WaitSpec{State: watch.Waiting, Detail: c.name, Timeout: clock.Forever, On: x}
-		err = c.rt.Wait(ctx, &x.answered, wait)
+		wait := core.WaitSpec{State: watch.Waiting, Detail: x.command.name, Timeout: clock.Forever, On: x}
+		if err := x.command.rt.Wait(ctx, &x.answered.Waiter, wait); err != nil {
+			x.stopWaiting(core.Abandonment{}, err)
+			return nil, err
+		}
 	}
-	outcome := watch.Failure
-	if err == nil {
-		outcome, result, err = x.outcome, x.result, x.err
-	} else {
-		x.giveUp(err)
-		x.leave(core.Abandonment{})
+	x.returnWith(x.outcome, x.err)
+	return x.result, x.err
+}
+
+// stopWaiting ends the caller's wait before the call has its answer. No attempt follows the one under way. The breaker
+// counts a deadline as that attempt's failure, and a cancellation not at all.
+func (x *call) stopWaiting(how core.Abandonment, why error) {
+	x.giveUp(why)
+	outcome := how.Outcome()
+	overdue := errors.Is(why, engine.ErrDeadline)
+	if overdue {
+		outcome = watch.Failure
 	}
-	c.endCall(x, outcome)
+	a := x.currentAttempt()
+	decides := (overdue || how.Cancel) && x.isInPool(a) && a.decide(watch.Failure, why, !overdue)
+	how.TimedOut = decides // otherwise the time limiter's own timeout may yet be counted
+	x.leave(how)
+	x.returnWith(outcome, why)
+}
+
+func (x *call) returnWith(outcome watch.Outcome, err error) {
+	x.command.endCall(x, outcome)
 	returned := x.job.Call
 	returned.Attempt = x.currentAttempt().job.Attempt
 	returned.Returned(outcome, err)
-	return result, err
 }
 
 func (x *call) currentAttempt() *attempt {

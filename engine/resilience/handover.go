@@ -78,6 +78,9 @@ func (x *call) handOn(next sequel) {
 
 func (x *call) retryIsDue() {
 	x.handTo(x.command.retriers, func(ctx context.Context) sequel {
+		if err := x.command.rt.CheckDeadline(ctx); err != nil {
+			x.giveUp(err)
+		}
 		if a := x.nextAttempt(ctx); a != nil && a.begin(ctx) {
 			return x.conclude(ctx, a)
 		}

@@ -95,6 +95,8 @@ type Pool struct {
 	TimeoutsInQueue Maybe[int64] `json:"timeouts_in_queue,omitzero"`
 	Saturation      Saturation   `json:"strain,omitzero"`
 	Flow            Flow         `json:"flow,omitzero"`
+	// Times has the times of the tasks that have ended on a worker, by load.
+	Times []TaskTimes `json:"times,omitzero"`
 	// LastOrphan is what the latest orphan was doing when its caller left.
 	LastOrphan Wait `json:"last_orphan,omitzero"`
 	// Patience is how long the latest caller to run out of time had waited.
@@ -129,6 +131,17 @@ type Saturation struct {
 	Latest time.Duration `json:"latest_ns,omitzero"`
 	// HeldBy is what the workers, or the holders of the slots, were most often seen doing during the spells.
 	HeldBy Wait `json:"held_by,omitzero"`
+}
+
+// TaskTimes adds up the times of one load's tasks in a pool. Load is empty for the tasks of no load.
+type TaskTimes struct {
+	Load  string `json:"load,omitzero"`
+	Tasks int64  `json:"tasks,omitzero"`
+	// Queued and Ran are in seconds, because a sum over many tasks can overflow a Duration.
+	Queued float64 `json:"queued_s,omitzero"`
+	Ran    float64 `json:"ran_s,omitzero"`
+	// LastDelayed is when a task last ended that had been in the queue for longer than it ran.
+	LastDelayed time.Duration `json:"last_delayed_ns,omitzero"`
 }
 
 // A Wait is what a thread is doing. Its fields mean what they do in a Thread.

@@ -23,6 +23,7 @@ type Counters struct {
 	Patience                             time.Duration
 	census                               census
 	orphaned                             int64
+	Times                                TaskTimes
 	// wasted has the start of each orphan subtracted, and its end added once it has ended, so that the total needs no
 	// walk over the workers.
 	wasted time.Duration

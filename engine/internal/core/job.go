@@ -3,6 +3,8 @@ package core
 import (
 	"context"
 	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // A Job is a call whose work goes to a pool's worker.
@@ -14,6 +16,8 @@ type Job struct {
 	Work    Work
 	// Timed is true if a timer will withdraw the job unless the job has begun by then.
 	Timed bool
+	// Expiry is nil unless the job is under a deadline. Such a job must not be recycled.
+	Expiry *Expiry
 	// Dropped, if not nil, is called when the job is thrown away. Freed, if not nil, is called when its work has given
 	// up its worker. Both are called under the executor's lock, so that no other call sees the pool changed and the
 	// job's owner unchanged.
@@ -47,7 +51,7 @@ type Work interface {
 	Deliver()
 	// Cancel is a request from outside to give the job up.
 	Cancel()
-	// Drop says that the job was thrown away, and will never run. No lock is held.
+	// Drop says that the job was thrown away or has passed its deadline, and will never run. No lock is held.
 	Drop(cause error)
 }
 
@@ -105,11 +109,22 @@ type Abandonment struct {
 	Interrupt bool
 }
 
+// Outcome returns what a caller met that has left in this way.
+func (a Abandonment) Outcome() watch.Outcome {
+	if a.TimedOut {
+		return watch.Timeout
+	}
+	return watch.Failure
+}
+
 // Prepare gives a job its work, and a context with the values of ctx. Its call must have begun.
 func (j *Job) Prepare(ctx context.Context, work Work) {
 	j.Context = &TaskContext{call: j.ID}
 	j.Work = work
 	j.Context.Inherit(ctx, j.Caller.Origin())
+	if d := j.rt.deadlineOf(ctx); d != nil {
+		j.Expiry = &Expiry{deadline: d}
+	}
 }
 
 // PrepareInternal readies a job that the engine itself runs on behalf of another job, such as that job's timeout.

@@ -26,9 +26,11 @@ type Runtime struct {
 	events     watch.Hub
 	overrun    atomic.Pointer[error]
 	closed     atomic.Bool
-	logger     atomic.Pointer[slog.Logger]
-	byName     sync.Map   // partKey to *namedPart
-	setting    sync.Mutex // allows one Set at a time; it is taken before every other lock
+	// hasDeadlines spares each wait the search of its context, until a deadline has been set.
+	hasDeadlines atomic.Bool
+	logger       atomic.Pointer[slog.Logger]
+	byName       sync.Map   // partKey to *namedPart
+	setting      sync.Mutex // allows one Set at a time; it is taken before every other lock
 
 	_        CacheLine
 	calls    atomic.Int64
@@ -58,11 +60,11 @@ func (rt *Runtime) ModelsJava() bool { return rt.modelsJava }
 // Events returns the hub to which the runtime publishes.
 func (rt *Runtime) Events() *watch.Hub { return &rt.events }
 
-// CheckCaller returns the error that refuses a new call because ctx is done, or nil.
+// CheckCaller returns the error that refuses a new call because ctx is done or past its deadline, or nil.
 // Java takes a call from an interrupted thread, and so does its model.
 func (rt *Runtime) CheckCaller(ctx context.Context) error {
 	if rt.modelsJava || ctx.Err() == nil {
-		return nil
+		return rt.CheckDeadline(ctx)
 	}
 	return interruption(ctx)
 }

@@ -39,8 +39,8 @@ type Resource interface {
 	Holders() (name string, list func() []int64)
 }
 
-// A Waiter is where one wait is decided, by the first of a grant, the timeout, an interrupt and a halt. The zero value
-// is ready to use.
+// A Waiter is where one wait is decided, by the first of a grant, the timeout, a deadline, an interrupt and a halt.
+// The zero value is ready to use.
 type Waiter struct {
 	verdict atomic.Int32
 	parker  scheduler.Parker
@@ -56,6 +56,7 @@ const (
 	undecided int32 = iota
 	granted
 	expired
+	overdue
 	interrupted
 	halted
 )
@@ -82,13 +83,16 @@ func (w *Waiter) end(verdict int32) bool {
 }
 
 // Wait suspends the calling thread until w is decided. Every wait in the engine goes through Wait. It returns nil for
-// a grant, ErrTimeout, clock.ErrHalted, or the reason that ctx is done. To wait deaf to interrupts, pass
-// context.WithoutCancel.
+// a grant, ErrTimeout, ErrDeadline, clock.ErrHalted, or the reason that ctx is done. To wait deaf to interrupts, pass
+// context.WithoutCancel. To be deaf to a deadline too, pass the context that Deaf returns.
 func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how WaitSpec) error {
 	w.ctx = ctx
 	w.how = how
 	w.deadline.Store(int64(clock.Forever))
-	if how.Timeout != clock.Forever {
+	if d := rt.deadlineOf(ctx); d != nil && d.at <= scheduler.Later(rt.clock.Instant(), how.Timeout) {
+		rt.ringAtDeadline(w, d)
+		defer rt.clock.Stop(&w.timer)
+	} else if how.Timeout != clock.Forever {
 		w.timer.Alarm = w
 		w.deadline.Store(int64(rt.clock.After(&w.timer, how.Timeout)))
 		defer rt.clock.Stop(&w.timer)
@@ -126,6 +130,8 @@ func (rt *Runtime) await(watched context.Context, w *Waiter) error {
 			rt.clock.ParkIn(watched, &w.parker, block, func() { w.end(interrupted) })
 			block = nil
 			w.end(granted)
+		case verdict == overdue:
+			return rt.deadlineOf(w.ctx)
 		case verdict != undecided:
 			return w.result(verdict)
 		default:
@@ -181,6 +187,3 @@ func (rt *Runtime) sleep(ctx context.Context, how WaitSpec) error {
 	}
 	return err
 }
-
-// Deaf returns a context with the values of ctx, under which no interrupt ends a wait.
-func (rt *Runtime) Deaf(ctx context.Context) context.Context { return context.WithoutCancel(ctx) }

@@ -38,6 +38,9 @@ func (r *reader) readStep(n *yaml.Node) *Step {
 	if kind.HasDo {
 		nested = append(nested, nestedKey{"do", func(p pair) { step.Do = r.readSteps(p) }})
 	}
+	if kind.Branches != nil {
+		nested = append(nested, nestedKey{kind.Verb, func(p pair) { step.Do = r.readBranches(kind, p) }})
+	}
 	if kind.HasFallback {
 		nested = append(nested, nestedKey{"fallback", func(p pair) {
 			if isNull(p.value) {
@@ -50,6 +53,22 @@ func (r *reader) readStep(n *yaml.Node) *Step {
 	r.fill(step, pairs, nested...)
 	r.scenario.put(address{steps, step.Key}, step)
 	return step
+}
+
+// readBranches reads the list of steps that is the value of a verb.
+func (r *reader) readBranches(kind *StepKind, list pair) []*Step {
+	allowed := strings.Join(kind.Branches, " or ")
+	if isNull(list.value) {
+		r.problems.Add(list.at, "%s needs a list of %s steps, indented under it", kind.Verb, allowed)
+	}
+	branches := r.readSteps(list)
+	for _, branch := range branches {
+		if !slices.Contains(kind.Branches, branch.Kind.Verb) {
+			r.problems.Add(branch.Pos, "%s cannot start %s, which needs a thread: put it under the do of a %s",
+				kind.Verb, branch.Kind.Verb, allowed)
+		}
+	}
+	return branches
 }
 
 // kindOf returns the kind of the step whose keys are pairs. Unless exactly one of the keys is

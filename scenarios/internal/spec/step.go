@@ -20,6 +20,9 @@ type StepKind struct {
 	Target Reference
 	// HasDo and HasFallback say under which keys the step may have steps of its own.
 	HasDo, HasFallback bool
+	// Branches, if not nil, says that the verb's value is a list of steps, and has the verbs that those may have. The
+	// list is the step's Do, and Fields leaves the verb out.
+	Branches []string
 	// LocalOnly is true if a process on a host may not take the step.
 	LocalOnly bool
 }
@@ -43,6 +46,9 @@ const (
 // stepListKeys returns the keys under which a step of this kind has steps of its own.
 func (k *StepKind) stepListKeys() []string {
 	var keys []string
+	if k.Branches != nil {
+		keys = append(keys, k.Verb)
+	}
 	if k.HasDo {
 		keys = append(keys, "do")
 	}
@@ -66,8 +72,9 @@ type Step struct {
 
 	Chance     Share
 	BadRequest bool
-	Wait       time.Duration // counts only if the key was given
+	Wait       time.Duration // for a submit, counts only if the key was given
 	OnTimeout  engine.OnTimeout
+	Deadline   time.Duration
 	Leak       bool
 	Attempts   int
 	Pools      []string
@@ -89,9 +96,13 @@ func (b *Body) body() *Body { return b }
 type stepOwner interface{ body() *Body }
 
 func newStep(entry Entry, kind *StepKind) *Step {
-	return &Step{
+	step := &Step{
 		Entry: entry, Kind: kind, Chance: 100, OnTimeout: engine.ThenLeave, Multiplier: 1, MaxBackoff: clock.Forever,
 	}
+	if kind.Branches != nil {
+		step.Wait = clock.Forever
+	}
+	return step
 }
 
 func (s *Step) title() string      { return "step " + s.Kind.Verb }

@@ -103,6 +103,9 @@ func (w *writer) step(step *Step) *yaml.Node {
 		return &yaml.Node{Kind: yaml.AliasNode, Value: first.Anchor, Alias: first}
 	}
 	n := w.entity(step)
+	if step.Kind.Branches != nil {
+		addPair(n, step.Kind.Verb, w.steps(step.Do))
+	}
 	if step.HasFallback {
 		addPair(n, "fallback", w.steps(step.Fallback))
 	}

@@ -26,7 +26,7 @@ func (r *retrier) retry(ctx context.Context) (Result, error) {
 	settings := r.settings.Load()
 	for attempt := 1; ; attempt++ {
 		result, err := r.do(ctx)
-		if err == nil || attempt >= settings.Attempts || isFinal(ctx, err) {
+		if err == nil || attempt >= settings.Attempts || isFinal(ctx, err) || r.Engine.CheckDeadline(ctx) != nil {
 			return result, err
 		}
 		if err := r.burst.Count(limits.RetriesAtOnce, r.Engine.Clock().Now()); err != nil {

@@ -39,6 +39,10 @@ func (r Result) String() string {
 	return cmp.Or(r.Value, "ok")
 }
 
+func (r Result) followedBy(next Result) Result {
+	return Result{Value: cmp.Or(next.Value, r.Value), Degraded: r.Degraded || next.Degraded}
+}
+
 // An Action is a step, or a list of them, ready to run.
 type Action = func(ctx context.Context) (Result, error)
 
@@ -70,8 +74,11 @@ type step struct {
 	settings     *atomic.Pointer[spec.Step]
 	random       *random.Stream
 	do, fallback Action
-	// run is the step's own action.
+	// branches are the steps of a parallel step, which has no do.
+	branches []*step
+	// run is the step's own action, and start is what a parallel step calls instead.
 	run         Action
+	start       brancher
 	alwaysDraws bool
 }
 
@@ -110,11 +117,14 @@ func (c *compiler) list(written []*spec.Step) Action {
 			if s.isSkipped() {
 				continue
 			}
+			if err := s.Engine.CheckDeadline(ctx); err != nil {
+				return Result{}, err
+			}
 			result, err := s.run(ctx)
 			if err != nil {
 				return Result{}, c.env.noteLimit(err)
 			}
-			total = Result{Value: cmp.Or(result.Value, total.Value), Degraded: result.Degraded || total.Degraded}
+			total = total.followedBy(result)
 		}
 		return total, nil
 	}
@@ -142,13 +152,20 @@ func (c *compiler) step(written *spec.Step) *step {
 	settings := c.scenario.Current(written)
 	stream := random.New(env.Seed, fmt.Sprint(c.path, ".step.", c.compiled))
 	s := &step{Env: env, settings: env.slotFor(settings), random: stream}
-	s.do = c.list(written.Do)
+	if settings.Kind.Branches != nil {
+		s.branches = c.steps(written.Do)
+	} else {
+		s.do = c.list(written.Do)
+	}
 	if written.HasFallback {
 		s.fallback = c.list(written.Fallback)
 	}
 	row := rowOf(settings.Kind)
 	s.alwaysDraws = row.alwaysDraws
 	s.run = row.compile(s)
+	if row.compileBranch != nil {
+		s.start = row.compileBranch(s)
+	}
 	return s
 }
 

@@ -12,6 +12,8 @@ type row struct {
 	format spec.StepKind
 	// compile returns the action of one step. It is called once for each place where a step is written.
 	compile func(*step) Action
+	// compileBranch is set for a kind that a parallel step can start.
+	compileBranch func(*step) brancher
 	// alwaysDraws is true if the step's chance takes a random number even at 100%. A seed's results depend on that.
 	alwaysDraws bool
 }
@@ -80,7 +82,8 @@ var table = []row{
 				return []spec.Field{target(s, spec.Text, "Runs do under this command.")}
 			},
 		},
-		compile: compileCommand,
+		compile:       func(s *step) Action { return newCommandStep(s).call },
+		compileBranch: func(s *step) brancher { return newCommandStep(s).branch },
 	},
 	{
 		format: spec.StepKind{
@@ -97,7 +100,34 @@ var table = []row{
 				}
 			},
 		},
-		compile: func(s *step) Action { return s.submit },
+		compile:       func(s *step) Action { return s.submit },
+		compileBranch: func(s *step) brancher { return s.submitBranch },
+	},
+	{
+		format: spec.StepKind{
+			Verb:     "parallel",
+			Branches: []string{"submit", "command"},
+			Fields: func(s *spec.Step) []spec.Field {
+				return []spec.Field{
+					spec.Bind("wait", spec.Time, &s.Wait, "How long to wait for all the calls together."),
+					spec.Bind("on_timeout", onTimeout, &s.OnTimeout,
+						"What to do about the calls when the wait runs out.").OnlyIf(s.Given("wait")),
+				}
+			},
+		},
+		compile: func(s *step) Action { return s.parallel },
+	},
+	{
+		format: spec.StepKind{
+			Verb:  "deadline",
+			HasDo: true,
+			Fields: func(s *spec.Step) []spec.Field {
+				return []spec.Field{
+					spec.Bind("deadline", spec.Time, &s.Deadline, "The time that do has, on whichever thread it runs."),
+				}
+			},
+		},
+		compile: func(s *step) Action { return s.deadline },
 	},
 	{
 		format: spec.StepKind{

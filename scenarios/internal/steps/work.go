@@ -22,13 +22,13 @@ func (s *step) cpu(ctx context.Context) (Result, error) {
 	return Result{}, s.Cores.Use(ctx, s.random.Time(s.settings.Load().Time))
 }
 
-// blockUninterruptibly shows the thread in an activity for the step's time, which no interrupt cuts short.
+// blockUninterruptibly shows the thread in an activity for the step's time, which nothing cuts short.
 func (s *step) blockUninterruptibly(ctx context.Context, activity engine.Activity) error {
 	d := s.random.Time(s.settings.Load().Time)
 	if d == 0 {
 		return nil
 	}
-	err := s.Engine.Await(context.WithoutCancel(ctx), &engine.Signal{}, d, activity)
+	err := s.Engine.Await(s.Engine.Deaf(ctx), &engine.Signal{}, d, activity)
 	if errors.Is(err, engine.ErrTimeout) {
 		return nil
 	}
