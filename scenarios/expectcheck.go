@@ -104,7 +104,7 @@ func blankReport(s *spec.Scenario) *Report {
 	}
 	report := new(collector).report(&names)
 	report.Findings = []watch.Finding{{}}
-	report.Calls = []CallReport{{}}
+	report.Calls = []CallReport{{Attempts: 1}} // the key is left out at 0
 	report.Samples = []Sample{{}}
 	report.Expectations = nil
 	return report
