@@ -25,11 +25,15 @@ func Names() []string {
 	}
 }
 
-// Builtin returns the commented YAML of a built-in scenario.
+// Builtin returns the commented YAML of a built-in scenario, or of [ThreeTimeouts].
 func Builtin(name string) ([]byte, error) {
+	if strings.EqualFold(name, ThreeTimeouts) {
+		return threeTimeoutsFile(), nil
+	}
 	data, err := builtin.ReadFile("builtin/" + strings.ToLower(name) + ".yaml")
 	if err != nil {
-		return nil, fmt.Errorf("there is no scenario named %q; %s", name, spelling.Hint(name, Names()))
+		hint := spelling.Hint(name, append([]string{ThreeTimeouts}, Names()...))
+		return nil, fmt.Errorf("there is no scenario named %q; %s", name, hint)
 	}
 	return data, nil
 }

@@ -36,20 +36,32 @@ type Scenario struct {
 // Load reads the file at a path or, if there is none, the built-in scenario of
 // that name. Its errors are those of [Parse].
 func Load(nameOrPath string, overrides ...watch.Change) (*Scenario, error) {
-	data, err := readFile(nameOrPath)
+	lineup, err := LoadLineup([]string{nameOrPath}, overrides...)
 	if err != nil {
-		builtin, unknown := Builtin(nameOrPath)
-		looksLikeName := filepath.Ext(nameOrPath) == "" && !strings.ContainsAny(nameOrPath, `/\`)
-		switch {
-		case unknown == nil:
-			data = builtin
-		case errors.Is(err, fs.ErrNotExist) && looksLikeName:
-			return nil, unknown
-		default:
-			return nil, fmt.Errorf("%s: %w", watch.Printable(nameOrPath), errors.Unwrap(err))
-		}
+		return nil, err
 	}
-	return Parse(nameOrPath, data, overrides...)
+	if count := len(lineup.Scenarios); count > 1 {
+		return nil, fmt.Errorf("%s:1: this is %d scenarios, but here only one can be used, such as %s",
+			watch.Printable(nameOrPath), count, watch.Printable(lineup.Scenarios[0].Name()))
+	}
+	return lineup.Scenarios[0], nil
+}
+
+func readFileOrBuiltin(nameOrPath string) ([]byte, error) {
+	data, err := readFile(nameOrPath)
+	if err == nil {
+		return data, nil
+	}
+	builtin, unknown := Builtin(nameOrPath)
+	looksLikeName := filepath.Ext(nameOrPath) == "" && !strings.ContainsAny(nameOrPath, `/\`)
+	switch {
+	case unknown == nil:
+		return builtin, nil
+	case errors.Is(err, fs.ErrNotExist) && looksLikeName:
+		return nil, unknown
+	default:
+		return nil, fmt.Errorf("%s: %w", watch.Printable(nameOrPath), errors.Unwrap(err))
+	}
 }
 
 // readFile reads just enough of a file that is too large to tell that it is.

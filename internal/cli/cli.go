@@ -18,7 +18,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
-	"github.com/pooltop/pooltop/scenarios"
 )
 
 // Scripts rely on these exit codes.
@@ -72,7 +71,7 @@ func NewRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          unknownCommand,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return f.run(cmd, defaultScenario) },
+		RunE:          func(cmd *cobra.Command, _ []string) error { return f.run(cmd, []string{defaultScenario}) },
 	}
 	f.declare(root)
 	root.SetVersionTemplate("pooltop {{.Version}}\n")
@@ -93,7 +92,7 @@ func unknownCommand(root *cobra.Command, args []string) error {
 		return nil
 	}
 	word := args[0]
-	if _, err := os.Stat(word); err == nil || slices.Contains(scenarios.Names(), word) {
+	if _, err := os.Stat(word); err == nil || slices.Contains(builtInNames(), word) {
 		return fmt.Errorf("unknown command %q; did you mean pooltop run %s?", word, word)
 	}
 	var names []string
@@ -111,6 +110,14 @@ func usageError(cmd *cobra.Command, err error) error {
 func scenarioArg(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return usageError(cmd, errors.New("name one scenario; pooltop list shows those built in"))
+	}
+	return nil
+}
+
+// scenarioArgs is the Args of a command that takes one scenario or more.
+func scenarioArgs(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return scenarioArg(cmd, args)
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func newExport() *cobra.Command {
 			"  pooltop export orphan-pileup -o outage.gif --to 16s --size 100x30\n" +
 			"  pooltop export dump-1.txt dump-2.txt -o ticket.md",
 		Args:              f.checkArgs,
-		ValidArgsFunction: completeScenario,
+		ValidArgsFunction: completeScenarios,
 		RunE:              f.export,
 	}
 	f.declare(cmd)

@@ -67,15 +67,12 @@ func namesScenario(word string) bool {
 	case !info.Mode().IsRegular(): // a pipe can be read only once
 		return false
 	}
-	_, err = scenarios.Load(word)
+	_, err = scenarios.LoadLineup([]string{word})
 	return err == nil
 }
 
 func (f *exportFlags) openScenario(cmd *cobra.Command, args []string) (_ film.Source, closeSource func(), _ error) {
-	if len(args) > 1 {
-		return film.Source{}, nil, usageError(cmd, errors.New("name one scenario"))
-	}
-	scenario, err := scenarios.Load(args[0], f.overrides...)
+	lineup, err := scenarios.LoadLineup(args, f.overrides...)
 	if err != nil {
 		return film.Source{}, nil, err
 	}
@@ -84,13 +81,18 @@ func (f *exportFlags) openScenario(cmd *cobra.Command, args []string) (_ film.So
 	options.Headless = true
 	options.Token = token()
 	options.Program, _ = os.Executable() // if the path is unknown, starting a local host reports that
-	if err := scenario.Allows(options); err != nil {
+	if err := admit(cmd, lineup, options); err != nil {
 		return film.Source{}, nil, err
 	}
-	for _, warning := range scenario.Warnings().Lines() {
-		cmd.PrintErrln(warning)
+	source := lineupSource(lineup, runCommand(args, f.overrides, options.Virtual))
+	if len(lineup.Scenarios) > 1 {
+		if !options.Virtual {
+			return film.Source{}, nil, errors.New("several scenarios are exported only on the virtual clock")
+		}
+		source.Footage = playback.LineupFootage(lineup, options)
+		return source, func() {}, nil
 	}
-	source := scenarioSource(scenario, runCommand(args, f.overrides, options.Virtual))
+	scenario := lineup.Scenarios[0]
 	source.Footage = playback.ScenarioFootage(scenario, options)
 	if options.Virtual {
 		return source, func() {}, nil
@@ -140,6 +142,10 @@ func recordInRealTime(
 
 func scenarioSource(s *scenarios.Scenario, command string) film.Source {
 	return film.Source{Name: s.Name(), About: s.About(), Story: s.Story(), Expected: s.Duration(), Command: command}
+}
+
+func lineupSource(l *scenarios.Lineup, command string) film.Source {
+	return film.Source{Name: l.Name, About: l.About, Story: l.Story, Expected: l.Duration(), Command: command}
 }
 
 func recordingSource(r *record.Recording, command string) film.Source {

@@ -20,26 +20,29 @@ func newList() *cobra.Command {
 				return err
 			}
 			columns := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-			for _, s := range all {
-				fmt.Fprintf(columns, "%s\t%s\n", s.Name(), s.About())
+			for _, builtIn := range all {
+				fmt.Fprintf(columns, "%s\t%s\n", builtIn.Name, builtIn.About)
 			}
 			return columns.Flush()
 		},
 	}
 }
 
-// builtIns parses every built-in scenario. It does not use Load, which would prefer a file of the same name.
-func builtIns() (all []*scenarios.Scenario, _ error) {
-	for _, name := range scenarios.Names() {
+// builtInNames lists the built-in lineup and the built-in scenarios, in teaching order.
+func builtInNames() []string { return append([]string{scenarios.ThreeTimeouts}, scenarios.Names()...) }
+
+// builtIns parses every built-in. It does not use LoadLineup, which would prefer a file of the same name.
+func builtIns() (all []*scenarios.Lineup, _ error) {
+	for _, name := range builtInNames() {
 		source, err := scenarios.Builtin(name)
 		if err != nil {
 			return nil, err
 		}
-		s, err := scenarios.Parse(name, source)
+		lineup, err := scenarios.ParseLineup(name, source)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, s)
+		all = append(all, lineup)
 	}
 	return all, nil
 }

@@ -14,6 +14,8 @@ import (
 
 type runFlags struct {
 	outputFlags
+	// named are the scenarios as the user named them.
+	named     []string
 	options   scenarios.Options
 	overrides []watch.Change
 	watch     bool
@@ -25,17 +27,20 @@ type runFlags struct {
 func newRun() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run NAME|FILE",
-		Short: "Run a scenario",
+		Use:   "run NAME|FILE...",
+		Short: "Run a scenario, or several on one time axis",
 		Long: "Run a built-in scenario or a scenario file. On a terminal it shows the interface.\n" +
 			"Piped, it prints each event, a summary and each expectation's verdict.\n\n" +
+			"Several scenarios are stacked on one time axis, on screen and with --timeline. The log\n" +
+			"has one run after another, and --json prints an array of their reports.\n\n" +
 			"It exits 0 when all is well, 1 when an expectation fails, and 2 on bad input.",
-		Example: "  pooltop run hystrix-timeout\n" +
+		Example: "  pooltop run three-timeouts\n" +
+			"  pooltop run before.yaml after.yaml\n" +
 			"  pooltop run orphan-pileup --set backends.data.read_timeout=900ms\n" +
 			"  pooltop run mine.yaml --clock virtual --duration 1h --json",
-		Args:              scenarioArg,
-		ValidArgsFunction: completeScenario,
-		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+		Args:              scenarioArgs,
+		ValidArgsFunction: completeScenarios,
+		RunE:              f.run,
 	}
 	f.declare(cmd)
 	return cmd
@@ -60,22 +65,56 @@ func (f *runFlags) declare(cmd *cobra.Command) {
 		"let a backend's url, or a pool's host, lead off this machine")
 }
 
-func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
-	file, err := openScenarioFile(nameOrPath, f.overrides, f.watch)
+func (f *runFlags) run(cmd *cobra.Command, namesOrPaths []string) error {
+	err := f.loadAndRun(cmd, namesOrPaths)
+	if errors.Is(err, errExpectation) && len(f.overrides) > 0 {
+		return fmt.Errorf("%w\nThe expectations describe the scenario as written. "+
+			"If it shows an outage, your change may have cured it", err)
+	}
+	return err
+}
+
+func (f *runFlags) loadAndRun(cmd *cobra.Command, namesOrPaths []string) error {
+	f.named = namesOrPaths
+	version, _ := os.Stat(namesOrPaths[0]) // first, so that --watch misses no save
+	lineup, err := scenarios.LoadLineup(namesOrPaths, f.overrides...)
 	if err != nil {
 		return err
 	}
 	f.options.Token = token()
 	f.options.Program, _ = os.Executable() // if the path is unknown, starting a local host reports that
-	if err := file.latest.Load().Allows(f.options); err != nil {
+	if err := admit(cmd, lineup, f.options); err != nil {
 		return err
-	}
-	for _, warning := range file.latest.Load().Warnings().Lines() {
-		cmd.PrintErrln(warning)
 	}
 	if (f.options.Calls || f.options.Sample != 0) && !f.json && f.record.path == "" {
 		cmd.PrintErrln("warning: calls and samples are printed only with --json")
 	}
+	if len(lineup.Scenarios) > 1 {
+		return f.runLineup(cmd, lineup)
+	}
+	file := newScenarioFile(lineup.Scenarios[0])
+	if f.watch {
+		if err := file.watch(namesOrPaths[0], version, f.overrides); err != nil {
+			return err
+		}
+	}
+	return f.runOne(cmd, file)
+}
+
+// admit returns why a scenario could not be started, or nil. It prints the scenarios' warnings.
+func admit(cmd *cobra.Command, lineup *scenarios.Lineup, options scenarios.Options) error {
+	for _, scenario := range lineup.Scenarios {
+		if err := scenario.Allows(options); err != nil {
+			return err
+		}
+		for _, warning := range scenario.Warnings().Lines() {
+			cmd.PrintErrln(warning)
+		}
+	}
+	return nil
+}
+
+func (f *runFlags) runOne(cmd *cobra.Command, file *scenarioFile) (err error) {
 	if f.listen != "" {
 		f.runServer, err = newRunServer(cmd.Context(), f.listen, f.logger(cmd))
 		if err != nil {
@@ -89,16 +128,17 @@ func (f *runFlags) run(cmd *cobra.Command, nameOrPath string) error {
 		return err
 	}
 	if f.interactive(cmd) {
-		err = f.show(cmd.Context(), file, recordings)
-		nameRecordings(cmd, recordings)
-	} else {
-		err = f.print(cmd.Context(), file, recordings.Next(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		defer nameRecordings(cmd, recordings)
+		return f.show(cmd.Context(), file, recordings)
 	}
-	if errors.Is(err, errExpectation) && len(f.overrides) > 0 {
-		return fmt.Errorf("%w\nThe expectations describe the scenario as written. "+
-			"If it shows an outage, your change may have cured it", err)
+	newOutput := func(source watch.Source, backlog int) runOutput {
+		return f.newRunOutput(cmd.OutOrStdout(), source, backlog)
 	}
-	return err
+	outcome, err := f.print(cmd, file, recordings.Next(), newOutput)
+	if err != nil {
+		return err
+	}
+	return runError(outcome.Report, outcome.Limit)
 }
 
 // logger is silent under the interface, whose own log shows each change.

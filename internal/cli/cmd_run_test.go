@@ -28,8 +28,9 @@ func TestAWatchedFileIsReadOnlyOnceItHasStoppedChanging(t *testing.T) {
 			}
 		}
 		write(0)
-		file, err := openScenarioFile(path, nil, true)
-		if err != nil {
+		read, _ := os.Stat(path)
+		file := newScenarioFile(nil)
+		if err := file.watch(path, read, nil); err != nil {
 			t.Fatal(err)
 		}
 		var saves atomic.Int32

@@ -25,20 +25,23 @@ type scenarioFile struct {
 	latest atomic.Pointer[scenarios.Scenario]
 }
 
-// openScenarioFile loads a built-in scenario or a file. Only a regular file can be watched.
-func openScenarioFile(nameOrPath string, overrides []watch.Change, watched bool) (*scenarioFile, error) {
-	s := &scenarioFile{path: nameOrPath, overrides: overrides, watched: watched}
-	s.lastRead, _ = os.Stat(nameOrPath) // first, so that no save is missed
-	scenario, err := scenarios.Load(nameOrPath, overrides...)
-	switch {
-	case err != nil:
-		return nil, err
-	case watched && (s.lastRead == nil || !s.lastRead.Mode().IsRegular()):
-		return nil, fmt.Errorf("--watch needs a file, and %s is none; "+
-			"pooltop show NAME > mine.yaml makes one", nameOrPath)
-	}
+// newScenarioFile returns a file that is not watched.
+func newScenarioFile(scenario *scenarios.Scenario) *scenarioFile {
+	s := &scenarioFile{}
 	s.latest.Store(scenario)
-	return s, nil
+	return s
+}
+
+// watch makes follow look for saves after the version that was read. Only a regular file can be watched.
+func (s *scenarioFile) watch(path string, read fs.FileInfo, overrides []watch.Change) error {
+	if read == nil || !read.Mode().IsRegular() {
+		return fmt.Errorf("--watch needs a file, and %s is none; pooltop show NAME > mine.yaml makes one", path)
+	}
+	s.path = path
+	s.overrides = overrides
+	s.watched = true
+	s.lastRead = read
+	return nil
 }
 
 // follow calls onSave after each save, until stop is called.

@@ -12,7 +12,7 @@ func newShow() *cobra.Command {
 		Short:     "Print a built-in scenario's YAML, to copy",
 		Example:   "  pooltop show orphan-pileup > mine.yaml",
 		Args:      scenarioArg,
-		ValidArgs: scenarios.Names(),
+		ValidArgs: builtInNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			source, err := scenarios.Builtin(args[0])
 			if err != nil {

@@ -9,13 +9,22 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// completeScenario offers the built-ins, and lets the shell offer files if none fits.
+// completeScenario offers the built-in scenarios for the first argument, and lets the shell offer files if none fits.
 func completeScenario(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return completeBuiltIns(typed, func(l *scenarios.Lineup) bool { return len(args) == 0 && len(l.Scenarios) == 1 })
+}
+
+// completeScenarios is like completeScenario for any number of arguments, and also offers the built-in lineup.
+func completeScenarios(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return completeBuiltIns(typed, func(*scenarios.Lineup) bool { return true })
+}
+
+func completeBuiltIns(typed string, suits func(*scenarios.Lineup) bool) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var found []cobra.Completion
 	all, _ := builtIns() // with an error, there are none to offer
-	for _, s := range all {
-		if len(args) == 0 && strings.HasPrefix(s.Name(), typed) {
-			found = append(found, cobra.CompletionWithDesc(s.Name(), s.About()))
+	for _, builtIn := range all {
+		if suits(builtIn) && strings.HasPrefix(builtIn.Name, typed) {
+			found = append(found, cobra.CompletionWithDesc(builtIn.Name, builtIn.About))
 		}
 	}
 	return found, cobra.ShellCompDirectiveDefault
@@ -28,11 +37,11 @@ func completePath(_ *cobra.Command, args []string, typed string) ([]cobra.Comple
 	if len(args) > 0 {
 		nameOrPath = args[0]
 	}
-	scenario, err := scenarios.Load(nameOrPath)
+	lineup, err := scenarios.LoadLineup([]string{nameOrPath})
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	for _, s := range scenario.Settings() {
+	for _, s := range lineup.Scenarios[0].Settings() {
 		assignment := watch.Printable(string(s.Path)) + "="
 		offers := []string{assignment}
 		if choices := strings.Split(s.Type, "|"); len(choices) > 1 && strings.HasPrefix(typed, assignment) {

@@ -22,6 +22,20 @@ func FinalReport(ctx context.Context, run *scenarios.Run, withCalls bool) *scena
 	return report
 }
 
+// untriedReport stops a run, and returns its report with no fixes.
+func untriedReport(run *scenarios.Run, withCalls bool) *scenarios.Report {
+	noTrials, cancel := context.WithCancel(context.Background())
+	cancel()
+	return FinalReport(noTrials, run, withCalls)
+}
+
+// An Outcome is how a run ended.
+type Outcome struct {
+	Report *scenarios.Report
+	// Limit is the limit that stopped the run, or nil.
+	Limit error
+}
+
 // endingOf puts a report into the words of the screen. limit is what stopped the run, or nil. changed is true if the
 // user changed the run, which is then not the run that the expectations describe.
 func endingOf(report *scenarios.Report, limit error, changed bool) *watch.Ending {

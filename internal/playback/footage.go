@@ -17,6 +17,7 @@ var (
 	_ tui.Archiver = (*LiveRun)(nil)
 	_ tui.Archiver = (*replay)(nil)
 	_ tui.Archiver = (*dumps)(nil)
+	_ tui.Archiver = (*lineupPlayback)(nil)
 )
 
 // ScenarioFootage returns the footage of a whole run of a scenario, on the virtual clock.
@@ -116,6 +117,47 @@ func stepTo(ctx context.Context, source Stepper, instant time.Duration) {
 		more = source.Step(ctx, instant)
 	}
 }
+
+// LineupFootage returns the footage of whole runs of a lineup, on the virtual clock.
+func LineupFootage(lineup *scenarios.Lineup, options scenarios.Options) tui.Footage {
+	options.Headless = true
+	return lineupFootage(lineup, options, clock.Forever)
+}
+
+// HasFootage implements tui.Archiver. If the runs cannot be repeated, opening the footage says why.
+func (*lineupPlayback) HasFootage() bool { return true }
+
+// Footage implements tui.Archiver, by repeating the runs up to now on the virtual clock.
+func (p *lineupPlayback) Footage() tui.Footage {
+	if p.Ended() {
+		return lineupFootage(p.Lineup, p.options, clock.Forever)
+	}
+	return lineupFootage(p.Lineup, p.options, p.Now())
+}
+
+func lineupFootage(lineup *scenarios.Lineup, options scenarios.Options, until time.Duration) tui.Footage {
+	options.Virtual = true
+	return tui.Footage{Open: func() (tui.Reel, error) {
+		runs, err := startLineup(lineup, options)
+		if err != nil {
+			return nil, err
+		}
+		return lineupReel{runs, until}, nil
+	}}
+}
+
+// A lineupReel is the reel of a lineup, which it leaves at the instant until.
+type lineupReel struct {
+	*lineupRun
+	until time.Duration
+}
+
+func (r lineupReel) Advance(ctx context.Context, instant time.Duration) (more bool) {
+	stepTo(ctx, r, min(instant, r.until))
+	return !r.Ended() && instant < r.until
+}
+
+func (r lineupReel) Close() { r.stop() }
 
 // RecordingFootage returns the footage of a recording, which must stay open while the footage is in use.
 func RecordingFootage(recording *record.Recording) tui.Footage {

@@ -22,6 +22,19 @@ type Launcher struct {
 	OnRun func(watch.Source)
 
 	current atomic.Pointer[LiveRun]
+	// currentLineup is nil unless a lineup was opened after the current run.
+	currentLineup atomic.Pointer[lineupPlayback]
+}
+
+// Outcomes returns those of the run or the lineup that was opened last, if it has ended by itself.
+func (l *Launcher) Outcomes() []Outcome {
+	if lineup := l.currentLineup.Load(); lineup != nil {
+		return lineup.outcomes()
+	}
+	if last := l.Current(); last != nil && last.Outcome() != nil {
+		return []Outcome{{last.Outcome(), last.Err()}}
+	}
+	return nil
 }
 
 // Current returns the run that was opened last.
@@ -53,6 +66,7 @@ func (l *Launcher) register(scenario *scenarios.Scenario, run *scenarios.Run, op
 		Record(live.recorder, scenario, run, options)
 	}
 	l.current.Store(live)
+	l.currentLineup.Store(nil)
 	if l.OnRun != nil {
 		l.OnRun(run)
 	}

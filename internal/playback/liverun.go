@@ -14,6 +14,8 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
+var errRealTime = errors.New("real time only goes on; C restarts on the virtual clock")
+
 // A LiveRun is a scenario's run as the interface sees it: its snapshots have findings, this process's footprint
 // and, after the run has ended, a verdict. It is safe for concurrent use.
 type LiveRun struct {
@@ -60,17 +62,10 @@ func (l *LiveRun) play(drive func()) {
 	if l.closed.Err() != nil {
 		return
 	}
-	l.conclude(l.untriedReport()) // so that the screen does not wait for the trials
+	l.conclude(untriedReport(l.Run, l.options.Calls)) // so that the screen does not wait for the trials
 	report := FinalReport(l.closed, l.Run, l.options.Calls)
 	l.endRecording(report)
 	l.conclude(report)
-}
-
-// untriedReport stops the run, and returns its report with no fixes.
-func (l *LiveRun) untriedReport() *scenarios.Report {
-	noTrials, cancel := context.WithCancel(context.Background())
-	cancel()
-	return FinalReport(noTrials, l.Run, l.options.Calls)
 }
 
 func (l *LiveRun) conclude(report *scenarios.Report) {
@@ -92,7 +87,7 @@ func (l *LiveRun) Close() {
 	l.Stop()
 	l.trials.wait()
 	if l.recorder != nil {
-		report := l.untriedReport()
+		report := untriedReport(l.Run, l.options.Calls)
 		report.Expectations = report.Expectations[:0] // a run that the user leaves is not judged
 		l.endRecording(report)
 	}
@@ -128,7 +123,7 @@ func (r realTime) Play() {
 func (r realTime) Seek(instant time.Duration) (tui.Playback, error) {
 	switch {
 	case !r.Ended():
-		return nil, errors.New("real time only goes on; C restarts on the virtual clock")
+		return nil, errRealTime
 	case instant >= r.Now():
 		return r, nil
 	}

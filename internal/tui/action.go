@@ -14,6 +14,8 @@ type action struct {
 	do func(*model) error
 	// needs is nil if the action suits every source.
 	needs need
+	// forOneRun is true if the action makes no sense for a lineup.
+	forOneRun bool
 }
 
 type hint struct{ keys, word string }
@@ -46,7 +48,15 @@ func (a *action) needing(n need) *action {
 	return a
 }
 
-func (a *action) suits(m *model) bool { return a.needs.metBy(m) }
+// forOneRun marks actions that make no sense for a lineup.
+func forOneRun(actions ...*action) []*action {
+	for _, a := range actions {
+		a.forOneRun = true
+	}
+	return actions
+}
+
+func (a *action) suits(m *model) bool { return a.needs.metBy(m) && (m.lineup == nil || !a.forOneRun) }
 
 // back returns the action that leaves an overlay, on esc and on any further keys.
 func back(keys ...string) *action {

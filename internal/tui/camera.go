@@ -35,6 +35,15 @@ func (p posed) Subscribe(_ int, kinds ...watch.EventKind) *watch.Feed {
 	return p.Source.Subscribe(watch.Unbounded, kinds...)
 }
 
+// Members implements Lineup.
+func (p posed) Members() []Member {
+	members := MembersOf(p.Source)
+	for i := range members {
+		members[i].Source = posed{members[i].Source}
+	}
+	return members
+}
+
 func (posed) Play() {}
 
 func (posed) Close() {}
@@ -81,6 +90,11 @@ func (m *model) still() canvas.Frame {
 // A camera that draws lanes should draw nothing else, because the views keep the lanes' layout.
 func (c *Camera) Lanes() canvas.Frame {
 	const axisRows = 1
+	if c.lineup != nil { // each run may take that size
+		height := min(c.lineup.RowsNeeded(c.width), len(c.lineup.Panels)*(c.height-1))
+		c.lineup.Draw(c.canvas.Clear(c.width, height), false)
+		return c.canvas.Frame()
+	}
 	c.Timeline.Resize(c.width)
 	c.applyFilter()
 	legend := timeline.Legend(&c.Snapshot, c.width-1)

@@ -17,7 +17,7 @@ import (
 // gives up one row, so that its first caption does not move the view.
 func (s *session) drawCaption(area *canvas.Area) {
 	const maxRows = 3
-	if len(s.captions.Chapters()) == 0 {
+	if len(s.captions.Chapters()) == 0 || s.lineup != nil { // each run of a lineup has its own caption
 		return
 	}
 	var spans []canvas.Span
@@ -80,6 +80,9 @@ func (m *model) addNote(note caption.Caption) error {
 		return err
 	}
 	m.captions.AddNote(note)
+	if m.lineup != nil {
+		m.lineup.Panels[m.lineup.Selected()].Captions.AddNote(note)
+	}
 	var recording string
 	var err error
 	if annotator, ok := m.playback.(Annotator); ok {
@@ -90,7 +93,7 @@ func (m *model) addNote(note caption.Caption) error {
 		m.notify(theme.Problem, "Noted on screen only: "+err.Error()+".")
 	case recording != "":
 		m.notify(theme.Good, "Noted in "+recording+".")
-	case isScenario(m):
+	case isScenario(m) && implements[Exporter](m):
 		m.notify(theme.Good, "Noted. w saves it with the scenario.")
 	default:
 		m.notify(theme.Queue, "Noted, until you quit: nothing is being recorded.")

@@ -33,13 +33,9 @@ func (m *model) draw() {
 		m.title().Draw(area.CutTop(1))
 		bar = area.CutBottom(1).Inset(1)
 	}
-	bannerRows := banner.Rows(m.width)
-	if m.height >= minHeightForTabs {
-		m.drawTabsAndUsers(area.CutTop(1).Inset(1))
-	} else {
-		bannerRows = min(bannerRows, area.Height/3)
+	if m.lineup == nil {
+		m.drawTabsAndBanner(&area)
 	}
-	m.banner().Draw(area.CutTop(bannerRows))
 	drawSourceNotice(&area, m.Snapshot.Notice)
 	m.drawComparison(&area)
 	m.drawCaption(&area)
@@ -62,6 +58,17 @@ func (m *model) draw() {
 func (m *model) drawBehind(area canvas.Area) {
 	m.view().Draw(&m.State, area)
 	m.canvas.IgnoreClicks()
+}
+
+// drawTabsAndBanner takes their rows off the top of an area.
+func (m *model) drawTabsAndBanner(area *canvas.Area) {
+	bannerRows := banner.Rows(m.width)
+	if m.height >= minHeightForTabs {
+		m.drawTabsAndUsers(area.CutTop(1).Inset(1))
+	} else {
+		bannerRows = min(bannerRows, area.Height/3)
+	}
+	m.banner().Draw(area.CutTop(bannerRows))
 }
 
 func (m *model) drawTabsAndUsers(line canvas.Area) {

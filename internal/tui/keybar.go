@@ -51,6 +51,9 @@ func hintSpans(hints []hint) (spans []canvas.Span) {
 
 // hints returns the actions that the key bar offers in a view, most useful first.
 func (m *model) hints() (hints []*action) {
+	if m.lineup != nil {
+		return lineupHints()
+	}
 	if m.offer() != "" {
 		hints = append(hints, fixKey)
 	}

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -32,7 +33,7 @@ func init() {
 	keyTable = []keyGroup{
 		{"See", viewKeys()},
 		{"Move", moveKeys()},
-		{"Change", changeKeys()},
+		{"Change", forOneRun(changeKeys()...)},
 		{"Time", timeKeys()},
 		{"Run", runKeys()},
 	}
@@ -48,14 +49,17 @@ func allActions() (all []*action) {
 func viewKeys() []*action {
 	enterKey = bindChecked("enter", "open the row", (*model).enter).withHint("enter", "open")
 	filterKey = bind("/", "filter; ! negates", (*model).askFilter).withHint("/", "filter")
-	return append(tabKeys(),
-		enterKey,
-		filterKey,
-		bind("o", "show orphans only", (*model).toggleOrphansOnly),
-		bind("s", "sort another way", (*model).nextOrder),
-		bind("S", "reverse the order", (*model).reverseOrder),
-		bind("esc", "show all, and now", (*model).showAll),
-		bind("t", "switch the theme", (*model).switchTheme),
+	return slices.Concat(
+		forOneRun(tabKeys()...),
+		[]*action{enterKey},
+		forOneRun(
+			filterKey,
+			bind("o", "show orphans only", (*model).toggleOrphansOnly),
+			bind("s", "sort another way", (*model).nextOrder),
+			bind("S", "reverse the order", (*model).reverseOrder),
+			bind("esc", "show all, and now", (*model).showAll),
+		),
+		[]*action{bind("t", "switch the theme", (*model).switchTheme)},
 	)
 }
 
@@ -67,20 +71,22 @@ func moveKeys() []*action {
 	selectKey = bind("↓ j", "go down", move(+1), "down", "j").withHint("↑↓", "select")
 	nextPoolKey = bind("tab", "go to the next pool", func(m *model) { m.nextPool(+1) }).withHint("tab", "pool")
 	zoomKey = bind("+", "zoom in", func(m *model) { m.zoom(-1) }, "+", "=").withHint("+ -", "zoom")
-	return []*action{
+	amongRows := []*action{
 		selectKey,
 		bind("↑ k", "go up", move(-1), "up", "k"),
 		bind("pgdn", "go down a page", page(+1), "pgdown"),
 		bind("pgup", "go up a page", page(-1)),
 		bind("G", "go to the last row", move(math.MaxInt32), "G", "end"),
 		bind("g", "go to the first row", move(-math.MaxInt32), "g", "home"),
+	}
+	return append(amongRows, forOneRun(
 		nextPoolKey,
 		bind("S-tab", "go to the pool before", func(m *model) { m.nextPool(-1) }, "shift+tab"),
 		bind("← h", "pan back", func(m *model) { m.Timeline.Pan(-1) }, "left", "h"),
 		bind("→ l", "pan forward", func(m *model) { m.Timeline.Pan(+1) }, "right", "l"),
 		zoomKey,
 		bind("-", "zoom out", func(m *model) { m.zoom(+1) }),
-	}
+	)...)
 }
 
 func changeKeys() []*action {

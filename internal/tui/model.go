@@ -196,7 +196,13 @@ func (m *model) onKey(pressed tea.KeyMsg) {
 	}
 }
 
-func (m *model) run(a *action) { m.notifyFailure(a.Help().Desc, a.do(m)) }
+func (m *model) run(a *action) {
+	err := errLineup
+	if m.lineup == nil || !a.forOneRun {
+		err = a.do(m)
+	}
+	m.notifyFailure(a.Help().Desc, err)
+}
 
 func (m *model) actions() []*action {
 	if m.overlay != nil {

@@ -70,6 +70,27 @@ type Annotator interface {
 	Note(at time.Duration, text string) (recording string, err error)
 }
 
+// A Lineup is a playback of several runs, which are shown stacked on one time axis. Its own snapshots have the time,
+// the findings and the ending of them all, and no pools.
+type Lineup interface {
+	Members() []Member
+}
+
+// MembersOf returns the runs of a source that is a Lineup, and otherwise nil. A source that wraps another can
+// implement Members with it.
+func MembersOf(source watch.Source) []Member {
+	if several, ok := source.(Lineup); ok {
+		return several.Members()
+	}
+	return nil
+}
+
+// A Member is one run of a Lineup.
+type Member struct {
+	watch.Source
+	About string
+}
+
 // An Exporter is a playback that can be saved as a scenario file.
 type Exporter interface {
 	// Save writes the file. If the file exists and overwrite is false, the error is fs.ErrExist.

@@ -33,6 +33,8 @@ func (m *model) enter() error {
 		m.overlay = &pager{title: request.Title, write: request.Write}
 	case view.OpenThread:
 		m.showThread(request.Thread)
+	case view.OpenMember:
+		return m.openAlone(request.Index)
 	case view.OpenCall:
 		m.showCall(request.Call)
 	case view.OpenPool:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/caption"
+	"github.com/pooltop/pooltop/internal/tui/lineup"
 	"github.com/pooltop/pooltop/internal/tui/poollist"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 	"github.com/pooltop/pooltop/internal/tui/trace"
@@ -26,6 +27,8 @@ type session struct {
 	traces   trace.Log
 	captions caption.Track
 	taper    taper
+	// lineup is nil unless the playback is a Lineup.
+	lineup *lineup.Screen
 	// comparison is nil until the user has changed a setting.
 	comparison *Comparison
 
@@ -65,6 +68,9 @@ func (s *session) follow(playback Playback) {
 	s.traces = trace.Log{}
 	s.captions.Rewind()
 	s.taper = taper{}
+	if members := MembersOf(playback); members != nil {
+		s.followLineup(members)
+	}
 	for _, t := range s.tabs {
 		if follower, ok := t.View.(view.Follower); ok {
 			follower.Forget()
@@ -95,8 +101,6 @@ func (s *session) refresh() {
 		s.endedAt = watch.Known(s.Snapshot.At)
 	}
 	lost := skipped > 0 || slices.ContainsFunc(events, func(e watch.Event) bool { return e.Kind == watch.Skipped })
-	s.Timeline.Add(events, lost, &s.Snapshot)
-	s.traces.Add(events, lost)
 	if s.keepsTape() {
 		s.taper.add(&s.Snapshot, events)
 	}
@@ -105,6 +109,12 @@ func (s *session) refresh() {
 	if chaptered, ok := s.playback.(Chaptered); ok {
 		s.captions.Plan(chaptered.Chapters())
 	}
+	if s.lineup != nil {
+		s.lineup.Refresh()
+		return
+	}
+	s.Timeline.Add(events, lost, &s.Snapshot)
+	s.traces.Add(events, lost)
 	for _, t := range s.tabs {
 		if follower, ok := t.View.(view.Follower); ok {
 			follower.Follow(&s.State, events, skipped)

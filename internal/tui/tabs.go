@@ -92,6 +92,9 @@ func (t tab) viewFor(s *watch.Snapshot) view.View {
 
 // view returns the view on screen.
 func (m *model) view() view.View {
+	if m.lineup != nil {
+		return lineupView{m.lineup}
+	}
 	if !m.tabs[m.tab].needs.metBy(m) { // the source has been replaced
 		m.tab = overviewTab
 	}

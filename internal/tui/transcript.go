@@ -8,6 +8,7 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/filter"
+	"github.com/pooltop/pooltop/internal/tui/lineup"
 	"github.com/pooltop/pooltop/internal/tui/theme"
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
@@ -57,9 +58,45 @@ func (t *Transcript) Text(ascii bool) string {
 		bottom.Row(y).Print(1, line...)
 	}
 	t.timeline.Draw(area, false)
+	return plainText(&c, ascii)
+}
+
+// plainText returns a canvas as lines with no styles and no trailing spaces.
+func plainText(c *canvas.Canvas, ascii bool) string {
 	lines := strings.Split(c.Render(new(theme.Palette), ascii), "\n")
 	for i := range lines {
 		lines[i] = strings.TrimRight(lines[i], " ")
 	}
 	return strings.Join(lines, "\n") + "\n"
+}
+
+// A LineupTranscript follows several sources, so that they can be printed on one time axis when all have ended.
+// The zero value has no sources.
+type LineupTranscript struct{ screen lineup.Screen }
+
+// A MemberTranscript is the part of a LineupTranscript that follows one source.
+type MemberTranscript struct{ panel *lineup.Panel }
+
+// Add subscribes to another source.
+func (t *LineupTranscript) Add(source watch.Source, about string) MemberTranscript {
+	panel := &lineup.Panel{About: about, Gapless: true}
+	panel.Follow(source, math.MaxInt)
+	t.screen.Panels = append(t.screen.Panels, panel)
+	return MemberTranscript{panel}
+}
+
+// Poll is like [Transcript.Poll].
+func (t MemberTranscript) Poll(_ time.Duration, settled bool) error {
+	if settled {
+		t.panel.Refresh()
+	}
+	return nil
+}
+
+// Text returns each source's last caption, its lanes of up to the last three minutes, and the end of its log.
+func (t *LineupTranscript) Text(ascii bool) string {
+	t.screen.Refresh()
+	var c canvas.Canvas
+	t.screen.Draw(c.Clear(transcriptWidth, t.screen.RowsNeeded(transcriptWidth)), false)
+	return plainText(&c, ascii)
 }

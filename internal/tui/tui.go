@@ -35,6 +35,8 @@ type Entry struct {
 	Duration time.Duration
 	// Lesson is the entry's place in the picker, lowest first.
 	Lesson int
+	// Members open each run alone, if the entry's playback is a Lineup.
+	Members []Entry
 	// Open returns a new playback, each time that the entry is picked or restarted.
 	// clock is real or virtual if the user has chosen a clock, and otherwise empty.
 	Open func(clock watch.Clock) (Playback, error)

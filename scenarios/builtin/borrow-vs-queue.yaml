@@ -28,6 +28,10 @@ loads:
     at: *bursts
     count: 3
     do: [{submit: queued, do: [http: partner]}]
+changes:
+  - {at: 0s, say: "Three calls each to a thread per task, a borrow pool and a queue."}
+  - {at: 500ms, say: "The third borrower gives up. The third queued task just waits."}
+  - {at: 3s, say: "Another burst. Only the borrowers are held for the whole call."}
 
 expect:
   loads.spawn.max_ms: "< 400"

@@ -33,6 +33,10 @@ loads:
 changes:
   - {at: 2s, set: {backends.data.errors: 100%}}
   - {at: 9s, set: {backends.data.errors: 0%}}
+  - {at: 2s, say: "The backend now fails every request."}
+  - {at: 5s, say: "The breaker is open: calls get their fallback, and skip the backend."}
+  - {at: 9s, say: "The backend is well, but only the next trial call can find that out."}
+  - {at: 12s, say: "A trial call succeeded, so the breaker has closed."}
 duration: 15s
 
 expect:

@@ -25,6 +25,10 @@ loads:
         do:
           - http: data
         fallback: [] # answers null at once
+changes:
+  - {at: 0s, say: "The backend takes 5 s, and both timeouts are 10 s."}
+  - {at: 3s, say: "Nothing times out, so the caller goes on waiting."}
+  - {at: 5s, say: "No timeout: the caller has its answer at 5 s."}
 
 expect:
   commands.queryData.outcomes.success: 1

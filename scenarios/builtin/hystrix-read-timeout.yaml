@@ -25,6 +25,9 @@ loads:
         do:
           - http: data
         fallback: [] # answers null at once
+changes:
+  - {at: 0s, say: "The read may take 3 s, and Hystrix allows 10 s."}
+  - {at: 3s, say: "The read times out first, and frees the worker too."}
 
 expect:
   commands.queryData.outcomes.failure: 1 # to Hystrix, a read timeout is a failure

@@ -26,6 +26,10 @@ loads:
         do:
           - http: data
         fallback: [] # answers null at once
+changes:
+  - {at: 0s, say: "Hystrix allows 3 s, and the read may take 10 s."}
+  - {at: 3s, say: "The caller has its fallback. The worker is still reading."}
+  - {at: 5s, say: "Hystrix times out first: the worker is stuck until 5 s."}
 
 expect:
   commands.queryData.outcomes.timeout: 1

@@ -27,6 +27,10 @@ loads:
     at: [500ms]
     do:
       - {command: query, do: [http: cancellable], fallback: []}
+changes:
+  - {at: 0s, say: "A sleep, a socket read and a cancellable request each need 5 s."}
+  - {at: 2s, say: "The timeouts begin. An interrupt ends the sleep at once."}
+  - {at: 3s, say: "The cancellable request hung up too. Only the socket read goes on."}
 
 expect:
   commands.query.outcomes.timeout: 3

@@ -20,6 +20,10 @@ loads:
       - submit: async
         do:
           - sleep: 1s
+changes:
+  - {at: 0s, say: "Five tasks a second, of 1 s each, need 5 workers. Max allows 20."}
+  - {at: 2s, say: "Still 2 workers: an unbounded queue never fills, so none is added."}
+  - {at: 6s, say: "Arrivals stop. The same 2 workers are left with the backlog."}
 
 expect:
   pools.async.peak_workers: 2

@@ -21,6 +21,10 @@ loads:
             wait: forever
             do:
               - sleep: 600ms
+changes:
+  - {at: 0s, say: "One order alone works: its part finds a free worker."}
+  - {at: 2400ms, say: "Three orders have taken all 3 workers."}
+  - {at: 3s, say: "Each waits for its part, and each part for a worker: deadlock."}
 duration: 12s
 
 expect:

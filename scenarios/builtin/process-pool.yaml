@@ -32,6 +32,10 @@ loads:
   logout:
     at: [6s]
     do: [leave: u1]
+changes:
+  - {at: 0s, say: "u1 starts five exports in each pool. fair allows a user only 2."}
+  - {at: 1s, say: "u2 starts at once in fair, but queues behind u1 in open."}
+  - {at: 6s, say: "u1 leaves, which cancels u1's exports."}
 
 expect:
   findings.0.id: pool-hogged

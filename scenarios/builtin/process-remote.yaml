@@ -26,6 +26,10 @@ loads:
     at: [1s]
     user: u3
     do: [start: broken]
+changes:
+  - {at: 0s, say: "This pool admits each process, and a second pooltop runs it."}
+  - {at: 1s, say: "Both places are taken, so the third process queues here."}
+  - {at: 4500ms, say: "It has panicked on the host, and the reason came back to its handle."}
 
 expect:
   pools.default.completed: 7

@@ -22,6 +22,11 @@ loads:
       - submit: jobs # with no wait, this is fire and forget
         do:
           - sleep: 6s
+changes:
+  - {at: 0s, say: "The first two tasks each start a core worker."}
+  - {at: 1s, say: "Core is busy, so tasks queue, although max allows more workers."}
+  - {at: 3s, say: "The queue is full. New workers take new tasks, ahead of the queue."}
+  - {at: 4500ms, say: "All 5 workers are busy and the queue is full: tasks are rejected."}
 
 expect:
   pools.jobs.peak_queue: 4

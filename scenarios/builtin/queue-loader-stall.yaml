@@ -25,6 +25,9 @@ loads:
     do: [populate: products]
 changes:
   - {at: 3s, set: {backends.index.hangs: 100%}}
+  - {at: 3s, say: "The index stops answering, and both consumers hang."}
+  - {at: 4s, say: "The queue stays full, and one put counts its tries."}
+  - {at: 7s, say: "After 25 tries the loader will fail, rather than hang too."}
 
 expect:
   loaders.products.status: failed

@@ -22,6 +22,10 @@ loads:
   reindex:
     at: [0s]
     do: [populate: products]
+changes:
+  - {at: 0s, say: "The reader is five times as fast as its 3 consumers together."}
+  - {at: 2s, say: "The queue is full, which holds the reader back and bounds memory."}
+  - {at: 8s, say: "The consumers set the pace: only more of them would end this sooner."}
 
 expect:
   loaders.products.status: done

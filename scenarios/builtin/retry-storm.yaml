@@ -30,6 +30,9 @@ loads:
 changes:
   - {at: 3s, set: {backends.data.latency: 1s}}
   - {at: 5s, set: {backends.data.latency: 200ms}}
+  - {at: 3s, say: "A spike: the backend is slow, so reads time out and are retried."}
+  - {at: 5s, say: "The spike is over, but the backend has a backlog of abandoned work."}
+  - {at: 10s, say: "Retries come faster than it can serve, so it never catches up."}
 duration: 15s
 
 expect:

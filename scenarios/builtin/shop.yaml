@@ -44,6 +44,11 @@ changes:
   - {at: 15s, set: {loads.users.rate: 40/s}}
   - {at: 20s, set: {backends.db.latency: 700ms}}
   - {at: 45s, set: {backends.db.latency: 40ms}}
+  - {at: 10s, say: "Traffic rises, to 40 requests a second by 15 s."}
+  - {at: 20s, say: "The database turns slow, and hikari's 10 connections fill first."}
+  - {at: 22s, say: "svc's workers wait for connections, and their callers time out."}
+  - {at: 25s, say: "The breaker has opened. Every pool on the way looks guilty."}
+  - {at: 45s, say: "The database is well again. Requests fail until the breaker closes."}
 duration: 70s
 
 expect:

@@ -36,6 +36,10 @@ loads:
 changes:
   - {at: 3s, set: {backends.payments.latency: 3s}}
   - {at: 8s, set: {backends.payments.latency: *healthy}}
+  - {at: 3s, say: "Payments turns slow: each call holds a connection for 3 s."}
+  - {at: 4s, say: "All 4 connections are in use, so Tomcat's workers wait for one."}
+  - {at: 5500ms, say: "Tomcat is full. Even the home page, which calls nothing, must queue."}
+  - {at: 8s, say: "Payments is well again. The backlog clears as the slow calls end."}
 duration: 15s
 
 expect:

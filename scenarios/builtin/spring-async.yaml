@@ -36,6 +36,9 @@ loads:
 changes:
   - {at: 5s, shutdown: gigya}
   - {at: 5s, shutdown: default}
+  - {at: 1s, say: "A task goes to erp, a pool that does not exist, and is dropped."}
+  - {at: 2s, say: "gigya queues its tasks at 25 workers, although its max is 60."}
+  - {at: 5s, say: "Shutdown: gigya finishes its queue, and default drops its own."}
 
 expect:
   pools.gigya.peak_workers: 25

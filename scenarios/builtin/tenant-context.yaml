@@ -22,6 +22,10 @@ loads:
       - {submit: lost, do: &export [sleep: 300ms, db: 500ms]}
       - {submit: stale, do: *export}
       - {submit: right, do: *export}
+changes:
+  - {at: 0s, say: "acme saves first, so the worker of stale inherits acme."}
+  - {at: 1s, say: "globex saves. lost has no tenant, and stale still has acme."}
+  - {at: 3s, say: "Only right follows its caller. stale is wrong, yet never fails."}
 
 expect:
   pools.lost.failed: 9

@@ -25,6 +25,7 @@ var (
 	Caption   = Limit{500, "characters in a caption"}
 	StepDepth = Limit{32, "levels of nested steps"}
 	Steps     = Limit{100_000, "steps after YAML aliases are expanded"}
+	Lineup    = Limit{16, "scenarios in one run"}
 	HeldIDs   = Limit{10_000_000, "ids in a loader's pages and queue"}
 	Values    = Limit{2_000_000, "values after YAML aliases are expanded"}
 )

@@ -125,6 +125,9 @@ func (o *Outline) newCrew(reel tui.Reel, sizes []tui.Size) *crew {
 // Snapshot implements watch.Source.
 func (c *crew) Snapshot() watch.Snapshot { return c.snapshot }
 
+// Members implements tui.Lineup.
+func (c *crew) Members() []tui.Member { return tui.MembersOf(c.Reel) }
+
 // advance moves on in small steps, as the screen would have, because the charts and the findings' times need them.
 func (c *crew) advance(ctx context.Context, instant time.Duration, onStep func()) {
 	for c.reached < instant && ctx.Err() == nil {

@@ -88,6 +88,9 @@ func Survey(ctx context.Context, source Source, window incident.Spell, onProgres
 		outline.Worst = at
 	}
 	outline.Views = tui.ViewNames(&last)
+	if tui.MembersOf(reel) != nil {
+		outline.Views = outline.Views[:1] // a lineup has only its timeline
+	}
 	for _, note := range source.Notes {
 		past.note(Moment{At: note.At, Kind: Caption, Text: note.Text})
 	}

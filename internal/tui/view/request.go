@@ -31,6 +31,9 @@ type OpenLanes struct{ Pool string }
 // OpenSettings asks for the editor, at an entry such as backends.db.
 type OpenSettings struct{ Entry watch.Path }
 
+// OpenMember asks for one run of a lineup alone.
+type OpenMember struct{ Index int }
+
 // Fix asks for the ways to mend a finding.
 type Fix struct{ Finding watch.Finding }
 
@@ -43,5 +46,6 @@ func (OpenCall) request()     {}
 func (OpenPool) request()     {}
 func (OpenLanes) request()    {}
 func (OpenSettings) request() {}
+func (OpenMember) request()   {}
 func (Fix) request()          {}
 func (Seek) request()         {}
