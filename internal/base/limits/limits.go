@@ -34,6 +34,7 @@ var (
 var (
 	ConfigBytes   = Limit{4 << 20, "bytes in a configuration file"}
 	ConfigKeys    = Limit{200_000, "keys in a configuration file"}
+	SourceBytes   = Limit{4 << 20, "bytes in a Java or Kotlin file"}
 	ConfigDepth   = Limit{64, "levels of nesting"}
 	ConfigNames   = Limit{1000, "pools, commands and clients in an application"}
 	ConfigImports = Limit{1000, "imported files in an application"}

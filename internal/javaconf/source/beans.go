@@ -1,0 +1,256 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A bean is a method with @Bean.
+type bean struct {
+	*method
+	beanName  string
+	condition condition
+	// value is what the method returns. It is Unknown while the method is being followed, which ends a cycle.
+	value   Value
+	started bool
+}
+
+// A condition is what is known of whether Spring makes a bean. A greater condition overrules a lesser.
+type condition uint8
+
+const (
+	holds condition = iota
+	mayHold
+	fails
+)
+
+func (r *reader) indexBeans() {
+	for _, m := range r.beanMethods {
+		b := &bean{method: m, beanName: m.name, condition: r.conditionOf(&m.declaration)}
+		names := r.evaluateAnnotation(m.owner, m.annotation("Bean")).Named("", "value", "name").Elements()
+		if len(names) > 0 && names[0].Kind == Text {
+			b.beanName = names[0].Text
+		}
+		r.beans[m] = b
+		if b.condition != fails {
+			r.beansByType[b.typeKey()] = append(r.beansByType[b.typeKey()], b)
+		}
+	}
+	for key, ofType := range r.beansByType {
+		isFallback := func(b *bean) bool { return b.annotation("ConditionalOnMissingBean") != nil }
+		if key == "" || !slices.ContainsFunc(ofType, func(b *bean) bool { return b.condition == holds }) {
+			continue
+		}
+		for _, b := range ofType {
+			if isFallback(b) && b.annotation("ConditionalOnMissingBean").args.isEmpty() {
+				b.condition = fails
+			}
+		}
+		r.beansByType[key] = slices.DeleteFunc(ofType, func(b *bean) bool { return b.condition == fails })
+	}
+}
+
+// typeKey returns the name of a bean's type. Where Kotlin infers the type, that is the name which begins the body.
+func (b *bean) typeKey() string {
+	name := b.typeName
+	if body := b.body; name == "" && b.isExpression {
+		name = body.dottedName()
+	}
+	return typeKey(name)
+}
+
+func typeKey(typeName string) string {
+	_, className := splitPackage(typeName)
+	return className
+}
+
+// conditionOf works out the @Profile and the @Conditional annotations of a declaration, and of the classes around it.
+func (r *reader) conditionOf(d *declaration) condition {
+	worst := holds
+	for ; d.owner != nil; d = &d.owner.declaration {
+		for _, a := range d.annotations {
+			switch name := lastName(a.name); {
+			case name == "Profile":
+				worst = max(worst, r.profileCondition(r.evaluateAnnotation(d.owner, &a)))
+			case name == "ConditionalOnProperty":
+				worst = max(worst, r.propertyCondition(r.evaluateAnnotation(d.owner, &a)))
+			case strings.HasPrefix(name, "Conditional"):
+				worst = max(worst, mayHold)
+			}
+		}
+	}
+	return worst
+}
+
+func (r *reader) profileCondition(a *Call) condition {
+	best := fails
+	for _, arg := range a.Args {
+		for _, profile := range arg.Elements() {
+			if profile.Kind != Text {
+				best = mayHold
+			} else if r.options.Environment.HasProfile(profile.Text) {
+				return holds
+			}
+		}
+	}
+	return best
+}
+
+// propertyCondition follows Boot's OnPropertyCondition.
+func (r *reader) propertyCondition(a *Call) condition {
+	isText := func(v Value) bool { return v.Kind == Text || v.Kind == Null }
+	prefix := a.Named("prefix")
+	wanted := a.Named("havingValue")
+	worst := holds
+	for _, name := range a.Named("", "value", "name").Elements() {
+		key := strings.TrimPrefix(strings.TrimSuffix(prefix.Text, ".")+"."+name.Text, ".")
+		value := r.options.Environment.Property(key, "String")
+		switch {
+		case !isText(prefix) || !isText(name) || !isText(wanted) || !isText(value):
+			worst = mayHold
+		case value.Kind == Null && a.Named("matchIfMissing").N == 0,
+			value.Kind == Text && wanted.Text == "" && strings.EqualFold(value.Text, "false"),
+			value.Kind == Text && wanted.Text != "" && !strings.EqualFold(value.Text, wanted.Text):
+			return fails
+		}
+	}
+	return worst
+}
+
+// prefixOf returns the prefix of a declaration's @ConfigurationProperties, or "".
+func (r *reader) prefixOf(d *declaration) string {
+	a := d.annotation("ConfigurationProperties")
+	if a == nil {
+		return ""
+	}
+	from := cmp.Or(d.owner.nested[d.name], d.owner) // a class may keep its prefix in a constant of its own
+	if prefix := r.evaluateAnnotation(from, a).Named("", "value", "prefix"); prefix.Kind == Text {
+		return prefix.Text
+	}
+	return ""
+}
+
+// valueOfBean follows a bean's method, once.
+func (r *reader) valueOfBean(b *bean) Value {
+	if b.started || b.condition == fails {
+		return b.value
+	}
+	b.started = true
+	if c := r.findClass(b.owner, b.typeName); c != nil && r.prefixOf(&b.declaration) != "" {
+		b.value = r.boundInstance(c, r.prefixOf(&b.declaration)).value()
+		return b.value
+	}
+	e := &entry{name: b.beanName, scope: BeanScope, budget: entryBudget}
+	r.within(&branch{entry: e}, func() {
+		f := r.newFrame(r.instanceOf(b.owner), b.owner)
+		for _, p := range b.parameters {
+			f.declare(p.name, r.inject(p))
+		}
+		b.value = f.runBody(b.method)
+	})
+	if o := b.value.Object; o != nil {
+		o.Prefix = r.prefixOf(&b.declaration)
+		if o.Scope != BeanScope {
+			o.Name = b.beanName
+			o.Scope = BeanScope
+		}
+	}
+	return b.value
+}
+
+// noteBean adds a bean to the program.
+func (r *reader) noteBean(b *bean) {
+	if b.condition == fails {
+		return
+	}
+	found := Bean{
+		Name:        b.beanName,
+		Type:        typeKey(b.typeName),
+		At:          b.at,
+		Object:      r.valueOfBean(b).Object,
+		Conditional: b.condition == mayHold,
+	}
+	if found.Type == "" && found.Object != nil {
+		found.Type = found.Object.Class
+	}
+	r.program.Beans = append(r.program.Beans, found)
+}
+
+// inject returns what Spring gives a parameter or a field: a property, a bean, or one of the project's classes.
+func (r *reader) inject(v *variable) Value {
+	if a := v.annotation("Value"); a != nil {
+		return r.injectProperty(v, a)
+	}
+	if v.typeName == "" {
+		return Value{}
+	}
+	b, hasCandidates := r.chooseBean(v)
+	c := r.findClass(v.owner, v.typeName)
+	switch {
+	case b != nil:
+		return r.unshared(r.valueOfBean(b))
+	case hasCandidates:
+		return Value{}
+	case c != nil:
+		return r.instanceOf(c).value()
+	default:
+		return r.outsideObject(v)
+	}
+}
+
+// injectProperty returns the value that an @Value gives a variable.
+func (r *reader) injectProperty(v *variable, a *annotation) Value {
+	text := r.evaluateAnnotation(v.owner, a).Named("", "value")
+	if text.Kind != Text {
+		return Value{}
+	}
+	return r.options.Environment.Resolve(text.Text, lastName(v.typeName))
+}
+
+// beanSubtypes has, for a type that is often injected, the types under which its beans are declared.
+var beanSubtypes = map[string][]string{
+	"RestOperations":              {"RestTemplate"},
+	"HttpClient":                  {"CloseableHttpClient"},
+	"HttpClientConnectionManager": {"PoolingHttpClientConnectionManager"},
+	"ClientHttpRequestFactory": {
+		"SimpleClientHttpRequestFactory", "HttpComponentsClientHttpRequestFactory", "JdkClientHttpRequestFactory",
+		"OkHttp3ClientHttpRequestFactory",
+	},
+}
+
+// chooseBean follows Spring: of the beans of a variable's type, the one that a qualifier names, or else the only one,
+// the primary one, or the one with the variable's name.
+func (r *reader) chooseBean(v *variable) (chosen *bean, hasCandidates bool) {
+	candidates := r.beansByType[typeKey(v.typeName)]
+	for _, subtype := range beanSubtypes[typeKey(v.typeName)] {
+		candidates = slices.Concat(candidates, r.beansByType[subtype])
+	}
+	only := func(test func(*bean) bool) *bean {
+		passing := slices.DeleteFunc(slices.Clone(candidates), func(b *bean) bool { return !test(b) })
+		if len(passing) != 1 {
+			return nil
+		}
+		return passing[0]
+	}
+	if a := v.annotation("Qualifier", "Resource", "Named"); a != nil && !a.args.isEmpty() {
+		name := r.evaluateAnnotation(v.owner, a).Named("", "value", "name").Text
+		return only(func(b *bean) bool { return b.beanName == name }), len(candidates) > 0
+	}
+	return cmp.Or(
+		only(func(*bean) bool { return true }),
+		only(func(b *bean) bool { return b.annotation("Primary") != nil }),
+		only(func(b *bean) bool { return b.beanName == v.name }),
+	), len(candidates) > 0
+}
+
+// outsideObject returns an object of a variable's type that no code of the project has made. It returns Unknown for
+// a type that is not the class of a well-known library.
+func (r *reader) outsideObject(v *variable) Value {
+	o := &Object{Calls: []Call{{Method: Injected, At: v.at}}, Complete: !strings.HasSuffix(v.typeName, "Builder")}
+	o.Class, o.Package = v.owner.file.libraryClass(v.typeName)
+	if !r.isWellKnown(o) {
+		return Value{}
+	}
+	return r.add(o)
+}

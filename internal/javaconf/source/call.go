@@ -1,0 +1,306 @@
+package source
+
+import (
+	"slices"
+	"strings"
+)
+
+// newExpression reads what follows Java's new, or Kotlin's "object :".
+func (f *frame) newExpression(s *span) Value {
+	call := Call{At: s.place()}
+	typeName := s.typeName()
+	for s.first() == "[" {
+		typeName = "[]"
+		f.arguments(s.inside("["))
+	}
+	if strings.HasSuffix(typeName, "[]") {
+		return Value{Kind: List, Items: f.arguments(s.inside("{"))}
+	}
+	call.Args = f.arguments(s.inside("("))
+	v := f.construct(typeName, call)
+	if s.first() != "{" {
+		return v
+	}
+	body := s.inside("{")
+	inner := f.inner()
+	inner.receiver = v
+	if body.accept("init") || body.first() == "{" { // an initializer, as in new X() {{ ... }}
+		inner.run(body.inside("{"))
+	}
+	if !body.isEmpty() && v.Object != nil {
+		v.Object.Subclassed = true
+	}
+	for !body.isEmpty() { // each block is the body of a method
+		body.until("{")
+		f.perhaps(func() {
+			method := inner.inner()
+			method.run(body.inside("{"))
+			f.escape(method.result)
+		})
+	}
+	return v
+}
+
+// construct returns the object that a constructor makes.
+func (f *frame) construct(typeName string, call Call) Value {
+	call.Method = Constructor
+	o := &Object{Complete: !strings.HasSuffix(typeName, "Builder")}
+	if c := f.findClass(f.class, typeName); c != nil {
+		return f.constructSubclass(c, call)
+	}
+	o.Class, o.Package = f.class.file.libraryClass(typeName)
+	f.record(o, call)
+	return f.add(o)
+}
+
+// constructSubclass returns the object of one of the project's classes. That is Unknown, unless the class extends a
+// class of interest.
+func (f *frame) constructSubclass(c *class, call Call) Value {
+	f.escape(call.Args...)
+	if len(c.supertypes) == 0 || !f.names[lastName(c.supertypes[0])] {
+		return Value{}
+	}
+	o := &Object{Complete: true, Subclassed: true}
+	o.Class, o.Package = c.file.libraryClass(c.supertypes[0])
+	isSetter := func(name string) bool { return strings.HasPrefix(name, "set") && name != "set" }
+	for _, m := range c.methods {
+		isSetUp := setsUp(m) || m.name == "initialize" || strings.HasPrefix(m.name, "create")
+		o.Escaped = o.Escaped || isSetter(m.name) || isSetUp && (c.file.kotlin || m.body.contains(isSetter))
+	}
+	if len(call.Args) > 0 { // the subclass's constructor may do anything with them
+		call.Args = make([]Value, len(call.Args))
+		o.Escaped = true
+	}
+	o.Calls = []Call{call}
+	return f.add(o)
+}
+
+// add makes an object known, as made in the present branch.
+func (r *reader) add(o *Object) Value {
+	o.madeIn = r.branch
+	o.Name = r.branch.entry.name
+	o.Scope = r.branch.entry.scope
+	r.made = append(r.made, o)
+	return reference(o)
+}
+
+func (r *reader) copyOf(o *Object) *Object {
+	twin := *o
+	twin.Calls = slices.Clone(o.Calls)
+	return r.add(&twin).Object
+}
+
+// unshared returns a copy of a builder that many methods use, and any other value as it is.
+func (r *reader) unshared(v Value) Value {
+	if v.Object == nil || v.Object.Complete {
+		return v
+	}
+	return reference(r.copyOf(v.Object))
+}
+
+// wellKnownPackages hold no code that sets up an object that it is given, apart from the methods in changesArgument.
+var wellKnownPackages = []string{
+	"java.", "javax.", "org.springframework.", "org.apache.http", "org.apache.hc.", "okhttp3", "retrofit2", "feign",
+	"reactor.", "io.netty.", "io.micrometer.", "org.slf4j", "com.google.common.", "com.alibaba.ttl", "kotlinx.",
+}
+
+func (r *reader) isWellKnown(o *Object) bool {
+	if r.names[lastName(o.Class)] {
+		return true
+	}
+	for name := range strings.SplitSeq(o.Package, " ") {
+		if !slices.ContainsFunc(wellKnownPackages, func(known string) bool { return strings.HasPrefix(name, known) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// changesArgument reports whether a method's name suggests that it sets up its argument, or keeps it for code that may.
+func changesArgument(method string) bool {
+	return slices.Contains([]string{
+		"customize", "configure", "accept", "apply", "applyTo", "copyProperties", "bind", "ofInstance", "setField",
+		"add", "put", "putIfAbsent", "set", "of", "asList", "ofNullable",
+	}, method)
+}
+
+// record adds a call to an object's calls.
+func (r *reader) record(o *Object, call Call) {
+	const mostCalls = 200
+	for _, arg := range call.Args {
+		if arg.Object != nil {
+			arg.Object.Passed = true
+		}
+	}
+	if !r.isWellKnown(o) || changesArgument(call.Method) {
+		r.escape(call.Args...)
+	}
+	call.Uncertain = call.Uncertain || o.madeIn != nil && o.madeIn != r.branch
+	if len(o.Calls) < mostCalls {
+		o.Calls = append(o.Calls, call)
+	} else if !o.Complete || strings.HasPrefix(call.Method, "set") {
+		o.Escaped = true
+	}
+}
+
+// call returns the result of a method's call.
+func (f *frame) call(receiver Value, call Call) Value {
+	f.noteUse(receiver)
+	if v, isKnown := f.callStandardLibrary(receiver, call); isKnown {
+		return v
+	}
+	switch {
+	case receiver.Object != nil:
+		return f.callObject(receiver.Object, call)
+	case receiver.instance != nil:
+		return f.callClass(receiver.instance, call)
+	case receiver.Kind == Name && isClassName(call.Method): // Kotlin's constructor, as in OkHttpClient.Builder()
+		return f.construct(receiver.Text+"."+call.Method, call)
+	case receiver.Kind == Name && isClassName(lastName(receiver.Text)):
+		o := &Object{}
+		o.Class, o.Package = f.class.file.libraryClass(receiver.Text)
+		o.Complete = !returnsBuilder(call.Method) && !strings.HasSuffix(o.Class, "Builder") &&
+			!o.Is(f.options.Immutable...)
+		f.record(o, call)
+		return f.add(o)
+	default:
+		return f.callUnknown(call)
+	}
+}
+
+// returnsBuilder goes by the names that libraries give the static methods which begin a chain of calls.
+func returnsBuilder(method string) bool {
+	return slices.Contains([]string{"builder", "newBuilder", "custom", "copy"}, method)
+}
+
+// callUnknown notes a call whose receiver could not be identified.
+func (f *frame) callUnknown(call Call) Value {
+	f.noteStray(call)
+	f.escape(call.Args...)
+	for _, arg := range call.Args {
+		if o := arg.Result().Object; o != nil {
+			o.Passed = true
+		}
+	}
+	return Value{}
+}
+
+func (f *frame) noteStray(call Call) {
+	if len(call.Args) == 0 {
+		call.Method += "()"
+	}
+	f.program.strayCalls[call.Method] = true
+}
+
+func (f *frame) callObject(o *Object, call Call) Value {
+	if o.Complete && o.Origin().Method == Injected || !f.names[lastName(o.Class)] {
+		f.noteStray(call)
+	}
+	switch {
+	case call.Method == "build" || call.Method == "mutate" || call.Method == "newBuilder" || call.Method == "clone":
+		o = f.copyOf(o)
+		o.Complete = call.Method == "build"
+		f.record(o, call)
+		return reference(o)
+	case !o.Complete && o.Is(f.options.Immutable...):
+		o = f.copyOf(o)
+	}
+	f.record(o, call)
+	isView := slices.Contains([]string{"getRequestFactory", "getThreadPoolExecutor", "getObject"}, call.Method)
+	if o.Complete && !isView {
+		return Value{}
+	}
+	return reference(o)
+}
+
+// callClass calls a method of one of the project's classes.
+func (f *frame) callClass(in *instance, call Call) Value {
+	m, found := f.findMethod(in.class, call.Method, len(call.Args))
+	switch {
+	case m != nil && f.beans[m] != nil:
+		return f.unshared(f.valueOfBean(f.beans[m]))
+	case m != nil && f.isWorthFollowing(m, call):
+		return f.follow(in, m, call)
+	case !found && len(call.Args) == 0: // the accessor of a record, or one that Lombok or Kotlin writes
+		property := strings.TrimPrefix(strings.TrimPrefix(call.Method, "get"), "is")
+		if f.findField(in.class, call.Method) != nil || property == "" {
+			return f.memberOfClass(in, call.Method)
+		}
+		return f.memberOfClass(in, strings.ToLower(property[:1])+property[1:])
+	default:
+		return f.callUnknown(call)
+	}
+}
+
+// isWorthFollowing reports whether a method is short, or has to do with something of interest.
+func (f *frame) isWorthFollowing(m *method, call Call) bool {
+	const shortBody = 60 // tokens
+	e := f.branch.entry
+	if !m.hasBody || m.body.length() >= e.budget || f.depth >= deepestNesting/2 {
+		return false
+	}
+	isOfInterest := func(v Value) bool { return v.Object != nil && f.names[lastName(v.Object.Class)] }
+	return m.body.length() <= shortBody || e.annotations != nil || slices.ContainsFunc(call.Args, isOfInterest) ||
+		m.body.contains(func(name string) bool { return f.names[name] })
+}
+
+// follow runs a method with a call's arguments.
+func (f *frame) follow(in *instance, m *method, call Call) Value {
+	f.branch.entry.budget -= m.body.length() + 1
+	if m != f.branch.entry.method {
+		f.followed[m] = true
+	}
+	callee := f.newFrame(in, m.owner)
+	for i, p := range m.parameters {
+		arg := call.Named(p.name)
+		switch {
+		case arg.Label != "":
+		case i < len(call.Args) && call.Args[i].Label == "":
+			arg = call.Args[i]
+		default:
+			arg = callee.evaluate(p.value)
+		}
+		if p.typeName == "[]" || p.is("vararg") {
+			f.escape(arg)
+			arg = Value{}
+		}
+		callee.declare(p.name, arg)
+	}
+	return callee.runBody(m)
+}
+
+// callUnqualified returns the result of a call that names no receiver. block is as in readCall.
+func (f *frame) callUnqualified(call Call, block span) Value {
+	switch {
+	case block.file == nil:
+	case call.Method == "with" && len(call.Args) == 1:
+		return f.scopeFunction(call.Args[0], "run", block)
+	case call.Method == "lazy" || call.Method == "run":
+		return f.scopeFunction(f.receiver, "run", block)
+	default:
+		call.Args = append(call.Args, f.kotlinLambda(block))
+	}
+	if _, found := f.findMethod(f.self.class, call.Method, len(call.Args)); found {
+		return f.callClass(f.self, call)
+	}
+	for _, c := range f.surroundings(call.Method) {
+		if _, found := f.findMethod(c, call.Method, len(call.Args)); found {
+			return f.callClass(f.instanceOf(c), call)
+		}
+	}
+	imported, isImported := f.class.file.imports[call.Method]
+	switch {
+	case call.Method == "arrayOf":
+		return Value{Kind: List, Items: call.Args}
+	case call.Method == "maxOf" || call.Method == "minOf":
+		return arithmetic(call.Method[:len("max")], call.Args)
+	case f.class.file.kotlin && isClassName(call.Method):
+		return f.construct(call.Method, call)
+	case isImported:
+		return f.call(Value{Kind: Name, Text: strings.TrimSuffix(imported, "."+call.Method)}, call)
+	case f.receiver.Kind != Unknown:
+		return f.call(f.receiver, call)
+	default:
+		return f.callClass(f.self, call)
+	}
+}

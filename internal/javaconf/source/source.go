@@ -1,0 +1,150 @@
+// Package source finds the objects that Java and Kotlin code sets up, with a tokenizer and no compiler.
+//
+// Read makes an outline of every file, and then follows the code of the files that name something of interest: its
+// literals, constants, arithmetic, injected properties and beans, and its calls of the project's own methods. The
+// result is a Program, in which each Object has the calls that were made on it. Package frameworks knows what those
+// calls mean.
+//
+// The reader errs towards not knowing. A value that depends on a branch, on a caller or on a library is Unknown, and
+// an object that is handed to code which cannot be followed has Escaped.
+package source
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/pooltop/pooltop/internal/base/limits"
+)
+
+// deepestNesting bounds every recursion of the reader. What lies deeper is Unknown.
+const deepestNesting = 200
+
+// An Environment is what Spring gives the code when the application starts.
+type Environment interface {
+	// Resolve returns the value of a text with placeholders, as a variable of some type takes it.
+	Resolve(text, typeName string) Value
+	// Property returns the value of a key, as a variable of some type takes it. It returns Null if the key is not set.
+	Property(key, typeName string) Value
+	// HasProfile reports whether an expression of profiles holds.
+	HasProfile(expression string) bool
+}
+
+// Options say what to look for, and in which surroundings the code runs.
+type Options struct {
+	// Names are the simple names of the classes and annotations of interest. Only a file that has one is followed.
+	Names []string
+	// Immutable are the builders whose methods return a changed copy.
+	Immutable   []string
+	Environment Environment
+	// CPUs is what availableProcessors returns, or 0 if that is unknown.
+	CPUs int
+}
+
+// A Program is what some source files set up.
+type Program struct {
+	// Files counts the files that were read. Unread has the paths of the rest, which are too large or cannot be opened.
+	Files  int
+	Unread []string
+	// Objects and Annotations have those of Options.Names, in the order of the files.
+	Objects     []*Object
+	Annotations []*Annotation
+	// Beans has the beans of the files that were followed.
+	Beans []Bean
+	// Keys has the names in the code's placeholders, and its other strings that look like keys.
+	Keys map[string]bool
+	// Prefixes has the prefix of each @ConfigurationProperties.
+	Prefixes []string
+	// NeedsCPUs is true if the code asks for the number of processors.
+	NeedsCPUs bool
+
+	mentioned  map[string]bool
+	strayCalls map[string]bool
+}
+
+// Mentions reports whether the code has any of some names, which must be among Options.Names.
+func (p *Program) Mentions(names ...string) bool { return anyIn(p.mentioned, names) }
+
+// HasStrayCall reports whether the code calls any of some methods on an object that could not be identified. Such a
+// call may be on any object. A call with no arguments is found only as its method's name with "()".
+func (p *Program) HasStrayCall(methods ...string) bool { return anyIn(p.strayCalls, methods) }
+
+func anyIn(set map[string]bool, names []string) bool {
+	for _, name := range names {
+		if set[name] {
+			return true
+		}
+	}
+	return false
+}
+
+// Read reads the source files of one application. A file is Kotlin if its name ends in .kt, and otherwise Java. Code
+// that does not compile is read as far as it makes sense.
+func Read(paths []string, options Options) *Program {
+	r := newReader(options)
+	for _, path := range paths {
+		if data, ok := readFile(path); ok {
+			r.addFile(path, data)
+		} else {
+			r.program.Unread = append(r.program.Unread, path)
+		}
+	}
+	return r.finish()
+}
+
+func readFile(path string) (data []byte, ok bool) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	data, err = io.ReadAll(io.LimitReader(file, int64(limits.SourceBytes.Max)+1))
+	return data, err == nil && len(data) <= limits.SourceBytes.Max
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// addFile makes a file's outline, and notes the names and the keys that the file has.
+func (r *reader) addFile(path string, data []byte) {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // replaces invalid bytes, and never fails
+	f := &file{path: path, text: lineEnds.Replace(string(decoded)), kotlin: strings.EqualFold(filepath.Ext(path), ".kt")}
+	r.buffer = tokenize(f.text, f.kotlin, r.buffer)
+	f.tokens = r.buffer
+	f.readOutline()
+	isOfInterest := false
+	for _, t := range f.tokens {
+		switch c := t.text[0]; {
+		case c == '"':
+			r.noteKeys(t.text)
+		case 'A' <= c && c <= 'Z' && r.names[t.text]:
+			r.program.mentioned[t.text] = true
+			isOfInterest = true
+		}
+	}
+	f.tokens = nil
+	r.program.Files++
+	r.index(f)
+	if isOfInterest {
+		r.filesOfInterest = append(r.filesOfInterest, f)
+	}
+}
+
+// noteKeys records the keys that a string literal may stand for.
+func (r *reader) noteKeys(literal string) {
+	endsKey := func(c rune) bool {
+		return c < 0x80 && !isLetter(byte(c)) && !isDigit(byte(c)) && !strings.ContainsRune(".-[]", c)
+	}
+	if whole := strings.Trim(literal, `"`); strings.Contains(whole, ".") && !strings.ContainsFunc(whole, endsKey) {
+		r.program.Keys[whole] = true
+	}
+	for found := true; found; {
+		_, literal, found = strings.Cut(literal, "${")
+		if end := strings.IndexFunc(literal, endsKey); found && end > 0 {
+			r.program.Keys[literal[:end]] = true
+		}
+	}
+}
