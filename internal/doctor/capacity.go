@@ -10,7 +10,7 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// unboundedQueue passes over Tomcat, whose max-connections bounds its queue.
+// unboundedQueue passes over a server's pool, whose queue is no longer than its connections are many.
 func unboundedQueue(path *chainView) *javaconf.Finding {
 	p := &path.pool
 	if !p.EffectiveQueue.IsUnbounded() || p.Kind == watch.TomcatKind {
@@ -21,9 +21,13 @@ func unboundedQueue(path *chainView) *javaconf.Finding {
 		fix = fmt.Sprintf("Set %s, and %s to %v: with a queue-capacity, a range from 0 means a core of 0.",
 			p.Queue.Key, p.Core.Key, p.Core)
 	}
+	severity := javaconf.Warning
+	if p.Incidental {
+		severity = javaconf.Info
+	}
 	return &javaconf.Finding{
 		ID:       findings.UnboundedQueue,
-		Severity: javaconf.Warning,
+		Severity: severity,
 		Subject:  p.Subject,
 		At:       p.Queue.At,
 		Why:      "The queue has no limit. Under overload nothing is refused, and waits and memory grow without end.",
@@ -111,7 +115,7 @@ func silentDiscard(path *chainView) *javaconf.Finding {
 func poolExceedsConnections(path *chainView) *javaconf.Finding {
 	workers := path.pool.EffectiveMax
 	connections := path.client.Connections
-	if !workers.Exceeds(connections) {
+	if !workers.Exceeds(connections) || path.client.NonBlocking {
 		return nil
 	}
 	f := &javaconf.Finding{

@@ -18,7 +18,7 @@ func noReadTimeout(path *chainView) *javaconf.Finding {
 	if !c.Read.IsWritten() && c.Connect.IsWritten() { // the missing key belongs beside the connect timeout
 		at = c.Connect.At
 	}
-	return &javaconf.Finding{
+	f := &javaconf.Finding{
 		ID:       findings.NoReadTimeout,
 		Severity: javaconf.Error,
 		Subject:  c.Subject,
@@ -26,6 +26,12 @@ func noReadTimeout(path *chainView) *javaconf.Finding {
 		Why:      "There is no read timeout, so one call that is never answered holds its thread for ever.",
 		Fix:      fmt.Sprintf("Set %s.", c.Read.Key),
 	}
+	if c.NonBlocking {
+		f.Severity = javaconf.Info
+		f.Why = "The client has no read timeout. A call that is never answered holds no thread, " +
+			"but keeps its connection until its caller gives up."
+	}
+	return f
 }
 
 // orphanWindow finds a read that can outlast the caller's timeout. Under semaphore isolation the caller does the read
@@ -33,7 +39,7 @@ func noReadTimeout(path *chainView) *javaconf.Finding {
 func orphanWindow(path *chainView) *javaconf.Finding {
 	read := path.client.Read
 	timeout := path.guard.Timeout
-	if !read.Exceeds(timeout) {
+	if !read.Exceeds(timeout) || path.client.NonBlocking {
 		return nil
 	}
 	window := javaconf.Derive(read.N - timeout.N)
@@ -67,9 +73,8 @@ func orphanWindow(path *chainView) *javaconf.Finding {
 func retryStacksOrphans(path *chainView) *javaconf.Finding {
 	g := &path.guard
 	read := path.client.Read
-	attemptsDuringRead := math.Ceil(read.N / (g.Timeout.N + g.Backoff.N))
-	workers := javaconf.Derive(min(g.Attempts.N, attemptsDuringRead), g.Attempts, g.Backoff)
-	if !read.Exceeds(g.Timeout) || !workers.Above(1) {
+	workers := javaconf.Derive(min(g.Attempts.N, attemptsDuring(g, read.N)), g.Attempts, g.Pause(1))
+	if !read.Exceeds(g.Timeout) || !workers.Above(1) || path.client.NonBlocking {
 		return nil
 	}
 	return &javaconf.Finding{
@@ -83,6 +88,19 @@ func retryStacksOrphans(path *chainView) *javaconf.Finding {
 			g.Timeout.Time(), g.Backoff.Time(), workers),
 		Fix: fmt.Sprintf("Set %s below %s.", read.Key, g.Timeout.Time()),
 	}
+}
+
+// attemptsDuring returns how many attempts that time out can begin within some milliseconds.
+func attemptsDuring(g *javaconf.Guard, millis float64) float64 {
+	if !g.BackoffMultiplier.Applies() {
+		return math.Ceil(millis / (g.Timeout.N + g.Backoff.N))
+	}
+	const mostAttempts = 1000
+	attempts := 0
+	for begins := 0.0; begins < millis && attempts < mostAttempts; begins += g.Timeout.N + g.Pause(attempts).N {
+		attempts++
+	}
+	return float64(attempts)
 }
 
 func retryExceedsTimeout(path *chainView) *javaconf.Finding {

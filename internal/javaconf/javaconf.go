@@ -5,7 +5,11 @@
 // The doctor checks an App, and the importer turns an App into a scenario.
 package javaconf
 
-import "github.com/pooltop/pooltop/engine/watch"
+import (
+	"math"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
 
 // An App is the settings in force in one application.
 type App struct {
@@ -67,6 +71,9 @@ type Pool struct {
 	// WhyBelowMax is a clause that says what keeps the pool below ConfiguredMax, if anything does, and HowToGrow is
 	// the advice that goes with it.
 	WhyBelowMax, HowToGrow string
+	// Incidental is true if nothing suggests that the pool's work grows with the application's load: the pool is one
+	// thread for a chore, or lasts for one call, or nobody has configured it.
+	Incidental bool
 }
 
 // A Guard is a time limit around some work, and the retries around that limit: a Hystrix command, or a
@@ -75,10 +82,65 @@ type Guard struct {
 	Part
 	Timeout Value
 	// Command is nil unless the guard is a Hystrix command.
-	Command           *Command
-	Attempts, Backoff Value
+	Command *Command
+	// Backoff is the pause before the second attempt. If BackoffMultiplier applies, each pause is that many times the
+	// last, up to MaxBackoff. If Jitter applies, a pause is longer or shorter by at most that share, from 0 to 1.
+	Attempts, Backoff                     Value
+	BackoffMultiplier, MaxBackoff, Jitter Value
 	// Permits is the size of the semaphore that admits calls, if there is one. MaxWait limits the wait for a permit.
 	Permits, MaxWait Value
+	// Breaker and RateLimiter are nil unless the guard is a Resilience4j instance that has them.
+	Breaker     *Breaker
+	RateLimiter *RateLimiter
+	// Interrupts is true if a Resilience4j timeout interrupts the worker, as Spring Cloud's does and no annotation's.
+	Interrupts bool
+}
+
+// Pause returns the time between an attempt and the next, without jitter. The first attempt is number 1.
+func (g *Guard) Pause(attempt int) Value {
+	if !g.BackoffMultiplier.Applies() {
+		return g.Backoff
+	}
+	pause := Derive(g.Backoff.N*math.Pow(g.BackoffMultiplier.N, float64(attempt-1)), g.Backoff, g.BackoffMultiplier)
+	if g.MaxBackoff.Applies() {
+		pause = Derive(min(pause.N, g.MaxBackoff.N), pause, g.MaxBackoff)
+	}
+	return pause
+}
+
+// Budget returns the longest time that all the guard's attempts can take. Each attempt has the whole timeout.
+func (g *Guard) Budget() Value {
+	const mostPauses = 1000 // the later pauses are taken to be as long as the last of these
+	pauses := Derive(0, g.Attempts, g.Pause(1))
+	for attempt := 1; float64(attempt) < min(g.Attempts.N, mostPauses); attempt++ {
+		pauses.N += g.Pause(attempt).N
+	}
+	if g.Attempts.N > mostPauses && g.Backoff.N > 0 {
+		pauses.N += (g.Attempts.N - mostPauses) * g.Pause(mostPauses).N
+	}
+	if g.Jitter.Applies() {
+		pauses = Derive(pauses.N*(1+g.Jitter.N), pauses, g.Jitter)
+	}
+	return Derive(g.Attempts.N*g.Timeout.N+pauses.N, pauses, g.Timeout)
+}
+
+// A Breaker is Resilience4j's circuit breaker.
+type Breaker struct {
+	// Window is a number of calls, or of seconds if TimeBased is on.
+	Window, TimeBased Value
+	// MinCalls is how many calls the window needs before the breaker may open.
+	MinCalls Value
+	// FailureRate and SlowRate are percentages. A call is slow if it takes longer than SlowCall.
+	FailureRate, SlowRate, SlowCall Value
+	// OpenFor is the time until Trials calls are let through. If AutoHalfOpen is off, that takes a call's arrival.
+	OpenFor, Trials, AutoHalfOpen Value
+	// MaxHalfOpen limits the time for the trials, unless it is 0.
+	MaxHalfOpen Value
+}
+
+// A RateLimiter is Resilience4j's rate limiter: Permits calls in each Period, and a wait of at most MaxWait.
+type RateLimiter struct {
+	Permits, Period, MaxWait Value
 }
 
 // A Command holds the settings of a guard that only Hystrix has.
@@ -103,6 +165,10 @@ type Client struct {
 	Attempts, RetriesWrites Value
 	// Connections is the size of the client's connection pool, if it has one. Acquire limits the wait for a connection.
 	Connections, Acquire Value
+	// MaxWaiters limits how many calls wait for a connection at once, if the pool has such a limit.
+	MaxWaiters Value
+	// NonBlocking is true if a call holds no thread while it waits for its answer.
+	NonBlocking bool
 	// Database is true for a DataSource, whose connections are meant to be fewer than the threads that use them.
 	Database bool
 }

@@ -22,10 +22,6 @@ func checkApplication(cfg *config, project *spring.Project) {
 	showProfiles(report, cfg.env.Profiles)
 	report.app.CPULimit = project.CPULimit
 	report.showIfWritten(javaconf.AppSubject, "cpu_limit", project.CPULimit)
-	if hasPrefix(cfg.env.Properties, "zuul") {
-		report.assume("Zuul is left out: its keys are not checked, " +
-			"and its routes change Hystrix's and Ribbon's defaults.")
-	}
 }
 
 // processorsOf returns the processors that a JVM counts under a container's limit, or 0 if there is no limit.

@@ -19,6 +19,8 @@ type config struct {
 	stack
 	// sources are the paths of the application's Java and Kotlin files.
 	sources []string
+	// code is what those files set up. It is empty, and not nil, if there are none.
+	code *code
 	// cpus is 0 if the number is unknown.
 	cpus   int
 	report *report
@@ -54,14 +56,14 @@ func (c *config) bindBlocks(t *table, subject javaconf.Subject, blocks []string)
 	return bound
 }
 
-// lookup returns the property that sets a key in a block, or nil.
+// lookup returns the property that sets a key in a block, or nil. The files beat an annotation.
 func (c *config) lookup(t *table, block string, k key) *spring.Property {
 	for _, name := range c.namesOf(t, k.name) {
 		if found := c.env.Lookup(block+"."+name, !t.exactKeys); found != nil {
 			return found[0]
 		}
 	}
-	return nil
+	return c.code.properties[block+"."+k.name]
 }
 
 // bindBean returns the values of a bean's properties. A nil bean has the defaults.

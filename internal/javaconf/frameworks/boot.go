@@ -1,6 +1,9 @@
 package frameworks
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
@@ -19,8 +22,10 @@ var (
 			{"keep_alive", "pool.keep-alive", duration, "60s"},
 			{"core_timeout", "pool.allow-core-thread-timeout", flag, "true"},
 			{"prefix", "thread-name-prefix", text, "task-"},
+			{"concurrency", "simple.concurrency-limit", count, unbounded},
+			{"mode", "mode", text, "auto"},
 		},
-		otherKeys: []string{"shutdown", "pool.shutdown", "simple", "mode", "propagate-context"},
+		otherKeys: []string{"shutdown", "pool.shutdown", "simple", "propagate-context"},
 		commonMistakes: map[string]string{
 			"pool.core-pool-size": "pool.core-size",
 			"pool.max-pool-size":  "pool.max-size",
@@ -42,37 +47,81 @@ var (
 	}
 )
 
+// executorTypes are the types of the beans that switch Boot's own executor off, and schedulerTypes its scheduler.
+var (
+	schedulerTypes = strings.Fields(`TaskScheduler ThreadPoolTaskScheduler ConcurrentTaskScheduler
+		SimpleAsyncTaskScheduler ScheduledExecutorService ScheduledThreadPoolExecutor`)
+	executorTypes = strings.Fields(`Executor ExecutorService ThreadPoolExecutor TaskExecutor AsyncTaskExecutor
+		ThreadPoolTaskExecutor SimpleAsyncTaskExecutor ThreadPoolTaskScheduler ScheduledExecutorService
+		ScheduledThreadPoolExecutor`)
+)
+
+// These are the classes through which code takes the keys of Boot's executor, or of its scheduler, for its own.
+var (
+	executorBuilders  = []string{"ThreadPoolTaskExecutorBuilder", "TaskExecutorBuilder", "TaskExecutionProperties"}
+	schedulerBuilders = []string{"ThreadPoolTaskSchedulerBuilder", "TaskSchedulerBuilder", "TaskSchedulingProperties"}
+)
+
 // readBoot reads the scheduler and the executor that Boot configures by itself.
 func readBoot(cfg *config, _ clients) parts {
-	if cfg.keys.uses(bootScheduler) {
-		size := cfg.bind(bootScheduler, defaultName)["core"]
-		if !replacedByVirtualThreads(cfg, size) {
-			cfg.report.show(bootScheduler.subject, "core", size)
-			cfg.report.show(bootScheduler.subject, "max", javaconf.Derive(size.N, size))
-		}
-	}
-	if !cfg.keys.uses(bootExecutor) {
+	readBootScheduler(cfg)
+	isConfigured := cfg.keys.uses(bootExecutor)
+	takesAsyncCalls := cfg.build.Boot.AtLeast(2, 1) && cfg.code.Mentions("EnableAsync") &&
+		!cfg.code.Mentions("AsyncConfigurer", "AsyncConfigurerSupport")
+	if !isConfigured && !takesAsyncCalls {
 		return parts{}
 	}
-	cfg.report.assume("The application defines no Executor bean, which would switch Boot's own off.")
 	v := cfg.bind(bootExecutor, defaultName)
-	p := &javaconf.Pool{
-		Part:        javaconf.Part{Subject: bootExecutor.subject, Name: bootExecutor.subject.Name},
-		Kind:        watch.SpringKind,
-		Core:        v["core"],
-		Max:         v["max"],
-		Queue:       v["queue"],
-		KeepAlive:   v["keep_alive"],
-		CoreTimeout: v["core_timeout"],
-		Prefix:      v["prefix"],
-		WhenFull:    knownWord("abort", javaconf.Default),
-	}
-	if replacedByVirtualThreads(cfg, p.Core, p.Max, p.Queue, p.KeepAlive, p.CoreTimeout) {
-		p = threadPerTask(cfg.report, p.Part)
-	} else {
+	p := newExecutor(
+		javaconf.Part{Subject: bootExecutor.subject, Name: bootExecutor.subject.Name},
+		watch.SpringKind, v, knownWord("abort", javaconf.Default))
+	p.Incidental = !isConfigured
+	sizes := []javaconf.Value{p.Core, p.Max, p.Queue, p.KeepAlive, p.CoreTimeout}
+	isForced := strings.EqualFold(v["mode"].Word, "force")
+	switch {
+	case !isForced && replacedByBean(cfg, executorTypes, executorBuilders, sizes...):
+		return parts{}
+	case replacedByVirtualThreads(cfg, sizes...):
+		p = threadPerTask(cfg.report, p.Part, v["concurrency"])
+	default:
 		applyExecutorRules(cfg.report, p)
 	}
+	if cfg.code.Files == 0 {
+		cfg.report.assume("The application defines no Executor bean, which would switch Boot's own off.")
+	}
 	return parts{chains: []javaconf.Chain{{Pool: p}}}
+}
+
+func readBootScheduler(cfg *config) {
+	hasJobs := cfg.build.Boot.Known() && cfg.code.Mentions("EnableScheduling") &&
+		!cfg.code.Mentions("SchedulingConfigurer")
+	if !cfg.keys.uses(bootScheduler) && !hasJobs {
+		return
+	}
+	size := cfg.bind(bootScheduler, defaultName)["core"]
+	if replacedByBean(cfg, schedulerTypes, schedulerBuilders, size) || replacedByVirtualThreads(cfg, size) {
+		return
+	}
+	cfg.report.show(bootScheduler.subject, "core", size)
+	cfg.report.show(bootScheduler.subject, "max", javaconf.Derive(size.N, size))
+	if jobs := len(cfg.code.annotations("Scheduled")); jobs > 0 {
+		cfg.report.show(bootScheduler.subject, "jobs", javaconf.Derive(float64(jobs)))
+	}
+}
+
+// replacedByBean reports whether the code has a bean of one of some types. If it has, the given settings of the pool
+// that Boot would have made are reported as having no effect, unless the code reads them itself.
+func replacedByBean(cfg *config, types, builders []string, settings ...javaconf.Value) bool {
+	bean := cfg.code.bean(types...)
+	if bean == nil {
+		return false
+	}
+	cfg.checkEffectUnlessCodeReads(bean.Conditional || cfg.code.Mentions(builders...), advice{
+		severity: javaconf.Warning,
+		clause:   fmt.Sprintf("beside the bean %s, at %v, which switches Boot's own pool off", bean.Name, bean.At),
+		fix:      "Set this on the bean, or make the bean with Boot's builder.",
+	}, settings...)
+	return true
 }
 
 // replacedByVirtualThreads reports whether virtual threads replace the pools that Boot configures. If they do, the
@@ -87,13 +136,17 @@ func replacedByVirtualThreads(cfg *config, settings ...javaconf.Value) bool {
 	return enabled
 }
 
-// threadPerTask returns and reports the executor that stands in for a pool under virtual threads.
-func threadPerTask(report *report, part javaconf.Part) *javaconf.Pool {
+// threadPerTask returns and reports an executor that starts a thread for each task. If limit is 1 or more, a caller
+// waits while that many tasks run.
+func threadPerTask(report *report, part javaconf.Part, limit javaconf.Value) *javaconf.Pool {
 	p := &javaconf.Pool{
 		Part:           part,
 		Kind:           watch.PerTaskKind,
 		EffectiveMax:   javaconf.Derive(javaconf.Unbounded),
 		EffectiveQueue: javaconf.Derive(0),
+	}
+	if limit.IsWritten() {
+		p.EffectiveMax = zeroIsUnbounded(limit)
 	}
 	report.show(p.Subject, "max", p.EffectiveMax)
 	report.show(p.Subject, "queue", p.EffectiveQueue)

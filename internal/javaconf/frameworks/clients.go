@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
+	"github.com/pooltop/pooltop/internal/javaconf/source"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
@@ -19,7 +21,10 @@ type clients struct {
 	// hasDefaultBlock is true if the files have keys for every client, which unnamed takes its values from.
 	hasDefaultBlock bool
 	// zuul is true if the application has Zuul, which makes commands and reads Ribbon's keys itself.
-	zuul bool
+	// onlyZuul is true if, besides, there is no sign of Feign.
+	zuul, onlyZuul bool
+	// inCode are the HTTP clients that the code makes.
+	inCode codeClients
 }
 
 // likelyUnnamed returns the unnamed client, or nil if the files suggest that they name every client.
@@ -58,17 +63,21 @@ func serviceOf(name string) string {
 // readClients reads the clients of Feign and Ribbon. As in LoadBalancerFeignClient, Ribbon times a client only if
 // Feign has no block for that client.
 func readClients(cfg *config) clients {
-	all := clients{zuul: hasPrefix(cfg.env.Properties, "zuul")}
-	if !cfg.keys.uses(ribbon, feignClient, feignConnections, feignHystrix) {
+	hasFeign := usesFeign(cfg)
+	all := clients{zuul: usesZuul(cfg)}
+	all.onlyZuul = all.zuul && !hasFeign
+	if all.onlyZuul || !hasFeign && !cfg.keys.uses(ribbon) {
 		return all
 	}
 	cfg.report.assume("Calls are blocking socket reads on platform threads, which no interrupt ends.")
 	feignKeys := firstFeignKeys(cfg.keys)
+	defaults := feignDefaultsName(cfg)
 	ribbonNames := cfg.keys.blockNames(ribbon)
-	for _, name := range defaultFirst(cfg.keys.blockNames(feignClient), ribbonNames) {
-		feignKey := cmp.Or(feignKeys[name], feignKeys[defaultName])
+	feignNames := slices.DeleteFunc(cfg.keys.blockNames(feignClient), func(name string) bool { return name == defaults })
+	for _, name := range defaultFirst(feignNames, ribbonNames) {
+		feignKey := cmp.Or(feignKeys[name], feignKeys[defaults])
 		var client *javaconf.Client
-		if feignKey == nil && ribbonNames != nil {
+		if feignKey == nil && goesThroughRibbon(cfg) {
 			client = readRibbon(cfg, name)
 		} else {
 			client = readFeign(cfg, name, feignKey, all.zuul)
@@ -79,8 +88,54 @@ func readClients(cfg *config) clients {
 			all.named = append(all.named, client)
 		}
 	}
-	all.hasDefaultBlock = feignKeys[defaultName] != nil || slices.Contains(ribbonNames, defaultName)
+	all.hasDefaultBlock = feignKeys[defaults] != nil || slices.Contains(ribbonNames, defaultName)
 	return all
+}
+
+// goesThroughRibbon reports whether Ribbon times the clients for which Feign has no block. A client with a url
+// bypasses Ribbon, and a bean of Request.Options replaces Ribbon's timeouts.
+func goesThroughRibbon(cfg *config) bool {
+	declared := cfg.code.annotations("FeignClient")
+	hasNoURL := func(a *source.Annotation) bool {
+		url, known := cfg.code.text(a.Named("url"))
+		return known && url == ""
+	}
+	if declared != nil && !slices.ContainsFunc(declared, hasNoURL) || cfg.code.bean(feignOptionsTypes...) != nil {
+		return false
+	}
+	return cfg.keys.uses(ribbon) || cfg.presence(ribbon) == build.Yes
+}
+
+// calledBy returns the clients that annotated code is seen to call: those made in code, and Feign's.
+func (c clients) calledBy(cfg *config, a *source.Annotation) []*javaconf.Client {
+	var called []*javaconf.Client
+	for _, o := range a.Uses {
+		if client := c.inCode.byObject[o]; client != nil {
+			called = append(called, client)
+		}
+	}
+	for _, class := range append([]string{a.Class}, a.UsesClasses...) {
+		name, isFeign := cfg.code.feignClients[class]
+		if client := cmp.Or(c.find(sameAs(name)), c.unnamed); isFeign && client != nil {
+			called = append(called, client)
+		}
+	}
+	return called
+}
+
+// chainsTo returns a chain to each of some clients, or else the chain as it is.
+func chainsTo(chain javaconf.Chain, called []*javaconf.Client) []javaconf.Chain {
+	if len(called) == 0 {
+		return []javaconf.Chain{chain}
+	}
+	var chains []javaconf.Chain
+	for i, client := range called {
+		if !slices.Contains(called[:i], client) {
+			chain.Client = client
+			chains = append(chains, chain)
+		}
+	}
+	return chains
 }
 
 // withUnchainedClients returns the chains, and one more chain for each client that is in none of them.

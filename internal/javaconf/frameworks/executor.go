@@ -4,8 +4,24 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
+
+// newExecutor returns the pool that has the values of an executor's table.
+func newExecutor(part javaconf.Part, kind watch.PoolKind, v values, whenFull javaconf.Value) *javaconf.Pool {
+	return &javaconf.Pool{
+		Part:        part,
+		Kind:        kind,
+		Core:        v["core"],
+		Max:         v["max"],
+		Queue:       v["queue"],
+		KeepAlive:   v["keep_alive"],
+		CoreTimeout: v["core_timeout"],
+		Prefix:      v["prefix"],
+		WhenFull:    whenFull,
+	}
+}
 
 // applyExecutorRules works out what a ThreadPoolExecutor makes of a pool's sizes, and reports the pool.
 func applyExecutorRules(report *report, p *javaconf.Pool) {

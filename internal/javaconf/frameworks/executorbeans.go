@@ -77,17 +77,7 @@ func readExecutors(cfg *config) []*javaconf.Pool {
 func readExecutorBean(cfg *config, b *spring.Bean) *javaconf.Pool {
 	part := partOfBean(executorKind, b)
 	v := cfg.bindBean(executorBean, part.Subject, b)
-	p := &javaconf.Pool{
-		Part:        part,
-		Kind:        watch.SpringKind,
-		Core:        v["core"],
-		Max:         v["max"],
-		Queue:       v["queue"],
-		KeepAlive:   v["keep_alive"],
-		CoreTimeout: v["core_timeout"],
-		Prefix:      v["prefix"],
-		WhenFull:    rejectionPolicy(cfg.env, b),
-	}
+	p := newExecutor(part, watch.SpringKind, v, rejectionPolicy(cfg.env, b))
 	if factory := b.Property("threadFactory"); factory != nil {
 		p.Prefix = threadFactoryPrefix(cfg, part.Subject, cfg.env.BeanOf(factory))
 	} else if !p.Prefix.IsWritten() {

@@ -32,12 +32,17 @@ type framework struct {
 var frameworks = []framework{
 	{tables: []*table{hystrixCommand, hystrixPool}, read: readHystrix},
 	// readClients reads these before any other, because the others are given the clients.
-	{tables: []*table{ribbon, feignClient, feignConnections, feignHystrix}},
-	{tables: resilience4jModules, read: readResilience4j},
+	{tables: []*table{ribbon, feignClient, feignDefaults, feignConnections, feignHystrix, feignBreaker}},
+	{tables: []*table{zuulProxy}, read: readZuul},
+	{tables: append([]*table{cloudBreaker}, resilience4jModules...), read: readResilience4j},
 	{tables: []*table{bootExecutor, bootScheduler, virtualThreads}, read: readBoot},
 	{beanTables: slices.Concat(executorTables, httpClientTables), ownsBean: isExecutorOrClient, read: readBeans},
-	{tables: []*table{tomcat}, read: readTomcat},
+	{tables: bootClientTables, read: readCodeParts},
+	{tables: []*table{gateway}, read: readGateway},
+	{tables: []*table{tomcat, jetty, undertow}, read: readServer},
 	{tables: []*table{hikari}, read: readHikari},
+	{tables: []*table{druid}, read: readDruid},
+	{tables: []*table{redis, redisBeforeBoot3}, read: readRedis},
 }
 
 // allTables returns the tables of every framework.
@@ -82,6 +87,7 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 		return nil, err
 	}
 	tables, _ := allTables()
+	tables = withDataSourceFirst(tables, env, project.Build)
 	cfg := &config{
 		env:     env,
 		keys:    newKeyIndex(env.Properties, tables, stack),
@@ -90,6 +96,7 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 		cpus:    cmp.Or(options.CPUs, processorsOf(project.CPULimit)),
 		report:  report,
 	}
+	cfg.code = readCode(cfg)
 	if cfg.keys.countSubjects()+countOwnedBeans(env.Beans) > limits.ConfigNames.Max {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(project.Folder, project.Files[0].Path), limits.ConfigNames)
 	}
@@ -108,6 +115,7 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 // readFrameworks reads every framework, and puts each pool and client that they build in some chain.
 func readFrameworks(cfg *config) parts {
 	clients := readClients(cfg)
+	clients.inCode = readCodeClients(cfg)
 	var all parts
 	for _, f := range frameworks {
 		if f.read == nil {
@@ -125,6 +133,7 @@ func readFrameworks(cfg *config) parts {
 		all.chains = append(all.chains, javaconf.Chain{Pool: all.server})
 	}
 	all.chains = withUnchainedClients(all.chains, clients)
+	all.chains = withUnchainedClients(all.chains, clients.inCode.asClients())
 	return all
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
-// hikari follows HikariConfig of 5.1.0.
 var hikari = &table{
+	source:      "HikariConfig of 5.1.0",
 	subject:     javaconf.Subject{Kind: "hikari"},
 	blocks:      []string{"spring.datasource.hikari"},
 	library:     needs("Hikari", build.Hikari),
@@ -44,13 +44,27 @@ func readHikari(cfg *config, _ clients) parts {
 			report.assume("The Hikari bean at %v is not checked: only spring.datasource.hikari is.", b.At)
 		}
 	}
-	if !cfg.keys.uses(hikari) {
-		return parts{}
+	built := readDataSourcesInCode(cfg, hikari, newHikari, "HikariDataSource", "HikariConfig")
+	switch {
+	case usesDruid(cfg.env, cfg.build) && cfg.code.bean(dataSourceTypes...) == nil:
+		v := cfg.bind(hikari, defaultName)
+		cfg.checkEffectUnlessCodeReads(false, advice{
+			severity: javaconf.Warning,
+			clause:   "while the DataSource is Druid's",
+			fix:      "Set Druid's key, under spring.datasource.druid, or remove this.",
+		}, v["max"], v["max_wait"])
+	case bootMakesDataSource(cfg, hikari, build.Hikari):
+		report.assume("Boot makes the DataSource, so it reads spring.datasource.hikari.")
+		part := javaconf.Part{Subject: hikari.subject, Name: "database"}
+		built.databases = append(built.databases, newHikari(report, part, cfg.bind(hikari, defaultName)))
 	}
-	report.assume("Boot makes the DataSource, so it reads spring.datasource.hikari.")
-	v := cfg.bind(hikari, defaultName)
+	return built
+}
+
+// newHikari returns and reports a pool.
+func newHikari(report *report, part javaconf.Part, v values) *javaconf.Client {
 	c := &javaconf.Client{
-		Part:        javaconf.Part{Subject: hikari.subject, Name: "database"},
+		Part:        part,
 		Connections: v["max"],
 		Acquire:     zeroIsUnbounded(v["max_wait"]),
 		Database:    true,
@@ -63,8 +77,8 @@ func readHikari(cfg *config, _ clients) parts {
 		const why = "maximum-pool-size must be 1 or more."
 		report.add(javaconf.WillNotStart(c.Subject, c.Connections.At, why, "Raise it."))
 	}
-	lifetime := hikariLifetime(report, v["lifetime"])
-	minIdle := hikariMinIdle(report, v["min_idle"], c.Connections)
+	lifetime := hikariLifetime(report, c.Subject, v["lifetime"])
+	minIdle := hikariMinIdle(report, c.Subject, v["min_idle"], c.Connections)
 	mayShrink := !minIdle.Known || c.Connections.Exceeds(minIdle)
 	report.checkEffect(mayShrink, advice{
 		severity: javaconf.Warning,
@@ -76,16 +90,16 @@ func readHikari(cfg *config, _ clients) parts {
 	report.show(c.Subject, "min_idle", minIdle)
 	report.show(c.Subject, "acquire_ms", c.Acquire)
 	report.show(c.Subject, "max_lifetime_ms", lifetime)
-	return parts{databases: []*javaconf.Client{c}}
+	return c
 }
 
 // hikariLifetime returns the max-lifetime in force.
-func hikariLifetime(report *report, lifetime javaconf.Value) javaconf.Value {
+func hikariLifetime(report *report, subject javaconf.Subject, lifetime javaconf.Value) javaconf.Value {
 	if !lifetime.Above(0) || lifetime.N >= leastHikariLifetime {
 		return zeroIsUnbounded(lifetime)
 	}
 	k, _ := hikari.keyOf("lifetime")
-	return report.adjust(hikari.subject, lifetime, k.defaultValue().N, advice{
+	return report.adjust(subject, lifetime, k.defaultValue().N, advice{
 		severity: javaconf.Warning,
 		clause:   "which is under 30 s",
 		fix:      secondsToMillisFix(lifetime),
@@ -93,12 +107,12 @@ func hikariLifetime(report *report, lifetime javaconf.Value) javaconf.Value {
 }
 
 // hikariMinIdle returns the minimum-idle in force, which is at most the pool's size.
-func hikariMinIdle(report *report, minIdle, size javaconf.Value) javaconf.Value {
+func hikariMinIdle(report *report, subject javaconf.Subject, minIdle, size javaconf.Value) javaconf.Value {
 	switch {
 	case !minIdle.IsWritten():
 		return javaconf.Derive(size.N, size)
 	case minIdle.Exceeds(size):
-		return report.adjust(hikari.subject, minIdle, size.N, advice{
+		return report.adjust(subject, minIdle, size.N, advice{
 			severity: javaconf.Warning,
 			clause:   "which is above maximum-pool-size",
 			fix:      "Raise that, or lower this.",

@@ -70,7 +70,14 @@ var (
 
 func readHystrix(cfg *config, clients clients) parts {
 	feignMakesCommands := cfg.keys.uses(feignHystrix) && cfg.bind(feignHystrix, defaultName)["enabled"].On()
-	if !cfg.keys.uses(hystrixCommand, hystrixPool) && !feignMakesCommands {
+	switch {
+	case clients.onlyZuul && cfg.code.commands == nil: // readZuul reads its commands
+		return parts{}
+	case cfg.code.commands != nil && !feignMakesCommands:
+		pools := map[string]*javaconf.Pool{}
+		annotated := readAnnotatedCommands(cfg, clients, pools)
+		return parts{chains: append(annotated.chains, readUnannotatedBlocks(cfg, pools)...)}
+	case !cfg.keys.uses(hystrixCommand, hystrixPool) && !feignMakesCommands:
 		return parts{}
 	}
 	if !feignMakesCommands && clients.unnamed != nil {
@@ -78,7 +85,9 @@ func readHystrix(cfg *config, clients clients) parts {
 	}
 	var commands []command
 	for _, name := range defaultFirst(commandNames(cfg, clients, feignMakesCommands)) {
-		commands = append(commands, readCommand(cfg, name))
+		if !cfg.code.hasCommand(name) {
+			commands = append(commands, readCommand(cfg, name))
+		}
 	}
 	usesThreads := slices.ContainsFunc(commands, func(c command) bool { return !c.Command.OnCaller.On() })
 	var pools []*javaconf.Pool
@@ -89,7 +98,8 @@ func readHystrix(cfg *config, clients clients) parts {
 	if feignMakesCommands {
 		feignPools = poolsForFeignClients(pools, clients, cfg.generation)
 	}
-	return parts{chains: hystrixChains(cfg.report, commands, pools, feignPools, clients)}
+	chains := hystrixChains(cfg.report, commands, pools, feignPools, clients)
+	return parts{chains: append(chains, readAnnotatedCommands(cfg, clients, poolsByName(pools)).chains...)}
 }
 
 // A command is a Hystrix command's guard, with the facts that decide its chain.
@@ -102,7 +112,10 @@ type command struct {
 }
 
 func readCommand(cfg *config, name string) command {
-	v := cfg.bind(hystrixCommand, name)
+	return newCommand(cfg, name, cfg.bind(hystrixCommand, name))
+}
+
+func newCommand(cfg *config, name string, v values) command {
 	onCaller := javaconf.Derive(0, v["isolation"])
 	if v["isolation"].Word == "semaphore" {
 		onCaller.N = 1

@@ -1,14 +1,17 @@
 package frameworks
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/findings"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/build"
+	"github.com/pooltop/pooltop/internal/javaconf/source"
 )
 
 // These follow the Common*ConfigurationProperties and *Config classes of 2.2.0.
@@ -40,9 +43,15 @@ var (
 		keys: []key{
 			{"retry", "maxAttempts", count, "3"},
 			{"backoff", "waitDuration", duration, "500ms"},
+			{"grows", "enableExponentialBackoff", flag, "false"},
+			{"multiplier", "exponentialBackoffMultiplier", fraction, "1.5"},
+			{"max_backoff", "exponentialMaxWaitDuration", duration, unbounded},
+			{"varies", "enableRandomizedWait", flag, "false"},
+			{"jitter", "randomizedWaitFactor", fraction, "0.5"},
 		},
-		formerNames: map[string]string{"maxAttempts": "maxRetryAttempts"},
-		renaming:    renaming{version: stack.resilience4jVersion, since: "1.6", until: "2.0"},
+		formerNames:      map[string]string{"maxAttempts": "maxRetryAttempts"},
+		renaming:         renaming{version: stack.resilience4jVersion, since: "1.6", until: "2.0"},
+		structuralFields: []string{"grows", "varies"},
 	})
 	circuitBreaker = resilience4jModule("circuitbreaker", table{
 		keys: []key{
@@ -54,91 +63,85 @@ var (
 			{"slow", "slowCallDurationThreshold", duration, "60s"},
 			{"slow_share", "slowCallRateThreshold", percent, "100"},
 			{"trials", "permittedNumberOfCallsInHalfOpenState", count, "10"},
+			{"auto_half_open", "automaticTransitionFromOpenToHalfOpenEnabled", flag, "false"},
+			{"max_half_open", "maxWaitDurationInHalfOpenState", duration, "0"},
+		},
+	})
+	rateLimiter = resilience4jModule("ratelimiter", table{
+		keys: []key{
+			{"limit", "limitForPeriod", count, "50"},
+			{"period", "limitRefreshPeriod", duration, "500ns"},
+			{"max_wait", "timeoutDuration", duration, "5s"},
 		},
 	})
 
-	resilience4jModules = []*table{timeLimiter, poolBulkhead, bulkhead, retry, circuitBreaker}
+	resilience4jModules = []*table{timeLimiter, poolBulkhead, bulkhead, retry, circuitBreaker, rateLimiter}
 )
 
-// These are the indexes of a module's patterns in its table's blocks. Backends is an older word for instances.
-const (
-	instancesBlock = iota
-	backendsBlock
-	configsBlock
-)
+var fraction = unit{expected: "a number", parse: func(text string) (javaconf.Value, bool) {
+	n, err := strconv.ParseFloat(text, 64)
+	return javaconf.Value{N: n}, err == nil && math.Abs(n) < math.MaxInt32
+}}
 
-// resilience4jModule completes a module's table with the blocks and the keys that every module has.
+// resilience4jModule completes a module's table with its blocks, and with the keys that every module has. The first
+// block is that of the instances, and the last that of the shared configs. Backends is an older word for instances,
+// which the two limiters do not know.
 func resilience4jModule(name string, t table) *table {
 	prefix := "resilience4j." + name
 	t.subject = javaconf.Subject{Kind: "r4j", Name: wildcard}
 	t.library = needs("Resilience4j's starter for Boot", build.Resilience4j)
-	t.blocks = []string{
-		instancesBlock: prefix + ".instances.*",
-		backendsBlock:  prefix + ".backends.*",
-		configsBlock:   prefix + ".configs.*",
-	}
+	t.blocks = []string{prefix + ".instances.*", prefix + ".backends.*", prefix + ".configs.*"}
 	t.wrongBlocks = []string{prefix + ".instance.*", prefix + ".config.*", "spring." + prefix + ".instances.*"}
+	if strings.HasSuffix(name, "limiter") {
+		t.wrongBlocks = append(t.wrongBlocks, t.blocks[1])
+		t.blocks = slices.Delete(t.blocks, 1, 2)
+	}
+	if name == "ratelimiter" {
+		t.blocks = slices.Insert(t.blocks, 1, prefix+".limiters.*")
+	}
 	t.keys = append(t.keys, key{"base", "baseConfig", text, ""})
-	t.structuralFields = []string{"base"}
+	t.structuralFields = append(t.structuralFields, "base")
 	t.otherKeys = append(t.otherKeys, "eventConsumerBufferSize")
 	return &t
 }
 
+func instancePatterns(module *table) []string { return module.blocks[:len(module.blocks)-1] }
+
+func configPattern(module *table) string { return module.blocks[len(module.blocks)-1] }
+
 func instanceNames(keys *keyIndex, module *table) []string {
-	return keys.blockNames(module, module.blocks[instancesBlock], module.blocks[backendsBlock])
+	return keys.blockNames(module, instancePatterns(module)...)
 }
 
 func hasConfig(keys *keyIndex, module *table, name string) bool {
-	return slices.Contains(keys.blockNames(module, module.blocks[configsBlock]), name)
+	return slices.Contains(keys.blockNames(module, configPattern(module)), name)
 }
 
 // configBlock returns the prefix of a module's shared config of that name.
-func configBlock(module *table, name string) string {
-	return withName(module.blocks[configsBlock], name)
-}
-
-// An instance is one name under which the modules guard calls.
-type instance struct {
-	name string
-	// implied is true if the files name no instance at all, so that this one shows what the default configs give.
-	implied bool
-}
+func configBlock(module *table, name string) string { return withName(configPattern(module), name) }
 
 func readResilience4j(cfg *config, clients clients) parts {
-	if !cfg.keys.uses(resilience4jModules...) {
-		return parts{}
-	}
-	cfg.report.assume("Resilience4j is used through annotations, in their default order, " +
-		"around the Feign client of the same name.")
-	var named []string
 	for _, module := range resilience4jModules {
-		named = append(named, instanceNames(cfg.keys, module)...)
 		checkDefaultInstance(cfg, module)
 	}
-	implied := len(named) == 0
-	names := defaultFirst(named)
-	if !implied && !slices.Contains(named, defaultName) {
-		names = names[1:]
-	}
 	var built parts
-	for _, name := range names {
-		chain := readInstance(cfg, instance{name: name, implied: implied})
-		chain.Client = clients.forService(name)
-		if clients.hasDefaultBlock {
-			chain.Client = cmp.Or(chain.Client, clients.unnamed)
-		}
-		built.chains = append(built.chains, chain)
+	for _, in := range findInstances(cfg) {
+		built.chains = append(built.chains, chainsTo(readInstance(cfg, in), in.clients(cfg, clients))...)
 	}
 	return built
 }
 
 // checkDefaultInstance reports the keys of instances.default, if there are other instances that it seems meant for.
 func checkDefaultInstance(cfg *config, module *table) {
-	if len(instanceNames(cfg.keys, module)) < 2 {
+	isUsed := func(a *source.Annotation) bool {
+		name, _ := cfg.code.text(a.Named("name"))
+		return name == defaultName
+	}
+	if len(instanceNames(cfg.keys, module)) < 2 || slices.ContainsFunc(annotationsOf(cfg, module), isUsed) {
 		return
 	}
 	for _, m := range cfg.keys.matchesOf(module) {
-		if m.blockName == defaultName && m.pattern == module.blocks[instancesBlock] && cfg.keys.isRead(m) {
+		if m.blockName == defaultName && m.pattern == module.blocks[0] && cfg.keys.isRead(m) {
 			cfg.report.add(ignoredKey(m,
 				"instances.default is one more instance, and no default for the others",
 				"Use "+configBlock(module, defaultName)+"."+m.intendedKey))
@@ -148,46 +151,52 @@ func checkDefaultInstance(cfg *config, module *table) {
 
 // bindInstance returns a module's values for an instance: from the instance's own block, then from its chain of
 // baseConfigs, and then from the default config. It returns nil if the module does not guard the instance.
-func bindInstance(cfg *config, module *table, in instance) values {
-	isListed := slices.ContainsFunc(instanceNames(cfg.keys, module), sameAs(in.name))
-	takesDefaults := in.implied && hasConfig(cfg.keys, module, defaultName)
-	if !isListed && !takesDefaults {
+func bindInstance(cfg *config, module *table, in *instance) values {
+	blocks, isGuarded := in.blocks[module]
+	if !isGuarded {
 		return nil
 	}
 	subject := module.subjectOf(in.name)
-	blocks := []string{
-		withName(module.blocks[instancesBlock], in.name),
-		withName(module.blocks[backendsBlock], in.name),
-	}
-	if in.implied {
-		blocks = []string{configBlock(module, defaultName)}
-	}
 	base := cfg.bindBlocks(module, subject, blocks)["base"]
 	for base.Known && !slices.Contains(blocks, configBlock(module, base.Word)) {
 		baseBlock := configBlock(module, base.Word)
 		blocks = append(blocks, baseBlock)
 		if !hasConfig(cfg.keys, module, base.Word) {
-			cfg.report.add(javaconf.Finding{
-				ID:       findings.MissingBaseConfig,
-				Severity: javaconf.Error,
-				Subject:  subject,
-				At:       base.At,
-				Data:     javaconf.Data{"name": base.Word},
-				Why:      fmt.Sprintf("There is no %s. The application will not start.", baseBlock),
-				Fix:      "Define it, or remove baseConfig.",
-			})
+			cfg.report.add(missingBaseConfig(subject, base, baseBlock))
 		}
 		base = cfg.bindBlocks(module, subject, []string{baseBlock})["base"]
 	}
-	return cfg.bindBlocks(module, subject, append(blocks, configBlock(module, defaultName)))
+	v := cfg.bindBlocks(module, subject, append(blocks, configBlock(module, defaultName)))
+	if cfg.code.Mentions(resilience4jInCode[module].configurers...) {
+		v.forgetDefaults()
+	}
+	return v
+}
+
+func missingBaseConfig(subject javaconf.Subject, base javaconf.Value, block string) javaconf.Finding {
+	return javaconf.Finding{
+		ID:       findings.MissingBaseConfig,
+		Severity: javaconf.Error,
+		Subject:  subject,
+		At:       base.At,
+		Data:     javaconf.Data{"name": base.Word},
+		Why:      fmt.Sprintf("There is no %s. The application will not start.", block),
+		Fix:      "Define it, or remove baseConfig.",
+	}
 }
 
 // readInstance returns an instance's chain, without a client.
-func readInstance(cfg *config, in instance) javaconf.Chain {
-	g := &javaconf.Guard{Part: javaconf.Part{Subject: timeLimiter.subjectOf(in.name), Name: in.name}}
+func readInstance(cfg *config, in *instance) javaconf.Chain {
+	g := &javaconf.Guard{
+		Part:       javaconf.Part{Subject: timeLimiter.subjectOf(in.name), Name: in.name},
+		Interrupts: in.isFeigns,
+	}
 	chain := javaconf.Chain{Guard: g}
 	if v := bindInstance(cfg, timeLimiter, in); v != nil {
 		g.Timeout = v["wait"]
+		if in.isFeigns {
+			g.Timeout = feignTimeLimit(cfg, g.Timeout)
+		}
 		cfg.report.show(g.Subject, "timeout_ms", g.Timeout)
 	}
 	if v := bindInstance(cfg, poolBulkhead, in); v != nil {
@@ -200,12 +209,16 @@ func readInstance(cfg *config, in instance) javaconf.Chain {
 		cfg.report.show(g.Subject, "acquire_ms", g.MaxWait)
 	}
 	if v := bindInstance(cfg, retry, in); v != nil {
-		g.Attempts = v["retry"]
-		g.Backoff = v["backoff"]
-		showRetry(cfg.report, g)
+		readRetry(cfg.report, g, v)
 	}
 	if v := bindInstance(cfg, circuitBreaker, in); v != nil {
-		showBreaker(cfg.report, g.Subject, v)
+		g.Breaker = readBreaker(cfg.report, g.Subject, v)
+	}
+	if v := bindInstance(cfg, rateLimiter, in); v != nil {
+		g.RateLimiter = &javaconf.RateLimiter{Permits: v["limit"], Period: v["period"], MaxWait: v["max_wait"]}
+		cfg.report.show(g.Subject, "rate_limit", g.RateLimiter.Permits)
+		cfg.report.show(g.Subject, "rate_period_ms", g.RateLimiter.Period)
+		cfg.report.show(g.Subject, "rate_wait_ms", g.RateLimiter.MaxWait)
 	}
 	return chain
 }
@@ -236,29 +249,66 @@ func readBulkheadPool(cfg *config, part javaconf.Part, v values) *javaconf.Pool 
 	return p
 }
 
-func showRetry(report *report, g *javaconf.Guard) {
+// readRetry follows configureRetryIntervalFunction, which heeds the other keys of the backoff only beside a
+// waitDuration, and the longest pause and the jitter of a growing backoff only beside a multiplier.
+func readRetry(report *report, g *javaconf.Guard, v values) {
+	g.Attempts = v["retry"]
+	g.Backoff = v["backoff"]
+	grows := g.Backoff.IsWritten() && v["grows"].On()
+	varies := g.Backoff.IsWritten() && v["varies"].On()
+	hasMultiplier := v["multiplier"].IsWritten()
 	report.show(g.Subject, "attempts", g.Attempts)
 	report.show(g.Subject, "backoff_ms", g.Backoff)
-	if g.Timeout.Known { // each attempt has the whole timeout
-		budget := g.Attempts.N*g.Timeout.N + (g.Attempts.N-1)*g.Backoff.N
-		report.show(g.Subject, "budget_ms", javaconf.Derive(budget, g.Attempts, g.Backoff))
+	if grows {
+		g.BackoffMultiplier = v["multiplier"]
+		report.show(g.Subject, "backoff_multiplier", g.BackoffMultiplier)
+	}
+	if grows && hasMultiplier && (!varies || v["jitter"].IsWritten()) {
+		g.MaxBackoff = v["max_backoff"]
+		report.showIfWritten(g.Subject, "backoff_max_ms", g.MaxBackoff)
+	}
+	if varies {
+		g.Jitter = v["jitter"]
+		if grows && !hasMultiplier {
+			k, _ := retry.keyOf("jitter")
+			g.Jitter = k.defaultValue()
+		}
+		report.show(g.Subject, "backoff_jitter", g.Jitter)
+	}
+	if g.Timeout.Known {
+		report.show(g.Subject, "budget_ms", g.Budget())
 	}
 }
 
-func showBreaker(report *report, subject javaconf.Subject, v values) {
-	volume := v["volume"]
-	if volume.Exceeds(v["window"]) && sameAs("COUNT_BASED")(v["window_type"].Word) {
-		volume = report.adjust(subject, volume, v["window"].N, advice{
+func readBreaker(report *report, subject javaconf.Subject, v values) *javaconf.Breaker {
+	b := &javaconf.Breaker{
+		Window:       v["window"],
+		TimeBased:    v["window_type"],
+		MinCalls:     v["volume"],
+		FailureRate:  v["errors"],
+		SlowRate:     v["slow_share"],
+		SlowCall:     v["slow"],
+		OpenFor:      v["sleep"],
+		Trials:       v["trials"],
+		AutoHalfOpen: v["auto_half_open"],
+		MaxHalfOpen:  v["max_half_open"],
+	}
+	if sameAs("TIME_BASED")(b.TimeBased.Word) {
+		b.TimeBased.N = 1
+	}
+	if b.MinCalls.Exceeds(b.Window) && b.TimeBased.Off() {
+		b.MinCalls = report.adjust(subject, b.MinCalls, b.Window.N, advice{
 			severity: javaconf.Info,
 			clause:   "which is more than the window holds",
 			fix:      "Lower it, or widen the window.",
 		})
 	}
-	report.show(subject, "breaker_window", v["window"])
-	report.show(subject, "breaker_min_calls", volume)
-	report.show(subject, "breaker_failure_pct", v["errors"])
-	report.show(subject, "breaker_open_ms", v["sleep"])
-	report.showIfWritten(subject, "breaker_slow_ms", v["slow"])
-	report.showIfWritten(subject, "breaker_slow_pct", v["slow_share"])
-	report.showIfWritten(subject, "breaker_trial_calls", v["trials"])
+	report.show(subject, "breaker_window", b.Window)
+	report.show(subject, "breaker_min_calls", b.MinCalls)
+	report.show(subject, "breaker_failure_pct", b.FailureRate)
+	report.show(subject, "breaker_open_ms", b.OpenFor)
+	report.showIfWritten(subject, "breaker_slow_ms", b.SlowCall)
+	report.showIfWritten(subject, "breaker_slow_pct", b.SlowRate)
+	report.showIfWritten(subject, "breaker_trial_calls", b.Trials)
+	return b
 }

@@ -17,6 +17,9 @@ type table struct {
 	// class is set, in place of the subject and the blocks, for the table of a bean.
 	class string
 
+	// source names the classes, and the releases, that the keys and the defaults follow.
+	source string
+
 	// blocks are the patterns of the prefixes, with a wildcard for a block's name.
 	blocks []string
 	// boot3Blocks, if there are any, replace blocks on Boot 3.

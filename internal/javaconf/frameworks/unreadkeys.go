@@ -15,7 +15,7 @@ import (
 func checkUnreadKeys(cfg *config) {
 	fillsPlaceholder := cfg.env.Referenced()
 	for _, m := range cfg.keys.matches {
-		if fillsPlaceholder[m.Property] {
+		if fillsPlaceholder[m.Property] || cfg.code.reads(m.Property) {
 			continue
 		}
 		mayBeValid := !m.table.complete && !m.table.hasKey(m.intendedKey)

@@ -143,6 +143,9 @@ func (r *reader) record(o *Object, call Call) {
 	}
 }
 
+// defaults ends the name of a constant from which a chain of calls begins, as it would from the constant's class.
+const defaults = ".DEFAULTS"
+
 // call returns the result of a method's call.
 func (f *frame) call(receiver Value, call Call) Value {
 	f.noteUse(receiver)
@@ -156,9 +159,9 @@ func (f *frame) call(receiver Value, call Call) Value {
 		return f.callClass(receiver.instance, call)
 	case receiver.Kind == Name && isClassName(call.Method): // Kotlin's constructor, as in OkHttpClient.Builder()
 		return f.construct(receiver.Text+"."+call.Method, call)
-	case receiver.Kind == Name && isClassName(lastName(receiver.Text)):
+	case receiver.Kind == Name && isClassName(lastName(strings.TrimSuffix(receiver.Text, defaults))):
 		o := &Object{}
-		o.Class, o.Package = f.class.file.libraryClass(receiver.Text)
+		o.Class, o.Package = f.class.file.libraryClass(strings.TrimSuffix(receiver.Text, defaults))
 		o.Complete = !returnsBuilder(call.Method) && !strings.HasSuffix(o.Class, "Builder") &&
 			!o.Is(f.options.Immutable...)
 		f.record(o, call)
@@ -198,10 +201,7 @@ func (f *frame) callObject(o *Object, call Call) Value {
 	}
 	switch {
 	case call.Method == "build" || call.Method == "mutate" || call.Method == "newBuilder" || call.Method == "clone":
-		o = f.copyOf(o)
-		o.Complete = call.Method == "build"
-		f.record(o, call)
-		return reference(o)
+		return f.rebuild(o, call)
 	case !o.Complete && o.Is(f.options.Immutable...):
 		o = f.copyOf(o)
 	}
@@ -209,6 +209,19 @@ func (f *frame) callObject(o *Object, call Call) Value {
 	isView := slices.Contains([]string{"getRequestFactory", "getThreadPoolExecutor", "getObject"}, call.Method)
 	if o.Complete && !isView {
 		return Value{}
+	}
+	return reference(o)
+}
+
+// rebuild returns the product of a builder, or a new builder with the settings of an object.
+func (f *frame) rebuild(base *Object, call Call) Value {
+	o := f.copyOf(base)
+	o.Escaped = o.Escaped || base.Complete && base.Origin().Method == Injected
+	o.Complete = call.Method == "build"
+	o.Passed = false
+	f.record(o, call)
+	if base.madeIn == f.branch && base.Scope != Field { // the base was made only to be copied
+		base.Complete = false
 	}
 	return reference(o)
 }

@@ -1,0 +1,267 @@
+package frameworks
+
+import (
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+)
+
+// A clientClass is an HTTP client that code makes, or one of the layers inside a client: its request factory, the
+// library's own client, that client's timeouts, or its pool. A layer's setters beat those of the layers inside it.
+//
+// The fields are connect, read_timeout, call_timeout, max_wait, max, total and waiters.
+type clientClass struct {
+	// source names the releases that the row follows.
+	source string
+	// names are the simple names of the classes. If only some packages have the class, packages has their prefixes.
+	names, packages []string
+	// isClient is true if code calls a backend with the object.
+	isClient bool
+	// setters has, for each field, the methods that set it. The first is the method to advise.
+	setters map[string][]string
+	// slots take the layers inside. Of two slots that give a field a value, the first wins.
+	slots []slot
+	// defaults hold for the fields that no layer inside gives.
+	defaults map[string]float64
+	// detectsFactory is true if, with no layer inside, the libraries on the classpath decide the defaults.
+	detectsFactory bool
+	// customizers are the classes through which other code may change the builder that Boot injects.
+	customizers []string
+}
+
+// A slot is the methods that take an inner layer, and the fields that such a layer decides.
+type slot struct{ methods, fields string }
+
+const (
+	timeoutFields = "connect read_timeout max_wait"
+	poolFields    = "max total waiters"
+	allFields     = timeoutFields + " call_timeout " + poolFields
+)
+
+var (
+	words = strings.Fields
+
+	noTimeouts     = map[string]float64{"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded}
+	okHTTPDefaults = map[string]float64{"connect": 10_000, "read_timeout": 10_000}
+	nettyDefaults  = map[string]float64{"connect": 30_000, "read_timeout": javaconf.Unbounded}
+	apacheTimeouts = map[string]float64{
+		"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded, "max_wait": javaconf.Unbounded,
+	}
+	apachePool = map[string]float64{"max": 2, "total": 20}
+
+	factorySetters = map[string][]string{
+		"connect":      {"setConnectTimeout"},
+		"read_timeout": {"setReadTimeout"},
+		"max_wait":     {"setConnectionRequestTimeout"},
+	}
+	apachePackages = []string{"org.apache.http", "org.apache.hc"}
+)
+
+// immutableClientBuilders return a changed copy, so that a call whose result is dropped has no effect.
+var immutableClientBuilders = words(`RestTemplateBuilder HttpClient ClientHttpRequestFactorySettings
+	HttpClientSettings`)
+
+const springWeb = "Spring 5.3 to 6.2"
+
+var clientClasses = []clientClass{
+	{
+		source:   springWeb,
+		names:    words("RestTemplate"),
+		isClient: true,
+		setters:  factorySetters, // through getRequestFactory
+		slots:    []slot{{"new setRequestFactory", allFields}},
+		defaults: noTimeouts,
+	},
+	{
+		source:   "Boot 2.3 to 4.0",
+		names:    words("RestTemplateBuilder"),
+		isClient: true,
+		setters: map[string][]string{
+			"connect":      {"setConnectTimeout", "connectTimeout"},
+			"read_timeout": {"setReadTimeout", "readTimeout"},
+		},
+		slots: []slot{
+			{"requestFactory setRequestFactory requestFactoryBuilder requestFactorySettings clientSettings", allFields},
+			{"new customizers additionalCustomizers configure", allFields},
+		},
+		detectsFactory: true,
+		customizers:    words("RestTemplateCustomizer ClientHttpRequestFactoryBuilderCustomizer"),
+	},
+	{
+		source:         springWeb,
+		names:          words("RestClient"),
+		packages:       []string{"org.springframework"},
+		isClient:       true,
+		slots:          []slot{{"requestFactory create builder", allFields}, {"apply", allFields}},
+		detectsFactory: true,
+		customizers:    words("RestClientCustomizer ClientHttpRequestFactoryBuilderCustomizer"),
+	},
+	{
+		source:      springWeb,
+		names:       words("WebClient"),
+		packages:    []string{"org.springframework"},
+		isClient:    true,
+		slots:       []slot{{"clientConnector exchangeFunction", allFields}, {"apply", allFields}},
+		defaults:    nettyDefaults,
+		customizers: words("WebClientCustomizer ReactorNettyHttpClientMapper ClientHttpConnector"),
+	},
+	{source: springWeb, names: words(simpleFactory), setters: factorySetters, defaults: noTimeouts},
+	{
+		source:   springWeb,
+		names:    words("JdkClientHttpRequestFactory"),
+		setters:  factorySetters,
+		slots:    []slot{{"new", "connect"}},
+		defaults: noTimeouts,
+	},
+	{
+		source:   springWeb,
+		names:    words("OkHttp3ClientHttpRequestFactory"),
+		setters:  factorySetters,
+		slots:    []slot{{"new", allFields}},
+		defaults: okHTTPDefaults,
+	},
+	{
+		source:  springWeb,
+		names:   words(apacheFactory),
+		setters: factorySetters,
+		slots:   []slot{{"new setHttpClient", allFields}},
+		defaults: map[string]float64{
+			"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded, "max_wait": javaconf.Unbounded,
+			"max": systemClientPerRoute, "total": systemClientTotal,
+		},
+	},
+	{
+		source: springWeb,
+		names: words(`BufferingClientHttpRequestFactory InterceptingClientHttpRequestFactory
+			ReactorClientHttpRequestFactory ReactorNettyClientRequestFactory JettyClientHttpRequestFactory`),
+		setters: factorySetters,
+		slots:   []slot{{"new", allFields}},
+	},
+	{
+		source:   springWeb,
+		names:    words("ReactorClientHttpConnector"),
+		slots:    []slot{{"new", allFields}},
+		defaults: nettyDefaults,
+	},
+	{
+		source:  "Boot 3.0 to 4.0",
+		names:   words("ClientHttpRequestFactories ClientHttpRequestFactoryBuilder"),
+		setters: factorySetters,
+		slots:   []slot{{"get build", allFields}},
+	},
+	{
+		source:  "Boot 3.0 to 4.0",
+		names:   words("ClientHttpRequestFactorySettings HttpClientSettings"),
+		setters: map[string][]string{"connect": {"withConnectTimeout"}, "read_timeout": {"withReadTimeout"}},
+	},
+	{
+		source:   "OkHttp 3.14 and 4.12",
+		names:    words("OkHttpClient"),
+		packages: []string{"okhttp3"},
+		isClient: true,
+		setters: map[string][]string{
+			"connect":      {"connectTimeout"},
+			"read_timeout": {"readTimeout"},
+			"call_timeout": {"callTimeout"},
+		},
+		defaults: okHTTPDefaults,
+	},
+	{
+		source:   apacheVersions,
+		names:    words("HttpClients HttpClientBuilder"),
+		packages: apachePackages,
+		isClient: true,
+		setters:  map[string][]string{"max": {"setMaxConnPerRoute"}, "total": {"setMaxConnTotal"}},
+		slots: []slot{
+			{"setDefaultRequestConfig", timeoutFields},
+			{"setConnectionManager createMinimal", "connect read_timeout " + poolFields},
+			{"setDefaultSocketConfig", "read_timeout"},
+		},
+		defaults: map[string]float64{
+			"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded, "max_wait": javaconf.Unbounded,
+			"max": apachePool["max"], "total": apachePool["total"],
+		},
+	},
+	{
+		source:   apacheVersions,
+		names:    words("PoolingHttpClientConnectionManager PoolingHttpClientConnectionManagerBuilder"),
+		packages: apachePackages,
+		setters: map[string][]string{
+			"max":   {"setDefaultMaxPerRoute", "setMaxConnPerRoute"},
+			"total": {"setMaxTotal", "setMaxConnTotal"},
+		},
+		slots: []slot{
+			{"setDefaultConnectionConfig setConnectionConfigResolver", "connect read_timeout"},
+			{"setDefaultSocketConfig setSocketConfig", "read_timeout"},
+			{"setMaxPerRoute", "max"},
+		},
+		defaults: map[string]float64{
+			"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded,
+			"max": apachePool["max"], "total": apachePool["total"],
+		},
+	},
+	{
+		source:   apacheVersions,
+		names:    words("RequestConfig ConnectionConfig SocketConfig"),
+		packages: apachePackages,
+		setters: map[string][]string{
+			"connect":      {"setConnectTimeout"},
+			"read_timeout": {"setSocketTimeout", "setResponseTimeout", "setSoTimeout"},
+			"max_wait":     {"setConnectionRequestTimeout"},
+		},
+		slots:    []slot{{"copy", timeoutFields}},
+		defaults: apacheTimeouts,
+	},
+	{
+		source:   "Reactor Netty 1.0 and 1.1",
+		names:    words("HttpClient"),
+		packages: []string{"reactor.netty"},
+		setters:  map[string][]string{"read_timeout": {"responseTimeout"}},
+		slots:    []slot{{"create", "max_wait " + poolFields}, {"tcpConfiguration from", timeoutFields}},
+		defaults: nettyDefaults,
+	},
+	{
+		source:   "Reactor Netty 1.0 and 1.1",
+		names:    words("ConnectionProvider"),
+		packages: []string{"reactor.netty"},
+		setters: map[string][]string{
+			"max":      {"maxConnections"},
+			"max_wait": {"pendingAcquireTimeout"},
+			"waiters":  {"pendingAcquireMaxCount"},
+		},
+		defaults: map[string]float64{"max_wait": 45_000},
+	},
+	{
+		source:   "JDK 21",
+		names:    words("HttpClient"),
+		packages: []string{"java.net.http"},
+		setters:  map[string][]string{"connect": {"connectTimeout"}},
+		defaults: map[string]float64{"connect": javaconf.Unbounded},
+	},
+}
+
+// apacheVersions are followed by the rows, with HttpClient 4's defaults, and by version5Defaults.
+const apacheVersions = "HttpClient 4.5.14 and 5.3.1"
+
+// These are the keys of the clients that Boot's builders make. Boot 4 has one block for both kinds of client.
+var (
+	bootClients         = bootClientTable("spring.http.clients", "HttpClientsProperties of Boot 4.0.0")
+	bootBlockingClients = bootClientTable("spring.http.client", "HttpClientProperties of Boot 3.4.0")
+	bootReactiveClients = bootClientTable("spring.http.reactiveclient", "HttpReactiveClientProperties of Boot 3.5.0")
+
+	bootClientTables = []*table{bootClients, bootBlockingClients, bootReactiveClients}
+)
+
+func bootClientTable(block, source string) *table {
+	return &table{
+		source:  source,
+		subject: javaconf.Subject{Kind: "boot.http", Name: lastWord(block)},
+		blocks:  []string{block},
+		keys: []key{
+			{"connect", "connect-timeout", duration, ""},
+			{"read_timeout", "read-timeout", duration, ""},
+		},
+		otherKeys:      words("factory connector redirects ssl imperative reactive service"),
+		commonMistakes: map[string]string{"connection-timeout": "connect-timeout"},
+	}
+}

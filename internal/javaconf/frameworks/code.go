@@ -1,0 +1,217 @@
+package frameworks
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/source"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
+)
+
+// code is what an application's Java and Kotlin set up.
+type code struct {
+	*source.Program
+	env *spring.Environment
+
+	// keys and prefixes are the Program's, in their normal form.
+	keys, prefixes map[string]bool
+	// feignClients has the name of each Feign client, by the name of its interface.
+	feignClients map[string]string
+	// commands are the methods with @HystrixCommand, and properties has their settings as the keys of the same effect.
+	commands   []annotatedCommand
+	properties map[string]*spring.Property
+	// partNames counts the parts of each subject, so that each part has a name of its own.
+	partNames map[javaconf.Subject]int
+}
+
+// namesInCode returns the classes and the annotations that any framework looks for.
+func namesInCode() []string {
+	names := strings.Fields(`FeignClient HystrixCommand DefaultProperties HystrixProperty Async EnableAsync
+		AsyncConfigurer AsyncConfigurerSupport Scheduled EnableScheduling SchedulingConfigurer RouteLocatorBuilder
+		CircuitBreakerFilterFunctions Options Retryer`)
+	for _, uses := range resilience4jInCode {
+		names = slices.Concat(names, uses.configurers, []string{uses.annotation, uses.registry})
+	}
+	for _, class := range clientClasses {
+		names = slices.Concat(names, class.names, class.customizers)
+	}
+	return slices.Concat(names, cloudFactories, executorTypes, schedulerTypes, executorBuilders, schedulerBuilders,
+		executorClasses, dataSourceTypes, redisInCode, serverCustomizers)
+}
+
+func readCode(cfg *config) *code {
+	c := &code{
+		Program: source.Read(cfg.sources, source.Options{
+			Names:       namesInCode(),
+			Immutable:   slices.Concat(immutableClientBuilders, executorBuilders, schedulerBuilders),
+			Environment: codeEnvironment{cfg.env},
+			CPUs:        cfg.cpus,
+		}),
+		env:          cfg.env,
+		keys:         map[string]bool{},
+		prefixes:     map[string]bool{},
+		feignClients: map[string]string{},
+		properties:   map[string]*spring.Property{},
+		partNames:    map[javaconf.Subject]int{},
+	}
+	for name := range c.Keys {
+		c.keys[spring.Normalise(name)] = true
+	}
+	for _, prefix := range c.Prefixes {
+		c.prefixes[spring.Normalise(prefix)] = true
+	}
+	for _, a := range c.annotations("FeignClient") {
+		c.feignClients[a.Class], _ = c.text(a.Named("contextId", "", "value", "name"))
+	}
+	if cfg.reads(hystrixCommand) {
+		c.readHystrixAnnotations()
+	}
+	if c.Unread != nil {
+		cfg.report.assume("These cannot be opened, or are too large, and set nothing up: %s.", strings.Join(c.Unread, ", "))
+	}
+	if c.NeedsCPUs && cfg.cpus == 0 {
+		cfg.report.assume("A size that the code takes from the number of processors is unknown without --cpus.")
+	}
+	return c
+}
+
+// reads reports whether the code may read a property, by its key or by a prefix of its key.
+func (c *code) reads(p *spring.Property) bool {
+	prefix := ""
+	for _, word := range p.Words() {
+		if c.prefixes[prefix] {
+			return true
+		}
+		prefix += spring.Normalise(word)
+	}
+	return c.keys[prefix]
+}
+
+// checkEffectUnlessCodeReads is the report's checkEffect, for keys that code often takes for its own use.
+func (c *config) checkEffectUnlessCodeReads(hasEffect bool, a advice, settings ...javaconf.Value) {
+	for _, v := range settings {
+		c.report.checkEffect(hasEffect || c.code.reads(&spring.Property{Key: v.Key}), a, v)
+	}
+}
+
+func (c *code) annotations(name string) []*source.Annotation {
+	var found []*source.Annotation
+	for _, a := range c.Annotations {
+		if a.Method == name {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+// beans returns the beans of some types.
+func (c *code) beans(types ...string) []source.Bean {
+	var found []source.Bean
+	for _, b := range c.Beans {
+		if slices.Contains(types, b.Type) {
+			found = append(found, b)
+		}
+	}
+	return found
+}
+
+// bean returns the first bean of any of some types, or nil.
+func (c *code) bean(types ...string) *source.Bean {
+	if found := c.beans(types...); found != nil {
+		return &found[0]
+	}
+	return nil
+}
+
+// products returns the objects of some classes that the code makes, without the builders that lead up to them.
+func (c *code) products(classes ...string) []*source.Object {
+	var found []*source.Object
+	for _, o := range c.Objects {
+		isInjected := o.Origin().Method == source.Injected && o.Last("build") == nil
+		if o.Is(classes...) && o.Complete && !isInjected {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+// text returns an annotation's string with its placeholders filled in. An argument that is left out is "".
+func (c *code) text(v source.Value) (text string, known bool) {
+	resolved := c.env.Resolve(&spring.Property{Text: v.Text})
+	if v.Kind != source.Text && v.Kind != source.Null || resolved.Missing != "" {
+		return "", false
+	}
+	return resolved.Text, true
+}
+
+// partOf names an object. Where one bean, field or method makes several of a kind, the later ones are numbered.
+func (c *code) partOf(kind string, o *source.Object) javaconf.Part {
+	subject := javaconf.Subject{Kind: kind, Name: cmp.Or(o.Name, o.Class)}
+	c.partNames[subject]++
+	if n := c.partNames[subject]; n > 1 {
+		subject.Name += "-" + strconv.Itoa(n)
+	}
+	return javaconf.Part{Subject: subject, Name: subject.Name}
+}
+
+// codeEnvironment gives the code the application's properties and profiles.
+type codeEnvironment struct{ *spring.Environment }
+
+func (e codeEnvironment) Resolve(text, typeName string) source.Value {
+	resolved := e.Environment.Resolve(&spring.Property{Text: text})
+	v := asType(resolved, typeName)
+	if resolved.At != (javaconf.Place{}) {
+		name, _, _ := strings.Cut(strings.Trim(text, "${}"), ":")
+		v.Setting = javaconf.Setting{Key: name, At: resolved.At}
+	}
+	return v
+}
+
+func (e codeEnvironment) Property(key, typeName string) source.Value {
+	found := e.Lookup(key, true)
+	if found == nil {
+		return source.Value{Kind: source.Null}
+	}
+	resolved := e.Environment.Resolve(found[0])
+	v := asType(resolved, typeName)
+	v.Setting = javaconf.Setting{Key: found[0].Key, At: resolved.At}
+	return v
+}
+
+// javaTypes has how Spring converts a text to each of the types that a setting may have.
+var javaTypes = map[string]struct {
+	unit unit
+	kind source.Kind
+}{
+	"int":      {count, source.Integer},
+	"integer":  {count, source.Integer},
+	"long":     {count, source.Integer},
+	"short":    {count, source.Integer},
+	"double":   {fraction, source.Real},
+	"float":    {fraction, source.Real},
+	"boolean":  {flag, source.Flag},
+	"duration": {duration, source.Time},
+	"string":   {text, source.Text},
+	"timeunit": {text, source.Text},
+}
+
+func asType(resolved spring.Resolved, typeName string) source.Value {
+	javaType, isKnown := javaTypes[strings.ToLower(typeName)]
+	if !isKnown || resolved.Missing != "" {
+		return source.Value{}
+	}
+	v, valid := javaType.unit.parse(resolved.Text)
+	if !valid && javaType.unit.isWhole {
+		v, valid = javaType.unit.parse(resolved.AsWholeNumber())
+	}
+	if !valid {
+		return source.Value{}
+	}
+	if v.N == javaconf.Unbounded {
+		v.N = noLimit
+	}
+	return source.Value{Kind: javaType.kind, N: v.N, Text: v.Word}
+}

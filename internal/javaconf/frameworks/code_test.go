@@ -1,0 +1,241 @@
+package frameworks_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
+)
+
+// readWithCode returns an application with some properties, and one source file. The code is Kotlin if it has a fun or
+// a val, and otherwise the body of a Java class A, after any imports.
+func readWithCode(t *testing.T, properties, code string) *javaconf.App {
+	t.Helper()
+	folder := t.TempDir()
+	path := filepath.Join(folder, "A.kt")
+	if !strings.Contains(code, "fun ") && !strings.Contains(code, "val ") {
+		path = filepath.Join(folder, "A.java")
+		imports := ""
+		for strings.HasPrefix(code, "import ") {
+			line, rest, _ := strings.Cut(code, ";")
+			imports, code = imports+line+";", strings.TrimSpace(rest)
+		}
+		code = imports + "class A {" + code + "}"
+	}
+	if err := os.WriteFile(path, []byte(code), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	file := must(spring.Parse(filepath.Join(folder, "application.properties"), []byte(properties)))
+	project := &spring.Project{Folder: folder, Files: []*spring.File{file}, Sources: []string{path}}
+	return must(frameworks.Read(project, frameworks.Options{CPUs: 4}))
+}
+
+// checkRows wants each of some rows, which are separated by commas. A row that begins with "no" is a prefix that no
+// row may have.
+func checkRows(t *testing.T, input string, app *javaconf.App, want string) {
+	t.Helper()
+	var rows []string
+	for _, row := range app.Rows {
+		rows = append(rows, fmt.Sprintf("%v %s %v", row.Subject, row.Field, row.Value))
+	}
+	for row := range strings.SplitSeq(want, ", ") {
+		prefix, isBanned := strings.CutPrefix(row, "no ")
+		hasPrefix := slices.ContainsFunc(rows, func(row string) bool { return strings.HasPrefix(row, prefix) })
+		if isBanned && hasPrefix || !isBanned && !slices.Contains(rows, row) {
+			t.Errorf("%s\nwant %q, and got %q", input, row, rows)
+		}
+	}
+}
+
+func TestExecutorsInCode(t *testing.T) {
+	const (
+		bean = "@Bean Executor e() { var p = new ThreadPoolTaskExecutor(); %s; return p; }"
+		jdk  = "Executor e = new ThreadPoolExecutor(2, 9, 1, TimeUnit.MINUTES, %s);"
+	)
+	for _, test := range []struct{ properties, code, want string }{
+		{"", fmt.Sprintf(bean, "p.setCorePoolSize(3); p.setMaxPoolSize(9)"),
+			"spring.executor/e max 3, spring.executor/e queue unbounded, spring.executor/e prefix e-"},
+		{"", fmt.Sprintf(bean, "p.setMaxPoolSize(9); p.setQueueCapacity(0); p.setKeepAliveSeconds(5)"),
+			"spring.executor/e max 9, spring.executor/e keep_alive_ms 5000"},
+		{"", fmt.Sprintf(bean, "p.setQueueCapacity(Sizes.load())"),
+			"spring.executor/e queue <nil>, spring.executor/e max <nil>"},
+		{"", fmt.Sprintf(bean, "Tuner.tune(p)"), "spring.executor/e queue <nil>"},
+		{"", fmt.Sprintf(bean, "if (big()) p.setQueueCapacity(5)"), "spring.executor/e queue <nil>"},
+		{"", fmt.Sprintf(bean, "p.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy())"),
+			"spring.executor/e rejection discard"},
+		{"mail.queue-capacity=7", `@ConfigurationProperties("mail") ` + fmt.Sprintf(bean, ""),
+			"spring.executor/e queue 7"},
+		{"spring.task.execution.pool.queue-capacity=7",
+			"@Bean Executor e(ThreadPoolTaskExecutorBuilder b) { return b.corePoolSize(2).build(); }",
+			"spring.executor/e queue 7, spring.executor/e core 2, no boot.executor"},
+		{"", fmt.Sprintf(jdk, "new LinkedBlockingQueue<>()"), "executor/A.e max 2, executor/A.e keep_alive_ms 60000"},
+		{"", fmt.Sprintf(jdk, "new ArrayBlockingQueue<Runnable>(50), new CallerRunsPolicy()"),
+			"executor/A.e queue 50, executor/A.e rejection caller-runs"},
+		{"", fmt.Sprintf(jdk, "new SynchronousQueue<>(), factory()"),
+			"executor/A.e queue 0, executor/A.e rejection <nil>"},
+		{"", fmt.Sprintf(jdk, "new LinkedBlockingQueue<>() { public boolean offer(Runnable r) { return false; } }"),
+			"executor/A.e queue <nil>"},
+		{"", "Executor e = Executors.newFixedThreadPool(2 * Runtime.getRuntime().availableProcessors());",
+			"executor/A.e max 8, executor/A.e queue unbounded"},
+		{"", "@Bean Executor e() { return Executors.newCachedThreadPool(); }",
+			"spring.executor/e max unbounded, spring.executor/e queue 0"},
+		{"", "Executor e = Executors.newScheduledThreadPool(3, Executors.defaultThreadFactory());",
+			"executor/A.e max 3, no executor/A.e queue, no executor/A.e-2"},
+		{"", "@Bean TaskScheduler s() { return new ThreadPoolTaskScheduler(); }", "spring.executor/s max 1"},
+		{"", "Executor e = Executors.newVirtualThreadPerTaskExecutor();", "executor/A.e max unbounded"},
+		{"n=6", `@Bean fun e(@Value("\${n}") n: Int) = ThreadPoolTaskExecutor().apply {
+				corePoolSize = n
+				setQueueCapacity(n * 10)
+			}`, "spring.executor/e core 6, spring.executor/e queue 60"},
+	} {
+		checkRows(t, test.code, readWithCode(t, test.properties, test.code), test.want)
+	}
+}
+
+func TestClientsInCode(t *testing.T) {
+	const (
+		apache4 = "import org.apache.http.impl.client.*; "
+		apache5 = "import org.apache.hc.client5.http.impl.classic.*; "
+		netty   = "import reactor.netty.http.client.HttpClient; "
+		web     = netty + `@Bean WebClient c() {
+			return WebClient.builder().clientConnector(new ReactorClientHttpConnector(%s)).build(); }`
+	)
+	for _, test := range []struct{ properties, code, want string }{
+		{"", "@Bean RestTemplate c() { return new RestTemplate(); }", "http/c read_ms unbounded"},
+		{"", "@Bean RestTemplate c() { return new RestTemplate(Factories.usual()); }", "http/c read_ms <nil>"},
+		{"", `@Bean RestTemplate c(ClientHttpRequestFactory f) { return new RestTemplate(f); }
+			@Bean SimpleClientHttpRequestFactory f() {
+				var f = new SimpleClientHttpRequestFactory(); f.setReadTimeout(5 * 1000); return f; }`,
+			"http/c read_ms 5000, http/c connect_ms unbounded, no http/f"},
+		{"", `@Bean RestTemplate c() { RestTemplate t = new RestTemplate();
+				((SimpleClientHttpRequestFactory) t.getRequestFactory()).setReadTimeout(70); return t; }`,
+			"http/c read_ms 70"},
+		{"", `@Bean RestTemplate c() { return new RestTemplate(); }
+			void process(Object bean) { ((RestTemplate) bean).setRequestFactory(timed); }`, "http/c read_ms <nil>"},
+		{"", "@Bean RestTemplate c(RestTemplateBuilder b) { return b.setReadTimeout(Duration.ofSeconds(3)).build(); }",
+			"http/c read_ms 3000, no http/c-2"},
+		{"spring.http.client.read-timeout=4s", "@Bean RestClient c(RestClient.Builder b) { return b.build(); }",
+			"http/c read_ms 4000"},
+		{"", `RestClient c = RestClient.builder().requestFactory(ClientHttpRequestFactories.get(
+				ClientHttpRequestFactorySettings.DEFAULTS.withReadTimeout(Duration.ofMillis(9)))).build();`,
+			"http/A.c read_ms 9"},
+		{"", "OkHttpClient c = new OkHttpClient();", "http/A.c read_ms 10000"},
+		{"", "OkHttpClient c = new OkHttpClient().newBuilder().readTimeout(0, TimeUnit.SECONDS).build();",
+			"http/A.c read_ms unbounded, no http/A.c-2, no http/A "},
+		{"", "val c = OkHttpClient.Builder()\n.readTimeout(Duration.ZERO)\n.callTimeout(2.seconds.toJavaDuration())\n.build()",
+			"http/c read_ms 2000"},
+		{"", apache4 + "HttpClient c = HttpClients.createDefault();",
+			"http/A.c read_ms unbounded, http/A.c connections 2"},
+		{"", apache4 + "HttpClient c = HttpClients.createDefault(); void f(HttpGet get) { get.setConfig(config); }",
+			"http/A.c read_ms <nil>"},
+		{"", apache5 + "HttpClient c = HttpClients.createDefault();",
+			"http/A.c read_ms <nil>, http/A.c connections 5, http/A.c acquire_ms 180000"},
+		{"", apache4 + `@Bean RestTemplate c() {
+				var m = new PoolingHttpClientConnectionManager(); m.setMaxTotal(200); m.setDefaultMaxPerRoute(40);
+				var config = RequestConfig.custom().setSocketTimeout(800).build();
+				return new RestTemplate(new HttpComponentsClientHttpRequestFactory(HttpClientBuilder.create()
+					.setMaxConnPerRoute(1).setConnectionManager(m).setDefaultRequestConfig(config).build())); }`,
+			"http/c read_ms 800, http/c connections 40, http/c acquire_ms unbounded, no http/c-2"},
+		{"", fmt.Sprintf(web, `HttpClient.create(ConnectionProvider.builder("p").maxConnections(30).build())
+				.option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 500).responseTimeout(Duration.ofSeconds(2))`),
+			"http/c read_ms 2000, http/c connect_ms 500, http/c connections 30, http/c max_waiters 60"},
+		{"", fmt.Sprintf(web, "HttpClient.create().doOnConnected(c -> c.addHandlerLast(new ReadTimeoutHandler(7)))"),
+			"http/c read_ms 7000"},
+		{"", `WebClient c = WebClient.create("u"); Object f() { return c.get().retrieve().timeout(limit).block(); }`,
+			"http/A.c read_ms <nil>"},
+		{"spring.cloud.openfeign.client.config.a.connectTimeout=1",
+			"@Bean Request.Options o() { return new Request.Options(5, SECONDS, 7, SECONDS, true); }",
+			"feign/a read_ms 7000, feign/a connect_ms 1"},
+		{"", "@Bean DataSource d() { var c = new HikariConfig(); c.setMaximumPoolSize(4); return new HikariDataSource(c); }",
+			"hikari/d connections 4"},
+	} {
+		checkRows(t, test.code, readWithCode(t, test.properties, test.code), test.want)
+	}
+}
+
+func TestAnnotations(t *testing.T) {
+	const (
+		timeout = "execution.isolation.thread.timeoutInMilliseconds"
+		command = `@HystrixCommand(commandProperties = @HystrixProperty(name = "` + timeout + `", value = "300"),
+			threadPoolProperties = {@HystrixProperty(name = "coreSize", value = "4")}) void get() {}`
+	)
+	for _, test := range []struct{ properties, code, want string }{
+		{"", command, "hystrix.command/get timeout_ms 300, hystrix.pool/A core 4"},
+		{"hystrix.command.default." + timeout + "=1", command, "hystrix.command/get timeout_ms 300"},
+		{"hystrix.command.get." + timeout + "=1", command, "hystrix.command/get timeout_ms 1"},
+		{"", `@DefaultProperties(groupKey = "g", commandProperties = [HystrixProperty(name = "` + timeout + `", value = "8")])
+			class B { @HystrixCommand(commandKey = "k") fun get() = 1 }`,
+			"hystrix.command/k timeout_ms 8, hystrix.pool/g core 10"},
+		{"resilience4j.retry.instances.a-b.maxAttempts=7", `@Retry(name = "aB") void f() {}`,
+			"r4j/aB attempts 3, no r4j/a-b"},
+		{"resilience4j.retry.instances.a.maxAttempts=7", `static final String N = "a"; @Retry(name = N) void f() {}`,
+			"r4j/a attempts 7"},
+		{"resilience4j.timelimiter.configs.default.timeoutDuration=4s", `@TimeLimiter(name = "a") void f() {}`,
+			"r4j/a timeout_ms 4000"},
+		{"", `@Bulkhead(name = "a", type = Bulkhead.Type.THREADPOOL) void f() {}`, "r4j/a queue 100, no r4j/a permits"},
+		{"", `import org.eclipse.microprofile.faulttolerance.Retry; @Retry(name = "a") void f() {}`, "no r4j"},
+		{"", `@Retry(name = "a") void f() {} RetryConfigCustomizer customizer;`, "r4j/a attempts <nil>"},
+	} {
+		checkRows(t, test.code, readWithCode(t, test.properties, test.code), test.want)
+	}
+}
+
+func TestKeysThatTheCodeLeavesUnused(t *testing.T) {
+	const (
+		retry    = "resilience4j.retry.instances.a.maxAttempts=7"
+		other    = `@Retry(name = "b") void f() {}`
+		executor = "@Bean Executor e() { return Executors.newCachedThreadPool(); }"
+		coreSize = "spring.task.execution.pool.core-size"
+	)
+	for _, test := range []struct{ properties, code, want string }{
+		{retry, other, "warning ineffective-key r4j/a"},
+		{retry, `@CircuitBreaker(name = "a") void f() {}`, "warning ineffective-key r4j/a"},
+		{retry, "", "info ineffective-key r4j/a"},
+		{retry, other + "RetryRegistry registry;", ""},
+		{retry, `@Retry(name = "#root.args[0]") void f() {}`, ""},
+		{retry, `@Retry(name = Library.NAME) void f() {}`, ""},
+		{retry + "\nn=a", `@Retry(name = "${n}") void f() {}`, ""},
+		{retry, other + `@Profile("other") class B { @Retry(name = "a") void f() {} }`, ""},
+		{"resilience4j.circuitbreaker.instances.a.slidingWindowSize=200", other + "CircuitBreakerFactory f;", ""},
+		{coreSize + "=2", executor, "warning ineffective-key boot.executor/applicationTaskExecutor"},
+		{coreSize + "=2", executor + `@Value("${` + coreSize + `}") int n;`, ""},
+		{"spring.datasource.max-active=1", `@Value("${spring.datasource.maxActive:2}") int n;`, ""},
+		{"spring.datasource.maximum-pool-size=1", `@Bean @ConfigurationProperties("spring.datasource") DataSource d() {}`, ""},
+	} {
+		var found []string
+		for _, f := range readWithCode(t, test.properties, test.code).Findings {
+			found = append(found, fmt.Sprint(f.Severity, " ", f.ID, " ", f.Subject))
+		}
+		if got := strings.Join(found, "\n"); got != test.want {
+			t.Errorf("%s\n%s\n got %s\nwant %s", test.properties, test.code, got, test.want)
+		}
+	}
+}
+
+func TestAGuardIsPairedWithTheClientThatItsCodeCalls(t *testing.T) {
+	const clients = `RestTemplate near = new RestTemplate(), far = new RestTemplate(); @Autowired B b;
+		class B { @Autowired Shelves shelves; int count() { return shelves.count(); } }
+		@FeignClient("shelf") interface Shelves { int count(); }
+		@Bean Executor e() { return Executors.newCachedThreadPool(); }`
+	for _, test := range []struct{ code, want string }{
+		{`@TimeLimiter(name = "g") Object f() { return supplyAsync(() -> far.getForObject(u)); }`,
+			"guard g > client A.far"},
+		{`@HystrixCommand int g() { return b.count(); }`, "guard g > pool A > client shelf"},
+		{`@Async("e") void f() { near.put(u); }`, "pool e > client A.near"},
+		{`@TimeLimiter(name = "g") void f() {} @Retry(name = "g") void h() { far.put(u); }`, "guard g"},
+	} {
+		var got []string
+		for _, chain := range readWithCode(t, "feign.client.config.shelf.readTimeout=9", clients+test.code).Chains {
+			got = append(got, describe(chain))
+		}
+		if !slices.Contains(got, test.want) {
+			t.Errorf("%s\nhas no chain %q among %q", test.code, test.want, got)
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package frameworks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
+)
+
+// This file follows FeignCircuitBreakerInvocationHandler of OpenFeign 4.1.3, and Resilience4JCircuitBreaker of Spring
+// Cloud Circuit Breaker 3.1.2.
+
+// feignHasBreaker reports whether Feign puts each call in a breaker of Resilience4j's, with a time limiter.
+func feignHasBreaker(cfg *config) bool {
+	return cfg.keys.uses(feignBreaker) &&
+		cfg.bind(feignBreaker, defaultName)["enabled"].On() &&
+		cfg.build.Has(build.CloudCircuitBreaker) != build.No &&
+		!cfg.keys.uses(hystrixCommand, hystrixPool) && // Spring Cloud's breaker is then Hystrix
+		!cfg.bind(cloudBreaker, defaultName)["enabled"].Off()
+}
+
+// addFeigns adds the instance that stands for every method of a Feign client which has no instance in the files.
+func (s *instances) addFeigns(cfg *config) {
+	name := defaultName
+	if s.byName[name] != nil {
+		name = "feign-default"
+	}
+	in := s.named(name)
+	in.isFeigns = true
+	in.blocks[circuitBreaker] = []string{configBlock(circuitBreaker, defaultName)}
+	v := cfg.bind(cloudBreaker, defaultName)
+	if v["no_limit"].Off() && v["no_pool"].Off() {
+		in.blocks[timeLimiter] = []string{configBlock(timeLimiter, defaultName)}
+	}
+	if cfg.build.Has(build.CloudCircuitBreaker) == build.Unknown {
+		cfg.report.assume("Feign's circuit breaker is Resilience4j's, which brings a time limiter.")
+	}
+}
+
+// feignTimeLimit returns the time limit of Feign's calls. The default points to the switch that brings it.
+func feignTimeLimit(cfg *config, limit javaconf.Value) javaconf.Value {
+	if !limit.IsWritten() {
+		limit.At = cfg.bind(feignBreaker, defaultName)["enabled"].At
+	}
+	if !cfg.code.Mentions(cloudFactories...) {
+		return limit
+	}
+	// The code may replace the factory's default. One such limit, for every breaker, can be followed.
+	configs := cfg.code.products("TimeLimiterConfig")
+	if len(configs) == 1 && configs[0].Last("timeoutDuration") != nil && !cfg.code.HasStrayCall("configure") {
+		return cfg.valueOfCall(configs[0].Last("timeoutDuration"), duration)
+	}
+	if cfg.code.Mentions("TimeLimiterConfig") {
+		limit.Known = false
+	}
+	return limit
+}
+
+// clientsUnderDefaultLimit returns the clients for whose methods the files seem to have no time limiter. Feign names
+// a method's instance after the interface and the method, as in ShelfClientcount.
+func clientsUnderDefaultLimit(cfg *config, all clients) []*javaconf.Client {
+	own := slices.DeleteFunc(cfg.keys.blockNames(timeLimiter), func(name string) bool { return name == defaultName })
+	var limited []*javaconf.Client
+	for _, client := range all.named {
+		isClients := func(name string) bool { return strings.HasPrefix(spring.Normalise(name), serviceOf(client.Name)) }
+		if !slices.ContainsFunc(own, isClients) {
+			limited = append(limited, client)
+		}
+	}
+	if unnamed := all.likelyUnnamed(); unnamed != nil && len(own) == 0 {
+		limited = append(limited, unnamed)
+	}
+	return limited
+}
