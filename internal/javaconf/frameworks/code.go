@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/source"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
@@ -66,7 +67,7 @@ func readCode(cfg *config) *code {
 	for _, a := range c.annotations("FeignClient") {
 		c.feignClients[a.Class], _ = c.text(a.Named("contextId", "", "value", "name"))
 	}
-	if cfg.reads(hystrixCommand) {
+	if cfg.presence(hystrixCommand) != build.No {
 		c.readHystrixAnnotations()
 	}
 	if c.Unread != nil {

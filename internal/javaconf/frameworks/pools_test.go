@@ -46,7 +46,7 @@ func TestTheCommonPools(t *testing.T) {
 			"r4j/a budget_ms 12000"},
 		{limited + under(retry, "enableExponentialBackoff=true exponentialBackoffMultiplier=3"), "r4j/a budget_ms 4000"},
 		{limited + under(retry, "waitDuration=1s enableRandomizedWait=true"), "r4j/a budget_ms 6000"},
-		{"resilience4j.timelimiter.backends.a.timeoutDuration=9s", "r4j/a timeout_ms 1000"},
+		{"resilience4j.timelimiter.backends.a.timeoutDuration=9s", "no r4j/a"},
 		{"resilience4j.ratelimiter.instances.a.limitForPeriod=9", "r4j/a rate_limit 9, r4j/a rate_wait_ms 5000"},
 		{"spring.threads.virtual.enabled=true\nspring.task.execution.simple.concurrency-limit=20",
 			"boot.executor/applicationTaskExecutor max 20"},

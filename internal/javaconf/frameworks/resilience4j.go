@@ -49,9 +49,8 @@ var (
 			{"varies", "enableRandomizedWait", flag, "false"},
 			{"jitter", "randomizedWaitFactor", fraction, "0.5"},
 		},
-		formerNames:      map[string]string{"maxAttempts": "maxRetryAttempts"},
-		renaming:         renaming{version: stack.resilience4jVersion, since: "1.6", until: "2.0"},
-		structuralFields: []string{"grows", "varies"},
+		formerNames: map[string]string{"maxAttempts": "maxRetryAttempts"},
+		renaming:    renaming{version: stack.resilience4jVersion, since: "1.6", until: "2.0"},
 	})
 	circuitBreaker = resilience4jModule("circuitbreaker", table{
 		keys: []key{
@@ -100,7 +99,7 @@ func resilience4jModule(name string, t table) *table {
 		t.blocks = slices.Insert(t.blocks, 1, prefix+".limiters.*")
 	}
 	t.keys = append(t.keys, key{"base", "baseConfig", text, ""})
-	t.structuralFields = append(t.structuralFields, "base")
+	t.structuralFields = []string{"base"}
 	t.otherKeys = append(t.otherKeys, "eventConsumerBufferSize")
 	return &t
 }

@@ -153,6 +153,8 @@ func (f *frame) call(receiver Value, call Call) Value {
 		return v
 	}
 	switch {
+	case receiver.Object != nil && f.isExtension(call.Method):
+		return f.callExtension(receiver, call)
 	case receiver.Object != nil:
 		return f.callObject(receiver.Object, call)
 	case receiver.instance != nil:
@@ -233,7 +235,7 @@ func (f *frame) callClass(in *instance, call Call) Value {
 	case m != nil && f.beans[m] != nil:
 		return f.unshared(f.valueOfBean(f.beans[m]))
 	case m != nil && f.isWorthFollowing(m, call):
-		return f.follow(in, m, call)
+		return f.follow(f.newFrame(in, m.owner), m, call)
 	case !found && len(call.Args) == 0: // the accessor of a record, or one that Lombok or Kotlin writes
 		property := strings.TrimPrefix(strings.TrimPrefix(call.Method, "get"), "is")
 		if f.findField(in.class, call.Method) != nil || property == "" {
@@ -257,13 +259,30 @@ func (f *frame) isWorthFollowing(m *method, call Call) bool {
 		m.body.contains(func(name string) bool { return f.names[name] })
 }
 
-// follow runs a method with a call's arguments.
-func (f *frame) follow(in *instance, m *method, call Call) Value {
+// isExtension reports whether a method may be an extension function, of the project or of some library.
+func (f *frame) isExtension(method string) bool {
+	_, isImported := f.class.file.imports[method]
+	return f.class.file.kotlin && (isImported || f.extensions[method] != nil)
+}
+
+func (f *frame) callExtension(receiver Value, call Call) Value {
+	candidates := f.extensions[call.Method]
+	if len(candidates) != 1 || !f.isWorthFollowing(candidates[0], Call{Args: []Value{receiver}}) {
+		f.escape(receiver)
+		return f.callUnknown(call)
+	}
+	m := candidates[0]
+	callee := f.newFrame(f.instanceOf(m.owner), m.owner)
+	callee.receiver = receiver
+	return f.follow(callee, m, call)
+}
+
+// follow runs a method in a new frame, with a call's arguments.
+func (f *frame) follow(callee *frame, m *method, call Call) Value {
 	f.branch.entry.budget -= m.body.length() + 1
 	if m != f.branch.entry.method {
 		f.followed[m] = true
 	}
-	callee := f.newFrame(in, m.owner)
 	for i, p := range m.parameters {
 		arg := call.Named(p.name)
 		switch {
@@ -290,6 +309,8 @@ func (f *frame) callUnqualified(call Call, block span) Value {
 		return f.scopeFunction(call.Args[0], "run", block)
 	case call.Method == "lazy" || call.Method == "run":
 		return f.scopeFunction(f.receiver, "run", block)
+	case call.Method == "apply" || call.Method == "also":
+		return f.scopeFunction(f.receiver, call.Method, block)
 	default:
 		call.Args = append(call.Args, f.kotlinLambda(block))
 	}

@@ -21,6 +21,9 @@ func (r *reader) index(f *file) {
 			r.bound = append(r.bound, &c.declaration)
 		}
 		for _, m := range c.methods {
+			if name := lastName(m.name); name != m.name {
+				r.extensions[name] = append(r.extensions[name], m)
+			}
 			if m.annotation("Bean") != nil {
 				r.beanMethods = append(r.beanMethods, m)
 			}

@@ -329,7 +329,7 @@ func (c *class) readKotlinMember(s *span, d declaration) {
 		c.readKotlinFunction(s, d)
 	case "fun":
 		s.skipTypeArguments()
-		d.name = s.dottedName() // an extension keeps its receiver's type, so no call finds it
+		d.name = s.dottedName() // the name of an extension keeps its receiver's type
 		c.readKotlinFunction(s, d)
 	case "val", "var":
 		d.modifiers = append(d.modifiers, map[string]string{"val": "final", "var": "var"}[keyword])

@@ -17,6 +17,8 @@ type reader struct {
 	declaredIn  map[string]*class
 	lineages    map[*class][]*class
 	beanMethods []*method
+	// extensions has Kotlin's extension functions, by their names without the receiver's type.
+	extensions map[string][]*method
 	// bound has the classes and the beans with @ConfigurationProperties.
 	bound []*declaration
 
@@ -60,6 +62,7 @@ func newReader(options Options) *reader {
 		names:       map[string]bool{},
 		program:     &Program{Keys: map[string]bool{}, mentioned: map[string]bool{}, strayCalls: map[string]bool{}},
 		declaredIn:  map[string]*class{},
+		extensions:  map[string][]*method{},
 		lineages:    map[*class][]*class{},
 		beansByType: map[string][]*bean{},
 		beans:       map[*method]*bean{},

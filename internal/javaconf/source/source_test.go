@@ -167,7 +167,7 @@ func TestKotlin(t *testing.T) {
 		{"@Bean fun p() = Pool().apply { size = if (x) 1 else 2 }", "?"},
 		{"@Bean fun p() = Pool().apply { x?.let { size = it } }", "?"},
 		{"@Bean fun p() = Pool().apply { Tuner.tune(this) }", "escaped"},
-		{"@Bean fun p() = Pool().withLimits()\nfun Pool.withLimits() = apply { size = 1 }", "escaped"},
+		{"@Bean fun p() = Pool().withLimits()\nfun Pool.withLimits() = apply { size = 1 }", "1"},
 		{"@Bean fun p() = Pool().apply { /* /* */ size = 1 */ log(\"${f(\"}\")} size = 2\") }", "unset"},
 	} {
 		code := `import lib.*
