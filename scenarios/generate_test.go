@@ -26,6 +26,8 @@ pools:
 commands:
   c0: {pool: %s, timeout: %s, interrupt: %s, fallback_permits: %d, breaker: {volume: 3, sleep: 200ms}}
   c1: {permits: %d, timeout: %s}
+  r0: %s
+  r1: %s
 loaders:
   ids: {items: %d, page: 7, chunk: 3, read: %s, queue: %d, wait: 50ms, tries: 3, consumers: 2, do: %s}
 initializers:
@@ -40,7 +42,7 @@ changes: [%s, %s, %s]
 		seed, 1+g.IntN(2), g.spread(), g.pick("0%", "5%"), g.pick("2", "unbounded"), g.limit(), g.flag(),
 		g.pool(), g.pool(), 1+g.IntN(3), g.limit(),
 		1+g.IntN(3), g.IntN(3), g.pick("0s", "50ms"), g.pick("none", "local"),
-		g.poolName(), g.limit(), g.flag(), g.IntN(4), g.IntN(4), g.limit(),
+		g.poolName(), g.limit(), g.flag(), g.IntN(4), g.IntN(4), g.limit(), g.guards(), g.guards(),
 		g.IntN(40), g.time(), g.IntN(3), g.steps(1), g.pick("standalone", "backend"), g.flag(), g.steps(2),
 		5+g.IntN(30), g.request(), 1+g.IntN(3), g.request(), g.change(), g.change(), g.change())
 }
@@ -61,7 +63,7 @@ func (g generator) policy() string {
 func (g generator) pool() string {
 	return fmt.Sprintf("{kind: %s, core: %d, max: %d, queue: %s, threshold: 2, when_full: %s, keep_alive: %s, "+
 		"core_timeout: %s, spawn: %s, wait_for_tasks: %s, await_termination: %s, context: %s}",
-		g.pick("jdk", "spring", "tomcat", "hystrix", "per-task"),
+		g.pick("jdk", "spring", "tomcat", "hystrix", "bulkhead", "per-task"),
 		g.IntN(3), 2+g.IntN(3), g.pick("0", "1", "3", "unbounded"),
 		g.policy(), g.limit(), g.flag(), g.pick("0s", "0s", "50ms"), g.flag(), g.time(),
 		g.pick("caller", "none", "inherit"))
@@ -88,8 +90,8 @@ func (g generator) step(depth int) string {
 			"fail: oops, chance: 30%, bad_request: "+g.flag(), g.pick("panic: boom", "cpu: 1ms", "db: 50ms"))
 	}
 	return g.pick(
-		"command: "+g.pick("c0", "c0", "c1"),
-		"command: "+g.pick("c0", "c0", "c1")+", fallback: "+g.steps(depth/2),
+		"command: "+g.pick("c0", "c0", "c1", "r0", "r0", "r1"),
+		"command: "+g.pick("c0", "c0", "c1", "r0", "r0", "r1")+", fallback: "+g.steps(depth/2),
 		"submit: "+g.poolName(),
 		"submit: "+g.poolName()+", wait: "+g.limit()+", on_timeout: "+g.pick("leave", "cancel", "interrupt"),
 		"borrow: slots, leak: "+g.pick("false", "false", "false", "true"),
@@ -106,6 +108,9 @@ func (g generator) change() string {
 		g.pick("shutdown: ", "shutdown_now: ")+g.pick("p0", "p1", "slots", "default"),
 		fmt.Sprintf("set: {pools.default.max: %d, loaders.ids.consumers: %d, loaders.ids.queue: %d}",
 			1+g.IntN(3), 1+g.IntN(3), g.IntN(3)),
+		g.guardsChange(),
+		g.guardsChange(),
+		g.pick("interrupt: pool-1-thread-1", "interrupt: pool-2-thread-1"),
 		"purge: "+g.poolName(),
 		"fire: l0, count: 5",
 		fmt.Sprint("cancel: ", 1+g.IntN(30)),

@@ -87,30 +87,32 @@ type auditor struct {
 }
 
 type step struct {
-	call int64
-	kind watch.EventKind
+	call    int64
+	attempt int
+	kind    watch.EventKind
 }
 
 func (a *auditor) event(e *watch.Event) {
 	if e.Call == 0 || e.Kind == watch.Admitted || e.Kind == watch.Queued {
 		return
 	}
-	if a.seen[step{e.Call, e.Kind}] {
+	mayStallTwice := e.Kind == watch.Stalled && e.Attempt > 0 // for the rate limit, and then for the bulkhead
+	if a.seen[step{e.Call, e.Attempt, e.Kind}] && !mayStallTwice {
 		a.Errorf("this happened twice to one call: %+v", e)
 	}
-	a.seen[step{e.Call, e.Kind}] = true
+	a.seen[step{e.Call, e.Attempt, e.Kind}] = true
 	switch e.Kind {
 	case watch.Called:
 		a.open++
 	case watch.WorkStarted:
 		a.open++
-		if a.seen[step{e.Call, watch.WorkEnded}] || a.seen[step{e.Call, watch.Refused}] {
+		if a.seen[step{e.Call, e.Attempt, watch.WorkEnded}] || a.seen[step{e.Call, e.Attempt, watch.Refused}] {
 			a.Errorf("work ran that had been withdrawn or refused: %+v", e)
 		}
 	case watch.Returned:
 		a.open--
 	case watch.WorkEnded:
-		if a.seen[step{e.Call, watch.WorkStarted}] {
+		if a.seen[step{e.Call, e.Attempt, watch.WorkStarted}] {
 			a.open--
 		}
 	default:
@@ -150,6 +152,14 @@ func (a *auditor) systems(s *watch.Snapshot) {
 		}
 	}
 	done := s.Ending != nil && s.Ending.By == "done"
+	for _, c := range s.Commands {
+		if done && c.Running.Value+c.Waiting+c.RateLimit.Waiting > 0 {
+			a.Errorf("the run is done, but a command still holds threads: %+v", c)
+		}
+		if c.Waiting > 0 && c.Running.Value < c.Permits.Value {
+			a.Errorf("attempts wait for a permit that is free: %+v", c)
+		}
+	}
 	for _, p := range s.ProcessPools {
 		if slices.ContainsFunc(p.Users, func(u watch.Usage) bool { return done || u.Running+u.Queued > p.PerUser }) {
 			a.Errorf("a user holds more places than they should: %+v", p)
