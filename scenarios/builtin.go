@@ -20,6 +20,8 @@ func Names() []string {
 		"queue-exhaustion", "max-never-reached", "nested-deadlock", "borrow-vs-queue",
 		// Trouble that spreads.
 		"circuit-breaker", "retry-storm", "slow-http", "shop",
+		// Resilience4j.
+		"time-limiter", "slow-call-breaker",
 		// Systems that are built on pools.
 		"spring-async", "tenant-context", "queue-loader", "queue-loader-stall", "process-pool", "process-remote",
 	}

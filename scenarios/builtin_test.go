@@ -106,6 +106,8 @@ func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
 		{"max-never-reached", "pools.async.queue=2", `pools.async.peak_workers: ">= 5"`},
 		{"queue-exhaustion", "pools.jobs.when_full=caller-runs", "pools.jobs.rejected: 0"},
 		{"circuit-breaker", "commands.query.breaker.mode=disabled", "backends.data.requests: 75"},
+		{"time-limiter", "backends.prices.read_timeout=900ms", "pools.prices.orphaned: 0, calls.14.outcome: success"},
+		{"slow-call-breaker", "commands.search.breaker.slow_after=1s", "commands.search.breaker_opened: 0"},
 		{"retry-storm", "steps.attempts.retry=1", "calls.89.outcome: success"},
 		{"slow-http", "pools.connections.max_wait=100ms", `loads.home.max_ms: "< 100"`},
 		{"shop", "pools.hikari.max=30", `loads.users.failed: "< 900", findings.0.subject: db`},
@@ -155,11 +157,18 @@ func TestTheSchemaTakesGoodFilesAndRefusesBadOnes(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+	const unconfigured = "commands: {c: {kind: resilience4j, retry: {}, breaker: true, timeout: {}, permits: {}}}"
+	if err := validate(unconfigured); err != nil {
+		t.Error(err)
+	}
 	for _, bad := range []string{
 		"pools: {p: {cor: 1}}",
 		"duration: 5",
 		"loads: {l: {at: 0s, do: [slep: 1s]}}",
 		"commands: {c: {timeout: 1s}}",
+		"commands: {c: {pool: p, retry: {}}}",
+		"commands: {c: {kind: resilience4j, interrupt: true}}",
+		"commands: {c: {kind: resilience4j, pool: p, permits: 1}}",
 	} {
 		if validate(bad) == nil {
 			t.Errorf("it takes %s", bad)

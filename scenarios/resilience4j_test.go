@@ -325,3 +325,14 @@ func TestAnOverrideCanChangeACommandsKind(t *testing.T) {
 		t.Errorf("a key of the other kind gave %v", err)
 	}
 }
+
+func TestASaveAddsALayerEvenAtItsDefaults(t *testing.T) {
+	const file = "commands: {A: {kind: resilience4j%s}}\nloads: {l: {at: 1s, do: [{command: A, do: [fail: boom]}]}}"
+	run := start(t, parse(t, fmt.Sprintf(file, "")), scenarios.Options{Virtual: true, Calls: true})
+	if _, err := run.Reload(parse(t, fmt.Sprintf(file, ", retry: {attempts: 3}"))); err != nil {
+		t.Fatal(err)
+	}
+	if attempts := finish(t, run).Calls[0].Attempts; attempts != 3 {
+		t.Errorf("the call took %d attempts", attempts)
+	}
+}

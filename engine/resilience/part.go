@@ -1,6 +1,7 @@
 package resilience
 
 import (
+	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/setting"
@@ -15,19 +16,22 @@ func (c *part) Describe(s *core.SnapshotBuilder) {
 	now := c.rt.Clock().Now()
 	view := watch.Command{
 		Name: c.name, Kind: watch.Resilience4jCommand, Pool: c.settings.Pool,
-		Timeout: watch.Known(c.settings.timeout()),
 		Breaker: c.breaker.shownState(), BreakerOpened: watch.Known(c.breaker.opened), Health: c.breaker.describe(now),
 		RateLimit: c.limiter.describe(now),
 		Calls:     watch.Known(c.calls), Fallbacks: watch.Known(c.fallbacks), Outcomes: watch.Known(c.outcomes),
-		Attempts: c.settings.Retry.Attempts, Retries: watch.Known(c.retries),
+		Attempts: c.settings.Retry.Attempts,
+		Retries:  watch.Maybe[int64]{Value: c.retries, Known: c.settings.hasRetry() || c.retries > 0},
 	}
 	if view.Pool == "" {
 		view.Running = watch.Known(c.semaphore.running.Len())
+	} else if timeout := c.settings.timeout(); timeout != clock.Forever {
+		view.Timeout = watch.Known(timeout)
+		view.TimeoutInterrupts = !c.rt.ModelsJava()
 	}
 	if c.settings.Permits > 0 {
 		view.Permits = watch.Known(c.settings.Permits)
 		view.Waiting = c.semaphore.waiting.Len()
-		view.PermitsRefused = c.semaphore.rejected
+		view.PermitsRefused = c.semaphore.refused
 	}
 	s.Commands = append(s.Commands, view)
 }

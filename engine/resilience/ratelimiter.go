@@ -15,8 +15,8 @@ type rateLimiter struct {
 	// booked counts the permits taken from period on. Those beyond the limit belong to later periods.
 	period, booked int64
 
-	waiting  int
-	rejected int64
+	waiting int
+	refused watch.Refusals
 }
 
 // configure replaces the settings. The bookings stand, and count from the present period.
@@ -71,7 +71,7 @@ func (l *rateLimiter) describe(now time.Duration) watch.RateLimiter {
 	return watch.RateLimiter{
 		Limit: l.config.Limit, Period: l.config.Period,
 		Available: watch.Known(max(l.config.Limit-int(l.booked), 0)),
-		Waiting:   l.waiting, Rejected: l.rejected,
+		Waiting:   l.waiting, Refused: l.refused,
 	}
 }
 
@@ -106,6 +106,6 @@ func (a *attempt) passRateLimit(ctx context.Context) error {
 	if err != nil || booked {
 		return err
 	}
-	limiter.rejected++
+	limiter.refused.Add(c.rt.Clock().Now())
 	return fmt.Errorf("%w of %s", ErrRateLimited, rate)
 }

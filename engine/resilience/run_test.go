@@ -224,7 +224,7 @@ func TestTheRateLimitsRefusalIsARejection(t *testing.T) {
 	if !errors.Is(err, resilience.ErrRateLimited) || !errors.Is(err, engine.ErrRejected) {
 		t.Errorf("got %v", err)
 	}
-	if limiter := s.view().RateLimit; limiter.Rejected != 1 || limiter.Available != watch.Known(0) {
+	if limiter := s.view().RateLimit; limiter.Refused.Count != 1 || limiter.Available != watch.Known(0) {
 		t.Errorf("the snapshot has %+v", limiter)
 	}
 }

@@ -17,7 +17,7 @@ type semaphore struct {
 	running core.List[*attempt]
 	waiting core.List[*attempt] // empty unless every permit is taken
 
-	rejected int64
+	refused watch.Refusals
 }
 
 func (s *semaphore) hasRoom() bool { return s.permits == 0 || s.running.Len() < s.permits }
@@ -43,7 +43,7 @@ func (a *attempt) takePermit(ctx context.Context) error {
 		return nil
 	}
 	if a.MaxWait == 0 {
-		s.rejected++
+		s.refused.Add(c.rt.Clock().Now())
 		return core.Rejection(fmt.Sprintf("rejected with all %d permits taken", s.permits))
 	}
 	s.waiting.Push(&a.permitLink, a)
@@ -61,7 +61,7 @@ func (a *attempt) takePermit(ctx context.Context) error {
 	case !stillWaiting: // the permit came, even if the wait ended at the same moment
 		return nil
 	case errors.Is(err, engine.ErrTimeout):
-		s.rejected++
+		s.refused.Add(c.rt.Clock().Now())
 		why := fmt.Sprintf("rejected after %s with all %d permits taken", watch.Brief(a.MaxWait), s.permits)
 		return core.Rejection(why)
 	default:

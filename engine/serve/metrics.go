@@ -112,6 +112,9 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 			open = 1
 		}
 		add(breakerOpen, prometheus.GaugeValue, open, command.Name, command.Pool)
+		if command.IsResilience4j() {
+			collectGuards(&command, out)
+		}
 		o := command.Outcomes.Value
 		for outcome, calls := range map[watch.Outcome]int64{
 			watch.Success: o.Success, watch.Failure: o.Failure, watch.BadRequest: o.BadRequest,

@@ -98,6 +98,8 @@ type Call struct {
 	// Why is one sentence on the first error or, without one, on the admission.
 	Why string
 
+	// Admitted is when the work was given a worker, a permit or a place in a queue.
+	Admitted                 time.Duration
 	Work                     WorkResult
 	Worker                   ThreadRef
 	TimedOut                 Maybe[time.Duration]
@@ -113,7 +115,9 @@ type Call struct {
 	Attempts int
 	Retried  Maybe[time.Duration]
 	// Previous is the attempt before the last, as a call of its own that returned when that attempt was answered.
-	Previous *Call
+	// WasRetried is true for such an attempt.
+	Previous   *Call
+	WasRetried bool
 
 	failed bool
 	// earlierAtWork counts the attempts before the last whose work is unfinished, and earlierEnded is when the latest
@@ -141,6 +145,7 @@ func (c *Call) Apply(e *Event) {
 		c.Work = WorkUnfinished
 		c.Why = e.Text
 		c.Pool = e.Pool
+		c.Admitted = e.At
 	case Stalled:
 		c.Why = e.Text
 	case TimedOut:
@@ -189,11 +194,11 @@ func (c *Call) applyToEarlier(attempt *Call, e *Event) {
 
 // retry moves the last attempt to Previous, and begins the next.
 func (c *Call) retry(e *Event) {
-	last := *c
-	last.At = c.AttemptBegan()
+	last := c.LastAttempt()
+	last.Previous = c.Previous
 	last.Outcome = e.Outcome
 	last.Returned = Known(e.At - e.Took)
-	last.earlierAtWork, last.earlierEnded = 0, 0
+	last.WasRetried = true
 	*c = Call{
 		ID: c.ID, Origin: c.Origin, Caller: c.Caller, Step: c.Step, Target: c.Target, Pool: c.Pool,
 		CallersTenant: c.CallersTenant, At: c.At, Outcome: Unfinished,
@@ -203,6 +208,16 @@ func (c *Call) retry(e *Event) {
 	if last.Work == WorkUnfinished {
 		c.earlierAtWork++
 	}
+}
+
+// LastAttempt returns the last attempt as a call of its own, which began with that attempt and knows of no other.
+func (c *Call) LastAttempt() Call {
+	last := *c
+	last.At = c.AttemptBegan()
+	last.Previous = nil
+	last.earlierAtWork = 0
+	last.earlierEnded = 0
+	return last
 }
 
 // AttemptBegan returns when the last attempt began. That is At, unless the call has been retried.

@@ -82,3 +82,26 @@ func TestBriefKeepsAboutThreeDigits(t *testing.T) {
 		}
 	}
 }
+
+func TestACallDescribesItsLastAttemptAndIsOverOnlyWithItsOrphans(t *testing.T) {
+	var c watch.Call
+	for _, e := range []watch.Event{
+		{Kind: watch.Called, Attempt: 1},
+		{Kind: watch.Queued, Attempt: 1},
+		{Kind: watch.TimedOut, Attempt: 1, At: 1, Text: "late"},
+		{Kind: watch.Retried, Attempt: 2, At: 3, Took: 2, Outcome: watch.Timeout},
+		{Kind: watch.Refused, Attempt: 2, At: 3, Text: "full"},
+		{Kind: watch.Returned, Attempt: 2, At: 3, Outcome: watch.Rejected},
+		{Kind: watch.WorkStarted, Attempt: 1, At: 4},
+	} {
+		c.Apply(&e)
+	}
+	if c.Attempts != 2 || c.Why != "full" || c.Started.Known || c.Over() {
+		t.Errorf("the call is %+v", c)
+	}
+	c.Apply(&watch.Event{Kind: watch.WorkEnded, Attempt: 1, At: 9, Work: watch.WorkOK})
+	first := c.Previous
+	if !c.Over() || c.Span(20) != 9 || first.Why != "late" || first.Returned.Value != 1 || first.Work != watch.WorkOK {
+		t.Errorf("the call is %+v, and its first attempt %+v", c, first)
+	}
+}

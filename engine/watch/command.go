@@ -25,9 +25,14 @@ type Command struct {
 	Health    BreakerHealth `json:"health,omitzero"`
 	RateLimit RateLimiter   `json:"rate_limit,omitzero"`
 	// Waiting counts the attempts that wait for one of the Permits, and PermitsRefused those that never got one.
-	Waiting        int   `json:"waiting,omitzero"`
-	PermitsRefused int64 `json:"permits_refused,omitzero"`
-	// Attempts is the most that a call may take, or 0 without a retry. Retries counts the attempts after a call's first.
+	Waiting        int      `json:"waiting,omitzero"`
+	PermitsRefused Refusals `json:"permits_refused,omitzero"`
+	// Timeouts counts the attempts that timed out. Only metrics give it, and only for a command that has a time limiter.
+	Timeouts Maybe[int64] `json:"timeouts,omitzero"`
+	// TimeoutInterrupts is true in a Go service. The library's own time limiter never interrupts.
+	TimeoutInterrupts bool `json:"timeout_interrupts,omitzero"`
+	// Attempts is the most that a call may take, or 0 if that is unknown or there is no retry. Retries counts the
+	// attempts after a call's first or, in metrics, the calls that had any. It is unknown if there never was a retry.
 	Attempts int          `json:"attempts,omitzero"`
 	Retries  Maybe[int64] `json:"retries,omitzero"`
 }
@@ -43,6 +48,9 @@ const (
 
 // IsResilience4j reports whether the command follows Resilience4j's rules.
 func (c *Command) IsResilience4j() bool { return c.Kind == Resilience4jCommand }
+
+// HasBreaker reports whether the command has a breaker, or may have one.
+func (c *Command) HasBreaker() bool { return c.Breaker != NoBreaker }
 
 // BreakerHealth is what a Resilience4j breaker judges by.
 type BreakerHealth struct {
@@ -62,9 +70,21 @@ type RateLimiter struct {
 	Period time.Duration `json:"period_ns,omitzero"`
 	// Available is how many permits the present period has left. It is unknown if there is no rate limiter.
 	Available Maybe[int] `json:"available,omitzero"`
-	// Waiting counts the threads that the limiter holds now, and Rejected the attempts that it has refused.
-	Waiting  int   `json:"waiting,omitzero"`
-	Rejected int64 `json:"rejected,omitzero"`
+	// Waiting counts the threads that the limiter holds now.
+	Waiting int      `json:"waiting,omitzero"`
+	Refused Refusals `json:"refused,omitzero"`
+}
+
+// Refusals counts the attempts that a limiter has turned away.
+type Refusals struct {
+	Count  int64         `json:"count,omitzero"`
+	Latest time.Duration `json:"latest_ns,omitzero"`
+}
+
+// Add counts one more refusal, made at that instant.
+func (r *Refusals) Add(at time.Duration) {
+	r.Count++
+	r.Latest = at
 }
 
 // BreakerState is what a circuit breaker does with the next call.

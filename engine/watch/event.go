@@ -33,6 +33,16 @@ type Event struct {
 	Attempt int `json:"attempt,omitzero"`
 }
 
+// An AttemptID identifies one attempt of a call. A call that cannot be retried has one.
+type AttemptID struct {
+	Call int64
+	// Attempt counts from 1.
+	Attempt int
+}
+
+// AttemptID returns the attempt that the event of a call belongs to.
+func (e *Event) AttemptID() AttemptID { return AttemptID{e.Call, max(e.Attempt, 1)} }
+
 // A Sighting is how a thread or a pool looked in a sample.
 type Sighting struct {
 	State   State `json:"state,omitzero"`

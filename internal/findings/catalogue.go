@@ -33,6 +33,7 @@ const (
 	RootCause               ID = "root-cause"
 	Orphans                 ID = "orphans"
 	BreakerOpen             ID = "breaker-open"
+	RateLimited             ID = "rate-limited"
 	RetryStorm              ID = "retry-storm"
 	BackendOverloaded       ID = "backend-overloaded"
 	LoaderBlocked           ID = "loader-blocked"
@@ -106,6 +107,7 @@ var Catalogue = []Entry{
 	{ID: RootCause, Summary: "A backend or a lock holds up a chain of pools"},
 	{ID: Orphans, Summary: "Workers are busy for callers that have left"},
 	{ID: BreakerOpen, Summary: "A circuit breaker refuses a command's calls"},
+	{ID: RateLimited, Summary: "A rate limiter refuses a command's attempts, or holds many threads"},
 	{ID: RetryStorm, Summary: "Retries multiply the load on a backend"},
 	{ID: BackendOverloaded, Summary: "A backend serves requests whose clients have left"},
 	{ID: LoaderBlocked, Summary: "A loader's queue is not draining"},
@@ -116,7 +118,7 @@ var Catalogue = []Entry{
 	{ID: MaxUnreachable, Summary: "A pool cannot grow to its maximum, because its queue never fills"},
 	{ID: QueueWaitExceedsTimeout, Summary: "Callers time out while their work is still queued"},
 	{ID: QueueGrowing, Summary: "An unbounded queue keeps growing"},
-	{ID: Saturated, Summary: "A pool has no worker to spare"},
+	{ID: Saturated, Summary: "A pool has no worker to spare, or a bulkhead no permit"},
 	{ID: UnknownPool, Summary: "Work was sent to a name with no pool"},
 	{ID: RequestsFailing, Summary: "Requests fail, though no pool is in trouble"},
 	{ID: RequestsDegraded, Summary: "Requests get a fallback, though no pool is in trouble"},

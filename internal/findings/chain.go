@@ -22,7 +22,7 @@ func addChains(s *watch.Snapshot, found []watch.Finding) {
 	chains := map[watch.Subject][]watch.Subject{}
 	for i := range found {
 		f := &found[i]
-		if f.Chain != nil {
+		if f.Chain != nil || f.ID == RateLimited { // a rate limit refuses whatever lies behind it
 			continue
 		}
 		chain, known := chains[f.Subject]

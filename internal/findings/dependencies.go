@@ -46,6 +46,9 @@ func openBreakers(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 		default:
 			continue
 		}
+		if c.IsResilience4j() && c.Breaker != watch.BreakerForcedOpen {
+			explainGuardsBreaker(&f, s, &c)
+		}
 		found = append(found, f)
 	}
 	return found

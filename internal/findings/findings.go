@@ -33,6 +33,8 @@ var faultRules = []rule{
 var strainRules = []rule{
 	rootCauses,
 	eachPool(orphans),
+	eachCommand(rateLimited),
+	eachCommand(permitsExhausted),
 	openBreakers,
 	retryStorms,
 	overloadedBackends,

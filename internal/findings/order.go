@@ -42,7 +42,8 @@ func callsHarmed(s *watch.Snapshot, subject watch.Subject) int64 {
 	case watch.PoolSubject:
 		return callsHarmedByPool(s, s.Pool(subject.Name))
 	case watch.CommandSubject:
-		return commandNamed(s, subject.Name).Outcomes.Value.ShortCircuited
+		c := commandNamed(s, subject.Name)
+		return c.Outcomes.Value.ShortCircuited + c.RateLimit.Refused.Count + c.PermitsRefused.Count
 	case watch.BackendSubject:
 		b := backendNamed(s, subject.Name)
 		return b.Retries + int64(b.Waiting)

@@ -37,7 +37,12 @@ func orphans(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if oldest != nil {
 		wait = waitOf(oldest)
 	}
-	adviseOnOrphan(f, s, wait, shortestTimeout(s, p))
+	command := shortestTimeout(s, p)
+	// Work that timed out in the queue is an orphan before it has done anything, so its own wait tells nothing.
+	if oldest == nil && command != nil && command.IsResilience4j() && wait == (watch.Wait{State: watch.Running}) {
+		wait = p.Saturation.HeldBy
+	}
+	adviseOnOrphan(f, s, wait, command)
 	return f
 }
 
@@ -126,17 +131,14 @@ func adviseOnOrphan(f *watch.Finding, s *watch.Snapshot, wait watch.Wait, comman
 	backend := slices.IndexFunc(s.Backends, func(b watch.Backend) bool { return b.Name == wait.Detail })
 	readsSocket := wait.Deaf && wait.State == watch.Reading && backend >= 0
 	switch {
+	case command != nil && command.IsResilience4j():
+		explainTimeLimitersOrphan(f, s, wait, command)
 	case readsSocket && command != nil && s.Backends[backend].ReadTimeout < command.Timeout.Value:
 		f.Cause = "The read timeout is short enough, but came too late for this read."
 		f.Fix = "Let it end."
 	case readsSocket:
 		f.Cause = "No interrupt ends a socket read."
-		f.Fix = readTimeoutFix(command)
-		if command != nil {
-			f.Setting = watch.BackendSection.Entry(wait.Detail).Key("read_timeout")
-			timeout := command.Timeout.Value
-			f.Try = (timeout - timeout/10).Truncate(time.Millisecond).String()
-		}
+		adviseReadTimeout(f, wait.Detail, command)
 	case wait.Deaf:
 		f.Cause = "No interrupt ends this work."
 		f.Fix = "Give it a time limit of its own."
@@ -147,6 +149,16 @@ func adviseOnOrphan(f *watch.Finding, s *watch.Snapshot, wait watch.Wait, comman
 			f.Setting = watch.CommandSection.Entry(command.Name).Key("interrupt")
 			f.Try = "true"
 		}
+	}
+}
+
+// adviseReadTimeout suggests a read timeout that ends a read before its command times out. command may be nil.
+func adviseReadTimeout(f *watch.Finding, backend string, command *watch.Command) {
+	f.Fix = readTimeoutFix(command)
+	if command != nil {
+		f.Setting = watch.BackendSection.Entry(backend).Key("read_timeout")
+		timeout := command.Timeout.Value
+		f.Try = (timeout - timeout/10).Truncate(time.Millisecond).String()
 	}
 }
 

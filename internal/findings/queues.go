@@ -65,7 +65,7 @@ func queueWaitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		return nil
 	}
 	callers := counted(p.TimeoutsInQueue.Value, "caller", "callers")
-	return &watch.Finding{
+	f := &watch.Finding{
 		ID:      QueueWaitExceedsTimeout,
 		Why:     fmt.Sprintf("%s timed out in the queue of %s, before any worker was free.", callers, p.Name),
 		Cause:   "The queue is longer than the workers can clear in time.",
@@ -73,6 +73,10 @@ func queueWaitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		Setting: poolSetting(p, "queue"),
 		Try:     strconv.Itoa(p.PeakQueued.Value / 2),
 	}
+	if c := shortestTimeout(s, p); c != nil && c.IsResilience4j() && !c.TimeoutInterrupts {
+		f.Cause += " An attempt that times out keeps its place, and runs later for nobody."
+	}
+	return f
 }
 
 // growingQueue finds an unbounded queue that was at its longest about when the last task came.

@@ -95,9 +95,9 @@ func spreadTo(s *watch.Snapshot, p *watch.Pool) *watch.Pool {
 // sizeSetting returns whichever of core and max bounds the pool.
 func sizeSetting(p *watch.Pool) watch.Path {
 	staysAtCore := p.Ceiling.Value < p.Max.Value
-	isFixed := p.Core == p.Max && p.Kind != watch.TomcatKind
+	isFixed := p.Core == p.Max && p.Kind != watch.TomcatKind && p.Kind != watch.BulkheadKind
 	switch {
-	case p.Name == watch.TimerPool:
+	case watch.IsTimerPool(p.Name):
 		return "timers"
 	case staysAtCore || isFixed:
 		return poolSetting(p, "core")
@@ -167,6 +167,8 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		f.Why = "Every HystrixTimer thread was running a fallback, so timeouts came late."
 		f.Cause = "A fallback holds the timer that ran it."
 		f.Fix = "Keep fallbacks quick, or raise timers."
+	case watch.IsTimerPool(p.Name):
+		explainSharedThreads(f, p)
 	case queued > 0 && p.Full():
 		f.Why = fmt.Sprintf("%s is full: %s, and its queue holds all %d that it may.", p.Name, busy, queued)
 	case queued > 0:

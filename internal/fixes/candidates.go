@@ -56,6 +56,7 @@ func (s *suggester) suggestFor(f *watch.Finding) {
 	if _, _, key := f.Setting.Split(); key != "core" { // growPool also sees to max
 		s.set(f.Setting, f.Try)
 	}
+	s.suggestForGuards(f)
 	switch f.ID {
 	case findings.Orphans:
 		s.endOrphanedReads(s.snapshot.Pool(f.Subject.Name))
@@ -134,8 +135,10 @@ func (s *suggester) growPool(p *watch.Pool, factor int) []watch.Change {
 	most := watch.PoolSection.Entry(p.Name).Key("max")
 	_, hasCore := s.values[core]
 	switch {
-	case p.Name == watch.TimerPool:
+	case watch.IsTimerPool(p.Name):
 		return []watch.Change{to("timers")}
+	case p.Kind == watch.BulkheadKind: // whose long queue keeps it at core, and whose max does not follow core
+		return []watch.Change{to(core), to(most)}
 	case !hasCore || p.Kind == watch.TomcatKind || p.Core.Value < p.Ceiling.Value:
 		return []watch.Change{to(most)}
 	case size <= p.Max.Value || s.values[most].Default:
@@ -183,7 +186,9 @@ func (s *suggester) commandsOn(f *watch.Finding) []watch.Command {
 
 func (s *suggester) setInEveryStep(key, value string) {
 	for _, path := range s.pathsWithKey(key) {
-		s.set(path, value)
+		if section, _, _ := path.Split(); section == watch.StepSection {
+			s.set(path, value)
+		}
 	}
 }
 

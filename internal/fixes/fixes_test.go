@@ -49,14 +49,21 @@ func TestTheBestFixOfAReport(t *testing.T) {
 backends: {b: {latency: 5s}}
 pools: {p: {}}
 loads: {l: {at: 0s, do: [{submit: p, wait: 1s, do: [http: b]}]}}`
+	const fourASecond = "duration: 5s\nloads: {l: {rate: 4/s, arrivals: even, do: [{command: c, do: [sleep: 400ms]}]}}\n"
+	const rateLimited = fourASecond + "commands: {c: {kind: resilience4j, rate_limit: {limit: 2, period: 1s, timeout: 0s}}}"
+	const fewPermits = fourASecond + "commands: {c: {kind: resilience4j, permits: 1}}"
 	for scenario, want := range map[string]string{
-		"hystrix-timeout":  "backends.data.read_timeout=2.7s: wasted 2s → 0s, orphans 1 → 0",
-		"orphan-pileup":    "backends.data.read_timeout=900ms: fallbacks 64 → 40, wasted 3m44s → 0s",
-		"queue-exhaustion": "pools.jobs.max=10: failed 3 → 0, rejected 3 → 0",
-		"nested-deadlock":  "pools.orders.core=6: failed 5 → 0, p99 10s → 1.2s",
-		"tenant-context":   "pools.stale.context=caller: wrong tenant 6 → 0",
-		"spring-async":     "pools.gigya.core=50: queue wait 2.25s → 0s",
-		noCommand:          "backends.b.read_timeout=900ms: wasted 4s → 0s, orphans 1 → 0",
+		"hystrix-timeout":   "backends.data.read_timeout=2.7s: wasted 2s → 0s, orphans 1 → 0",
+		"orphan-pileup":     "backends.data.read_timeout=900ms: fallbacks 64 → 40, wasted 3m44s → 0s",
+		"queue-exhaustion":  "pools.jobs.max=10: failed 3 → 0, rejected 3 → 0",
+		"nested-deadlock":   "pools.orders.core=6: failed 5 → 0, p99 10s → 1.2s",
+		"tenant-context":    "pools.stale.context=caller: wrong tenant 6 → 0",
+		"spring-async":      "pools.gigya.core=50: queue wait 2.25s → 0s",
+		"time-limiter":      "backends.prices.read_timeout=900ms: fallbacks 16 → 4, wasted 56s → 0s, p99 2.34s → 3.04s",
+		"slow-call-breaker": "commands.search.breaker.slow_after=1s: fallbacks 35 → 0",
+		rateLimited:         "commands.c.rate_limit.limit=4: failed 10 → 0",
+		fewPermits:          "commands.c.permits=2: failed 10 → 0",
+		noCommand:           "backends.b.read_timeout=900ms: wasted 4s → 0s, orphans 1 → 0",
 	} {
 		report := fixes.Report(t.Context(), runTo(t, scenario, end))
 		f := report.Findings[0]

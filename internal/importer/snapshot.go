@@ -27,7 +27,7 @@ const (
 )
 
 // FromSnapshot returns a scenario with a load for each of the application's pools that is busy or has a known limit.
-// If there is no such pool, the scenario has a load for every pool.
+// If there is no such pool, the scenario has a load for every pool. Resilience4j's guards that have no pool get a load too.
 func FromSnapshot(s *watch.Snapshot) (string, error) {
 	var all, telling []*watch.Pool
 	for i := range s.Pools {
@@ -40,7 +40,10 @@ func FromSnapshot(s *watch.Snapshot) (string, error) {
 			telling = append(telling, p)
 		}
 	}
-	if len(all) == 0 {
+	poolless := slices.DeleteFunc(slices.Clone(s.Commands), func(c watch.Command) bool {
+		return !c.IsResilience4j() || c.Pool != ""
+	})
+	if len(all)+len(poolless) == 0 {
 		return "", errors.New("no pool has been seen")
 	}
 	pools := telling
@@ -50,6 +53,9 @@ func FromSnapshot(s *watch.Snapshot) (string, error) {
 	file := newScenarioFile()
 	for _, p := range pools[:min(len(pools), mostPools)] {
 		addWatchedPool(file, s, p)
+	}
+	for i := range min(len(poolless), mostPools) {
+		addPoollessGuards(file, &poolless[i])
 	}
 	return file.text("drafted", "Drafted from a watched process."), nil
 }
@@ -88,6 +94,11 @@ func addWatchedPool(file *scenarioFile, s *watch.Snapshot, p *watch.Pool) {
 	}
 	backendSettings, latency := guessBackend(s, p)
 	steps := []string{"- http: " + add(watch.BackendSection, p.Name, backendSettings...)}
+	if guards := guardsOn(s, p); guards != nil {
+		command := addWatchedBulkhead(file, p, guards, max(p.Flow.Arrivals, guessRate(p, latency)))
+		add(watch.LoadSection, guards.Name, loadSettings(rateLine(p, latency), wrapIn(steps, "command: "+command))...)
+		return
+	}
 	pool := add(watch.PoolSection, p.Name, watchedPoolSettings(p)...)
 	timed := slices.IndexFunc(s.Commands, func(c watch.Command) bool { return c.Pool == p.Name && c.Timeout.Known })
 	switch {
@@ -212,6 +223,8 @@ func watchedPoolSettings(p *watch.Pool) []string {
 		return []string{kindLine(watch.PerTaskKind)}
 	case watch.HystrixKind:
 		guessedQueue = 0
+	case watch.BulkheadKind:
+		guessedQueue = engine.Defaults(engine.Bulkhead).Queue
 	case watch.JDKKind, watch.SpringKind, watch.TomcatKind:
 	default:
 		kind = guessed("kind", watch.JDKKind)

@@ -77,3 +77,15 @@ func TestIdlePoolsAndHystrixsTimersAreLeftOut(t *testing.T) {
 		t.Error("a snapshot with only the timers makes a scenario")
 	}
 }
+
+func TestThreadsNamedAsABulkheadsBecomeOne(t *testing.T) {
+	pool := watch.Pool{Name: "bulkhead-pay", Kind: watch.JDKKind, Size: watch.Known(4), Active: watch.Known(4)}
+	text, err := importer.FromSnapshot(&watch.Snapshot{Pools: []watch.Pool{pool}})
+	if err == nil {
+		_, err = scenarios.Parse("drafted.yaml", []byte(text))
+	}
+	const want = "pay: kind: bulkhead core: 4 max: 4 queue: 100 commands: pay: kind: resilience4j pool: pay loads"
+	if err != nil || !strings.Contains(onOneLine(text), want) {
+		t.Errorf("got %v and\n%s\nwant %s", err, text, want)
+	}
+}

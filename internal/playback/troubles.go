@@ -33,7 +33,7 @@ func (t troubles) anyNew() (found bool) {
 	events, _ := t.feed.Read()
 	for i := range events {
 		e := &events[i]
-		if breakerClosed := e.Kind == watch.BreakerChanged && e.Outcome == watch.Success; breakerClosed {
+		if isRecovery := e.Kind == watch.BreakerChanged && e.Outcome != watch.Failure; isRecovery {
 			continue
 		}
 		this := trouble{e.Kind, e.Target}

@@ -58,9 +58,11 @@ func (m *model) cancel() error {
 // forceBreaker moves a breaker's mode on: from auto to open, to closed, and back to auto.
 // The breaker is that of the selected pool's command, or else of the first command.
 func (m *model) forceBreaker() error {
-	commands := m.Snapshot.Commands
+	commands := slices.DeleteFunc(slices.Clone(m.Snapshot.Commands), func(c watch.Command) bool {
+		return !c.HasBreaker()
+	})
 	if len(commands) == 0 {
-		return errors.New("there is no command")
+		return errors.New("no command has a breaker")
 	}
 	pool := m.selection().Pool
 	i := slices.IndexFunc(commands, func(c watch.Command) bool { return pool != nil && c.Pool == pool.Name })

@@ -79,7 +79,8 @@ func resizeChanges(p *watch.Pool, settings []watch.Setting, by int) ([]watch.Cha
 	fixed := p.Core.Value == p.Max.Value
 	stopsAtCore := p.Ceiling.Value < p.Max.Value
 	// A max that was left out follows core, and must go on doing so.
-	follows := fixed && p.Kind != watch.TomcatKind && settingAt(settings, limit).Default
+	canFollow := p.Kind != watch.TomcatKind && p.Kind != watch.BulkheadKind
+	follows := fixed && canFollow && settingAt(settings, limit).Default
 	var changes []watch.Change
 	if fixed || stopsAtCore || p.Core.Value > target {
 		changes = append(changes, watch.Change{Path: core, Value: value})

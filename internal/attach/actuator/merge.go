@@ -26,6 +26,15 @@ func (m *merger) merge(dumped, measured watch.Snapshot) watch.Snapshot {
 	for measuredName, dumpedName := range m.joined {
 		partners[measuredName] = dumped.Pool(dumpedName)
 	}
+	commands := slices.Clone(measured.Commands)
+	rename := func(pool *watch.Pool, name string) {
+		for i, c := range measured.Commands {
+			if c.Pool == pool.Name {
+				commands[i].Pool = name
+			}
+		}
+		pool.Name = name
+	}
 	for _, pool := range measured.Pools {
 		partner := partners[pool.Name]
 		if partner == nil {
@@ -33,7 +42,7 @@ func (m *merger) merge(dumped, measured watch.Snapshot) watch.Snapshot {
 			continue
 		}
 		if dumped.Pool(pool.Name) != nil { // the name may be another pool's
-			pool.Name = partner.Name
+			rename(&pool, partner.Name)
 		}
 		*partner = withWorkers(pool, partner)
 	}
@@ -41,13 +50,13 @@ func (m *merger) merge(dumped, measured watch.Snapshot) watch.Snapshot {
 		switch {
 		case dumped.Pool(pool.Name) == nil:
 		case pool.Kind == watch.BorrowKind:
-			pool.Name += " (slots)"
+			rename(&pool, pool.Name+" (slots)")
 		default:
-			pool.Name += " (metrics)"
+			rename(&pool, pool.Name+" (metrics)")
 		}
 		dumped.Pools = append(dumped.Pools, pool)
 	}
-	dumped.Commands = measured.Commands
+	dumped.Commands = commands
 	return dumped
 }
 

@@ -38,6 +38,16 @@ const (
 	running     // a command's calls
 	breakerOpen // 1 or 0
 
+	// These count the results in a Resilience4j breaker's window. The slow ones are among the others too.
+	windowSuccesses
+	windowErrors
+	windowSlowSuccesses
+	windowSlowErrors
+	ratePermits // that the present period has left
+	rateWaiters
+	retriedSuccesses // the calls that took more than one attempt
+	retriedFailures
+
 	// Each of these is 1 while a breaker is in that state.
 	stateClosed
 	stateOpen
@@ -214,6 +224,9 @@ func (e *entry) command() watch.Command {
 			command.Breaker = each.state
 			break
 		}
+	}
+	if e.family.resilience4j {
+		e.describeGuards(&command)
 	}
 	return command
 }

@@ -121,10 +121,18 @@ var families = []*family{
 		},
 	},
 	{
-		library: "Resilience4j", prefix: "resilience4j_circuitbreaker_", nameLabels: []string{"name"},
-		typeLabels: []string{"state"},
+		library: "Resilience4j", prefix: "resilience4j_", nameLabels: []string{"name"}, resilience4j: true,
+		roles: map[string]role{
+			"ratelimiter_available_permissions": ratePermits,
+			"ratelimiter_waiting_threads":       rateWaiters,
+		},
+		typeLabels: []string{"state", "kind"},
 		divided: map[string]map[string]role{
-			"state": {
+			"circuitbreaker_buffered_calls": {"successful": windowSuccesses, "failed": windowErrors},
+			"circuitbreaker_slow_calls":     {"successful": windowSlowSuccesses, "failed": windowSlowErrors},
+			"timelimiter_calls_total":       {"timeout": timeouts},
+			"retry_calls_total":             {"successful_with_retry": retriedSuccesses, "failed_with_retry": retriedFailures},
+			"circuitbreaker_state": {
 				"closed":       stateClosed,
 				"open":         stateOpen,
 				"half_open":    stateHalfOpen,
@@ -136,6 +144,7 @@ var families = []*family{
 	},
 	{
 		library: "Resilience4j", prefix: "resilience4j_bulkhead_", nameLabels: []string{"name"}, kind: watch.BorrowKind,
+		resilience4j: true,
 		roles: map[string]role{
 			"available_concurrent_calls":   available,
 			"max_allowed_concurrent_calls": maxSize,
@@ -143,7 +152,7 @@ var families = []*family{
 	},
 	{
 		library: "Resilience4j", prefix: "resilience4j_bulkhead_", nameLabels: []string{"name"}, kind: watch.JDKKind,
-		growsOnlyWhenFull: true,
+		growsOnlyWhenFull: true, resilience4j: true,
 		roles: map[string]role{
 			"queue_depth":           queued,
 			"queue_capacity":        queueLimit,

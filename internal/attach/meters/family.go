@@ -33,6 +33,9 @@ type family struct {
 	// poolLabel is the label that names a command's pool.
 	poolLabel string
 
+	// resilience4j is true for the guards and the bulkheads of Resilience4j, which belong together by their names.
+	resilience4j bool
+
 	// unboundedQueue is true if any number of callers may wait, which no metric states.
 	unboundedQueue bool
 	// growsOnlyWhenFull is true if a pool grows past its core size only once its queue is full.

@@ -21,12 +21,13 @@ import (
 func Snapshot(samples model.Vector) watch.Snapshot {
 	snapshot := watch.Snapshot{Capabilities: &watch.Capabilities{}}
 	nameCounts := map[string]int{}
+	bulkheads := map[string]string{}
 	for _, e := range gather(samples) {
 		if e.family.kind == "" {
 			snapshot.Commands = append(snapshot.Commands, e.command())
 			continue
 		}
-		if e.name == watch.TimerPool { // which is the engine's own, and not the application's
+		if watch.IsTimerPool(e.name) { // which is the engine's own, and not the application's
 			continue
 		}
 		pool := e.pool()
@@ -38,7 +39,11 @@ func Snapshot(samples model.Vector) watch.Snapshot {
 			pool.Name += fmt.Sprintf(" (%d)", count)
 		}
 		snapshot.Pools = append(snapshot.Pools, pool)
+		if e.family.resilience4j {
+			bulkheads[e.name] = pool.Name
+		}
 	}
+	linkBulkheads(&snapshot, bulkheads)
 	InferOrphans(&snapshot)
 	return snapshot
 }

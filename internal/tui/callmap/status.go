@@ -108,8 +108,17 @@ func (p present) commandStatus(name string) status {
 		s.gauge = watch.Known(chart.Gauge{Busy: command.Running.Value, Limit: command.Permits.Value})
 		s.figure = plain(command.Running.String() + "/" + command.Permits.String())
 	}
-	if command.Breaker.Open() {
+	limiter := command.RateLimit
+	if limiter.Limit > 0 && s.figure.Text == "" {
+		s.figure = plain(fmt.Sprintf("%d per %s", limiter.Limit, watch.Brief(limiter.Period)))
+	}
+	switch waiting := command.Waiting + limiter.Waiting; {
+	case command.Breaker.Open():
 		s.trouble = canvas.Styled(theme.Problem, "OPEN")
+	case command.Breaker == watch.BreakerHalfOpen:
+		s.trouble = canvas.Styled(theme.Queue, "HALF OPEN")
+	case waiting > 0:
+		s.trouble = canvas.Styled(theme.Queue, fmt.Sprint("+", waiting))
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package detail
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,14 +31,17 @@ func WriteCall(p *page.Page, c *watch.Call, now time.Duration) {
 	case c.Returned.Known:
 		caller += ": " + string(c.Outcome)
 	}
+	if c.Attempts > 1 {
+		caller += fmt.Sprintf(", at attempt %d%s", c.Attempts, earlierAttempts(c))
+	}
 	p.Item("Caller", theme.Plain, caller)
 	p.Item("Why", theme.Strong, c.Why)
 	work := []string{cmp.Or(string(c.Work), "never admitted")}
 	if c.Started.Known {
-		work = append(work, "queued "+between(c.At, c.Started))
+		work = append(work, "queued "+between(c.AttemptBegan(), c.Started))
 		work = append(work, "ran "+between(c.Started.Value, c.Ended)+" on "+c.Worker.Name)
 	} else if c.Work == watch.WorkUnfinished {
-		work = append(work, "queued "+between(c.At, c.Started))
+		work = append(work, "queued "+between(c.AttemptBegan(), c.Started))
 	}
 	p.Item("Work", theme.Plain, strings.Join(work, ", "))
 	if c.FallbackStarted.Known {
@@ -48,6 +52,23 @@ func WriteCall(p *page.Page, c *watch.Call, now time.Duration) {
 	if c.Orphaned.Known {
 		p.Item("Orphaned", theme.Orphan, between(c.Orphaned.Value, c.Ended))
 	}
+}
+
+// earlierAttempts says in brackets how the latest few attempts before a call's last one ended, oldest first.
+func earlierAttempts(c *watch.Call) string {
+	const most = 5
+	var ends []string
+	for a := c.Previous; a != nil && len(ends) < most; a = a.Previous {
+		end := string(a.Outcome)
+		if a.Work == watch.WorkUnfinished {
+			end += " and still at work"
+		}
+		ends = slices.Insert(ends, 0, end)
+	}
+	if ends == nil {
+		return ""
+	}
+	return " (before: " + strings.Join(ends, ", ") + ")"
 }
 
 // WriteFrames lists a stack's frames, and marks the frame that is the application's own.

@@ -158,6 +158,13 @@ func (p *Pool) recordDepth(at time.Duration, queued int) {
 }
 
 func (p *Pool) countCall(at, took time.Duration, outcome watch.Outcome) {
+	p.countOutcome(at, outcome)
+	if outcome != watch.Rejected && outcome != watch.ShortCircuited { // fast rejections would lower the percentiles
+		p.latencies = append(p.latencies, took)
+	}
+}
+
+func (p *Pool) countOutcome(at time.Duration, outcome watch.Outcome) {
 	bucket := p.advanceTo(at)
 	switch outcome {
 	case watch.Success:
@@ -166,11 +173,9 @@ func (p *Pool) countCall(at, took time.Duration, outcome watch.Outcome) {
 		bucket.TimedOut++
 	case watch.Rejected, watch.ShortCircuited:
 		bucket.Rejected++
-		return // with no latency, because fast rejections would lower the percentiles
 	default:
 		bucket.Failed++
 	}
-	p.latencies = append(p.latencies, took)
 }
 
 // countRequest counts the end of a load's request.

@@ -17,7 +17,7 @@ type Set struct {
 	loans nesting.Loans
 	loads Pool
 	pools map[string]*Pool
-	open  map[int64]callState // the calls that are queued or running, by ID
+	open  map[watch.AttemptID]callState // those that are queued or running
 }
 
 // callState records which gauges (queued, running, orphaned) include a call.
@@ -35,7 +35,7 @@ func SemaphoreName(command string) string { return "commands." + command }
 func (s *Set) Pool(name string) *Pool {
 	if s.pools == nil {
 		s.pools = map[string]*Pool{}
-		s.open = map[int64]callState{}
+		s.open = map[watch.AttemptID]callState{}
 	}
 	if s.pools[name] == nil {
 		s.pools[name] = &Pool{}
@@ -103,7 +103,7 @@ func (s *Set) apply(e *watch.Event, snapshot *watch.Snapshot) {
 		s.applySighting(e)
 	case e.Kind == watch.BreakerChanged:
 		s.applyBreakerChange(e, snapshot.Commands)
-	case e.Pool != "" && e.Kind == watch.Returned && e.Outcome == watch.ShortCircuited:
+	case e.Pool != "" && e.Outcome == watch.ShortCircuited:
 		// The breaker refused the call before it reached the pool.
 	case e.Pool != "":
 		s.applyCallEvent(e, s.Pool(e.Pool))
@@ -132,13 +132,13 @@ func (s *Set) applyBreakerChange(e *watch.Event, commands []watch.Command) {
 		return
 	}
 	s.Pool(PoolName(&commands[i])).updateGauges(e.At, func(gauges *Bucket) {
-		gauges.BreakerOpen = e.Outcome != watch.Success
+		gauges.BreakerOpen = e.Outcome == watch.Failure
 	})
 }
 
 // applyCallEvent moves a call between the pool's gauges, and counts the call when its outcome is known.
 func (s *Set) applyCallEvent(e *watch.Event, pool *Pool) {
-	before := s.open[e.Call]
+	before := s.open[e.AttemptID()]
 	after := before
 	switch e.Kind {
 	case watch.Queued, watch.Stalled:
@@ -146,6 +146,9 @@ func (s *Set) applyCallEvent(e *watch.Event, pool *Pool) {
 	case watch.WorkStarted:
 		after.queued = false
 		after.running = true
+	case watch.Retried:
+		pool.countOutcome(e.At, e.Outcome) // of the attempt before
+		return
 	case watch.Orphaned:
 		after.orphaned = before.running
 	case watch.WorkEnded:
@@ -170,9 +173,9 @@ func (s *Set) applyCallEvent(e *watch.Event, pool *Pool) {
 		gauges.Orphans += delta(before.orphaned, after.orphaned)
 	})
 	if after.queued || after.running {
-		s.open[e.Call] = after
+		s.open[e.AttemptID()] = after
 	} else {
-		delete(s.open, e.Call)
+		delete(s.open, e.AttemptID())
 	}
 }
 

@@ -122,6 +122,9 @@ func Breaker(state watch.BreakerState) table.Cell {
 	if state.Open() {
 		return stat("breaker", theme.Problem, strings.ToUpper(string(state)))
 	}
+	if state == watch.BreakerHalfOpen {
+		return stat("breaker", theme.Queue, string(state))
+	}
 	return stat("breaker", theme.Plain, cmp.Or(string(state), "unknown"))
 }
 
@@ -166,8 +169,17 @@ func commandStats(c watch.Command) Line {
 	case c.Running.Known:
 		stats = append(stats, stat("running", theme.Plain, c.Running.String()))
 	}
-	if c.Breaker != watch.BreakerDisabled {
-		stats = append(stats, Breaker(c.Breaker))
+	if c.Waiting > 0 {
+		stats = append(stats, stat("waiting", theme.Queue, strconv.Itoa(c.Waiting)))
+	}
+	if c.HasBreaker() && c.Breaker != watch.BreakerDisabled {
+		stats = append(stats, append(Breaker(c.Breaker), healthNote(c.Health)...))
+	}
+	if c.RateLimit.Available.Known {
+		stats = append(stats, rateLimitStat(c.RateLimit))
+	}
+	if c.Retries.Value > 0 {
+		stats = append(stats, stat("retries", theme.Plain, c.Retries.String()))
 	}
 	if !c.Outcomes.Known {
 		return stats
@@ -189,6 +201,32 @@ func commandStats(c watch.Command) Line {
 		}
 	}
 	return stats
+}
+
+// healthNote says what is bad in a breaker's window, if anything is.
+func healthNote(h watch.BreakerHealth) table.Cell {
+	var bad []string
+	if h.Errors > 0 {
+		bad = append(bad, fmt.Sprint(h.Errors, " failed"))
+	}
+	if h.Slow > 0 {
+		bad = append(bad, fmt.Sprint(h.Slow, " slow"))
+	}
+	if bad == nil {
+		return nil
+	}
+	return table.Cell{text.Dim(fmt.Sprintf(" (%s of %d)", strings.Join(bad, ", "), h.Calls))}
+}
+
+func rateLimitStat(l watch.RateLimiter) table.Cell {
+	cell := stat("rate limit", theme.Plain, l.Available.String()+" left")
+	if l.Limit > 0 {
+		cell = stat("rate limit", theme.Plain, fmt.Sprintf("%d per %s", l.Limit, watch.Brief(l.Period)))
+	}
+	if l.Waiting > 0 {
+		cell = append(cell, canvas.Styled(theme.Queue, fmt.Sprintf(" (%d wait)", l.Waiting)))
+	}
+	return cell
 }
 
 func backendStats(b watch.Backend) Line {

@@ -159,12 +159,14 @@ func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
 		if e.Pool != "" && !ranOnCaller {
 			h.join(e.Pool, e.Worker, e.At)
 		}
-		t.work = appendToLane(t.work, call)
+		t.work = appendToLane(t.work, call.AttemptOf(e))
 		t.workCount++
 		if e.Step == watch.BorrowStep && e.Thread.ID != 0 {
 			borrower := h.thread(e.Thread.ID, e.At)
 			borrower.slots = append(borrower.slots, t)
 		}
+	case watch.Retried:
+		h.keepInLane(call)
 	case watch.FallbackStarted:
 		t := h.thread(e.Thread.ID, e.At)
 		t.fallbacks = appendToLane(t.fallbacks, call)
@@ -188,6 +190,20 @@ func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
 	}
 	if call.Over() {
 		delete(h.open, e.Call)
+	}
+}
+
+// keepInLane leaves a call's previous attempt in the lane of that attempt's worker, now that the call has moved on.
+func (h *History) keepInLane(call *watch.Call) {
+	t := h.threads[call.Previous.Worker.ID]
+	if t == nil {
+		return
+	}
+	for i, work := range slices.Backward(t.work) {
+		if work == call {
+			t.work[i] = call.Previous
+			return
+		}
 	}
 }
 

@@ -137,6 +137,9 @@ func callerLabel(c *watch.Call, worker *watch.Thread, now time.Duration) label {
 		waited = now - c.At
 	case c.Outcome == watch.Unfinished:
 		l.state = dim("unknown")
+	case c.WasRetried:
+		l.state = canvas.Styled(theme.Queue, "retried")
+		l.doing = dim("after a " + string(c.Outcome))
 	case c.Fallback == watch.Success:
 		l.state = canvas.Styled(theme.Fallback, "fallback")
 		l.doing = dim("after a " + string(c.Outcome))

@@ -67,16 +67,22 @@ func (l *lane) visible(calls []*watch.Call) []*watch.Call {
 // markCallers marks the waits of the callers that a worker served, and the timeout of a caller that still waits.
 func (l *lane) markCallers(worker threadHistory, timeoutOf func(*watch.Call) watch.Maybe[time.Duration]) {
 	for _, c := range l.visible(worker.work) {
-		l.span(c.At, c.Returned, mark.CallerWaits)
+		l.span(c.AttemptBegan(), c.Returned, mark.CallerWaits)
 		l.markOutcome(c, mark.Answered)
 		timeout := timeoutOf(c)
 		due := c.At + timeout.Value
-		if !c.Returned.Known && timeout.Known && due > l.now {
+		if c.Attempts > 0 { // Resilience4j times each attempt from its admission
+			due = c.Admitted + timeout.Value
+		}
+		if !c.Returned.Known && !isBackingOff(c) && timeout.Known && due > l.now {
 			l.markDeadline(due, mark.TimeoutAhead)
 			l.note = "times out at " + tenths(due)
 		}
 	}
 }
+
+// isBackingOff reports whether a call that has not returned is past the work of its last attempt.
+func isBackingOff(c *watch.Call) bool { return c.Attempts > 0 && c.Ended.Known }
 
 // markOutcome marks how a caller's wait ended. success is the mark for a call that succeeded.
 func (l *lane) markOutcome(c *watch.Call, success mark.Mark) {

@@ -20,15 +20,21 @@ func (w *Waterfall) Fit(axis canvas.Area, longest time.Duration) {
 // Draw fills a line with a call's wait in the queue, its work, its timeout and fallback,
 // and the tail for which it was an orphan.
 func (w *Waterfall) Draw(line canvas.Area, call *watch.Call, now time.Duration) {
-	c := relativeTimes(*call)
 	l := &w.lane
 	l.now = now - call.At
 	l.reset()
+	for attempt := call; attempt != nil; attempt = attempt.Previous {
+		l.markAttempt(relativeTimes(attempt.LastAttempt(), call.At))
+	}
+	l.draw(line, false)
+}
+
+func (l *lane) markAttempt(c watch.Call) {
 	switch {
 	case !c.Started.Known && c.Over():
-		l.span(0, c.Returned, mark.Queued)
-	case !c.Started.Known || l.x(c.Started.Value) > 0:
-		l.span(0, c.Started, mark.Queued)
+		l.span(c.At, c.Returned, mark.Queued)
+	case !c.Started.Known || l.x(c.Started.Value) > l.x(c.At):
+		l.span(c.At, c.Started, mark.Queued)
 	}
 	if c.Started.Known {
 		l.span(c.Started.Value, c.Ended, mark.Working)
@@ -42,20 +48,20 @@ func (w *Waterfall) Draw(line canvas.Area, call *watch.Call, now time.Duration) 
 	if c.TimedOut.Known {
 		l.point(c.TimedOut.Value, mark.TimedOut)
 	}
-	if c.Work != watch.WorkUnfinished || c.Outcome != watch.Success {
+	showsTimeout := c.WasRetried && c.TimedOut.Known
+	if !showsTimeout && (c.Work != watch.WorkUnfinished || c.Outcome != watch.Success) {
 		l.markOutcome(&c, mark.Answered)
 	}
-	l.draw(line, false)
 }
 
-// relativeTimes returns the call with its instants counted from its own start.
-func relativeTimes(c watch.Call) watch.Call {
+// relativeTimes returns the call with its instants counted from start.
+func relativeTimes(c watch.Call, start time.Duration) watch.Call {
 	instants := []*watch.Maybe[time.Duration]{
 		&c.Returned, &c.Started, &c.Ended, &c.Orphaned, &c.TimedOut, &c.FallbackStarted, &c.FallbackEnded,
 	}
 	for _, instant := range instants {
-		instant.Value -= c.At
+		instant.Value -= start
 	}
-	c.At = 0
+	c.At -= start
 	return c
 }

@@ -72,7 +72,11 @@ func (l line) label() []canvas.Span {
 	case readSpan:
 		return []canvas.Span{branches, dim("read "), canvas.Styled(theme.Plain, l.call.Target)}
 	default:
-		return []canvas.Span{branches, dim(string(l.call.Step) + " "), canvas.Styled(theme.Plain, l.call.Target)}
+		what := dim(string(l.call.Step) + " ")
+		if l.call.Attempts > 1 {
+			what = canvas.Styled(theme.Queue, fmt.Sprint("attempt ", l.call.Attempts, " of "))
+		}
+		return []canvas.Span{branches, what, canvas.Styled(theme.Plain, l.call.Target)}
 	}
 }
 

@@ -60,7 +60,7 @@ type span struct {
 // A Log keeps the requests that are under way, and the latest that are not. The zero value is empty.
 type Log struct {
 	requests map[watch.Origin]*Request
-	calls    map[int64]*span // by call ID
+	calls    map[watch.AttemptID]*span
 	reads    map[int64]*span // those under way, by thread ID
 	inside   nesting.Tracker[*span]
 
@@ -72,7 +72,7 @@ type Log struct {
 func (l *Log) Add(events []watch.Event, skipped bool) {
 	if l.requests == nil {
 		l.requests = map[watch.Origin]*Request{}
-		l.calls = map[int64]*span{}
+		l.calls = map[watch.AttemptID]*span{}
 		l.reads = map[int64]*span{}
 	}
 	for i := range events {
@@ -85,7 +85,7 @@ func (l *Log) Add(events []watch.Event, skipped bool) {
 
 // OfCall returns the request that made a call, or nil if that request is not kept.
 func (l *Log) OfCall(id int64) *Request {
-	if s := l.calls[id]; s != nil {
+	if s := l.calls[watch.AttemptID{Call: id, Attempt: 1}]; s != nil {
 		return s.request
 	}
 	return nil
@@ -96,8 +96,10 @@ func (l *Log) apply(e *watch.Event) {
 	case e.Kind == watch.Called:
 		if s := l.begin(e, callSpan); s != nil {
 			s.call.Apply(e)
-			l.calls[e.Call] = s
+			l.calls[e.AttemptID()] = s
 		}
+	case e.Kind == watch.Retried:
+		l.retry(e)
 	case e.Kind == watch.Sent:
 		if s := l.begin(e, readSpan); s != nil {
 			l.reads[e.Thread.ID] = s
@@ -127,7 +129,7 @@ func (r *Request) leave(e *watch.Event) {
 }
 
 func (l *Log) applyToCall(e *watch.Event) {
-	s := l.calls[e.Call]
+	s := l.calls[e.AttemptID()]
 	switch e.Kind {
 	case watch.WorkStarted, watch.FallbackStarted:
 		if s != nil {
@@ -147,6 +149,25 @@ func (l *Log) applyToCall(e *watch.Event) {
 	}
 	if s.call.Over() && !wasOver {
 		l.end(s)
+	}
+}
+
+// retry gives a call's next attempt a span beside that of the attempt before.
+func (l *Log) retry(e *watch.Event) {
+	last := l.calls[watch.AttemptID{Call: e.Call, Attempt: e.Attempt - 1}]
+	if last == nil || last.request.incomplete {
+		return
+	}
+	call := last.call
+	call.Apply(e)
+	last.call = *call.Previous
+	if next := l.add(e, callSpan, last.request, last.parent); next != nil {
+		next.call = call.LastAttempt()
+		next.thread = last.thread
+		l.calls[e.AttemptID()] = next
+	}
+	if last.call.Over() {
+		l.end(last)
 	}
 }
 
@@ -170,6 +191,11 @@ func (l *Log) begin(e *watch.Event, kind spanKind) *span {
 	if r == nil || r.incomplete {
 		return nil
 	}
+	return l.add(e, kind, r, parent)
+}
+
+// add adds a span that begins with e to a request. It returns nil if there is no room.
+func (l *Log) add(e *watch.Event, kind spanKind, r *Request, parent *span) *span {
 	if len(r.spans) >= maxPerRequest || l.totalSpans >= maxKept {
 		r.omitted++
 		return nil
@@ -221,7 +247,7 @@ func (l *Log) settle(r *Request) {
 		l.totalSpans -= len(oldest.spans)
 		delete(l.requests, oldest.origin)
 		for _, s := range oldest.spans {
-			delete(l.calls, s.call.ID)
+			delete(l.calls, watch.AttemptID{Call: s.call.ID, Attempt: max(s.call.Attempts, 1)})
 		}
 	}
 }

@@ -140,3 +140,19 @@ func TestAHugeRequestSaysWhatIsLeftOut(t *testing.T) {
 		canvastest.Lines(4*size, size, func(a canvas.Area) { w.Draw(a, time.Second) })
 	}
 }
+
+func TestEachAttemptOfACallHasALineOfItsOwn(t *testing.T) {
+	var log trace.Log
+	events, s := runtest.Start(t, `
+backends: {db: {latency: 5s}}
+pools: {p: {kind: bulkhead, core: 2, max: 2, queue: 0}}
+commands: {c: {kind: resilience4j, pool: p, timeout: 1s, retry: {}}}
+loads: {l: {at: 0s, do: [{command: c, do: [http: db], fallback: []}]}}`).Until(time.Minute)
+	log.Add(events, false)
+	matches(t, draw(open(t, &log, events, 1), s.At), `A fallback answered after 3s. Its work ran on for 3.5s`, `
+>├ command c +timeout +5s .*x▦.*
+ │ └ read db +too late +5s .*
+ ├ attempt 2 of c +timeout +5s .*x▦.*
+ │ └ read db +too late +5s .*
+ └ attempt 3 of c +fallback +0s +▼`)
+}

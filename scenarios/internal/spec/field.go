@@ -23,6 +23,8 @@ type Field struct {
 	fixed bool
 	// ineffective is true if the key has no effect, given the entity's other keys.
 	ineffective bool
+	// addsLayer is true if giving the key, with any value, gives a command one of Resilience4j's layers.
+	addsLayer bool
 	// isURL is true if the value may hold a secret.
 	isURL bool
 	// replaces lists the keys that are unset when this key is set by path.

@@ -105,6 +105,7 @@ func (c *Command) guardFields() []Field {
 		if usual, takesBraces := unconfigured[f.key]; takesBraces {
 			shared[i] = f.orBraces(usual)
 		}
+		shared[i].addsLayer = true
 	}
 	return slices.Concat([]Field{
 		Bind(retryKey, Flag, &g.retry, "Whether the command has a retry.").orBraces("true"),
@@ -123,6 +124,13 @@ func (c *Command) finaliseGuards(problems *Problems) {
 	g.rateLimit = c.hasLayer(rateLimitKey, g.rateLimit)
 	if !c.given[rateLimitKey+".period"].invalid {
 		problems.addConfigErrors(c, c.ResilienceConfig().Validate())
+	}
+}
+
+func (c *Command) warnOfIdleTimeout(warnings *Problems) {
+	if c.IsResilience4j() && c.Pool == "" && c.guards.config.Timeout != clock.Forever {
+		warnings.Warn(c.PositionOf(setting.TimeoutKey), pathOf(c, setting.TimeoutKey),
+			"the timeout of %s never fires: without a pool, the work has ended before the time limiter starts", c.title())
 	}
 }
 

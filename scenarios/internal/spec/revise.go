@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // A Revision is what a newly saved file means for a scenario that is running.
@@ -187,8 +185,8 @@ func differing(a, b entity) (fields []Field) {
 		}
 		aHas, bHas := a.entry().Given(f.key), b.entry().Given(f.key)
 		valueDiffers := (aHas || bHas) && other.format() != f.format()
-		// A submit's wait and a bulkhead's permits mean something even at their defaults.
-		presenceDiffers := (f.key == "wait" || f.key == setting.PermitsKey) && aHas != bHas
+		// A submit's wait means something even at its default, and so does a key that adds a layer.
+		presenceDiffers := (f.key == "wait" || f.addsLayer) && aHas != bHas
 		if valueDiffers || presenceDiffers {
 			fields = append(fields, f)
 		}

@@ -18,6 +18,9 @@ func (s *Scenario) Warnings() watch.Diagnostics {
 	for _, a := range s.order {
 		warnOfIneffectiveKeys(s.entities[a], &warnings)
 	}
+	for _, c := range All[*Command](s) {
+		c.warnOfIdleTimeout(&warnings)
+	}
 	s.warnOfMissingPools(&warnings)
 	for _, c := range s.Changes {
 		warnOfIneffectiveKeys(c, &warnings)

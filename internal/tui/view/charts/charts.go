@@ -86,7 +86,7 @@ func draw(s *view.State, area canvas.Area, span time.Duration, focused bool) {
 // breakerOf names the state of the breaker of a command that runs on the pool, if there is such a breaker.
 func breakerOf(s *watch.Snapshot, pool *watch.Pool) []canvas.Span {
 	for _, c := range s.Commands {
-		if series.PoolName(&c) == pool.Name && c.Breaker != watch.BreakerDisabled {
+		if series.PoolName(&c) == pool.Name && c.HasBreaker() && c.Breaker != watch.BreakerDisabled {
 			return stats.Breaker(c.Breaker)
 		}
 	}

@@ -167,7 +167,7 @@ func styleOf(e *watch.Event) theme.Style {
 		return theme.Orphan
 	case watch.TimedOut:
 		return theme.Fallback
-	case watch.Queued, watch.Stalled:
+	case watch.Queued, watch.Stalled, watch.Retried:
 		return theme.Queue
 	case watch.Changed, watch.BreakerChanged, watch.Caption:
 		return theme.Key
