@@ -33,7 +33,7 @@ changes:
   - {at: 1900ms, set: {backends.prices.latency: 8s}}
   - {at: 1900ms, say: "The backend now takes 8 s. The time limiter allows each attempt 1 s."}
   - {at: 3100ms, say: "An attempt has timed out, but its worker reads on. The retry takes another worker."}
-  - {at: 4800ms, say: "Orphans fill the bulkhead, so it rejects every attempt."}
+  - {at: 5200ms, say: "Orphans fill the bulkhead, so it rejects every attempt."}
   - {at: 5900ms, set: {backends.prices.latency: 150ms}}
   - {at: 5900ms, say: "The backend has recovered, but no worker is free to find that out."}
   - {at: 10100ms, say: "The old reads end at last, and only now do calls succeed again."}
