@@ -33,7 +33,7 @@ type attempt struct {
 	outcome    watch.Outcome
 	err        error
 	answeredAt time.Duration
-	// cutShort is true if the attempt ended for a reason of the caller's or the engine's, and not of the dependency's.
+	// cutShort is true if the attempt ended because its caller or the engine must stop. No retry or fallback follows.
 	cutShort bool
 
 	// next is set by the thread that won the race.
@@ -160,7 +160,7 @@ func (a *attempt) setAnswer(outcome watch.Outcome, err error, cutShort bool) {
 	a.outcome = outcome
 	a.err = err
 	a.cutShort = cutShort
-	a.answeredAt = a.command.rt.Clock().Now()
+	a.answeredAt = a.command.rt.Clock().Instant()
 	if outcome != watch.ShortCircuited {
 		a.command.tellBreaker(a)
 	}

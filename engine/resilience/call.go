@@ -43,14 +43,18 @@ type call struct {
 	backoffTimer scheduler.Timer
 }
 
-// start makes the call. It returns once the call has its answer, or has been handed over to other threads.
-func (x *call) start(ctx context.Context) {
+// open counts and numbers the call, and returns its first attempt.
+func (x *call) open(ctx context.Context) *attempt {
 	c := x.command
 	c.beginCall(x)
 	x.job.BeginAttempts(ctx, c.rt, c.name, x.Pool)
 	x.job.Prepare(ctx, nil)
-	first := x.nextAttempt(ctx)
-	c.list(x)
+	return x.nextAttempt(ctx)
+}
+
+// start makes the call. It returns once the call has its answer, or has been handed over to other threads.
+func (x *call) start(ctx context.Context, first *attempt) {
+	x.command.list(x)
 	if x.isHandedOver() {
 		x.attemptAndHandOver(ctx, first)
 	} else {
@@ -86,7 +90,7 @@ func (x *call) nextAttempt(ctx context.Context) *attempt {
 		return nil
 	}
 	last := x.current
-	a := &attempt{call: x, began: x.command.rt.Clock().Now()}
+	a := &attempt{call: x, began: x.command.rt.Clock().Instant()}
 	a.job.Call = x.job.Call
 	a.job.Caller = core.TaskOf(ctx)
 	x.current = a
@@ -102,7 +106,7 @@ func (x *call) noteRetry(a, last *attempt) {
 	if a.job.Watched(watch.Retried) {
 		a.job.Publish(&watch.Event{
 			Kind: watch.Retried, Thread: a.job.Caller.Thread().Ref(), Outcome: last.outcome,
-			Took: a.began - last.answeredAt,
+			Took: max(a.began-last.answeredAt, 0),
 			Text: fmt.Sprintf("retry: attempt %d of %d", a.job.Attempt, x.Retry.Attempts),
 		})
 	}

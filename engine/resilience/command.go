@@ -2,6 +2,8 @@ package resilience
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -74,7 +76,7 @@ func (c *Command) Configure(config Config) error {
 	c.settings = &settings{Config: config, pool: pool, timedOut: &timeoutError{c.name, config.Timeout}}
 	c.breaker.configure(config.Breaker)
 	c.setBreakerTimer()
-	c.limiter.configure(config.RateLimit, c.rt.Clock().Now())
+	c.limiter.configure(config.RateLimit, c.rt.Clock().Instant())
 	c.semaphore.permits = config.Permits
 	c.semaphore.serve()
 	return nil
@@ -149,29 +151,31 @@ func (c *Command) countFallback() {
 func (c *Command) askBreaker() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.breaker.admit(c.rt.Clock().Now())
+	return c.breaker.admit(c.rt.Clock().Instant())
 }
 
 // tellBreaker gives the breaker the result of an attempt that it let in.
 func (c *Command) tellBreaker(a *attempt) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if a.outcome == watch.BadRequest || a.cutShort {
+	// A caller's deadline says that the dependency was too slow. A caller's change of mind says nothing.
+	calledOff := a.cutShort && !errors.Is(a.err, context.DeadlineExceeded)
+	if a.outcome == watch.BadRequest || calledOff {
 		c.breaker.ignore()
 		return
 	}
-	now := c.rt.Clock().Now()
+	now := c.rt.Clock().Instant()
 	c.breaker.record(now, now-a.began, a.outcome != watch.Success)
 }
 
 func (c *Command) advanceBreaker() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.breaker.advance(c.rt.Clock().Now())
+	c.breaker.advance(c.rt.Clock().Instant())
 }
 
 func (c *Command) setBreakerTimer() {
-	c.rt.Clock().At(&c.breakerTimer, max(c.breaker.due(), c.rt.Clock().Now()))
+	c.rt.Clock().At(&c.breakerTimer, max(c.breaker.due(), c.rt.Clock().Instant()))
 }
 
 // breakerMoved is called under the command's lock.

@@ -13,7 +13,7 @@ type part Command
 func (c *part) Describe(s *core.SnapshotBuilder) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := c.rt.Clock().Now()
+	now := c.rt.Clock().Instant()
 	view := watch.Command{
 		Name: c.name, Kind: watch.Resilience4jCommand, Pool: c.settings.Pool,
 		Breaker: c.breaker.shownState(), BreakerOpened: watch.Known(c.breaker.opened), Health: c.breaker.describe(now),

@@ -85,7 +85,7 @@ func (a *attempt) passRateLimit(ctx context.Context) error {
 		return nil
 	}
 	config := limiter.config
-	wait, booked := limiter.book(c.rt.Clock().Now())
+	wait, booked := limiter.book(c.rt.Clock().Instant())
 	if booked && wait == 0 {
 		c.mu.Unlock()
 		return nil
@@ -106,6 +106,6 @@ func (a *attempt) passRateLimit(ctx context.Context) error {
 	if err != nil || booked {
 		return err
 	}
-	limiter.refused.Add(c.rt.Clock().Now())
+	limiter.refused.Add(c.rt.Clock().Instant())
 	return fmt.Errorf("%w of %s", ErrRateLimited, rate)
 }

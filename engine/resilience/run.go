@@ -10,7 +10,8 @@ import "context"
 // succeeds, Run returns that problem.
 //
 // If ctx is done already, no call is made. If ctx ends during the call, Run returns that error, with no further
-// attempt and no fallback. In a Go service the work's context is then cancelled, and the breaker counts nothing.
+// attempt and no fallback. In a Go service the work's context is then cancelled. The breaker counts a deadline as an
+// error, and does not count a cancellation.
 func Run[T any](
 	ctx context.Context, c *Command,
 	work func(context.Context) (T, error),
@@ -21,7 +22,7 @@ func Run[T any](
 		return result, err
 	}
 	x := newCall(c, work, fallback)
-	x.start(ctx)
+	x.start(ctx, x.open(ctx))
 	answer, err := x.await(ctx)
 	if err == nil {
 		result, _ = answer.(T) // nil is no T if T is an interface

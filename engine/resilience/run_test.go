@@ -302,3 +302,60 @@ func TestEveryCallGetsOneAnswerUnderConcurrentUse(t *testing.T) {
 		}
 	}
 }
+
+func TestACallersDeadlineCountsAgainstTheDependency(t *testing.T) {
+	for _, pool := range []string{"", "p"} {
+		config := resilience.Config{Pool: pool, Breaker: breakerOf(1), Retry: resilience.DefaultRetry()}
+		s := newService(t, engine.New(clock.NewReal()), config)
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		err := s.run(ctx, s.sleeping(time.Hour))
+		cancel()
+		c := s.view()
+		if c.Calls.Value == 0 { // a busy machine let the deadline pass before the call
+			continue
+		}
+		if !errors.Is(err, context.DeadlineExceeded) || c.Breaker != watch.BreakerOpen || c.Retries.Value != 0 {
+			t.Errorf("pool %q: got %v, a breaker that is %s, and %v retries", pool, err, c.Breaker, c.Retries)
+		}
+	}
+}
+
+func TestTheCallsOfAJoinRunSideBySide(t *testing.T) {
+	for _, test := range []struct {
+		wait, took time.Duration
+		want       error
+	}{
+		{clock.Forever, 2500 * time.Millisecond, nil},
+		{700 * time.Millisecond, 700 * time.Millisecond, engine.ErrTimeout},   // in the work
+		{1200 * time.Millisecond, 1200 * time.Millisecond, engine.ErrTimeout}, // in a backoff
+	} {
+		s := virtualService(t, resilience.Config{Pool: "p", Retry: resilience.DefaultRetry()})
+		if err := s.Pool("p").Configure(engine.Config{Core: 2, Max: 2}); err != nil {
+			t.Fatal(err)
+		}
+		ctx := t.Context()
+		join := s.NewJoin(ctx)
+		var results [2]int
+		for i := range results {
+			tries := 0
+			failOnce := func(ctx context.Context) (int, error) {
+				tries++
+				if err := s.Sleep(ctx, time.Second); err != nil || tries == 1 {
+					return 0, errDown
+				}
+				return i + 1, nil
+			}
+			if err := resilience.Start(ctx, join, s.command, &results[i], failOnce, nil); err != nil {
+				t.Fatal(err)
+			}
+		}
+		err := join.Wait(ctx, test.wait, engine.ThenInterrupt)
+		if !errors.Is(err, test.want) || s.Clock().Now() != test.took || err == nil && results != [2]int{1, 2} {
+			t.Errorf("a wait of %v gave %v and %v after %v", test.wait, results, err, s.Clock().Now())
+		}
+		s.pass(time.Millisecond)
+		if now := s.Snapshot(); len(now.Callers)+now.Pools[0].Active.Value > 0 {
+			t.Errorf("a wait of %v left %+v", test.wait, now.Callers)
+		}
+	}
+}

@@ -43,7 +43,7 @@ func (a *attempt) takePermit(ctx context.Context) error {
 		return nil
 	}
 	if a.MaxWait == 0 {
-		s.refused.Add(c.rt.Clock().Now())
+		s.refused.Add(c.rt.Clock().Instant())
 		return core.Rejection(fmt.Sprintf("rejected with all %d permits taken", s.permits))
 	}
 	s.waiting.Push(&a.permitLink, a)
@@ -61,7 +61,7 @@ func (a *attempt) takePermit(ctx context.Context) error {
 	case !stillWaiting: // the permit came, even if the wait ended at the same moment
 		return nil
 	case errors.Is(err, engine.ErrTimeout):
-		s.refused.Add(c.rt.Clock().Now())
+		s.refused.Add(c.rt.Clock().Instant())
 		why := fmt.Sprintf("rejected after %s with all %d permits taken", watch.Brief(a.MaxWait), s.permits)
 		return core.Rejection(why)
 	default:

@@ -86,7 +86,7 @@ func TestABreakerIsInTheStateWhoseSeriesIsOne(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := meters.Snapshot(samples).Commands
-		if !reflect.DeepEqual(got, []watch.Command{{Name: "pay", Breaker: want}}) {
+		if !reflect.DeepEqual(got, []watch.Command{{Name: "pay", Kind: watch.Resilience4jCommand, Breaker: want}}) {
 			t.Errorf("%s: got %+v", current, got)
 		}
 	}

@@ -63,13 +63,15 @@ func (c *Command) readKind(pairs []pair, problems *Problems) {
 
 func (c *Command) fields() []Field {
 	own := c.hystrixFields
+	mayHavePool := !c.Given(setting.PermitsKey)
 	if c.IsResilience4j() {
 		own = c.guardFields
+		mayHavePool = c.Given("pool")
 	}
 	fields := append([]Field{
 		Bind("kind", commandKind, &c.Kind, "Whose rules the command follows.").BeforeStart(),
 		Bind("pool", Text, &c.Pool, "Thread isolation: the pool that runs the work.").
-			insteadOf(setting.PermitsKey).OnlyIf(!c.Given(setting.PermitsKey)),
+			insteadOf(setting.PermitsKey).OnlyIf(mayHavePool),
 	}, own()...)
 	for i, f := range fields {
 		if f.key == setting.PermitsKey {
