@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	variableName = regexp.MustCompile(`^[A-Z][A-Z\d_]+$`)
+	variableName = regexp.MustCompile(`^[A-Z][A-Z\d_]*$`)
 	envListName  = regexp.MustCompile(`(?i)env[^.]*\[\d+\]\.name$`)
 	javaOptions  = regexp.MustCompile(`(?i)^(java|jvm)Opt(ion)?s$`)
 	// otherProcess matches the sections of a chart's values that are usually for some process beside the application.

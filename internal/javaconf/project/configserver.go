@@ -30,6 +30,13 @@ func (s *survey) addConfigServers(apps []*application) {
 	}
 }
 
+// isServed reports whether what looks like an application is only a folder that a config server serves.
+func isServed(folder *application, apps []*application) bool {
+	return slices.ContainsFunc(apps, func(client *application) bool {
+		return client != folder && slices.Contains(client.ConfigServer, folder.Folder)
+	})
+}
+
 // locationsKey matches the normalised keys that give a server its folders: a native server's, or a Git server's, which
 // count if they are a file: URI.
 var locationsKey = regexp.MustCompile(`^springcloudconfigserver(nativesearchlocations|giturl|gituri|` +

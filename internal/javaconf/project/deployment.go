@@ -4,48 +4,48 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/deploy"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // addDeployments gives each application what its containers set. If the user named any deployments, only those count.
 func addDeployments(apps []*application, found, named []*spring.File) {
-	isApplication := func(name string) bool {
-		return slices.ContainsFunc(apps, func(app *application) bool { return app.likeness([]string{name}) == sameName })
-	}
+	directory := newDirectory(apps)
 	isNamed := func(path string) bool {
 		return slices.ContainsFunc(named, func(f *spring.File) bool { return absolute(f.Path) == absolute(path) })
 	}
 	found = slices.DeleteFunc(slices.Clone(found), func(f *spring.File) bool { return isNamed(f.Path) })
-	containers := deploy.Read(slices.Concat(found, named), isApplication) // a named file may need a ConfigMap
+	containers := deploy.Read(slices.Concat(found, named), directory.hasName) // a named file may need a ConfigMap
 	if named != nil {
 		containers = slices.DeleteFunc(containers, func(c *deploy.Container) bool { return !isNamed(c.File) })
 	}
 
-	own := map[*application][]*deploy.Container{}
-	var unclaimed []*deploy.Container
+	own, unclaimed := map[*application][]*deploy.Container{}, map[*application][]*deploy.Container{}
 	for _, c := range containers {
-		owners := ownersOf(c, apps)
+		owners := directory.ownersOf(c)
 		for _, app := range owners {
 			own[app] = append(own[app], c)
 		}
-		if owners == nil {
-			unclaimed = append(unclaimed, c)
+		if owners != nil {
+			continue
+		}
+		for _, app := range directory.near(c.File) {
+			if app.mayRunIn(c) || len(containers) == 1 {
+				unclaimed[app] = append(unclaimed[app], c)
+			}
 		}
 	}
 	for _, app := range apps {
 		var likely, possible []*deploy.Container
-		for _, c := range unclaimed {
-			sharesFile := slices.ContainsFunc(own[app], func(other *deploy.Container) bool { return other.File == c.File })
+		for _, c := range unclaimed[app] {
+			isInSameFile := func(other *deploy.Container) bool { return other.File == c.File }
 			isBeside := len(apps) == 1 || spring.Contains(absolute(app.Folder), absolute(c.File))
 			switch {
-			case sharesFile || !app.mayRunIn(c) && (!isBeside || len(containers) > 1):
-			case isBeside && own[app] == nil:
+			case slices.ContainsFunc(own[app], isInSameFile):
+			case isBeside && own[app] == nil && !slices.ContainsFunc(c.Names, otherProgram.MatchString):
 				likely = append(likely, c)
-			default:
+			case app.mayRunIn(c):
 				possible = append(possible, c)
 			}
 		}
@@ -56,52 +56,6 @@ func addDeployments(apps []*application, found, named []*spring.File) {
 func absolute(path string) string {
 	path, _ = filepath.Abs(path) // it fails only without a working directory, and then no file was found
 	return path
-}
-
-// A container's likeness to an application is the length of the application's name that ends one of the container's
-// names, or one of these.
-const (
-	sameName = 1 << (10 + iota)
-	sameFolder
-)
-
-func (app *application) likeness(names []string) int {
-	best := 0
-	for _, name := range names {
-		for _, own := range app.names {
-			switch {
-			case own == "":
-			case spring.Normalise(name) == spring.Normalise(own):
-				return sameName
-			case strings.HasSuffix(name, "-"+own):
-				best = max(best, len(own))
-			}
-		}
-	}
-	return best
-}
-
-// ownersOf returns the applications that are most like a container, and of those the closest to the container's file.
-func ownersOf(c *deploy.Container, apps []*application) []*application {
-	var owners []*application
-	best := []int{1}
-	for _, app := range apps {
-		score := []int{app.likeness(c.Names), 0}
-		if len(c.Folders) > 0 && absolute(c.Folders[0]) == absolute(app.Folder) && app.Folder != "" {
-			score[0] += sameFolder
-		}
-		if score[0] == 0 {
-			continue
-		}
-		score[1] = build.Closeness(filepath.ToSlash(absolute(app.Folder)), filepath.ToSlash(absolute(c.File)))
-		switch slices.Compare(score, best) {
-		case 1:
-			owners, best = []*application{app}, score
-		case 0:
-			owners = append(owners, app)
-		}
-	}
-	return owners
 }
 
 var (
@@ -148,7 +102,11 @@ func (app *application) deploy(containers, possible []*deploy.Container) {
 	}
 	if agreed != nil {
 		app.Files = append(app.Files, spring.NewVariables(containers[0].File, agreed))
-		app.assume("It runs with the variables that %s sets.", containers[0].File)
+		var files []string
+		for _, c := range containers {
+			files = append(files, c.File)
+		}
+		app.assume("What the deployment sets is in force: %s.", listOf(slices.Compact(files)))
 	}
 	if undecided != nil {
 		app.assume("What only some deployments set is not in force; name the one to check: %s.",

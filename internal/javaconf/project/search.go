@@ -41,13 +41,13 @@ func search(folder string, deployments []*spring.File) ([]*application, error) {
 		return nil, err
 	}
 	apps, err := newSurvey(r).applications(deployments)
-	if err == nil && apps == nil { // the folder is no part of a build, so its files are taken as they lie
+	if err == nil && len(apps) == 0 { // the folder is no part of a build, so its files are taken as they lie
 		if r, err = openAt(filepath.Join(r.root, r.named), filepath.Join(r.root, r.named), folder); err == nil {
 			r.modules, r.moduleAt = nil, nil
 			apps, err = newSurvey(r).applications(deployments)
 		}
 	}
-	if err == nil && apps == nil {
+	if err == nil && len(apps) == 0 {
 		err = fmt.Errorf("%s: found no application.yml, application.properties, env file or Spring XML", folder)
 	}
 	return apps, err
@@ -154,6 +154,8 @@ func (s *survey) applications(namedDeployments []*spring.File) ([]*application, 
 			wanted = append(wanted, app)
 		}
 	}
+	s.addConfigServers(all)
+	wanted = slices.DeleteFunc(wanted, func(app *application) bool { return app.Classpath == nil && isServed(app, all) })
 	for _, app := range wanted {
 		app.root = s.asTyped
 		app.isRoot = app.folder == s.named
@@ -163,14 +165,14 @@ func (s *survey) applications(namedDeployments []*spring.File) ([]*application, 
 		}
 	}
 	addDeployments(all, s.deployments, namedDeployments)
-	s.addConfigServers(all)
 	s.noteStrayFiles(all, wanted)
 	return wanted, nil
 }
 
 // applicationFolders returns the folders that are applications. A module with a main class is an application, and so
 // is the folder that the user named. Any other module is an application only if no module needs it, and if it has
-// configuration or the repository has no main class at all.
+// configuration or the repository has no main class at all. Files that lie in no module are an application only if
+// the repository has no build.
 func (s *survey) applicationFolders() []string {
 	needed := map[string]bool{}
 	for _, m := range s.modules {
@@ -185,12 +187,13 @@ func (s *survey) applicationFolders() []string {
 	folders := slices.Sorted(maps.Keys(s.contents))
 	hasMain := func(folder string) bool { return len(folders) > 1 && s.annotationsOf(folder).hasMain }
 	anyHasMain := slices.ContainsFunc(folders, hasMain)
+	anyIsBuilt := slices.ContainsFunc(folders, func(folder string) bool { return s.moduleAt[folder] != nil })
 	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
 		c, m := s.contents[folder], s.moduleIn(folder)
 		isConfigured := len(c.conventional)+len(c.beans) > 0
 		switch {
 		case m == nil:
-			return !isConfigured && len(folders) > 1
+			return anyIsBuilt || !isConfigured && len(folders) > 1
 		case s.isAggregator(m):
 			return true
 		default:
@@ -228,7 +231,7 @@ func (s *survey) noteStrayFiles(all, wanted []*application) {
 			}
 		}
 	}
-	if stray != nil && wanted != nil {
+	if stray != nil && len(wanted) > 0 {
 		wanted[0].assume("Boot does not find these by itself; name one if it is in use: %s.", listOf(stray))
 	}
 }

@@ -183,7 +183,7 @@ func (f *File) layer() layer {
 func (p *pass) byPrecedence() []*File {
 	positions := map[string]int{}
 	for i, f := range slices.Backward(p.project.Files) {
-		positions[stem(f.Path)] = i
+		positions[p.nameOf(f)] = i
 	}
 	ranks := map[*File][]int{}
 	for _, f := range p.project.Files {
@@ -200,11 +200,19 @@ func (p *pass) byPrecedence() []*File {
 			folder = 2
 		}
 		profile := slices.Index(p.env.activeProfiles, f.profile())
-		ranks[f] = []int{int(f.layer()), outside, profile, folder, positions[stem(f.Path)], int(f.format)}
+		ranks[f] = []int{int(f.layer()), outside, profile, folder, positions[p.nameOf(f)], int(f.format)}
 	}
 	return slices.SortedStableFunc(slices.Values(p.project.Files), func(a, b *File) int {
 		return slices.Compare(ranks[a], ranks[b])
 	})
+}
+
+// nameOf returns what the files that differ only in their formats share. Which module a resource is in does not count.
+func (l *loader) nameOf(f *File) string {
+	if root := l.project.rootOf(f.Path); root != nil {
+		return "classpath:" + strings.TrimPrefix(stem(f.Path), root.Folder)
+	}
+	return stem(f.Path)
 }
 
 // isPackaged reports whether a file goes into the application's jar.
