@@ -105,7 +105,7 @@ func (m *Module) resolve() {
 func resilience4jOfTrain(train Version) Version {
 	switch {
 	case train.AtLeast(2023, 0):
-		return ParseVersion("2.2")
+		return ParseVersion("2.2 or later")
 	case train.AtLeast(2022, 0):
 		return ParseVersion("2.0")
 	default:

@@ -96,7 +96,9 @@ func (app *application) deploy(containers, possible []*deploy.Container) {
 				agreed = append(agreed, p)
 			case !isAgreed:
 				app.VariablesElsewhere = append(app.VariablesElsewhere, p)
-				undecided = append(undecided, c.File)
+				if i < len(containers) || javaVariable.MatchString(p.Key) { // else a placeholder's note names the file
+					undecided = append(undecided, c.File)
+				}
 			}
 		}
 	}

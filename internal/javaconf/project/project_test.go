@@ -231,6 +231,7 @@ func TestADeploymentSetsVariables(t *testing.T) {
 		},
 		{"two that agree", one + chart + file("chart/values-prod.yaml", "replicas: 4"), ".", "shop=3"},
 		{"the named one", one + chart + compose, ". chart/values.yaml", "shop=3"},
+		{"an example", one + file("examples/compose.yml", "services: {shop: {environment: [SLOTS=2]}}"), ".", "shop=1"},
 		{"one for tests", one + strings.Replace(compose, "compose", "compose.test", 1), ".", "shop=1"},
 	})
 }

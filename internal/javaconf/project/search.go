@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,7 +81,8 @@ func newSurvey(r *repository) *survey {
 	return s
 }
 
-// addDeployment reports whether a file describes a deployment, and keeps the file unless it is for tests.
+// addDeployment reports whether a file describes a deployment, and keeps the file unless it is for tests or is
+// an example.
 func (s *survey) addDeployment(file string) bool {
 	if isResource(file) || !strings.HasSuffix(file, ".yml") && !strings.HasSuffix(file, ".yaml") {
 		return false
@@ -90,10 +92,21 @@ func (s *survey) addDeployment(file string) bool {
 		return false
 	}
 	words := strings.FieldsFunc(path.Base(file), func(r rune) bool { return strings.ContainsRune(".-_", r) })
-	if !slices.ContainsFunc(words, testSourceSet.MatchString) && !strings.Contains(file, "compose.override.") {
+	isForTests := slices.ContainsFunc(words, testSourceSet.MatchString)
+	isOverride := strings.Contains(file, "compose.override.") // which is read with the file that it overrides
+	if !isForTests && !isOverride && !s.isExample(file) {
 		s.deployments = append(s.deployments, f)
 	}
 	return true
+}
+
+var examplesFolder = regexp.MustCompile(`^((?:.*/)?(?:documentation|examples?|samples?|demos?|e2e[^/]*))/`)
+
+// isExample reports whether a file lies among examples that have no module of their own.
+func (s *survey) isExample(file string) bool {
+	parts := examplesFolder.FindStringSubmatch(file)
+	return parts != nil && !contains(parts[1], s.named) &&
+		!slices.ContainsFunc(s.modules, func(m *build.Module) bool { return contains(parts[1], m.Folder) })
 }
 
 func (s *survey) contentOf(folder string) *content {
