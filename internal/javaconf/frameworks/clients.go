@@ -16,6 +16,9 @@ import (
 type clients struct {
 	// named has a client for each name that the files give.
 	named []*javaconf.Client
+	// byName and byService hold the first of Feign's and Ribbon's named clients for each normalised name, and for each
+	// result of serviceOf.
+	byName, byService map[string]*javaconf.Client
 	// unnamed stands for a client of any other name. It is nil if neither Feign nor Ribbon is in use.
 	unnamed *javaconf.Client
 	// hasDefaultBlock is true if the files have keys for every client, which unnamed takes its values from.
@@ -46,10 +49,10 @@ func (c clients) find(test func(name string) bool) *javaconf.Client {
 }
 
 // forService returns the client of the service that the name of a command, a pool or an instance suggests, or nil.
-func (c clients) forService(name string) *javaconf.Client {
-	service := serviceOf(name)
-	return c.find(func(clientName string) bool { return serviceOf(clientName) == service })
-}
+func (c clients) forService(name string) *javaconf.Client { return c.byService[serviceOf(name)] }
+
+// called returns the client that has a name, apart from case and separators, or nil.
+func (c clients) called(name string) *javaconf.Client { return c.byName[spring.Normalise(name)] }
 
 var roleSuffix = regexp.MustCompile(`(feign|client|service|api)+$`)
 
@@ -74,10 +77,11 @@ func readClients(cfg *config) clients {
 	defaults := feignDefaultsName(cfg)
 	ribbonNames := cfg.keys.blockNames(ribbon)
 	feignNames := slices.DeleteFunc(cfg.keys.blockNames(feignClient), func(name string) bool { return name == defaults })
+	usesRibbon := goesThroughRibbon(cfg)
 	for _, name := range defaultFirst(feignNames, ribbonNames) {
 		feignKey := cmp.Or(feignKeys[name], feignKeys[defaults])
 		var client *javaconf.Client
-		if feignKey == nil && goesThroughRibbon(cfg) {
+		if feignKey == nil && usesRibbon {
 			client = readRibbon(cfg, name)
 		} else {
 			client = readFeign(cfg, name, feignKey, all.zuul)
@@ -87,6 +91,11 @@ func readClients(cfg *config) clients {
 		} else {
 			all.named = append(all.named, client)
 		}
+	}
+	all.byName, all.byService = map[string]*javaconf.Client{}, map[string]*javaconf.Client{}
+	for _, client := range slices.Backward(all.named) {
+		all.byName[spring.Normalise(client.Name)] = client
+		all.byService[serviceOf(client.Name)] = client
 	}
 	all.hasDefaultBlock = feignKeys[defaults] != nil || slices.Contains(ribbonNames, defaultName)
 	return all
@@ -116,7 +125,7 @@ func (c clients) calledBy(cfg *config, a *source.Annotation) []*javaconf.Client 
 	}
 	for _, class := range append([]string{a.Class}, a.UsesClasses...) {
 		name, isFeign := cfg.code.feignClients[class]
-		if client := cmp.Or(c.find(sameAs(name)), c.unnamed); isFeign && client != nil {
+		if client := cmp.Or(c.called(name), c.unnamed); isFeign && client != nil {
 			called = append(called, client)
 		}
 	}

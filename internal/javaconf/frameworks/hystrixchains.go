@@ -20,7 +20,7 @@ func commandNames(cfg *config, clients clients, feignMakesCommands bool) []strin
 		feignsName := qualifier.ReplaceAllString(m.blockName, "")
 		hasBrackets := strings.HasSuffix(feignsName, ")")
 		switch {
-		case feignMakesCommands && !clients.zuul && clients.find(sameAs(m.blockName)) != nil:
+		case feignMakesCommands && !clients.zuul && clients.called(m.blockName) != nil:
 			cfg.report.assume("Every Hystrix command is Feign's, with the key that Feign gives it.")
 			cfg.report.add(ignoredKey(m,
 				"Feign names a command after its method, and only the pool after its client",
@@ -47,29 +47,29 @@ func commandNames(cfg *config, clients clients, feignMakesCommands bool) []strin
 	return names
 }
 
-// poolForService returns the pool of the service that a name suggests, or nil.
-func poolForService(pools []*javaconf.Pool, name string) *javaconf.Pool {
-	service := serviceOf(name)
-	for _, p := range pools {
-		if serviceOf(p.Name) == service {
-			return p
-		}
+// poolsByService returns the first of some pools for each result of serviceOf.
+func poolsByService(pools []*javaconf.Pool) map[string]*javaconf.Pool {
+	byService := map[string]*javaconf.Pool{}
+	for _, p := range slices.Backward(pools) {
+		byService[serviceOf(p.Name)] = p
 	}
-	return nil
+	return byService
 }
 
 // poolsForFeignClients returns a copy of the default pool, which is pools[0], for each client that has no block.
 // Feign gives every client a pool of its own.
 func poolsForFeignClients(pools []*javaconf.Pool, clients clients, generation Generation) []*javaconf.Pool {
 	var copies []*javaconf.Pool
+	byService := poolsByService(pools)
 	for _, client := range clients.named {
-		if poolForService(pools, client.Name) != nil || poolForService(copies, client.Name) != nil {
+		if byService[serviceOf(client.Name)] != nil {
 			continue
 		}
 		own := *pools[0]
 		own.Name = client.Name
 		own.Core.Block = hystrixPool.block(generation, client.Name)
 		copies = append(copies, &own)
+		byService[serviceOf(own.Name)] = &own
 	}
 	return copies
 }
@@ -81,7 +81,8 @@ func hystrixChains(
 ) []javaconf.Chain {
 	defaultCommand, defaultPool := commands[0], pools[0]
 	allPools := slices.Concat(pools, feignPools)
-	poolFor := func(name string) *javaconf.Pool { return cmp.Or(poolForService(allPools, name), defaultPool) }
+	byService := poolsByService(allPools)
+	poolFor := func(name string) *javaconf.Pool { return cmp.Or(byService[serviceOf(name)], defaultPool) }
 
 	var chains []javaconf.Chain
 	for _, client := range clients.named {

@@ -25,6 +25,12 @@ func (m match) subject() javaconf.Subject { return m.table.subjectOf(m.blockName
 
 func (m match) block() string { return withName(m.pattern, m.blockName) }
 
+// A blockID tells one block from every other.
+type blockID struct {
+	table         *table
+	pattern, name string
+}
+
 // A keyIndex says which table each of an application's properties was meant for. It does not change once it is made.
 type keyIndex struct {
 	stack
@@ -33,6 +39,7 @@ type keyIndex struct {
 	matches  []match
 	byTable  map[*table][]match
 	subjects map[*spring.Property]javaconf.Subject
+	blocks   map[blockID]bool
 }
 
 // newKeyIndex gives each property to the first table that matches it, if any table does.
@@ -40,6 +47,7 @@ func newKeyIndex(properties []*spring.Property, tables []*table, s stack) *keyIn
 	index := &keyIndex{
 		stack:    s,
 		tables:   tables,
+		blocks:   map[blockID]bool{},
 		byTable:  map[*table][]match{},
 		subjects: map[*spring.Property]javaconf.Subject{},
 	}
@@ -58,6 +66,7 @@ func newKeyIndex(properties []*spring.Property, tables []*table, s stack) *keyIn
 		blockNames[normalised] = m.blockName
 		index.matches = append(index.matches, m)
 		index.byTable[m.table] = append(index.byTable[m.table], m)
+		index.blocks[blockID{m.table, m.pattern, m.blockName}] = true
 		index.subjects[p] = m.subject()
 	}
 	return index
@@ -83,6 +92,11 @@ func (x *keyIndex) blockNames(t *table, patterns ...string) []string {
 		}
 	}
 	return names
+}
+
+// hasBlock reports whether the application has a block of a table, with that pattern and that name.
+func (x *keyIndex) hasBlock(t *table, pattern, name string) bool {
+	return x.reads(t) && x.blocks[blockID{t, pattern, name}]
 }
 
 // uses reports whether the application has a block of any of the tables.

@@ -113,7 +113,7 @@ func instanceNames(keys *keyIndex, module *table) []string {
 }
 
 func hasConfig(keys *keyIndex, module *table, name string) bool {
-	return slices.Contains(keys.blockNames(module, configPattern(module)), name)
+	return keys.hasBlock(module, configPattern(module), name)
 }
 
 // configBlock returns the prefix of a module's shared config of that name.

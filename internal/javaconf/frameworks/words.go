@@ -44,8 +44,10 @@ func hasPrefix(properties []*spring.Property, prefix string) bool {
 // defaultFirst returns defaultName, and then each other name once.
 func defaultFirst(names ...[]string) []string {
 	all := []string{defaultName}
+	seen := map[string]bool{defaultName: true}
 	for _, name := range slices.Concat(names...) {
-		if !slices.Contains(all, name) {
+		if !seen[name] {
+			seen[name] = true
 			all = append(all, name)
 		}
 	}
