@@ -32,6 +32,7 @@ func TestScripts(t *testing.T) {
 			testdata, err := filepath.Abs("testdata")
 			env.Setenv("CONFIGS", filepath.Join(testdata, "configs"))
 			env.Setenv("THEORY", filepath.Join(testdata, "conformance", "theory"))
+			env.Setenv("DUMPS", filepath.Join(testdata, "dumps"))
 			return err
 		},
 	})

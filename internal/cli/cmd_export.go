@@ -153,7 +153,7 @@ func drawShare(out io.Writer) func(share float64) {
 }
 
 func parseSize(size *tui.Size) func(string) error {
-	const minColumns, minRows = 40, 12
+	minColumns, minRows := export.MinSize.Width, export.MinSize.Height
 	return func(text string) error {
 		columns, rows, _ := strings.Cut(strings.ToLower(text), "x")
 		width, widthErr := strconv.Atoi(columns)

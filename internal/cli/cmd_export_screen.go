@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -33,17 +34,20 @@ func exportFromScreen(source film.Source) tui.ExportFunc {
 		if shown.Edited != "" {
 			shown.Command = runCommand([]string{"edited.yaml"}, nil, true)
 		}
+		screen := tui.Size{Width: request.Frame.Width, Height: len(request.Frame.Rows)}
 		options := export.Options{
 			Overwrite: request.Overwrite,
 			Size: tui.Size{
-				Width:  min(request.Frame.Width, limits.ExportColumns.Max),
-				Height: min(len(request.Frame.Rows), limits.ExportRows.Max),
+				Width:  min(max(screen.Width, export.MinSize.Width), limits.ExportColumns.Max),
+				Height: min(max(screen.Height, export.MinSize.Height), limits.ExportRows.Max),
 			},
 			Light:      watch.Known(request.Light),
 			View:       strconv.Itoa(request.View + 1),
-			To:         watch.Known(request.Now),
-			Still:      &request.Frame,
+			To:         watch.Maybe[time.Duration]{Value: request.Now, Known: !request.Ended},
 			OnProgress: request.OnProgress,
+		}
+		if options.Size == screen {
+			options.Still = &request.Frame
 		}
 		result, err := export.Write(ctx, wholefile.ExpandHome(request.Path), shown, options)
 		if err != nil {

@@ -42,9 +42,8 @@ func (f *exportFlags) openSource(cmd *cobra.Command, args []string) (_ film.Sour
 	}
 	series, err := dumpfile.Series(args, cmd.InOrStdin(), f.timeout)
 	switch {
-	case err != nil && len(args) == 1 && args[0] != "-":
-		return film.Source{}, nil, fmt.Errorf("%s is not a scenario's .yaml file, and cannot be read otherwise\n"+
-			"As a recording: %w\nAs a dump: %w", args[0], notRecording, err)
+	case err != nil && len(args) == 1:
+		return film.Source{}, nil, unreadable(args[0], notRecording, err)
 	case err != nil:
 		return film.Source{}, nil, err
 	}
@@ -54,6 +53,17 @@ func (f *exportFlags) openSource(cmd *cobra.Command, args []string) (_ film.Sour
 		Command: dumpCommand(cmd, args),
 	}
 	return source, func() {}, nil
+}
+
+// unreadable gives each reader's objection to a file, since only the user knows what the file is meant to be.
+func unreadable(path string, notRecording, notDump error) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return notDump
+	}
+	_, notScenario := scenarios.Load(path)
+	firstProblem, _, _ := strings.Cut(fmt.Sprint(notScenario), "\n")
+	return fmt.Errorf("%s cannot be read\nAs a scenario: %s\nAs a recording: %w\nAs a dump: %w",
+		path, firstProblem, notRecording, notDump)
 }
 
 // namesScenario is also true for a word that names nothing, so that the error suggests a built-in.

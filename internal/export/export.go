@@ -27,8 +27,12 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/incident"
 )
 
-// DefaultSize is the size of the screen, unless the options have another.
-var DefaultSize = tui.Size{Width: 120, Height: 36}
+var (
+	// DefaultSize is the size of the screen, unless the options have another.
+	DefaultSize = tui.Size{Width: 120, Height: 36}
+	// MinSize is the smallest screen that says anything.
+	MinSize = tui.Size{Width: 40, Height: 12}
+)
 
 // longestPlay is how long a film plays at most, unless the options have a speed.
 const longestPlay = 90 * time.Second
@@ -84,6 +88,7 @@ func Write(ctx context.Context, path string, source film.Source, options Options
 	if err := cmp.Or(form.encode(ctx, &data, shot, options.progress(0.7, 1)), ctx.Err()); err != nil {
 		return Result{}, err
 	}
+	options.progress(0, 1)(1)
 	result := Result{Bytes: data.Len(), Contents: contentsOf(shot), Ticket: ticket.Text(&shot.Account)}
 	return result, wholefile.Write(path, data.Bytes(), options.Overwrite)
 }

@@ -23,6 +23,8 @@ type ExportRequest struct {
 	// Footage is the past of the source, and Now is the instant on screen.
 	Footage Footage
 	Now     time.Duration
+	// Ended is true if the source has ended, so that all of its footage has been shown.
+	Ended bool
 	// Frame is the screen without its key bar, and View is the index of its view in ViewNames.
 	Frame canvas.Frame
 	View  int
@@ -68,6 +70,7 @@ func (m *model) askExport() error {
 	request := ExportRequest{
 		Footage: m.footage(),
 		Now:     m.Snapshot.At,
+		Ended:   m.Snapshot.Ending != nil,
 		Frame:   m.still(),
 		View:    m.tab,
 		Light:   m.options.Light,
@@ -110,7 +113,14 @@ func (m *model) startExport(request ExportRequest) {
 	e := &exporting{request: request, result: make(chan error, 1), cancel: cancel}
 	request.OnProgress = func(share float64) { e.percent.Store(int32(100 * share)) }
 	export := m.entry.Export
-	e.running.Go(func() { e.result <- export(ctx, request) })
+	e.running.Go(func() {
+		defer func() { // Bubble Tea would not see a panic here, and so would not restore the terminal
+			if cause := recover(); cause != nil {
+				e.result <- fmt.Errorf("there is a bug in pooltop: %v", cause)
+			}
+		}()
+		e.result <- export(ctx, request)
+	})
 	m.overlay = e
 }
 

@@ -30,6 +30,9 @@ type Account struct {
 	Findings []watch.Finding
 	// Caveats say what the source could not show.
 	Caveats []string
+	// Stack is that of a thread of the worst finding, if the source has stacks. StackOf names the thread.
+	Stack   []watch.Frame
+	StackOf string
 	// Lanes is a small timeline of the threads at WorstAt.
 	Lanes   canvas.Frame
 	WorstAt time.Duration
@@ -80,11 +83,25 @@ func (a *Account) noteWorst(s *watch.Snapshot, lanes canvas.Frame) {
 	switch {
 	case len(s.Findings) > 0:
 		a.Verdict = s.Findings[0].Why + " " + s.Findings[0].Cause
+		a.StackOf, a.Stack = stackOf(s.Findings[0], s)
 	case s.Has().Calls && !s.Stale:
 		a.Verdict = "Nothing was found to be wrong."
 	default:
 		a.Verdict = "There is no finding. Samples show only part of what a process does, so that is no all-clear."
 	}
+}
+
+// stackOf returns the first of a finding's threads, and its stack, if the snapshot has them.
+func stackOf(f watch.Finding, s *watch.Snapshot) (thread string, frames []watch.Frame) {
+	if len(f.Members) == 0 {
+		return "", nil
+	}
+	for _, t := range s.Threads() {
+		if stack := s.StackOf(t); t.Name == f.Members[0] && stack != nil {
+			return t.Name, stack.Frames
+		}
+	}
+	return "", nil
 }
 
 func originOf(first, last *watch.Snapshot) string {

@@ -35,6 +35,19 @@ func (a *Account) TriedFixes() (fixes []watch.TriedFix) {
 	return fixes
 }
 
+// StackText returns the innermost frames of the stack, one to a line.
+func (a *Account) StackText() string {
+	const maxFrames = 30
+	var lines strings.Builder
+	for _, frame := range a.Stack[:min(len(a.Stack), maxFrames)] {
+		fmt.Fprintln(&lines, watch.Printable(frame.String()))
+	}
+	if more := len(a.Stack) - maxFrames; more > 0 {
+		fmt.Fprintf(&lines, "... %d more\n", more)
+	}
+	return lines.String()
+}
+
 // Sureness says how sure a finding is, and what would settle it. It is empty if the source knows outright.
 func Sureness(f watch.Finding) string {
 	if f.Certainty == "" {

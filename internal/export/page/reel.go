@@ -12,7 +12,6 @@ import (
 
 	"github.com/pooltop/pooltop/internal/export/film"
 	"github.com/pooltop/pooltop/internal/export/glyph"
-	"github.com/pooltop/pooltop/internal/export/svg"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/text"
 	"github.com/pooltop/pooltop/internal/tui/theme"
@@ -72,7 +71,7 @@ func packReel(ctx context.Context, f *film.Film, onProgress func(share float64))
 		Speed:  f.Speed,
 	}
 	for style := range len(theme.Looks{}) {
-		if svg.HasPaper(theme.Style(style)) {
+		if theme.Style(style).Reversed() {
 			r.Papered = append(r.Papered, style)
 		}
 	}

@@ -38,7 +38,9 @@ func cellsOf(frame canvas.Frame) []cell {
 				characters = append([]rune{first}, slices.Repeat([]rune{' '}, run.Cells-1)...)
 			}
 			for x, character := range characters {
-				rest[x] = cell{character, run.Style}
+				if character != ' ' || run.Style.Reversed() { // any other space is blank, so that it is no change
+					rest[x] = cell{character, run.Style}
+				}
 			}
 			rest = rest[run.Cells:]
 		}

@@ -44,12 +44,6 @@ func Colours(prefix string, looks *theme.Looks) string {
 	return css.String()
 }
 
-// HasPaper reports whether a style is drawn on a background of its own.
-func HasPaper(style theme.Style) bool { return looks[style].Paper != looks[theme.Plain].Paper }
-
-// looks are for what both themes have in common.
-var looks = theme.NewLooks(false)
-
 func picture(frame canvas.Frame, title, style string) string {
 	var out strings.Builder
 	width := frame.Width*glyph.CellWidth + 2*glyph.Margin
@@ -72,7 +66,7 @@ func picture(frame canvas.Frame, title, style string) string {
 }
 
 func writeRun(out *strings.Builder, column int, run canvas.Run) {
-	if HasPaper(run.Style) {
+	if run.Style.Reversed() {
 		fmt.Fprintf(out, `<rect class="p%d" x="%d" width="%d" height="%d"/>`,
 			run.Style, column*glyph.CellWidth, run.Cells*glyph.CellWidth, glyph.CellHeight)
 	}

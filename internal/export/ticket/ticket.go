@@ -24,7 +24,11 @@ func Text(a *film.Account) string {
 	if len(a.Findings) > 0 {
 		worst := a.Findings[0]
 		d.heading(2, "Cause")
-		d.paragraph(worst.Cause + " " + film.Sureness(worst))
+		cause := worst.Cause + " " + film.Sureness(worst)
+		if len(worst.Chain) > 0 {
+			cause = "The trouble comes from " + worst.Root().String() + ". " + cause
+		}
+		d.paragraph(cause)
 	}
 	writeEvidence(&d, a)
 	writeFix(&d, a)
@@ -68,6 +72,10 @@ func writeEvidence(d *document, a *film.Account) {
 	d.list(items)
 	d.paragraph("The threads at " + text.Stamp(a.WorstAt) + ":")
 	d.code("text", blankLines.ReplaceAllString(a.Lanes.Text(), "\n\n"))
+	if len(a.Stack) > 0 {
+		d.paragraph("The stack of " + a.StackOf + ":")
+		d.code("text", a.StackText())
+	}
 }
 
 func writeFix(d *document, a *film.Account) {

@@ -44,7 +44,10 @@ func runsOf(cells []cell) (row Row) {
 		first := cells[start]
 		belongs := func(x int) bool { return cells[x].glyph == "" }
 		if isSimple(start) {
-			belongs = func(x int) bool { return cells[x].style == first.style && isSimple(x) }
+			matches := func(x int) bool { return x < len(cells) && cells[x].style == first.style && isSimple(x) }
+			// A paragraph leaves the cell between two words blank, and its words are still one run.
+			isGap := func(x int) bool { return cells[x] == blank && matches(x+1) && !first.style.Reversed() }
+			belongs = func(x int) bool { return matches(x) || isGap(x) }
 		}
 		var text strings.Builder
 		text.WriteString(first.glyph)

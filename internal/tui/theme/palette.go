@@ -76,6 +76,9 @@ func recipeOf(style Style) recipe {
 	}
 }
 
+// Reversed reports whether a style has a background of its own, so that even its spaces show.
+func (s Style) Reversed() bool { return recipeOf(s).reverse }
+
 // foreground returns the style that sets this colour, which is empty without colours.
 func (s shade) foreground(profile colorprofile.Profile) ansi.Style {
 	switch {
