@@ -60,7 +60,7 @@ func unreadable(path string, notRecording, notDump error) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return notDump
 	}
-	_, notScenario := scenarios.Load(path)
+	_, notScenario := scenarios.LoadLineup([]string{path})
 	firstProblem, _, _ := strings.Cut(fmt.Sprint(notScenario), "\n")
 	return fmt.Errorf("%s cannot be read\nAs a scenario: %s\nAs a recording: %w\nAs a dump: %w",
 		path, firstProblem, notRecording, notDump)
