@@ -28,7 +28,7 @@ import (
 )
 
 var (
-	// DefaultSize is the size of the screen, unless the options have another.
+	// DefaultSize is the size of the screen, unless the options have another. A lineup may take fewer rows.
 	DefaultSize = tui.Size{Width: 120, Height: 36}
 	// MinSize is the smallest screen that says anything.
 	MinSize = tui.Size{Width: 40, Height: 12}
@@ -98,9 +98,13 @@ func (o *Options) shoot(ctx context.Context, source film.Source, form form) (*fi
 	if o.To.Known {
 		window.To = o.To.Value
 	}
-	outline, err := film.Survey(ctx, source, window, o.progress(0, 0.2))
+	size := cmp.Or(o.Size, DefaultSize)
+	outline, err := film.Survey(ctx, source, window, size.Width, o.progress(0, 0.2))
 	if err != nil {
 		return nil, err
+	}
+	if o.Size != size && outline.Rows > 0 {
+		size.Height = min(size.Height, max(outline.Rows, MinSize.Height))
 	}
 	view, err := findView(outline.Views, o.View)
 	if err != nil {
@@ -109,7 +113,7 @@ func (o *Options) shoot(ctx context.Context, source film.Source, form form) (*fi
 	window.From = max(window.From, outline.Start)
 	window.To = max(window.From, min(window.To, outline.End))
 	speed := cmp.Or(o.Speed, max(1, math.Ceil(float64(window.To-window.From)/float64(longestPlay))))
-	plan := form.plan(outline, window, speed, cmp.Or(o.Size, DefaultSize), view)
+	plan := form.plan(outline, window, speed, size, view)
 	shot, err := outline.Shoot(ctx, plan, o.progress(0.2, 0.7))
 	if err != nil {
 		return nil, err

@@ -40,8 +40,8 @@ var forms = []form{
 	{extension: ".md", maxFrames: 1, encode: quick(encodeTicket)},
 }
 
-// phoneSize is as wide as a phone can show at a size that can be read.
-var phoneSize = tui.Size{Width: 64, Height: 36}
+// A phone's screen is as wide as can still be read, and has rows for the text that then wraps.
+const phoneWidth, phoneHeight = 64, 30
 
 // quick adapts an encoder that ends too soon to report its progress, or to be stopped.
 func quick(encode func(io.Writer, *film.Film) error) encoder {
@@ -82,8 +82,8 @@ func (f form) plan(outline *film.Outline, window incident.Spell, speed float64, 
 		for i := range outline.Views {
 			plan.Views = append(plan.Views, i)
 		}
-		if size.Width > phoneSize.Width {
-			plan.Sizes = append(plan.Sizes, phoneSize)
+		if size.Width > phoneWidth {
+			plan.Sizes = append(plan.Sizes, tui.Size{Width: phoneWidth, Height: max(size.Height, phoneHeight)})
 		}
 	}
 	plan.Instants = slices.DeleteFunc(plan.Instants, func(at time.Duration) bool {

@@ -24,7 +24,7 @@ func onPage(t *testing.T, source film.Source, options export.Options, test func(
 	path, page := exported(t, source, ".html", options)
 	b.resize(1280, 900)
 	b.call("Page.navigate", object{"url": "file://" + path})
-	b.until(`document.getElementById("views")?.hidden === false`)
+	b.until(`document.getElementById("theme")?.hidden === false`)
 	test(b, page)
 	b.evaluate("0") // for the last events
 	requests := slices.DeleteFunc(b.requests, func(url string) bool { return url == "data:," })

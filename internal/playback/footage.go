@@ -2,6 +2,7 @@ package playback
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -25,7 +26,14 @@ func ScenarioFootage(scenario *scenarios.Scenario, options scenarios.Options) tu
 	options.Virtual = true
 	options.Headless = true
 	runs := &reruns{start: func() (*scenarios.Run, error) { return scenario.Start(options) }, until: clock.Forever}
-	return tui.Footage{Open: runs.open, Settings: scenario.Settings()}
+	return tui.Footage{Open: runs.open, Settings: settingsOf(scenario)}
+}
+
+// settingsOf leaves out the texts that only describe a scenario.
+func settingsOf(scenario *scenarios.Scenario) []watch.Setting {
+	return slices.DeleteFunc(scenario.Settings(), func(s watch.Setting) bool {
+		return s.Path == "name" || s.Path == "about" || s.Path == "story"
+	})
 }
 
 // HasFootage implements tui.Archiver. A run that calls the user's own server cannot be repeated.
@@ -42,7 +50,7 @@ func (l *LiveRun) Footage() tui.Footage {
 	if l.Ended() {
 		runs.until = clock.Forever
 	}
-	footage := tui.Footage{Open: runs.open, Settings: l.Scenario.Settings()}
+	footage := tui.Footage{Open: runs.open, Settings: settingsOf(l.Scenario)}
 	if runs.changed {
 		edited, _ := l.Export() // the footage is whole without the file
 		footage.Edited = string(edited)
@@ -137,23 +145,42 @@ func (p *lineupPlayback) Footage() tui.Footage {
 
 func lineupFootage(lineup *scenarios.Lineup, options scenarios.Options, until time.Duration) tui.Footage {
 	options.Virtual = true
-	return tui.Footage{Open: func() (tui.Reel, error) {
+	tried := make([]*Outcome, len(lineup.Scenarios))
+	footage := tui.Footage{Open: func() (tui.Reel, error) {
 		runs, err := startLineup(lineup, options)
 		if err != nil {
 			return nil, err
 		}
-		return lineupReel{runs, until}, nil
+		return lineupReel{runs, until, tried}, nil
 	}}
+	for _, scenario := range lineup.Scenarios {
+		for _, s := range settingsOf(scenario) {
+			s.Path = watch.Path(scenario.Name()+": ") + s.Path
+			footage.Settings = append(footage.Settings, s)
+		}
+	}
+	return footage
 }
 
 // A lineupReel is the reel of a lineup, which it leaves at the instant until.
 type lineupReel struct {
 	*lineupRun
 	until time.Duration
+	// tried has the outcome of each run that has ended, with its fixes tried. All the reels of one footage share it.
+	tried []*Outcome
 }
 
 func (r lineupReel) Advance(ctx context.Context, instant time.Duration) (more bool) {
 	stepTo(ctx, r, min(instant, r.until))
+	for i, m := range r.members {
+		if !m.Ended() {
+			continue
+		}
+		if r.tried[i] == nil {
+			r.tried[i] = &Outcome{FinalReport(ctx, m.Run, false), m.Err()}
+		}
+		m.outcome = func() Outcome { return *r.tried[i] }
+	}
 	return !r.Ended() && instant < r.until
 }
 

@@ -31,7 +31,7 @@ type lineupRun struct {
 	reached time.Duration
 }
 
-// A member is one run of a lineup. Its fixes are not tried, since a lineup offers none.
+// A member is one run of a lineup. Its fixes are tried only for an export, since the screen offers none.
 type member struct {
 	*scenarios.Run
 	feed    *watch.Feed
@@ -142,6 +142,10 @@ func (l *lineupRun) Snapshot() watch.Snapshot {
 		s.Clock = own.Clock
 		for _, f := range own.Findings {
 			f.Why = own.Name + ": " + f.Why
+			f.Fixes = slices.Clone(f.Fixes)
+			for i := range f.Fixes {
+				f.Fixes[i].Effect = "in " + own.Name + ", " + f.Fixes[i].Effect
+			}
 			if f.Subject.Kind == watch.LoadSubject {
 				symptoms = append(symptoms, f)
 			} else {

@@ -86,6 +86,20 @@ func (m *model) still() canvas.Frame {
 	return frame
 }
 
+// MeasureLineup returns a function that says how many rows a camera of some width would now need for all of a lineup.
+// For a source that is no lineup, the function returns 0.
+func MeasureLineup(source watch.Source, width int) (rowsNeeded func() int) {
+	const titleRows = 1
+	if MembersOf(source) == nil {
+		return func() int { return 0 }
+	}
+	c := NewCamera(Entry{}, source, Size{Width: width})
+	return func() int {
+		c.Refresh()
+		return titleRows + c.lineup.RowsNeeded(width)
+	}
+}
+
 // Lanes draws only the lanes and their legend, as large as they need to be, up to the camera's size.
 // A camera that draws lanes should draw nothing else, because the views keep the lanes' layout.
 func (c *Camera) Lanes() canvas.Frame {

@@ -3,12 +3,12 @@ package film
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/setting"
+	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/incident"
 	"github.com/pooltop/pooltop/internal/tui/text"
@@ -19,8 +19,8 @@ type Account struct {
 	Name, About, Story string
 	// Origin says in a sentence what kind of source it is, and how long it lasts.
 	Origin string
-	// Verdict says in a few sentences what happened.
-	Verdict string
+	// Verdicts has one verdict, or one for each run of a lineup.
+	Verdicts []Verdict
 	// Moments are what happened, in order. MomentsOmitted is true if there were too many to list.
 	Moments        []Moment
 	MomentsOmitted bool
@@ -43,7 +43,14 @@ type Account struct {
 	Command, Edited string
 }
 
-func newAccount(source Source, first, last *watch.Snapshot, past *chronicle) Account {
+// A Verdict says in a few sentences what happened.
+type Verdict struct {
+	// Of names the run, if the source has several.
+	Of   string
+	Text string
+}
+
+func newAccount(source Source, members []tui.Member, first, last *watch.Snapshot, past *chronicle) Account {
 	a := Account{
 		Name:           source.Name,
 		About:          source.About,
@@ -60,7 +67,7 @@ func newAccount(source Source, first, last *watch.Snapshot, past *chronicle) Acc
 		if last.Ending.By != watch.EndedDone {
 			a.Origin += " " + last.Ending.Verdict
 		}
-		a.Verdict = last.Ending.Lesson
+		a.Verdicts = verdictsOf(last, members)
 		a.Findings = last.Findings
 		a.Summary = last.Ending.Summary
 	}
@@ -73,22 +80,36 @@ func newAccount(source Source, first, last *watch.Snapshot, past *chronicle) Acc
 	return a
 }
 
+// verdictsOf returns the lesson of a run that has ended, or the lessons of its members.
+func verdictsOf(last *watch.Snapshot, members []tui.Member) (verdicts []Verdict) {
+	if members == nil {
+		return []Verdict{{Text: last.Ending.Lesson}}
+	}
+	for _, member := range members {
+		own := member.Snapshot()
+		verdicts = append(verdicts, Verdict{Of: own.Name, Text: own.Ending.Lesson})
+	}
+	return verdicts
+}
+
 // noteWorst completes the account. For a source that has not summed itself up, the worst moment speaks.
 func (a *Account) noteWorst(s *watch.Snapshot, lanes canvas.Frame) {
 	a.Lanes, a.WorstAt = lanes, s.At
-	if a.Verdict != "" {
+	if a.Verdicts != nil {
 		return
 	}
 	a.Findings = s.Findings
+	var verdict string
 	switch {
 	case len(s.Findings) > 0:
-		a.Verdict = s.Findings[0].Why + " " + s.Findings[0].Cause
+		verdict = s.Findings[0].Why + " " + s.Findings[0].Cause
 		a.StackOf, a.Stack = stackOf(s.Findings[0], s)
 	case s.Has().Calls && !s.Stale:
-		a.Verdict = "Nothing was found to be wrong."
+		verdict = "Nothing was found to be wrong."
 	default:
-		a.Verdict = "There is no finding. Samples show only part of what a process does, so that is no all-clear."
+		verdict = "There is no finding. Samples show only part of what a process does, so that is no all-clear."
 	}
+	a.Verdicts = []Verdict{{Text: verdict}}
 }
 
 // stackOf returns the first of a finding's threads, and its stack, if the snapshot has them.
@@ -111,7 +132,7 @@ func originOf(first, last *watch.Snapshot) string {
 	}
 	switch last.Clock {
 	case watch.VirtualClock, watch.RealClock:
-		return fmt.Sprintf("A scenario, run on the %s clock for %s.", last.Clock, length)
+		return fmt.Sprintf("Run on the %s clock for %s.", last.Clock, length)
 	case watch.ReplayClock:
 		return "A recording of " + length + "."
 	case watch.DumpClock:
@@ -130,7 +151,7 @@ func settingsOf(settings []watch.Setting, s *watch.Snapshot) (given []watch.Chan
 		given = append(given, watch.Change{Path: path, Value: setting.Redact(value)})
 	}
 	for _, each := range settings {
-		if !each.Default && !slices.Contains([]watch.Path{"name", "about", "story"}, each.Path) {
+		if !each.Default {
 			add(each.Path, cmp.Or(each.Value, `""`))
 		}
 	}

@@ -40,8 +40,8 @@ var chronicledKinds = []watch.EventKind{
 type chronicle struct {
 	moments   []Moment
 	incidents incident.Log
-	// seen has the findings that have their moment.
-	seen []watch.Finding
+	// seen has the findings that have their moment, and latest has those of the last look.
+	seen, latest []watch.Finding
 	// calmSince is when trouble was first absent, unless there has been trouble since, or never any.
 	calmSince watch.Maybe[time.Duration]
 	// omitted is true if a moment was past maxMoments.
@@ -71,11 +71,14 @@ func (c *chronicle) add(s *watch.Snapshot, events []watch.Event) {
 		c.calmSince = watch.Known(s.At)
 	}
 	for _, f := range s.Findings {
-		isSeen := slices.ContainsFunc(c.seen, func(seen watch.Finding) bool { return incident.Same(seen, f) })
-		if !isSeen && c.note(Moment{At: s.At, Kind: Trouble, Text: f.Why}) {
+		isSame := func(other watch.Finding) bool { return incident.Same(other, f) }
+		// A source of calls is seen often, so a finding must outlast one look. Each sample counts.
+		hasLasted := !s.Has().Calls || slices.ContainsFunc(c.latest, isSame)
+		if hasLasted && !slices.ContainsFunc(c.seen, isSame) && c.note(Moment{At: s.At, Kind: Trouble, Text: f.Why}) {
 			c.seen = append(c.seen, f)
 		}
 	}
+	c.latest = s.Findings
 }
 
 // note reports whether the chronicle had room for a moment.

@@ -33,6 +33,8 @@ type Outline struct {
 	Worst time.Duration
 	// Views are the names of the source's views.
 	Views []string
+	// Rows is the most rows that a lineup needed at the survey's width. It is 0 for any other source.
+	Rows int
 
 	source  Source
 	account Account
@@ -48,8 +50,11 @@ func (o *Outline) Moments() (instants []time.Duration) {
 	return instants
 }
 
-// Survey goes through all of a source. It calls onProgress with the share of the work that is done.
-func Survey(ctx context.Context, source Source, window incident.Spell, onProgress func(float64)) (*Outline, error) {
+// Survey goes through all of a source, for screens of some width.
+// It calls onProgress with the share of the work that is done.
+func Survey(
+	ctx context.Context, source Source, window incident.Spell, width int, onProgress func(share float64),
+) (*Outline, error) {
 	reel, err := source.Open()
 	if err != nil {
 		return nil, err
@@ -57,6 +62,7 @@ func Survey(ctx context.Context, source Source, window incident.Spell, onProgres
 	defer reel.Close()
 	feed := reel.Subscribe(watch.Unbounded, chronicledKinds...)
 	outline := &Outline{source: source}
+	rowsNeeded := tui.MeasureLineup(reel, width)
 	var past chronicle
 	var worst worstMoments
 	var first, last watch.Snapshot
@@ -69,6 +75,7 @@ func Survey(ctx context.Context, source Source, window incident.Spell, onProgres
 		if instant == 0 {
 			first = last
 		}
+		outline.Rows = max(outline.Rows, rowsNeeded())
 		events, _ := feed.Read()
 		past.add(&last, events)
 		if last.At >= window.From && last.At <= window.To {
@@ -94,7 +101,7 @@ func Survey(ctx context.Context, source Source, window incident.Spell, onProgres
 	for _, note := range source.Notes {
 		past.note(Moment{At: note.At, Kind: Caption, Text: note.Text})
 	}
-	outline.account = newAccount(source, &first, &last, &past)
+	outline.account = newAccount(source, tui.MembersOf(reel), &first, &last, &past)
 	for _, m := range past.moments {
 		if m.Kind == Caption {
 			outline.captions = append(outline.captions, caption.Caption{At: m.At, Text: m.Text})

@@ -1,6 +1,7 @@
 package film
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,12 +11,21 @@ import (
 	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
-// Words returns the moment's text, and how often the same happened.
+// Title describes a picture of the source, for a reader who cannot see the picture.
+func (a *Account) Title() string {
+	var sentences []string
+	for _, verdict := range a.Verdicts {
+		sentences = append(sentences, cmp.Or(verdict.Of, a.Name)+": "+verdict.Text)
+	}
+	return strings.Join(sentences, " ")
+}
+
+// Words returns the moment's text, and how often the same change was made.
 func (m Moment) Words() string {
-	switch m.Repeats {
-	case 0:
+	switch {
+	case m.Repeats == 0 || m.Kind == Caption:
 		return m.Text
-	case 1:
+	case m.Repeats == 1:
 		return m.Text + " (and once more later)"
 	default:
 		return fmt.Sprintf("%s (and %d more times later)", m.Text, m.Repeats)

@@ -69,7 +69,7 @@ func Encode(ctx context.Context, w io.Writer, f *film.Film, onProgress func(shar
 			"style-src %s; script-src %s", hashOf(style), hashOf(player)),
 		Style:   template.CSS(style),                              //nolint:gosec // it has nothing of the source
 		Script:  template.JS(player),                              //nolint:gosec // likewise
-		Picture: template.HTML(svg.Picture(f.Still(), f.Verdict)), //nolint:gosec // package svg escapes the text
+		Picture: template.HTML(svg.Picture(f.Still(), f.Title())), //nolint:gosec // package svg escapes the text
 		Reel:    reel,
 		Ticket:  ticket.Text(&f.Account),
 	})

@@ -151,9 +151,15 @@ function render() {
   for (const chapter of chapters) chapter.button.ariaCurrent = String(chapter.seconds === past.at(-1)?.seconds);
 }
 
+// The screen's last rows have its caption, and in a low window the controls cover them.
+function showWholePlayer() {
+  byId("player").scrollIntoView({ block: "nearest" });
+}
+
 /** @param {number} seconds */
 function goTo(seconds) {
   state.seconds = Math.min(Math.max(seconds, first), last);
+  if (state.untouched) showWholePlayer();
   state.untouched = false;
   render();
 }
@@ -250,7 +256,7 @@ for (const { button, seconds } of chapters) {
   button.disabled = false;
   button.onclick = () => {
     pauseAt(seconds);
-    byId("player").scrollIntoView({ block: "nearest" });
+    showWholePlayer();
   };
   addMark("chapter", seconds);
 }
@@ -269,6 +275,7 @@ byId("worst").onclick = showWorst;
 byId("theme").onclick = switchTheme;
 phone.onchange = render;
 
-byId("theme").hidden = byId("views").hidden = false;
+byId("theme").hidden = false;
+byId("views").hidden = viewButtons.length === 1;
 byId("controls").hidden = byId("keys").hidden = shots.length === 1;
 render();

@@ -22,7 +22,7 @@ const Fonts = `ui-monospace, Menlo, "Cascadia Mono", "DejaVu Sans Mono", "Libera
 func Encode(w io.Writer, f *film.Film) error {
 	style := fmt.Sprintf("<style>text{font-family:%s;font-size:%dpx;white-space:pre}%s</style>\n",
 		Fonts, glyph.FontSize, Colours("", theme.NewLooks(f.Light.Value)))
-	_, err := io.WriteString(w, picture(f.Still(), f.Name+": "+f.Verdict, style))
+	_, err := io.WriteString(w, picture(f.Still(), f.Title(), style))
 	return err
 }
 

@@ -18,7 +18,13 @@ var blankLines = regexp.MustCompile(`\n\n+`)
 func Text(a *film.Account) string {
 	var d document
 	d.heading(1, a.Name)
-	d.block("**" + inline(a.Verdict) + "**")
+	for _, verdict := range a.Verdicts {
+		if verdict.Of == "" {
+			d.block("**" + inline(verdict.Text) + "**")
+		} else {
+			d.block("**" + inline(verdict.Of+":") + "** " + inline(verdict.Text))
+		}
+	}
 	d.paragraph(a.About + " " + a.Origin)
 	writeMoments(&d, a)
 	if len(a.Findings) > 0 {
