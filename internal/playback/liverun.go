@@ -48,7 +48,10 @@ func (l *LiveRun) SetNotice(notice string) { l.notice.Store(&notice) }
 // Note implements tui.Annotator.
 func (l *LiveRun) Note(at time.Duration, text string) (recording string, err error) {
 	l.AddNote(at, text)
-	return "", nil
+	if l.recorder == nil {
+		return "", nil
+	}
+	return l.recorder.Note(at, text)
 }
 
 // play calls drive, which must return when the run has ended or been closed. It concludes a run that has ended.

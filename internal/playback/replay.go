@@ -63,6 +63,14 @@ func (r *replay) Snapshot() watch.Snapshot {
 	return s
 }
 
+// Chapters implements tui.Chaptered.
+func (r *replay) Chapters() []time.Duration { return r.recording.Chapters() }
+
+// Note implements tui.Annotator.
+func (r *replay) Note(at time.Duration, text string) (recording string, err error) {
+	return r.recording.Note(at, text)
+}
+
 // Seek implements tui.TimeController.
 func (r *replay) Seek(instant time.Duration) (tui.Playback, error) {
 	next := r

@@ -3,6 +3,7 @@ package playback
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/attach/probe"
@@ -97,6 +98,14 @@ func (w *Watched) dropAbsentSettings(found []watch.Finding) {
 			found[i].Try = ""
 		}
 	}
+}
+
+// Note implements tui.Annotator.
+func (w *Watched) Note(at time.Duration, text string) (recording string, err error) {
+	if w.recorder == nil {
+		return "", nil
+	}
+	return w.recorder.Note(at, text)
 }
 
 // Save implements tui.Exporter.

@@ -19,9 +19,14 @@ type cursor struct {
 	next       int64 // the offset of the line after it
 }
 
-// cursorAt returns a cursor over the bytes of the file from offset up to end.
-func (r *Recording) cursorAt(offset, end int64) *cursor {
-	c := &cursor{Scanner: bufio.NewScanner(io.NewSectionReader(r.file, offset, end-offset)), next: offset}
+// cursorAt returns a cursor over the valid lines from an offset of the text on.
+func (r *Recording) cursorAt(offset int64) *cursor {
+	return newCursor(io.LimitReader(r.text.from(offset), r.end-offset), offset)
+}
+
+// newCursor returns a cursor over lines, which begin at an offset of the text.
+func newCursor(lines io.Reader, offset int64) *cursor {
+	c := &cursor{Scanner: bufio.NewScanner(lines), next: offset}
 	c.Buffer(nil, limits.LineBytes.Max)
 	c.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		advance, token, err := bufio.ScanLines(data, atEOF)
@@ -39,7 +44,10 @@ func (r *Recording) cursorAt(offset, end int64) *cursor {
 func (c *cursor) read(into any) error {
 	for c.Scan() {
 		if text := bytes.TrimSpace(bytes.TrimPrefix(c.Bytes(), []byte("\ufeff"))); len(text) > 0 {
-			return json.Unmarshal(text, into)
+			if err := json.Unmarshal(text, into); err != nil {
+				return cmp.Or(c.Err(), err) // a failure to read cuts the last line short
+			}
+			return nil
 		}
 	}
 	if errors.Is(c.Err(), bufio.ErrTooLong) {

@@ -13,7 +13,7 @@ import (
 
 const (
 	formatName = "pooltop-recording"
-	version    = 1
+	version    = 2
 )
 
 // A Header is a recording's first line.
@@ -28,12 +28,14 @@ type Header struct {
 	Watched bool `json:"watched,omitzero"`
 }
 
-// A line is any line after the header. It has exactly one of Event, Snapshot, Report and End.
+// A line is any line after the header. It has exactly one of Event, Snapshot, Note, Report and End.
 type line struct {
 	Event *watch.Event `json:"event,omitzero"`
 
 	At       time.Duration   `json:"at_ns,omitzero"`
 	Snapshot json.RawMessage `json:"snapshot,omitzero"`
+	// Note is the user's caption for the instant At. Its line may come anywhere after that instant, even after the end.
+	Note string `json:"note,omitzero"`
 
 	Report *scenarios.Report `json:"report,omitzero"`
 	// Error is the limit that stopped the run, if any.

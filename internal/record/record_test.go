@@ -2,6 +2,7 @@ package record_test
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -64,6 +65,20 @@ func open(t testing.TB, data []byte) (*record.Recording, error) {
 	return recording, err
 }
 
+// linesOf returns the JSON lines of a recording's file.
+func linesOf(t testing.TB, data []byte) []byte {
+	t.Helper()
+	recording, err := open(t, data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines, err := io.ReadAll(recording.Lines())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lines
+}
+
 func playTo(t testing.TB, source playback.Stepper, instant time.Duration) []watch.Event {
 	t.Helper()
 	feed := source.Subscribe(math.MaxInt)
@@ -100,8 +115,9 @@ func TestAReplayHasEveryEventAndTheStateAtAnyTick(t *testing.T) {
 	}
 }
 
-func TestARecordingCutAnywhereOpensUpToItsLastWholeEvent(t *testing.T) {
+func TestPlainLinesCutAnywhereOpenUpToTheLastWholeEvent(t *testing.T) {
 	data, events := recorded(t, "hystrix-timeout")
+	data = linesOf(t, data)
 	header, random := bytes.IndexByte(data, '\n'), rand.New(rand.NewPCG(1, 0))
 	for range 100 {
 		cut := data[:header+random.IntN(len(data)-header-1)]
@@ -122,22 +138,27 @@ func TestARecordingCutAnywhereOpensUpToItsLastWholeEvent(t *testing.T) {
 
 func TestARecordingAsPeoplePassItAround(t *testing.T) {
 	data, events := recorded(t, "hystrix-timeout")
-	recording, err := open(t, append([]byte("\ufeff"), bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n\r\n"))...))
+	lines := linesOf(t, data)
+	recording, err := open(t, append([]byte("\ufeff"), bytes.ReplaceAll(lines, []byte("\n"), []byte("\r\n\r\n"))...))
 	if err != nil || recording.Truncated != "" ||
 		len(playTo(t, recording.ReplayFrom(0), clock.Forever)) != len(events) {
 		t.Errorf("with a mark, CRLF and blank lines: %v, %+v", err, recording)
 	}
-	if _, err := open(t, bytes.Repeat(data, 2)); err == nil || !strings.Contains(err.Error(), "a file holds one run") {
-		t.Errorf("two in one file gave %v", err)
+	for _, one := range [][]byte{data, lines} {
+		if _, err := open(t, bytes.Repeat(one, 2)); err == nil || !strings.Contains(err.Error(), "holds one run") {
+			t.Errorf("two in one file gave %v", err)
+		}
 	}
 }
 
 func FuzzOpen(f *testing.F) {
 	data, _ := recorded(f, "hystrix-timeout")
 	f.Add(data)
+	f.Add(linesOf(f, data))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if recording, err := open(t, data); err == nil {
 			playTo(t, recording.ReplayFrom(0), clock.Forever)
+			playTo(t, recording.ReplayFrom(recording.Length), clock.Forever)
 			if recording.Report() == nil {
 				t.Error("it opened, but has no report")
 			}

@@ -1,12 +1,12 @@
 package record
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"sync"
 	"time"
@@ -26,15 +26,18 @@ const (
 // A Recorder appends a source's events and snapshots to a file. After an error it writes nothing more, so the file
 // is valid up to that point, and the run goes on. After Begin, it is safe for concurrent use.
 type Recorder struct {
-	mu      sync.Mutex
-	file    *os.File // nil if the file could not be created
-	out     *bufio.Writer
-	encoder *json.Encoder
-	err     error
-	ended   bool
+	mu       sync.Mutex
+	file     *os.File // nil if the file could not be created
+	fileInfo fs.FileInfo
+	out      *compressor
+	encoder  *json.Encoder
+	err      error
+	ended    bool
 
 	source watch.Source
 	feed   *watch.Feed
+	// realTime is true if the source's instants are written to a precision.
+	realTime bool
 
 	lastSnapshot   []byte // as JSON
 	lastSnapshotAt time.Duration
@@ -49,7 +52,8 @@ func Create(path string, replace bool) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{file: file, out: bufio.NewWriterSize(file, 1<<16)}
+	r := &Recorder{file: file, out: newCompressor(file)}
+	r.fileInfo, _ = file.Stat() // without it, a note after the end is refused
 	r.encoder = escape.NewJSONEncoder(r.out)
 	return r, nil
 }
@@ -61,6 +65,8 @@ func (r *Recorder) Begin(source watch.Source, header Header, backlog int) {
 	header.Version = version
 	r.source = source
 	r.feed = source.Subscribe(backlog)
+	clock := source.Snapshot().Clock
+	r.realTime = clock == watch.RealClock || clock == watch.LiveClock
 	r.write(header)
 	r.writeSnapshot()
 }
@@ -90,6 +96,9 @@ func (r *Recorder) snapshotDue(now time.Duration) bool {
 func (r *Recorder) writeEvents() {
 	events, skipped := r.feed.Read()
 	for i := range events {
+		if r.realTime {
+			coarsenEvent(&events[i])
+		}
 		r.write(line{Event: &events[i]})
 	}
 	r.eventsSince += len(events)
@@ -104,6 +113,9 @@ func (r *Recorder) writeSnapshot() {
 		return
 	}
 	snapshot := r.source.Snapshot()
+	if r.realTime {
+		coarsenSnapshot(&snapshot)
+	}
 	r.writeEvents()
 	r.lastSnapshotAt = snapshot.At
 	r.eventsSince = 0
@@ -119,7 +131,7 @@ func (r *Recorder) writeSnapshot() {
 		r.write(line{At: r.lastSnapshotAt, Snapshot: data})
 	}
 	r.lastSnapshot = data
-	r.keepFirstError(r.out.Flush())
+	r.keepFirstError(r.out.checkpoint())
 }
 
 func (r *Recorder) write(value any) {
@@ -159,11 +171,13 @@ func (r *Recorder) writeEnd(report *scenarios.Report, limit error) {
 		last.Error = limit.Error()
 	}
 	r.write(last)
-	r.keepFirstError(errors.Join(r.out.Flush(), r.file.Close()))
+	r.keepFirstError(errors.Join(r.out.Close(), r.file.Close()))
 	r.feed.Close()
 	r.ended = true
 	// A Series keeps its recorders, which must not keep their runs in memory.
 	r.source = nil
 	r.feed = nil
+	r.out = nil
+	r.encoder = nil
 	r.lastSnapshot = nil
 }

@@ -44,6 +44,7 @@ func TestOnlyAChangedStateIsWritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(path)
+	data = linesOf(t, data)
 	if got := strings.Count(string(data), `"snapshot"`); got != 2 {
 		t.Errorf("there are %d snapshots, want 2:\n%s", got, data)
 	}
@@ -61,13 +62,35 @@ func TestALostEventStopsTheRecording(t *testing.T) {
 
 func TestOnlyAHeaderOfAKnownVersionOpens(t *testing.T) {
 	for header, want := range map[string]string{
-		`{"format":"pooltop-recording","version":2}`: ":1: this recording is of format version 2",
+		`{"format":"pooltop-recording","version":3}`: ":1: this recording is of format version 3",
 		`{"format":"pooltop-recording"}`:             ":1: this is not the start of a recording",
 		`{"format":"other","version":1}`:             ":1: this is not the start of a recording",
 		``:                                           ":1: this is not the start of a recording",
 	} {
 		if _, err := open(t, []byte(header)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", header, err, want)
+		}
+	}
+}
+
+func TestRealTimeIsKeptToATenthOfAMillisecond(t *testing.T) {
+	const exact, kept = 1_234_567, 1_200_000
+	worker := watch.Thread{Since: exact, Deadline: watch.Known[time.Duration](watch.Unbounded)}
+	for clock, want := range map[watch.Clock]time.Duration{watch.RealClock: kept, watch.VirtualClock: exact} {
+		source := fakeSource{state: watch.Snapshot{Clock: clock, Pools: []watch.Pool{{Workers: []watch.Thread{worker}}}}}
+		recorder, path := begin(t, &source)
+		source.Publish(&watch.Event{At: exact, Kind: watch.Warned})
+		if err := recorder.End(nil, nil); err != nil {
+			t.Fatal(err)
+		}
+		recording := reopen(t, path)
+		got := recording.Last().Pools[0].Workers[0]
+		event := playTo(t, recording.ReplayFrom(0), time.Second)[0]
+		if got.Since != want || event.At != want || got.Deadline != worker.Deadline {
+			t.Errorf("on the %s clock the worker is %+v and the event is at %d, want %d", clock, got, event.At, want)
+		}
+		if source.state.Pools[0].Workers[0].Since != exact {
+			t.Error("the source's own snapshot was changed")
 		}
 	}
 }

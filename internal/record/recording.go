@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/scenarios"
 )
 
@@ -26,11 +27,15 @@ type Recording struct {
 	// Limit is the limit that stopped the run, or nil.
 	Limit error
 
-	file       *os.File
-	end        int64 // the offset after the last valid line
+	text       *text
+	end        int64 // the offset in the text after the last valid line
 	seekPoints []seekPoint
 	last       watch.Snapshot
 	report     *scenarios.Report
+	captions   []watch.Event
+
+	notesLock sync.Mutex
+	notes     []watch.Event
 }
 
 // A seekPoint is a line from which a replay can start: the first line after the header, or a snapshot.
@@ -53,7 +58,7 @@ func Open(path string) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{file: file}
+	r := &Recording{text: textOf(file)}
 	if err := r.index(path); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
@@ -61,21 +66,28 @@ func Open(path string) (*Recording, error) {
 }
 
 // Close releases the file.
-func (r *Recording) Close() { _ = r.file.Close() } // it was only read
+func (r *Recording) Close() { _ = r.text.file.Close() } // it was only read
 
 // index reads the whole file, to find its seek points, its last snapshot and its report.
 func (r *Recording) index(path string) error {
-	c := r.cursorAt(0, math.MaxInt64)
+	c := newCursor(r.text.firstReading(), 0)
 	if err := r.readHeader(c); err != nil {
 		return fmt.Errorf("%s:%d: %w", path, max(c.lineNumber, 1), err)
 	}
 	r.last.Name = r.Name
 	r.end = c.next
 	r.seekPoints = []seekPoint{{offset: c.next}}
-	for complete := false; !complete; {
+	for ended := false; ; r.end = c.next {
 		var l line
 		err := c.read(&l)
-		if err == nil {
+		switch {
+		case ended && errors.Is(err, io.EOF):
+			return nil
+		case errors.Is(err, limits.Unpacking):
+			return fmt.Errorf("%s:%d: %w", path, c.lineNumber, err)
+		case ended && l.Note == "" && (err == nil || c.Err() == nil):
+			return fmt.Errorf("%s:%d: more follows the end of the recording; a file holds one run", path, c.lineNumber)
+		case err == nil:
 			err = r.indexLine(&l, c.start)
 		}
 		if err != nil {
@@ -83,13 +95,8 @@ func (r *Recording) index(path string) error {
 				path, c.lineNumber, describeDamage(err), watch.Brief(r.Length))
 			return nil
 		}
-		r.end = c.next
-		complete = l.Report != nil || l.End
+		ended = ended || l.Report != nil || l.End
 	}
-	if !errors.Is(c.read(new(line)), io.EOF) {
-		return fmt.Errorf("%s:%d: more follows the end of the recording; a file holds one run", path, c.lineNumber)
-	}
-	return nil
 }
 
 func (r *Recording) readHeader(c *cursor) error {
@@ -98,6 +105,8 @@ func (r *Recording) readHeader(c *cursor) error {
 	case r.Format == formatName && r.Version > version:
 		return fmt.Errorf("this recording is of format version %d, which is newer than this pooltop's, %d",
 			r.Version, version)
+	case errors.Is(err, limits.Unpacking):
+		return err
 	case err != nil || r.Format != formatName || r.Version < 1:
 		return errors.New("this is not the start of a recording; pooltop run --record FILE makes one")
 	default:
@@ -106,7 +115,7 @@ func (r *Recording) readHeader(c *cursor) error {
 }
 
 func describeDamage(err error) string {
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return "the recording was cut short"
 	}
 	return fmt.Sprintf("the recording is cut short or damaged here (%v)", err)
@@ -114,6 +123,11 @@ func describeDamage(err error) string {
 
 func (r *Recording) indexLine(l *line, offset int64) error {
 	switch {
+	case l.Note != "":
+		r.indexNote(l.At, l.Note)
+		return nil
+	case l.Event != nil && l.Event.Kind == watch.Caption && len(r.captions) < maxCaptions:
+		r.captions = append(r.captions, *l.Event)
 	case l.Snapshot != nil:
 		if err := r.indexSnapshot(l, offset); err != nil {
 			return err
@@ -146,6 +160,9 @@ func (r *Recording) indexSnapshot(l *line, offset int64) error {
 	return nil
 }
 
+// Lines returns a reader of the recording's JSON lines, up to any damage.
+func (r *Recording) Lines() io.Reader { return io.LimitReader(r.text.from(0), r.end) }
+
 // Last returns the recording's last snapshot.
 func (r *Recording) Last() watch.Snapshot { return r.last }
 
@@ -164,7 +181,7 @@ func (r *Recording) Report() *scenarios.Report {
 
 // events is an iterator over all the recording's events.
 func (r *Recording) events(yield func(*watch.Event) bool) {
-	c := r.cursorAt(r.seekPoints[0].offset, r.end)
+	c := r.cursorAt(r.seekPoints[0].offset)
 	for {
 		var l line
 		if c.read(&l) != nil {

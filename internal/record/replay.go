@@ -18,8 +18,10 @@ type Replay struct {
 	mu     sync.Mutex
 	cursor *cursor
 	next   *line // nil at the end
-	now    time.Duration
-	state  watch.Snapshot
+	// captions are published among the lines, each when its instant comes.
+	captions []watch.Event
+	now      time.Duration
+	state    watch.Snapshot
 	// undecoded is the last snapshot played, until Snapshot decodes it into state.
 	undecoded json.RawMessage
 	// stateLags is true if an event has been played since that snapshot.
@@ -30,7 +32,12 @@ type Replay struct {
 func (r *Recording) ReplayFrom(instant time.Duration) *Replay {
 	firstAfter := sort.Search(len(r.seekPoints), func(i int) bool { return r.seekPoints[i].at > instant })
 	from := r.seekPoints[max(0, firstAfter-1)]
-	p := &Replay{cursor: r.cursorAt(from.offset, r.end), now: from.at, state: watch.Snapshot{Name: r.Name}}
+	p := &Replay{
+		cursor:   r.cursorAt(from.offset),
+		captions: r.captionsFrom(from.at),
+		now:      from.at,
+		state:    watch.Snapshot{Name: r.Name},
+	}
 	p.advance()
 	if p.next != nil && p.next.Snapshot != nil {
 		p.undecoded = p.next.Snapshot
@@ -39,11 +46,17 @@ func (r *Recording) ReplayFrom(instant time.Duration) *Replay {
 	return p
 }
 
-// advance reads the next line, without playing it.
+// advance reads the next line that is not a note, without playing it.
 func (p *Replay) advance() {
-	p.next = new(line)
-	if err := p.cursor.read(p.next); err != nil {
-		p.next = nil
+	for {
+		p.next = new(line)
+		if err := p.cursor.read(p.next); err != nil {
+			p.next = nil
+			return
+		}
+		if p.next.Note == "" {
+			return
+		}
 	}
 }
 
@@ -55,6 +68,11 @@ func (p *Replay) Step(_ context.Context, limit time.Duration) (more bool) {
 	switch l := p.next; {
 	case l == nil:
 		return false
+	case len(p.captions) > 0 && p.captions[0].At <= min(l.instant(), limit):
+		p.Publish(&p.captions[0])
+		p.now = max(p.now, p.captions[0].At)
+		p.captions = p.captions[1:]
+		return true
 	case l.instant() > limit:
 		p.now = max(p.now, limit)
 		return false

@@ -11,7 +11,7 @@ import (
 )
 
 // A Series is the recordings of one command. A file holds one run, so each run after a
-// restart or a rewind gets a numbered file: outage.jsonl, outage-2.jsonl, and so on.
+// restart or a rewind gets a numbered file: outage.rec, outage-2.rec, and so on.
 //
 // A Series is safe for concurrent use. A nil Series records nothing.
 type Series struct {

@@ -70,6 +70,7 @@ var (
 	IDBytes        = Limit{4096, "bytes in an id"}
 	StartBytes     = Limit{2 << 20, "bytes in a start sent to a host"}
 	LineBytes      = Limit{256 << 20, "bytes in a line of a recording"}
+	Unpacking      = Limit{1000, "bytes of text for each byte of a recording"}
 	UnreadEvents   = Limit{500_000, "events waiting to be written"}
 	MissingPools   = Limit{100, "remembered names of pools that do not exist"}
 	OpenFiles      = Limit{Of: "open files (ulimit -n)"}

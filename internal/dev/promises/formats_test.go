@@ -59,3 +59,17 @@ func TestARecordingOfFormat1OpensWhole(t *testing.T) {
 		t.Errorf("its log has no orphan:\n%s", log)
 	}
 }
+
+func TestARecordingOfFormat2OpensWhole(t *testing.T) {
+	log := string(quietly(t, "replay", "../../../testdata/format2/recording.rec"))
+	for _, want := range []string{
+		"00:00:00.200 [caption]: The caller leaves.",
+		"00:00:00.200 [hystrix-query-1]: orphaned",
+		"00:00:01.000 [caption]: Seen", // a note, which follows the report in the file
+		"Finished in 1s.",
+	} {
+		if !strings.Contains(log, want) {
+			t.Errorf("its log lacks %q:\n%s", want, log)
+		}
+	}
+}
