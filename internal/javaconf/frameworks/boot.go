@@ -93,7 +93,7 @@ func readBoot(cfg *config, _ clients) parts {
 }
 
 func readBootScheduler(cfg *config) {
-	hasJobs := cfg.build.Boot.Known() && cfg.code.Mentions("EnableScheduling") &&
+	hasJobs := cfg.build.Boot.Known() && cfg.code.Mentions("EnableScheduling", "Scheduled") &&
 		!cfg.code.Mentions("SchedulingConfigurer")
 	if !cfg.keys.uses(bootScheduler) && !hasJobs {
 		return

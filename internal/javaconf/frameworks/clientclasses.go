@@ -1,6 +1,7 @@
 package frameworks
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
@@ -19,6 +20,8 @@ type clientClass struct {
 	isClient bool
 	// setters has, for each field, the methods that set it. The first is the method to advise.
 	setters map[string][]string
+	// where says where to set a field, if that is in a layer which the object does not have by default.
+	where string
 	// slots take the layers inside. Of two slots that give a field a value, the first wins.
 	slots []slot
 	// defaults hold for the fields that no layer inside gives.
@@ -27,6 +30,29 @@ type clientClass struct {
 	detectsFactory bool
 	// customizers are the classes through which other code may change the builder that Boot injects.
 	customizers []string
+}
+
+// fieldNames are how advice calls the fields.
+var fieldNames = map[string]string{
+	"connect":      "the connect timeout",
+	"read_timeout": "the read timeout",
+	"call_timeout": "the call timeout",
+	"max_wait":     "the wait for a connection",
+	"max":          "the connections for each host",
+	"total":        "the connections in total",
+	"waiters":      "the most waiters",
+}
+
+// advice completes "Set ..." for a field that has its default.
+func (c *clientClass) advice(field string) string {
+	switch methods := c.setters[field]; {
+	case c.where != "":
+		return fieldNames[field] + " " + c.where
+	case methods != nil:
+		return fieldNames[field] + " (" + methods[0] + ")"
+	default:
+		return fieldNames[field]
+	}
 }
 
 // A slot is the methods that take an inner layer, and the fields that such a layer decides.
@@ -39,15 +65,13 @@ const (
 )
 
 var (
-	words = strings.Fields
-
 	noTimeouts     = map[string]float64{"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded}
 	okHTTPDefaults = map[string]float64{"connect": 10_000, "read_timeout": 10_000}
 	nettyDefaults  = map[string]float64{"connect": 30_000, "read_timeout": javaconf.Unbounded}
 	apacheTimeouts = map[string]float64{
 		"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded, "max_wait": javaconf.Unbounded,
 	}
-	apachePool = map[string]float64{"max": 2, "total": 20}
+	apacheDefaults = withPool(apacheTimeouts, 2, 20)
 
 	factorySetters = map[string][]string{
 		"connect":      {"setConnectTimeout"},
@@ -57,8 +81,14 @@ var (
 	apachePackages = []string{"org.apache.http", "org.apache.hc"}
 )
 
+func withPool(timeouts map[string]float64, perRoute, total float64) map[string]float64 {
+	all := map[string]float64{"max": perRoute, "total": total}
+	maps.Copy(all, timeouts)
+	return all
+}
+
 // immutableClientBuilders return a changed copy, so that a call whose result is dropped has no effect.
-var immutableClientBuilders = words(`RestTemplateBuilder HttpClient ClientHttpRequestFactorySettings
+var immutableClientBuilders = strings.Fields(`RestTemplateBuilder HttpClient ClientHttpRequestFactorySettings
 	HttpClientSettings`)
 
 const springWeb = "Spring 5.3 to 6.2"
@@ -66,15 +96,16 @@ const springWeb = "Spring 5.3 to 6.2"
 var clientClasses = []clientClass{
 	{
 		source:   springWeb,
-		names:    words("RestTemplate"),
+		names:    strings.Fields("RestTemplate"),
 		isClient: true,
 		setters:  factorySetters, // through getRequestFactory
+		where:    "on a request factory",
 		slots:    []slot{{"new setRequestFactory", allFields}},
 		defaults: noTimeouts,
 	},
 	{
 		source:   "Boot 2.3 to 4.0",
-		names:    words("RestTemplateBuilder"),
+		names:    strings.Fields("RestTemplateBuilder"),
 		isClient: true,
 		setters: map[string][]string{
 			"connect":      {"setConnectTimeout", "connectTimeout"},
@@ -85,78 +116,77 @@ var clientClasses = []clientClass{
 			{"new customizers additionalCustomizers configure", allFields},
 		},
 		detectsFactory: true,
-		customizers:    words("RestTemplateCustomizer ClientHttpRequestFactoryBuilderCustomizer"),
+		customizers:    strings.Fields("RestTemplateCustomizer ClientHttpRequestFactoryBuilderCustomizer"),
 	},
 	{
 		source:         springWeb,
-		names:          words("RestClient"),
+		names:          strings.Fields("RestClient"),
 		packages:       []string{"org.springframework"},
 		isClient:       true,
+		where:          "on a request factory",
 		slots:          []slot{{"requestFactory create builder", allFields}, {"apply", allFields}},
 		detectsFactory: true,
-		customizers:    words("RestClientCustomizer ClientHttpRequestFactoryBuilderCustomizer"),
+		customizers:    strings.Fields("RestClientCustomizer ClientHttpRequestFactoryBuilderCustomizer"),
 	},
 	{
 		source:      springWeb,
-		names:       words("WebClient"),
+		names:       strings.Fields("WebClient"),
 		packages:    []string{"org.springframework"},
 		isClient:    true,
+		where:       "on the HttpClient of a connector, with responseTimeout",
 		slots:       []slot{{"clientConnector exchangeFunction", allFields}, {"apply", allFields}},
 		defaults:    nettyDefaults,
-		customizers: words("WebClientCustomizer ReactorNettyHttpClientMapper ClientHttpConnector"),
+		customizers: strings.Fields("WebClientCustomizer ReactorNettyHttpClientMapper ClientHttpConnector"),
 	},
-	{source: springWeb, names: words(simpleFactory), setters: factorySetters, defaults: noTimeouts},
+	{source: springWeb, names: strings.Fields(simpleFactory), setters: factorySetters, defaults: noTimeouts},
 	{
 		source:   springWeb,
-		names:    words("JdkClientHttpRequestFactory"),
+		names:    strings.Fields("JdkClientHttpRequestFactory"),
 		setters:  factorySetters,
 		slots:    []slot{{"new", "connect"}},
 		defaults: noTimeouts,
 	},
 	{
 		source:   springWeb,
-		names:    words("OkHttp3ClientHttpRequestFactory"),
+		names:    strings.Fields("OkHttp3ClientHttpRequestFactory"),
 		setters:  factorySetters,
 		slots:    []slot{{"new", allFields}},
 		defaults: okHTTPDefaults,
 	},
 	{
-		source:  springWeb,
-		names:   words(apacheFactory),
-		setters: factorySetters,
-		slots:   []slot{{"new setHttpClient", allFields}},
-		defaults: map[string]float64{
-			"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded, "max_wait": javaconf.Unbounded,
-			"max": systemClientPerRoute, "total": systemClientTotal,
-		},
+		source:   springWeb,
+		names:    strings.Fields(apacheFactory),
+		setters:  factorySetters,
+		slots:    []slot{{"new setHttpClient", allFields}},
+		defaults: withPool(apacheTimeouts, systemClientPerRoute, systemClientTotal),
 	},
 	{
 		source: springWeb,
-		names: words(`BufferingClientHttpRequestFactory InterceptingClientHttpRequestFactory
+		names: strings.Fields(`BufferingClientHttpRequestFactory InterceptingClientHttpRequestFactory
 			ReactorClientHttpRequestFactory ReactorNettyClientRequestFactory JettyClientHttpRequestFactory`),
 		setters: factorySetters,
 		slots:   []slot{{"new", allFields}},
 	},
 	{
 		source:   springWeb,
-		names:    words("ReactorClientHttpConnector"),
+		names:    strings.Fields("ReactorClientHttpConnector"),
 		slots:    []slot{{"new", allFields}},
 		defaults: nettyDefaults,
 	},
 	{
 		source:  "Boot 3.0 to 4.0",
-		names:   words("ClientHttpRequestFactories ClientHttpRequestFactoryBuilder"),
+		names:   strings.Fields("ClientHttpRequestFactories ClientHttpRequestFactoryBuilder"),
 		setters: factorySetters,
 		slots:   []slot{{"get build", allFields}},
 	},
 	{
 		source:  "Boot 3.0 to 4.0",
-		names:   words("ClientHttpRequestFactorySettings HttpClientSettings"),
+		names:   strings.Fields("ClientHttpRequestFactorySettings HttpClientSettings"),
 		setters: map[string][]string{"connect": {"withConnectTimeout"}, "read_timeout": {"withReadTimeout"}},
 	},
 	{
 		source:   "OkHttp 3.14 and 4.12",
-		names:    words("OkHttpClient"),
+		names:    strings.Fields("OkHttpClient"),
 		packages: []string{"okhttp3"},
 		isClient: true,
 		setters: map[string][]string{
@@ -168,7 +198,7 @@ var clientClasses = []clientClass{
 	},
 	{
 		source:   apacheVersions,
-		names:    words("HttpClients HttpClientBuilder"),
+		names:    strings.Fields("HttpClients HttpClientBuilder"),
 		packages: apachePackages,
 		isClient: true,
 		setters:  map[string][]string{"max": {"setMaxConnPerRoute"}, "total": {"setMaxConnTotal"}},
@@ -177,14 +207,11 @@ var clientClasses = []clientClass{
 			{"setConnectionManager createMinimal", "connect read_timeout " + poolFields},
 			{"setDefaultSocketConfig", "read_timeout"},
 		},
-		defaults: map[string]float64{
-			"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded, "max_wait": javaconf.Unbounded,
-			"max": apachePool["max"], "total": apachePool["total"],
-		},
+		defaults: apacheDefaults,
 	},
 	{
 		source:   apacheVersions,
-		names:    words("PoolingHttpClientConnectionManager PoolingHttpClientConnectionManagerBuilder"),
+		names:    strings.Fields("PoolingHttpClientConnectionManager PoolingHttpClientConnectionManagerBuilder"),
 		packages: apachePackages,
 		setters: map[string][]string{
 			"max":   {"setDefaultMaxPerRoute", "setMaxConnPerRoute"},
@@ -195,14 +222,11 @@ var clientClasses = []clientClass{
 			{"setDefaultSocketConfig setSocketConfig", "read_timeout"},
 			{"setMaxPerRoute", "max"},
 		},
-		defaults: map[string]float64{
-			"connect": javaconf.Unbounded, "read_timeout": javaconf.Unbounded,
-			"max": apachePool["max"], "total": apachePool["total"],
-		},
+		defaults: apacheDefaults,
 	},
 	{
 		source:   apacheVersions,
-		names:    words("RequestConfig ConnectionConfig SocketConfig"),
+		names:    strings.Fields("RequestConfig ConnectionConfig SocketConfig"),
 		packages: apachePackages,
 		setters: map[string][]string{
 			"connect":      {"setConnectTimeout"},
@@ -214,7 +238,7 @@ var clientClasses = []clientClass{
 	},
 	{
 		source:   "Reactor Netty 1.0 and 1.1",
-		names:    words("HttpClient"),
+		names:    strings.Fields("HttpClient"),
 		packages: []string{"reactor.netty"},
 		setters:  map[string][]string{"read_timeout": {"responseTimeout"}},
 		slots:    []slot{{"create", "max_wait " + poolFields}, {"tcpConfiguration from", timeoutFields}},
@@ -222,7 +246,7 @@ var clientClasses = []clientClass{
 	},
 	{
 		source:   "Reactor Netty 1.0 and 1.1",
-		names:    words("ConnectionProvider"),
+		names:    strings.Fields("ConnectionProvider"),
 		packages: []string{"reactor.netty"},
 		setters: map[string][]string{
 			"max":      {"maxConnections"},
@@ -233,7 +257,7 @@ var clientClasses = []clientClass{
 	},
 	{
 		source:   "JDK 21",
-		names:    words("HttpClient"),
+		names:    strings.Fields("HttpClient"),
 		packages: []string{"java.net.http"},
 		setters:  map[string][]string{"connect": {"connectTimeout"}},
 		defaults: map[string]float64{"connect": javaconf.Unbounded},
@@ -242,26 +266,3 @@ var clientClasses = []clientClass{
 
 // apacheVersions are followed by the rows, with HttpClient 4's defaults, and by version5Defaults.
 const apacheVersions = "HttpClient 4.5.14 and 5.3.1"
-
-// These are the keys of the clients that Boot's builders make. Boot 4 has one block for both kinds of client.
-var (
-	bootClients         = bootClientTable("spring.http.clients", "HttpClientsProperties of Boot 4.0.0")
-	bootBlockingClients = bootClientTable("spring.http.client", "HttpClientProperties of Boot 3.4.0")
-	bootReactiveClients = bootClientTable("spring.http.reactiveclient", "HttpReactiveClientProperties of Boot 3.5.0")
-
-	bootClientTables = []*table{bootClients, bootBlockingClients, bootReactiveClients}
-)
-
-func bootClientTable(block, source string) *table {
-	return &table{
-		source:  source,
-		subject: javaconf.Subject{Kind: "boot.http", Name: lastWord(block)},
-		blocks:  []string{block},
-		keys: []key{
-			{"connect", "connect-timeout", duration, ""},
-			{"read_timeout", "read-timeout", duration, ""},
-		},
-		otherKeys:      words("factory connector redirects ssl imperative reactive service"),
-		commonMistakes: map[string]string{"connection-timeout": "connect-timeout"},
-	}
-}

@@ -30,7 +30,8 @@ type code struct {
 
 // namesInCode returns the classes and the annotations that any framework looks for.
 func namesInCode() []string {
-	names := strings.Fields(`FeignClient HystrixCommand DefaultProperties HystrixProperty Async EnableAsync
+	names := strings.Fields(`FeignClient HystrixCommand DefaultProperties HystrixProperty HystrixCommandProperties
+		HystrixObservableCommand HystrixFeign Async EnableAsync
 		AsyncConfigurer AsyncConfigurerSupport Scheduled EnableScheduling SchedulingConfigurer RouteLocatorBuilder
 		CircuitBreakerFilterFunctions Options Retryer`)
 	for _, uses := range resilience4jInCode {
@@ -137,6 +138,41 @@ func (c *code) products(classes ...string) []*source.Object {
 		}
 	}
 	return found
+}
+
+// An identity is equal for the objects that one line makes for one bean or field. It is equal for all the local objects
+// of a line, which each caller of the line's method has made again.
+type identity struct {
+	at   javaconf.Place
+	name string
+}
+
+func identityOf(o *source.Object) identity {
+	if o.Scope == source.Local {
+		return identity{at: madeAt(o)}
+	}
+	return identity{at: madeAt(o), name: o.Name}
+}
+
+// madeAt returns the line that builds an object, or else the line that constructs it.
+func madeAt(o *source.Object) javaconf.Place { return cmp.Or(o.Last("build"), o.Origin()).At }
+
+// distinct returns one object of each identity. It leaves out a local object whose line also makes a lasting object.
+func distinct(objects []*source.Object) []*source.Object {
+	seen := map[identity]bool{}
+	for _, o := range objects {
+		if o.Scope != source.Local {
+			seen[identity{at: madeAt(o)}] = true
+		}
+	}
+	var kept []*source.Object
+	for _, o := range objects {
+		if !seen[identityOf(o)] {
+			seen[identityOf(o)] = true
+			kept = append(kept, o)
+		}
+	}
+	return kept
 }
 
 // text returns an annotation's string with its placeholders filled in. An argument that is left out is "".

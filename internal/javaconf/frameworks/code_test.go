@@ -87,6 +87,8 @@ func TestExecutorsInCode(t *testing.T) {
 			"spring.executor/e max unbounded, spring.executor/e queue 0"},
 		{"", "Executor e = Executors.newScheduledThreadPool(3, Executors.defaultThreadFactory());",
 			"executor/A.e max 3, no executor/A.e queue, no executor/A.e-2"},
+		{"", "Executor e; A() { start(); } void start() { e = Executors.newFixedThreadPool(2); } void again() { start(); }",
+			"executor/A.e max 2, no executor/A.e-2"},
 		{"", "@Bean TaskScheduler s() { return new ThreadPoolTaskScheduler(); }", "spring.executor/s max 1"},
 		{"", "Executor e = Executors.newVirtualThreadPerTaskExecutor();", "executor/A.e max unbounded"},
 		{"n=6", `@Bean fun e(@Value("\${n}") n: Int) = ThreadPoolTaskExecutor().apply {
@@ -154,6 +156,8 @@ func TestClientsInCode(t *testing.T) {
 			"feign/a read_ms 7000, feign/a connect_ms 1"},
 		{"", "@Bean DataSource d() { var c = new HikariConfig(); c.setMaximumPoolSize(4); return new HikariDataSource(c); }",
 			"hikari/d connections 4"},
+		{"spring.datasource.druid.max-active=5", "void probe() { var d = new DruidDataSource(); d.setMaxActive(1); }",
+			"druid connections 5, no druid/"},
 	} {
 		checkRows(t, test.code, readWithCode(t, test.properties, test.code), test.want)
 	}
@@ -172,6 +176,9 @@ func TestAnnotations(t *testing.T) {
 		{"", `@DefaultProperties(groupKey = "g", commandProperties = [HystrixProperty(name = "` + timeout + `", value = "8")])
 			class B { @HystrixCommand(commandKey = "k") fun get() = 1 }`,
 			"hystrix.command/k timeout_ms 8, hystrix.pool/g core 10"},
+		{"hystrix.command.default." + timeout + "=1",
+			"Object s = HystrixCommandProperties.Setter().withExecutionTimeoutInMilliseconds(9);",
+			"hystrix.command/default timeout_ms <nil>"},
 		{"resilience4j.retry.instances.a-b.maxAttempts=7", `@Retry(name = "aB") void f() {}`,
 			"r4j/aB attempts 3, no r4j/a-b"},
 		{"resilience4j.retry.instances.a.maxAttempts=7", `static final String N = "a"; @Retry(name = N) void f() {}`,

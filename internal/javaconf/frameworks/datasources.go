@@ -28,7 +28,7 @@ var druid = &table{
 }
 
 // dataSourceTypes are the types of the beans that take the place of Boot's DataSource, and the classes that make them.
-var dataSourceTypes = words("DataSource HikariDataSource HikariConfig DruidDataSource DruidDataSourceBuilder")
+var dataSourceTypes = strings.Fields("DataSource HikariDataSource HikariConfig DruidDataSource DruidDataSourceBuilder")
 
 // usesDruid reports whether the DataSource is Druid's. Its starter takes Hikari's place, unless a type is given.
 func usesDruid(env *spring.Environment, b build.Build) bool {
@@ -69,7 +69,8 @@ func readDataSourcesInCode(
 ) parts {
 	var built parts
 	for _, o := range distinct(cfg.code.products(classes...)) {
-		if sameAs(t.blocks[0])(o.Prefix) || o.Origin().Arg(0).Kind == source.Reference { // or wraps a HikariConfig
+		wrapsConfig := o.Origin().Arg(0).Kind == source.Reference
+		if sameAs(t.blocks[0])(o.Prefix) || wrapsConfig || o.Scope == source.Local {
 			continue
 		}
 		v := cfg.bindObject(t, t.subject, o)
@@ -82,7 +83,8 @@ func readDataSourcesInCode(
 
 func readDruid(cfg *config, _ clients) parts {
 	built := readDataSourcesInCode(cfg, druid, newDruid, "DruidDataSource", "DruidDataSourceBuilder")
-	if built.databases == nil && bootMakesDataSource(cfg, druid, build.DruidStarter) {
+	isReplaced := built.databases != nil && cfg.code.bean(dataSourceTypes...) != nil
+	if !isReplaced && bootMakesDataSource(cfg, druid, build.DruidStarter) {
 		part := javaconf.Part{Subject: druid.subject, Name: "druid"}
 		built.databases = append(built.databases, newDruid(cfg.report, part, cfg.bind(druid, defaultName)))
 	}

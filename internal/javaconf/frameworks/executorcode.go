@@ -1,8 +1,6 @@
 package frameworks
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -68,24 +66,6 @@ func readCodeParts(cfg *config, clients clients) parts {
 	}
 	return built
 }
-
-// distinct leaves out the repeats of a local object, which each caller of its method has made again.
-func distinct(objects []*source.Object) []*source.Object {
-	seen := map[javaconf.Place]bool{}
-	for _, o := range objects {
-		if o.Scope != source.Local {
-			seen[madeAt(o)] = true
-		}
-	}
-	return slices.DeleteFunc(objects, func(o *source.Object) bool {
-		isRepeat := o.Scope == source.Local && seen[madeAt(o)]
-		seen[madeAt(o)] = true
-		return isRepeat
-	})
-}
-
-// madeAt returns the line that builds an object, or else the line that constructs it.
-func madeAt(o *source.Object) javaconf.Place { return cmp.Or(o.Last("build"), o.Origin()).At }
 
 // readExecutorObject reports an executor. It returns nil for a scheduler, whose queue holds only what is not yet due.
 func readExecutorObject(cfg *config, o *source.Object) *javaconf.Pool {

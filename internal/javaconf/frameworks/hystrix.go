@@ -80,6 +80,9 @@ func readHystrix(cfg *config, clients clients) parts {
 	case !cfg.keys.uses(hystrixCommand, hystrixPool) && !feignMakesCommands:
 		return parts{}
 	}
+	if !feignMakesCommands && !mayWrapClients(cfg) {
+		clients.named, clients.unnamed = nil, nil
+	}
 	if !feignMakesCommands && clients.unnamed != nil {
 		cfg.report.assume("feign.hystrix.enabled is not true, so commands of your own wrap the clients.")
 	}
@@ -112,7 +115,9 @@ type command struct {
 }
 
 func readCommand(cfg *config, name string) command {
-	return newCommand(cfg, name, cfg.bind(hystrixCommand, name))
+	v := cfg.bind(hystrixCommand, name)
+	forgetTimeoutThatCodeMaySet(cfg, name, v)
+	return newCommand(cfg, name, v)
 }
 
 func newCommand(cfg *config, name string, v values) command {

@@ -120,3 +120,21 @@ func readUnannotatedBlocks(cfg *config, pools map[string]*javaconf.Pool) []javac
 	}
 	return chains
 }
+
+// mayWrapClients reports whether anything but Feign's support for Hystrix may put a command around a client.
+func mayWrapClients(cfg *config) bool {
+	return cfg.code.Files == 0 || cfg.keys.uses(feignBreaker) ||
+		cfg.code.Mentions("HystrixCommand", "HystrixObservableCommand", "HystrixFeign") ||
+		cfg.code.Mentions(cloudFactories...)
+}
+
+// forgetTimeoutThatCodeMaySet makes a command's timeout unknown if a Setter in code may beat the default block.
+func forgetTimeoutThatCodeMaySet(cfg *config, name string, v values) {
+	timeout := v["timeout"]
+	isOwn := name != defaultName && timeout.Owner == hystrixCommand.subjectOf(name) || cfg.code.hasCommand(name)
+	if !isOwn && cfg.code.HasStrayCall(
+		"withExecutionTimeoutInMilliseconds", "withExecutionIsolationThreadTimeoutInMilliseconds") {
+		timeout.Known = false
+		v["timeout"] = timeout
+	}
+}

@@ -154,11 +154,11 @@ func instanceBlocks(module *table, name string) []string {
 	return blocks
 }
 
-// unlistedBlocks returns the blocks of an instance that only an annotation names. Since 2.3, the annotation may choose
+// unlistedBlocks returns the blocks of an instance that only an annotation names. Since 2.4, the annotation may choose
 // a shared config, which is by default the config of the instance's own name.
 func unlistedBlocks(cfg *config, module *table, name string, a *source.Annotation) []string {
 	chosen, _ := cfg.code.text(a.Named("configuration"))
-	if chosen = cmp.Or(chosen, name); hasConfig(cfg.keys, module, chosen) && !cfg.build.Resilience4j.Before(2, 3) {
+	if chosen = cmp.Or(chosen, name); hasConfig(cfg.keys, module, chosen) && !cfg.build.Resilience4j.Before(2, 4) {
 		return []string{configBlock(module, chosen)}
 	}
 	return []string{configBlock(module, defaultName)}

@@ -3,6 +3,7 @@ package frameworks
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/build"
@@ -28,7 +29,7 @@ type redisDriver struct {
 }
 
 // redisInCode are the classes with which code makes its own connections, and may take Boot's keys for them.
-var redisInCode = words(`LettuceConnectionFactory JedisConnectionFactory RedisProperties DataRedisProperties
+var redisInCode = strings.Fields(`LettuceConnectionFactory JedisConnectionFactory RedisProperties DataRedisProperties
 	LettuceClientConfigurationBuilderCustomizer`)
 
 func redisTable(block, source string) *table {

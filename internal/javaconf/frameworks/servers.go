@@ -98,14 +98,28 @@ func readServer(cfg *config, _ clients) parts {
 		if cfg.code.Mentions(serverCustomizers...) && cfg.code.HasStrayCall(serverSetters...) {
 			v.forgetDefaults()
 		}
+		checkOtherServers(cfg, server.table)
 		return parts{server: newServer(cfg, server.table, v)}
 	}
 	return parts{}
 }
 
+// checkOtherServers notes the size that the files give a server which Boot passes over for another on the classpath.
+func checkOtherServers(cfg *config, chosen *table) {
+	for _, other := range servers {
+		if other.table != chosen && cfg.keys.uses(other.table) {
+			cfg.checkEffectUnlessCodeReads(false, advice{
+				severity: javaconf.Info,
+				clause:   "while " + chosen.library.name + " is on the classpath, because Boot prefers it",
+				fix:      "Exclude " + chosen.library.name + " from the build, or remove this.",
+			}, cfg.bind(other.table, defaultName)["max"])
+		}
+	}
+}
+
 var serverSetters = []string{
 	"setMaxThreads", "setMinSpareThreads", "setMaxConnections", "setAcceptCount", "setExecutor", "setThreadPool",
-	"setWorkerThreads", "setProperty",
+	"setWorkerThreads",
 }
 
 // dropLimitsBelowOne puts back the default of each limit that is not positive, which Boot passes over. Only Jetty

@@ -174,9 +174,7 @@ func (r *reader) boundValue(in *instance, v *variable, initial func() Value) Val
 func (r *reader) mayChange(in *instance, field *variable) bool {
 	c := field.owner
 	switch {
-	case field.is("final"):
-		return false
-	case field.annotation("Value") != nil:
+	case field.is("final") || field.annotation("Value") != nil:
 		return false
 	case in.prefix != "":
 		return false // the setters are for Boot
@@ -184,8 +182,10 @@ func (r *reader) mayChange(in *instance, field *variable) bool {
 		return true
 	case len(field.annotations) > 0: // some other library may inject it
 		return true
-	case field.is("parameter") || !field.is("private") && (field.is("public") || field.is("var")):
+	case field.is("parameter"):
 		return true
+	case !field.value.isEmpty() && !field.is("private") && (field.is("public") || field.is("var")):
+		return true // a default, which any other class may replace
 	default:
 		return r.reassignedIn(c)[field.name]
 	}

@@ -11,7 +11,7 @@ import (
 type file struct {
 	path, text string
 	kotlin     bool
-	// tokens is nil between the outline and the first use of a span. Most files are never needed again.
+	// tokens is dropped after the outline, unless the file is of interest, and made again if a span is used.
 	tokens []token
 
 	packageName string

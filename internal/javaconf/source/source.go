@@ -10,9 +10,9 @@
 package source
 
 import (
-	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -97,13 +97,11 @@ func Read(paths []string, options Options) *Program {
 }
 
 func readFile(path string) (data []byte, ok bool) {
-	file, err := os.Open(path)
-	if err != nil {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > int64(limits.SourceBytes.Max) {
 		return nil, false
 	}
-	defer file.Close()
-	data, err = io.ReadAll(io.LimitReader(file, int64(limits.SourceBytes.Max)+1))
-	return data, err == nil && len(data) <= limits.SourceBytes.Max
+	data, err := os.ReadFile(path)
+	return data, err == nil
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -129,6 +127,7 @@ func (r *reader) addFile(path string, data []byte) {
 	r.program.Files++
 	r.index(f)
 	if isOfInterest {
+		f.tokens = slices.Clone(r.buffer)
 		r.filesOfInterest = append(r.filesOfInterest, f)
 	}
 }

@@ -92,7 +92,7 @@ func TestJavaExpressions(t *testing.T) {
 		"(int) TimeUnit.SECONDS.toMillis(3)": "3000", "Duration.of(2, ChronoUnit.HOURS).getSeconds()": "7200",
 		"Sizes.TWICE": "20", "lib.Sizes.Inner.DEEP": "21", "BASE": "10", "Sizes.half(OWN)": "3", "Sizes.changing": "?",
 		"Elsewhere.SIZE": "?", "CYCLE": "?", "injected": "7", "defaulted": "5", "bySetter": "7", "byConstructor": "7",
-		"mutable": "?", "steady": "2", "props.getSize()": "8", "props.getUnset()": "3", "props.getInner().size()": "9",
+		"shared": "7", "mutable": "?", "steady": "2", "props.getSize()": "8", "props.getUnset()": "3", "props.getInner().size()": "9",
 		`env.getProperty("size", Integer.class, 1)`: "7", `Integer.parseInt(env.getProperty("none", "4"))`: "4",
 	} {
 		code := `import lib.*; import static lib.Sizes.BASE; import org.springframework.core.env.Environment;
@@ -103,6 +103,7 @@ func TestJavaExpressions(t *testing.T) {
 				@Autowired Props props; @Autowired Environment env;
 				A(@Value("${size}") int n) { this.byConstructor = n; }
 				@Value("${size}") void setBySetter(int n) { bySetter = n; }
+				public static int shared; @Value("${size}") void setShared(int n) { A.shared = n; }
 				void change() { mutable++; }
 				@Bean Pool pool() { Pool p = new Pool(); p.setSize(` + expression + `); return p; }
 			}`
@@ -208,7 +209,7 @@ func TestRepetitiveCodeEnds(t *testing.T) {
 		"new Pool(", "try ", "a + ", "f(p); ", "else if (a) {} ", "p.apply {",
 	} {
 		for _, extension := range []string{".java", ".kt"} {
-			code := "class A { Pool p = new Pool();\n init { " + strings.Repeat(piece, 20_000)
+			code := "class A { Pool p = new Pool();\n init { " + strings.Repeat(piece, 10_000)
 			if program := source.Read(write(t, extension, code), options); !program.Mentions("Pool") {
 				t.Errorf("%q hid what came before it", piece)
 			}

@@ -1,0 +1,210 @@
+package frameworks
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
+	"github.com/pooltop/pooltop/internal/javaconf/source"
+)
+
+// A layerReader works out the settings of clients, from the layers inside them.
+type layerReader struct {
+	*config
+	// known has the settings of each layer so far. inside has the layers that some other layer holds.
+	known  map[*source.Object]values
+	inside map[*source.Object]bool
+}
+
+// unknownFields returns the settings of a layer that cannot be followed.
+func unknownFields(fields string, at javaconf.Place) values {
+	v := values{}
+	for field := range strings.FieldsSeq(fields) {
+		v[field] = javaconf.Value{At: at}
+	}
+	return v
+}
+
+// settings returns the values of a layer, with those of the layers inside it.
+func (r layerReader) settings(o *source.Object) values {
+	if v, found := r.known[o]; found {
+		return v
+	}
+	r.known[o] = unknownFields(allFields, o.Origin().At) // which also ends a cycle
+	class := classOf(o)
+	if class == nil || o.Origin().Method == source.Injected && o.Last("build") == nil {
+		return r.known[o]
+	}
+	v := r.innerSettings(o, class)
+	for field, value := range r.defaults(o, class, len(v) > 0) {
+		if _, isDecided := v[field]; !isDecided {
+			v[field] = value
+		}
+	}
+	for field, methods := range class.setters {
+		isOverruled := strings.Contains(poolFields, field) && o.Last("setConnectionManager") != nil
+		if call := o.Last(methods...); call != nil && !isOverruled {
+			value := r.valueOfCall(call, unitOfField(field))
+			value.Key = fieldNames[field] + " (" + call.Method + ")"
+			v[field] = value
+		}
+	}
+	maps.Copy(v, r.nettySettings(o, v))
+	if o.Escaped || o.Subclassed {
+		v.forgetDefaults()
+	}
+	r.known[o] = v
+	return v
+}
+
+func unitOfField(field string) unit {
+	if slices.Contains(strings.Fields(poolFields), field) {
+		return count
+	}
+	return millis
+}
+
+// innerSettings returns what the layers in an object's slots decide. A written value beats an unknown value, which
+// beats a default.
+func (r layerReader) innerSettings(o *source.Object, class *clientClass) values {
+	beats := func(a, b javaconf.Value) bool { return !b.IsWritten() && (a.IsWritten() || b.Known && !a.Known) }
+	v := values{}
+	for _, s := range class.slots {
+		call, inner := filling(o, s)
+		if call == nil {
+			continue
+		}
+		settings := unknownFields(s.fields, call.At)
+		if inner != nil {
+			r.inside[inner] = true
+		}
+		if inner != nil && !call.Uncertain {
+			settings = r.settings(inner)
+		}
+		for field := range strings.FieldsSeq(s.fields) {
+			value, isGiven := settings[field]
+			if earlier, isDecided := v[field]; isGiven && (!isDecided || beats(value, earlier)) {
+				v[field] = value
+			}
+		}
+	}
+	return v
+}
+
+// filling returns the last call that fills a slot, or nil, and the layer that the call gives, if that is known.
+func filling(o *source.Object, s slot) (*source.Call, *source.Object) {
+	methods := strings.Fields(s.methods)
+	for i, call := range slices.Backward(o.Calls) {
+		if !slices.Contains(methods, call.Method) || len(call.Args) == 0 {
+			continue
+		}
+		inner := call.Args[0].Result().Object
+		isURL := o.Is("RestClient") && i == 0 && !inner.Is("RestTemplate", "RestTemplateBuilder")
+		if !isURL {
+			return &o.Calls[i], inner
+		}
+	}
+	return nil, nil
+}
+
+// defaults returns the values of a layer's fields where nothing sets them.
+func (r layerReader) defaults(o *source.Object, class *clientClass, hasInnerLayer bool) values {
+	numbers := class.defaults
+	switch {
+	case class.detectsFactory && !hasInnerLayer && r.detectsPlainFactory():
+		numbers = noTimeouts
+	case o.Is("WebClient") && r.build.Has(build.ReactorNetty) == build.No:
+		numbers = nil
+	}
+	isApache := o.Is(apacheFactory) || class.source == apacheVersions
+	v := values{}
+	for field, n := range numbers {
+		value := defaultNumber(n)
+		if version := r.apacheVersion(o); isApache && version != 4 {
+			value.N, value.Known = version5Defaults[field]
+			value.Known = value.Known && version == 5
+		}
+		value.At = o.Origin().At
+		value.Key = class.advice(field)
+		v[field] = value
+	}
+	if o.Origin().Method == source.Injected {
+		r.applyBootsBuilder(o, class, v)
+	}
+	return v
+}
+
+// detectsPlainFactory reports whether Spring is sure to find no library for HTTP, and so takes the JDK's own client.
+func (r layerReader) detectsPlainFactory() bool {
+	libraries := []build.Library{build.JettyClient, build.OkHTTP}
+	if !r.build.Boot.Before(3, 0) { // Before, Spring knows only HttpClient 4, which has no timeouts either.
+		libraries = append(libraries, build.HTTPClient5)
+	}
+	if !r.build.Boot.Before(3, 4) {
+		libraries = append(libraries, build.ReactorNetty)
+	}
+	return r.build.Has(libraries...) == build.No
+}
+
+// apacheVersion returns the major version of Apache HttpClient that a layer has, or 0 if that is unknown. Spring's
+// factory takes version 4 before Boot 3, and version 5 since.
+func (r layerReader) apacheVersion(o *source.Object) int {
+	isSprings := o.Is(apacheFactory)
+	switch {
+	case isSprings && r.build.Boot.AtLeast(3, 0), !isSprings && o.From("org.apache.hc"):
+		return 5
+	case isSprings && r.generation != Boot3, !isSprings && o.From("org.apache.http"):
+		return 4
+	default:
+		return 0
+	}
+}
+
+// applyBootsBuilder puts Boot's keys in place of the defaults of a builder that Boot injects.
+func (r layerReader) applyBootsBuilder(o *source.Object, class *clientClass, v values) {
+	if r.code.Mentions(class.customizers...) {
+		v.forgetDefaults()
+	}
+	tables := []*table{bootBlockingClients, bootClients}
+	if o.Is("WebClient") {
+		tables[0] = bootReactiveClients
+	}
+	for _, t := range tables {
+		for field, value := range bindBootClients(r.config, t) {
+			if value.IsWritten() {
+				v[field] = value
+			}
+		}
+	}
+}
+
+// nettySettings returns the settings that Reactor Netty takes in other ways than by a setter: a channel's option, a
+// handler that a callback adds, and the size that follows a provider's name.
+func (r layerReader) nettySettings(o *source.Object, sofar values) values {
+	v := values{}
+	for i, call := range o.Calls {
+		switch {
+		case call.Method == "option" && lastWord(call.Arg(0).Text) == "CONNECT_TIMEOUT_MILLIS":
+			v["connect"] = r.valueInCode(&o.Calls[i], call.Arg(1), millis)
+		case o.Is("ConnectionProvider") && i == 0 && len(call.Args) == 2:
+			v["max"] = r.valueInCode(&o.Calls[i], call.Arg(1), count)
+		case strings.HasPrefix(call.Method, "doOn") || call.Method == "tcpConfiguration":
+			if !sofar["read_timeout"].IsWritten() && !v["read_timeout"].IsWritten() {
+				v["read_timeout"] = r.readTimeoutHandler(&o.Calls[i])
+			}
+		}
+	}
+	return v
+}
+
+// readTimeoutHandler returns the timeout of the handler that a callback makes. Without one, the timeout is unknown.
+func (r layerReader) readTimeoutHandler(call *source.Call) javaconf.Value {
+	for _, made := range call.Arg(0).Items {
+		if made.Object.Is("ReadTimeoutHandler") && !call.Uncertain {
+			return r.valueOfCall(made.Object.Origin(), seconds)
+		}
+	}
+	return javaconf.Value{At: call.At}
+}
