@@ -8,9 +8,9 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// These follow TaskExecutionProperties and TaskSchedulingProperties of 3.3.5.
 var (
 	bootExecutor = &table{
+		source:      "TaskExecutionProperties of Boot 3.3.5",
 		subject:     javaconf.Subject{Kind: "boot.executor", Name: "applicationTaskExecutor"},
 		blocks:      []string{"spring.task.execution"},
 		wrongBlocks: []string{"spring.task", "spring.task.executor"},
@@ -33,6 +33,7 @@ var (
 		},
 	}
 	bootScheduler = &table{
+		source:    "TaskSchedulingProperties of Boot 3.3.5",
 		subject:   javaconf.Subject{Kind: "boot.scheduler", Name: "taskScheduler"},
 		blocks:    []string{"spring.task.scheduling"},
 		complete:  true,
@@ -40,6 +41,7 @@ var (
 		otherKeys: []string{"thread-name-prefix", "shutdown", "simple"},
 	}
 	virtualThreads = &table{
+		source:           "Threading of Boot 3.3.5",
 		subject:          javaconf.AppSubject,
 		blocks:           []string{"spring.threads.virtual"},
 		keys:             []key{{"enabled", "enabled", flag, "false"}},

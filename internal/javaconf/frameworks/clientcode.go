@@ -69,7 +69,7 @@ func (r layerReader) newClient(o *source.Object) *javaconf.Client {
 	}
 	v["read_timeout"] = read
 	c := newHTTPClient(r.report, r.code.partOf(httpClientKind, o), v, "")
-	c.NonBlocking = o.Is("WebClient") && !r.code.HasStrayCall("block()", "blockFirst()", "blockLast()")
+	c.NonBlocking = o.Is("WebClient") && !o.HasFollowUp("block()", "blockFirst()", "blockLast()")
 	if c.Connections.Applies() && o.Is("WebClient") { // Reactor Netty lets twice as many wait as it has connections
 		c.MaxWaiters = javaconf.Derive(2*c.Connections.N, c.Connections)
 		if v["waiters"].IsWritten() {

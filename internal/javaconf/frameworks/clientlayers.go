@@ -45,7 +45,8 @@ func (r layerReader) settings(o *source.Object) values {
 	}
 	for field, methods := range class.setters {
 		isOverruled := strings.Contains(poolFields, field) && o.Last("setConnectionManager") != nil
-		if call := o.Last(methods...); call != nil && !isOverruled {
+		call := o.Last(append([]string{"setRequestFactory"}, methods...)...) // a new factory drops the timeouts so far
+		if call != nil && call.Method != "setRequestFactory" && !isOverruled {
 			value := r.valueOfCall(call, unitOfField(field))
 			value.Key = fieldNames[field] + " (" + call.Method + ")"
 			v[field] = value

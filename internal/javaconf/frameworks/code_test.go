@@ -66,6 +66,8 @@ func TestExecutorsInCode(t *testing.T) {
 		{"", fmt.Sprintf(bean, "p.setQueueCapacity(Sizes.load())"),
 			"spring.executor/e queue <nil>, spring.executor/e max <nil>"},
 		{"", fmt.Sprintf(bean, "Tuner.tune(p)"), "spring.executor/e queue <nil>"},
+		{"", fmt.Sprintf(bean, `log.info("made {}", p)`), "spring.executor/e queue unbounded"},
+		{"", "Executor e = MoreExecutors.listeningDecorator(Executors.newFixedThreadPool(2));", "executor/A.e max 2"},
 		{"", fmt.Sprintf(bean, "if (big()) p.setQueueCapacity(5)"), "spring.executor/e queue <nil>"},
 		{"", fmt.Sprintf(bean, "p.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy())"),
 			"spring.executor/e rejection discard"},
@@ -122,6 +124,8 @@ func TestClientsInCode(t *testing.T) {
 			void process(Object bean) { ((RestTemplate) bean).setRequestFactory(timed); }`, "http/c read_ms <nil>"},
 		{"", "@Bean RestTemplate c(RestTemplateBuilder b) { return b.setReadTimeout(Duration.ofSeconds(3)).build(); }",
 			"http/c read_ms 3000, no http/c-2"},
+		{"", `@Bean RestTemplate c(RestTemplateBuilder b) { var t = b.setReadTimeout(Duration.ofSeconds(3)).build();
+				t.setRequestFactory(new SimpleClientHttpRequestFactory()); return t; }`, "http/c read_ms unbounded"},
 		{"spring.http.client.read-timeout=4s", "@Bean RestClient c(RestClient.Builder b) { return b.build(); }",
 			"http/c read_ms 4000"},
 		{"", `RestClient c = RestClient.builder().requestFactory(ClientHttpRequestFactories.get(
@@ -244,5 +248,14 @@ func TestAGuardIsPairedWithTheClientThatItsCodeCalls(t *testing.T) {
 		if !slices.Contains(got, test.want) {
 			t.Errorf("%s\nhas no chain %q among %q", test.code, test.want, got)
 		}
+	}
+}
+
+func TestAWebClientHoldsAThreadOnlyIfItsOwnCallBlocks(t *testing.T) {
+	const code = `WebClient waits = WebClient.create(), flows = WebClient.create();
+		Object f() { flows.get().retrieve().subscribe(); return waits.get().retrieve().block(); }`
+	chains := readWithCode(t, "", code).Chains
+	if len(chains) != 2 || chains[0].Client.NonBlocking || !chains[1].Client.NonBlocking {
+		t.Errorf("want a client that blocks and a client that does not, and got %+v", chains)
 	}
 }

@@ -51,7 +51,9 @@ func applyExecutorRules(report *report, p *javaconf.Pool) {
 	}
 
 	report.showPool(p)
-	report.show(p.Subject, "prefix", p.Prefix)
+	if p.Prefix.Applies() || p.Kind != watch.JDKKind {
+		report.show(p.Subject, "prefix", p.Prefix)
+	}
 	if p.WhenFull.Applies() {
 		report.show(p.Subject, "rejection", p.WhenFull)
 	}

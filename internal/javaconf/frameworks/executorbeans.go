@@ -14,10 +14,10 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// These follow ThreadPoolTaskExecutor and TaskExecutorFactoryBean of 6.1.14.
 var (
 	executorBean = &table{
-		class: "ThreadPoolTaskExecutor",
+		source: "ThreadPoolTaskExecutor of Spring 6.1.14",
+		class:  "ThreadPoolTaskExecutor",
 		keys: []key{
 			{"core", "corePoolSize", count, "1"},
 			{"max", "maxPoolSize", count, unbounded},
@@ -32,7 +32,8 @@ var (
 			virtualThreads`),
 	}
 	taskExecutor = &table{
-		class: "task:executor",
+		source: "TaskExecutorFactoryBean of Spring 6.1.14",
+		class:  "task:executor",
 		keys: []key{
 			{"size", "pool-size", unit{expected: "a number, or a range such as 2-8", parse: parseSizeRange}, ""},
 			{"queue", "queue-capacity", count, unbounded},

@@ -11,9 +11,9 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// These follow FeignClientProperties and FeignHttpClientProperties of 2.2.10, 3.1.9 and 4.1.3.
 var (
 	feignClient = &table{
+		source:      "FeignClientProperties of OpenFeign 2.2.10, 3.1.9 and 4.1.3",
 		subject:     javaconf.Subject{Kind: "feign", Name: wildcard},
 		blocks:      []string{"feign.client.config.*"},
 		library:     needs("OpenFeign", build.Feign),
@@ -34,6 +34,7 @@ var (
 		},
 	}
 	feignConnections = &table{
+		source:      "FeignHttpClientProperties of OpenFeign 2.2.10, 3.1.9 and 4.1.3",
 		subject:     javaconf.Subject{Kind: "feign", Name: defaultName},
 		blocks:      []string{"feign.httpclient"},
 		library:     needs("OpenFeign", build.Feign),
@@ -51,6 +52,7 @@ var (
 			follow-redirects disable-ssl-validation hc5 ok-http http2`),
 	}
 	feignDefaults = &table{
+		source:      "FeignClientProperties of OpenFeign 2.2.10, 3.1.9 and 4.1.3",
 		subject:     javaconf.Subject{Kind: "feign", Name: defaultName},
 		blocks:      []string{"feign.client"},
 		boot3Blocks: []string{"spring.cloud.openfeign.client"},
@@ -62,6 +64,7 @@ var (
 		structuralFields: []string{"name", "keys_win"},
 	}
 	feignBreaker = &table{
+		source:           "FeignAutoConfiguration of OpenFeign 4.1.3",
 		subject:          javaconf.Subject{Kind: "feign", Name: defaultName},
 		blocks:           []string{"feign.circuitbreaker"},
 		boot3Blocks:      []string{"spring.cloud.openfeign.circuitbreaker"},
@@ -71,6 +74,7 @@ var (
 		otherKeys:        []string{"group", "alphanumeric-ids"},
 	}
 	feignHystrix = &table{
+		source:           "FeignClientsConfiguration of OpenFeign 2.2.10",
 		subject:          javaconf.Subject{Kind: "feign", Name: defaultName},
 		blocks:           []string{"feign.hystrix"},
 		netflixOnly:      true,

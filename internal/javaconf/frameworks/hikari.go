@@ -9,7 +9,7 @@ import (
 )
 
 var hikari = &table{
-	source:      "HikariConfig of 5.1.0",
+	source:      "HikariConfig of HikariCP 5.1.0",
 	subject:     javaconf.Subject{Kind: "hikari"},
 	blocks:      []string{"spring.datasource.hikari"},
 	library:     needs("Hikari", build.Hikari),

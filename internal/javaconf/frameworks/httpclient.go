@@ -9,19 +9,20 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// These follow PoolingHttpClientConnectionManager, HttpClientBuilder and RequestConfig of 4.5.14.
 var (
 	connectionManager = &table{
-		class: "PoolingHttpClientConnectionManager",
-		keys:  []key{{"max", "defaultMaxPerRoute", count, "2"}, {"total", "maxTotal", count, "20"}},
+		source: apacheVersions,
+		class:  "PoolingHttpClientConnectionManager",
+		keys:   []key{{"max", "defaultMaxPerRoute", count, "2"}, {"total", "maxTotal", count, "20"}},
 	}
 	clientBuilder = &table{
-		class: "HttpClientBuilder",
-		keys:  []key{{"max", "maxConnPerRoute", count, "2"}, {"total", "maxConnTotal", count, "20"}},
+		source: apacheVersions,
+		class:  "HttpClientBuilder",
+		keys:   []key{{"max", "maxConnPerRoute", count, "2"}, {"total", "maxConnTotal", count, "20"}},
 	}
-	requestConfig = &table{class: "RequestConfig", keys: timeoutKeys("socketTimeout")}
+	requestConfig = &table{source: apacheVersions, class: "RequestConfig", keys: timeoutKeys("socketTimeout")}
 	// requestFactory is Spring's class, whose timeouts override those of the client inside it.
-	requestFactory = &table{class: "ClientHttpRequestFactory", keys: timeoutKeys("readTimeout")}
+	requestFactory = &table{source: springWeb, class: "ClientHttpRequestFactory", keys: timeoutKeys("readTimeout")}
 
 	httpClientTables = []*table{connectionManager, clientBuilder, requestConfig, requestFactory}
 )

@@ -9,9 +9,9 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
-// These follow HystrixCommandProperties, HystrixThreadPoolProperties and HystrixThreadPool of 1.5.18.
 var (
 	hystrixCommand = &table{
+		source:       "HystrixCommandProperties of Hystrix 1.5.18",
 		subject:      javaconf.Subject{Kind: "hystrix.command", Name: wildcard},
 		blocks:       []string{"hystrix.command.*"},
 		wrongBlocks:  []string{"feign.hystrix.command.*", "spring.hystrix.command.*", "hystrix.commands.*"},
@@ -41,6 +41,7 @@ var (
 			metrics.healthSnapshot.intervalInMilliseconds requestCache.enabled requestLog.enabled`),
 	}
 	hystrixPool = &table{
+		source:       "HystrixThreadPoolProperties and HystrixThreadPool of Hystrix 1.5.18",
 		subject:      javaconf.Subject{Kind: "hystrix.pool", Name: wildcard},
 		blocks:       []string{"hystrix.threadpool.*"},
 		wrongBlocks:  []string{"feign.hystrix.threadpool.*", "spring.hystrix.threadpool.*"},

@@ -14,7 +14,6 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/source"
 )
 
-// These follow the Common*ConfigurationProperties and *Config classes of 2.2.0.
 var (
 	timeLimiter = resilience4jModule("timelimiter", table{
 		keys:      []key{{"wait", "timeoutDuration", duration, "1s"}},
@@ -87,6 +86,7 @@ var fraction = unit{expected: "a number", parse: func(text string) (javaconf.Val
 // which the two limiters do not know.
 func resilience4jModule(name string, t table) *table {
 	prefix := "resilience4j." + name
+	t.source = "the Common*ConfigurationProperties and *Config classes of Resilience4j 2.2.0"
 	t.subject = javaconf.Subject{Kind: "r4j", Name: wildcard}
 	t.library = needs("Resilience4j's starter for Boot", build.Resilience4j)
 	t.blocks = []string{prefix + ".instances.*", prefix + ".backends.*", prefix + ".configs.*"}

@@ -7,8 +7,8 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
-// ribbon follows DefaultClientConfigImpl of 2.3.0, with the timeouts of Spring Cloud 2.2.10.
 var ribbon = &table{
+	source:      "DefaultClientConfigImpl of Ribbon 2.3.0, with the timeouts of Spring Cloud 2.2.10",
 	subject:     javaconf.Subject{Kind: "ribbon", Name: wildcard},
 	blocks:      []string{"*.ribbon", "ribbon"},
 	wrongBlocks: []string{"feign.ribbon", "spring.ribbon"},

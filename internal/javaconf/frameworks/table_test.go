@@ -8,6 +8,9 @@ import (
 func TestEveryTableIsConsistent(t *testing.T) {
 	for _, tab := range slices.Concat(allTables()) {
 		name := tab.subject.String() + tab.class
+		if tab.source == "" {
+			t.Errorf("%s names no source", name)
+		}
 		for _, k := range tab.keys {
 			_, parses := k.unit.parse(k.defaultText)
 			if !parses && k.defaultText != "" && k.defaultText != unbounded {

@@ -87,6 +87,7 @@ func (r *reader) add(o *Object) Value {
 func (r *reader) copyOf(o *Object) *Object {
 	twin := *o
 	twin.Calls = slices.Clone(o.Calls)
+	twin.followUps = nil
 	return r.add(&twin).Object
 }
 
@@ -168,6 +169,10 @@ func (f *frame) call(receiver Value, call Call) Value {
 			!o.Is(f.options.Immutable...)
 		f.record(o, call)
 		return f.add(o)
+	case receiver.resultOf != nil:
+		receiver.resultOf.noteFollowUp(call)
+		f.callUnknown(call)
+		return receiver
 	default:
 		return f.callUnknown(call)
 	}
@@ -181,6 +186,9 @@ func returnsBuilder(method string) bool {
 // callUnknown notes a call whose receiver could not be identified.
 func (f *frame) callUnknown(call Call) Value {
 	f.noteStray(call)
+	if slices.Contains([]string{"trace", "debug", "info", "warn", "error", "println"}, call.Method) {
+		return Value{}
+	}
 	f.escape(call.Args...)
 	for _, arg := range call.Args {
 		if o := arg.Result().Object; o != nil {
@@ -190,12 +198,7 @@ func (f *frame) callUnknown(call Call) Value {
 	return Value{}
 }
 
-func (f *frame) noteStray(call Call) {
-	if len(call.Args) == 0 {
-		call.Method += "()"
-	}
-	f.program.strayCalls[call.Method] = true
-}
+func (f *frame) noteStray(call Call) { f.program.strayCalls[call.signature()] = true }
 
 func (f *frame) callObject(o *Object, call Call) Value {
 	if o.Complete && o.Origin().Method == Injected || !f.names[lastName(o.Class)] {
@@ -210,7 +213,7 @@ func (f *frame) callObject(o *Object, call Call) Value {
 	f.record(o, call)
 	isView := slices.Contains([]string{"getRequestFactory", "getThreadPoolExecutor", "getObject"}, call.Method)
 	if o.Complete && !isView {
-		return Value{}
+		return Value{resultOf: o}
 	}
 	return reference(o)
 }
@@ -269,7 +272,8 @@ func (f *frame) callExtension(receiver Value, call Call) Value {
 	candidates := f.extensions[call.Method]
 	if len(candidates) != 1 || !f.isWorthFollowing(candidates[0], Call{Args: []Value{receiver}}) {
 		f.escape(receiver)
-		return f.callUnknown(call)
+		f.callUnknown(call)
+		return Value{resultOf: receiver.Object}
 	}
 	m := candidates[0]
 	callee := f.newFrame(f.instanceOf(m.owner), m.owner)

@@ -114,7 +114,7 @@ func (r *reader) field(in *instance, field *variable) Value {
 	if !known {
 		in.fields[field] = Value{} // which ends a cycle
 		r.within(in.setup, func() { v = r.firstValue(in, field) })
-		r.store(in, field, v)
+		in.store(field, v)
 	}
 	if v.Kind != Reference && v.Kind != component && r.mayChange(in, field) {
 		return Value{}
@@ -125,12 +125,21 @@ func (r *reader) field(in *instance, field *variable) Value {
 	return v
 }
 
-// store gives a field a value, and names the object in the value after the field.
-func (r *reader) store(in *instance, field *variable, v Value) {
+// store gives a field a value. The object in the value is named after the field, as is an object that it wraps.
+func (in *instance) store(field *variable, v Value) {
 	in.fields[field] = v
-	if o := v.Object; o != nil && o.Scope == Local {
-		o.Name = field.owner.qualify(field.name)
-		o.Scope = Field
+	kept := []Value{v}
+	switch {
+	case v.Object != nil:
+		kept = append(kept, v.Object.Origin().Args...)
+	case v.resultOf.Is("Executors"): // as with Kotlin's asCoroutineDispatcher
+		kept = append(kept, reference(v.resultOf))
+	}
+	for _, v := range kept {
+		if o := v.Object; o != nil && o.Scope == Local {
+			o.Name = field.owner.qualify(field.name)
+			o.Scope = Field
+		}
 	}
 }
 
@@ -224,7 +233,7 @@ func (r *reader) assignField(in *instance, field *variable, v Value) {
 	if r.branch.entry != in.setup.entry && r.branch.entry.scope != BeanScope {
 		r.escape(v)
 	}
-	r.store(in, field, v)
+	in.store(field, v)
 }
 
 // either returns the value of something that is one of two values. Unless they are equal, their objects are lost.

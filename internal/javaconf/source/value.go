@@ -52,6 +52,8 @@ type Value struct {
 	Label string
 
 	instance *instance
+	// resultOf is the object with which a chain of calls began, if the chain has led to this Unknown value.
+	resultOf *Object
 }
 
 // IsNumber reports whether v is an Integer or a Real.
@@ -101,6 +103,14 @@ const (
 	// Injected means that the object comes from outside the project's code, as Boot's builders do.
 	Injected = "injected"
 )
+
+// signature returns the method's name, with "()" if the call has no arguments.
+func (c *Call) signature() string {
+	if len(c.Args) == 0 {
+		return c.Method + "()"
+	}
+	return c.Method
+}
 
 // Arg returns an argument by its position. It returns Null if there is none, or if the call is nil.
 func (c *Call) Arg(i int) Value {
@@ -157,6 +167,19 @@ type Object struct {
 
 	// madeIn is where the object was made. Only a call from the same branch is certain.
 	madeIn *branch
+	// followUps has the signatures of the calls on what the object's methods return.
+	followUps map[string]bool
+}
+
+// HasFollowUp reports whether a chain of calls that begins with the object has any of some methods. They are named
+// as for Program.HasStrayCall.
+func (o *Object) HasFollowUp(methods ...string) bool { return anyIn(o.followUps, methods) }
+
+func (o *Object) noteFollowUp(call Call) {
+	if o.followUps == nil {
+		o.followUps = map[string]bool{}
+	}
+	o.followUps[call.signature()] = true
 }
 
 // Origin returns the call that made the object.
