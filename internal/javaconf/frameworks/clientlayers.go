@@ -34,7 +34,7 @@ func (r layerReader) settings(o *source.Object) values {
 	}
 	r.known[o] = unknownFields(allFields, o.Origin().At) // which also ends a cycle
 	class := classOf(o)
-	if class == nil || o.Origin().Method == source.Injected && o.Last("build") == nil {
+	if class == nil || o.IsForeign() {
 		return r.known[o]
 	}
 	v := r.innerSettings(o, class)

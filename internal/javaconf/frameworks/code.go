@@ -132,8 +132,7 @@ func (c *code) bean(types ...string) *source.Bean {
 func (c *code) products(classes ...string) []*source.Object {
 	var found []*source.Object
 	for _, o := range c.Objects {
-		isInjected := o.Origin().Method == source.Injected && o.Last("build") == nil
-		if o.Is(classes...) && o.Complete && !isInjected {
+		if o.Is(classes...) && o.Complete && !o.IsForeign() {
 			found = append(found, o)
 		}
 	}
@@ -143,15 +142,16 @@ func (c *code) products(classes ...string) []*source.Object {
 // An identity is equal for the objects that one line makes for one bean or field. It is equal for all the local objects
 // of a line, which each caller of the line's method has made again.
 type identity struct {
-	at   javaconf.Place
-	name string
+	at                  javaconf.Place
+	class, method, name string
 }
 
 func identityOf(o *source.Object) identity {
-	if o.Scope == source.Local {
-		return identity{at: madeAt(o)}
+	id := identity{at: madeAt(o), class: o.Class, method: o.Origin().Method}
+	if o.Scope != source.Local {
+		id.name = o.Name
 	}
-	return identity{at: madeAt(o), name: o.Name}
+	return id
 }
 
 // madeAt returns the line that builds an object, or else the line that constructs it.
@@ -162,7 +162,9 @@ func distinct(objects []*source.Object) []*source.Object {
 	seen := map[identity]bool{}
 	for _, o := range objects {
 		if o.Scope != source.Local {
-			seen[identity{at: madeAt(o)}] = true
+			asLocal := identityOf(o)
+			asLocal.name = ""
+			seen[asLocal] = true
 		}
 	}
 	var kept []*source.Object

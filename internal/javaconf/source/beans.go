@@ -38,17 +38,17 @@ func (r *reader) indexBeans() {
 		}
 	}
 	for key, ofType := range r.beansByType {
-		isFallback := func(b *bean) bool { return b.annotation("ConditionalOnMissingBean") != nil }
 		if key == "" || !slices.ContainsFunc(ofType, func(b *bean) bool { return b.condition == holds }) {
 			continue
 		}
 		for _, b := range ofType {
-			if isFallback(b) && b.annotation("ConditionalOnMissingBean").args.isEmpty() {
+			if a := b.annotation("ConditionalOnMissingBean"); a != nil && a.args.isEmpty() {
 				b.condition = fails
 			}
 		}
 		r.beansByType[key] = slices.DeleteFunc(ofType, func(b *bean) bool { return b.condition == fails })
 	}
+	clear(r.candidates) // a name or a condition may have asked for a bean before all were known
 }
 
 // typeKey returns the name of a bean's type. Where Kotlin infers the type, that is the name which begins the body.
@@ -222,26 +222,43 @@ var beanSubtypes = map[string][]string{
 // chooseBean follows Spring: of the beans of a variable's type, the one that a qualifier names, or else the only one,
 // the primary one, or the one with the variable's name.
 func (r *reader) chooseBean(v *variable) (chosen *bean, hasCandidates bool) {
-	candidates := r.beansByType[typeKey(v.typeName)]
-	for _, subtype := range beanSubtypes[typeKey(v.typeName)] {
-		candidates = slices.Concat(candidates, r.beansByType[subtype])
-	}
-	only := func(test func(*bean) bool) *bean {
-		passing := slices.DeleteFunc(slices.Clone(candidates), func(b *bean) bool { return !test(b) })
-		if len(passing) != 1 {
-			return nil
-		}
-		return passing[0]
-	}
+	name, isQualified := v.name, false
 	if a := v.annotation("Qualifier", "Resource", "Named"); a != nil && !a.args.isEmpty() {
-		name := r.evaluateAnnotation(v.owner, a).Named("", "value", "name").Text
-		return only(func(b *bean) bool { return b.beanName == name }), len(candidates) > 0
+		name, isQualified = r.evaluateAnnotation(v.owner, a).Named("", "value", "name").Text, true
 	}
-	return cmp.Or(
-		only(func(*bean) bool { return true }),
-		only(func(b *bean) bool { return b.annotation("Primary") != nil }),
-		only(func(b *bean) bool { return b.beanName == v.name }),
-	), len(candidates) > 0
+	c := r.candidatesFor(typeKey(v.typeName))
+	if isQualified {
+		return c.byName[name], len(c.byName) > 0
+	}
+	return cmp.Or(c.preferred, c.byName[name]), len(c.byName) > 0
+}
+
+// candidates are the beans that fit one type. preferred is the only bean, or the only primary bean, or else nil.
+type candidates struct {
+	byName    map[string]*bean
+	preferred *bean
+}
+
+func (r *reader) candidatesFor(typeName string) candidates {
+	if known, found := r.candidates[typeName]; found {
+		return known
+	}
+	all := slices.Clone(r.beansByType[typeName])
+	for _, subtype := range beanSubtypes[typeName] {
+		all = append(all, r.beansByType[subtype]...)
+	}
+	c := candidates{byName: map[string]*bean{}}
+	for _, b := range all {
+		c.byName[b.beanName] = b
+	}
+	if len(all) > 1 {
+		all = slices.DeleteFunc(all, func(b *bean) bool { return b.annotation("Primary") == nil })
+	}
+	if len(all) == 1 {
+		c.preferred = all[0]
+	}
+	r.candidates[typeName] = c
+	return c
 }
 
 // outsideObject returns an object of a variable's type that no code of the project has made. It returns Unknown for

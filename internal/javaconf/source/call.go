@@ -201,7 +201,7 @@ func (f *frame) callUnknown(call Call) Value {
 func (f *frame) noteStray(call Call) { f.program.strayCalls[call.signature()] = true }
 
 func (f *frame) callObject(o *Object, call Call) Value {
-	if o.Complete && o.Origin().Method == Injected || !f.names[lastName(o.Class)] {
+	if o.Complete && o.IsForeign() || !f.names[lastName(o.Class)] {
 		f.noteStray(call)
 	}
 	switch {
@@ -221,7 +221,7 @@ func (f *frame) callObject(o *Object, call Call) Value {
 // rebuild returns the product of a builder, or a new builder with the settings of an object.
 func (f *frame) rebuild(base *Object, call Call) Value {
 	o := f.copyOf(base)
-	o.Escaped = o.Escaped || base.Complete && base.Origin().Method == Injected
+	o.Escaped = o.Escaped || base.Complete && base.IsForeign()
 	o.Complete = call.Method == "build"
 	o.Passed = false
 	f.record(o, call)

@@ -224,7 +224,7 @@ func (r *reader) reassignedIn(c *class) map[string]bool {
 func (r *reader) assignField(in *instance, field *variable, v Value) {
 	r.setUp(in)
 	old, hasValue := in.fields[field]
-	isFirst := !hasValue || old.Kind == Null || old.Object != nil && old.Object.Origin().Method == Injected ||
+	isFirst := !hasValue || old.Kind == Null || old.Object != nil && old.Object.IsForeign() ||
 		v.Object != nil && old.Kind == Unknown && field.value.isEmpty()
 	if r.branch != in.setup && (!isFirst || v.Object == nil) {
 		v = r.either(old, v)

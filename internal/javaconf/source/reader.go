@@ -23,6 +23,7 @@ type reader struct {
 	bound []*declaration
 
 	beansByType map[string][]*bean
+	candidates  map[string]candidates
 	beans       map[*method]*bean
 	instances   map[instanceKey]*instance
 	// reassigned has, for each class that was asked about, the names that its ordinary methods assign to.
@@ -65,6 +66,7 @@ func newReader(options Options) *reader {
 		extensions:  map[string][]*method{},
 		lineages:    map[*class][]*class{},
 		beansByType: map[string][]*bean{},
+		candidates:  map[string]candidates{},
 		beans:       map[*method]*bean{},
 		instances:   map[instanceKey]*instance{},
 		reassigned:  map[*class]map[string]bool{},

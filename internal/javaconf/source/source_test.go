@@ -64,7 +64,7 @@ func sizes(program *source.Program) string {
 	var all []string
 	for _, o := range program.Objects {
 		switch call := o.Last("setSize"); {
-		case !o.Complete || o.Origin().Method == source.Injected && o.Last("build") == nil:
+		case !o.Complete || o.IsForeign():
 		case call == nil && o.Escaped:
 			all = append(all, "escaped")
 		case call == nil:

@@ -185,6 +185,9 @@ func (o *Object) noteFollowUp(call Call) {
 // Origin returns the call that made the object.
 func (o *Object) Origin() *Call { return &o.Calls[0] }
 
+// IsForeign reports whether the object was made outside the project's code, which has only been handed the object.
+func (o *Object) IsForeign() bool { return o.Origin().Method == Injected && o.Last("build") == nil }
+
 // Is reports whether the object has one of some classes, by their simple names. A nil object has no class.
 func (o *Object) Is(classes ...string) bool {
 	return o != nil && (slices.Contains(classes, o.Class) || slices.Contains(classes, lastName(o.Class)))
