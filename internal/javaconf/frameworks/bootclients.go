@@ -43,7 +43,11 @@ func readBootClients(cfg *config) []*javaconf.Client {
 }
 
 // bootClientReleases has the first release of Boot that reads each block.
-var bootClientReleases = map[*table][2]int{bootClients: {4, 0}, bootBlockingClients: {3, 4}, bootReactiveClients: {3, 5}}
+var bootClientReleases = map[*table][2]int{
+	bootClients:         {4, 0},
+	bootBlockingClients: {3, 4},
+	bootReactiveClients: {3, 5},
+}
 
 // bindBootClients returns the values of a block of Boot's. It returns nil, and reports the keys, if Boot is too old.
 func bindBootClients(cfg *config, t *table) values {

@@ -19,7 +19,10 @@ func (c codeClients) asClients() clients { return clients{named: c.all} }
 // classOf returns the row of an object's class, or nil. A file with no import for the class may have any package.
 func classOf(o *source.Object) *clientClass {
 	for i, class := range clientClasses {
-		if o.Is(class.names...) && (class.packages == nil || o.Package == "" || slices.ContainsFunc(class.packages, o.From)) {
+		if !o.Is(class.names...) {
+			continue
+		}
+		if class.packages == nil || o.Package == "" || slices.ContainsFunc(class.packages, o.From) {
 			return &clientClasses[i]
 		}
 	}

@@ -76,7 +76,8 @@ func readClients(cfg *config) clients {
 	feignKeys := firstFeignKeys(cfg.keys)
 	defaults := feignDefaultsName(cfg)
 	ribbonNames := cfg.keys.blockNames(ribbon)
-	feignNames := slices.DeleteFunc(cfg.keys.blockNames(feignClient), func(name string) bool { return name == defaults })
+	isDefaults := func(name string) bool { return name == defaults }
+	feignNames := slices.DeleteFunc(cfg.keys.blockNames(feignClient), isDefaults)
 	usesRibbon := goesThroughRibbon(cfg)
 	for _, name := range defaultFirst(feignNames, ribbonNames) {
 		feignKey := cmp.Or(feignKeys[name], feignKeys[defaults])

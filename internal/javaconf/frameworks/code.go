@@ -72,7 +72,8 @@ func readCode(cfg *config) *code {
 		c.readHystrixAnnotations()
 	}
 	if c.Unread != nil {
-		cfg.report.assume("These cannot be opened, or are too large, and set nothing up: %s.", strings.Join(c.Unread, ", "))
+		cfg.report.assume("These cannot be opened, or are too large, and set nothing up: %s.",
+			strings.Join(c.Unread, ", "))
 	}
 	if c.NeedsCPUs && cfg.cpus == 0 {
 		cfg.report.assume("A size that the code takes from the number of processors is unknown without --cpus.")

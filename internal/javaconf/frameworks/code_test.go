@@ -89,7 +89,8 @@ func TestExecutorsInCode(t *testing.T) {
 			"spring.executor/e max unbounded, spring.executor/e queue 0"},
 		{"", "Executor e = Executors.newScheduledThreadPool(3, Executors.defaultThreadFactory());",
 			"executor/A.e max 3, no executor/A.e queue, no executor/A.e-2"},
-		{"", "Executor e; A() { start(); } void start() { e = Executors.newFixedThreadPool(2); } void again() { start(); }",
+		{"", "Executor e; A() { start(); } void start() { e = Executors.newFixedThreadPool(2); }" +
+			"void again() { start(); }",
 			"executor/A.e max 2, no executor/A.e-2"},
 		{"", "@Bean TaskScheduler s() { return new ThreadPoolTaskScheduler(); }", "spring.executor/s max 1"},
 		{"", "Executor e = Executors.newVirtualThreadPerTaskExecutor();", "executor/A.e max unbounded"},
@@ -134,7 +135,8 @@ func TestClientsInCode(t *testing.T) {
 		{"", "OkHttpClient c = new OkHttpClient();", "http/A.c read_ms 10000"},
 		{"", "OkHttpClient c = new OkHttpClient().newBuilder().readTimeout(0, TimeUnit.SECONDS).build();",
 			"http/A.c read_ms unbounded, no http/A.c-2, no http/A "},
-		{"", "val c = OkHttpClient.Builder()\n.readTimeout(Duration.ZERO)\n.callTimeout(2.seconds.toJavaDuration())\n.build()",
+		{"", "val c = OkHttpClient.Builder()\n.readTimeout(Duration.ZERO)" +
+			"\n.callTimeout(2.seconds.toJavaDuration())\n.build()",
 			"http/c read_ms 2000"},
 		{"", apache4 + "HttpClient c = HttpClients.createDefault();",
 			"http/A.c read_ms unbounded, http/A.c connections 2"},
@@ -158,7 +160,8 @@ func TestClientsInCode(t *testing.T) {
 		{"spring.cloud.openfeign.client.config.a.connectTimeout=1",
 			"@Bean Request.Options o() { return new Request.Options(5, SECONDS, 7, SECONDS, true); }",
 			"feign/a read_ms 7000, feign/a connect_ms 1"},
-		{"", "@Bean DataSource d() { var c = new HikariConfig(); c.setMaximumPoolSize(4); return new HikariDataSource(c); }",
+		{"", "@Bean DataSource d() { var c = new HikariConfig(); c.setMaximumPoolSize(4);" +
+			"return new HikariDataSource(c); }",
 			"hikari/d connections 4"},
 		{"spring.datasource.druid.max-active=5", "void probe() { var d = new DruidDataSource(); d.setMaxActive(1); }",
 			"druid connections 5, no druid/"},
@@ -177,7 +180,8 @@ func TestAnnotations(t *testing.T) {
 		{"", command, "hystrix.command/get timeout_ms 300, hystrix.pool/A core 4"},
 		{"hystrix.command.default." + timeout + "=1", command, "hystrix.command/get timeout_ms 300"},
 		{"hystrix.command.get." + timeout + "=1", command, "hystrix.command/get timeout_ms 1"},
-		{"", `@DefaultProperties(groupKey = "g", commandProperties = [HystrixProperty(name = "` + timeout + `", value = "8")])
+		{"", `@DefaultProperties(groupKey = "g",
+				commandProperties = [HystrixProperty(name = "` + timeout + `", value = "8")])
 			class B { @HystrixCommand(commandKey = "k") fun get() = 1 }`,
 			"hystrix.command/k timeout_ms 8, hystrix.pool/g core 10"},
 		{"hystrix.command.default." + timeout + "=1",
@@ -217,7 +221,8 @@ func TestKeysThatTheCodeLeavesUnused(t *testing.T) {
 		{coreSize + "=2", executor, "warning ineffective-key boot.executor/applicationTaskExecutor"},
 		{coreSize + "=2", executor + `@Value("${` + coreSize + `}") int n;`, ""},
 		{"spring.datasource.max-active=1", `@Value("${spring.datasource.maxActive:2}") int n;`, ""},
-		{"spring.datasource.maximum-pool-size=1", `@Bean @ConfigurationProperties("spring.datasource") DataSource d() {}`, ""},
+		{"spring.datasource.maximum-pool-size=1",
+			`@Bean @ConfigurationProperties("spring.datasource") DataSource d() {}`, ""},
 	} {
 		var found []string
 		for _, f := range readWithCode(t, test.properties, test.code).Findings {

@@ -192,7 +192,8 @@ func handlerArgument(o *source.Object) source.Value {
 		return source.Value{Kind: source.Null}
 	}
 	last := args[len(args)-1]
-	isFactory := last.Object != nil && (strings.Contains(last.Object.Class, "ThreadFactory") || last.Object.Is("Executors"))
+	made := last.Object
+	isFactory := made != nil && (strings.Contains(made.Class, "ThreadFactory") || made.Is("Executors"))
 	if len(args) == 6 && isFactory {
 		return source.Value{Kind: source.Null}
 	}

@@ -223,19 +223,19 @@ func reportUnusedInstance(cfg *config, module *table, name string, first *spring
 		Subject:  module.subjectOf(name),
 		At:       first.At,
 		Data:     javaconf.Data{"key": first.Key},
-		Why:      fmt.Sprintf("No %s in the application's code names %s, so its keys have no effect.", annotation, name),
+		Why:      fmt.Sprintf("No %s in the code names %s, so its keys have no effect.", annotation, name),
 		Fix:      "Name it in an annotation, or remove it.",
 	}
-	hasAnnotations := slices.ContainsFunc(resilience4jModules, func(t *table) bool { return annotationsOf(cfg, t) != nil })
+	isAnnotated := func(t *table) bool { return len(annotationsOf(cfg, t)) > 0 }
 	i := slices.IndexFunc(annotated, sameAs(name))
 	switch {
 	case i >= 0:
 		f.Fix = fmt.Sprintf("Spell it %s: an instance's name must be exact.", annotated[i])
-	case !spring.Contains(cfg.report.app.Name, first.At.File):
+	case first.Shared:
 		return false
-	case !hasAnnotations:
+	case !slices.ContainsFunc(resilience4jModules, isAnnotated):
 		f.Severity = javaconf.Info
-		f.Why = fmt.Sprintf("No %s in the application's code names %s. Only a library could use it.", annotation, name)
+		f.Why = fmt.Sprintf("No %s in the code names %s. Only a library could use it.", annotation, name)
 	}
 	cfg.report.add(f)
 	return f.Severity == javaconf.Warning

@@ -14,6 +14,7 @@ func TestTheCommonPools(t *testing.T) {
 	for _, test := range []struct{ content, want string }{
 		{under("server.tomcat", "threads.max=0 max-connections=-1"), "tomcat max 200, tomcat connections 8192"},
 		{under("server.jetty.threads", "max=30 max-queue-capacity=0"), "jetty max 30, jetty core 8, jetty queue 0"},
+		{"server.jetty.threads.max=30\nspring.threads.virtual.enabled=true", "jetty max unbounded"},
 		{"server.undertow.threads.io=2", "undertow max 32"},
 		{"server.undertow.threads.worker=5", "undertow max 5, undertow queue unbounded"},
 		{under("spring.datasource.druid", "maxActive=17 max-wait-thread-count=9"),
@@ -44,7 +45,8 @@ func TestTheCommonPools(t *testing.T) {
 		{limited + under(retry, grows), "r4j/a budget_ms 8750"},
 		{limited + under(retry, grows+"exponentialBackoffMultiplier=3 exponentialMaxWaitDuration=4s"),
 			"r4j/a budget_ms 12000"},
-		{limited + under(retry, "enableExponentialBackoff=true exponentialBackoffMultiplier=3"), "r4j/a budget_ms 4000"},
+		{limited + under(retry, "enableExponentialBackoff=true exponentialBackoffMultiplier=3"),
+			"r4j/a budget_ms 4000"},
 		{limited + under(retry, "waitDuration=1s enableRandomizedWait=true"), "r4j/a budget_ms 6000"},
 		{"resilience4j.timelimiter.backends.a.timeoutDuration=9s", "no r4j/a"},
 		{"resilience4j.ratelimiter.instances.a.limitForPeriod=9", "r4j/a rate_limit 9, r4j/a rate_wait_ms 5000"},

@@ -1,6 +1,9 @@
 package frameworks
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/build"
@@ -85,9 +88,10 @@ var serverCustomizers = []string{
 
 // readServer reads the server that the build has. Where the build does not tell, the keys do.
 func readServer(cfg *config, _ clients) parts {
+	servesServlets := cfg.build.Boot.Known() && cfg.build.Has(build.WebMVC) == build.Yes
 	for _, server := range servers {
-		isServlets := cfg.presence(server.table) == build.Yes && cfg.build.Has(build.WebMVC) == build.Yes && cfg.build.Boot.Known()
-		if !isServlets && !cfg.keys.uses(server.table) {
+		isSure := servesServlets && cfg.presence(server.table) == build.Yes
+		if !isSure && !cfg.keys.uses(server.table) {
 			continue
 		}
 		v := cfg.bind(server.table, defaultName)
@@ -174,14 +178,18 @@ func newServer(cfg *config, t *table, v values) *javaconf.Pool {
 		EffectiveMax:   v["max"],
 		EffectiveQueue: v["queue"],
 	}
-	if p.Core.Exceeds(p.Max) {
+	if p.Core.Exceeds(p.Max) && t == jetty {
+		why := fmt.Sprintf("Jetty refuses a maximum of %v threads, below its minimum of %v.", p.Max, p.Core)
+		cfg.report.add(javaconf.WillNotStart(p.Subject, cmp.Or(p.Max.At, p.Core.At), why, "Lower "+p.Core.Key))
+	} else if p.Core.Exceeds(p.Max) {
 		p.Core = cfg.report.adjust(p.Subject, p.Core, p.Max.N, advice{
 			severity: javaconf.Warning,
 			clause:   "which is above threads.max",
 			fix:      "Lower it.",
 		})
 	}
-	if t == tomcat && replacedByVirtualThreads(cfg, p.Core, p.Max, p.Queue) {
+	if t == tomcat && replacedByVirtualThreads(cfg, p.Core, p.Max, p.Queue) ||
+		t == jetty && replacedByVirtualThreads(cfg) { // Jetty keeps its pool, but not for requests
 		p = threadPerTask(cfg.report, p.Part, javaconf.Value{})
 	} else {
 		cfg.report.show(p.Subject, "core", p.Core)

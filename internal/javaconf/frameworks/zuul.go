@@ -93,7 +93,8 @@ func readZuulClient(cfg *config, name string, zuul values) (c *javaconf.Client, 
 		Acquire:       defaultNumber(javaconf.Unbounded),
 	}
 	total = c.Budget()
-	someRouteRetries := hasRouteKey(cfg, "retryable", func(text string) bool { return !strings.EqualFold(text, "false") })
+	mayBeOn := func(text string) bool { return !strings.EqualFold(text, "false") }
+	someRouteRetries := hasRouteKey(cfg, "retryable", mayBeOn)
 	hasRetry := cfg.build.Has(build.SpringRetry)
 	neverRetries := hasRetry == build.No || zuul["retryable"].Off() && !someRouteRetries
 	switch {

@@ -120,7 +120,8 @@ func (r *reader) isWellKnown(o *Object) bool {
 // changesArgument reports whether a method's name suggests that it sets up its argument, or keeps it for code that may.
 func changesArgument(method string) bool {
 	return slices.Contains([]string{
-		"customize", "configure", "accept", "apply", "applyTo", "copyProperties", "bind", "ofInstance", "setField",
+		"customize", //nolint:misspell // Spring's name
+		"configure", "accept", "apply", "applyTo", "copyProperties", "bind", "ofInstance", "setField",
 		"add", "put", "putIfAbsent", "set", "of", "asList", "ofNullable",
 	}, method)
 }

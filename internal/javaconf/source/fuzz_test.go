@@ -15,7 +15,8 @@ func (emptyEnvironment) HasProfile(string) bool        { return true }
 func FuzzSource(f *testing.F) {
 	f.Add(`package a; import static b.C.*; @Profile({"a"}) class A extends B<C> { static final int N = 0x1 << 2, M;
 		@Value("${a:1}") long n; A(int m) { this.n = m; } @Bean("b") Pool p(Pool.Builder b) { var p = new Pool() {{
-		setA(N > 1 ? (int) 1.5f : -n); }}; if (a) p.setB(x -> { return '\''; }); else f(p::set); /* c */ return p; } }`, false)
+		setA(N > 1 ? (int) 1.5f : -n); }}; if (a) p.setB(x -> { return '\''; }); else f(p::set); /* c */
+		return p; } }`, false)
 	f.Add(`@ConfigurationProperties("a") class A(val n: Int = 1) : B() { companion object { const val N = 1 }
 		@Guard(name = ["a"]) fun p(a: Int = N) = Pool().apply { size = "${f("}")}".toInt() ?: 5.seconds }
 		val q by lazy { object : Pool() { init { with(this) { a = """x""" } } } } /* /* */ */ }`, true)

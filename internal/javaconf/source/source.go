@@ -97,10 +97,11 @@ func Read(paths []string, options Options) *Program {
 }
 
 func readFile(path string) (data []byte, ok bool) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > int64(limits.SourceBytes.Max) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > int64(limits.SourceBytes.Max) {
 		return nil, false
 	}
-	data, err := os.ReadFile(path)
+	data, err = os.ReadFile(path)
 	return data, err == nil
 }
 
@@ -108,8 +109,12 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // addFile makes a file's outline, and notes the names and the keys that the file has.
 func (r *reader) addFile(path string, data []byte) {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // replaces invalid bytes, and never fails
-	f := &file{path: path, text: lineEnds.Replace(string(decoded)), kotlin: strings.EqualFold(filepath.Ext(path), ".kt")}
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // which never fails
+	f := &file{
+		path:   path,
+		text:   lineEnds.Replace(string(decoded)),
+		kotlin: strings.EqualFold(filepath.Ext(path), ".kt"),
+	}
 	r.buffer = tokenize(f.text, f.kotlin, r.buffer)
 	f.tokens = r.buffer
 	f.readOutline()

@@ -48,6 +48,7 @@ var options = source.Options{
 
 // write writes some files with one extension, and returns their paths.
 func write(tb testing.TB, extension string, contents ...string) []string {
+	tb.Helper()
 	folder := tb.TempDir()
 	var paths []string
 	for i, content := range contents {
@@ -90,9 +91,12 @@ func TestJavaExpressions(t *testing.T) {
 		"Math.max(2, Runtime.getRuntime().availableProcessors())": "4",
 		"Duration.ofSeconds(2)":                                   "2000", "java.time.Duration.ofMinutes(1).toMillis()": "60000",
 		"(int) TimeUnit.SECONDS.toMillis(3)": "3000", "Duration.of(2, ChronoUnit.HOURS).getSeconds()": "7200",
-		"Sizes.TWICE": "20", "lib.Sizes.Inner.DEEP": "21", "BASE": "10", "Sizes.half(OWN)": "3", "Sizes.changing": "?",
-		"Elsewhere.SIZE": "?", "CYCLE": "?", "injected": "7", "defaulted": "5", "bySetter": "7", "byConstructor": "7",
-		"shared": "7", "mutable": "?", "steady": "2", "props.getSize()": "8", "props.getUnset()": "3", "props.getInner().size()": "9",
+		"Sizes.TWICE": "20", "lib.Sizes.Inner.DEEP": "21", "BASE": "10", "Sizes.half(OWN)": "3",
+		"Sizes.changing": "?",
+		"Elsewhere.SIZE": "?", "CYCLE": "?", "injected": "7",
+		"defaulted": "5", "bySetter": "7", "byConstructor": "7",
+		"shared": "7", "mutable": "?", "steady": "2", "props.getSize()": "8",
+		"props.getUnset()": "3", "props.getInner().size()": "9",
 		`env.getProperty("size", Integer.class, 1)`: "7", `Integer.parseInt(env.getProperty("none", "4"))`: "4",
 	} {
 		code := `import lib.*; import static lib.Sizes.BASE; import org.springframework.core.env.Environment;
@@ -117,7 +121,8 @@ func TestJavaFlow(t *testing.T) {
 	const bean = "@Bean Pool pool() { Pool p = new Pool(); %s return p; }"
 	for _, test := range []struct{ members, want string }{
 		{fmt.Sprintf(bean, ""), "unset"},
-		{fmt.Sprintf(bean, `// p.setSize(1);`+"\n"+`/* p.setSize(2); */ String s = "p.setSize(3); \" }", c = '"';`), "unset"},
+		{fmt.Sprintf(bean, `// p.setSize(1);`+"\n"+`/* p.setSize(2); */ String s = "p.setSize(3); \" }", c = '"';`),
+			"unset"},
 		{fmt.Sprintf(bean, "String s = \"\"\"\n p.setSize(3); \" }\"\"\"; p.setSize(1); p.setSize(2);"), "2"},
 		{fmt.Sprintf(bean, "try { p.setSize(1); } catch (E e) { log(e); }"), "1"},
 		{fmt.Sprintf(bean, "if (x) { p.setSize(1); } else p.setSize(2);"), "?"},
