@@ -12,7 +12,7 @@ import (
 // A guardRule is one rule of Resilience4j's, shown by calls of a command named A.
 type guardRule struct {
 	name string
-	// command has A's keys, and more has any other top-level keys. The pool P has one worker and one place in its queue.
+	// command has A's keys, and more has any other top-level keys. The pool P has one worker and a queue of one.
 	command, more string
 	// Each call is "TIME STEPS", and may go on with " | FALLBACK STEPS". Its load is named c and its index.
 	calls  []string
@@ -20,7 +20,8 @@ type guardRule struct {
 }
 
 func (r guardRule) yaml() string {
-	text := fmt.Sprintf("pools: {P: {kind: bulkhead, core: 1, max: 1, queue: 1}, wide: {kind: bulkhead, core: 9, max: 9}}\n"+
+	text := fmt.Sprintf("pools: {P: {kind: bulkhead, core: 1, max: 1, queue: 1}, "+
+		"wide: {kind: bulkhead, core: 9, max: 9}}\n"+
 		"commands: {A: {%s, kind: resilience4j}}\n%s\nexpect: {%s}\nloads:\n", r.command, r.more, r.expect)
 	for i, call := range r.calls {
 		at, steps, _ := strings.Cut(call, " ")
@@ -162,9 +163,10 @@ var guardRules = []guardRule{
 		calls: []string{"0s " + fail, "1ms " + fail}, expect: "commands.A.breaker_opened: 0",
 	},
 	{
-		name: "sleep counts from the opening, whatever is refused meanwhile", command: "breaker: {window: 1, sleep: 1s}",
-		calls:  []string{"0s sleep: 500ms, " + fail, "1499ms " + succeed, "1500ms " + succeed},
-		expect: "calls.1.outcome: short_circuited, calls.2.outcome: success",
+		name:    "sleep counts from the opening, whatever is refused meanwhile",
+		command: "breaker: {window: 1, sleep: 1s}",
+		calls:   []string{"0s sleep: 500ms, " + fail, "1499ms " + succeed, "1500ms " + succeed},
+		expect:  "calls.1.outcome: short_circuited, calls.2.outcome: success",
 	},
 	{
 		name:    "trials that end do not make room for more",

@@ -181,11 +181,14 @@ func (c *Command) setBreakerTimer() {
 // breakerMoved is called under the command's lock.
 func (c *Command) breakerMoved(to watch.BreakerState, news string) {
 	c.setBreakerTimer()
-	outcome := watch.Unfinished
-	if to == watch.BreakerOpen {
+	var outcome watch.Outcome
+	switch to {
+	case watch.BreakerOpen:
 		outcome = watch.Failure
-	} else if to == watch.BreakerClosed {
+	case watch.BreakerClosed:
 		outcome = watch.Success
+	default:
+		outcome = watch.Unfinished
 	}
 	text := fmt.Sprintf("breaker of %s %s", c.name, news)
 	c.rt.Publish(&watch.Event{Kind: watch.BreakerChanged, Target: c.name, Outcome: outcome, Text: text})

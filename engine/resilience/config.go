@@ -64,7 +64,7 @@ type Breaker struct {
 	SlowPercent  float64
 	SlowAfter    time.Duration
 
-	// Sleep is how long the breaker stays open. It becomes half open at the next attempt or, with AutoHalfOpen, at once.
+	// Sleep is how long the breaker stays open. The next attempt makes it half open, or AutoHalfOpen does at once.
 	Sleep        time.Duration
 	AutoHalfOpen bool
 	// Trials is how many attempts a half-open breaker lets in. If they have not decided it within TrialWait, the
@@ -76,7 +76,7 @@ type Breaker struct {
 	Mode BreakerMode
 }
 
-// A Window is the results by which a breaker judges: either the last Calls, or those of the last Time, in whole seconds.
+// A Window is the results that a breaker judges: either the last Calls, or those of the last Time, in whole seconds.
 type Window struct {
 	Calls int
 	Time  time.Duration

@@ -26,10 +26,12 @@ func TestTheMetricsHaveOnlyTheLayersThatACommandHas(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, _ = resilience.Run(t.Context(), command, func(context.Context) (int, error) { return 0, errors.New("down") }, nil)
+	failing := func(context.Context) (int, error) { return 0, errors.New("down") }
+	_, _ = resilience.Run(t.Context(), command, failing, nil)
 
 	page := httptest.NewRecorder()
-	serve.Handler(e, serve.Config{}).ServeHTTP(page, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/metrics", nil))
+	request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/metrics", nil)
+	serve.Handler(e, serve.Config{}).ServeHTTP(page, request)
 	for series, wanted := range map[string]bool{
 		`retries_total{command="c"} 2`:            true,
 		`window_failed_calls{command="c"} 3`:      true,

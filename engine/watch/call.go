@@ -175,7 +175,7 @@ func (c *Call) Apply(e *Event) {
 	}
 }
 
-// AttemptOf returns the history of the attempt that e belongs to. That is c itself, unless the attempt is an earlier one.
+// AttemptOf returns the history of the attempt that e belongs to. That is c itself for the last attempt.
 func (c *Call) AttemptOf(e *Event) *Call {
 	for c.Previous != nil && e.Attempt < c.Attempts && e.Kind != Called {
 		c = c.Previous

@@ -27,7 +27,7 @@ type Command struct {
 	// Waiting counts the attempts that wait for one of the Permits, and PermitsRefused those that never got one.
 	Waiting        int      `json:"waiting,omitzero"`
 	PermitsRefused Refusals `json:"permits_refused,omitzero"`
-	// Timeouts counts the attempts that timed out. Only metrics give it, and only for a command that has a time limiter.
+	// Timeouts counts the attempts that timed out. Only metrics give it, and only if there is a time limiter.
 	Timeouts Maybe[int64] `json:"timeouts,omitzero"`
 	// TimeoutInterrupts is true in a Go service. The library's own time limiter never interrupts.
 	TimeoutInterrupts bool `json:"timeout_interrupts,omitzero"`

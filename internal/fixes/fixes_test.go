@@ -49,8 +49,12 @@ func TestTheBestFixOfAReport(t *testing.T) {
 backends: {b: {latency: 5s}}
 pools: {p: {}}
 loads: {l: {at: 0s, do: [{submit: p, wait: 1s, do: [http: b]}]}}`
-	const fourASecond = "duration: 5s\nloads: {l: {rate: 4/s, arrivals: even, do: [{command: c, do: [sleep: 400ms]}]}}\n"
-	const rateLimited = fourASecond + "commands: {c: {kind: resilience4j, rate_limit: {limit: 2, period: 1s, timeout: 0s}}}"
+	const fourASecond = `
+duration: 5s
+loads: {l: {rate: 4/s, arrivals: even, do: [{command: c, do: [sleep: 400ms]}]}}
+`
+	const rateLimited = fourASecond +
+		"commands: {c: {kind: resilience4j, rate_limit: {limit: 2, period: 1s, timeout: 0s}}}"
 	const fewPermits = fourASecond + "commands: {c: {kind: resilience4j, permits: 1}}"
 	for scenario, want := range map[string]string{
 		"hystrix-timeout":   "backends.data.read_timeout=2.7s: wasted 2s → 0s, orphans 1 → 0",

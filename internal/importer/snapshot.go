@@ -27,7 +27,8 @@ const (
 )
 
 // FromSnapshot returns a scenario with a load for each of the application's pools that is busy or has a known limit.
-// If there is no such pool, the scenario has a load for every pool. Resilience4j's guards that have no pool get a load too.
+// If there is no such pool, the scenario has a load for every pool.
+// Resilience4j's guards that have no pool get a load too.
 func FromSnapshot(s *watch.Snapshot) (string, error) {
 	var all, telling []*watch.Pool
 	for i := range s.Pools {

@@ -65,7 +65,7 @@ func addPoollessGuards(file *scenarioFile, c *watch.Command) {
 	add(watch.LoadSection, loadSettings(guessed("rate", rateText(perSecond)), steps)...)
 }
 
-// watchedLayers returns the lines for the retry, the breaker and the rate limiter, where the command was seen to have them.
+// watchedLayers returns the lines for the retry, the breaker and the rate limiter, where those were seen.
 func watchedLayers(c *watch.Command, perSecond float64) (lines []string) {
 	switch {
 	case c.Attempts > 0:

@@ -131,7 +131,10 @@ var families = []*family{
 			"circuitbreaker_buffered_calls": {"successful": windowSuccesses, "failed": windowErrors},
 			"circuitbreaker_slow_calls":     {"successful": windowSlowSuccesses, "failed": windowSlowErrors},
 			"timelimiter_calls_total":       {"timeout": timeouts},
-			"retry_calls_total":             {"successful_with_retry": retriedSuccesses, "failed_with_retry": retriedFailures},
+			"retry_calls_total": {
+				"successful_with_retry": retriedSuccesses,
+				"failed_with_retry":     retriedFailures,
+			},
 			"circuitbreaker_state": {
 				"closed":       stateClosed,
 				"open":         stateOpen,

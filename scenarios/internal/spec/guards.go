@@ -130,7 +130,8 @@ func (c *Command) finaliseGuards(problems *Problems) {
 func (c *Command) warnOfIdleTimeout(warnings *Problems) {
 	if c.IsResilience4j() && c.Pool == "" && c.guards.config.Timeout != clock.Forever {
 		warnings.Warn(c.PositionOf(setting.TimeoutKey), pathOf(c, setting.TimeoutKey),
-			"the timeout of %s never fires: without a pool, the work has ended before the time limiter starts", c.title())
+			"the timeout of %s never fires: without a pool, the work has ended before the time limiter starts",
+			c.title())
 	}
 }
 
