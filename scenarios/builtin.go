@@ -22,6 +22,8 @@ func Names() []string {
 		"circuit-breaker", "retry-storm", "slow-http", "shop",
 		// Resilience4j.
 		"time-limiter", "slow-call-breaker",
+		// A service of today.
+		"cpu-limit", "fan-out", "deadline", "scheduled-jobs",
 		// Systems that are built on pools.
 		"spring-async", "tenant-context", "queue-loader", "queue-loader-stall", "process-pool", "process-remote",
 	}

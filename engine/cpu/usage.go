@@ -14,12 +14,13 @@ type usage struct {
 	byName map[userName]*user
 }
 
-// meters only grow, and only under a limit. They are in seconds.
+// meters move only under a limit. The sums are in seconds.
 type meters struct {
 	offered, used float64
 	// A thread that never stopped computing would have had eachUsed of a core in eachTook, with no core to spare for
 	// eachAtLimit of that time. A user's figures follow from the differences, so passing time visits no user.
 	eachUsed, eachTook, eachAtLimit float64
+	seconds                         seconds
 }
 
 type userName struct{ pool, load string }
@@ -36,6 +37,7 @@ func (m *meters) pass(elapsed time.Duration, cores float64, threads int) {
 	if cores == Unbounded {
 		return
 	}
+	m.seconds.pass(elapsed, min(1, float64(threads)/cores))
 	seconds := elapsed.Seconds()
 	// The conversions keep arm64 from fusing, so that a report is the same on every machine.
 	m.offered += float64(seconds * cores)
@@ -93,6 +95,8 @@ func (u *usage) describe(elapsed time.Duration, cores float64, threads int) watc
 	now := u.meters
 	now.pass(elapsed, cores, threads)
 	view := watch.CPU{Runnable: threads, Offered: now.offered, Used: now.used}
+	view.RecentShare = now.seconds.lastShare
+	view.Exhausted = time.Duration(now.seconds.exhausted) * time.Second
 	if cores < Unbounded {
 		view.Cores = watch.Known(cores)
 	}

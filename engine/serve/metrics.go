@@ -99,6 +99,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		out <- prometheus.MustNewConstMetric(metric, kind, value, watch.Printable(name), watch.Printable(other))
 	}
 	s := c.source.Snapshot()
+	collectCPU(out, s.CPU)
 	for i := range s.Pools {
 		for _, m := range poolMetrics {
 			if value, known := m.read(&s.Pools[i]); known {
@@ -122,5 +123,20 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		} {
 			add(commandCalls, prometheus.CounterValue, float64(calls), command.Name, string(outcome))
 		}
+	}
+}
+
+var (
+	cpuCores    = prometheus.NewDesc("pooltop_cpu_cores", "The limit on the modelled service's cores.", nil, nil)
+	cpuRunnable = prometheus.NewDesc("pooltop_cpu_runnable_threads", "Threads that share those cores.", nil, nil)
+	cpuUsed     = prometheus.NewDesc("pooltop_cpu_used_seconds_total", "Core time used under a limit.", nil, nil)
+)
+
+// collectCPU exports nothing unless the source models a limit on its cores.
+func collectCPU(out chan<- prometheus.Metric, cpu watch.CPU) {
+	if cpu.Cores.Known {
+		out <- prometheus.MustNewConstMetric(cpuCores, prometheus.GaugeValue, cpu.Cores.Value)
+		out <- prometheus.MustNewConstMetric(cpuRunnable, prometheus.GaugeValue, float64(cpu.Runnable))
+		out <- prometheus.MustNewConstMetric(cpuUsed, prometheus.CounterValue, cpu.Used)
 	}
 }

@@ -1,5 +1,10 @@
 package watch
 
+import (
+	"strconv"
+	"time"
+)
+
 // Computing is the Detail of a Running thread that needs a core.
 const Computing = "cpu"
 
@@ -13,6 +18,10 @@ type CPU struct {
 	// Offered is the core time that the limit has allowed, and Used is the part that threads have had.
 	Offered float64 `json:"offered_s,omitzero"`
 	Used    float64 `json:"used_s,omitzero"`
+	// RecentShare is the share of the cores that was in use in the last whole second.
+	RecentShare float64 `json:"recent_share,omitzero"`
+	// Exhausted is the total of the whole seconds in which nine tenths or more were in use.
+	Exhausted time.Duration `json:"exhausted_ns,omitzero"`
 	// Users are in the order in which they first computed.
 	Users []CPUUser `json:"users,omitzero"`
 }
@@ -30,8 +39,13 @@ type CPUUser struct {
 	PeakRunnable int `json:"peak_runnable,omitzero"`
 }
 
-// InUse returns how many cores are busy now.
-func (c CPU) InUse() float64 { return min(float64(c.Runnable), c.Cores.Value) }
+// CoreCount returns words such as "1 core" or "0.5 cores".
+func CoreCount(cores float64) string {
+	if cores == 1 {
+		return "1 core"
+	}
+	return strconv.FormatFloat(cores, 'f', -1, 64) + " cores"
+}
 
 // BusyShare returns the share of the cores that has been in use so far, from 0 to 1.
 func (c CPU) BusyShare() Maybe[float64] {

@@ -86,4 +86,6 @@ type Footprint struct {
 	Threads     Maybe[int]     `json:"threads,omitzero"`
 	Goroutines  Maybe[int]     `json:"goroutines,omitzero"`
 	Sockets     Maybe[int]     `json:"sockets,omitzero"`
+	// Cores is how many the process may use, such as its container's limit.
+	Cores Maybe[float64] `json:"cores,omitzero"`
 }

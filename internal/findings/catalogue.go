@@ -30,6 +30,7 @@ const (
 	CannotConnect           ID = "cannot-connect"
 	TenantStale             ID = "tenant-stale"
 	TenantLost              ID = "tenant-lost"
+	CPUBound                ID = "cpu-bound"
 	RootCause               ID = "root-cause"
 	Orphans                 ID = "orphans"
 	BreakerOpen             ID = "breaker-open"
@@ -45,6 +46,7 @@ const (
 	QueueWaitExceedsTimeout ID = "queue-wait-exceeds-timeout"
 	QueueGrowing            ID = "queue-growing"
 	Saturated               ID = "saturated"
+	LongWait                ID = "long-wait"
 	UnknownPool             ID = "unknown-pool"
 	RequestsFailing         ID = "requests-failing"
 	RequestsDegraded        ID = "requests-degraded"
@@ -104,6 +106,7 @@ var Catalogue = []Entry{
 	{ID: CannotConnect, Summary: "A pool of connections cannot open any"},
 	{ID: TenantStale, Summary: "Tasks ran as a tenant other than their caller's"},
 	{ID: TenantLost, Summary: "Tasks failed because no tenant reached the worker"},
+	{ID: CPUBound, Summary: "Callers are late for want of cores"},
 	{ID: RootCause, Summary: "A backend or a lock holds up a chain of pools"},
 	{ID: Orphans, Summary: "Workers are busy for callers that have left"},
 	{ID: BreakerOpen, Summary: "A circuit breaker refuses a command's calls"},
@@ -119,6 +122,7 @@ var Catalogue = []Entry{
 	{ID: QueueWaitExceedsTimeout, Summary: "Callers time out while their work is still queued"},
 	{ID: QueueGrowing, Summary: "An unbounded queue keeps growing"},
 	{ID: Saturated, Summary: "A pool has no worker to spare, or a bulkhead no permit"},
+	{ID: LongWait, Summary: "Tasks wait in a queue far longer than they run"},
 	{ID: UnknownPool, Summary: "Work was sent to a name with no pool"},
 	{ID: RequestsFailing, Summary: "Requests fail, though no pool is in trouble"},
 	{ID: RequestsDegraded, Summary: "Requests get a fallback, though no pool is in trouble"},

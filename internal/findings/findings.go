@@ -31,6 +31,7 @@ var faultRules = []rule{
 
 // strainRules find what follows from load and slowness. They have causes before their symptoms.
 var strainRules = []rule{
+	cpuBound,
 	rootCauses,
 	eachPool(orphans),
 	eachCommand(rateLimited),
@@ -48,6 +49,7 @@ var strainRules = []rule{
 	saturatedPools,
 	unknownPools,
 	failingRequests,
+	longWaits,
 }
 
 // Of returns what is wrong in a snapshot, with the worst trouble first, and a cause before its symptoms. It never
@@ -63,6 +65,7 @@ func Of(s *watch.Snapshot) []watch.Finding {
 	}
 	if s.Has().History {
 		addChains(s, found[faults:])
+		withholdWorkers(s, found[faults:])
 		sortWorstFirst(s, found[faults:])
 	}
 	if !s.Has().Settings {

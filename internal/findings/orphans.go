@@ -130,9 +130,18 @@ func inferredOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *wa
 func adviseOnOrphan(f *watch.Finding, s *watch.Snapshot, wait watch.Wait, command *watch.Command) {
 	backend := slices.IndexFunc(s.Backends, func(b watch.Backend) bool { return b.Name == wait.Detail })
 	readsSocket := wait.Deaf && wait.State == watch.Reading && backend >= 0
+	connectsTo := slices.IndexFunc(s.Backends, func(b watch.Backend) bool {
+		return watch.ConnectingTo(b.Name) == wait.Detail
+	})
 	switch {
 	case command != nil && command.IsResilience4j():
 		explainTimeLimitersOrphan(f, s, wait, command)
+	case wait.Deaf && connectsTo >= 0:
+		f.Cause = "No interrupt ends a socket's connect."
+		f.Fix = "Set a connect timeout below the caller's."
+	case wait.Detail == watch.Computing && s.CPU.Cores.Known:
+		f.Cause = "No interrupt ends a computation, which keeps a core from the callers that still wait."
+		f.Fix = "Start only what can end in time."
 	case readsSocket && command != nil && s.Backends[backend].ReadTimeout < command.Timeout.Value:
 		f.Cause = "The read timeout is short enough, but came too late for this read."
 		f.Fix = "Let it end."

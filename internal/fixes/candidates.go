@@ -33,11 +33,13 @@ func (c *candidate) changesAllOf(other *candidate) bool {
 
 // A suggester collects the candidates of one finding after another.
 type suggester struct {
-	snapshot   *watch.Snapshot
-	settings   []watch.Setting
-	values     map[watch.Path]watch.Setting
-	finding    int
-	candidates []*candidate
+	snapshot *watch.Snapshot
+	settings []watch.Setting
+	values   map[watch.Path]watch.Setting
+	finding  int
+	// boundByCores is true if no more workers or slots may be suggested for the finding.
+	boundByCores bool
+	candidates   []*candidate
 }
 
 func suggest(snapshot *watch.Snapshot, settings []watch.Setting, found []watch.Finding) []*candidate {
@@ -47,6 +49,7 @@ func suggest(snapshot *watch.Snapshot, settings []watch.Setting, found []watch.F
 	}
 	for i := range found {
 		s.finding = i
+		s.boundByCores = findings.IsBoundByCores(snapshot, &found[i])
 		s.suggestFor(&found[i])
 	}
 	return s.candidates
@@ -58,7 +61,10 @@ func (s *suggester) suggestFor(f *watch.Finding) {
 	}
 	s.suggestForGuards(f)
 	switch f.ID {
+	case findings.CPUBound:
+		s.shrinkToCores(s.snapshot.Pool(f.Subject.Name))
 	case findings.Orphans:
+		s.setDeadlines(s.snapshot.Pool(f.Subject.Name))
 		s.endOrphanedReads(s.snapshot.Pool(f.Subject.Name))
 		s.relieveChain(f)
 		s.setInEveryStep("on_timeout", "interrupt")
@@ -66,7 +72,8 @@ func (s *suggester) suggestFor(f *watch.Finding) {
 		s.relieveChain(f)
 		s.allowCommandsMore(f)
 		s.setInEveryStep("retry", "1")
-	case findings.Bottleneck, findings.Saturated, findings.QueueGrowing, findings.MaxUnreachable, findings.Deadlock:
+	case findings.Bottleneck, findings.Saturated, findings.QueueGrowing, findings.MaxUnreachable, findings.Deadlock,
+		findings.LongWait:
 		s.relieveChain(f)
 	case findings.RetryStorm, findings.BackendOverloaded:
 		s.setInEveryStep("retry", "1")
@@ -77,7 +84,7 @@ func (s *suggester) suggestFor(f *watch.Finding) {
 	case findings.Leak:
 		s.setInEveryStep("leak", "false")
 	case findings.RequestsFailing, findings.RequestsDegraded:
-		for _, key := range []string{"read_timeout", "timeout", "wait", "permits"} {
+		for _, key := range []string{"read_timeout", "timeout", "wait", "permits", "connect_timeout", "deadline"} {
 			for _, path := range s.pathsWithKey(key) {
 				s.scale(path, 2, 4)
 			}
@@ -121,12 +128,13 @@ func (s *suggester) relievePool(p *watch.Pool) {
 	s.lower(maxWait, 100*time.Millisecond)
 	if p.Kind == watch.BorrowKind && p.Rejected.Value > 0 {
 		s.scale(maxWait, 4)
+		s.scale(watch.PoolSection.Entry(p.Name).Key("max_waiters"), 4)
 	}
 }
 
 // growPool returns the changes that multiply the workers that a pool can reach.
 func (s *suggester) growPool(p *watch.Pool, factor int) []watch.Change {
-	if p.Ceiling.Value > limits.Threads.Max/factor {
+	if s.boundByCores || p.Ceiling.Value > limits.Threads.Max/factor {
 		return nil
 	}
 	size := factor * max(p.Ceiling.Value, 1)
@@ -165,6 +173,18 @@ func (s *suggester) shortenReads(backend string, f *watch.Finding) {
 func (s *suggester) endOrphanedReads(p *watch.Pool) {
 	if read := p.LastOrphan; read.State == watch.Reading {
 		s.lower(watch.BackendSection.Entry(read.Detail).Key("read_timeout"), p.Patience-p.Patience/10)
+	}
+	for _, b := range s.snapshot.Backends {
+		if p.LastOrphan.Detail == watch.ConnectingTo(b.Name) {
+			s.lower(watch.BackendSection.Entry(b.Name).Key("connect_timeout"), p.Patience-p.Patience/10)
+		}
+	}
+}
+
+// setDeadlines suggests, for each deadline step, that the work end when the callers of a pool's orphans have left.
+func (s *suggester) setDeadlines(p *watch.Pool) {
+	for _, path := range s.pathsWithKey("deadline") {
+		s.lower(path, p.Patience)
 	}
 }
 

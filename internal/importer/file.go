@@ -11,6 +11,8 @@ import (
 
 // A scenarioFile is a scenario that is being written, as lines of YAML.
 type scenarioFile struct {
+	// top has the top-level settings beside the name and the duration.
+	top      []string
 	sections map[watch.Section][]string
 	// imported has the lines of the section that maps each entry to the application's block.
 	imported []string
@@ -76,6 +78,7 @@ func (f *scenarioFile) text(name, origin string) string {
 		"name: " + name,
 		"duration: 2m",
 	}
+	lines = append(lines, f.top...)
 	order := []watch.Section{watch.BackendSection, watch.PoolSection, watch.CommandSection, watch.LoadSection}
 	for _, section := range order {
 		if entries := f.sections[section]; entries != nil {

@@ -52,6 +52,10 @@ func FromSnapshot(s *watch.Snapshot) (string, error) {
 		pools = all
 	}
 	file := newScenarioFile()
+	if cores := cmp.Or(s.CPU.Cores, s.Footprint.Cores); cores.Known {
+		line := "cores: " + setting.Cores.Format(cores.Value)
+		file.top = append(file.top, commented(line, "seen; only a cpu step needs one, so add your own"))
+	}
 	for _, p := range pools[:min(len(pools), mostPools)] {
 		addWatchedPool(file, s, p)
 	}

@@ -65,6 +65,7 @@ func (m *Meter) measure() {
 	}
 	if runtime.GOOS == "linux" {
 		footprint.Sockets = countSockets(measured)
+		footprint.Cores = coresOf(os.DirFS("/"), m.pid)
 	}
 	m.last = footprint
 	m.readAt = now

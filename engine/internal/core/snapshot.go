@@ -1,11 +1,13 @@
 package core
 
 import (
+	"runtime"
 	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A SnapshotBuilder collects a snapshot from the parts of an engine.
@@ -43,6 +45,9 @@ func (rt *Runtime) Snapshot(earlier *watch.Snapshot) watch.Snapshot {
 	}
 	s.describeCallers(rt)
 	s.findHolders()
+	if !rt.modelsJava && scheduler.IsReal(rt.clock) {
+		s.Footprint.Cores = watch.Known(float64(runtime.GOMAXPROCS(0)))
+	}
 
 	rt.mu.Lock()
 	defer rt.mu.Unlock()

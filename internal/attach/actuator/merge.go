@@ -57,6 +57,7 @@ func (m *merger) merge(dumped, measured watch.Snapshot) watch.Snapshot {
 		dumped.Pools = append(dumped.Pools, pool)
 	}
 	dumped.Commands = commands
+	dumped.Footprint.Cores = measured.Footprint.Cores
 	return dumped
 }
 

@@ -52,6 +52,11 @@ func (m *metricsReader) read(ctx context.Context) (model.Vector, error) {
 	if samples == nil {
 		return nil, meters.ErrNone
 	}
+	if slices.Contains(list.Names, meters.MicrometerCores) {
+		// The pools are worth showing without the cores.
+		cores, _ := meterReader{meters.CoresMeter, m.client, m.metrics.JoinPath(meters.MicrometerCores)}.read(ctx)
+		samples = append(samples, cores...)
+	}
 	return samples, nil
 }
 

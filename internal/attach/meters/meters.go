@@ -20,6 +20,7 @@ import (
 // Snapshot returns the pools and commands in one process's samples, sorted by name. Each pool gets a name of its own.
 func Snapshot(samples model.Vector) watch.Snapshot {
 	snapshot := watch.Snapshot{Capabilities: &watch.Capabilities{}}
+	snapshot.Footprint.Cores = coresIn(samples)
 	nameCounts := map[string]int{}
 	bulkheads := map[string]string{}
 	for _, e := range gather(samples) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,13 +19,13 @@ import (
 // ErrNone is the error for a page that describes no pool.
 var ErrNone = errors.New("it has no metric of " + libraryNames())
 
-// Parse returns the samples of a Prometheus page that describe pools. It parses no other
+// Parse returns the samples of a Prometheus page that describe pools or count cores. It parses no other
 // line, so that a fault in an unrelated metric does not hide them.
 func Parse(page string) (samples model.Vector, _ error) {
 	var wanted strings.Builder
 	for line := range strings.Lines(page) {
 		nameEnd := max(strings.IndexAny(line, "{ "), 0)
-		if f, _ := lookUp(line[:nameEnd]); f != nil {
+		if f, _ := lookUp(line[:nameEnd]); f != nil || slices.Contains(coreCounts, line[:nameEnd]) {
 			wanted.WriteString(strings.TrimSpace(line))
 		}
 		wanted.WriteByte('\n') // so that an error has the page's own line number
@@ -38,7 +39,7 @@ func Parse(page string) (samples model.Vector, _ error) {
 		more, _ := expfmt.ExtractSamples(&expfmt.DecodeOptions{}, each) // it never refuses untyped metrics
 		samples = append(samples, more...)
 	}
-	if samples == nil {
+	if !slices.ContainsFunc(samples, func(s *model.Sample) bool { return !isCoreCount(s) }) {
 		return nil, ErrNone
 	}
 	return samples, nil

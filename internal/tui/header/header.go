@@ -35,7 +35,9 @@ func (t Title) Draw(line canvas.Area) {
 	line.CutLeft(max(line.Print(0, clock...)+1, clockWidth))
 	line.CutRight(1)
 
-	if s.Footprint != (watch.Footprint{}) {
+	if s.CPU.Cores.Known { // which says more about the service than pooltop's own figures do
+		drawCores(&line, s, line.Width-minBarWidth)
+	} else if s.Footprint != (watch.Footprint{Cores: s.Footprint.Cores}) {
 		const shortest, longest = len("  cpu 100%"), 64
 		drawFootprint(line.CutRight(max(shortest, min((line.Width-minBarWidth)*3/4, longest))), s.Footprint)
 	}
