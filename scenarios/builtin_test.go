@@ -121,6 +121,10 @@ func TestWhatTheStoriesSayToTryWorks(t *testing.T) {
 			`loaders.products.status: failed, elapsed_ms: "< 4500"`,
 		},
 		{"process-pool", "pools.open.per_user=2", "pools.open.rejected: 3, pools.open.peak_queue: 1"},
+		{"cpu-limit", "pools.render.core=4", `loads.users.failed_share: "< 0.2", pools.render.orphaned: 0`},
+		{"fan-out", "pools.shared.core=16", "loads.profile.failed: 0"},
+		{"deadline", "steps.budget.deadline=1s", `pools.rest.orphaned: 0, loads.rest.failed: "< 25"`},
+		{"scheduled-jobs", "pools.scheduling.core=2", "pools.scheduling.queue_wait_p99_ms: 0"},
 		{"nested-deadlock", "pools.orders.core=4", "loads.main.ok: 6"},
 	} {
 		t.Run(test.name+" "+test.set, func(t *testing.T) {

@@ -15,12 +15,13 @@ func generate(seed uint64) string {
 duration: 2s
 drain: 3s
 timers: %d
+cores: %s
 backends:
-  b: {latency: %s, errors: 10%%, hangs: %s, capacity: %s, read_timeout: %s, cancellable: %s}
+  b: {latency: %s, errors: 10%%, hangs: %s, capacity: %s, read_timeout: %s, cancellable: %s, %s}
 pools:
   p0: %s
   p1: %s
-  slots: {kind: borrow, max: %d, max_wait: %s}
+  slots: {kind: borrow, max: %d, max_wait: %s, max_waiters: %s}
   default: {kind: process, max: %d, queue: %d, per_user: 2, spawn: %s}
   far: {kind: process, host: %s}
 commands:
@@ -35,16 +36,17 @@ initializers:
 processes:
   job: {environment: %s, auto_cancel: %s, do: %s}
 loads:
-  l0: {rate: %d/s, tenant: [a, b], user: [u1, u2, u3], do: %s}
+  l0: {rate: %s, tenant: [a, b], user: [u1, u2, u3], do: %s}
   l1: {clients: %d, think: 30ms, do: %s}
 changes: [%s, %s, %s]
 `,
-		seed, 1+g.IntN(2), g.spread(), g.pick("0%", "5%"), g.pick("2", "unbounded"), g.limit(), g.flag(),
-		g.pool(), g.pool(), 1+g.IntN(3), g.limit(),
+		seed, 1+g.IntN(2), g.cores(),
+		g.spread(), g.pick("0%", "5%"), g.pick("2", "unbounded"), g.limit(), g.flag(), g.connecting(),
+		g.pool(), g.pool(), 1+g.IntN(3), g.limit(), g.pick("1", "3", "unbounded"),
 		1+g.IntN(3), g.IntN(3), g.pick("0s", "50ms"), g.pick("none", "local"),
 		g.poolName(), g.limit(), g.flag(), g.IntN(4), g.IntN(4), g.limit(), g.guards(), g.guards(),
 		g.IntN(40), g.time(), g.IntN(3), g.steps(1), g.pick("standalone", "backend"), g.flag(), g.steps(2),
-		5+g.IntN(30), g.request(), 1+g.IntN(3), g.request(), g.change(), g.change(), g.change())
+		g.rate(), g.request(), 1+g.IntN(3), g.request(), g.change(), g.change(), g.change())
 }
 
 func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -73,13 +75,17 @@ func (g generator) pool() string {
 func (g generator) request() string {
 	first := g.pick("", "", "populate: ids, ", "start: job, ",
 		"{start: job, pools: [far, default]}, ", "start: job, sleep: 50ms, leave: u1, ")
-	return "[" + first + g.steps(3)[1:]
+	steps := "[" + first + g.steps(3)[1:]
+	if g.IntN(4) == 0 {
+		return "[{deadline: " + g.limit() + ", do: " + steps + "}]"
+	}
+	return steps
 }
 
 func (g generator) steps(depth int) string {
 	steps := make([]string, 1+g.IntN(2))
 	for i := range steps {
-		steps[i] = "{" + g.step(depth) + "}"
+		steps[i] = g.withChance(g.step(depth))
 	}
 	return "[" + strings.Join(steps, ", ") + "]"
 }
@@ -87,7 +93,11 @@ func (g generator) steps(depth int) string {
 func (g generator) step(depth int) string {
 	if depth == 0 || g.IntN(4) == 0 {
 		return g.pick("sleep: "+g.spread(), "block: "+g.spread(), "http: b", "http: b",
-			"fail: oops, chance: 30%, bad_request: "+g.flag(), g.pick("panic: boom", "cpu: 1ms", "db: 50ms"))
+			"fail: oops, chance: 30%, bad_request: "+g.flag(), g.pick("panic: boom", "cpu: 1ms", "db: 50ms"),
+			"cpu: "+g.pick("10ms", "{mean: 5ms}"))
+	}
+	if g.IntN(6) == 0 {
+		return g.parallel(depth)
 	}
 	return g.pick(
 		"command: "+g.pick("c0", "c0", "c1", "r0", "r0", "r1"),
@@ -95,7 +105,8 @@ func (g generator) step(depth int) string {
 		"submit: "+g.poolName(),
 		"submit: "+g.poolName()+", wait: "+g.limit()+", on_timeout: "+g.pick("leave", "cancel", "interrupt"),
 		"borrow: slots, leak: "+g.pick("false", "false", "false", "true"),
-		g.pick("lock: "+g.pick("x", "y"), "retry: 2, backoff: "+g.time()),
+		g.pick("lock: "+g.pick("x", "y"), g.retry()),
+		"deadline: "+g.limit(),
 	) + ", do: " + g.steps(depth-1)
 }
 
@@ -111,6 +122,7 @@ func (g generator) change() string {
 		g.guardsChange(),
 		g.guardsChange(),
 		g.pick("interrupt: pool-1-thread-1", "interrupt: pool-2-thread-1"),
+		"set: {"+g.pick("cores: "+g.cores(), "loads.l0.rate: "+g.rate(), "pools.slots.max_waiters: 1")+"}",
 		"purge: "+g.poolName(),
 		"fire: l0, count: 5",
 		fmt.Sprint("cancel: ", 1+g.IntN(30)),

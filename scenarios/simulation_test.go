@@ -75,6 +75,7 @@ func simulate(t *testing.T, yaml string, options scenarios.Options) {
 			audit.pool(pool)
 		}
 		audit.systems(&now)
+		audit.cores(&now)
 	}
 	audit.report(run.Report())
 }
@@ -167,6 +168,26 @@ func (a *auditor) systems(s *watch.Snapshot) {
 	}
 	if done && slices.ContainsFunc(s.Processes, func(p watch.Process) bool { return !p.Status.Final() }) {
 		a.Errorf("the run is done, but its processes are not: %+v", s.Processes)
+	}
+}
+
+func (a *auditor) cores(s *watch.Snapshot) {
+	const rounding = 1e-6 // seconds
+	var used float64
+	for _, user := range s.CPU.Users {
+		used += user.Used
+		if user.Used > user.Took+rounding {
+			a.Errorf("a thread has had more than one core: %+v", user)
+		}
+	}
+	if s.CPU.Used > s.CPU.Offered+rounding {
+		a.Errorf("more core time was used than there was: %+v", s.CPU)
+	}
+	if used < s.CPU.Used-rounding || used > s.CPU.Used+rounding {
+		a.Errorf("the users' core time does not add up: %+v", s.CPU)
+	}
+	if s.Ending != nil && s.Ending.By == "done" && s.CPU.Runnable > 0 {
+		a.Errorf("the run is done, but threads still compute: %+v", s.CPU)
 	}
 }
 

@@ -15,6 +15,8 @@ type Thread struct {
 	Reason Reason `json:"-"`
 	// Deadline is when the current wait will be given up.
 	Deadline Maybe[time.Duration] `json:"deadline_ns,omitzero"`
+	// Inherited is true if the Deadline has travelled with the work, and is not the wait's own timeout.
+	Inherited bool `json:"inherited,omitzero"`
 	// Deaf is true if an interrupt would not end the current wait.
 	Deaf        bool   `json:"deaf,omitzero"`
 	Interrupted bool   `json:"interrupted,omitzero"`

@@ -32,11 +32,17 @@ func cpuBound(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 	return found
 }
 
+// A poolCheck returns nil if a pool is in order.
+type poolCheck = func(*watch.Snapshot, *watch.Pool) *watch.Finding
+
+// shortageChecks find that work waits for a pool's workers.
+var shortageChecks = []poolCheck{saturated, maxUnreachable, queueWaitExceedsTimeout, growingQueue, longWait}
+
 // isLateForCores reports whether a pool's callers are late in a way that more cores could mend. One task that takes
 // too long on a core of its own is not.
 func isLateForCores(s *watch.Snapshot, p *watch.Pool, user watch.CPUUser) bool {
-	waitsForWorkers := saturated(s, p) != nil || queueWaitExceedsTimeout(s, p) != nil || growingQueue(s, p) != nil ||
-		longWait(s, p) != nil
+	waitsForWorkers := spreadTo(s, p) != nil ||
+		slices.ContainsFunc(shortageChecks, func(check poolCheck) bool { return check(s, p) != nil })
 	haveLeft := p.Timeouts.Value > 0 || p.Orphaned.Value > 0
 	if s.Ending == nil {
 		haveLeft = p.Orphans.Value > 0
@@ -119,16 +125,19 @@ func describeCPUBound(s *watch.Snapshot, subject watch.Subject, user watch.CPUUs
 	} else {
 		f.Why += "it has none to spare for the work that waits."
 	}
-	cores := s.CPU.Cores
-	if !cores.Known { // the limit has been lifted since
-		return f
-	}
-	f.Setting = "cores"
-	f.Try = strconv.FormatFloat(2*cores.Value, 'f', -1, 64)
-	if float64(user.PeakRunnable) > 2*math.Ceil(cores.Value) {
+	f.Setting, f.Try = doubledCores(s)
+	if float64(user.PeakRunnable) > 2*math.Ceil(s.CPU.Cores.Value) {
 		f.Fix = "Add cores, or let less run at once, and turn the rest away."
 	}
 	return f
+}
+
+// doubledCores returns the setting and the value to try, which are empty if the limit has been lifted since.
+func doubledCores(s *watch.Snapshot) (setting watch.Path, try string) {
+	if !s.CPU.Cores.Known {
+		return "", ""
+	}
+	return "cores", strconv.FormatFloat(2*s.CPU.Cores.Value, 'f', -1, 64)
 }
 
 // withholdWorkers takes back the advice to add workers or slots, wherever a finding's trouble is the want of cores.
@@ -140,8 +149,7 @@ func withholdWorkers(s *watch.Snapshot, found []watch.Finding) {
 		case !IsBoundByCores(s, f):
 		case addsWorkers:
 			f.Fix = "Add cores: more workers would only share them."
-			f.Setting = ""
-			f.Try = ""
+			f.Setting, f.Try = doubledCores(s)
 		case f.ID == QueueGrowing:
 			f.Fix = "Bound it, and add cores."
 		}
@@ -158,6 +166,6 @@ func IsBoundByCores(s *watch.Snapshot, f *watch.Finding) bool {
 			return areCoresTheLimit(s, p)
 		}
 		wereExhausted := areCoresExhausted(s) || s.Ending != nil && s.CPU.Exhausted > 0
-		return wereExhausted && holdUp(s, p).Detail == watch.Computing
+		return wereExhausted && p.Saturation.HeldBy.Detail == watch.Computing
 	})
 }

@@ -8,8 +8,12 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 )
 
-// farLonger is how many times their running time a load's tasks must queue for that to be a finding.
-const farLonger = 10
+const (
+	// farLonger is how many times their running time a load's tasks must queue for that to be a finding.
+	farLonger = 10
+	// longestOwnBurst is how long a load's tasks may queue behind one another. That is what a queue is for.
+	longestOwnBurst = 10 * time.Second
+)
 
 // longWaits finds the tasks that wait far longer than they run, in the pools that no earlier finding is about. It needs
 // no caller to have waited, so it sees a scheduled job that is held up.
@@ -24,9 +28,17 @@ func longWaits(s *watch.Snapshot, earlier []watch.Finding) []watch.Finding {
 // longWait judges each load by its means. In any busy pool, some very short task waits far longer than it runs.
 func longWait(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	var delayed, longest watch.TaskTimes
+	var allRan float64
 	for _, times := range p.Times {
+		allRan += times.Ran
+	}
+	for _, times := range p.Times {
+		tolerated := longestOwnBurst
+		if waitsForOthers := allRan > 2*times.Ran; waitsForOthers {
+			tolerated = longestBurst
+		}
 		isRecent := s.Ending != nil || s.At-times.LastDelayed <= aftermath
-		isLong := times.Queued >= farLonger*times.Ran && meanOf(times.Queued, times) >= longestBurst
+		isLong := times.Queued >= farLonger*times.Ran && meanOf(times.Queued, times) >= tolerated
 		if isRecent && isLong && meanOf(times.Queued, times) > meanOf(delayed.Queued, delayed) {
 			delayed = times
 		}
@@ -41,7 +53,7 @@ func longWait(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		ID: LongWait,
 		Why: fmt.Sprintf("%s wait %s in the queue of %s, on average, to run for %s.", tasksOf(delayed),
 			roughly(meanOf(delayed.Queued, delayed)), p.Name, watch.Brief(meanOf(delayed.Ran, delayed))),
-		Cause:   "They come faster than the workers can take them.",
+		Cause:   "Tasks come faster than the workers can take them.",
 		Fix:     "Add workers, or spread them out.",
 		Setting: sizeSetting(p),
 		Try:     doubledSize(p),

@@ -17,12 +17,21 @@ func Summary(out io.Writer, r *scenarios.Report) error {
 	parts := []string{
 		Title(r),
 		strings.Join(Tables(r), "\n"),
+		coresUsed(r.CPU),
 		joinLines(r.Findings, finding),
 		joinLines(triedFixes(r.Findings), watch.Printable),
 		joinLines(r.Expectations, verdict),
 	}
 	_, err := fmt.Fprintf(out, "\n%s\n", paragraphs(parts))
 	return err
+}
+
+// coresUsed is empty for a scenario that has no limit on its cores.
+func coresUsed(cpu scenarios.CPUReport) string {
+	if !cpu.BusyShare.Known {
+		return ""
+	}
+	return fmt.Sprintf("The cores were %.0f%% busy.", 100*cpu.BusyShare.Value)
 }
 
 func finding(f watch.Finding) string {

@@ -96,6 +96,7 @@ func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 	}
 	if deadline := time.Duration(w.deadline.Load()); deadline != clock.Forever {
 		view.Deadline = watch.Known(deadline)
+		view.Inherited = w.inherited
 	} else if w.how.On != nil && (view.Deaf || !task.interruptDue.Load()) {
 		s.waits = append(s.waits, pendingWait{view, w, w.how.On})
 	}

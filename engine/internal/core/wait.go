@@ -43,8 +43,10 @@ type Resource interface {
 // The zero value is ready to use.
 type Waiter struct {
 	verdict atomic.Int32
-	parker  scheduler.Parker
-	timer   scheduler.Timer
+	// inherited is true if deadline is that of ctx, and not the end of the timeout.
+	inherited bool
+	parker    scheduler.Parker
+	timer     scheduler.Timer
 
 	// These are set before anything but Grant can reach the waiter.
 	ctx      context.Context

@@ -101,3 +101,17 @@ func TestCountersAndDividedMetersAreReadFromTheMetricsEndpoint(t *testing.T) {
 		}
 	})
 }
+
+func TestTheCoresAreReadFromTheMetricsEndpoint(t *testing.T) {
+	replies := map[string]string{
+		"/":                           indexOf("metrics", "metrics"),
+		"/metrics":                    `{"names": ["jetty.threads.jobs", "system.cpu.count"]}`,
+		"/metrics/jetty.threads.jobs": `{"measurements": [{"value": 1}]}`,
+		"/metrics/system.cpu.count":   `{"measurements": [{"value": 3}]}`,
+	}
+	synctest.Test(t, func(t *testing.T) {
+		if cores := sample(t, replies, http.StatusNotFound).Footprint.Cores; cores != watch.Known(3.0) {
+			t.Errorf("the cores are %v, want 3", cores)
+		}
+	})
+}

@@ -53,6 +53,8 @@ type threadHistory struct {
 	// work and fallbacks are the calls whose work, and whose fallback, the thread ran.
 	work, fallbacks []*watch.Call
 	waits           []wait
+	// awaited has the IDs of the calls that the thread has made, and waits for. A fan-out has several.
+	awaited map[int64]bool
 	// slots are those that the thread has borrowed. They wait whenever it does.
 	slots []*threadHistory
 	// stateSpans take the place of calls for a thread that is only sampled.
@@ -228,6 +230,7 @@ func (h *History) closeOpenCalls(now time.Duration) {
 	for _, t := range h.threads {
 		t.endWait(now)
 		t.slots = nil
+		t.awaited = nil
 	}
 }
 

@@ -38,9 +38,23 @@ func (t *threadHistory) endWait(at time.Duration) {
 // followWaits begins or ends a wait of the thread on which an event happened.
 func (t *threadHistory) followWaits(e *watch.Event) {
 	switch e.Kind {
-	case watch.Called, watch.Sent:
+	case watch.Called:
+		if t.awaited == nil {
+			t.awaited = map[int64]bool{}
+		}
+		t.awaited[e.Call] = true
 		t.beginWait(e.At)
-	case watch.Returned, watch.Received, watch.WorkStarted, watch.WorkEnded, watch.FallbackStarted:
+	case watch.Sent:
+		t.beginWait(e.At)
+	case watch.Returned:
+		delete(t.awaited, e.Call)
+		if len(t.awaited) == 0 {
+			t.endWait(e.At)
+		} else {
+			t.beginWait(e.At)
+		}
+	case watch.Received, watch.WorkStarted, watch.WorkEnded, watch.FallbackStarted:
+		delete(t.awaited, e.Call) // the thread does this call's work itself
 		t.endWait(e.At)
 	default:
 	}

@@ -70,10 +70,14 @@ func (l *lane) markCurrentWork(t *watch.Thread) {
 func deadlineNote(t *watch.Thread, backends []watch.Backend) string {
 	isBeingRead := func(b watch.Backend) bool { return b.Name == t.Detail }
 	switch {
+	case t.Inherited:
+		return "deadline at " + tenths(t.Deadline.Value)
 	case t.Deadline.Known && t.State == watch.Reading && slices.ContainsFunc(backends, isBeingRead):
 		return "read timeout at " + tenths(t.Deadline.Value)
 	case t.Deadline.Known:
 		return "until " + tenths(t.Deadline.Value)
+	case t.State == watch.Running && t.Detail == watch.Computing:
+		return "shares the cores" // with no limit on them, its end is known
 	case t.Orphaned.Known && t.Deaf || t.WaitsFor != "":
 		return "no time limit"
 	default:
