@@ -55,7 +55,11 @@ func TestConformanceOnTheRealClock(t *testing.T) {
 	// The cases mostly wait, so far more can run at once than t.Parallel allows.
 	var running sync.WaitGroup
 	places := make(chan struct{}, 24)
-	for _, file := range slices.Concat(cases(t, "hystrix"), cases(t, "jdk"), cases(t, "resilience4j")) {
+	brief := slices.DeleteFunc(cases(t, "services"), func(file string) bool {
+		text, _ := os.ReadFile(file) // conform reports a file that cannot be read
+		return bytes.Contains(text, []byte("\nduration:"))
+	})
+	for _, file := range slices.Concat(cases(t, "hystrix"), cases(t, "jdk"), cases(t, "resilience4j"), brief) {
 		places <- struct{}{}
 		running.Go(func() {
 			defer func() { <-places }()

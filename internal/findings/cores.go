@@ -24,8 +24,7 @@ func cpuBound(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 		if p := s.Pool(user.Pool); p != nil && isLateForCores(s, p, user) && areCoresTheLimit(s, p) {
 			found = append(found, describeCPUBound(s, poolSubject(p.Name), user))
 		}
-		load := slices.IndexFunc(s.Loads, func(l watch.Load) bool { return l.Name == user.Load })
-		if load >= 0 && areCallersCPUBound(s, &s.Loads[load], user) {
+		if load := loadNamed(s, user.Load); load != nil && areCallersCPUBound(s, load, user) {
 			found = append(found, describeCPUBound(s, watch.Subject{Kind: watch.LoadSubject, Name: user.Load}, user))
 		}
 	}
@@ -76,15 +75,7 @@ func areCoresTheLimit(s *watch.Snapshot, p *watch.Pool) bool {
 		return false
 	}
 	user := s.CPU.Users[i]
-	var busy float64 // worker time, in seconds
-	for _, times := range p.Times {
-		busy += times.Ran
-	}
-	for i := range p.Workers {
-		if w := &p.Workers[i]; w.State != watch.Idle {
-			busy += (s.At - w.Started).Seconds()
-		}
-	}
+	busy := secondsBusy(s, p)
 	// A pool that hardly computes can gain from more workers, however busy others keep the cores.
 	needsCores := 2*user.Used >= s.CPU.Used || 2*user.Took >= busy
 	if s.Ending == nil {
@@ -94,22 +85,40 @@ func areCoresTheLimit(s *watch.Snapshot, p *watch.Pool) bool {
 	return user.AtLimit >= nearlyAll*busy || needsCores && 2*s.CPU.Exhausted >= spell
 }
 
+// secondsBusy returns the time that a pool's workers have spent on tasks so far.
+func secondsBusy(s *watch.Snapshot, p *watch.Pool) (busy float64) {
+	for _, times := range p.Times {
+		busy += times.Ran
+	}
+	for i := range p.Workers {
+		if w := &p.Workers[i]; w.State != watch.Idle {
+			busy += (s.At - w.Started).Seconds()
+		}
+	}
+	return busy
+}
+
 func areCoresExhausted(s *watch.Snapshot) bool {
 	return s.CPU.Cores.Known && s.CPU.RecentShare >= nearlyAll
 }
 
 // areCallersCPUBound reports whether a load's requests are late because they compute on their own threads.
 func areCallersCPUBound(s *watch.Snapshot, load *watch.Load, user watch.CPUUser) bool {
-	spent := load.Waited.Seconds()
-	for _, arrived := range load.Pending {
-		spent += (s.At - arrived).Seconds()
-	}
-	mostlyWaitForCores := 2*(user.Took-user.Used) >= spent
+	mostlyWaitForCores := 2*(user.Took-user.Used) >= secondsSpent(s, load)
 	goWrong := 10*(load.Failed+load.Degraded) >= load.Requests
 	if s.Ending == nil {
 		goWrong = areCoresExhausted(s) && load.Recent.Failed+load.Recent.Degraded > 0
 	}
 	return mostlyWaitForCores && (goWrong || crawls(s, user, load.Requests))
+}
+
+// secondsSpent returns the time that a load's requests have taken so far.
+func secondsSpent(s *watch.Snapshot, load *watch.Load) float64 {
+	spent := load.Waited.Seconds()
+	for _, arrived := range load.Pending {
+		spent += (s.At - arrived).Seconds()
+	}
+	return spent
 }
 
 func describeCPUBound(s *watch.Snapshot, subject watch.Subject, user watch.CPUUser) watch.Finding {
@@ -124,17 +133,20 @@ func describeCPUBound(s *watch.Snapshot, subject watch.Subject, user watch.CPUUs
 		f.Why += fmt.Sprintf("its work takes %.1f times as long as on a core of its own.", slowdown)
 	} else {
 		f.Why += "it has none to spare for the work that waits."
+		f.Fix = "Compute less, or add cores with a worker for each."
 	}
 	f.Setting, f.Try = doubledCores(s)
-	if float64(user.PeakRunnable) > 2*math.Ceil(s.CPU.Cores.Value) {
+	if s.CPU.Cores.Known && float64(user.PeakRunnable) > 2*math.Ceil(s.CPU.Cores.Value) {
 		f.Fix = "Add cores, or let less run at once, and turn the rest away."
 	}
 	return f
 }
 
-// doubledCores returns the setting and the value to try, which are empty if the limit has been lifted since.
+// doubledCores returns the setting and the value to try, or nothing if more cores alone cannot help: the limit has been
+// lifted since, or each thread has had a core to itself.
 func doubledCores(s *watch.Snapshot) (setting watch.Path, try string) {
-	if !s.CPU.Cores.Known {
+	isSlowed := func(user watch.CPUUser) bool { return slowdownOf(user) >= slowedFactor }
+	if !s.CPU.Cores.Known || !slices.ContainsFunc(s.CPU.Users, isSlowed) {
 		return "", ""
 	}
 	return "cores", strconv.FormatFloat(2*s.CPU.Cores.Value, 'f', -1, 64)
@@ -148,7 +160,7 @@ func withholdWorkers(s *watch.Snapshot, found []watch.Finding) {
 		switch {
 		case !IsBoundByCores(s, f):
 		case addsWorkers:
-			f.Fix = "Add cores: more workers would only share them."
+			f.Fix = "Add cores first: more workers would only share them."
 			f.Setting, f.Try = doubledCores(s)
 		case f.ID == QueueGrowing:
 			f.Fix = "Bound it, and add cores."
@@ -156,16 +168,37 @@ func withholdWorkers(s *watch.Snapshot, found []watch.Finding) {
 	}
 }
 
-// IsBoundByCores reports whether the cores limit the pool that a finding is about, or a pool in the finding's chain.
+// IsBoundByCores reports whether the cores limit a finding's pool or command, or a pool in the finding's chain.
 func IsBoundByCores(s *watch.Snapshot, f *watch.Finding) bool {
 	if len(s.CPU.Users) == 0 {
 		return false
+	}
+	wereExhausted := areCoresExhausted(s) || s.Ending != nil && s.CPU.Exhausted > 0
+	if c := commandNamed(s, f.Subject.Name); f.Subject.Kind == watch.CommandSubject && c != nil && c.Pool == "" {
+		return wereExhausted && slices.ContainsFunc(s.CPU.Users, func(user watch.CPUUser) bool {
+			return mostlyComputes(s, user) // a command with no pool works on its callers' threads
+		})
 	}
 	return slices.ContainsFunc(poolsOf(s, append([]watch.Subject{f.Subject}, f.Chain...)), func(p *watch.Pool) bool {
 		if p.Kind != watch.BorrowKind {
 			return areCoresTheLimit(s, p)
 		}
-		wereExhausted := areCoresExhausted(s) || s.Ending != nil && s.CPU.Exhausted > 0
 		return wereExhausted && p.Saturation.HeldBy.Detail == watch.Computing
 	})
+}
+
+// mostlyComputes reports whether a user's threads have spent most of their busy time in cpu steps.
+func mostlyComputes(s *watch.Snapshot, user watch.CPUUser) bool {
+	if p := s.Pool(user.Pool); p != nil {
+		return 2*user.Took >= secondsBusy(s, p)
+	}
+	load := loadNamed(s, user.Load)
+	return load != nil && 2*user.Took >= secondsSpent(s, load)
+}
+
+func loadNamed(s *watch.Snapshot, name string) *watch.Load {
+	if i := slices.IndexFunc(s.Loads, func(l watch.Load) bool { return l.Name == name }); i >= 0 {
+		return &s.Loads[i]
+	}
+	return nil
 }

@@ -37,7 +37,7 @@ type suggester struct {
 	settings []watch.Setting
 	values   map[watch.Path]watch.Setting
 	finding  int
-	// boundByCores is true if no more workers or slots may be suggested for the finding.
+	// boundByCores is true if no more workers, slots or permits may be suggested for the finding.
 	boundByCores bool
 	candidates   []*candidate
 }
@@ -191,7 +191,13 @@ func (s *suggester) setDeadlines(p *watch.Pool) {
 func (s *suggester) allowCommandsMore(f *watch.Finding) {
 	for _, c := range s.commandsOn(f) {
 		s.scale(watch.CommandSection.Entry(c.Name).Key("timeout"), 2, 4)
-		s.scale(watch.CommandSection.Entry(c.Name).Key("permits"), 2)
+		s.addPermits(&c, 2)
+	}
+}
+
+func (s *suggester) addPermits(c *watch.Command, factors ...int) {
+	if !s.boundByCores {
+		s.scale(watch.CommandSection.Entry(c.Name).Key("permits"), factors...)
 	}
 }
 

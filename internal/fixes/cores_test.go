@@ -54,8 +54,21 @@ loads:
 				t.Errorf("%s: %+v", steps, f)
 			}
 		}
-		if !slices.ContainsFunc(report.Findings, func(f watch.Finding) bool { return f.Setting == "cores" }) {
+		namesCores := func(f watch.Finding) bool { return f.ID == "cpu-bound" && strings.Contains(f.Fix, "cores") }
+		if !slices.ContainsFunc(report.Findings, namesCores) {
 			t.Errorf("%s: no finding advises more cores: %+v", steps, report.Findings)
 		}
+	}
+}
+
+func TestNothingAdvisesMorePermitsWhereCoresAreTheLimit(t *testing.T) {
+	f := fixes.Report(t.Context(), runTo(t, `
+cores: 1
+duration: 5s
+commands: {c: {kind: resilience4j, permits: 2}}
+loads: {l: {rate: 15/s, arrivals: even, do: [{command: c, do: [cpu: 100ms]}]}}`, end)).Findings
+	if advice := fmt.Sprint(f[len(f)-1].Fix, f[len(f)-1].Fixes); strings.Contains(advice, "permits") ||
+		!strings.Contains(advice, "cores 1 → 2") {
+		t.Errorf("the findings are %+v", f)
 	}
 }

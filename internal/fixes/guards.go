@@ -28,7 +28,7 @@ func (s *suggester) suggestForCommand(trouble findings.ID, c *watch.Command) {
 		s.scale(command.Key("rate_limit.limit"), 2, 4)
 		s.set(command.Key("rate_limit.timeout"), "0s")
 	case findings.Saturated:
-		s.scale(command.Key("permits"), 2, 4)
+		s.addPermits(c, 2, 4)
 	case findings.Orphans, findings.QueueWaitExceedsTimeout:
 		// Work that has timed out stays in the queue, so a long queue is soon full of nothing else.
 		if p := s.snapshot.Pool(c.Pool); p != nil && p.TimeoutsInQueue.Value > 0 {
