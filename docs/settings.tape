@@ -2,7 +2,7 @@
 Set FontFamily "JetBrains Mono"
 Set FontSize 14
 Set Width 940
-Set Height 500
+Set Height 520
 Set Padding 10
 # At a higher rate a busy machine drops frames, and the recording plays too fast.
 Set Framerate 10

@@ -40,7 +40,7 @@ func (m *model) nextChapter() error {
 
 // previousChapter goes to the start of the present chapter or, from near that start, to the chapter before.
 func (m *model) previousChapter() error {
-	now := m.destination()
+	now := m.destination() - caption.SameMoment
 	if !m.motionless() && !m.pace().Seeking {
 		now -= m.seekStep() / 5 // what has played since the last key
 	}

@@ -28,7 +28,7 @@ func (v lineupView) Enter(*view.State) (view.Request, error) {
 // followLineup gives each member of a lineup its panel. The panels outlast a rewind, and so do their notes.
 func (s *session) followLineup(members []Member) {
 	if s.lineup == nil {
-		s.lineup = &lineup.Screen{Duration: s.entry.Duration}
+		s.lineup = &lineup.Screen{}
 		for _, member := range members {
 			s.lineup.Panels = append(s.lineup.Panels, &lineup.Panel{About: member.About})
 		}

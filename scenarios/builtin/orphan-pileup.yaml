@@ -34,9 +34,10 @@ changes:
   - {at: 7s, every: 16s, set: {backends.data.latency: *healthy}}
   - {at: 0s, say: "All is well: two calls a second need less than one worker."}
   - {at: 2s, every: 16s, say: "The backend turns slow: a read now takes 8 s."}
-  - {at: 3s, every: 16s, say: "A caller gets its fallback after 1 s. Its worker stays in the read."}
-  - {at: 7s, every: 16s, say: "The backend is well again, but orphans hold all 8 workers."}
-  - {at: 10s, every: 16s, say: "As the reads end, workers come free, and calls succeed again."}
+  - {at: 3s, say: "A caller gets its fallback after 1 s. Its worker stays in the read."}
+  - {at: 7s, every: 16s, say: "The backend is well again."}
+  - {at: 7500ms, say: "The backend is well, yet calls are rejected: orphans hold the pool."}
+  - {at: 10s, say: "As the reads end, workers come free, and calls succeed again."}
 
 expect:
   pools.queryData.peak_orphans: ">= 7"

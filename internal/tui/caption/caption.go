@@ -16,9 +16,9 @@ import (
 
 const (
 	maxCaptions = 4096
-	// sameMoment is how close two captions must be to make one chapter. On the real clock a caption is published a
+	// SameMoment is how close two captions must be to make one chapter. On the real clock a caption is published a
 	// little after it is due.
-	sameMoment = 50 * time.Millisecond
+	SameMoment = 50 * time.Millisecond
 	// freshFor is how long a caption stands out, before it is dimmed.
 	freshFor = 10 * time.Second
 )
@@ -64,8 +64,8 @@ func (t *Track) reach(at time.Duration) {
 
 // withChapter adds an instant to chapters that are in order, unless one of them is at the same moment.
 func withChapter(chapters []time.Duration, at time.Duration) []time.Duration {
-	i, _ := slices.BinarySearch(chapters, at-sameMoment)
-	if i < len(chapters) && chapters[i]-at <= sameMoment {
+	i, _ := slices.BinarySearch(chapters, at-SameMoment)
+	if i < len(chapters) && chapters[i]-at <= SameMoment {
 		return chapters
 	}
 	return slices.Insert(chapters, i, at)
@@ -89,7 +89,7 @@ func (t *Track) Chapters() []time.Duration {
 // At returns the caption that stands at an instant, which is the latest so far. The texts of one moment are joined.
 func (t *Track) At(now time.Duration) (_ Caption, found bool) {
 	soFar := slices.DeleteFunc(slices.Concat(t.published, t.notes), func(c Caption) bool {
-		return c.At-now > sameMoment
+		return c.At-now > SameMoment
 	})
 	if len(soFar) == 0 {
 		return Caption{}, false
@@ -98,7 +98,7 @@ func (t *Track) At(now time.Duration) (_ Caption, found bool) {
 	joined := Caption{At: latest.At}
 	seen := map[string]bool{}
 	for _, c := range soFar {
-		if latest.At-c.At > sameMoment || seen[c.Text] {
+		if latest.At-c.At > SameMoment || seen[c.Text] {
 			continue
 		}
 		if len(seen) > 0 {

@@ -22,8 +22,6 @@ const (
 // A Screen is the panels, and a selection among them. The zero value has no panels.
 type Screen struct {
 	Panels []*Panel
-	// Duration is how long the runs are expected to go on, or 0 if that is unknown.
-	Duration time.Duration
 
 	selected, top int
 }
@@ -76,7 +74,7 @@ func (s *Screen) axis(width int) timeline.Axis {
 		now = max(now, p.state.Snapshot.At)
 		timelines = append(timelines, &p.state.Timeline)
 	}
-	return timeline.NewAxis(width, now, max(now, s.Duration, shortestSpan), timelines)
+	return timeline.NewAxis(width, now, max(now, shortestSpan), timelines)
 }
 
 func drawLegend(line canvas.Area) {
