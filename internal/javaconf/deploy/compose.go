@@ -12,9 +12,11 @@ import (
 var (
 	// serviceKey captures a service's name, one of its settings, and the key inside that setting.
 	serviceKey = regexp.MustCompile(`^services\.([^.\[]+)\.(environment|env_file|image|container_name|build|command|` +
-		`entrypoint|cpus|deploy\.resources\.limits\.cpus)(?:\[\d+\])?(?:\.(.*))?$`)
+		`entrypoint|volumes|cpus|deploy\.resources\.limits\.cpus)(?:\[\d+\])?(?:\.(.*))?$`)
 	// composeName captures the parts of a name such as docker-compose.prod.yml.
 	composeName = regexp.MustCompile(`^((?:docker-)?compose)([.-].+)?(\.ya?ml)$`)
+	// bindMount captures a relative path, written from . or from $PWD, and the path in the container.
+	bindMount = regexp.MustCompile(`^(?:(\.[^:]*)|\$\{?PWD\}?([^:]*)):(/[^:]*)`)
 	// interpolation captures a variable's name, in braces or bare, and the operator and the text that may follow.
 	interpolation = regexp.MustCompile(`\$\$|\$\{(\w+)(?:(:?[-?+])([^}]*))?\}|\$(\w+)`)
 )
@@ -72,6 +74,10 @@ func (c *Container) readService(setting, inner string, p spring.Property, shell 
 			c.Folders = append(c.Folders, filepath.Join(folder, p.Text))
 		} else if inner == "dockerfile" && filepath.Dir(p.Text) != "." {
 			c.Folders = slices.Insert(c.Folders, 0, filepath.Join(folder, filepath.Dir(p.Text)))
+		}
+	case "volumes":
+		if parts := bindMount.FindStringSubmatch(p.Text); parts != nil {
+			c.Mounts = append(c.Mounts, spring.Mount{Source: filepath.Join(folder, parts[1]+parts[2]), Target: parts[3]})
 		}
 	case "command", "entrypoint":
 		c.setOptions(p.Text, p.At)

@@ -26,7 +26,9 @@ type Container struct {
 	Folders []string
 	// Properties are the variables, and the options on the command line. Each key comes once.
 	Properties []*spring.Property
-	CPULimit   javaconf.Value
+	// Mounts are the folders and the files of the repository that Compose puts into the container.
+	Mounts   []spring.Mount
+	CPULimit javaconf.Value
 	// OnKubernetes is true for a manifest or a chart.
 	OnKubernetes bool
 

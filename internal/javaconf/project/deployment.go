@@ -103,6 +103,9 @@ func (app *application) deploy(containers, possible []*deploy.Container) {
 		}
 	}
 	if agreed != nil {
+		for _, c := range containers {
+			app.Mounts = append(app.Mounts, c.Mounts...)
+		}
 		app.Files = append(app.Files, spring.NewVariables(containers[0].File, agreed))
 		var files []string
 		for _, c := range containers {

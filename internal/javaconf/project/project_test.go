@@ -231,6 +231,16 @@ func TestADeploymentSetsVariables(t *testing.T) {
 		},
 		{"two that agree", one + chart + file("chart/values-prod.yaml", "replicas: 4"), ".", "shop=3"},
 		{"the named one", one + chart + compose, ". chart/values.yaml", "shop=3"},
+		{
+			"a mounted location", one + file("conf/shop.yml", "other: 2") + file("compose.yml", "services:\n  shop:\n"+
+				"    {volumes: ['./conf:/etc/conf:ro'], environment: ['SPRING_CONFIG_LOCATION=file:/etc/conf/shop.yml']}"),
+			".", "shop=unset",
+		},
+		{
+			"an additional location", one + file("conf/application.yml", "size: 2") + file("compose.yml", "services:\n  shop:\n"+
+				"    {volumes: ['$PWD/conf:/conf'], command: ['--spring.config.additional-location=file:/conf/']}"),
+			".", "shop=2",
+		},
 		{"an example", one + file("examples/compose.yml", "services: {shop: {environment: [SLOTS=2]}}"), ".", "shop=1"},
 		{"one for tests", one + strings.Replace(compose, "compose", "compose.test", 1), ".", "shop=1"},
 	})

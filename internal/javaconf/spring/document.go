@@ -19,6 +19,7 @@ const (
 	groupKey   = "spring.profiles.group"
 
 	importKey             = "spring.config.import"
+	locationKey           = "spring.config.location"
 	additionalLocationKey = "spring.config.additional-location"
 )
 

@@ -25,6 +25,8 @@ type Environment struct {
 	// activeProfiles are the names in Profiles or, if there are none, the default profiles. It is nil until the
 	// profiles have been chosen.
 	activeProfiles []string
+	// locationsReplaced is true if spring.config.location names some of the project's files, in place of Boot's own.
+	locationsReplaced bool
 	// files are those that were read, whether or not any of their documents applies.
 	files []*File
 	// documents are those in force, with the lowest precedence first.

@@ -16,10 +16,10 @@ import (
 // extensions are those that Boot tries in a folder, with the lowest precedence first.
 var extensions = []string{".yaml", ".yml", ".properties"}
 
-// A location is one entry of spring.config.import. It follows StandardConfigDataLocationResolver of Boot 3.3.5.
+// A location is one entry of spring.config.import or its kin. It follows StandardConfigDataLocationResolver of Boot 3.3.5.
 type location struct {
-	// at is the line of the entry. No message quotes the entry, which may be a URL with a password.
-	at       javaconf.Place
+	// setting is the property that has the entry. No message quotes the entry, which may be a URL with a password.
+	setting  *Property
 	optional bool
 	// scheme is "" for a name that is relative to the importing file.
 	scheme, name string
@@ -33,14 +33,14 @@ var locationText = regexp.MustCompile(`(?s)^(optional:)?(?:([a-zA-Z][\w*-]+):)?(
 // addImports adds what a document imports: each location in turn, and then the files of each location's profiles.
 func (p *pass) addImports(d *document) {
 	items := d.items(importKey)
-	if d.file.format == envFormat {
-		items = append(d.items(additionalLocationKey), items...)
+	if d.file.format == envFormat { // only there does Boot see the other two keys in time
+		items = slices.Concat(d.items(locationKey), d.items(additionalLocationKey), items)
 	}
 	var locations []location
 	for _, item := range items {
 		resolved := p.earlier.Resolve(item)
 		switch {
-		case p.legacy:
+		case p.legacy && slices.Contains(d.items(importKey), item):
 			p.env.assume("%s, at %v, is not followed, as this Boot is older than 2.4.", item.Key, item.At)
 		case resolved.Missing != "":
 			p.env.assume("What %s brings in, at %v, is not read: %s has no value.", item.Key, item.At, resolved.Missing)
@@ -48,7 +48,7 @@ func (p *pass) addImports(d *document) {
 			for _, text := range strings.FieldsFunc(resolved.Text, func(r rune) bool { return r == ',' || r == ';' }) {
 				parts := locationText.FindStringSubmatch(strings.TrimSpace(text))
 				locations = append(locations, location{
-					at:       item.At,
+					setting:  item,
 					optional: parts[1] != "",
 					scheme:   parts[2],
 					name:     parts[3],
@@ -70,7 +70,11 @@ func (p *pass) addImports(d *document) {
 
 // addLocation adds the files at a location that are for every profile, or says why it cannot.
 func (p *pass) addLocation(l location) {
-	if l.scheme == "configserver" && p.serve() || p.addVariant(l, "") {
+	if l.scheme == "configserver" && p.serve() {
+		return
+	}
+	if p.addVariant(l, "") {
+		p.env.locationsReplaced = p.env.locationsReplaced || l.setting.Matches(locationKey, true)
 		return
 	}
 	isResource := l.scheme == "classpath" || l.scheme == "" && p.project.rootOf(l.importer.Path) != nil
@@ -81,11 +85,11 @@ func (p *pass) addLocation(l location) {
 	switch {
 	case hasVariant:
 	case isResource && isFile && !l.optional && p.project.Build.HasOnlyKnownJars():
-		p.env.Findings = append(p.env.Findings, javaconf.WillNotStart(javaconf.AppSubject, l.at,
+		p.env.Findings = append(p.env.Findings, javaconf.WillNotStart(javaconf.AppSubject, l.setting.At,
 			"This line imports a file that is not on the classpath.",
 			"Correct the name, or put optional: before it."))
 	default:
-		p.env.assume("What %s brings in, at %v, is not in these files.", importKey, l.at)
+		p.env.assume("What %s brings in, at %v, is not in these files.", l.setting.Key, l.setting.At)
 	}
 }
 
@@ -118,7 +122,7 @@ func (p *pass) addVariant(l location, suffix string) (found bool) {
 func variantOf(name, suffix string) string { return stem(name) + suffix + path.Ext(name) }
 
 // locate returns the path of a file that a location names, or "" if the project has no such file. An absolute path is
-// a path on the machine where the application runs, so that file is not looked for.
+// a path on the machine where the application runs, so it counts only if it is mounted from the repository.
 func (p *pass) locate(l location, name string) string {
 	folder := filepath.Dir(l.importer.Path)
 	root := p.project.rootOf(l.importer.Path)
@@ -137,7 +141,13 @@ func (p *pass) locate(l location, name string) string {
 		return p.project.OnClasspath(filepath.Join(inRoot, name))
 	case l.scheme == "":
 		candidates = []string{filepath.Join(folder, name)}
-	case l.scheme == "file" && !path.IsAbs(name):
+	case l.scheme == "file" && path.IsAbs(name):
+		for _, mount := range p.project.Mounts {
+			if inside, err := filepath.Rel(mount.Target, name); err == nil && filepath.IsLocal(inside) {
+				candidates = append(candidates, filepath.Join(mount.Source, inside))
+			}
+		}
+	case l.scheme == "file":
 		module, _, _ := strings.Cut(filepath.ToSlash(folder), "src/main/resources")
 		candidates = []string{filepath.Join(cmp.Or(p.project.Folder, module), name)}
 	}

@@ -87,7 +87,7 @@ func (l *loader) load(earlier *Environment, profiles []string) *Environment {
 	}
 	p := &pass{loader: l, earlier: earlier, env: e, read: map[string]bool{}}
 	for _, f := range p.byPrecedence() {
-		if e.isActive(f) && (f.layer() != bootstrapLayer || f.Named || p.readsBootstrap()) {
+		if e.isActive(f) && (f.Named || p.looksFor(f)) {
 			p.addFile(f)
 		}
 	}
@@ -99,6 +99,14 @@ func (l *loader) load(earlier *Environment, profiles []string) *Environment {
 		e.addDocument(d)
 	}
 	return e
+}
+
+// looksFor reports whether Spring looks for one of the project's files by itself.
+func (p *pass) looksFor(f *File) bool {
+	if f.layer() == bootstrapLayer {
+		return p.readsBootstrap()
+	}
+	return !IsConventional(f.Path) || !p.earlier.locationsReplaced
 }
 
 // addFile adds the documents of a file that apply, and what they import.
@@ -250,10 +258,8 @@ func (l *loader) noteUnread(e *Environment) {
 	if inactive != nil {
 		e.assume("These are for profiles that are not active (see --profile): %s.", strings.Join(inactive, ", "))
 	}
-	for _, key := range []string{"spring.config.location", "spring.config.name"} {
-		for _, p := range e.Lookup(key, true) {
-			e.assume("%s, at %v, is not followed: name those files instead.", p.Key, p.At)
-		}
+	for _, p := range e.Lookup("spring.config.name", true) {
+		e.assume("%s, at %v, is not followed: name those files instead.", p.Key, p.At)
 	}
 	for _, p := range e.Lookup("spring.application.json", true) {
 		if p.Opaque || !p.IsEnvVar {

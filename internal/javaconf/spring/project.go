@@ -37,7 +37,11 @@ type Project struct {
 	// CPULimit is the number of processors that the application's container may use.
 	CPULimit     javaconf.Value
 	OnKubernetes bool
+	Mounts       []Mount
 }
+
+// A Mount is a file or a folder of the repository, which the application's container has at the absolute path Target.
+type Mount struct{ Source, Target string }
 
 // A Root is a folder on the classpath.
 type Root struct {
