@@ -67,12 +67,13 @@ func (r Resource) Filter(text string) string {
 	if r.placeholder == nil {
 		return text
 	}
-	return r.placeholder.ReplaceAllStringFunc(text, func(placeholder string) string {
+	filled := r.placeholder.ReplaceAllStringFunc(text, func(placeholder string) string {
 		if value, found := r.values[strings.Trim(placeholder, "@${}")]; found {
 			return r.values.expand(value)
 		}
 		return placeholder
 	})
+	return strings.ReplaceAll(filled, `\${`, "${") // which is how a file keeps a placeholder for Spring
 }
 
 // IsFile reports whether Read has a use for a file, going by its path.

@@ -31,6 +31,8 @@ type Container struct {
 	CPULimit javaconf.Value
 	// OnKubernetes is true for a manifest or a chart.
 	OnKubernetes bool
+	// Unattached is true for the entries of a ConfigMap that no workload in the files takes.
+	Unattached bool
 
 	// positions holds the index of each of the Properties, by its key.
 	positions map[string]int
@@ -90,7 +92,7 @@ func Read(files []*spring.File, isApplication func(name string) bool) []*Contain
 		case otherFile:
 		}
 	}
-	return containers
+	return append(containers, configMaps.leftOver()...)
 }
 
 // textOf returns the value of a key in a document, or "".

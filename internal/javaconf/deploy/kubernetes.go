@@ -1,54 +1,11 @@
 package deploy
 
 import (
-	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
-
-// A configMap is the entries of a ConfigMap's data.
-type configMap struct {
-	file    string
-	entries []*spring.Property
-}
-
-// configMaps holds a repository's ConfigMaps by name. Each of its environments may have a ConfigMap of one name.
-type configMaps map[string][]configMap
-
-func readConfigMaps(files []*spring.File) configMaps {
-	all := configMaps{}
-	for _, f := range files {
-		for _, document := range f.Documents() {
-			if textOf(document, "kind") != "ConfigMap" {
-				continue
-			}
-			m := configMap{file: f.Path}
-			for _, p := range document {
-				if key, isEntry := strings.CutPrefix(p.Key, "data."); isEntry {
-					m.entries = append(m.entries, &spring.Property{Key: key, Text: p.Text, At: p.At})
-				}
-			}
-			name := textOf(document, "metadata.name")
-			all[name] = append(all[name], m)
-		}
-	}
-	return all
-}
-
-// entries returns those of the ConfigMap of that name which lies closest to a file.
-func (all configMaps) entries(name, file string) []*spring.Property {
-	var closest configMap
-	most := -1
-	for _, m := range all[name] {
-		if closeness := build.Closeness(filepath.ToSlash(m.file), filepath.ToSlash(file)); closeness > most {
-			closest, most = m, closeness
-		}
-	}
-	return closest.entries
-}
 
 // containerKey captures the key of a pod's container, and a key inside that container.
 var containerKey = regexp.MustCompile(`^(.*\.containers\[\d+\])\.(.*)$`)

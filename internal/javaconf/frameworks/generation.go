@@ -86,7 +86,7 @@ func chooseStack(report *report, given Generation, project *spring.Project) stac
 	case given != "":
 		report.assume("The stack is %s: %s.", given, releases[given].description)
 		if built != "" {
-			b = build.Build{}
+			b = build.Build{Resilience4j: b.Resilience4j} // which no generation fixes
 		}
 		return stack{generation: given, build: b}
 	}

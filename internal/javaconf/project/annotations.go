@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"regexp"
+	"slices"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
@@ -17,8 +18,7 @@ type annotations struct {
 
 // A line of a comment begins with / or *, so these match only code.
 var (
-	mainClass = regexp.MustCompile(`(?m)^[^/*"\n]*(@Spring(Boot|Cloud)Application\b|\bSpringApplication\.run\(|` +
-		`\bnew SpringApplication(Builder)?\(|\brunApplication<)`)
+	mainClass      = regexp.MustCompile(`(?m)^[^/*"\n]*(@Spring(Boot|Cloud)Application\b|\bSpringApplication(\.run|Builder)?\()`)
 	propertySource = regexp.MustCompile(`(?m)^[^/*"\n]*@PropertySource\s*\([^)]*\)`)
 	resourceName   = regexp.MustCompile(`"(?:classpath:)?([\w./-]+\.properties)"`)
 )
@@ -40,10 +40,11 @@ func (a *annotations) read(path string) {
 		return
 	}
 	code, _ := os.ReadFile(path) // the reader of pools in code reports a file that cannot be read
-	if !a.hasMain && bytes.Contains(code, []byte("Application")) && bytes.Contains(code, []byte("springframework")) {
+	mentions := func(word string) bool { return bytes.Contains(code, []byte(word)) }
+	if !a.hasMain && slices.ContainsFunc([]string{"SpringApplication", "BootApplication", "CloudApplication"}, mentions) {
 		a.hasMain = mainClass.Match(code)
 	}
-	if bytes.Contains(code, []byte("@PropertySource")) {
+	if mentions("@PropertySource") {
 		for _, annotation := range propertySource.FindAll(code, -1) {
 			for _, name := range resourceName.FindAllSubmatch(annotation, -1) {
 				a.propertySources = append(a.propertySources, string(name[1]))

@@ -43,6 +43,8 @@ func addDeployments(apps []*application, found, named []*spring.File) {
 			isBeside := len(apps) == 1 || spring.Contains(absolute(app.Folder), absolute(c.File))
 			switch {
 			case slices.ContainsFunc(own[app], isInSameFile):
+			case c.Unattached && named == nil:
+				possible = append(possible, c)
 			case isBeside && own[app] == nil && !slices.ContainsFunc(c.Names, otherProgram.MatchString):
 				likely = append(likely, c)
 			case app.mayRunIn(c):

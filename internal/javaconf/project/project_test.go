@@ -115,6 +115,8 @@ func TestOnlyWhatIsOnTheClasspathCounts(t *testing.T) {
 		{"a library outside the named folder", twoModules, "app", "app=2"},
 		{"a library by itself", strings.Replace(twoModules, ">app<", ">lib<", 1), "lib", "lib=2"},
 		{"a hidden resource", twoModules + file("app/"+resources+"application.yml", "other: 1"), ".", "app=unset"},
+		{"a module that nothing runs", twoModules + module("old") + file("old/"+resources+"application.yml", "size: 3"), ".", "app=2"},
+		{"a broken file of another profile", app + file(resources+"application-old.yml", ": ["), ".", ".=1"},
 		{"a library that runs", twoModules + file("lib/src/main/java/Main.java", mainClass), ".", "app=2 lib=2"},
 		{
 			"a property source", twoModules + file("app/"+resources+"pools.properties", "size=3\nbig=4") +
@@ -240,6 +242,11 @@ func TestADeploymentSetsVariables(t *testing.T) {
 			"an additional location", one + file("conf/application.yml", "size: 2") + file("compose.yml", "services:\n  shop:\n"+
 				"    {volumes: ['$PWD/conf:/conf'], command: ['--spring.config.additional-location=file:/conf/']}"),
 			".", "shop=2",
+		},
+		{
+			"a ConfigMap that no workload takes",
+			one + file("k8s/map.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: shop}, data: {SLOTS: '2'}}"),
+			".", "shop=unknown[k8s/map.yaml:1]",
 		},
 		{"an example", one + file("examples/compose.yml", "services: {shop: {environment: [SLOTS=2]}}"), ".", "shop=1"},
 		{"one for tests", one + strings.Replace(compose, "compose", "compose.test", 1), ".", "shop=1"},

@@ -25,6 +25,8 @@ type File struct {
 	// IsPropertySource is true if a @PropertySource names the file, which then has the lowest precedence.
 	IsPropertySource bool
 
+	// err is why the file could not be read.
+	err error
 	// served is true if a config server reads the file, and not the application.
 	served bool
 	// profileSpecific is true for a profile's variant of an imported file.

@@ -21,7 +21,7 @@ type loader struct {
 	legacy bool
 	// imported holds the files that earlier passes have read, by their paths.
 	imported map[string]*File
-	// err is the first error in reading such a file.
+	// err is the first error in a file that applies.
 	err error
 }
 
@@ -115,6 +115,7 @@ func (p *pass) addFile(f *File) {
 		return
 	}
 	p.read[filepath.Clean(f.Path)] = true
+	p.err = cmp.Or(p.err, f.err)
 	p.env.files = append(p.env.files, f)
 	p.env.Findings = append(p.env.Findings, f.findings...)
 	documents := f.documents

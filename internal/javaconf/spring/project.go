@@ -90,12 +90,16 @@ func (p *Project) OnClasspath(name string) string {
 	return ""
 }
 
-// Add reads a file into the project, unless the project has that file already.
+// Add reads a file into the project, unless the project has that file already. An error in a profile's file waits
+// until the profile is active, as Boot does not read the file before.
 func (p *Project) Add(path string) error {
 	if slices.ContainsFunc(p.Files, func(f *File) bool { return filepath.Clean(f.Path) == filepath.Clean(path) }) {
 		return nil
 	}
 	f, err := p.Read(path)
+	if unread := (&File{Path: path, err: err}); err != nil && unread.profile() != "" {
+		f, err = unread, nil
+	}
 	if err == nil {
 		p.Files = append(p.Files, f)
 	}
