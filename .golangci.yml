@@ -30,7 +30,7 @@ linters:
     gocognit: {min-complexity: 20}
     lll: {line-length: 120, tab-width: 4}
     nolintlint: {require-explanation: true, require-specific: true}
-    misspell: {locale: UK, ignore-rules: [color, initialize, initializing, synchronized, authorization, unauthorized]}
+    misspell: {locale: UK, ignore-rules: [artifact, artifacts, color, initialize, initializing, synchronized, authorization, unauthorized]}
     thelper: {tb: {name: false}}
     modernize: {disable: [stringsbuilder]}
     perfsprint: {strconcat: false, concat-loop: false}

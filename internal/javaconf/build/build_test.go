@@ -12,10 +12,10 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
-func read(archive string) []*build.Module {
+func read(archive []txtar.File) []*build.Module {
 	files := fstest.MapFS{}
 	var paths []string
-	for _, f := range txtar.Parse([]byte(archive)).Files {
+	for _, f := range archive {
 		files[f.Name] = &fstest.MapFile{Data: f.Data}
 		if build.IsFile(f.Name) {
 			paths = append(paths, f.Name)
@@ -48,7 +48,7 @@ func facts(m *build.Module) []string {
 
 func coordinates(text string) string {
 	parts := append(strings.Split(text, ":"), "")
-	return fmt.Sprintf("<groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>", parts[0], parts[1], parts[2])
+	return tag("groupId", parts[0]) + tag("artifactId", parts[1]) + tag("version", parts[2])
 }
 
 func tag(name string, content ...string) string {
@@ -100,7 +100,11 @@ var cases = []struct{ name, archive, want string }{
 			pom("versions", coordinates("x:versions:1"), bom(cloud+"dependencies:Hoxton.SR12")),
 		"cloud=Hoxton.SR12 ribbon hystrix",
 	},
-	{"another's parent", pom("", tag("parent", coordinates("x:parent:3.1")), dependencies(web)), "boot= tomcat ?hikari"},
+	{
+		"another's parent",
+		pom("", tag("parent", coordinates("x:parent:3.1")), dependencies(web)),
+		"boot= tomcat ?hikari",
+	},
 	{"another's jar", pom("", bootParent("3.3.5"), dependencies(dependency("x:commons"))), "?tomcat"},
 	{
 		"an exclusion", pom("", bootParent("3.3.5"), dependencies(dependency(starter+"undertow"),
@@ -124,7 +128,8 @@ var cases = []struct{ name, archive, want string }{
 	},
 	{
 		"a profile in maven.config", pom("", bootParent("3.3.5"),
-			tag("profiles", profile("a", byDefault, "desk"), profile("b", "", "live"))) + "\n-- .mvn/maven.config --\n-Pb",
+			tag("profiles", profile("a", byDefault, "desk"), profile("b", "", "live"))) +
+			"\n-- .mvn/maven.config --\n-Pb",
 		"stage=live,${stage}",
 	},
 	{
@@ -133,7 +138,11 @@ var cases = []struct{ name, archive, want string }{
 		"resources=env/desk stage=desk,desk",
 	},
 	{"a broken pom", "-- pom.xml --\n<project>\n<a></b>", "problem=2 ?tomcat"},
-	{"a parent of itself", pom("", coordinates("x:a:1"), tag("parent", coordinates("x:a:1"), tag("relativePath", "."))), "boot="},
+	{
+		"a parent of itself",
+		pom("", coordinates("x:a:1"), tag("parent", coordinates("x:a:1"), tag("relativePath", "."))),
+		"boot=",
+	},
 
 	{"Groovy", `-- build.gradle --
 buildscript {
@@ -163,7 +172,9 @@ bootVersion = 3.2.1
 cloud.version=2023.0.0
 -- build.gradle.kts --
 subprojects {
-  dependencies { implementation(platform("org.springframework.cloud:spring-cloud-dependencies:${property("cloud.version")}")) }
+  dependencies {
+    api(platform("org.springframework.cloud:spring-cloud-dependencies:${property("cloud.version")}"))
+  }
   dependencies { implementation("org.springframework.cloud:spring-cloud-starter-openfeign") }
 }
 dependencies { implementation("org.springframework.boot:spring-boot-starter-undertow") }
@@ -216,7 +227,7 @@ processResources { filesMatching('*.yml') { expand(project.properties) } }`, "st
 func TestWhatABuildTells(t *testing.T) {
 	for _, c := range cases {
 		for _, archive := range []string{c.archive, strings.ReplaceAll(c.archive, " --\n", " --\n\uFEFF")} {
-			modules := read(archive)
+			modules := read(txtar.Parse([]byte(archive)).Files)
 			m := modules[0]
 			if m.Folder == "." && len(modules) > 1 {
 				m = modules[1]
@@ -245,12 +256,17 @@ func TestVersionsCompare(t *testing.T) {
 	}
 }
 
+// FuzzNoModuleNeedsItself replaces one file of one case.
 func FuzzNoModuleNeedsItself(f *testing.F) {
-	for _, c := range cases {
-		f.Add(c.archive)
+	for i, c := range cases {
+		for j, file := range txtar.Parse([]byte(c.archive)).Files {
+			f.Add(uint(i), uint(j), file.Data)
+		}
 	}
-	f.Fuzz(func(t *testing.T, archive string) {
-		for _, m := range read(archive) {
+	f.Fuzz(func(t *testing.T, i, j uint, data []byte) {
+		files := txtar.Parse([]byte(cases[i%uint(len(cases))].archive)).Files
+		files[j%uint(len(files))].Data = data
+		for _, m := range read(files) {
 			if slices.Contains(m.Needs, m) {
 				t.Errorf("%s needs itself: %v", m.Folder, facts(m))
 			}

@@ -44,7 +44,8 @@ var starters = sync.OnceValue(func() map[string][]string {
 
 var (
 	// plainGroups publish libraries that bring no server, pool or guard, apart from their starters.
-	plainGroups = regexp.MustCompile(`^(org\.springframework(\.(boot|cloud|data|security|kafka|retry|session|amqp))?$|` +
+	plainGroups = regexp.MustCompile(`^(` +
+		`org\.springframework(\.(boot|cloud|data|security|kafka|retry|session|amqp))?$|` +
 		`io\.github\.(resilience4j|openfeign)|io\.(micrometer|projectreactor|jsonwebtoken|swagger|springfox|netty)|` +
 		`org\.(apache\.(commons|httpcomponents|logging|poi|kafka)|jetbrains|slf4j|hibernate|flywaydb|mapstruct)|` +
 		`org\.(springdoc|webjars|mybatis|postgresql|hsqldb|aspectj|bouncycastle|glassfish\.jaxb|ehcache|yaml)|` +

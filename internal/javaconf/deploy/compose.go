@@ -77,7 +77,8 @@ func (c *Container) readService(setting, inner string, p spring.Property, shell 
 		}
 	case "volumes":
 		if parts := bindMount.FindStringSubmatch(p.Text); parts != nil {
-			c.Mounts = append(c.Mounts, spring.Mount{Source: filepath.Join(folder, parts[1]+parts[2]), Target: parts[3]})
+			source := filepath.Join(folder, parts[1]+parts[2])
+			c.Mounts = append(c.Mounts, spring.Mount{Source: source, Target: parts[3]})
 		}
 	case "command", "entrypoint":
 		c.setOptions(p.Text, p.At)

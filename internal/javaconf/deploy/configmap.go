@@ -43,7 +43,8 @@ func readConfigMaps(files []*spring.File) configMaps {
 					add(byKey.text("metadata.name"), &spring.Property{Key: key, Text: p.Text, At: p.At})
 				} else if parts := generatedEntry.FindStringSubmatch(p.Key); parts != nil {
 					key, text, _ := strings.Cut(p.Text, "=")
-					add(byKey.text(parts[1]+"name"), &spring.Property{Key: key, Text: strings.Trim(text, `"`), At: p.At})
+					text = strings.Trim(text, `"`)
+					add(byKey.text(parts[1]+"name"), &spring.Property{Key: key, Text: text, At: p.At})
 				}
 			}
 		}

@@ -76,6 +76,11 @@ func kindOf(f *spring.File) kind {
 // IsFile reports whether a file describes a deployment.
 func IsFile(f *spring.File) bool { return kindOf(f) != otherFile }
 
+// HasUsualName reports whether a file is named as a Compose file or a chart's values are.
+func HasUsualName(path string) bool {
+	return composeName.MatchString(filepath.Base(path)) || valuesName.MatchString(filepath.Base(path))
+}
+
 // Read returns the containers in some files. isApplication tells the names of a repository's applications, for which
 // a chart's values may have a section each.
 func Read(files []*spring.File, isApplication func(name string) bool) []*Container {

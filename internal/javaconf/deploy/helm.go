@@ -65,7 +65,8 @@ func readValues(f *spring.File, isApplication func(string) bool) []*Container {
 
 // templateVariable captures a variable's name, and the key of the value that a template gives it unchanged.
 var templateVariable = regexp.MustCompile(`\b([A-Z][A-Z\d_]+)["']?(?:\s*\n\s*value)?:\s*["']?` +
-	`\{\{-?\s*(?:quote\s+)?\$?\.Values\.([\w.]+)\s*(?:\|\s*(?:quote|int|toString|default\s+[^\s|}]+)\s*)*-?\}\}["']?\s*\n`)
+	`\{\{-?\s*(?:quote\s+)?\$?\.Values\.([\w.]+)\s*` +
+	`(?:\|\s*(?:quote|int|toString|default\s+[^\s|}]+)\s*)*-?\}\}["']?\s*\n`)
 
 // readTemplates adds the variables that the templates of the container's chart fill from the values.
 func (c *Container) readTemplates(values keyed) {

@@ -61,7 +61,7 @@ func TestTheBuildDecidesWhichKeysAreAlive(t *testing.T) {
 			}
 		}
 		if fix != test.fix {
-			t.Errorf("%s on Boot %s with %q: the fix is %q, want %q", test.key, test.boot, test.dependencies, fix, test.fix)
+			t.Errorf("%+v: the fix is %q", test, fix)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"regexp"
-	"slices"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
 )
@@ -18,7 +17,8 @@ type annotations struct {
 
 // A line of a comment begins with / or *, so these match only code.
 var (
-	mainClass      = regexp.MustCompile(`(?m)^[^/*"\n]*(@Spring(Boot|Cloud)Application\b|\bSpringApplication(\.run|Builder)?\()`)
+	mainClass = regexp.MustCompile(`(?m)^[^/*"\n]*(@Spring(Boot|Cloud)Application\b|` +
+		`\bSpringApplication(\.run|Builder)?\()`)
 	propertySource = regexp.MustCompile(`(?m)^[^/*"\n]*@PropertySource\s*\([^)]*\)`)
 	resourceName   = regexp.MustCompile(`"(?:classpath:)?([\w./-]+\.properties)"`)
 )
@@ -41,7 +41,7 @@ func (a *annotations) read(path string) {
 	}
 	code, _ := os.ReadFile(path) // the reader of pools in code reports a file that cannot be read
 	mentions := func(word string) bool { return bytes.Contains(code, []byte(word)) }
-	if !a.hasMain && slices.ContainsFunc([]string{"SpringApplication", "BootApplication", "CloudApplication"}, mentions) {
+	if !a.hasMain && (mentions("SpringApplication") || mentions("BootApplication") || mentions("CloudApplication")) {
 		a.hasMain = mainClass.Match(code)
 	}
 	if mentions("@PropertySource") {

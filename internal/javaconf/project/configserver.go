@@ -53,7 +53,7 @@ func (s *survey) servedBy(app *application) []string {
 			}
 		}
 	}
-	if app.Build.Has(build.ConfigServer) == build.No || settings == nil && app.Build.Has(build.ConfigServer) != build.Yes {
+	if isServer := app.Build.Has(build.ConfigServer); isServer == build.No || isServer != build.Yes && settings == nil {
 		return nil
 	}
 	env, err := spring.NewEnvironment(app.Project, app.Build.Boot, nil)

@@ -21,21 +21,7 @@ func addDeployments(apps []*application, found, named []*spring.File) {
 		containers = slices.DeleteFunc(containers, func(c *deploy.Container) bool { return !isNamed(c.File) })
 	}
 
-	own, unclaimed := map[*application][]*deploy.Container{}, map[*application][]*deploy.Container{}
-	for _, c := range containers {
-		owners := directory.ownersOf(c)
-		for _, app := range owners {
-			own[app] = append(own[app], c)
-		}
-		if owners != nil {
-			continue
-		}
-		for _, app := range directory.near(c.File) {
-			if app.mayRunIn(c) || len(containers) == 1 {
-				unclaimed[app] = append(unclaimed[app], c)
-			}
-		}
-	}
+	own, unclaimed := directory.assign(containers)
 	for _, app := range apps {
 		var likely, possible []*deploy.Container
 		for _, c := range unclaimed[app] {
@@ -43,9 +29,7 @@ func addDeployments(apps []*application, found, named []*spring.File) {
 			isBeside := len(apps) == 1 || spring.Contains(absolute(app.Folder), absolute(c.File))
 			switch {
 			case slices.ContainsFunc(own[app], isInSameFile):
-			case c.Unattached && named == nil:
-				possible = append(possible, c)
-			case isBeside && own[app] == nil && !slices.ContainsFunc(c.Names, otherProgram.MatchString):
+			case isBeside && own[app] == nil && !runsOtherProgram(c) && (!c.Unattached || named != nil):
 				likely = append(likely, c)
 			case app.mayRunIn(c):
 				possible = append(possible, c)
@@ -53,6 +37,26 @@ func addDeployments(apps []*application, found, named []*spring.File) {
 		}
 		app.deploy(append(own[app], likely...), possible)
 	}
+}
+
+// assign returns each application's own containers, and the containers of no application that may yet run it.
+func (d *directory) assign(containers []*deploy.Container) (own, unclaimed map[*application][]*deploy.Container) {
+	own, unclaimed = map[*application][]*deploy.Container{}, map[*application][]*deploy.Container{}
+	for _, c := range containers {
+		owners := d.ownersOf(c)
+		for _, app := range owners {
+			own[app] = append(own[app], c)
+		}
+		if owners != nil {
+			continue
+		}
+		for _, app := range d.near(c.File) {
+			if app.mayRunIn(c) || len(containers) == 1 {
+				unclaimed[app] = append(unclaimed[app], c)
+			}
+		}
+	}
+	return own, unclaimed
 }
 
 func absolute(path string) string {
@@ -63,66 +67,75 @@ func absolute(path string) string {
 var (
 	javaVariable = regexp.MustCompile(`(?i)^(spring|server[._]tomcat|java|jvm|hystrix|ribbon|feign|resilience4j)[._]`)
 	// otherProgram matches the images of programs that run beside an application, and often share its variables.
-	otherProgram = regexp.MustCompile(`^(postgres|mysql|mariadb|mongo|redis|nginx|rabbitmq|(cp-)?kafka|zipkin|keycloak|` +
-		`elasticsearch|pgbouncer|sonarqube|jhipster-(registry|control-center))$`)
+	otherProgram = regexp.MustCompile(`^(postgres|mysql|mariadb|mongo|redis|nginx|rabbitmq|(cp-)?kafka|zipkin|` +
+		`keycloak|elasticsearch|pgbouncer|sonarqube|jhipster-(registry|control-.*))$`)
 )
+
+func runsOtherProgram(c *deploy.Container) bool {
+	return slices.ContainsFunc(c.Names, otherProgram.MatchString)
+}
 
 // mayRunIn reports whether a container sets a variable of Spring's, or a variable that the application's files name.
 func (app *application) mayRunIn(c *deploy.Container) bool {
 	if app.placeholders == nil {
 		app.placeholders = spring.Placeholders(app.Files)
 	}
-	return !slices.ContainsFunc(c.Names, otherProgram.MatchString) &&
+	return !runsOtherProgram(c) &&
 		slices.ContainsFunc(c.Properties, func(p *spring.Property) bool {
 			return javaVariable.MatchString(p.Key) || app.placeholders[spring.Normalise(p.Key)]
 		})
 }
 
+// An assignment is a variable or an option with its value, wherever it is written.
+type assignment struct{ key, text string }
+
 // deploy puts in force what all the application's containers agree on. The rest, and what the containers that are
 // only possibly the application's set, is neither in force nor unset.
 func (app *application) deploy(containers, possible []*deploy.Container) {
-	type assignment struct{ key, text string }
 	votes := map[assignment]int{}
+	var files []string
 	for _, c := range containers {
+		files = append(files, c.File)
+		app.Mounts = append(app.Mounts, c.Mounts...)
 		for _, p := range c.Properties {
 			votes[assignment{p.Key, p.Text}]++
+			isItsFile := func(path string) bool { return path == p.At.File }
+			app.unusedEnvFiles = slices.DeleteFunc(app.unusedEnvFiles, isItsFile)
 		}
 	}
-	var agreed []*spring.Property
-	var undecided []string
-	for i, c := range slices.Concat(containers, possible) {
-		for _, p := range c.Properties {
-			app.unusedEnvFiles = slices.DeleteFunc(app.unusedEnvFiles, func(path string) bool { return path == p.At.File })
-			switch isAgreed := votes[assignment{p.Key, p.Text}] == len(containers) && i < len(containers); {
-			case isAgreed && i == 0:
-				agreed = append(agreed, p)
-			case !isAgreed:
-				app.VariablesElsewhere = append(app.VariablesElsewhere, p)
-				if i < len(containers) || javaVariable.MatchString(p.Key) { // else a placeholder's note names the file
-					undecided = append(undecided, c.File)
-				}
-			}
+	isDisputed := func(p *spring.Property) bool { return votes[assignment{p.Key, p.Text}] < max(len(containers), 1) }
+	if len(containers) > 0 {
+		if agreed := slices.DeleteFunc(slices.Clone(containers[0].Properties), isDisputed); len(agreed) > 0 {
+			app.Files = append(app.Files, spring.NewVariables(files[0], agreed))
+			app.assume("What the deployment sets is in force: %s.", listOf(slices.Compact(files)))
 		}
 	}
-	if agreed != nil {
-		for _, c := range containers {
-			app.Mounts = append(app.Mounts, c.Mounts...)
-		}
-		app.Files = append(app.Files, spring.NewVariables(containers[0].File, agreed))
-		var files []string
-		for _, c := range containers {
-			files = append(files, c.File)
-		}
-		app.assume("What the deployment sets is in force: %s.", listOf(slices.Compact(files)))
-	}
-	if undecided != nil {
-		app.assume("What only some deployments set is not in force; name the one to check: %s.",
-			listOf(slices.Compact(undecided)))
-	}
+	app.addDisputed(containers, possible, isDisputed)
 	if len(app.unusedEnvFiles) > 0 {
 		app.assume("These env files are not in use; name one if it is: %s.", listOf(app.unusedEnvFiles))
 	}
 	app.addLimits(containers)
+}
+
+// addDisputed records what is set and not in force, and names the files. A container that is only possibly
+// the application's is named here only for a variable of Spring's, as the note on a placeholder names it otherwise.
+func (app *application) addDisputed(own, possible []*deploy.Container, isDisputed func(*spring.Property) bool) {
+	var files []string
+	for i, c := range slices.Concat(own, possible) {
+		for _, p := range c.Properties {
+			if !isDisputed(p) {
+				continue
+			}
+			app.VariablesElsewhere = append(app.VariablesElsewhere, p)
+			if i < len(own) || javaVariable.MatchString(p.Key) {
+				files = append(files, c.File)
+			}
+		}
+	}
+	if files != nil {
+		const sentence = "What only some deployments set is not in force; name the one to check: %s."
+		app.assume(sentence, listOf(slices.Compact(files)))
+	}
 }
 
 // addLimits takes the platform and the limit of processors on which the application's containers agree.

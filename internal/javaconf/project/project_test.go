@@ -15,12 +15,11 @@ import (
 const (
 	resources  = "src/main/resources/"
 	properties = "\n-- " + resources + "application.properties --\n"
+	web        = "org.springframework.boot:spring-boot-starter-web"
 	mainClass  = "import org.springframework.boot.autoconfigure.*;\n@SpringBootApplication class Main {}\n"
 )
 
 func file(name, content string) string { return "\n-- " + name + " --\n" + content + "\n" }
-
-func starter(name string) string { return "org.springframework.boot:spring-boot-starter-" + name }
 
 func cloud(name string) string { return "org.springframework.cloud:spring-cloud-" + name }
 
@@ -96,9 +95,9 @@ func checkSizes(t *testing.T, cases []sizeCase) {
 }
 
 func TestOnlyWhatIsOnTheClasspathCounts(t *testing.T) {
-	app := file("pom.xml", bootPOM("3.3.5", "shop", starter("web"))) + file(resources+"application.yml", "size: 1")
+	app := file("pom.xml", bootPOM("3.3.5", "shop", web)) + file(resources+"application.yml", "size: 1")
 	twoModules := file("pom.xml", "<project><modules><module>app</module></modules></project>") +
-		module("app", "example:lib") + module("lib", starter("web")) +
+		module("app", "example:lib") + module("lib", web) +
 		file("app/src/main/java/Main.java", mainClass) + file("lib/"+resources+"application.yml", "size: 2")
 	checkSizes(t, []sizeCase{
 		{"tests", app + file("src/integrationTest/resources/application.properties", "size=2"), ".", ".=1"},
@@ -115,7 +114,11 @@ func TestOnlyWhatIsOnTheClasspathCounts(t *testing.T) {
 		{"a library outside the named folder", twoModules, "app", "app=2"},
 		{"a library by itself", strings.Replace(twoModules, ">app<", ">lib<", 1), "lib", "lib=2"},
 		{"a hidden resource", twoModules + file("app/"+resources+"application.yml", "other: 1"), ".", "app=unset"},
-		{"a module that nothing runs", twoModules + module("old") + file("old/"+resources+"application.yml", "size: 3"), ".", "app=2"},
+		{
+			"a module that nothing runs",
+			twoModules + module("old") + file("old/"+resources+"application.yml", "size: 3"),
+			".", "app=2",
+		},
 		{"a broken file of another profile", app + file(resources+"application-old.yml", ": ["), ".", ".=1"},
 		{"a library that runs", twoModules + file("lib/src/main/java/Main.java", mainClass), ".", "app=2 lib=2"},
 		{
@@ -124,7 +127,8 @@ func TestOnlyWhatIsOnTheClasspathCounts(t *testing.T) {
 				file("app/"+resources+"application.properties", "size=${big}"), ".", "app=4",
 		},
 		{
-			"no build", file("a/"+resources+"application.yml", "size: 1") + file("a/target/application.yml", "size: 3") +
+			"no build",
+			file("a/"+resources+"application.yml", "size: 1") + file("a/target/application.yml", "size: 3") +
 				file("b/config/application.yml", "size: 2") + file(".git/application.yml", "size: 4"), ".", "a=1 b=2",
 		},
 		{"one of two env files", app + file(".env", "SIZE=2") + file("prod.env", "SIZE=3"), ".", ".=2"},
@@ -144,7 +148,7 @@ func TestSourcesAreTheMainCodeOfTheApplicationAndItsLibraries(t *testing.T) {
 
 func TestImportsAreFollowed(t *testing.T) {
 	imports := func(locations string) string {
-		return file("pom.xml", bootPOM("3.3.5", "shop", starter("web"))) +
+		return file("pom.xml", bootPOM("3.3.5", "shop", web)) +
 			file(resources+"application.yml", "size: 1\nname: b\nspring.config.import: "+locations) +
 			file(resources+"a.yml", "size: 2") + file(resources+"b.properties", "size=3")
 	}
@@ -154,16 +158,25 @@ func TestImportsAreFollowed(t *testing.T) {
 		{"a list", imports("[b.properties, 'optional:classpath:/a.yml']"), ".", ".=2"},
 		{"commas", imports("a.yml, b.properties"), ".", ".=3"},
 		{"a placeholder", imports("${name}.properties"), ".", ".=3"},
-		{"a profile's variant", imports("a.yml, b.properties") + prod + file(resources+"a-prod.yml", "size: 4"), ".", ".=4"},
+		{
+			"a profile's variant",
+			imports("a.yml, b.properties") + prod + file(resources+"a-prod.yml", "size: 4"),
+			".", ".=4",
+		},
 		{"below a profile", imports("a.yml") + prod + file(resources+"application-prod.yml", "size: 4"), ".", ".=4"},
 		{"a folder", imports("classpath:/more/") + file(resources+"more/application.yml", "size: 4"), ".", ".=4"},
 		{"a hint", imports("file:./local[.properties]") + file("local", "size=4"), ".", ".=4"},
-		{"a cycle", imports("c.yml") + file(resources+"c.yml", "size: 4\nspring.config.import: application.yml"), ".", ".=4"},
+		{
+			"a cycle",
+			imports("c.yml") + file(resources+"c.yml", "size: 4\nspring.config.import: application.yml"),
+			".", ".=4",
+		},
 		{"a variable", imports("''") + file(".env", "SPRING_CONFIG_IMPORT=classpath:a.yml"), ".", ".=2"},
 		{"a named file", imports("classpath:a.yml"), resources + "application.yml", "=2"},
 		{"before Boot 2.4", strings.Replace(imports("a.yml"), "3.3.5", "2.3.12", 1), ".", ".=1"},
 		{
-			"a library's resource", module("app", "example:lib") + module("lib") + file("lib/"+resources+"db.yml", "size: 2") +
+			"a library's resource",
+			module("app", "example:lib") + module("lib") + file("lib/"+resources+"db.yml", "size: 2") +
 				file("app/"+resources+"application.yml", "spring.config.import: db.yml"), ".", "app=2",
 		},
 	})
@@ -172,7 +185,8 @@ func TestImportsAreFollowed(t *testing.T) {
 func TestAConfigServerServesItsClients(t *testing.T) {
 	system := func(boot, locations, clientFile, clientText string, more ...string) string {
 		return module("server", cloud("config-server")) +
-			file("server/"+resources+"application.yml", "spring.cloud.config.server.native.searchLocations: "+locations) +
+			file("server/"+resources+"application.yml",
+				"spring.cloud.config.server.native.searchLocations: "+locations) +
 			file("served/application.yml", "size: 2") +
 			file("shop/pom.xml", bootPOM(boot, "shop", append(more, cloud("starter-config"))...)) +
 			file("shop/"+resources+clientFile, "size: 1\nspring.application.name: till\n"+clientText)
@@ -209,7 +223,7 @@ func TestAConfigServerServesItsClients(t *testing.T) {
 
 func TestADeploymentSetsVariables(t *testing.T) {
 	app := func(name string) string {
-		return module(name, starter("web")) + file(name+"/"+resources+"application.properties", "size=${SLOTS:1}")
+		return module(name, web) + file(name+"/"+resources+"application.properties", "size=${SLOTS:1}")
 	}
 	one, two := app("shop"), app("shop")+app("till")
 	compose := file("compose.yml", "services:\n  web: {build: ./shop, environment: [SLOTS=2]}")
@@ -235,11 +249,12 @@ func TestADeploymentSetsVariables(t *testing.T) {
 		{"the named one", one + chart + compose, ". chart/values.yaml", "shop=3"},
 		{
 			"a mounted location", one + file("conf/shop.yml", "other: 2") + file("compose.yml", "services:\n  shop:\n"+
-				"    {volumes: ['./conf:/etc/conf:ro'], environment: ['SPRING_CONFIG_LOCATION=file:/etc/conf/shop.yml']}"),
+				"    {volumes: ['./conf:/c:ro'], environment: ['SPRING_CONFIG_LOCATION=file:/c/shop.yml']}"),
 			".", "shop=unset",
 		},
 		{
-			"an additional location", one + file("conf/application.yml", "size: 2") + file("compose.yml", "services:\n  shop:\n"+
+			"an additional location",
+			one + file("conf/application.yml", "size: 2") + file("compose.yml", "services:\n  shop:\n"+
 				"    {volumes: ['$PWD/conf:/conf'], command: ['--spring.config.additional-location=file:/conf/']}"),
 			".", "shop=2",
 		},
@@ -253,11 +268,20 @@ func TestADeploymentSetsVariables(t *testing.T) {
 	})
 }
 
+func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	unpack(t, file("pom.xml", "<project>\n<password>hunter2&</project>")+properties+file("compose.yml", "a:\n\tb: c"))
+	got := fmt.Sprint(find(t, "", ".")[0].Assumptions)
+	if !strings.Contains(got, "pom.xml:2") || !strings.Contains(got, "compose.yml:2") || strings.Contains(got, "hunt") {
+		t.Errorf("the assumptions are %s", got)
+	}
+}
+
 func TestEveryApplicationCanBeNamed(t *testing.T) {
 	unpack(t, file("pom.xml", bootPOM("3.3.5", "store"))+file(resources+"application.yml", "size: 1")+
 		file("apps/a/pom.xml", bootPOM("3.3.5", "shop"))+file("apps/a/"+resources+"application.yml", "size: 2")+
 		file("apps/b/"+resources+"application.yml", "size: 3\nspring.application.name: till"))
-	for name, want := range map[string]string{"": ".=1", ".": ".=1", "apps/a": "apps/a=2", "shop": "apps/a=2", "till": "apps/b=3"} {
+	wants := map[string]string{"": ".=1", ".": ".=1", "apps/a": "apps/a=2", "shop": "apps/a=2", "till": "apps/b=3"}
+	for name, want := range wants {
 		p, err := project.FindOne([]string{"."}, name)
 		if err != nil {
 			t.Fatal(err)
@@ -270,7 +294,8 @@ func TestEveryApplicationCanBeNamed(t *testing.T) {
 		t.Errorf("the arguments are %s", got)
 	}
 	for _, name := range []string{"", "nothing"} {
-		if _, err := project.FindOne([]string{"apps"}, name); !strings.Contains(fmt.Sprint(err), filepath.Join("apps", "b")) {
+		_, err := project.FindOne([]string{"apps"}, name)
+		if !strings.Contains(fmt.Sprint(err), filepath.Join("apps", "b")) {
 			t.Errorf("the error for %q does not list the applications: %v", name, err)
 		}
 	}

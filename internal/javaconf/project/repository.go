@@ -117,7 +117,8 @@ func (r *repository) isSkipped(folder string) bool {
 
 // moduleOf returns the innermost module that a file or a folder lies in, or nil.
 func (r *repository) moduleOf(file string) *build.Module {
-	for ; r.moduleAt[file] == nil && file != "."; file = path.Dir(file) {
+	for r.moduleAt[file] == nil && file != "." {
+		file = path.Dir(file)
 	}
 	return r.moduleAt[file]
 }

@@ -17,12 +17,13 @@ func BenchmarkTheDoctor(b *testing.B) {
 	}{
 		{"hystrix", repeated(properties+"feign.hystrix.enabled=true\n",
 			"hystrix.threadpool.shop#.coreSize=5\nfeign.client.config.shop#.readTimeout=9000\n")},
-		{"commands", repeated(properties, "hystrix.command.shop#.execution.isolation.thread.timeoutInMilliseconds=500\n"+
-			"shop#.ribbon.ReadTimeout=9000\n")},
+		{"commands", repeated(properties,
+			"hystrix.command.shop#.execution.isolation.thread.timeoutInMilliseconds=500\n"+
+				"shop#.ribbon.ReadTimeout=9000\n")},
 		{"resilience4j", repeated(properties, "resilience4j.thread-pool-bulkhead.instances.shop#.queueCapacity=5\n"+
 			"resilience4j.timelimiter.instances.shop#.timeoutDuration=1s\n"+
 			"spring.cloud.openfeign.client.config.shop#.readTimeout=9000\n")},
-		{"modules", repeated("", "\n-- shop#/pom.xml --\n"+bootPOM("3.3.5", "shop#", starter("web"))+
+		{"modules", repeated("", "\n-- shop#/pom.xml --\n"+bootPOM("3.3.5", "shop#", web)+
 			"\n-- shop#/src/main/resources/application.yml --\nserver.tomcat.threads.max: 50\n"+
 			"-- deploy/shop#/values.yaml --\nenv: {SERVER_TOMCAT_THREADS_MAX: 60}\n")},
 	}

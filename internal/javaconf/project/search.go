@@ -23,6 +23,8 @@ type survey struct {
 	envFiles []string
 	// deployments are the repository's Compose files, Helm values and Kubernetes manifests.
 	deployments []*spring.File
+	// unreadable has the error of each Compose file, and each file of values, that cannot be read.
+	unreadable []error
 }
 
 // A content is the files of one module, without those of the modules inside.
@@ -89,6 +91,9 @@ func (s *survey) addDeployment(file string) bool {
 		return false
 	}
 	f, err := spring.Read(s.shown(file))
+	if err != nil && deploy.HasUsualName(file) {
+		s.unreadable = append(s.unreadable, err)
+	}
 	if err != nil || !deploy.IsFile(f) { // such as a template
 		return false
 	}
@@ -171,6 +176,9 @@ func (s *survey) applications(namedDeployments []*spring.File) ([]*application, 
 	s.addConfigServers(all)
 	wanted = slices.DeleteFunc(wanted, func(app *application) bool { return app.Classpath == nil && isServed(app, all) })
 	for _, app := range wanted {
+		for _, err := range s.unreadable {
+			app.assume("This deployment is not read: %v.", err)
+		}
 		app.root = s.asTyped
 		app.isRoot = app.folder == s.named
 		app.Arguments = []string{asArgument(filepath.Clean(s.asTyped))}
@@ -184,9 +192,9 @@ func (s *survey) applications(namedDeployments []*spring.File) ([]*application, 
 }
 
 // applicationFolders returns the folders that are applications. A module with a main class is an application, and so
-// is the folder that the user named. Any other module is an application only if no module needs it, and if it may start
-// in some other way or the repository has no main class at all. Files that lie in no module are an application only if
-// the repository has no build.
+// is the folder that the user named. Any other module is an application only if no module needs it, and if it may
+// start in some other way or the repository has no main class at all. Files that lie in no module are an application
+// only if the repository has no build.
 func (s *survey) applicationFolders() []string {
 	if len(s.contents) == 0 && len(s.envFiles) > 0 {
 		return []string{s.named}

@@ -16,7 +16,8 @@ import (
 // extensions are those that Boot tries in a folder, with the lowest precedence first.
 var extensions = []string{".yaml", ".yml", ".properties"}
 
-// A location is one entry of spring.config.import or its kin. It follows StandardConfigDataLocationResolver of Boot 3.3.5.
+// A location is one entry of spring.config.import or its kin. It follows StandardConfigDataLocationResolver of
+// Boot 3.3.5.
 type location struct {
 	// setting is the property that has the entry. No message quotes the entry, which may be a URL with a password.
 	setting  *Property

@@ -41,14 +41,26 @@ func TestFilesAreReadAsEachBootReadsThem(t *testing.T) {
 		inJar     = "\n-- src/main/resources/"
 	)
 	for _, test := range []struct{ name, boot, archive, want string }{
-		{"includes are a union", "3.3", "-- .env --\nSPRING_PROFILES_INCLUDE=z" + yml + "spring.profiles.include: x" + x, "x"},
+		{
+			"includes are a union", "3.3",
+			"-- .env --\nSPRING_PROFILES_INCLUDE=z" + yml + "spring.profiles.include: x" + x,
+			"x",
+		},
 		{"active beats included", "3.3", yml + active + "spring.profiles.include: y" + x + y, "x"},
-		{"a list is not merged", "3.3", properties + "spring.profiles.active[0]=x" + yml + "spring.profiles.active: [x, y]" + x + y, "x"},
+		{
+			"a list is not merged", "3.3",
+			properties + "spring.profiles.active[0]=x" + yml + "spring.profiles.active: [x, y]" + x + y,
+			"x",
+		},
 		{"the default profile's group", "3.3", yml + "spring.profiles.group.default: x" + x, "x"},
 		{"no groups", "2.3", yml + active + "spring.profiles.group.x: y" + x + y, "x"},
 		{"a profile includes", "2.3", yml + active + x + "spring.profiles.include: y" + y, "y"},
 		{"a profile includes", "", yml + active + x + "spring.profiles.include: y" + y, "y"},
-		{"a profile includes", "2.4", yml + active + x + "spring.profiles.include: y" + y, "stops at application-x.yml:2"},
+		{
+			"a profile includes", "2.4",
+			yml + active + x + "spring.profiles.include: y" + y,
+			"stops at application-x.yml:2",
+		},
 		{"an inactive file includes", "3.3", yml + "a: 1" + x + "spring.profiles.include: y", "1"},
 		{
 			"legacy processing", "2.7",
@@ -56,14 +68,22 @@ func TestFilesAreReadAsEachBootReadsThem(t *testing.T) {
 		},
 		{"a profile activates too late", "2.3", yml + active + x + "spring.profiles.active: y" + y, "x"},
 		{"the default profile activates", "2.3", "-- application-default.yml --\n" + active + x, "x"},
-		{"a document activates", "3.3", yml + "a: 1\n---\n" + onProfile + ": y\n" + active, "stops at application.yml:4"},
+		{
+			"a document activates", "3.3",
+			yml + "a: 1\n---\n" + onProfile + ": y\n" + active,
+			"stops at application.yml:4",
+		},
 		{"documents by profile", "2.3", yml + "spring.profiles: x\na: 1\n---\n" + active + "a: 2", "1"},
 		{"documents in order", "2.4", yml + "spring.profiles: x\na: 1\n---\n" + active + "a: 2", "2"},
 		{"spring.profiles", "3.0", yml + "a: 1\n---\nspring.profiles: x", "stops at application.yml:3"},
 		{"on-profile means nothing", "2.3", yml + "a: 1\n---\n" + onProfile + ": x\na: 2", "2"},
 		{"another platform", "3.3", platform, "1"},
 		{"this platform", "3.3", platform + "-- .env --\nSPRING_MAIN_CLOUDPLATFORM=KUBERNETES", "2"},
-		{"a profile beats config/", "3.3", inJar + "config/application.yml --\na: 1\n" + active + inJar + "application-x.yml --\na: 2", "2"},
+		{
+			"a profile beats config/", "3.3",
+			inJar + "config/application.yml --\na: 1\n" + active + inJar + "application-x.yml --\na: 2",
+			"2",
+		},
 		{"outside the jar", "3.3", yml + active + "a: 1" + inJar + "application-x.yml --\na: 2", "1"},
 		{"outside the jar", "2.3", yml + active + "a: 1" + inJar + "application-x.yml --\na: 2", "2"},
 		{"JSON beats a variable", "3.3", "-- .env --\nSPRING_APPLICATION_JSON='{\"a\": 1}'\nA=2", "1"},

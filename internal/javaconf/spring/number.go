@@ -9,9 +9,10 @@ import (
 
 // These are YAML 1.1's numbers, as SnakeYAML's Resolver has them.
 var (
-	yamlInteger = regexp.MustCompile(`^[-+]?(0b_*[01][01_]*|0_*[0-7][0-7_]*|0|[1-9][\d_]*|0x_*[[:xdigit:]][[:xdigit:]_]*)$`)
-	yamlBase60  = regexp.MustCompile(`^[1-9][\d_]{0,8}(:[0-5]?\d){1,4}$`)
-	yamlFloat   = regexp.MustCompile(`^[-+]?\d[\d_]*(\.[\d_]*([eE][-+]?\d+)?|[eE][-+]?\d+)$`)
+	yamlInteger = regexp.MustCompile(`^[-+]?(0b_*[01][01_]*|0_*[0-7][0-7_]*|0|[1-9][\d_]*|` +
+		`0x_*[[:xdigit:]][[:xdigit:]_]*)$`)
+	yamlBase60 = regexp.MustCompile(`^[1-9][\d_]{0,8}(:[0-5]?\d){1,4}$`)
+	yamlFloat  = regexp.MustCompile(`^[-+]?\d[\d_]*(\.[\d_]*([eE][-+]?\d+)?|[eE][-+]?\d+)$`)
 )
 
 // plainNumber returns an unquoted YAML value as Spring gets it: 30_000 is 30000, 050 is 40, 0x10 is 16 and 1:30 is 90.
