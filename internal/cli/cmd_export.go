@@ -107,7 +107,8 @@ func (f *exportFlags) export(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	}
-	printLines(cmd.ErrOrStderr(), fmt.Sprintf("Wrote %s (%d kB): %s.", f.path, (result.Bytes+999)/1000, result.Contents))
+	kilobytes := (result.Bytes + 999) / 1000
+	printLines(cmd.ErrOrStderr(), fmt.Sprintf("Wrote %s (%d kB): %s.", f.path, kilobytes, result.Contents))
 	return nil
 }
 

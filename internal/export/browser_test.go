@@ -33,7 +33,7 @@ func startBrowser(t *testing.T) *browser {
 	} else if err != nil {
 		t.Skip("this test needs chromium")
 	}
-	profile, err := os.MkdirTemp("", "pooltop-chromium-") // t.TempDir would fail on a child that is still writing
+	profile, err := os.MkdirTemp("", "pooltop-") //nolint:usetesting // t.TempDir fails if a child is still writing
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -147,15 +147,15 @@ func (b *browser) press(keys ...string) {
 	}
 }
 
-// click clicks on the first element that a selector matches, at a share of its width.
-func (b *browser) click(selector string, share float64) {
+// click clicks on the middle of the first element that a selector matches.
+func (b *browser) click(selector string) {
 	b.Helper()
 	box := b.evaluate(`{
 		const element = document.querySelector("` + selector + `");
-		element.scrollIntoView({block: "center"});
+		element.scrollIntoView({block: "nearest"});
 		element.getBoundingClientRect().toJSON();
 	}`).(object)
-	x := box["x"].(float64) + share*box["width"].(float64)
+	x := box["x"].(float64) + box["width"].(float64)/2
 	y := box["y"].(float64) + box["height"].(float64)/2
 	for _, event := range []string{"mousePressed", "mouseReleased"} {
 		b.call("Input.dispatchMouseEvent", object{"type": event, "x": x, "y": y, "button": "left", "clickCount": 1})

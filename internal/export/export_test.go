@@ -55,7 +55,8 @@ func TestAStillIsOfTheWorstMomentWithinTheWindow(t *testing.T) {
 func TestEveryFormIsTheSameEachTimeAndItsProgressRisesToTheEnd(t *testing.T) {
 	for _, extension := range export.Extensions() {
 		var shares []float64
-		options := export.Options{To: watch.Known(time.Second), OnProgress: func(s float64) { shares = append(shares, s) }}
+		options := export.Options{To: watch.Known(time.Second)}
+		options.OnProgress = func(share float64) { shares = append(shares, share) }
 		_, first := exported(t, sourceOf(t, "queue-exhaustion"), extension, options)
 		if !slices.IsSorted(shares) || shares[0] < 0 || shares[len(shares)-1] != 1 {
 			t.Errorf("%s: the progress was %v", extension, shares)
@@ -84,7 +85,8 @@ func TestAFailureLeavesTheFolderAsItWas(t *testing.T) {
 		"stopped encoding":   {func(stop func()) export.Options { return stopAt(0.8, stop) }, "canceled"},
 		"stopped at the end": {func(stop func()) export.Options { return stopAt(1, stop) }, "canceled"},
 		"no such view": {
-			func(func()) export.Options { return export.Options{Overwrite: true, View: "pool"} }, `did you mean "pools"`,
+			func(func()) export.Options { return export.Options{Overwrite: true, View: "pool"} },
+			`did you mean "pools"`,
 		},
 		"past the end": {
 			func(func()) export.Options { return export.Options{Overwrite: true, From: time.Hour} }, "ends at 5s",
@@ -106,9 +108,22 @@ func TestAFailureLeavesTheFolderAsItWas(t *testing.T) {
 func TestAFileThatAppearsMeanwhileIsKept(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "ticket.md")
 	options := export.Options{OnProgress: func(float64) { _ = os.WriteFile(path, nil, 0o600) }}
-	if _, err := export.Write(t.Context(), path, sourceOf(t, "hystrix-timeout"), options); !errors.Is(err, fs.ErrExist) {
+	_, err := export.Write(t.Context(), path, sourceOf(t, "hystrix-timeout"), options)
+	if !errors.Is(err, fs.ErrExist) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestTheSecretsOfAURLAreLeftOut(t *testing.T) {
+	const url = "https://ann:secret@127.0.0.1/a?key=secret"
+	source := sourceOf(t, "hystrix-timeout")
+	source.Settings = []watch.Setting{{Path: "pools.p.host", Value: url}}
+	source.Edited = "pools: {p: {host: '" + url + "'}}"
+	_, page := exported(t, source, ".html", at(0))
+	if strings.Contains(page, "secret") {
+		t.Error("the page has the secret")
+	}
+	mustHave(t, page, "<dd>https://xxxxx@127.0.0.1/a?xxxxx</dd>", "@127.0.0.1/a?xxxxx&#39;}}")
 }
 
 func TestALongSourcePlaysFaster(t *testing.T) {

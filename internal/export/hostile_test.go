@@ -78,7 +78,8 @@ func ticketStaysText(t *testing.T, ticket string) {
 	t.Helper()
 	hasNoControls(t, ticket)
 	var page strings.Builder
-	trusting := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(renderer.WithUnsafe()))
+	passesHTML := goldmark.WithRendererOptions(renderer.WithUnsafe())
+	trusting := goldmark.New(goldmark.WithExtensions(extension.GFM), passesHTML)
 	if err := trusting.Convert([]byte(ticket), &page); err != nil {
 		t.Fatal(err)
 	}

@@ -46,19 +46,19 @@ func TestThePagePlaysScrubsAndSwitchesViews(t *testing.T) {
 		b.shows("time", "9.9s / 16.0s")
 		b.shows("screen", "8 of 8 queryData workers")
 
-		b.click("#play", 0.5)
+		b.click("#play")
 		b.until(`document.getElementById("scrub").value > 0.3 && document.getElementById("scrub").value < 9`)
-		b.click("#play", 0.5)
+		b.click("#play")
 		b.shows("play", "Play")
 
-		b.click("#scrub", 0.5)
+		b.click("#scrub")
 		b.until(`Math.abs(document.getElementById("scrub").value - 8) < 0.1`)
 		b.shows("screen", "ORPHANED")
 
-		b.click("#views button:nth-child(2)", 0.5)
+		b.click("#views button:nth-child(2)")
 		b.shows("screen", "Charts: queryData")
 
-		b.click("[data-seconds='4.25']", 0.5)
+		b.click("[data-seconds='4.25']")
 		b.shows("time", "4.2s /")
 		b.shows("screen", "The pager rang.")
 	})
@@ -74,7 +74,8 @@ func TestThePageWorksByKeyboard(t *testing.T) {
 		b.press("0", "ArrowRight")
 		b.shows("time", "0.8s /")
 		b.press("J")
-		b.until(`document.querySelector("[aria-current=true]")?.dataset.seconds === document.getElementById("scrub").value`)
+		b.until(`document.querySelector("[aria-current=true]")?.dataset.seconds ===
+			document.getElementById("scrub").value`)
 		b.press("w")
 		b.shows("time", "9.9s /")
 		b.press(" ")

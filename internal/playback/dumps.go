@@ -50,7 +50,7 @@ func (d *dumps) Seek(instant time.Duration) (tui.Playback, error) {
 	return &dumps{d.series, next}, nil
 }
 
-// Save implements tui.Exporter.
+// Save implements tui.Saver.
 func (d *dumps) Save(path string, overwrite bool) error {
 	return saveDraft(path, overwrite, d.Snapshot())
 }

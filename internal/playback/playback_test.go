@@ -164,14 +164,14 @@ func TestSaveReplacesAFileOnlyWhenToldTo(t *testing.T) {
 	if err := os.WriteFile(path, []byte("precious"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	exporter := open(t, nil).(tui.Exporter)
-	if err := exporter.Save(path, false); !errors.Is(err, fs.ErrExist) {
+	saver := open(t, nil).(tui.Saver)
+	if err := saver.Save(path, false); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("got %v, want fs.ErrExist", err)
 	}
-	if err := exporter.Save(folder, true); err == nil || !strings.Contains(err.Error(), "is a folder") {
+	if err := saver.Save(folder, true); err == nil || !strings.Contains(err.Error(), "is a folder") {
 		t.Errorf("saving over a folder got %v", err)
 	}
-	if err := exporter.Save(path, true); err != nil {
+	if err := saver.Save(path, true); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := scenarios.Load(path); err != nil {

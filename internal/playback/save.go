@@ -7,7 +7,7 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// Save implements ui.Exporter.
+// Save implements tui.Saver.
 func (l *LiveRun) Save(path string, overwrite bool) error { return save(path, overwrite, l.Export) }
 
 // saveDraft writes a scenario that models the pools of a watched source.

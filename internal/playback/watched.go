@@ -108,7 +108,7 @@ func (w *Watched) Note(at time.Duration, text string) (recording string, err err
 	return w.recorder.Note(at, text)
 }
 
-// Save implements tui.Exporter.
+// Save implements tui.Saver.
 func (w *Watched) Save(path string, overwrite bool) error {
 	return saveDraft(path, overwrite, w.Snapshot())
 }

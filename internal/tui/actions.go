@@ -141,12 +141,12 @@ func (m *model) askPool() error {
 }
 
 func (m *model) askSave() error {
-	exporter, saves := m.playback.(Exporter)
+	saver, saves := m.playback.(Saver)
 	if !saves {
 		return errors.New("this source is not a run of a scenario")
 	}
 	save := func(path string, overwrite bool) error {
-		err := exporter.Save(path, overwrite)
+		err := saver.Save(path, overwrite)
 		if err == nil {
 			m.notify(theme.Good, "Saved "+path+"; pooltop run opens it.")
 		}

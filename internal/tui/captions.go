@@ -93,7 +93,7 @@ func (m *model) addNote(note caption.Caption) error {
 		m.notify(theme.Problem, "Noted on screen only: "+err.Error()+".")
 	case recording != "":
 		m.notify(theme.Good, "Noted in "+recording+".")
-	case isScenario(m) && implements[Exporter](m):
+	case isScenario(m) && implements[Saver](m):
 		m.notify(theme.Good, "Noted. w saves it with the scenario.")
 	default:
 		m.notify(theme.Queue, "Noted, until you quit: nothing is being recorded.")

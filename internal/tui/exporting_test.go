@@ -45,7 +45,7 @@ func ends(t *testing.T, footage tui.Footage) (first, last watch.Snapshot) {
 func TestAnExportIsOfWhatWasShownAtTheKey(t *testing.T) {
 	var request tui.ExportRequest
 	onScreen(t, exportingWith(entries(t, "orphan-pileup"), keeping(&request)), tui.Options{}, func(s *screen) {
-		s.wait(5*time.Second).keys("] m rang enter 2").wait(3 * time.Second)
+		s.wait(5 * time.Second).keys("] m rang enter 2").wait(3 * time.Second)
 		s.keys("x").shows("orphan-pileup.html").wait(time.Second).keys("enter").wait(frameTime)
 		s.shows("Wrote orphan-pileup.html")
 

@@ -159,7 +159,7 @@ func runKeys() []*action {
 	tryKey = bindChecked("T", "try the story's change", (*model).trySuggestion).withHint("T", "try it").
 		needing(hasSuggestion)
 	saveKey = bindChecked("w", "save as a scenario", (*model).askSave).withHint("w", "draft").
-		needing(implements[Exporter])
+		needing(implements[Saver])
 	exportKey = bindChecked("x", "export what is shown", (*model).askExport).withHint("x", "export").needing(exports)
 	pickKey = bind("p", "pick a scenario", (*model).pick).withHint("p", "scenarios").needing(hasOtherEntries)
 	paletteKey = bind(":", "find an action", (*model).showPalette).withHint(":", "find")

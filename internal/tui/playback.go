@@ -91,8 +91,8 @@ type Member struct {
 	About string
 }
 
-// An Exporter is a playback that can be saved as a scenario file.
-type Exporter interface {
+// A Saver is a playback that can be saved as a scenario file.
+type Saver interface {
 	// Save writes the file. If the file exists and overwrite is false, the error is fs.ErrExist.
 	Save(path string, overwrite bool) error
 }

@@ -3,6 +3,8 @@ package film
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,6 +45,9 @@ type Account struct {
 	Command, Edited string
 }
 
+// url matches a URL in YAML.
+var url = regexp.MustCompile(`\w+://\S*[^\s'",}]`)
+
 // A Verdict says in a few sentences what happened.
 type Verdict struct {
 	// Of names the run, if the source has several.
@@ -61,7 +66,10 @@ func newAccount(source Source, members []tui.Member, first, last *watch.Snapshot
 		Incidents:      &past.incidents,
 		Settings:       settingsOf(source.Settings, last),
 		Command:        source.Command,
-		Edited:         source.Edited,
+		Edited:         url.ReplaceAllStringFunc(source.Edited, setting.Redact),
+	}
+	if last.At == first.At { // one sample has no course of events, and its findings are listed anyway
+		a.Moments = slices.DeleteFunc(a.Moments, func(m Moment) bool { return m.Kind == Trouble })
 	}
 	if sumsUp(last) {
 		if last.Ending.By != watch.EndedDone {

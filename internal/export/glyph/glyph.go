@@ -1,5 +1,5 @@
 // Package glyph has the outline of each line, block, braille pattern and mark that pooltop draws, as a [Shape].
-// Fonts lack many of them, and leave gaps between the rest. The encoders svg, page and raster draw the outlines instead.
+// Fonts lack many of them, and leave gaps between the rest. Packages svg, page and raster draw the outlines instead.
 package glyph
 
 import (

@@ -8,7 +8,7 @@ import (
 
 func TestEveryShapeStaysInItsCell(t *testing.T) {
 	const slack = 0.001
-	for r := rune(0); r < 0x3000; r++ {
+	for r := range rune(0x3000) {
 		shape, _ := glyph.Of(r)
 		for _, polygon := range shape.Polygons {
 			for _, p := range polygon {

@@ -1,5 +1,5 @@
-// Package raster writes frames as pixels: a still with [EncodePNG], and a film with [EncodeGIF]. Letters are in Go Mono,
-// and the other characters are package glyph's. The caller is package export.
+// Package raster writes frames as pixels: a still with [EncodePNG], and a film with [EncodeGIF].
+// Letters are in Go Mono, and the other characters are package glyph's. The caller is package export.
 package raster
 
 import (

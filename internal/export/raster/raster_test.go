@@ -38,7 +38,8 @@ func TestTheGIFsChangesAddUpToEachFrame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := append(slices.Repeat([]int{25}, 39), 300); !slices.Equal(animation.Delay, want) || animation.LoopCount != 0 {
+	delays := append(slices.Repeat([]int{25}, 39), 300)
+	if !slices.Equal(animation.Delay, delays) || animation.LoopCount != 0 {
 		t.Fatalf("the delays are %v, and the loop count is %d", animation.Delay, animation.LoopCount)
 	}
 	p := newTestPainter(t, false, gifScale, gifShades)

@@ -50,17 +50,17 @@ func (d *document) code(language, text string) {
 var (
 	// markup matches what may begin markup in a line, or make a link of a bare address.
 	markup = regexp.MustCompile("[\\\\`*\\[\\]<>&|~#$@]|://")
-	// looseUnderscores are not inside a word. The others mean nothing, and a setting's name reads better without escapes.
-	looseUnderscores = regexp.MustCompile(`[\pL\pN]?_+[\pL\pN]?`)
-	insideWord       = regexp.MustCompile(`^[^_]_+[^_]$`)
-	bareAddress      = regexp.MustCompile(`(?i)(www)\.`)
+	// Underscores mean nothing inside a word, and a setting's name reads better without escapes.
+	underscores = regexp.MustCompile(`[[:alnum:]]?_+[[:alnum:]]?`)
+	insideWord  = regexp.MustCompile(`^[^_]_+[^_]$`)
+	bareAddress = regexp.MustCompile(`(?i)(www)\.`)
 )
 
 // inline returns text that shows as it is, on one line.
 func inline(text string) string {
 	text = markup.ReplaceAllString(watch.Printable(strings.TrimSpace(text)), `\$0`)
 	text = bareAddress.ReplaceAllString(text, `$1\.`)
-	return looseUnderscores.ReplaceAllStringFunc(text, func(match string) string {
+	return underscores.ReplaceAllStringFunc(text, func(match string) string {
 		if insideWord.MatchString(match) {
 			return match
 		}

@@ -95,7 +95,7 @@ func writeFix(d *document, a *film.Account) {
 		items = append(items, codeSpan(film.SetFlags(fix.Changes))+": "+inline(fix.Effect))
 	}
 	if len(items) > 0 {
-		d.paragraph("These changes helped when they were tried on copies of the run, with the same arrivals:")
+		d.paragraph("These changes helped when they were tried on copies of the whole run, with the same arrivals:")
 		d.list(items)
 	}
 }
