@@ -208,7 +208,8 @@ func mayFetchFromRegistry(cfg *config, module *table) bool {
 }
 
 // reportUnusedInstance reports an instance that no annotation names, and returns whether it is surely unused. It may
-// be in use if the code has none of Resilience4j's annotations, or if other applications share the file.
+// be in use if other applications share the file, or if the code has none of Resilience4j's annotations, and the build
+// may have some library that uses the instance.
 func reportUnusedInstance(cfg *config, module *table, name string, first *spring.Property, annotated []string) bool {
 	if name == defaultName && len(instanceNames(cfg.keys, module)) > 1 { // which checkDefaultInstance reports
 		return true
@@ -233,7 +234,7 @@ func reportUnusedInstance(cfg *config, module *table, name string, first *spring
 		f.Fix = fmt.Sprintf("Spell it %s: an instance's name must be exact.", annotated[i])
 	case first.Shared:
 		return false
-	case !slices.ContainsFunc(resilience4jModules, isAnnotated):
+	case !slices.ContainsFunc(resilience4jModules, isAnnotated) && cfg.build.Has(build.CloudCircuitBreaker) != build.No:
 		f.Severity = javaconf.Info
 		f.Why = fmt.Sprintf("No %s in the code names %s. Only a library could use it.", annotation, name)
 	}

@@ -105,14 +105,14 @@ func readFile(path string) (data []byte, ok bool) {
 	return data, err == nil
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+var plainSpaces = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
 // addFile makes a file's outline, and notes the names and the keys that the file has.
 func (r *reader) addFile(path string, data []byte) {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // which never fails
 	f := &file{
 		path:   path,
-		text:   lineEnds.Replace(string(decoded)),
+		text:   plainSpaces.Replace(string(decoded)),
 		kotlin: strings.EqualFold(filepath.Ext(path), ".kt"),
 	}
 	r.buffer = tokenize(f.text, f.kotlin, r.buffer)

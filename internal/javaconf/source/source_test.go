@@ -89,9 +89,12 @@ func TestJavaExpressions(t *testing.T) {
 		"1_000L": "1000", "0x10": "16", "010": "8", "7 / 2": "3", "(int) (7 / 2.0 * 3)": "10", "1 + 2 * -3": "-5",
 		"1 << 4": "16", "8 >> 1": "?", "1 / 0": "?", "2 > 1 ? 5 : 6": "5", "other() ? 5 : 6": "?",
 		"Math.max(2, Runtime.getRuntime().availableProcessors())": "4",
-		"Duration.ofSeconds(2)":                                   "2000", "java.time.Duration.ofMinutes(1).toMillis()": "60000",
-		"(int) TimeUnit.SECONDS.toMillis(3)": "3000", "Duration.of(2, ChronoUnit.HOURS).getSeconds()": "7200",
-		"Sizes.TWICE": "20", "lib.Sizes.Inner.DEEP": "21", "BASE": "10", "Sizes.half(OWN)": "3",
+		"Duration.ofSeconds(2)":                                   "2000",
+		"java.time.Duration.ofMinutes(1).toMillis()":              "60000",
+		"(int) TimeUnit.SECONDS.toMillis(3)":                      "3000",
+		"Duration.of(2, ChronoUnit.HOURS).getSeconds()":           "7200",
+		"Sizes.TWICE":          "20",
+		"lib.Sizes.Inner.DEEP": "21", "BASE": "10", "Sizes.half(OWN)": "3",
 		"Sizes.changing": "?",
 		"Elsewhere.SIZE": "?", "CYCLE": "?", "injected": "7",
 		"defaulted": "5", "bySetter": "7", "byConstructor": "7",
@@ -192,6 +195,7 @@ func TestLinesSurviveEveryWayOfSavingAFile(t *testing.T) {
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(code, ""), "\x00") + "\x00"
 	for _, content := range []string{
 		code, "\uFEFF" + code, strings.ReplaceAll(code, "\n", "\r\n"), strings.ReplaceAll(code, "\n", "\r"), utf16,
+		strings.ReplaceAll(code, " ", "\u00a0"),
 	} {
 		objects := source.Read(write(t, ".java", content), options).Objects
 		if len(objects) != 1 || objects[0].Origin().At.Line != 4 || objects[0].Name != "A.p" {
