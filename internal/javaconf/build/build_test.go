@@ -89,6 +89,7 @@ var (
 // cases say what is known of the first module that is not the root, or else of the root.
 var cases = []struct{ name, archive, want string }{
 	{"Boot's parent", pom("", bootParent("3.3.5"), dependencies(web)), "boot=3.3.5 tomcat !hikari !okhttp"},
+	{"Boot 1", pom("", bootParent("1.5.22"), dependencies(dependency(starter+"jdbc"))), "!hikari"},
 	{"no dependencies", pom("", bootParent("3.3.5")), "?tomcat"},
 	{
 		"a property of a parent", pom("", coordinates("x:root:1"), tag("properties", "<v>${w}</v><w>\n 2.7.18 </w>"),

@@ -38,6 +38,12 @@ func usesDruid(env *spring.Environment, b build.Build) bool {
 	return b.Has(build.DruidStarter) == build.Yes
 }
 
+// usesOtherPool reports whether spring.datasource.type names a class that is neither Hikari's nor Druid's.
+func usesOtherPool(env *spring.Environment) bool {
+	class := env.Text("spring.datasource.type")
+	return class != "" && !strings.Contains(class, "Hikari") && !strings.Contains(class, "Druid")
+}
+
 // withDataSourceFirst returns the tables in an order that gives a stray key of spring.datasource to the pool in use.
 func withDataSourceFirst(tables []*table, env *spring.Environment, b build.Build) []*table {
 	if usesDruid(env, b) {

@@ -46,6 +46,8 @@ func readHikari(cfg *config, _ clients) parts {
 	}
 	built := readDataSourcesInCode(cfg, hikari, newHikari, "HikariDataSource", "HikariConfig")
 	switch {
+	case usesOtherPool(cfg.env):
+		report.assume("The pool that spring.datasource.type names is not checked.")
 	case usesDruid(cfg.env, cfg.build) && cfg.code.bean(dataSourceTypes...) == nil:
 		v := cfg.bind(hikari, defaultName)
 		cfg.checkEffectUnlessCodeReads(false, advice{

@@ -65,3 +65,11 @@ func TestTheBuildDecidesWhichKeysAreAlive(t *testing.T) {
 		}
 	}
 }
+
+func TestHikariIsNoFixForAnotherPoolsKey(t *testing.T) {
+	const text = "spring.datasource.type=org.apache.commons.dbcp2.BasicDataSource\nspring.datasource.maxActive=3"
+	project := &spring.Project{Files: []*spring.File{must(spring.Parse("application.properties", []byte(text)))}}
+	if app := must(frameworks.Read(project, frameworks.Options{})); len(app.Rows)+len(app.Findings) > 0 {
+		t.Errorf("got %v and %v", app.Rows, app.Findings)
+	}
+}

@@ -18,6 +18,9 @@ func checkUnreadKeys(cfg *config) {
 		if fillsPlaceholder[m.Property] || cfg.code.reads(m.Property) {
 			continue
 		}
+		if (m.table == hikari || m.table == druid) && usesOtherPool(cfg.env) { // whose keys no table has
+			continue
+		}
 		mayBeValid := !m.table.complete && !m.table.hasKey(m.intendedKey)
 		switch {
 		case m.KeyHasBOM:
