@@ -89,7 +89,7 @@ var (
 	streamStart  = regexp.MustCompile(`^\s*(data:|ping:|: ?ping)`)
 	linksPage    = regexp.MustCompile(`^\s*\{\s*"_links"`)
 	actuatorPage = regexp.MustCompile(`^\s*\{\s*"(threads|names)"`)
-	metricsPage  = regexp.MustCompile(`(?m)^(# (HELP|TYPE) |[a-z_]+(\{.*\})? [-+\d])`)
+	metricsPage  = regexp.MustCompile(`(?m)^(# (HELP|TYPE) |[a-z_][a-z0-9_]*(\{.*\})? [-+\d])`)
 )
 
 // probeAt returns the probe for what answers at an address. It returns nil, nil if the reply is from no known source.

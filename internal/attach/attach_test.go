@@ -17,14 +17,15 @@ func TestASourceIsRecognisedByItsAnswer(t *testing.T) {
 		path, header, body string
 		want               string // the probe's type, or a part of the error
 	}{
-		"a Go service":         {"/v1/snapshot", service.Header, "{}", "*service.Service"},
-		"a service's metrics":  {"/metrics", service.Header, "pooltop_pool_workers 1\n", "meters.Endpoint"},
-		"Actuator's index":     {"/actuator", "", `{"_links": {}}`, "*actuator.Actuator"},
-		"an index at the root": {"/", "", `{"_links": {"href": "/health"}}`, "*actuator.Actuator"},
-		"other links":          {"/", "", `{"_links": {"href": "/orders"}}`, "nothing there is"},
-		"a lone thread dump":   {"/actuator/threaddump", "", `{"threads": []}`, "*actuator.Actuator"},
-		"a Hystrix stream":     {"/hystrix.stream", "", "ping: \n", "hystrixstream.Stream"},
-		"pprof":                {"/debug/pprof/", "", "<title>/debug/pprof/</title>", "*pprof.Profile"},
+		"a Go service":               {"/v1/snapshot", service.Header, "{}", "*service.Service"},
+		"a service's metrics":        {"/metrics", service.Header, "pooltop_pool_workers 1\n", "meters.Endpoint"},
+		"Actuator's index":           {"/actuator", "", `{"_links": {}}`, "*actuator.Actuator"},
+		"an index at the root":       {"/", "", `{"_links": {"href": "/health"}}`, "*actuator.Actuator"},
+		"other links":                {"/", "", `{"_links": {"href": "/orders"}}`, "nothing there is"},
+		"a lone thread dump":         {"/actuator/threaddump", "", `{"threads": []}`, "*actuator.Actuator"},
+		"a Hystrix stream":           {"/hystrix.stream", "", "ping: \n", "hystrixstream.Stream"},
+		"pprof":                      {"/debug/pprof/", "", "<title>/debug/pprof/</title>", "*pprof.Profile"},
+		"a digit in a metric's name": {"/metrics", "", "resilience4j_bulkhead_queue_depth 1\n", "meters.Endpoint"},
 		"metrics of no pool": {
 			"/metrics", "", "up 1\n", "no metric of an executor, Tomcat, Jetty, Hikari, HttpClient,",
 		},

@@ -46,7 +46,9 @@ func Of(s *view.State, rates Rates) (lines []Line) {
 		}
 	}
 	for _, c := range now.Commands {
-		lines = append(lines, commandStats(c))
+		if line := commandStats(c); len(line) > 1 { // a bulkhead on its own has only its pool's figures
+			lines = append(lines, line)
+		}
 	}
 	for _, b := range now.Backends {
 		lines = append(lines, backendStats(b))
