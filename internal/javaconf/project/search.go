@@ -173,7 +173,8 @@ func (s *survey) applications(namedDeployments []*spring.File) ([]*application, 
 		}
 	}
 	s.addConfigServers(all)
-	wanted = slices.DeleteFunc(wanted, func(app *application) bool { return app.Classpath == nil && isServed(app, all) })
+	isOnlyServed := func(app *application) bool { return app.Classpath == nil && isServed(app, all) }
+	wanted = slices.DeleteFunc(wanted, isOnlyServed)
 	for _, app := range wanted {
 		for _, err := range s.unreadable {
 			app.assume("This deployment is not read: %v.", err)
