@@ -12,7 +12,8 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-const oneSleeper = "pools: {p: {core: 1}}\nloads: {l: {at: [0s, 4s], do: [{submit: p, wait: forever, do: [sleep: 1s]}]}}\n"
+const oneSleeper = "pools: {p: {core: 1}}\n" +
+	"loads: {l: {at: [0s, 4s], do: [{submit: p, wait: forever, do: [sleep: 1s]}]}}\n"
 
 // captionsOf finishes a run, and returns each of its captions as "TIME TEXT".
 func captionsOf(t *testing.T, run *scenarios.Run) (said []string) {
@@ -48,7 +49,8 @@ func TestCaptionsArePublishedUpToTheLastInstant(t *testing.T) {
 }
 
 func TestCaptionsChangeNothingInTheReport(t *testing.T) {
-	const stuck = "pools: {p: {core: 1}}\nloads: {l: {at: [0s], do: [{submit: p, wait: forever, do: [sleep: forever]}]}}\n"
+	const stuck = "pools: {p: {core: 1}}\n" +
+		"loads: {l: {at: [0s], do: [{submit: p, wait: forever, do: [sleep: forever]}]}}\n"
 	const captions = "changes: [{at: 0s, every: 300ms, say: a}, {at: 5s, say: b}, {at: 30s, say: c}, {at: 1h, say: d}]"
 	options := scenarios.Options{Virtual: true, Calls: true, Sample: time.Second}
 	for _, plain := range []string{oneSleeper, stuck, stuck + "duration: 10s\n", oneSleeper + "drain: 0s\n"} {

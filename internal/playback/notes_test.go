@@ -16,11 +16,13 @@ import (
 func TestTheRecordingOfAnySourceKeepsANote(t *testing.T) {
 	for name, play := range map[string]func(*testing.T, *record.Series) tui.Playback{
 		"a run that has ended": func(t *testing.T, recordings *record.Series) tui.Playback {
+			t.Helper()
 			run := open(t, recordings)
 			run.Play()
 			return run
 		},
 		"a process that can be changed": func(t *testing.T, recordings *record.Series) tui.Playback {
+			t.Helper()
 			watched := playback.Watch(probe.Target{Probe: halfSettable{}}, recordings.Next())
 			watched.Follow(t.Context(), func() (more bool) { return false })
 			return watched.Playback(halfSettable{})

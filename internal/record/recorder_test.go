@@ -77,7 +77,8 @@ func TestRealTimeIsKeptToATenthOfAMillisecond(t *testing.T) {
 	const exact, kept = 1_234_567, 1_200_000
 	worker := watch.Thread{Since: exact, Deadline: watch.Known[time.Duration](watch.Unbounded)}
 	for clock, want := range map[watch.Clock]time.Duration{watch.RealClock: kept, watch.VirtualClock: exact} {
-		source := fakeSource{state: watch.Snapshot{Clock: clock, Pools: []watch.Pool{{Workers: []watch.Thread{worker}}}}}
+		pools := []watch.Pool{{Workers: []watch.Thread{worker}}}
+		source := fakeSource{state: watch.Snapshot{Clock: clock, Pools: pools}}
 		recorder, path := begin(t, &source)
 		source.Publish(&watch.Event{At: exact, Kind: watch.Warned})
 		if err := recorder.End(nil, nil); err != nil {

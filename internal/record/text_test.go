@@ -46,7 +46,7 @@ func TestTheShopFitsInATicketAndSeeksAcrossItsFrames(t *testing.T) {
 func TestAFileThatIsNeverClosedHasAllThatWasFlushed(t *testing.T) {
 	var source fakeSource
 	recorder, path := begin(t, &source)
-	defer recorder.End(nil, nil)
+	t.Cleanup(func() { _ = recorder.End(nil, nil) })
 	for second := 1; second <= 5; second++ {
 		source.state.At = time.Duration(second) * time.Second
 		source.state.Notice = fmt.Sprint(second, strings.Repeat(" so that frames fill", 150_000))

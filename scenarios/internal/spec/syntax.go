@@ -38,7 +38,8 @@ func parseDocument(file string, data []byte, problems *Problems) *yaml.Node {
 		case len(next.Content) == 0 || isNull(next.Content[0]):
 		case root != nil:
 			problems.Add(Position{Source: file, Line: next.Line},
-				"a second YAML document begins here, but a scenario is one; pooltop run takes several if each has a name")
+				"a second YAML document begins here, but a scenario is one; "+
+					"pooltop run takes several if each has a name")
 			return nil
 		default:
 			root = next.Content[0]
