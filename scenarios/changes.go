@@ -79,7 +79,7 @@ func (s *changeScheduler) Ring() {
 	c := heap.Pop(&s.pending).(*scheduledChange)
 	c.act(c.due)
 	c.made = true
-	s.lastStep = s.run.steps
+	s.lastStep = s.run.steps.Load()
 	c.due = scheduler.Later(c.due, c.every)
 	if c.every > 0 && s.run.ending.arrivalsContinueAt(c.due) {
 		heap.Push(&s.pending, c)

@@ -101,7 +101,7 @@ func (r *Run) applyExternal(act func(now time.Duration) ([]*spec.Change, error))
 // nextChangeInstant returns the first whole millisecond at which nothing but changes has happened yet.
 func (r *Run) nextChangeInstant() time.Duration {
 	now := r.clock.Now()
-	if r.steps == r.changes.lastStep && now%time.Millisecond == 0 {
+	if r.steps.Load() == r.changes.lastStep && now%time.Millisecond == 0 {
 		return now
 	}
 	return now.Truncate(time.Millisecond) + time.Millisecond

@@ -40,7 +40,7 @@ type Run struct {
 	captions  *captioner
 	ending    *endDetector
 	collector *collector
-	steps     int64 // taken so far
+	steps     atomic.Int64 // taken so far
 
 	// stepLock keeps other goroutines out of the virtual clock during a step. On the real clock it does
 	// nothing: that clock is safe for concurrent use, and spends most of a step waiting.
@@ -109,7 +109,7 @@ func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 	if r.Ended() {
 		return false
 	}
-	r.steps++
+	r.steps.Add(1)
 	progress := r.clock.Step(ctx, limit)
 	r.collector.catchUp()
 	by := r.ending.reasonToEnd(progress, r.changes)
@@ -127,7 +127,7 @@ func (r *Run) step(ctx context.Context, limit time.Duration) (more bool) {
 func (r *Run) Revision() int64 {
 	r.stepLock.Lock()
 	defer r.stepLock.Unlock()
-	return r.steps + int64(r.Script().Changes())
+	return r.steps.Load() + int64(r.Script().Changes())
 }
 
 // Finish steps the run to its end, or stops it when ctx is done.

@@ -32,7 +32,7 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 		poollist.DrawBand(s, &area, figures, height)
 		return
 	}
-	bandHeight := height / 3
+	bandHeight := (height + 1) / 3 // so that a caption's row comes off the lanes, on a screen of 24 rows
 	hasProcesses := len(now.ProcessPools) > 0
 	if hasProcesses { // their list needs the rows
 		bandHeight = max(height/5, minBandHeight)
