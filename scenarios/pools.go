@@ -63,8 +63,7 @@ func (sys *system) configurePool(settings *spec.Pool) error {
 	}
 }
 
-// borrowPool returns the named borrow pool, or nil. It does not take sys.mu, because every borrow step calls
-// it.
+// borrowPool returns the named borrow pool, or nil. It does not take sys.mu, because a borrow step calls it.
 func (sys *system) borrowPool(name string) *borrow.Pool {
 	found, _ := sys.poolsByName.Load(name)
 	pool, _ := found.(*borrow.Pool)

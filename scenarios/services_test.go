@@ -42,7 +42,7 @@ const (
 func with(parts ...string) string { return strings.Join(parts, ", ") }
 
 var coreRules = []rule{
-	{name: "none gets more than one core", top: "cores: 4", do: "cpu: 1s", expect: "m.max_ms: 1000, cpu.busy_share: 0.25"},
+	{name: "one core at most", top: "cores: 4", do: "cpu: 1s", expect: "m.max_ms: 1000, cpu.busy_share: 0.25"},
 	{name: "a fraction", top: "cores: 0.5", do: "cpu: 1s", expect: "m.max_ms: 2000, cpu.busy_share: 1"},
 	{name: "millicores", top: "cores: 1500m", arrivals: "at: 0s, count: 3", do: "cpu: 1s", expect: "m.mean_ms: 2000"},
 	{name: "no limit", arrivals: "at: 0s, count: 2", do: "cpu: 300ms", expect: "m.max_ms: 300, cpu.busy_share: null"},
@@ -235,8 +235,8 @@ var deadlineRules = []rule{
 		expect: "m.max_ms: 1000, calls.1.ended_ms: 2000, pools.p.orphan_ms: 1800",
 	},
 	{
-		name: "a backoff", top: "backends: {b: {errors: 100%}}", do: within("{retry: 9, backoff: 400ms, do: [http: b]}"),
-		expect: "m.max_ms: 1000, backends.b.requests: 3",
+		name: "a backoff", top: "backends: {b: {errors: 100%}}",
+		do: within("{retry: 9, backoff: 400ms, do: [http: b]}"), expect: "m.max_ms: 1000, backends.b.requests: 3",
 	},
 	{
 		name: "no further attempt", top: slowBackend, do: within("{retry: 9, do: [http: b]}"),
@@ -377,7 +377,8 @@ func TestTheRulesOfServices(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			first, again := check(t, r.scenario(t, true), virtual), finish(t, start(t, parse(t, string(saved)), virtual))
+			first := check(t, r.scenario(t, true), virtual)
+			again := finish(t, start(t, parse(t, string(saved)), virtual))
 			if asJSON(t, first) != asJSON(t, again) {
 				t.Errorf("the saved file gives another report:\n%s", saved)
 			}
@@ -439,7 +440,7 @@ func TestMistakesInTheKeysOfServicesAreNamed(t *testing.T) {
 		"loads: {m: {rate: {from: 1/s, to: 2, over: 1s}, do: []}}":   "rate: to: 2 needs a unit",
 		"loads: {m: {at: 0s, do: [parallel: [sleep: 1s]]}}":          "parallel cannot start sleep",
 		"loads: {m: {at: 0s, do: [parallel: 3]}}":                    "parallel must be a list",
-		"loads: {m: {at: 0s, do: [parallel: ~]}}":                    "parallel needs a list of submit or command steps",
+		"loads: {m: {at: 0s, do: [parallel: ~]}}":                    "parallel needs a list of submit or command",
 		"loads: {m: {at: 0s, do: [parallel: [command: c]]}}":         "there is no command named",
 		"loads: {m: {at: 0s, do: [{retry: 2, multiplier: 0.5}]}}":    "multiplier: must be at least 1",
 		"loads: {m: {at: 0s, do: [{deadline: 5, do: [sleep: 1s]}]}}": "deadline: 5 needs a unit",

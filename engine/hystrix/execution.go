@@ -95,7 +95,7 @@ func (x *execution) collect(ctx context.Context) (watch.Outcome, error) {
 		x.decider.Store(x.job.Caller.Thread())
 		x.resolveDrop(ctx)
 	}
-	if errors.Is(x.err, engine.ErrDeadline) && x.command.rt.CheckDeadline(ctx) != nil {
+	if x.command.rt.CheckDeadline(ctx) != nil && errors.Is(x.err, engine.ErrDeadline) {
 		x.abandon(core.Abandonment{TimedOut: true}) // as leave would have, had the deadline reached the caller first
 	}
 	x.returnWith(x.outcome, x.err)

@@ -62,8 +62,8 @@ func TestTasksThatWaitFarLongerThanTheyRun(t *testing.T) {
 	for yaml, want := range map[string]string{
 		"scheduled-jobs": "long-wait: Tasks of heartbeat wait 1.7s in the queue of scheduling, on average, " +
 			"to run for 50ms.",
-		fmt.Sprintf(fireAndForget, "at: 0s, count: 241", "100ms"): "long-wait: Tasks of l wait 12s in the queue of p, " +
-			"on average, to run for 100ms.",
+		fmt.Sprintf(fireAndForget, "at: 0s, count: 241", "100ms"): "long-wait: Tasks of l wait 12s " +
+			"in the queue of p, on average, to run for 100ms.",
 		fmt.Sprintf(fireAndForget, "at: 0s, count: 41", "100ms"): "",
 		fmt.Sprintf(fireAndForget, "at: 0s, count: 5", "2s"):     "",
 		fmt.Sprintf(fireAndForget, "rate: 1/s", "{mean: 500ms}"): "",

@@ -52,6 +52,13 @@ func (rt *Runtime) deadlineOf(ctx context.Context) *deadline {
 	if !rt.hasDeadlines.Load() {
 		return nil
 	}
+	return findDeadline(ctx)
+}
+
+// findDeadline is kept apart, so that deadlineOf is small enough to be inlined into every wait.
+//
+//go:noinline
+func findDeadline(ctx context.Context) *deadline {
 	d, _ := ctx.Value(deadlineKey{}).(*deadline)
 	return d
 }

@@ -52,12 +52,15 @@ func (p *listed) arrive() {
 type rated struct {
 	load *Load
 	rate spec.Rate
-	// rampStart is when the rate began to apply.
+	// rampStart is when the rate began to apply, and ramp is its course from the instant since on.
 	rampStart time.Duration
+	ramp      ramp
 	// position is where the load was on the axis at the instant since, and next is where the next
 	// arrival is.
 	since          time.Duration
 	position, next float64
+	// nextDue is when the load reaches next.
+	nextDue time.Duration
 }
 
 func (p *rated) reconfigure(now time.Duration) {
@@ -67,7 +70,7 @@ func (p *rated) reconfigure(now time.Duration) {
 	case !started && s.Arrivals == spec.Poisson:
 		p.next = p.load.gaps.Gap()
 	case started && now > p.since:
-		p.position = min(p.next, p.position+p.ramp().arrivalsIn(now-p.since))
+		p.position = min(p.next, p.position+p.ramp.arrivalsIn(now-p.since))
 	}
 	// A ramp starts with the load or, if it is set later, at that time. No other change starts it again.
 	if s.Rate != p.rate || now <= max(p.rampStart, s.From) {
@@ -75,14 +78,13 @@ func (p *rated) reconfigure(now time.Duration) {
 	}
 	p.rate = s.Rate
 	p.since = max(now, s.From)
+	p.ramp = rampAfter(p.rate, p.since-p.rampStart)
+	p.updateDue()
 }
 
-// ramp returns the course of the rate from p.since on.
-func (p *rated) ramp() ramp { return rampAfter(p.rate, p.since-p.rampStart) }
+func (p *rated) updateDue() { p.nextDue = scheduler.Later(p.since, p.ramp.timeFor(p.next-p.position)) }
 
-func (p *rated) due() time.Duration {
-	return scheduler.Later(p.since, p.ramp().timeFor(p.next-p.position))
-}
+func (p *rated) due() time.Duration { return p.nextDue }
 
 func (p *rated) arrive() {
 	p.load.request(p.due(), nil)
@@ -91,6 +93,7 @@ func (p *rated) arrive() {
 	} else {
 		p.next += p.load.gaps.Gap()
 	}
+	p.updateDue()
 }
 
 // closedLoop paces the first request of each client. Each client then schedules its own requests.

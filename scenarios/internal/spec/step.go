@@ -72,12 +72,14 @@ type Step struct {
 
 	Chance     Share
 	BadRequest bool
-	Wait       time.Duration // for a submit, counts only if the key was given
-	OnTimeout  engine.OnTimeout
-	Deadline   time.Duration
-	Leak       bool
-	Attempts   int
-	Pools      []string
+	Wait       time.Duration
+	// HasWait is false for a submit that is fire and forget.
+	HasWait   bool
+	OnTimeout engine.OnTimeout
+	Deadline  time.Duration
+	Leak      bool
+	Attempts  int
+	Pools     []string
 	// Each backoff is the one before times Multiplier, up to MaxBackoff.
 	Multiplier float64
 	MaxBackoff time.Duration
@@ -107,7 +109,7 @@ func newStep(entry Entry, kind *StepKind) *Step {
 
 func (s *Step) title() string      { return "step " + s.Kind.Verb }
 func (s *Step) clone() entity      { return cloneOf(s) }
-func (s *Step) finalise(*Problems) {}
+func (s *Step) finalise(*Problems) { s.HasWait = s.Given("wait") }
 
 func (s *Step) fields() []Field {
 	return append(s.Kind.Fields(s), Bind("chance", Percentage, &s.Chance, "How often the step runs."))

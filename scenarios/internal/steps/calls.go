@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine"
+	"github.com/pooltop/pooltop/engine/borrow"
 )
 
 func (s *step) submit(ctx context.Context) (Result, error) {
 	settings := s.settings.Load()
 	task, result := s.asTask()
-	if !settings.Given("wait") {
+	if !settings.HasWait {
 		return Result{}, s.Engine.Execute(ctx, settings.Target, task)
 	}
 	future, err := s.Engine.Submit(ctx, settings.Target, task)
@@ -31,9 +33,18 @@ func (s *step) deadline(ctx context.Context) (Result, error) {
 	return result, cmp.Or(err, s.Engine.CheckDeadline(ctx))
 }
 
-func (s *step) borrow(ctx context.Context) (Result, error) {
+// A borrower is a borrow step. It keeps its pool once the run has that pool.
+type borrower struct {
+	*step
+	pool atomic.Pointer[borrow.Pool]
+}
+
+func (s *borrower) borrow(ctx context.Context) (Result, error) {
 	settings := s.settings.Load()
-	pool := s.BorrowPool(settings.Target)
+	if s.pool.Load() == nil {
+		s.pool.CompareAndSwap(nil, s.BorrowPool(settings.Target))
+	}
+	pool := s.pool.Load()
 	if pool == nil {
 		return Result{}, fmt.Errorf("the pool %s has not been added yet", settings.Target)
 	}

@@ -40,7 +40,7 @@ func (s *step) submitBranch(ctx context.Context, j *engine.Join, result *Result)
 		return err
 	}
 	wait := clock.Forever
-	if settings.Given("wait") {
+	if settings.HasWait {
 		wait = settings.Wait
 	}
 	return j.Add(ctx, future, wait, settings.OnTimeout)

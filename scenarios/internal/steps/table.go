@@ -141,7 +141,7 @@ var table = []row{
 				}
 			},
 		},
-		compile: func(s *step) Action { return s.borrow },
+		compile: func(s *step) Action { return (&borrower{step: s}).borrow },
 	},
 	{
 		format: spec.StepKind{
