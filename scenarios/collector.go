@@ -15,10 +15,11 @@ type collector struct {
 	system *system
 	feed   *watch.Feed
 
-	latencies, okLatencies histograms // by load
-	queueWaits             histograms // by pool
-	keepCalls              bool
-	calls                  []watch.Call // by ID, from 1
+	// Each request is in one of these, by load. The failed and the degraded ones are bad.
+	okLatencies, badLatencies histograms
+	queueWaits                histograms // by pool
+	keepCalls                 bool
+	calls                     []watch.Call // by ID, from 1
 
 	samples        []Sample
 	sampler        scheduler.Timer
@@ -28,7 +29,7 @@ type collector struct {
 func newCollector(sys *system, keepCalls bool, sampleEvery time.Duration) *collector {
 	col := &collector{
 		system: sys, keepCalls: keepCalls, interval: sampleEvery,
-		latencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{},
+		badLatencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{},
 	}
 	kinds := []watch.EventKind{watch.WorkStarted, watch.WorkEnded, watch.RequestEnded}
 	if keepCalls {
@@ -66,7 +67,6 @@ func (col *collector) countUnfinished(last *watch.Snapshot) {
 	for _, l := range last.Loads {
 		for _, arrived := range l.Pending {
 			age := max(last.At-arrived, 0) // on a real clock, a request can arrive while the snapshot is taken
-			col.latencies.add(l.Name, age)
 			col.okLatencies.add(l.Name, age)
 		}
 	}
@@ -79,11 +79,10 @@ func (col *collector) close() {
 
 func (col *collector) count(e *watch.Event) {
 	switch {
+	case e.Kind == watch.RequestEnded && e.Outcome == watch.Success && !e.Degraded:
+		col.okLatencies.add(e.Origin.Load, e.Took)
 	case e.Kind == watch.RequestEnded:
-		col.latencies.add(e.Origin.Load, e.Took)
-		if e.Outcome == watch.Success && !e.Degraded {
-			col.okLatencies.add(e.Origin.Load, e.Took)
-		}
+		col.badLatencies.add(e.Origin.Load, e.Took)
 	case e.Kind == watch.WorkStarted && e.Pool != "":
 		col.queueWaits.add(e.Pool, e.Took)
 	}

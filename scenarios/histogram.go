@@ -28,6 +28,21 @@ func (h histograms) add(name string, d time.Duration) {
 	_ = sketch.Add(float64(d)) // every duration is in its range
 }
 
+// union returns histograms that have only that name, with its times from each of the parts.
+func union(name string, parts ...histograms) histograms {
+	all := histograms{}
+	for _, part := range parts {
+		switch {
+		case part[name] == nil:
+		case all[name] == nil:
+			all[name] = part[name].Copy()
+		default:
+			_ = all[name].MergeWith(part[name]) // they have the same bins
+		}
+	}
+	return all
+}
+
 // percentile returns the least time that this share of a name's times do not exceed: the nearest rank.
 // The result has three digits, apart from the exact minimum and maximum.
 func (h histograms) percentile(name string, share float64) watch.Maybe[Millis] {

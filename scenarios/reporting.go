@@ -33,7 +33,7 @@ func (r *Run) ReportWith(found []watch.Finding) *Report {
 // ReportOf sums up a source other than a Run, such as a recording, from its events and its last
 // snapshot. The snapshot must have an Ending.
 func ReportOf(last *watch.Snapshot, events iter.Seq[*watch.Event]) *Report {
-	col := &collector{latencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{}}
+	col := &collector{badLatencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{}}
 	for e := range events {
 		col.count(e)
 	}
@@ -101,6 +101,7 @@ func (col *collector) report(s *watch.Snapshot) *Report {
 
 func (col *collector) loadReport(l watch.Load) LoadReport {
 	unfinished := l.Requests - l.OK - l.Failed
+	latencies := union(l.Name, col.okLatencies, col.badLatencies)
 	return LoadReport{
 		Requests:    l.Requests,
 		OK:          l.OK,
@@ -109,10 +110,10 @@ func (col *collector) loadReport(l watch.Load) LoadReport {
 		Unfinished:  unfinished,
 		Dropped:     l.Dropped,
 		FailedShare: share(l.Failed+unfinished, l.Requests),
-		Mean:        col.latencies.mean(l.Name),
-		P50:         col.latencies.percentile(l.Name, 0.5),
-		P99:         col.latencies.percentile(l.Name, 0.99),
-		Max:         col.latencies.percentile(l.Name, 1),
+		Mean:        latencies.mean(l.Name),
+		P50:         latencies.percentile(l.Name, 0.5),
+		P99:         latencies.percentile(l.Name, 0.99),
+		Max:         latencies.percentile(l.Name, 1),
 		OKP99:       col.okLatencies.percentile(l.Name, 0.99),
 	}
 }
