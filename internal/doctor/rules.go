@@ -75,6 +75,10 @@ func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
 			if !isNew {
 				continue
 			}
+			if path.pool.Undecided {
+				f.Severity = javaconf.Info
+				f.Why += " The code makes this pool only under a condition that may not hold."
+			}
 			if !failsStart {
 				f.Show = d.reproduceCommand(project, f.ID, chain, rule.trigger)
 			}

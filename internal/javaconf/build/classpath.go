@@ -140,7 +140,7 @@ func (b *Build) addArtifact(a artifact) (brought []dependency) {
 		switch {
 		case word == "...":
 			b.allKnown = false
-		case isConditional && condition != "notBoot1" && !b.Boot.Known() && !b.Cloud.Known():
+		case isConditional && !strings.HasPrefix(condition, "not") && !b.Boot.Known() && !b.Cloud.Known():
 			b.frameworksKnown = false
 		case !isConditional || b.meets(condition):
 			brought = append(brought, dependency{artifact: artifact{id: id}})
@@ -157,6 +157,8 @@ func (b *Build) meets(condition string) bool {
 		return b.HasNetflixCloud()
 	case "notBoot1":
 		return !b.Boot.Before(2, 0)
+	case "notBoot4":
+		return !b.Boot.AtLeast(4, 0)
 	case "boot2":
 		return !isBoot3
 	default:

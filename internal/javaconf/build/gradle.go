@@ -82,7 +82,8 @@ func newGradleBuild(files fs.FS, scripts map[string]script, root string) *gradle
 	}
 	g.readSettings(scripts[g.fileIn(root, gradleSettingsFiles)].statements)
 	for projectPath, m := range g.modules {
-		m.Build.File = g.fileIn(m.Folder, slices.Concat(gradleBuildFiles, []string{m.Name + ".gradle"}))
+		ownNames := []string{m.Name + ".gradle", m.Name + ".gradle.kts"}
+		m.Build.File = g.fileIn(m.Folder, slices.Concat(gradleBuildFiles, ownNames))
 		g.byAccessor[normalAccessor(projectPath)] = m
 	}
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
@@ -105,35 +106,13 @@ func (g *gradleBuild) fileIn(folder string, names []string) string {
 	return ""
 }
 
-var (
-	includeCall       = regexp.MustCompile(`^include\b`)
-	accessorSeparator = strings.NewReplacer("-", "", "_", "", ":", ".")
-)
+var accessorSeparator = strings.NewReplacer("-", "", "_", "", ":", ".")
 
 func normalAccessor(projectPath string) string {
 	return strings.ToLower(accessorSeparator.Replace(strings.TrimPrefix(projectPath, ":")))
 }
 
 func absolutePath(projectPath string) string { return ":" + strings.TrimPrefix(projectPath, ":") }
-
-// readSettings adds the projects that a settings file includes.
-func (g *gradleBuild) readSettings(statements []statement) {
-	for _, s := range statements {
-		words := literals(s.text)
-		switch {
-		case len(words) == 0:
-		case includeCall.MatchString(s.text):
-			for _, name := range words {
-				folder := path.Join(g.root, strings.ReplaceAll(name, ":", "/"))
-				g.modules[absolutePath(name)] = &Module{Folder: folder, Name: path.Base(folder)}
-			}
-		case strings.HasPrefix(s.text, "rootProject.name"):
-			g.modules[""].Name = words[0]
-		case strings.Contains(s.text, ".projectDir") && g.modules[absolutePath(words[0])] != nil:
-			g.modules[absolutePath(words[0])].Folder = g.fileAt(g.root, words[len(words)-1])
-		}
-	}
-}
 
 var rootVariable = regexp.MustCompile(`^\$\{?(rootDir|settingsDir|rootProject\.\w+Dir|project\.rootDir)\}?`)
 

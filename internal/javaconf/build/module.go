@@ -61,19 +61,28 @@ var (
 	eitherPlaceholder = regexp.MustCompile(`(?:@|\$\{)([\w.-]+)[@}]`)
 )
 
-// Filter returns a value of one of the resource's files as the build leaves it, with placeholders such as @name@
-// filled. A placeholder for which the build has no value stays.
+// Filter returns the text of one of the resource's files as the build leaves it, with placeholders such as @name@
+// filled. A placeholder for which the build has no value stays, and so does one after a backslash, which is how a file
+// keeps a placeholder for Spring. Each line keeps its number.
 func (r Resource) Filter(text string) string {
 	if r.placeholder == nil {
 		return text
 	}
-	filled := r.placeholder.ReplaceAllStringFunc(text, func(placeholder string) string {
-		if value, found := r.values[strings.Trim(placeholder, "@${}")]; found {
-			return r.values.expand(value)
+	room := limits.ConfigBytes.Max // for all the values together
+	fill := func(placeholder string) string {
+		value, found := r.values[strings.Trim(placeholder, "@${}")]
+		if !found || room <= 0 {
+			return placeholder
 		}
-		return placeholder
-	})
-	return strings.ReplaceAll(filled, `\${`, "${") // which is how a file keeps a placeholder for Spring
+		value = r.values.expand(value)
+		room -= len(value) + 1
+		return strings.ReplaceAll(value, "\n", " ")
+	}
+	pieces := strings.Split(text, `\${`)
+	for i, piece := range pieces {
+		pieces[i] = r.placeholder.ReplaceAllStringFunc(piece, fill)
+	}
+	return strings.Join(pieces, "${")
 }
 
 // IsFile reports whether Read has a use for a file, going by its path.

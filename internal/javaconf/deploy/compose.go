@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -31,6 +32,7 @@ func readCompose(f *spring.File) []*Container {
 	} else if parts != nil {
 		base = readBeside(f, parts[1]+parts[3])
 	}
+	properties = withExtended(f, properties)
 	shell := map[string]*spring.Property{}
 	for _, variable := range readBeside(f, ".env") {
 		shell[variable.Key] = variable
@@ -47,16 +49,62 @@ func readCompose(f *spring.File) []*Container {
 		for _, p := range slices.Concat(base, properties) {
 			parts := serviceKey.FindStringSubmatch(p.Key)
 			if parts != nil && services.byKey[parts[1]] != nil && (parts[2] == "env_file") == readsEnvFiles {
-				services.byKey[parts[1]].readService(parts[2], parts[3], interpolate(p, shell), shell)
+				services.byKey[parts[1]].readService(parts[2], parts[3], p, shell)
 			}
 		}
 	}
 	return services.all
 }
 
+// extendsKey captures the name of a service that extends another.
+var extendsKey = regexp.MustCompile(`^services\.([^.\[]+)\.extends(\.service)?$`)
+
+// withExtended returns a file's properties, after those that its services take from the services which they extend.
+func withExtended(f *spring.File, properties []*spring.Property) []*spring.Property {
+	const (
+		longestChain = 8
+		mostServices = 100
+	)
+	var inherited []*spring.Property
+	extending := slices.DeleteFunc(slices.Clone(properties), func(p *spring.Property) bool {
+		return !extendsKey.MatchString(p.Key)
+	})
+	for _, p := range extending[:min(len(extending), mostServices)] {
+		own := "services." + extendsKey.FindStringSubmatch(p.Key)[1] + "."
+		holder, document, prefix := f, properties, own
+		for range longestChain {
+			base := cmp.Or(textOf(document, prefix+"extends.service"), textOf(document, prefix+"extends"))
+			if base == "" {
+				break
+			}
+			if name := textOf(document, prefix+"extends.file"); name != "" {
+				document = readBeside(holder, name)
+				holder = &spring.File{Path: filepath.Join(filepath.Dir(holder.Path), name)}
+			}
+			prefix = "services." + base + "."
+			inherited = append(moved(document, prefix, own), inherited...)
+		}
+	}
+	return append(inherited, properties...)
+}
+
+// moved returns a copy of each property whose key has one prefix, with another prefix in its place.
+func moved(properties []*spring.Property, from, to string) []*spring.Property {
+	var copies []*spring.Property
+	for _, p := range properties {
+		if rest, found := strings.CutPrefix(p.Key, from); found {
+			twin := *p
+			twin.Key = to + rest
+			copies = append(copies, &twin)
+		}
+	}
+	return copies
+}
+
 // readService reads one value of a service's setting.
-func (c *Container) readService(setting, inner string, p spring.Property, shell map[string]*spring.Property) {
-	folder := filepath.Dir(c.File)
+func (c *Container) readService(setting, inner string, written *spring.Property, shell map[string]*spring.Property) {
+	folder := filepath.Dir(written.At.File)
+	p := interpolate(written, shell)
 	switch setting {
 	case "environment":
 		c.readEnvironment(inner, p, shell)

@@ -72,6 +72,7 @@ func (all configMaps) leftOver() []*Container {
 				continue
 			}
 			c := &Container{File: m.file, OnKubernetes: true, Unattached: true}
+			c.noteFiles(m.entries)
 			for _, entry := range m.entries {
 				c.setVariable(entry.Key, entry.Text, entry.At)
 			}
@@ -79,4 +80,13 @@ func (all configMaps) leftOver() []*Container {
 		}
 	}
 	return containers
+}
+
+// noteFiles records the entries of a ConfigMap that are named as Boot's files are.
+func (c *Container) noteFiles(entries []*spring.Property) {
+	for _, entry := range entries {
+		if spring.IsConventional(entry.Key) {
+			c.ConfigMapFiles = append(c.ConfigMapFiles, entry.At)
+		}
+	}
 }

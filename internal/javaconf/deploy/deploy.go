@@ -1,5 +1,5 @@
-// Package deploy reads what Compose files, Helm charts and Kubernetes manifests give a process: its variables, the
-// options on its command line, and its limit of processors. It runs no template, and reads no Secret.
+// Package deploy reads what Dockerfiles, Compose files, Helm charts and Kubernetes manifests give a process: its
+// variables, the options on its command line, and its limit of processors. It runs no template, and reads no Secret.
 //
 // Package project calls Read, and decides which application each Container runs.
 package deploy
@@ -27,8 +27,10 @@ type Container struct {
 	// Properties are the variables, and the options on the command line. Each key comes once.
 	Properties []*spring.Property
 	// Mounts are the folders and the files of the repository that Compose puts into the container.
-	Mounts   []spring.Mount
-	CPULimit javaconf.Value
+	Mounts []spring.Mount
+	// ConfigMapFiles are the lines at which ConfigMaps hold a file such as application.yml for the container.
+	ConfigMapFiles []javaconf.Place
+	CPULimit       javaconf.Value
 	// OnKubernetes is true for a manifest or a chart.
 	OnKubernetes bool
 	// Unattached is true for the entries of a ConfigMap that no workload in the files takes.
@@ -106,6 +108,12 @@ func textOf(document []*spring.Property, key string) string {
 		return document[i].Text
 	}
 	return ""
+}
+
+// Sets reports whether the container has a variable or an option.
+func (c *Container) Sets(key string) bool {
+	_, exists := c.positions[key]
+	return exists
 }
 
 // set adds a property, in place of any earlier property of that key.

@@ -119,7 +119,7 @@ func FuzzEveryValueOfAContainerHasItsLine(f *testing.F) {
 		f.Add(strings.HasPrefix(first.Name, "values"), first.Data)
 	}
 	f.Fuzz(func(t *testing.T, isValues bool, data []byte) {
-		if strings.Contains(string(data), "env_file") { // which would read this machine's files
+		if strings.Contains(string(data), "file") { // which would read this machine's files
 			return
 		}
 		file, err := spring.Parse(map[bool]string{true: "values.yaml", false: "compose.yml"}[isValues], data)

@@ -30,11 +30,21 @@ func readManifests(f *spring.File, maps configMaps) []*Container {
 		for key, c := range pod.byKey {
 			if strings.HasSuffix(key, "[0]") {
 				c.Names = append(c.Names, textOf(document, "metadata.name"))
+				c.addVolumes(document, maps)
 			}
 		}
 		containers = append(containers, pod.all...)
 	}
 	return containers
+}
+
+// addVolumes notes the files in the ConfigMaps that the container's pod has as volumes.
+func (c *Container) addVolumes(document []*spring.Property, maps configMaps) {
+	for _, p := range document {
+		if strings.HasSuffix(p.Key, "].configMap.name") {
+			c.noteFiles(maps.entries(p.Text, c.File))
+		}
+	}
 }
 
 // A keyed holds the properties of a document by their keys.

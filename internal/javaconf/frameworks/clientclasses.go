@@ -163,9 +163,16 @@ var clientClasses = []clientClass{
 	{
 		source: springWeb,
 		names: strings.Fields(`BufferingClientHttpRequestFactory InterceptingClientHttpRequestFactory
-			ReactorClientHttpRequestFactory ReactorNettyClientRequestFactory JettyClientHttpRequestFactory`),
+			ReactorClientHttpRequestFactory`),
 		setters: factorySetters,
 		slots:   []slot{{"new", allFields}},
+	},
+	{
+		source:   "Spring 6.1.14", // whose factories time each read themselves, whatever client they are given
+		names:    strings.Fields("ReactorNettyClientRequestFactory JettyClientHttpRequestFactory"),
+		setters:  factorySetters,
+		slots:    []slot{{"new", "connect max_wait " + poolFields}},
+		defaults: map[string]float64{"read_timeout": 10_000},
 	},
 	{
 		source:   springWeb,
@@ -259,6 +266,7 @@ var clientClasses = []clientClass{
 		source:   "JDK 21",
 		names:    strings.Fields("HttpClient"),
 		packages: []string{"java.net.http"},
+		isClient: true, // whose read timeout is unknown, as each request has its own
 		setters:  map[string][]string{"connect": {"connectTimeout"}},
 		defaults: map[string]float64{"connect": javaconf.Unbounded},
 	},

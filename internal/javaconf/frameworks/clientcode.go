@@ -37,7 +37,8 @@ func readCodeClients(cfg *config) codeClients {
 			names = append(names, class.names...)
 		}
 	}
-	objects := slices.DeleteFunc(cfg.code.products(names...), func(o *source.Object) bool { return classOf(o) == nil })
+	isNoClient := func(o *source.Object) bool { return classOf(o) == nil || !classOf(o).isClient }
+	objects := slices.DeleteFunc(cfg.code.products(names...), isNoClient)
 	for _, o := range objects {
 		r.settings(o)
 	}

@@ -114,8 +114,8 @@ func filling(o *source.Object, s slot) (*source.Call, *source.Object) {
 func (r layerReader) defaults(o *source.Object, class *clientClass, hasInnerLayer bool) values {
 	numbers := class.defaults
 	switch {
-	case class.detectsFactory && !hasInnerLayer && r.detectsPlainFactory():
-		numbers = noTimeouts
+	case class.detectsFactory && !hasInnerLayer:
+		numbers = r.detectedDefaults(o)
 	case o.Is("WebClient") && r.build.Has(build.ReactorNetty) == build.No:
 		numbers = nil
 	}
@@ -137,16 +137,42 @@ func (r layerReader) defaults(o *source.Object, class *clientClass, hasInnerLaye
 	return v
 }
 
-// detectsPlainFactory reports whether Spring is sure to find no library for HTTP, and so takes the JDK's own client.
-func (r layerReader) detectsPlainFactory() bool {
-	libraries := []build.Library{build.JettyClient, build.OkHTTP}
-	if !r.build.Boot.Before(3, 0) { // Before, Spring knows only HttpClient 4, which has no timeouts either.
-		libraries = append(libraries, build.HTTPClient5)
+// detectedDefaults returns the defaults of the request factory that a client finds on the classpath, or nil if the
+// build does not tell. It follows ClientHttpRequestFactorySupplier of Boot 2.7, ClientHttpRequestFactories of 3.3,
+// ClientHttpRequestFactoryBuilder of 3.4, and DefaultRestClientBuilder of Spring 6.1 and 6.2.
+func (r layerReader) detectedDefaults(o *source.Object) map[string]float64 {
+	type factory struct {
+		library  build.Library
+		defaults map[string]float64
 	}
-	if !r.build.Boot.Before(3, 4) {
-		libraries = append(libraries, build.ReactorNetty)
+	apache5 := factory{build.HTTPClient5, version5Defaults}
+	jetty := factory{library: build.JettyClient}
+	okHTTP := factory{build.OkHTTP, okHTTPDefaults}
+	var tried []factory
+	switch boot := r.build.Boot; {
+	case boot.Before(3, 0) && r.build.Has(build.OkHTTP) == build.No:
+		return noTimeouts // with HttpClient 4 or without
+	case boot.Before(3, 0):
+		tried = []factory{{build.HTTPClient4, noTimeouts}, okHTTP}
+	case boot.AtLeast(3, 4):
+		tried = []factory{apache5, jetty, {library: build.ReactorNetty}}
+	case !boot.Known():
+		tried = []factory{{library: build.HTTPClient5}, jetty, {library: build.OkHTTP}, {library: build.ReactorNetty}}
+	case o.Is("RestClient") && o.Origin().Method != source.Injected:
+		tried = []factory{apache5, jetty}
+	default:
+		tried = []factory{apache5, jetty, okHTTP}
 	}
-	return r.build.Has(libraries...) == build.No
+	for _, f := range tried {
+		switch r.build.Has(f.library) {
+		case build.Yes:
+			return f.defaults
+		case build.Unknown:
+			return nil
+		case build.No:
+		}
+	}
+	return noTimeouts
 }
 
 // apacheVersion returns the major version of Apache HttpClient that a layer has, or 0 if that is unknown. Spring's
@@ -173,11 +199,7 @@ func (r layerReader) applyBootsBuilder(o *source.Object, class *clientClass, v v
 		tables[0] = bootReactiveClients
 	}
 	for _, t := range tables {
-		for field, value := range bindBootClients(r.config, t) {
-			if value.IsWritten() {
-				v[field] = value
-			}
-		}
+		v.takeWritten(bindBootClients(r.config, t))
 	}
 }
 

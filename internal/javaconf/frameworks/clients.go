@@ -103,7 +103,7 @@ func readClients(cfg *config) clients {
 }
 
 // goesThroughRibbon reports whether Ribbon times the clients for which Feign has no block. A client with a url
-// bypasses Ribbon, and a bean of Request.Options replaces Ribbon's timeouts.
+// bypasses Ribbon, a bean of Request.Options replaces Ribbon's timeouts, and a key can switch Ribbon off.
 func goesThroughRibbon(cfg *config) bool {
 	declared := cfg.code.annotations("FeignClient")
 	hasNoURL := func(a *source.Annotation) bool {
@@ -111,6 +111,9 @@ func goesThroughRibbon(cfg *config) bool {
 		return known && url == ""
 	}
 	if declared != nil && !slices.ContainsFunc(declared, hasNoURL) || cfg.code.bean(feignOptionsTypes...) != nil {
+		return false
+	}
+	if strings.EqualFold(cfg.env.Text("spring.cloud.loadbalancer.ribbon.enabled"), "false") {
 		return false
 	}
 	return cfg.keys.uses(ribbon) || cfg.presence(ribbon) == build.Yes

@@ -49,6 +49,7 @@ func readCode(cfg *config) *code {
 		Program: source.Read(cfg.sources, source.Options{
 			Names:       namesInCode(),
 			Immutable:   slices.Concat(immutableClientBuilders, executorBuilders, schedulerBuilders),
+			Getters:     bootGetters(cfg.env),
 			Environment: codeEnvironment{cfg.env},
 			CPUs:        cfg.cpus,
 		}),
@@ -195,63 +196,4 @@ func (c *code) partOf(kind string, o *source.Object) javaconf.Part {
 		subject.Name += "-" + strconv.Itoa(n)
 	}
 	return javaconf.Part{Subject: subject, Name: subject.Name}
-}
-
-// codeEnvironment gives the code the application's properties and profiles.
-type codeEnvironment struct{ *spring.Environment }
-
-func (e codeEnvironment) Resolve(text, typeName string) source.Value {
-	resolved := e.Environment.Resolve(&spring.Property{Text: text})
-	v := asType(resolved, typeName)
-	if resolved.At != (javaconf.Place{}) {
-		name, _, _ := strings.Cut(strings.Trim(text, "${}"), ":")
-		v.Setting = javaconf.Setting{Key: name, At: resolved.At}
-	}
-	return v
-}
-
-func (e codeEnvironment) Property(key, typeName string) source.Value {
-	found := e.Lookup(key, true)
-	if found == nil {
-		return source.Value{Kind: source.Null}
-	}
-	resolved := e.Environment.Resolve(found[0])
-	v := asType(resolved, typeName)
-	v.Setting = javaconf.Setting{Key: found[0].Key, At: resolved.At}
-	return v
-}
-
-// javaTypes has how Spring converts a text to each of the types that a setting may have.
-var javaTypes = map[string]struct {
-	unit unit
-	kind source.Kind
-}{
-	"int":      {count, source.Integer},
-	"integer":  {count, source.Integer},
-	"long":     {count, source.Integer},
-	"short":    {count, source.Integer},
-	"double":   {fraction, source.Real},
-	"float":    {fraction, source.Real},
-	"boolean":  {flag, source.Flag},
-	"duration": {duration, source.Time},
-	"string":   {text, source.Text},
-	"timeunit": {text, source.Text},
-}
-
-func asType(resolved spring.Resolved, typeName string) source.Value {
-	javaType, isKnown := javaTypes[strings.ToLower(typeName)]
-	if !isKnown || resolved.Missing != "" {
-		return source.Value{}
-	}
-	v, valid := javaType.unit.parse(resolved.Text)
-	if !valid && javaType.unit.isWhole {
-		v, valid = javaType.unit.parse(resolved.AsWholeNumber())
-	}
-	if !valid {
-		return source.Value{}
-	}
-	if v.N == javaconf.Unbounded {
-		v.N = noLimit
-	}
-	return source.Value{Kind: javaType.kind, N: v.N, Text: v.Word}
 }

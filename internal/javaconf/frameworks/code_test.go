@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
@@ -16,6 +17,11 @@ import (
 // readWithCode returns an application with some properties, and one source file. The code is Kotlin if it has a fun or
 // a val, and otherwise the body of a Java class A, after any imports.
 func readWithCode(t *testing.T, properties, code string) *javaconf.App {
+	t.Helper()
+	return readWithBuild(t, build.Build{}, properties, code)
+}
+
+func readWithBuild(t *testing.T, b build.Build, properties, code string) *javaconf.App {
 	t.Helper()
 	folder := t.TempDir()
 	path := filepath.Join(folder, "A.kt")
@@ -32,7 +38,7 @@ func readWithCode(t *testing.T, properties, code string) *javaconf.App {
 		t.Fatal(err)
 	}
 	file := must(spring.Parse(filepath.Join(folder, "application.properties"), []byte(properties)))
-	project := &spring.Project{Folder: folder, Files: []*spring.File{file}, Sources: []string{path}}
+	project := &spring.Project{Folder: folder, Files: []*spring.File{file}, Sources: []string{path}, Build: b}
 	return must(frameworks.Read(project, frameworks.Options{CPUs: 4}))
 }
 
@@ -76,6 +82,15 @@ func TestExecutorsInCode(t *testing.T) {
 		{"spring.task.execution.pool.queue-capacity=7",
 			"@Bean Executor e(ThreadPoolTaskExecutorBuilder b) { return b.corePoolSize(2).build(); }",
 			"spring.executor/e queue 7, spring.executor/e core 2, no boot.executor"},
+		{"spring.task.execution.pool.queue-capacity=7", "TaskExecutionProperties t; " + fmt.Sprintf(bean,
+			"p.setQueueCapacity(t.getPool().getQueueCapacity()); p.setCorePoolSize(t.getPool().getCoreSize())"),
+			"spring.executor/e queue 7, spring.executor/e core 8"},
+		{"", "Executor e = new Own(3); static class Own extends ThreadPoolExecutor { Own(int n) { " +
+			"super(n, 2 * n, 1, TimeUnit.SECONDS, new ArrayBlockingQueue<>(5)); } }",
+			"executor/A.e core 3, executor/A.e max 6, executor/A.e queue 5"},
+		{"", "Executor e = new ForkJoinPool(6), f = ForkJoinPool.commonPool();", "executor/A.e max 6, no executor/A.f"},
+		{"second.maximum-pool-size=4", `@Bean @ConfigurationProperties("second") ` +
+			"DataSource b() { return DataSourceBuilder.create().build(); }", "hikari/b connections 4"},
 		{"", fmt.Sprintf(jdk, "new LinkedBlockingQueue<>()"), "executor/A.e max 2, executor/A.e keep_alive_ms 60000"},
 		{"", fmt.Sprintf(jdk, "new ArrayBlockingQueue<Runnable>(50), new CallerRunsPolicy()"),
 			"executor/A.e queue 50, executor/A.e rejection caller-runs"},
@@ -262,5 +277,61 @@ func TestAWebClientHoldsAThreadOnlyIfItsOwnCallBlocks(t *testing.T) {
 	chains := readWithCode(t, "", code).Chains
 	if len(chains) != 2 || chains[0].Client.NonBlocking || !chains[1].Client.NonBlocking {
 		t.Errorf("want a client that blocks and a client that does not, and got %+v", chains)
+	}
+}
+
+func TestAPoolThatMayNotExistOrTakesNoRequests(t *testing.T) {
+	const pool = "Executors.newFixedThreadPool(3)"
+	for _, test := range []struct {
+		code                  string
+		undecided, incidental bool
+	}{
+		{code: "A() { e = POOL; }"},
+		{code: "A() { if (Flags.on()) { e = POOL; } }", undecided: true},
+		{code: "A() { if (Flags.on()) { return; } e = POOL; }", undecided: true},
+		{code: "A() { if (Flags.on()) { check(); } e = POOL; }"},
+		{code: "A() { check(); e = POOL; } void check() { if (Flags.on()) { return; } Log.off(); }"},
+		{code: "A() { run(() -> { if (Flags.on()) { return; } Log.off(); }); e = POOL; }"},
+		{code: "void start() { if (e == null) { e = POOL; } }"},
+		{code: "A() { e = POOL; e.execute(this); }", incidental: true},
+		{code: "A() { e = POOL; e.execute(this); } void take(Runnable r) { e.execute(r); }"},
+	} {
+		code := "private Executor e; " + strings.Replace(test.code, "POOL", pool, 1)
+		got := readWithCode(t, "", code).Chains[0].Pool
+		if got.Undecided != test.undecided || got.Incidental != test.incidental {
+			t.Errorf("%+v: undecided is %v, and incidental is %v", test, got.Undecided, got.Incidental)
+		}
+	}
+}
+
+func TestTheBuildDecidesTheDefaults(t *testing.T) {
+	const (
+		template = "@Bean RestTemplate c(RestTemplateBuilder b) { return b.build(); }"
+		okHTTP   = "com.squareup.okhttp3:okhttp"
+		ribbon   = "org.springframework.cloud:spring-cloud-starter-netflix-ribbon " +
+			"org.springframework.cloud:spring-cloud-starter-openfeign"
+		feign = `@FeignClient("a") interface B {}`
+	)
+	for _, test := range []struct{ boot, dependencies, properties, code, want string }{
+		{"3.3.5", "", "", template, "http/c read_ms unbounded"},
+		{"3.3.5", okHTTP, "", template, "http/c read_ms 10000"},
+		{"3.4.0", okHTTP, "", template, "http/c read_ms unbounded"},
+		{"3.3.5", okHTTP, "", "@Bean RestClient c() { return RestClient.create(); }", "http/c read_ms unbounded"},
+		{"3.3.5", "org.apache.httpcomponents.client5:httpclient5", "", template, "http/c connections 5"},
+		{"3.3.5", "example:commons", "", template, "http/c read_ms <nil>"},
+		{"3.3.5", "", "", "import reactor.netty.http.client.HttpClient; @Bean RestTemplate c() { " +
+			"return new RestTemplate(new ReactorNettyClientRequestFactory(HttpClient.create())); }",
+			"http/c read_ms 10000"},
+		{"3.3.5", "", "", "import java.net.http.HttpClient; " +
+			"HttpClient c = HttpClient.newBuilder().connectTimeout(Duration.ofSeconds(3)).build();",
+			"http/A.c connect_ms 3000, http/A.c read_ms <nil>"},
+		{"2.3.12", ribbon, "", feign, "ribbon/default read_ms 1000"},
+		{"2.3.12", ribbon, "spring.cloud.loadbalancer.ribbon.enabled=false", feign, "feign/default read_ms 60000"},
+		{"3.3.5", "org.redisson:redisson-spring-boot-starter",
+			under("spring.data.redis", "timeout=5s lettuce.pool.max-active=3"), "",
+			"redis read_ms 5000, no redis connections"},
+	} {
+		app := readWithBuild(t, gradleBuild(test.boot, test.dependencies), test.properties, test.code)
+		checkRows(t, fmt.Sprint(test), app, test.want)
 	}
 }

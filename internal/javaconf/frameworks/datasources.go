@@ -88,20 +88,20 @@ func readDataSourcesInCode(
 }
 
 func readDruid(cfg *config, _ clients) parts {
-	built := readDataSourcesInCode(cfg, druid, newDruid, "DruidDataSource", "DruidDataSourceBuilder")
+	built := readDataSourcesInCode(cfg, druid, newPlainPool, "DruidDataSource", "DruidDataSourceBuilder")
 	isReplaced := built.databases != nil && cfg.code.bean(dataSourceTypes...) != nil
-	if !isReplaced && bootMakesDataSource(cfg, druid, build.DruidStarter) {
+	if !isReplaced && !usesDynamicDataSource(cfg) && bootMakesDataSource(cfg, druid, build.DruidStarter) {
 		part := javaconf.Part{Subject: druid.subject, Name: "druid"}
-		built.databases = append(built.databases, newDruid(cfg.report, part, cfg.bind(druid, defaultName)))
+		built.databases = append(built.databases, newPlainPool(cfg.report, part, cfg.bind(druid, defaultName)))
 	}
 	return built
 }
 
-// newDruid returns and reports a pool.
-func newDruid(report *report, part javaconf.Part, v values) *javaconf.Client {
+// newPlainPool returns and reports a pool that takes its values as they are, as Druid does.
+func newPlainPool(report *report, part javaconf.Part, v values) *javaconf.Client {
 	c := &javaconf.Client{
 		Part:        part,
-		Connections: v["max"],
+		Connections: zeroIsUnbounded(v["max"]),
 		Acquire:     zeroIsUnbounded(v["max_wait"]),
 		MaxWaiters:  zeroIsUnbounded(v["waiters"]),
 		Database:    true,

@@ -1,6 +1,7 @@
 package frameworks
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -8,10 +9,13 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/source"
 )
 
-// executorClasses are the classes that make a pool.
-var executorClasses = strings.Fields(`ThreadPoolTaskExecutor ThreadPoolExecutorFactoryBean
-	ThreadPoolTaskExecutorBuilder TaskExecutorBuilder SimpleAsyncTaskExecutor ThreadPoolTaskScheduler
-	ThreadPoolTaskSchedulerBuilder TaskSchedulerBuilder ThreadPoolExecutor ScheduledThreadPoolExecutor Executors`)
+// executorClasses are the classes that make a pool: the JDK's, and Spring's.
+var (
+	jdkExecutorClasses = strings.Fields("ThreadPoolExecutor ScheduledThreadPoolExecutor Executors ForkJoinPool")
+	executorClasses    = slices.Concat(jdkExecutorClasses, strings.Fields(`ThreadPoolTaskExecutor
+		ThreadPoolExecutorFactoryBean ThreadPoolTaskExecutorBuilder TaskExecutorBuilder SimpleAsyncTaskExecutor
+		ThreadPoolTaskScheduler ThreadPoolTaskSchedulerBuilder TaskSchedulerBuilder`))
+)
 
 // plainExecutorKind is the kind of subject of an executor that is no bean.
 const plainExecutorKind = "executor"
@@ -61,6 +65,7 @@ func readCodeParts(cfg *config, clients clients) parts {
 	var built parts
 	for _, o := range distinct(cfg.code.products(executorClasses...)) {
 		if p := readExecutorObject(cfg, o); p != nil {
+			p.Undecided = o.Undecided
 			built.chains = append(built.chains, chainsTo(javaconf.Chain{Pool: p}, called[p.Name])...)
 		}
 	}
@@ -72,19 +77,23 @@ func readExecutorObject(cfg *config, o *source.Object) *javaconf.Pool {
 	method := o.Origin().Method
 	_, isFactory := executorFactories[method]
 	isPerTask := strings.HasSuffix(method, "ThreadPerTaskExecutor")
-	if o.Is("Executors") && !isFactory && !isPerTask && method != "newWorkStealingPool" {
+	stealsWork := method == "newWorkStealingPool" || o.Is("ForkJoinPool") && method == source.Constructor
+	if o.Is("Executors", "ForkJoinPool") && !isFactory && !isPerTask && !stealsWork {
 		return nil
 	}
 	kind := plainExecutorKind
-	if o.Scope == source.BeanScope || !o.Is("Executors", "ThreadPoolExecutor", "ScheduledThreadPoolExecutor") {
+	if o.Scope == source.BeanScope || !o.Is(jdkExecutorClasses...) {
 		kind = executorKind
 	}
 	part := cfg.code.partOf(kind, o)
+	if o.Undecided {
+		cfg.report.assume("%v is made only under a condition that may not hold.", part.Subject)
+	}
 	var p *javaconf.Pool
 	switch {
 	case isPerTask || o.Is(perTaskBean.class):
 		return threadPerTask(cfg.report, part, cfg.bindObject(perTaskBean, part.Subject, o)["concurrency"])
-	case strings.Contains(o.Class+method, "Schedule") || method == "newWorkStealingPool":
+	case strings.Contains(o.Class+method, "Schedule") || stealsWork:
 		size := fixedSize(cfg, part.Subject, o)
 		cfg.report.show(part.Subject, "core", size)
 		cfg.report.show(part.Subject, "max", javaconf.Derive(size.N, size))
@@ -96,14 +105,24 @@ func readExecutorObject(cfg *config, o *source.Object) *javaconf.Pool {
 	}
 	applyExecutorRules(cfg.report, p)
 	isOneThread := p.ConfiguredMax.Known && p.ConfiguredMax.N == 1
-	p.Incidental = kind == plainExecutorKind && (o.Scope == source.Local || isOneThread)
+	p.Incidental = kind == plainExecutorKind && (o.Scope == source.Local || isOneThread || runsOnlyLoops(o))
 	return p
+}
+
+// runsOnlyLoops reports whether each task of an executor is a lasting object, as in execute(this). Such a task is a
+// worker's loop, which is started once, and is not a request.
+func runsOnlyLoops(o *source.Object) bool {
+	tasks := slices.DeleteFunc(slices.Clone(o.Calls), func(call source.Call) bool {
+		return !slices.Contains([]string{"execute", "submit", "invokeAll", "invokeAny"}, call.Method)
+	})
+	isRequest := func(call source.Call) bool { return !call.Arg(0).IsComponent() }
+	return len(tasks) > 0 && !o.Passed && !slices.ContainsFunc(tasks, isRequest)
 }
 
 // fixedSize returns the number of threads of a scheduler, or of a work-stealing pool.
 func fixedSize(cfg *config, subject javaconf.Subject, o *source.Object) javaconf.Value {
 	origin := o.Origin()
-	if o.Is("Executors", "ScheduledThreadPoolExecutor") {
+	if o.Is(jdkExecutorClasses...) {
 		switch {
 		case o.Last("setCorePoolSize") != nil:
 			return cfg.valueOfCall(o.Last("setCorePoolSize"), count)

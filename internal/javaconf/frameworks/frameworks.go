@@ -42,6 +42,8 @@ var frameworks = []framework{
 	{tables: []*table{tomcat, jetty, undertow}, read: readServer},
 	{tables: []*table{hikari}, read: readHikari},
 	{tables: []*table{druid}, read: readDruid},
+	{read: readDynamicDataSources},
+	{tables: []*table{tomcatJDBC, dbcp2, r2dbc}, read: readOtherPools},
 	{tables: []*table{redis, redisBeforeBoot3}, read: readRedis},
 }
 

@@ -2,6 +2,7 @@ package frameworks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
@@ -45,9 +46,13 @@ func readHikari(cfg *config, _ clients) parts {
 		}
 	}
 	built := readDataSourcesInCode(cfg, hikari, newHikari, "HikariDataSource", "HikariConfig")
+	built.databases = append(built.databases, readBoundHikariBeans(cfg)...)
 	switch {
+	case usesDynamicDataSource(cfg):
 	case usesOtherPool(cfg.env):
-		report.assume("The pool that spring.datasource.type names is not checked.")
+		if !slices.ContainsFunc(otherPools, func(pool otherPool) bool { return pool.isInUse(cfg) }) {
+			report.assume("The pool that spring.datasource.type names is not checked.")
+		}
 	case usesDruid(cfg.env, cfg.build) && cfg.code.bean(dataSourceTypes...) == nil:
 		v := cfg.bind(hikari, defaultName)
 		cfg.checkEffectUnlessCodeReads(false, advice{
@@ -61,6 +66,24 @@ func readHikari(cfg *config, _ clients) parts {
 		built.databases = append(built.databases, newHikari(report, part, cfg.bind(hikari, defaultName)))
 	}
 	return built
+}
+
+// readBoundHikariBeans reads the beans that a builder of Boot's makes, and to which @ConfigurationProperties binds
+// Hikari's size or its wait. That is how an application gets a second DataSource.
+func readBoundHikariBeans(cfg *config) []*javaconf.Client {
+	var pools []*javaconf.Client
+	for _, b := range cfg.code.beans("DataSource", "HikariDataSource") {
+		isBuilt := b.Object == nil || b.Object.Is("DataSourceBuilder")
+		if !isBuilt || b.Prefix == "" || sameAs(hikari.blocks[0])(b.Prefix) {
+			continue
+		}
+		part := javaconf.Part{Subject: javaconf.Subject{Kind: hikari.subject.Kind, Name: b.Name}, Name: b.Name}
+		v := cfg.bindBlocks(hikari, part.Subject, []string{b.Prefix})
+		if v["max"].IsWritten() || v["max_wait"].IsWritten() {
+			pools = append(pools, newHikari(cfg.report, part, v))
+		}
+	}
+	return pools
 }
 
 // newHikari returns and reports a pool.
@@ -81,8 +104,8 @@ func newHikari(report *report, part javaconf.Part, v values) *javaconf.Client {
 	}
 	lifetime := hikariLifetime(report, c.Subject, v["lifetime"])
 	minIdle := hikariMinIdle(report, c.Subject, v["min_idle"], c.Connections)
-	mayShrink := !minIdle.Known || c.Connections.Exceeds(minIdle)
-	report.checkEffect(mayShrink, advice{
+	isFixed := minIdle.Known && c.Connections.Known && minIdle.N == c.Connections.N
+	report.checkEffect(!isFixed, advice{
 		severity: javaconf.Warning,
 		clause:   "in a pool of fixed size",
 		fix:      "Set minimum-idle below maximum-pool-size, or remove this.",

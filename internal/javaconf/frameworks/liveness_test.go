@@ -69,7 +69,16 @@ func TestTheBuildDecidesWhichKeysAreAlive(t *testing.T) {
 func TestHikariIsNoFixForAnotherPoolsKey(t *testing.T) {
 	const text = "spring.datasource.type=org.apache.commons.dbcp2.BasicDataSource\nspring.datasource.maxActive=3"
 	project := &spring.Project{Files: []*spring.File{must(spring.Parse("application.properties", []byte(text)))}}
-	if app := must(frameworks.Read(project, frameworks.Options{})); len(app.Rows)+len(app.Findings) > 0 {
-		t.Errorf("got %v and %v", app.Rows, app.Findings)
+	if app := must(frameworks.Read(project, frameworks.Options{})); len(app.Findings) > 0 {
+		t.Errorf("got %v", app.Findings)
+	}
+}
+
+func TestAPoolOfUnknownSizeMayShrink(t *testing.T) {
+	app := read(t, under("spring.datasource.hikari", "maximum-pool-size=${SIZE} minimum-idle=8 idle-timeout=60000"))
+	for _, f := range app.Findings {
+		if f.ID == findings.IneffectiveKey {
+			t.Error(f.Why)
+		}
 	}
 }

@@ -9,6 +9,7 @@ func TestTheCommonPools(t *testing.T) {
 		grows     = "maxAttempts=4 waitDuration=1s enableExponentialBackoff=true "
 		openFeign = "spring.cloud.openfeign"
 		gateway   = "spring.cloud.gateway.httpclient"
+		dynamic   = "spring.datasource.dynamic"
 		zuul      = "zuul.routes.a.path=/a\n"
 	)
 	for _, test := range []struct{ content, want string }{
@@ -21,6 +22,19 @@ func TestTheCommonPools(t *testing.T) {
 			"druid connections 17, druid acquire_ms unbounded, druid max_waiters 9, no hikari"},
 		{under("spring.datasource", "type=com.alibaba.druid.pool.DruidDataSource maxActive=3"),
 			"druid connections 8, no hikari"},
+		{under("spring.datasource", "type=org.apache.commons.dbcp2.BasicDataSource dbcp2.max-total=13"),
+			"dbcp2 connections 13, dbcp2 acquire_ms unbounded, no hikari"},
+		{under("spring.datasource", "type=org.apache.tomcat.jdbc.pool.DataSource tomcat.max-wait=900"),
+			"tomcat-jdbc connections 100, tomcat-jdbc acquire_ms 900, no hikari"},
+		{"spring.datasource.tomcat.max-active=3", "no tomcat-jdbc"},
+		{"spring.r2dbc.pool.max-acquire-time=2s", "r2dbc connections 10, r2dbc acquire_ms 2000"},
+		{under(dynamic, "druid.maxActive=20 datasource.a.url=x datasource.b.druid.max-active=5") +
+			"\nspring.datasource.druid.stat-view-servlet.enabled=true",
+			"druid/a connections 20, druid/b connections 5, no druid connections"},
+		{under(dynamic, "hikari.maximum-pool-size=20 datasource.a.url=x datasource.b.hikari.max-pool-size=5"),
+			"hikari/a connections 20, hikari/b connections 5"},
+		{under(dynamic, "enabled=false druid.maxActive=20 datasource.a.url=x"), "no druid"},
+		{"server.tomcat.threads.max\u00a0=30", "tomcat max 30"},
 		{"spring.data.redis.lettuce.pool.max-active=3", "redis connections 3, redis read_ms 60000"},
 		{under("spring.redis", "timeout=1s jedis.pool.max-wait=50ms"),
 			"redis read_ms 1000, redis connect_ms 2000, redis acquire_ms 50"},

@@ -66,6 +66,12 @@ func readRedis(cfg *config, _ clients) parts {
 		reportDeadKeys(cfg, dead, func(m match) string { return "Use " + live.blocks[0] + "." + m.intendedKey })
 	}
 	v := cfg.bind(live, defaultName)
+	if cfg.build.Has(build.Redisson) == build.Yes {
+		cfg.report.assume("Redisson's starter makes the connections to Redis. Its pool is not checked.")
+		cfg.report.showIfWritten(live.subject, "connect_ms", v["connect"])
+		cfg.report.showIfWritten(live.subject, "read_ms", v["read_timeout"])
+		return parts{}
+	}
 	driver, isSure := chooseRedisDriver(cfg, v)
 	isWritten := slices.ContainsFunc(live.keys, func(k key) bool { return v[k.field].IsWritten() })
 	if driver == nil || !isWritten && (!isSure || !cfg.keys.uses(live, dead)) {

@@ -40,11 +40,17 @@ const (
 	plainRibbonRead    = 5000
 )
 
-const ribbonAssumption = "Feign's clients go through Ribbon, and spring-retry is absent."
+func assumeRibbon(cfg *config) {
+	if cfg.build.Has(build.SpringRetry) == build.Yes {
+		cfg.report.assume("Feign's clients go through Ribbon, and spring-retry makes the attempts that Ribbon allows.")
+		return
+	}
+	cfg.report.assume("Feign's clients go through Ribbon, and spring-retry is absent.")
+}
 
 // readRibbon reads a client that has Ribbon's timeouts and retries.
 func readRibbon(cfg *config, name string) *javaconf.Client {
-	cfg.report.assume(ribbonAssumption)
+	assumeRibbon(cfg)
 	v := cfg.bind(ribbon, name)
 	sameServer := negativeIsZero(v["same_server_retries"])
 	nextServer := negativeIsZero(v["next_server_retries"])
@@ -81,7 +87,7 @@ func checkShadowedRibbonKeys(cfg *config, name string, feignKeyAt javaconf.Place
 		if lost.Owner != ribbon.subjectOf(name) {
 			continue
 		}
-		cfg.report.assume(ribbonAssumption)
+		assumeRibbon(cfg)
 		cfg.report.add(shadowedKey(lost.Owner, lost.Setting(), feignKeyAt,
 			"any key in Feign's block replaces Ribbon's timeouts, and ends its retries",
 			"Set the timeouts in Feign's block, or remove that block."))

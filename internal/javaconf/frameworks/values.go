@@ -54,3 +54,12 @@ func lesser(a, b javaconf.Value) javaconf.Value {
 	}
 	return a
 }
+
+// takeWritten replaces some of v's values with those that a line gives in other.
+func (v values) takeWritten(other values) {
+	for field, value := range other {
+		if value.IsWritten() {
+			v[field] = value
+		}
+	}
+}

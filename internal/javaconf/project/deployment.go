@@ -35,7 +35,7 @@ func addDeployments(apps []*application, found, named []*spring.File) {
 				possible = append(possible, c)
 			}
 		}
-		app.deploy(append(own[app], likely...), possible)
+		app.deploy(app.fromImage(append(own[app], likely...), possible), possible)
 	}
 }
 
@@ -75,15 +75,15 @@ func runsOtherProgram(c *deploy.Container) bool {
 	return slices.ContainsFunc(c.Names, otherProgram.MatchString)
 }
 
-// mayRunIn reports whether a container sets a variable of Spring's, or a variable that the application's files name.
+// mayRunIn reports whether a container has a variable or a file of Spring's, or a variable that the application names.
 func (app *application) mayRunIn(c *deploy.Container) bool {
 	if app.placeholders == nil {
 		app.placeholders = spring.Placeholders(app.Files)
 	}
-	return !runsOtherProgram(c) &&
-		slices.ContainsFunc(c.Properties, func(p *spring.Property) bool {
-			return javaVariable.MatchString(p.Key) || app.placeholders[spring.Normalise(p.Key)]
-		})
+	isForApplication := func(p *spring.Property) bool {
+		return javaVariable.MatchString(p.Key) || app.placeholders[spring.Normalise(p.Key)]
+	}
+	return !runsOtherProgram(c) && (c.ConfigMapFiles != nil || slices.ContainsFunc(c.Properties, isForApplication))
 }
 
 // An assignment is a variable or an option with its value, wherever it is written.
@@ -111,6 +111,11 @@ func (app *application) deploy(containers, possible []*deploy.Container) {
 		}
 	}
 	app.addDisputed(containers, possible, isDisputed)
+	for _, c := range slices.Concat(containers, possible) {
+		for _, at := range c.ConfigMapFiles {
+			app.assume("The file in the ConfigMap at %v is not read, and may override these values.", at)
+		}
+	}
 	if len(app.unusedEnvFiles) > 0 {
 		app.assume("These env files are not in use; name one if it is: %s.", listOf(app.unusedEnvFiles))
 	}

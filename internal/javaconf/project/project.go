@@ -26,6 +26,8 @@ type application struct {
 	isRoot bool
 	// root is the folder that the user named, as a command would be given it.
 	root string
+	// image is what the application's Dockerfile sets, or nil.
+	image *deploy.Container
 	// unusedEnvFiles were not read, because they look like alternatives.
 	unusedEnvFiles []string
 	// placeholders holds the normalised names of the placeholders in the files. It is nil until it is needed.

@@ -99,6 +99,11 @@ func TestOnlyWhatIsOnTheClasspathCounts(t *testing.T) {
 	twoModules := file("pom.xml", "<project><modules><module>app</module></modules></project>") +
 		module("app", "example:lib") + module("lib", web) +
 		file("app/src/main/java/Main.java", mainClass) + file("lib/"+resources+"application.yml", "size: 2")
+	renamed := func(statement string) string {
+		return file("settings.gradle", "include 'app', 'lib'\n"+statement) +
+			file("app/build.gradle", "dependencies { implementation project(':x-lib') }") +
+			file("app/src/main/java/Main.java", mainClass) + file("lib/"+resources+"application.yml", "size: 2")
+	}
 	checkSizes(t, []sizeCase{
 		{"tests", app + file("src/integrationTest/resources/application.properties", "size=2"), ".", ".=1"},
 		{"another source set", app + file("src/perf/resources/application.properties", "size=2"), ".", ".=1"},
@@ -111,6 +116,14 @@ func TestOnlyWhatIsOnTheClasspathCounts(t *testing.T) {
 		{"the folder of resources", app, resources, ".=1"},
 		{"the folder of tests", app + file("src/test/resources/application.yml", "size: 2"), "src/test", "src/test=2"},
 		{"a library", twoModules, ".", "app=2"},
+		{"a renamed library", renamed(`rootProject.children.each {it.name="x-${it.name}"}`), ".", "app=2"},
+		{"a library renamed alone", renamed(`project(":lib").name = "x-lib"`), ".", "app=2"},
+		{
+			"a placeholder that the build leaves for Spring",
+			file("build.gradle", "processResources { expand(project.properties) }") +
+				file("gradle.properties", "n=2\nm=3") + file(resources+"application.yml", `size: "${n}\${m}"`+"\nm: 4"),
+			".", ".=24",
+		},
 		{"a library outside the named folder", twoModules, "app", "app=2"},
 		{"a library by itself", strings.Replace(twoModules, ">app<", ">lib<", 1), "lib", "lib=2"},
 		{"a hidden resource", twoModules + file("app/"+resources+"application.yml", "other: 1"), ".", "app=unset"},
@@ -227,12 +240,25 @@ func TestADeploymentSetsVariables(t *testing.T) {
 	}
 	one, two := app("shop"), app("shop")+app("till")
 	compose := file("compose.yml", "services:\n  web: {build: ./shop, environment: [SLOTS=2]}")
+	image := file("shop/Dockerfile", "ARG N=7\nFROM jdk\nENV A=\"x y\" \\\n  # the pool\n  SLOTS=${N}")
 	chart := file("chart/Chart.yaml", "name: store") + file("chart/values.yaml", "env: {SLOTS: 3}")
 	checkSizes(t, []sizeCase{
 		{"by its folder", two + compose, ".", "shop=2 till=1"},
 		{
 			"by its image", two + file("compose.yml", "services:\n  a: {image: x/my-till:1, environment: {SLOTS: 2}}"),
 			".", "shop=1 till=2",
+		},
+		{"a Dockerfile", one + image, ".", "shop=7"},
+		{"Compose over a Dockerfile", one + image + compose, ".", "shop=2"},
+		{"a Dockerfile's earlier stage", one + image + "FROM jre", ".", "shop=1"},
+		{"a Dockerfile's command", one + image + `CMD ["java", "-Dsize=8", "-jar", "a.jar"]`, ".", "shop=8"},
+		{"an argument of the build", one + file("Dockerfile", "ARG N\nENV SLOTS $N"), ".", "shop=unknown[]"},
+		{
+			"a service that extends another", one +
+				file("compose.yml", "services:\n  web: {build: ./shop, extends: {file: ops/all.yml, service: a}}") +
+				file("ops/all.yml", "services:\n  a: {extends: b}\n  b: {env_file: vars, extends: a}") +
+				file("ops/vars", "SLOTS=6"),
+			".", "shop=6",
 		},
 		{"the only application", one + chart, ".", "shop=3"},
 		{"a chart of neither", two + chart, ".", "shop=unknown[chart/values.yaml:1] till=unknown[chart/values.yaml:1]"},
@@ -297,6 +323,27 @@ func TestEveryApplicationCanBeNamed(t *testing.T) {
 		_, err := project.FindOne([]string{"apps"}, name)
 		if !strings.Contains(fmt.Sprint(err), filepath.Join("apps", "b")) {
 			t.Errorf("the error for %q does not list the applications: %v", name, err)
+		}
+	}
+}
+
+func TestAnotherSourceSetIsNoCodeOfTheApplication(t *testing.T) {
+	unpack(t, file("pom.xml", bootPOM("3.3.5", "shop", web))+properties+file("src/integration/java/Stub.java", ""))
+	if sources := find(t, "", ".")[0].Sources; sources != nil {
+		t.Errorf("got %v", sources)
+	}
+}
+
+func TestAFileInAConfigMapIsNamed(t *testing.T) {
+	const (
+		configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: pools}\ndata:\n  application.yml: 'size: 2'\n"
+		pod       = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: shop}\n" +
+			"spec: {containers: [{name: a}], volumes: [{name: v, configMap: {name: pools}}]}"
+	)
+	for _, manifest := range []string{configMap, configMap + pod} {
+		unpack(t, module("shop", web)+file("shop/"+resources+"application.yml", "size: 1")+file("all.yaml", manifest))
+		if got := fmt.Sprint(find(t, "", ".")[0].Assumptions); !strings.Contains(got, "ConfigMap at all.yaml:5") {
+			t.Errorf("got %s", got)
 		}
 	}
 }

@@ -130,6 +130,13 @@ func contains(folder, file string) bool {
 
 func isResource(file string) bool { return strings.Contains("/"+file, "/src/main/resources/") }
 
+// sourceSet captures the name of the source set that a file of code lies in.
+var sourceSet = regexp.MustCompile(`(?:^|/)src/([^/]+)/(?:java|kotlin)/`)
+
+// isSource reports whether a file is code that may go into an application.
 func isSource(file string) bool {
+	if set := sourceSet.FindStringSubmatch(file); set != nil && !strings.HasSuffix(strings.ToLower(set[1]), "main") {
+		return false
+	}
 	return (path.Ext(file) == ".java" || path.Ext(file) == ".kt") && !isResource(file) && !build.IsFile(file)
 }

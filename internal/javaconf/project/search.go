@@ -186,6 +186,9 @@ func (s *survey) applications(namedDeployments []*spring.File) ([]*application, 
 			app.Arguments = append(app.Arguments, "--app", asArgument(app.Folder))
 		}
 	}
+	for _, app := range wanted {
+		s.addImage(app, len(all) == 1)
+	}
 	addDeployments(all, s.deployments, namedDeployments)
 	s.noteStrayFiles(all, wanted)
 	return wanted, nil

@@ -169,6 +169,7 @@ func (r *reader) noteBean(b *bean) {
 		Type:        typeKey(b.typeName),
 		At:          b.at,
 		Object:      r.valueOfBean(b).Object,
+		Prefix:      r.prefixOf(&b.declaration),
 		Conditional: b.condition == mayHold,
 	}
 	if found.Type == "" && found.Object != nil {

@@ -67,7 +67,9 @@ func (f *frame) constructSubclass(c *class, call Call) Value {
 		isSetUp := setsUp(m) || m.name == "initialize" || strings.HasPrefix(m.name, "create")
 		o.Escaped = o.Escaped || isSetter(m.name) || isSetUp && (c.file.kotlin || m.body.contains(isSetter))
 	}
-	if len(call.Args) > 0 { // the subclass's constructor may do anything with them
+	if args, found := f.superArguments(c, call); found {
+		call.Args = args
+	} else if len(call.Args) > 0 { // the subclass's constructor may do anything with them
 		call.Args = make([]Value, len(call.Args))
 		o.Escaped = true
 	}
@@ -75,11 +77,25 @@ func (f *frame) constructSubclass(c *class, call Call) Value {
 	return f.add(o)
 }
 
+// superArguments returns what a Java constructor gives its superclass, if the constructor begins with that call.
+func (f *frame) superArguments(c *class, call Call) (args []Value, found bool) {
+	m, _ := f.findMethod(c, constructorName, len(call.Args))
+	if m == nil || m.body.first() != "super" || m.body.peek(1) != "(" || !f.canFollow(m) {
+		return nil, false
+	}
+	callee := f.newFrame(f.plainInstance(c), c)
+	f.enter(callee, m, call)
+	body := m.body
+	body.next()
+	return callee.arguments(body.inside("(")), true
+}
+
 // add makes an object known, as made in the present branch.
 func (r *reader) add(o *Object) Value {
 	o.madeIn = r.branch
 	o.Name = r.branch.entry.name
 	o.Scope = r.branch.entry.scope
+	o.Undecided = r.branch.entry.undecided
 	r.made = append(r.made, o)
 	return reference(o)
 }
@@ -155,6 +171,10 @@ func (f *frame) call(receiver Value, call Call) Value {
 		return v
 	}
 	switch {
+	case receiver.getters != "":
+		return f.callGetter(receiver.getters, call)
+	case receiver.Object != nil && receiver.Object.IsForeign() && f.classesWithGetters[receiver.Object.Class]:
+		return f.callGetter(receiver.Object.Class+".", call)
 	case receiver.Object != nil && f.isExtension(call.Method):
 		return f.callExtension(receiver, call)
 	case receiver.Object != nil:
@@ -177,6 +197,19 @@ func (f *frame) call(receiver Value, call Call) Value {
 	default:
 		return f.callUnknown(call)
 	}
+}
+
+// callGetter adds a call to a chain of getters, and returns the chain's value if Options.Getters has the value.
+func (f *frame) callGetter(chain string, call Call) Value {
+	const longestChain = 200
+	chain += strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(call.Method, "get"), "is"))
+	if v, found := f.options.Getters[chain]; found {
+		return v
+	}
+	if len(call.Args) > 0 || len(chain) > longestChain {
+		return f.callUnknown(call)
+	}
+	return Value{getters: chain}
 }
 
 // returnsBuilder goes by the names that libraries give the static methods which begin a chain of calls.
@@ -251,11 +284,16 @@ func (f *frame) callClass(in *instance, call Call) Value {
 	}
 }
 
+// canFollow reports whether a method has a body, and the entry has the budget for that body.
+func (f *frame) canFollow(m *method) bool {
+	return m.hasBody && m.body.length() < f.branch.entry.budget && f.depth < deepestNesting/2
+}
+
 // isWorthFollowing reports whether a method is short, or has to do with something of interest.
 func (f *frame) isWorthFollowing(m *method, call Call) bool {
 	const shortBody = 60 // tokens
 	e := f.branch.entry
-	if !m.hasBody || m.body.length() >= e.budget || f.depth >= deepestNesting/2 {
+	if !f.canFollow(m) {
 		return false
 	}
 	isOfInterest := func(v Value) bool { return v.Object != nil && f.names[lastName(v.Object.Class)] }
@@ -284,6 +322,12 @@ func (f *frame) callExtension(receiver Value, call Call) Value {
 
 // follow runs a method in a new frame, with a call's arguments.
 func (f *frame) follow(callee *frame, m *method, call Call) Value {
+	f.enter(callee, m, call)
+	return callee.runBody(m)
+}
+
+// enter charges a method to the entry's budget, and gives the method's parameters a call's arguments.
+func (f *frame) enter(callee *frame, m *method, call Call) {
 	f.branch.entry.budget -= m.body.length() + 1
 	if m != f.branch.entry.method {
 		f.followed[m] = true
@@ -303,7 +347,6 @@ func (f *frame) follow(callee *frame, m *method, call Call) Value {
 		}
 		callee.declare(p.name, arg)
 	}
-	return callee.runBody(m)
 }
 
 // callUnqualified returns the result of a call that names no receiver. block is as in readCall.

@@ -48,9 +48,11 @@ func (f *frame) expression(s *span) Value {
 		return v
 	}
 	var yes, no Value
-	f.perhaps(func() { yes = f.expression(s) })
-	s.accept(":")
-	f.perhaps(func() { no = f.expression(s) })
+	f.undecidedly(func() {
+		f.perhaps(func() { yes = f.expression(s) })
+		s.accept(":")
+		f.perhaps(func() { no = f.expression(s) })
+	})
 	switch {
 	case v.Kind != Flag || yes.Object != nil || no.Object != nil:
 		return f.either(yes, no)

@@ -38,6 +38,7 @@ func (f *frame) function(parameters span, run func(inner *frame) Value) Value {
 	const mostObjects = 16
 	items := make([]Value, 1)
 	before := len(f.made)
+	defer f.branch.entry.keepUndecided()()
 	f.perhaps(func() {
 		inner := f.inner()
 		for ; !parameters.isEmpty(); parameters.from++ {

@@ -2,13 +2,16 @@ package source
 
 import (
 	"slices"
+	"strings"
 )
 
 // A reader follows the code of one application.
 type reader struct {
 	options Options
 	names   map[string]bool
-	program *Program
+	// classesWithGetters has the classes in Options.Getters.
+	classesWithGetters map[string]bool
+	program            *Program
 	// buffer is used again for the tokens of each file's outline.
 	buffer []token
 
@@ -50,6 +53,8 @@ type entry struct {
 	budget int
 	// annotations want to know what the entry calls.
 	annotations []*Annotation
+	// undecided is true while the code at hand runs only under a condition that cannot be worked out.
+	undecided bool
 }
 
 const entryBudget = 4000
@@ -76,6 +81,11 @@ func newReader(options Options) *reader {
 	for _, name := range options.Names {
 		r.names[name] = true
 	}
+	r.classesWithGetters = map[string]bool{}
+	for chain := range options.Getters {
+		class, _, _ := strings.Cut(chain, ".")
+		r.classesWithGetters[class] = true
+	}
 	return r
 }
 
@@ -89,6 +99,19 @@ func (r *reader) within(b *branch, run func()) {
 
 // perhaps runs code that may be skipped, repeated or put off.
 func (r *reader) perhaps(run func()) { r.within(&branch{entry: r.branch.entry}, run) }
+
+// undecidedly runs one of the alternatives of a choice that cannot be worked out.
+func (r *reader) undecidedly(run func()) {
+	defer r.branch.entry.keepUndecided()()
+	r.branch.entry.undecided = true
+	run()
+}
+
+// keepUndecided returns a function that puts undecided back as it is now.
+func (e *entry) keepUndecided() (restore func()) {
+	before := e.undecided
+	return func() { e.undecided = before }
+}
 
 // losing runs code whose result cannot be traced, so that the objects which it makes escape.
 func (r *reader) losing(run func()) {

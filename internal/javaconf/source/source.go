@@ -39,7 +39,10 @@ type Options struct {
 	// Names are the simple names of the classes and annotations of interest. Only a file that has one is followed.
 	Names []string
 	// Immutable are the builders whose methods return a changed copy.
-	Immutable   []string
+	Immutable []string
+	// Getters has what the getters of injected objects return. The key for getPool().getCoreSize(), or for Kotlin's
+	// pool.coreSize, is the class's simple name and ".poolcoresize".
+	Getters     map[string]Value
 	Environment Environment
 	// CPUs is what availableProcessors returns, or 0 if that is unknown.
 	CPUs int

@@ -17,6 +17,8 @@ type frame struct {
 	// result is what the frame returns, if hasResult is true. last is the value of its last statement.
 	result, last   Value
 	hasResult, end bool
+	// mayHaveEnded is true after a return under a condition that cannot be worked out.
+	mayHaveEnded bool
 }
 
 type local struct {
@@ -55,6 +57,7 @@ func (f *frame) local(name string) *local {
 
 // runBody follows a method's body, and returns the method's result.
 func (f *frame) runBody(m *method) Value {
+	defer f.branch.entry.keepUndecided()()
 	if m.isExpression {
 		return f.evaluate(m.body)
 	}
@@ -66,6 +69,7 @@ func (f *frame) runBody(m *method) Value {
 func (f *frame) run(block span) {
 	for !block.isEmpty() && !f.end {
 		f.runStatement(&block)
+		f.branch.entry.undecided = f.branch.entry.undecided || f.mayHaveEnded
 	}
 }
 
@@ -119,23 +123,32 @@ func (f *frame) giveUp(s *span) {
 // runCases follows each statement of a switch in a branch of its own.
 func (f *frame) runCases(cases span) {
 	for !cases.isEmpty() {
-		f.losing(func() { f.runStatement(&cases) })
+		f.undecidedly(func() {
+			f.losing(func() { f.runStatement(&cases) })
+		})
 	}
 }
 
 func (f *frame) runIf(s *span) {
 	s.next()
-	test := f.evaluate(s.inside("("))
+	condition := s.inside("(")
+	test := f.evaluate(condition)
+	isNullTest := condition.contains(func(name string) bool { return name == "null" })
+	perhapsRunArm := func() { f.perhaps(func() { f.runArm(s) }) }
 	runArm := func(taken float64) {
 		switch {
+		case test.Kind != Flag && isNullTest: // which makes an object on its first use, and is no choice
+			perhapsRunArm()
 		case test.Kind != Flag:
-			f.perhaps(func() { f.runArm(s) })
+			f.undecidedly(perhapsRunArm)
 		case test.N == taken:
 			f.runArm(s)
 		case s.first() == "{":
 			s.next()
 		default: // finding the end of any other statement takes following it
-			f.losing(func() { f.runArm(s) })
+			f.undecidedly(func() {
+				f.losing(func() { f.inner().runArm(s) })
+			})
 		}
 	}
 	runArm(1)
@@ -174,6 +187,7 @@ func (f *frame) runReturn(s *span) {
 	f.result = v
 	f.hasResult = true
 	f.end = f.branch == f.start
+	f.mayHaveEnded = f.mayHaveEnded || f.branch.entry.undecided
 }
 
 // runSimple follows a declaration of local variables, or an expression.

@@ -54,10 +54,15 @@ type Value struct {
 	instance *instance
 	// resultOf is the object with which a chain of calls began, if the chain has led to this Unknown value.
 	resultOf *Object
+	// getters is the beginning of a key of Options.Getters, if the chain so far may lead to such a key.
+	getters string
 }
 
 // IsNumber reports whether v is an Integer or a Real.
 func (v Value) IsNumber() bool { return v.Kind == Integer || v.Kind == Real }
+
+// IsComponent reports whether v is the single instance of one of the project's classes, such as this.
+func (v Value) IsComponent() bool { return v.Kind == component }
 
 // Result returns what a lambda returns, and any other value as it is.
 func (v Value) Result() Value {
@@ -158,6 +163,8 @@ type Object struct {
 
 	// Escaped is true if code that was not followed may have set the object up further.
 	Escaped bool
+	// Undecided is true if the object is made only under a condition that cannot be worked out.
+	Undecided bool
 	// Passed is true if the object was ever an argument.
 	Passed bool
 	// Subclassed is true if the project overrides some of the class's methods.
@@ -216,6 +223,8 @@ type Bean struct {
 	At         javaconf.Place
 	// Object is nil if what the method returns cannot be worked out.
 	Object *Object
+	// Prefix is that of the bean's @ConfigurationProperties, if it has one.
+	Prefix string
 	// Conditional is true if the bean has a condition that cannot be worked out.
 	Conditional bool
 }

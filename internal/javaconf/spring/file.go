@@ -79,6 +79,12 @@ func Read(path string) (*File, error) {
 	return Parse(path, data)
 }
 
+// ReadText returns the text of a file of any format, with no byte-order mark, and with \n at the end of each line.
+func ReadText(path string) (string, error) {
+	data, err := readBytes(path)
+	return decode(data), err
+}
+
 func readBytes(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -46,7 +46,7 @@ type Mount struct{ Source, Target string }
 // A Root is a folder on the classpath.
 type Root struct {
 	Folder string
-	// Filter returns a value as the build leaves it. It may be nil.
+	// Filter returns a file's text as the build leaves it. It may be nil.
 	Filter func(string) string
 	// Shared is true for a module that the application depends on.
 	Shared bool
@@ -60,13 +60,14 @@ func (p *Project) readAs(path string, f format) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	root := p.rootOf(path)
+	if root != nil && root.Filter != nil {
+		data = []byte(root.Filter(string(data)))
+	}
 	file, err := parseAs(path, data, f)
-	if root := p.rootOf(path); err == nil && root != nil {
+	if err == nil && root != nil {
 		for _, property := range file.Properties() {
 			property.Shared = root.Shared
-			if root.Filter != nil {
-				property.Text = root.Filter(property.Text)
-			}
 		}
 	}
 	return file, err

@@ -30,8 +30,11 @@ type Property struct {
 	Shared bool
 }
 
+// noBreakSpace comes with text that is pasted from a page. Relaxed binding passes over it, as over a dash.
+const noBreakSpace = '\u00a0'
+
 var (
-	dropSeparatorsButDot = strings.NewReplacer("-", "", "_", "", "[", "", "]", "")
+	dropSeparatorsButDot = strings.NewReplacer("-", "", "_", "", "[", "", "]", "", string(noBreakSpace), "")
 	toUnderscores        = strings.NewReplacer(".", "_", "-", "_")
 )
 
@@ -40,7 +43,7 @@ var (
 func Normalise(key string) string {
 	return strings.Map(func(r rune) rune {
 		switch r {
-		case '.', '-', '_', '[', ']':
+		case '.', '-', '_', '[', ']', noBreakSpace:
 			return -1
 		default:
 			return unicode.ToLower(r)

@@ -49,6 +49,9 @@ func (f *File) readYAML(text string) error {
 // quotation matches text of the file in a parser's message. An unknown alias there may be a password.
 var quotation = regexp.MustCompile(`['"].{4,}['"]`)
 
+// misplacedNoBreakSpace matches a no-break space in a line's indentation, or after a key's colon.
+var misplacedNoBreakSpace = regexp.MustCompile(`(?m)(^[ -]*|:)\x{00a0}`)
+
 func (f *File) syntaxError(err error, text string) error {
 	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
 		line := located.Mark.Line
@@ -56,6 +59,9 @@ func (f *File) syntaxError(err error, text string) error {
 			line = lineAt(text, min(located.Mark.Index, len(text)))
 		}
 		message := quotation.ReplaceAllString(located.Message, "here")
+		if offset := misplacedNoBreakSpace.FindStringIndex(text); offset != nil {
+			message += fmt.Sprintf("; line %d has a no-break space, which is no space to YAML", lineAt(text, offset[0]))
+		}
 		return fmt.Errorf("%v: this is not valid YAML: %s", f.at(line), message)
 	}
 	return fmt.Errorf("%s: this is not valid YAML", f.Path)
