@@ -42,7 +42,7 @@ func (f *tuneFlags) tune(cmd *cobra.Command, nameOrPath string) error {
 		return err
 	}
 	origin := frameworks.Origin{
-		Block:    func(entry watch.Path) string { return provenance.Imported(scenario, entry) },
+		Source:   func(path watch.Path) string { return provenance.Imported(scenario, path) },
 		Settings: scenario.Settings(),
 	}
 	if err := origin.Allows(f.firstVariant()); err != nil {

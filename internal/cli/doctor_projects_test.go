@@ -22,19 +22,21 @@ type projectCase struct {
 	Optional []string
 }
 
-func TestTheDoctorAgreesWithTheProjectCases(t *testing.T) {
+func projectCases(t *testing.T) []projectCase {
+	t.Helper()
 	t.Chdir("../../testdata/projects")
 	var all struct{ Cases []projectCase }
 	data, _ := os.ReadFile("expected.json")
 	if err := json.Unmarshal(data, &all); err != nil || len(all.Cases) == 0 {
 		t.Fatal("no cases:", err)
 	}
-	for _, c := range all.Cases {
+	return all.Cases
+}
+
+func TestTheDoctorAgreesWithTheProjectCases(t *testing.T) {
+	for _, c := range projectCases(t) {
 		t.Run(c.ID, func(t *testing.T) {
-			args := slices.Clone(c.Files)
-			if c.Assume.Stack != "" {
-				args = append(args, "--stack", c.Assume.Stack)
-			}
+			args := c.paths()
 			if c.Command == "import" {
 				if scenario, _ := output(t, append([]string{"import"}, args...)...); len(scenario) == 0 {
 					t.Error("no scenario")

@@ -16,8 +16,8 @@ import (
 
 type diagnosis struct {
 	Effective []struct {
-		Subject, Field, From string
-		Value                any
+		App, Subject, Field, From string
+		Value                     any
 	}
 	Findings []diagnosed
 }
@@ -49,6 +49,14 @@ func (c configCase) args() []string {
 		args = append(args, "--profile", profile)
 	}
 	return args
+}
+
+// paths returns the case's files, with its stack if it names one.
+func (c configCase) paths() []string {
+	if c.Assume.Stack == "" {
+		return c.Files
+	}
+	return append([]string{"--stack", c.Assume.Stack}, c.Files...)
 }
 
 func configCases(t *testing.T) []configCase {
@@ -127,18 +135,38 @@ func TestTheDoctorAgreesWithTheConfigurationCases(t *testing.T) {
 	}
 }
 
+// eachCase calls check with the doctor's arguments for each configuration case and each project case, in its folder.
+func eachCase(t *testing.T, check func(t *testing.T, c configCase, args []string)) {
+	t.Helper()
+	t.Run("configs", func(t *testing.T) {
+		for _, c := range configCases(t) {
+			check(t, c, c.args())
+		}
+	})
+	t.Run("projects", func(t *testing.T) {
+		for _, c := range projectCases(t) {
+			check(t, c.configCase, append([]string{"doctor", "--json"}, c.paths()...))
+		}
+	})
+}
+
 func TestEachFindingsCommandShowsIt(t *testing.T) {
 	live := map[string][]string{
-		"orphan-window": {"orphans"}, "retry-stacks-orphans": {"orphans"}, "retry-exceeds-timeout": {"orphans"},
+		"orphan-window":                {"orphans"},
+		"retry-stacks-orphans":         {"orphans"},
+		"retry-exceeds-timeout":        {"orphans"},
 		"no-read-timeout":              {"orphans", "stuck"},
 		"unbounded-queue":              {"queue-growing"},
 		"max-never-reached":            {"max-unreachable", "saturated"},
-		"queue-threshold-shadows-size": {"saturated"}, "queue-wait-exceeds-timeout": {"queue-wait-exceeds-timeout"},
-		"silent-discard": {"saturated"}, "pool-exceeds-connections": {"bottleneck"},
+		"queue-threshold-shadows-size": {"saturated"},
+		"queue-wait-exceeds-timeout":   {"queue-wait-exceeds-timeout"},
+		"silent-discard":               {"saturated"},
+		"pool-exceeds-connections":     {"bottleneck"},
 	}
 	file, shown := filepath.Join(t.TempDir(), "shown.yaml"), map[string]bool{}
-	for _, c := range configCases(t) {
-		got, _ := decoded[diagnosis](t, c.args()...)
+	eachCase(t, func(t *testing.T, c configCase, args []string) {
+		t.Helper()
+		got, _ := decoded[diagnosis](t, args...)
 		for _, f := range got.Findings {
 			command, _, found := strings.Cut(f.Show, " > ")
 			if !found {
@@ -155,7 +183,7 @@ func TestEachFindingsCommandShowsIt(t *testing.T) {
 				t.Errorf("%s: %s shows %+v, and not %s", c.ID, command, report.Findings, f.ID)
 			}
 		}
-	}
+	})
 	if len(shown) != len(live) {
 		t.Errorf("only these were shown: %v", shown)
 	}
@@ -163,15 +191,25 @@ func TestEachFindingsCommandShowsIt(t *testing.T) {
 
 func TestEveryCaseIsImportedAsAScenarioThatRunsWithNoWarning(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "imported.yaml")
-	for _, c := range configCases(t) {
-		scenario, _ := output(t, append([]string{"import"}, c.Files...)...)
-		if err := os.WriteFile(file, scenario, 0o600); err != nil {
-			t.Fatal(err)
+	eachCase(t, func(t *testing.T, c configCase, args []string) {
+		t.Helper()
+		got, _ := decoded[diagnosis](t, args...)
+		apps := map[string]bool{}
+		for _, row := range got.Effective {
+			if row.Subject != "app" && !strings.Contains(row.Subject, "scheduler") { // which no load models
+				apps[row.App] = true
+			}
 		}
-		var out, errOut bytes.Buffer
-		code := cli.Main([]string{"run", file, "--clock", "virtual", "--json", "--duration", "5s"}, &out, &errOut)
-		if code != 0 || errOut.Len() > 0 {
-			t.Errorf("%s: exit %d: %s", c.ID, code, &errOut)
+		for app := range apps {
+			scenario, _ := output(t, append([]string{"import", "--app", app}, c.paths()...)...)
+			if err := os.WriteFile(file, scenario, 0o600); err != nil {
+				t.Fatal(err)
+			}
+			var out, errOut bytes.Buffer
+			code := cli.Main([]string{"run", file, "--clock", "virtual", "--json", "--duration", "5s"}, &out, &errOut)
+			if code != 0 || errOut.Len() > 0 {
+				t.Errorf("%s %s: exit %d: %s", c.ID, app, code, &errOut)
+			}
 		}
-	}
+	})
 }

@@ -63,7 +63,7 @@ func thresholdShadowsSize(path *chainView) *javaconf.Finding {
 		Subject:  p.Subject,
 		At:       p.Queue.At,
 		Data:     javaconf.Data{"configured": p.Queue.JSON(), "effective": p.Threshold.JSON()},
-		Why: fmt.Sprintf("The queue has room for %v, but the threshold rejects a call once it holds %v.",
+		Why: fmt.Sprintf("The queue has room for %v, but the threshold rejects a call once the queue holds %v.",
 			p.Queue, p.Threshold),
 		Fix: fmt.Sprintf("Set %s to the depth that you want.", p.Threshold.Key),
 	}
@@ -107,7 +107,7 @@ func silentDiscard(path *chainView) *javaconf.Finding {
 		Severity: javaconf.Warning,
 		Subject:  p.Subject,
 		At:       p.WhenFull.At,
-		Why:      "When it is full, a task is dropped with no error, and whoever waits for it waits for ever.",
+		Why:      "A full pool drops a task with no error, and whoever waits for that task waits for ever.",
 		Fix:      "Use the abort or the caller-runs policy.",
 	}
 }
@@ -124,8 +124,8 @@ func poolExceedsConnections(path *chainView) *javaconf.Finding {
 		Subject:  path.pool.Subject,
 		At:       cmp.Or(connections.At, workers.At),
 		Data:     javaconf.Data{"threads": workers.JSON(), "connections": connections.JSON()},
-		Why: fmt.Sprintf("Its workers (%v) share the %v connections of %s, so the rest wait for one.",
-			workers, connections, path.client.Subject),
+		Why: fmt.Sprintf("The workers of %s (%v) share the %v connections of %s, so the rest wait for a connection.",
+			path.pool.Subject, workers, connections, path.client.Subject),
 		Fix: fmt.Sprintf("Raise %s, or shrink the pool.", connections.Key),
 	}
 	if path.client.Database {

@@ -6,15 +6,14 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/internal/findings"
-	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/frameworks"
 	"github.com/pooltop/pooltop/internal/javaconf/project"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // A Doctor checks applications and scenarios. Its fields are the facts that files cannot tell, and its zero value is
@@ -27,22 +26,9 @@ type Doctor struct {
 	Ignore []findings.ID
 }
 
-// A Report is what a Doctor found. None of its lists is nil.
-type Report struct {
-	Assumptions []string       `json:"assumptions"`
-	Effective   []javaconf.Row `json:"effective"`
-	// Findings has each application's findings together, with the most severe first.
-	Findings []javaconf.Finding `json:"findings"`
-}
-
-// Healthy reports whether no finding is worse than a note.
-func (r *Report) Healthy() bool {
-	return !slices.ContainsFunc(r.Findings, func(f javaconf.Finding) bool { return f.Severity != javaconf.Info })
-}
-
 // Examine checks configuration files, project folders, scenario files and built-in scenarios, in any mix.
 func (d *Doctor) Examine(ctx context.Context, paths []string) (*Report, error) {
-	var scenarioApps []*javaconf.App
+	var scenarioApps []Application
 	var configurationPaths []string
 	for _, path := range paths {
 		if !isScenario(path) {
@@ -53,7 +39,7 @@ func (d *Doctor) Examine(ctx context.Context, paths []string) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		scenarioApps = append(scenarioApps, app)
+		scenarioApps = append(scenarioApps, Application{App: app, MainFile: path})
 	}
 	apps, err := d.examineConfiguration(configurationPaths)
 	if err != nil {
@@ -62,7 +48,7 @@ func (d *Doctor) Examine(ctx context.Context, paths []string) (*Report, error) {
 	return d.report(append(apps, scenarioApps...)), nil
 }
 
-func (d *Doctor) examineConfiguration(paths []string) ([]*javaconf.App, error) {
+func (d *Doctor) examineConfiguration(paths []string) ([]Application, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -70,54 +56,28 @@ func (d *Doctor) examineConfiguration(paths []string) ([]*javaconf.App, error) {
 	if err != nil {
 		return nil, err
 	}
-	var apps []*javaconf.App
+	var apps []Application
 	for _, p := range projects {
 		app, err := frameworks.Read(p, d.Options)
 		if err != nil {
 			return nil, err
 		}
 		d.checkChains(app, p)
-		apps = append(apps, app)
+		apps = append(apps, Application{App: app, MainFile: mainFile(p)})
 	}
 	return apps, nil
 }
 
-// report joins the results for some applications. If there are several, each row and finding names its application.
-func (d *Doctor) report(apps []*javaconf.App) *Report {
-	report := &Report{Assumptions: []string{}, Effective: []javaconf.Row{}, Findings: []javaconf.Finding{}}
-	assumed := map[string]bool{}
-	for _, app := range apps {
-		name := ""
-		if len(apps) > 1 {
-			name = cmp.Or(app.Name, "the configuration")
-		}
-		for _, assumption := range app.Assumptions {
-			if !assumed[assumption] {
-				assumed[assumption] = true
-				report.Assumptions = append(report.Assumptions, assumption)
-			}
-		}
-		for _, row := range app.Rows {
-			row.App = name
-			report.Effective = append(report.Effective, row)
-		}
-		for _, f := range slices.SortedStableFunc(slices.Values(app.Findings), mostSevereFirst) {
-			if d.ignores(f.ID) {
-				continue
-			}
-			f.App = name
-			if f.Data == nil {
-				f.Data = javaconf.Data{}
-			}
-			report.Findings = append(report.Findings, f)
-		}
+// mainFile returns a project's first configuration file, or else its first source file, or else its folder.
+func mainFile(p *spring.Project) string {
+	switch {
+	case len(p.Files) > 0:
+		return p.Files[0].Path
+	case len(p.Sources) > 0:
+		return p.Sources[0]
+	default:
+		return p.Folder
 	}
-	return report
-}
-
-func mostSevereFirst(a, b javaconf.Finding) int {
-	order := []javaconf.Severity{javaconf.Error, javaconf.Warning, javaconf.Info}
-	return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
 }
 
 func (d *Doctor) ignores(id findings.ID) bool {

@@ -82,6 +82,7 @@ func TestAFileAsItIsReallySavedReadsAsACleanOne(t *testing.T) {
 			report, err := examine(t, "-- "+name+" --\n"+saved)
 			subject := javaconf.Subject{Kind: "hystrix.pool", Name: "default"}
 			want := javaconf.Row{Subject: subject, Field: "core", Value: 7.0, From: name + ":4"}
+			want.At = javaconf.Place{File: name, Line: 4}
 			if err != nil || !slices.Contains(report.Effective, want) || len(report.Findings) > 0 {
 				t.Errorf("%s with %s: %+v, %v", name, how, report, err)
 			}

@@ -38,8 +38,9 @@ func (d *Doctor) reproduceCommand(project *spring.Project, id findings.ID, chain
 	}
 	words := append([]string{"pooltop", "import"}, d.importArguments(project)...)
 	words = append(words, "--only", importer.LoadName(chain))
+	timeoutEndsCall := orZero(chain.Client).NonBlocking && orZero(chain.Guard).Timeout.Applies()
 	switch {
-	case t == hungBackend:
+	case t == hungBackend && !timeoutEndsCall:
 		words = append(words, "--hangs", "20%")
 	case t == overload && capacity.Above(0) && !capacity.IsUnbounded():
 		rate := math.Ceil(overloadFactor * capacity.N / latency.Seconds())

@@ -114,7 +114,7 @@ func partlyChecked(scenario *scenarios.Scenario, path string, reached time.Durat
 		At:       javaconf.Place{File: path},
 		Why: fmt.Sprintf("The check stopped at %s, after %d events, and the rest was not run.",
 			watch.Brief(reached), mostEvents),
-		Fix:  "Shorten it, or run it whole.",
+		Fix:  "Shorten the scenario, or run the whole scenario with pooltop run.",
 		Show: "pooltop run " + escape.ShellWord(path) + " --clock virtual --headless",
 	}
 }
@@ -135,7 +135,7 @@ func ineffectiveKeys(scenario *scenarios.Scenario, path string, missingPools []s
 			Subject:  javaconf.Subject{Name: scenario.Name()},
 			At:       javaconf.Place{File: path, Line: diagnostic.Position.Line},
 			Why:      watch.Printable(diagnostic.Message) + ".",
-			Fix:      "Change or remove it.",
+			Fix:      "Change or remove the key.",
 		})
 	}
 	return found
@@ -161,7 +161,8 @@ func scenarioRows(scenario *scenarios.Scenario, path string) []javaconf.Row {
 			row.Value = n
 		}
 		if !s.Default {
-			row.From = javaconf.Place{File: path, Line: provenance.Line(scenario, s.Path)}.String()
+			row.At = javaconf.Place{File: path, Line: provenance.Line(scenario, s.Path)}
+			row.From = row.At.String()
 		}
 		rows = append(rows, row)
 	}

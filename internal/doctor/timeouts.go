@@ -23,7 +23,7 @@ func noReadTimeout(path *chainView) *javaconf.Finding {
 		Severity: javaconf.Error,
 		Subject:  c.Subject,
 		At:       at,
-		Why:      "There is no read timeout, so one call that is never answered holds its thread for ever.",
+		Why:      "The client has no read timeout, so a call that is never answered holds its thread for ever.",
 		Fix:      fmt.Sprintf("Set %s.", c.Read.Key),
 	}
 	if c.NonBlocking {
@@ -56,7 +56,7 @@ func orphanWindow(path *chainView) *javaconf.Finding {
 		At:       cmp.Or(read.At, timeout.At),
 		Data:     javaconf.Data{"timeout_ms": timeout.JSON(), "read_ms": read.JSON(), "window_ms": window.JSON()},
 		Why: fmt.Sprintf(
-			"The caller leaves at %s, but %s may read %s. No interrupt ends a read, so its worker stays busy %s.",
+			"The caller leaves at %s, but %s may read %s. No interrupt ends a read, so the worker stays busy %s.",
 			timeout.Time(), path.client.Subject, readLasts, threadIsHeld),
 		Fix: fmt.Sprintf("Set %s below %s, with room left for connecting.", read.Key, timeout.Time()),
 	}
@@ -84,7 +84,8 @@ func retryStacksOrphans(path *chainView) *javaconf.Finding {
 		At:       cmp.Or(g.Attempts.At, read.At),
 		Data:     javaconf.Data{"workers_per_request": workers.JSON()},
 		Why: fmt.Sprintf(
-			"An attempt begins every %s + %s, while the last still reads, so one request can hold %v workers.",
+			"An attempt begins every %s + %s, while the last attempt still reads, "+
+				"so one request can hold %v workers.",
 			g.Timeout.Time(), g.Backoff.Time(), workers),
 		Fix: fmt.Sprintf("Set %s below %s.", read.Key, g.Timeout.Time()),
 	}

@@ -18,14 +18,21 @@ type chainWriter struct {
 	server *javaconf.Pool
 	// modelled has the application's settings that some line of the file stands for.
 	modelled map[javaconf.Setting]bool
+	// ownExecutors has the pool that was made up for each guard whose time limit has no bulkhead's pool under it.
+	ownExecutors map[*javaconf.Guard]*javaconf.Pool
 }
 
 func writeChains(app *javaconf.App, chains []javaconf.Chain, traffic Traffic) *chainWriter {
 	w := &chainWriter{
-		file:     newScenarioFile(),
-		traffic:  traffic,
-		server:   app.Server,
-		modelled: map[javaconf.Setting]bool{},
+		file:         newScenarioFile(),
+		traffic:      traffic,
+		server:       app.Server,
+		modelled:     map[javaconf.Setting]bool{},
+		ownExecutors: map[*javaconf.Guard]*javaconf.Pool{},
+	}
+	if app.CPULimit.Above(0) {
+		w.file.top = append(w.file.top, w.value("cores", app.CPULimit, noGuess))
+		w.file.recordOrigin("cores", app.CPULimit.At.String())
 	}
 	for _, chain := range chains {
 		w.addLoad(chain)
@@ -42,11 +49,11 @@ func (w *chainWriter) addLoad(chain javaconf.Chain) {
 	case chain.Guard != nil && chain.Guard.Command != nil:
 		steps = wrapIn(steps, "command: "+w.addCommand(chain))
 	case chain.Guard != nil:
-		steps = w.wrapInResilience4j(steps, chain, load)
+		steps = w.wrapInResilience4j(steps, chain)
 	case chain.Pool != nil && chain.Pool != w.server:
 		steps = wrapIn(steps, "submit: "+w.addPool(chain.Pool))
 	}
-	if w.server != nil {
+	if w.server != nil && !client.NonBlocking { // a call that does not block gives the server's thread back
 		steps = wrapIn(steps, "submit: "+w.addPool(w.server), "wait: forever")
 	}
 	rate := fromFlag("rate", w.traffic.Rate, "10/s")
@@ -57,23 +64,29 @@ func (w *chainWriter) addLoad(chain javaconf.Chain) {
 func (w *chainWriter) clientSteps(c *javaconf.Client, load string) []string {
 	steps := []string{"- http: " + w.addBackend(c)}
 	if c.Connections.Applies() {
-		connections := w.file.add(entry{
-			section: watch.PoolSection,
-			part:    c,
-			name:    c.Name + "-connections",
-			block:   c.Connections.Block,
-			settings: []string{
-				kindLine(watch.BorrowKind),
-				w.value("max", atLeast(1, c.Connections), "10"),
-				w.duration("max_wait", c.Acquire, noGuess),
-			},
-		})
-		steps = wrapIn(steps, "borrow: "+connections)
+		steps = wrapIn(steps, "borrow: "+w.addConnections(c))
 	}
 	if c.Attempts.Above(1) {
-		steps = wrapIn(steps, w.value("retry", c.Attempts, noGuess), w.stepID(load+"-attempts", c.Read.Block))
+		retry := w.value("retry", finiteCount(c.Attempts), noGuess)
+		steps = wrapIn(steps, retry, w.stepID(load+"-attempts", c.Read.Block))
 	}
 	return steps
+}
+
+func (w *chainWriter) addConnections(c *javaconf.Client) string {
+	return w.file.add(entry{
+		section: watch.PoolSection,
+		part:    c,
+		name:    c.Name + "-connections",
+		block:   c.Connections.Block,
+		settings: []string{
+			kindLine(watch.BorrowKind),
+			w.value("max", atLeast(1, c.Connections), "10"),
+			w.limit("max_wait", c.Acquire),
+			unlessDefault(c.MaxWaiters, w.value("max_waiters", c.MaxWaiters, noGuess)),
+		},
+		sources: []settingSource{{"max", c.Connections}, {"max_wait", c.Acquire}, {"max_waiters", c.MaxWaiters}},
+	})
 }
 
 func (w *chainWriter) addBackend(c *javaconf.Client) string {
@@ -83,55 +96,23 @@ func (w *chainWriter) addBackend(c *javaconf.Client) string {
 	if c.Read.Known || w.traffic.Hangs != "" {
 		settings = append(settings, fromFlag("hangs", w.traffic.Hangs, "1%"))
 	}
-	settings = append(settings, w.duration("read_timeout", c.Read, noGuess))
+	settings = append(settings, w.limit("connect_timeout", c.Connect), w.limit("read_timeout", c.Read))
+	if c.NonBlocking {
+		settings = append(settings, commented("cancellable: true", "the client does not block"))
+	}
 	return w.file.add(entry{
 		section:  watch.BackendSection,
 		part:     c,
 		name:     c.Name,
 		block:    c.Read.Block,
 		settings: settings,
+		sources:  []settingSource{{"connect_timeout", c.Connect}, {"read_timeout", c.Read}},
 	})
 }
 
-// stepID returns the line that names a step, so that tune can trace the step's settings to the application's block.
-func (w *chainWriter) stepID(name, block string) string {
-	return "id: " + w.file.reserveName(watch.StepSection, name, block)
-}
-
-// wrapInResilience4j puts a retry, around a time limit, around a bulkhead, around the steps.
-func (w *chainWriter) wrapInResilience4j(steps []string, chain javaconf.Chain, load string) []string {
-	g := chain.Guard
-	if g.Permits.Applies() && chain.Pool == nil {
-		permits := w.file.add(entry{
-			section: watch.PoolSection,
-			part:    g,
-			name:    g.Name + "-permits",
-			block:   g.Permits.Block,
-			settings: []string{
-				kindLine(watch.BorrowKind),
-				w.value("max", atLeast(1, g.Permits), "25"),
-				w.duration("max_wait", g.MaxWait, "0s"),
-			},
-		})
-		steps = wrapIn(steps, "borrow: "+permits)
-	}
-	switch {
-	case g.Timeout.Applies():
-		pool := cmp.Or(chain.Pool, &javaconf.Pool{Part: g.Part, Kind: watch.PerTaskKind})
-		steps = wrapIn(steps,
-			"submit: "+w.addPool(pool),
-			w.duration("wait", g.Timeout, "1s"),
-			w.stepID(load+"-limit", g.Timeout.Block))
-	case chain.Pool != nil:
-		steps = wrapIn(steps, "submit: "+w.addPool(chain.Pool), "wait: forever")
-	}
-	if g.Attempts.Above(1) {
-		steps = wrapIn(steps,
-			w.value("retry", g.Attempts, noGuess),
-			w.duration("backoff", g.Backoff, noGuess),
-			w.stepID(load+"-retry", g.Attempts.Block))
-	}
-	return steps
+// stepID returns the line that names a step, so that tune can trace the step's settings to the application.
+func (w *chainWriter) stepID(name, block string, sources ...settingSource) string {
+	return "id: " + w.file.reserveName(watch.StepSection, name, block, sources...)
 }
 
 // addCommand adds a chain's Hystrix command, and returns the command's name.
@@ -145,9 +126,7 @@ func (w *chainWriter) addCommand(chain javaconf.Chain) string {
 		interrupt := unlessDefault(g.Command.Interrupt, w.value("interrupt", g.Command.Interrupt, noGuess))
 		settings = []string{"pool: " + w.addPool(chain.Pool), timeout, interrupt}
 	}
-	if breaker := indented(w.breakerSettings(g.Command)); breaker != nil {
-		settings = slices.Concat(settings, []string{"breaker:"}, breaker)
-	}
+	settings = append(settings, nested("breaker", w.breakerSettings(g.Command))...)
 	return w.file.add(entry{
 		section:  watch.CommandSection,
 		part:     chain,
@@ -160,7 +139,7 @@ func (w *chainWriter) addCommand(chain javaconf.Chain) string {
 func (w *chainWriter) breakerSettings(c *javaconf.Command) []string {
 	settings := []string{
 		unlessDefault(c.BreakerVolume, w.value("volume", c.BreakerVolume, noGuess)),
-		unlessDefault(c.BreakerErrors, w.setting("errors", c.BreakerErrors.String()+"%", c.BreakerErrors, noGuess)),
+		unlessDefault(c.BreakerErrors, w.share("errors", c.BreakerErrors)),
 		unlessDefault(c.BreakerSleep, w.duration("sleep", c.BreakerSleep, noGuess)),
 	}
 	const shortestWindow = 500 // ms, the time between a scenario's health snapshots
@@ -178,9 +157,25 @@ func kindLine(kind watch.PoolKind) string { return "kind: " + string(kind) }
 // addPool adds a thread pool, and returns the pool's name.
 func (w *chainWriter) addPool(p *javaconf.Pool) string {
 	pool := entry{section: watch.PoolSection, part: p, name: p.Name, settings: []string{kindLine(p.Kind)}}
-	if p.Kind != watch.PerTaskKind {
+	switch {
+	case p.Kind != watch.PerTaskKind:
 		pool.block = p.Core.Block
 		pool.settings = append(pool.settings, w.poolSettings(p)...)
+		pool.sources = []settingSource{
+			{"core", p.Core},
+			{"max", p.Max},
+			{"queue", p.Queue},
+			{"keep_alive", p.KeepAlive},
+			{"when_full", p.WhenFull},
+		}
+		if pool.block != "" { // in a pool of keys, a value that is neither written nor has a key is not in code
+			pool.sources = slices.DeleteFunc(pool.sources, func(s settingSource) bool {
+				return s.value.Block == "" && !s.value.IsWritten()
+			})
+		}
+	case p.EffectiveMax.IsWritten() && p.EffectiveMax.Above(0): // at its concurrency limit, Spring holds the caller
+		pool.settings = append(pool.settings, w.value("max", p.EffectiveMax, noGuess), "when_full: block")
+		pool.sources = []settingSource{{"max", p.EffectiveMax}}
 	}
 	return w.file.add(pool)
 }
@@ -193,9 +188,13 @@ func (w *chainWriter) poolSettings(p *javaconf.Pool) []string {
 	} else if p.Max.Known {
 		core = min(core, p.Max.N)
 	}
+	guessedMax := fmt.Sprint(max(core, 1))
+	if p.Max.Provenance == javaconf.Absent && p.Kind != watch.BulkheadKind {
+		guessedMax = noGuess
+	}
 	settings := []string{
 		w.value("core", atLeast(0, p.Core), fmt.Sprint(core)),
-		w.value("max", atLeast(max(core, 1), p.Max), noGuess),
+		w.value("max", atLeast(max(core, 1), p.Max), guessedMax),
 		w.value("queue", p.Queue, "0"),
 	}
 	if p.Queue.On() {

@@ -1,12 +1,14 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
 // A scenarioFile is a scenario that is being written, as lines of YAML.
@@ -35,7 +37,18 @@ type entry struct {
 	// name is the name that is wanted. block is the application's block that the entry came from, if any.
 	name, block string
 	settings    []string
+	// sources has the settings that may have come from elsewhere than block.
+	sources []settingSource
 }
+
+// A settingSource is a key of an entry, or a layer such as breaker, and the application's value behind it.
+type settingSource struct {
+	key   string
+	value javaconf.Value
+}
+
+// origin returns the block of keys that gives the value, or else the value's line. It returns "" if there is neither.
+func (s settingSource) origin() string { return cmp.Or(s.value.Block, s.value.At.String()) }
 
 func newScenarioFile() *scenarioFile {
 	return &scenarioFile{
@@ -51,30 +64,40 @@ func (f *scenarioFile) add(e entry) string {
 	if name, added := f.names[key]; added {
 		return name
 	}
-	name := f.reserveName(e.section, e.name, e.block)
+	name := f.reserveName(e.section, e.name, e.block, e.sources...)
 	f.names[key] = name
 	f.sections[e.section] = slices.Concat(f.sections[e.section], []string{name + ":"}, indented(e.settings))
 	return name
 }
 
-// reserveName returns a name that is new in a section, and records the application's block for it, if there is one.
-func (f *scenarioFile) reserveName(section watch.Section, wanted, block string) string {
+// reserveName returns a name that is new in a section, and records where the entry and its settings came from.
+func (f *scenarioFile) reserveName(section watch.Section, wanted, block string, sources ...settingSource) string {
 	name := safeName(wanted)
 	for n := 2; f.taken[section.Entry(name)]; n++ {
 		name = fmt.Sprint(safeName(wanted), "-", n)
 	}
 	f.taken[section.Entry(name)] = true
-	if block != "" {
-		f.imported = append(f.imported, fmt.Sprintf("%s: %q", section.Entry(name), block))
+	f.recordOrigin(section.Entry(name), block)
+	for _, source := range sources {
+		if source.origin() != block {
+			f.recordOrigin(section.Entry(name).Key(source.key), source.origin())
+		}
 	}
 	return name
+}
+
+// recordOrigin adds a line to the imported section, unless origin is empty.
+func (f *scenarioFile) recordOrigin(path watch.Path, origin string) {
+	if origin != "" {
+		f.imported = append(f.imported, fmt.Sprintf("%s: %q", path, origin))
+	}
 }
 
 // text returns the whole file. Its first comment begins with the sentence origin.
 func (f *scenarioFile) text(name, origin string) string {
 	lines := []string{
 		"# " + origin + " Each comment says where a value came from. Replace every guess.",
-		"# A call has no fallback here, so each one that would get it counts as failed.",
+		"# A call has no fallback here, so each call that would get one counts as failed.",
 		"name: " + name,
 		"duration: 2m",
 	}
@@ -109,6 +132,14 @@ func safeName(name string) string {
 // wrapIn returns the lines of a step that has the inner steps inside it. The step's first line is its verb.
 func wrapIn(inner []string, verb string, options ...string) []string {
 	return slices.Concat([]string{"- " + verb}, indented(append(options, "do:")), indented(indented(inner)))
+}
+
+// nested returns a key with some settings under it, or no lines if there are no settings.
+func nested(key string, settings []string) []string {
+	if lines := indented(settings); lines != nil {
+		return append([]string{key + ":"}, lines...)
+	}
+	return nil
 }
 
 // loadSettings returns the settings of a load, given the line for its rate.

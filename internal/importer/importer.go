@@ -27,12 +27,13 @@ const UsualLatency = 100 * time.Millisecond
 // FromApp returns a scenario with a load for each of an application's chains. If only is not nil, the scenario has
 // just the loads that it names, as LoadName does.
 func FromApp(app *javaconf.App, traffic Traffic, only []string) (string, error) {
-	chains, err := chooseChains(app.Chains, only)
+	all := withSemaphoreChains(app.Chains)
+	chains, err := chooseChains(all, only)
 	if err != nil {
 		return "", err
 	}
 	w := writeChains(app, chains, traffic)
-	return w.file.text("imported", "Made by pooltop import.") + unmodelledComment(app), nil
+	return w.file.text("imported", "Made by pooltop import.") + unmodelledComment(app, all), nil
 }
 
 func chooseChains(all []javaconf.Chain, only []string) ([]javaconf.Chain, error) {
@@ -80,8 +81,8 @@ func LoadName(chain javaconf.Chain) string {
 
 // unmodelledComment returns a comment that names each written setting which no load would model, or "" if there is
 // none. The comment has no values, since some of those keys may hold secrets.
-func unmodelledComment(app *javaconf.App) string {
-	modelled := writeChains(app, app.Chains, Traffic{}).modelled
+func unmodelledComment(app *javaconf.App, chains []javaconf.Chain) string {
+	modelled := writeChains(app, chains, Traffic{}).modelled
 	settings := slices.DeleteFunc(slices.Clone(app.Written), func(s javaconf.Setting) bool { return modelled[s] })
 	if len(settings) == 0 {
 		return ""

@@ -54,12 +54,12 @@ func TestEverySettingIsModelledOrNamedInAComment(t *testing.T) {
 	for name, properties := range map[string]string{
 		"feign": `
 			feign.hystrix.enabled=true
-			!feign.client.config.default.connectTimeout=2000
+			feign.client.config.default.connectTimeout=2000
 			feign.client.config.default.readTimeout=900
 			!feign.client.config.default.retryer=com.example.Retryer
 			feign.client.config.default.loggerLevel=full`,
 		"ribbon": `
-			!ribbon.ConnectTimeout=100
+			ribbon.ConnectTimeout=100
 			ribbon.MaxAutoRetries=1
 			ribbon.MaxAutoRetriesNextServer=2
 			!ribbon.OkToRetryOnAllOperations=true
@@ -77,11 +77,13 @@ func TestEverySettingIsModelledOrNamedInAComment(t *testing.T) {
 			!hystrix.command.default.metrics.rollingStats.timeInMilliseconds=100`,
 		"resilience4j": `
 			resilience4j.retry.instances.a.maxAttempts=2
-			!resilience4j.retry.instances.a.enableExponentialBackoff=true
-			!resilience4j.circuitbreaker.instances.a.slidingWindowSize=20
+			resilience4j.retry.instances.a.enableExponentialBackoff=true
+			resilience4j.circuitbreaker.instances.a.slidingWindowSize=20
+			resilience4j.circuitbreaker.instances.a.slidingWindowType=TIME_BASED
+			!resilience4j.circuitbreaker.instances.a.ignoreExceptions=com.example.NotFound
 			!resilience4j.ratelimiter.instances.a.limitForPeriod=5
 			resilience4j.thread-pool-bulkhead.instances.a.maxThreadPoolSize=5
-			!resilience4j.bulkhead.instances.a.maxConcurrentCalls=2`,
+			resilience4j.bulkhead.instances.a.maxConcurrentCalls=2`,
 		"boot": `
 			server.tomcat.threads.max=50
 			!server.tomcat.accept-count=10
@@ -114,8 +116,8 @@ func TestEverySettingIsModelledOrNamedInAComment(t *testing.T) {
 }
 
 func TestTwoSettingsOnOneLineAreToldApart(t *testing.T) {
-	text := importFile(t, "application.yml", "feign.client.config.a: {connectTimeout: 2000, readTimeout: 900}")
-	const want = "#   feign.client.config.a.connectTimeout (application.yml:1)\n"
+	text := importFile(t, "application.yml", "feign.client.config.a: {retryer: a.B, readTimeout: 900}")
+	const want = "#   feign.client.config.a.retryer (application.yml:1)\n"
 	if !strings.Contains(text, want) || len(leftOut(text)) != 1 {
 		t.Errorf("got:\n%s", text)
 	}
@@ -140,7 +142,7 @@ func TestABeansSettingsAreNamedToo(t *testing.T) {
   <property name="readTimeout" value="100"/>
 </bean>
 </beans>`)
-	want := []string{"awaitTerminationSeconds", "connectTimeout", "rejectedExecutionHandler"}
+	want := []string{"awaitTerminationSeconds", "rejectedExecutionHandler"}
 	if got := leftOut(text); !slices.Equal(got, want) {
 		t.Errorf("it leaves out %q, want %q, in:\n%s", got, want, text)
 	}

@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"math"
+
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
@@ -14,7 +16,7 @@ func (w *chainWriter) setting(key, text string, v javaconf.Value, guess string) 
 	if !v.Known && guess == noGuess {
 		return ""
 	}
-	w.modelled[v.Setting()] = true
+	w.markModelled(v)
 	switch {
 	case !v.Known && v.IsWritten():
 		return commented(key+": "+guess, "a guess: "+v.From()+" has no usable value")
@@ -27,6 +29,9 @@ func (w *chainWriter) setting(key, text string, v javaconf.Value, guess string) 
 	}
 }
 
+// markModelled keeps a value's setting out of the list of those that the scenario does not model.
+func (w *chainWriter) markModelled(v javaconf.Value) { w.modelled[v.Setting()] = true }
+
 // value is setting for a number, a flag or a word.
 func (w *chainWriter) value(key string, v javaconf.Value, guess string) string {
 	return w.setting(key, v.String(), v, guess)
@@ -35,6 +40,20 @@ func (w *chainWriter) value(key string, v javaconf.Value, guess string) string {
 // duration is setting for a time.
 func (w *chainWriter) duration(key string, v javaconf.Value, guess string) string {
 	return w.setting(key, v.Time(), v, guess)
+}
+
+// share is setting for a percentage, which is never guessed.
+func (w *chainWriter) share(key string, v javaconf.Value) string {
+	return w.setting(key, v.String()+"%", v, noGuess)
+}
+
+// limit is duration for a time limit that is never guessed. If the application has the limit, but its value is
+// unknown, the line is a comment that says so.
+func (w *chainWriter) limit(key string, v javaconf.Value) string {
+	if !v.Known && (v.Applies() || v.At != javaconf.Place{}) {
+		return "# " + key + " is unknown, so there is no limit here"
+	}
+	return w.duration(key, v, noGuess)
 }
 
 // unlessDefault returns no line if v is the framework's default, which is a scenario's default too.
@@ -55,3 +74,8 @@ func fromFlag(key, value, guess string) string {
 
 // atLeast raises a value that would stop the application, so that the scenario can run.
 func atLeast(least float64, v javaconf.Value) javaconf.Value { return v.AdjustedTo(max(v.N, least)) }
+
+// finiteCount fits a value to a key that takes only a whole number of 1 or more.
+func finiteCount(v javaconf.Value) javaconf.Value {
+	return v.AdjustedTo(min(max(v.N, 1), math.MaxInt32))
+}

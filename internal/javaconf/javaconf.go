@@ -7,6 +7,7 @@ package javaconf
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
@@ -41,6 +42,21 @@ type Chain struct {
 	Client *Client
 	// Hypothetical is true if calls take this path only when the application has a client that the files do not name.
 	Hypothetical bool
+}
+
+// Subjects returns the chain's parts from the outside in. A guard and a pool that share a subject count once.
+func (c Chain) Subjects() []Subject {
+	var subjects []Subject
+	if c.Guard != nil {
+		subjects = append(subjects, c.Guard.Subject)
+	}
+	if c.Pool != nil {
+		subjects = append(subjects, c.Pool.Subject)
+	}
+	if c.Client != nil {
+		subjects = append(subjects, c.Client.Subject)
+	}
+	return slices.Compact(subjects)
 }
 
 // A Part identifies a pool, a guard or a client.
@@ -190,4 +206,6 @@ type Row struct {
 	Value any `json:"value"`
 	// From is FILE:LINE, default, derived or unknown.
 	From string `json:"from"`
+	// At is the line that gives the value or, for a value that no line gives, the best line to look at, if any.
+	At Place `json:"-"`
 }

@@ -2,6 +2,7 @@ package printer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -9,29 +10,189 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
 
-// Diagnosis returns a doctor's report, with the findings last, so that they stay on screen.
-func Diagnosis(r *doctor.Report) string {
-	assumed := []string{"Assumed"}
-	for _, text := range r.Assumptions {
-		assumed = append(assumed, wrapAfter("  - ", text))
+// A Diagnosis prints a doctor's report. Its zero value prints the short form, 80 columns wide.
+type Diagnosis struct {
+	// Width is the number of columns. A path or a command that is longer stays on one line, to be copied.
+	Width int
+	// All adds every setting in force, and every assumption.
+	All bool
+}
+
+// Text returns the verdict, each application's call paths, the findings, and what was assumed. The verdict comes
+// again at the end, where it stays on screen.
+func (d Diagnosis) Text(r *doctor.Report) string {
+	const narrowest, widest = 60, 120
+	if d.Width == 0 {
+		d.Width = proseWidth
 	}
-	parts := []string{strings.Join(assumed, "\n"), inForce(r.Effective)}
-	counts := map[javaconf.Severity]int{}
-	for _, f := range r.Findings {
-		counts[f.Severity]++
-		parts = append(parts, doctorFinding(f))
+	d.Width = min(max(d.Width, narrowest), widest)
+
+	verdict := wrapTo(d.Width, "", Verdict(r))
+	parts := append([]string{verdict}, d.applications(r.Applications)...)
+	for _, alike := range groupAlike(r.Defects()) {
+		parts = append(parts, d.defects(alike))
 	}
-	var verdict string
+	parts = append(parts, d.assumptions(r.Assumptions))
 	switch {
-	case len(r.Findings) > 0:
-		verdict = fmt.Sprintf("Errors: %d. Warnings: %d. Notes: %d.",
-			counts[javaconf.Error], counts[javaconf.Warning], counts[javaconf.Info])
-	case len(r.Effective) == 0:
-		verdict = "No findings: these files set no pool, timeout or client that pooltop knows."
+	case len(r.Effective)+len(r.Findings) == 0:
+	case d.All:
+		parts = append(parts, inForce(r.Effective), verdict)
 	default:
-		verdict = "No findings."
+		parts = append(parts, "--all lists every setting, with the whole path of its file.\n"+verdict)
 	}
-	return paragraphs(append(parts, verdict))
+	return paragraphs(parts)
+}
+
+// applications returns a paragraph of call paths for each application. Applications that read alike share one.
+func (d Diagnosis) applications(apps []doctor.Application) []string {
+	var texts, parts, withoutSettings []string
+	names := map[string][]string{}
+	for _, app := range apps {
+		paths := newCallPaths(app.App)
+		if paths.isEmpty() {
+			withoutSettings = append(withoutSettings, app.Name)
+			continue
+		}
+		text := paths.text(d.Width)
+		if names[text] == nil {
+			texts = append(texts, text)
+		}
+		names[text] = append(names[text], app.Name)
+	}
+	for _, text := range texts {
+		heading := "Call paths"
+		if len(apps) > 1 {
+			heading = wrapTo(d.Width, "", inWords(names[text]))
+		}
+		parts = append(parts, heading+"\n"+text)
+	}
+	if withoutSettings != nil && parts != nil {
+		parts = append(parts, wrapTo(d.Width, "", "No pool or timeout is set in "+inWords(withoutSettings)+"."))
+	}
+	return parts
+}
+
+// Verdict sums up a doctor's report in a sentence or two. It holds no text from the application's files.
+func Verdict(r *doctor.Report) string {
+	counts := map[javaconf.Severity]int{}
+	for _, defect := range r.Defects() {
+		counts[defect.Severity]++
+	}
+	var found []string
+	for _, severity := range []javaconf.Severity{javaconf.Error, javaconf.Warning, javaconf.Info} {
+		if n := counts[severity]; n > 0 {
+			found = append(found, countOf(n, severityWord(severity)))
+		}
+	}
+	troubled, unstartable := map[string]bool{}, map[string]bool{}
+	for _, f := range r.Findings {
+		if f.Severity != javaconf.Info {
+			troubled[f.App] = true
+		}
+		if f.Data[javaconf.FailsStart] == true {
+			unstartable[f.App] = true
+		}
+	}
+	apps := len(r.Applications)
+	scope := ""
+	if apps > 1 {
+		scope = fmt.Sprintf(" in %d applications", apps)
+	}
+	switch {
+	case found == nil && len(r.Effective) == 0:
+		return "No findings: these files set no pool, timeout or client that pooltop knows."
+	case found == nil:
+		return "No findings" + scope + "."
+	case r.Healthy():
+		return "No errors or warnings" + scope + ", and " + found[0] + "."
+	case apps > 1 && len(unstartable) > 0:
+		return fmt.Sprintf("Trouble in %d of %d applications: %s. %s will not start.",
+			len(troubled), apps, inWords(found), countOf(len(unstartable), "application"))
+	case apps > 1:
+		return fmt.Sprintf("Trouble in %d of %d applications: %s.", len(troubled), apps, inWords(found))
+	case len(unstartable) > 0:
+		return "The application will not start: " + inWords(found) + "."
+	default:
+		return "Trouble: " + inWords(found) + "."
+	}
+}
+
+func severityWord(severity javaconf.Severity) string {
+	if severity == javaconf.Info {
+		return "note"
+	}
+	return string(severity)
+}
+
+// countOf returns a number and a noun whose plural ends in s.
+func countOf(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// inWords joins some items as in "a, b and c".
+func inWords(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// groupAlike groups the defects that differ only in their lines, as those of a file that was copied do.
+func groupAlike(defects []doctor.Defect) [][]doctor.Defect {
+	var groups [][]doctor.Defect
+	indexes := map[string]int{}
+	for _, f := range defects {
+		key := fmt.Sprintf("%s %s %q %q %q", f.Severity, f.ID, f.Subject, f.Why, f.Fix)
+		if _, seen := indexes[key]; !seen {
+			indexes[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[indexes[key]] = append(groups[indexes[key]], f)
+	}
+	return groups
+}
+
+// defects explains some defects that are alike, with the line of each.
+func (d Diagnosis) defects(alike []doctor.Defect) string {
+	f := alike[0]
+	severity := strings.ToUpper(severityWord(f.Severity))
+	out := []string{fmt.Sprintf("%s %s: %s", severity, f.ID, watch.Printable(f.Subject.String()))}
+	var apps, places []string
+	for _, defect := range alike {
+		apps = append(apps, defect.Apps...)
+		if defect.At != (javaconf.Place{}) {
+			places = append(places, "  at    "+watch.Printable(defect.At.String()))
+		}
+	}
+	if apps != nil {
+		out = append(out, wrapAfterTo(d.Width, "  in    ", inWords(slices.Compact(apps))))
+	}
+	out = append(out, places...)
+	out = append(out, wrapAfterTo(d.Width, "  why   ", f.Why), wrapAfterTo(d.Width, "  fix   ", f.Fix))
+	if f.Show != "" && (d.All || f.Severity != javaconf.Info) {
+		out = append(out, "  show  "+watch.Printable(f.Show))
+	}
+	return strings.Join(out, "\n")
+}
+
+func (d Diagnosis) assumptions(all []string) string {
+	const mostShown = 10
+	if len(all) == 0 {
+		return ""
+	}
+	if !d.All && len(all) > mostShown+1 {
+		rest := fmt.Sprintf("--all lists %d more.", len(all)-mostShown)
+		all = append(slices.Clone(all[:mostShown]), rest)
+	}
+	lines := []string{"Assumed"}
+	for _, text := range all {
+		lines = append(lines, wrapAfterTo(d.Width, "  - ", text))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // inForce lists the settings in force, under a heading for each subject.
@@ -41,7 +202,7 @@ func inForce(rows []javaconf.Row) string {
 	}
 	var cells [][]string
 	for _, row := range rows {
-		cells = append(cells, []string{"    " + strings.TrimSuffix(row.Field, "_ms"), rowValue(row), row.From})
+		cells = append(cells, []string{"    " + rowField(row), rowValue(row), row.From})
 	}
 	out := []string{"In force"}
 	for i, line := range strings.Split(Columns(cells, "l"), "\n") {
@@ -60,31 +221,24 @@ func subjectIn(app, subject string) string {
 	return watch.Printable(subject)
 }
 
+func rowField(row javaconf.Row) string { return strings.TrimSuffix(row.Field, "_ms") }
+
 func rowValue(row javaconf.Row) string {
+	isTime := strings.HasSuffix(row.Field, "_ms")
 	switch value := row.Value.(type) {
 	case nil:
 		return "unknown"
 	case []string:
 		return strings.Join(value, ", ")
 	case float64:
-		if strings.HasSuffix(row.Field, "_ms") {
+		if isTime {
 			return javaconf.Derive(value).Time()
 		}
 		return javaconf.Derive(value).String()
 	default:
+		if isTime && value == "unbounded" {
+			return "forever"
+		}
 		return fmt.Sprint(value)
 	}
-}
-
-func doctorFinding(f javaconf.Finding) string {
-	severity := strings.ToUpper(string(f.Severity))
-	out := []string{fmt.Sprintf("%s %s: %s", severity, f.ID, subjectIn(f.App, f.Subject.String()))}
-	if f.At != (javaconf.Place{}) {
-		out = append(out, "  at    "+watch.Printable(f.At.String()))
-	}
-	out = append(out, wrapAfter("  why   ", f.Why), wrapAfter("  fix   ", f.Fix))
-	if f.Show != "" {
-		out = append(out, "  show  "+watch.Printable(f.Show)) // on one line, to be copied
-	}
-	return strings.Join(out, "\n")
 }

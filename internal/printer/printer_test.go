@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/doctor"
-	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/printer"
 	"github.com/pooltop/pooltop/internal/study"
 	"github.com/pooltop/pooltop/scenarios"
@@ -112,16 +110,6 @@ func TestATuningSaysWhatIsInTheWay(t *testing.T) {
 		Findings: []watch.Finding{{Why: "Full.", Setting: "pools.p.core"}, {Why: "Slow.", Setting: "timers"}},
 	}
 	contains(t, printer.Tuning(tuning), "pools.p.core is at the end of its range. Full. Slow. Vary timers too.")
-}
-
-func TestADiagnosisEndsOnItsVerdict(t *testing.T) {
-	for want, report := range map[string]doctor.Report{
-		"these files set no pool":           {},
-		"timeout 1.5s No findings.":         {Effective: []javaconf.Row{{Field: "timeout_ms", Value: 1500.0}}},
-		"Errors: 0. Warnings: 1. Notes: 0.": {Findings: []javaconf.Finding{{Severity: javaconf.Warning}}},
-	} {
-		contains(t, printer.Diagnosis(&report), want)
-	}
 }
 
 func TestAViewTellsUnknownFromUnbounded(t *testing.T) {

@@ -29,10 +29,11 @@ func processorsOf(limit javaconf.Value) int { return int(math.Ceil(limit.N)) }
 
 func showProfiles(report *report, profiles spring.Profiles) {
 	row := javaconf.Row{Subject: javaconf.AppSubject, Field: "active_profiles", From: profiles.At.String()}
+	row.At = profiles.At
 	switch {
 	case profiles.Missing != "":
 		report.addRow(row)
-		const fix = "Name the one to check with --profile."
+		const fix = "Name the profile to check with --profile."
 		report.add(unresolvedPlaceholder(javaconf.AppSubject, profiles.Resolved, "the active profile", fix))
 	case len(profiles.Names) > 0:
 		row.Value = profiles.Names

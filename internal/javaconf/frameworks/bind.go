@@ -100,7 +100,7 @@ func (c *config) valueOf(t *table, k key, subject javaconf.Subject, candidates [
 		}
 		switch {
 		case resolved.Missing != "":
-			const fix = "Name a file that sets it, or the one that the build makes."
+			const fix = "Name a file that sets the placeholder, or the file that the build makes."
 			c.report.add(unresolvedPlaceholder(owner, resolved, k.name, fix))
 		case resolved.Text == "":
 			continue
@@ -132,7 +132,7 @@ func unresolvedPlaceholder(subject javaconf.Subject, value spring.Resolved, what
 		for _, at := range value.SetAt {
 			places = append(places, at.String())
 		}
-		why = fmt.Sprintf("%s depends on the deployment, so %s is unknown. It is set at %s.",
+		why = fmt.Sprintf("%s depends on the deployment, so %s is unknown. See %s.",
 			value.Missing, what, strings.Join(slices.Compact(places), ", "))
 		fix = "Name the file of the deployment to check, after the folder."
 	}
@@ -155,7 +155,7 @@ func invalidValue(t *table, k key, subject javaconf.Subject, value spring.Resolv
 	f.Data["key"] = k.name
 	if t.exactKeys { // the framework reads the key when it needs the value, and not at the start
 		f.Data[javaconf.FailsStart] = false
-		f.Why = rule + " Each call that needs it will fail."
+		f.Why = rule + " Each call that needs the key will fail."
 		if t.skipsInvalid {
 			f.Severity = javaconf.Warning
 			f.Why = rule + " This value is passed over."
@@ -173,8 +173,8 @@ func howToWrite(u unit, text string) string {
 	case isTime && u.millis > 0:
 		return fmt.Sprintf("Write %.0f.", intended.N/u.millis)
 	case trailingComment.MatchString(text):
-		return "Put the comment on a line of its own: here it is part of the value."
+		return "Put the comment on a line of its own: here the comment is part of the value."
 	default:
-		return "Write it so."
+		return "Write the value as " + u.expected + "."
 	}
 }

@@ -1,6 +1,7 @@
 package frameworks
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -84,7 +85,9 @@ func readBoot(cfg *config, _ clients) parts {
 	case !isForced && replacedByBean(cfg, executorTypes, executorBuilders, sizes...):
 		return parts{}
 	case replacedByVirtualThreads(cfg, sizes...):
-		p = threadPerTask(cfg.report, p.Part, v["concurrency"])
+		limit := v["concurrency"]
+		limit.At = cmp.Or(limit.At, virtualThreadsAt(cfg))
+		p = threadPerTask(cfg.report, p.Part, limit)
 	default:
 		applyExecutorRules(cfg.report, p)
 	}
@@ -121,7 +124,7 @@ func replacedByBean(cfg *config, types, builders []string, settings ...javaconf.
 	cfg.checkEffectUnlessCodeReads(bean.Conditional || cfg.code.Mentions(builders...), advice{
 		severity: javaconf.Warning,
 		clause:   fmt.Sprintf("beside the bean %s, at %v, which switches Boot's own pool off", bean.Name, bean.At),
-		fix:      "Set this on the bean, or make the bean with Boot's builder.",
+		fix:      "Set the value on the bean, or make the bean with Boot's builder.",
 	}, settings...)
 	return true
 }
@@ -133,9 +136,14 @@ func replacedByVirtualThreads(cfg *config, settings ...javaconf.Value) bool {
 	cfg.report.checkEffect(!enabled, advice{
 		severity: javaconf.Warning,
 		clause:   "with virtual threads, which are not pooled",
-		fix:      "Remove it, and put a limit on what the tasks call.",
+		fix:      "Remove the key, and put a limit on what the tasks call.",
 	}, settings...)
 	return enabled
+}
+
+// virtualThreadsAt returns the line that turns virtual threads on.
+func virtualThreadsAt(cfg *config) javaconf.Place {
+	return cfg.bind(virtualThreads, defaultName)["enabled"].At
 }
 
 // threadPerTask returns and reports an executor that starts a thread for each task. If limit is 1 or more, a caller
@@ -147,6 +155,8 @@ func threadPerTask(report *report, part javaconf.Part, limit javaconf.Value) *ja
 		EffectiveMax:   javaconf.Derive(javaconf.Unbounded),
 		EffectiveQueue: javaconf.Derive(0),
 	}
+	p.EffectiveMax.At = limit.At
+	p.EffectiveQueue.At = limit.At
 	if limit.IsWritten() {
 		p.EffectiveMax = zeroIsUnbounded(limit)
 	}

@@ -34,7 +34,7 @@ func applyExecutorRules(report *report, p *javaconf.Pool) {
 		if !p.Max.Known || p.Max.N != workers {
 			p.EffectiveMax = javaconf.Derive(workers, p.Core, p.Queue)
 		}
-		p.WhyBelowMax = "only a full queue starts more, and this one has no limit"
+		p.WhyBelowMax = "only a full queue starts more workers, and the queue has no limit"
 		p.HowToGrow = fmt.Sprintf("Set %s, or raise %s.", p.Queue.Key, lastWord(p.Core.Key))
 	}
 
@@ -47,7 +47,7 @@ func applyExecutorRules(report *report, p *javaconf.Pool) {
 	case p.Core.N < 0 || p.Max.Known && p.Max.N < 1:
 		report.add(javaconf.WillNotStart(p.Subject, at,
 			"A pool needs a core size of 0 or more, and a maximum of 1 or more.",
-			"Raise it."))
+			"Raise the size that is too small."))
 	}
 
 	report.showPool(p)

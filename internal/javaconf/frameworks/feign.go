@@ -129,7 +129,7 @@ func readFeign(cfg *config, name string, firstKey *spring.Property, zuul bool) *
 	}
 	switch {
 	case firstKey == nil && cfg.generation != Boot3 && cfg.code.Files == 0:
-		cfg.report.assume("With no Ribbon keys, Feign's clients have a fixed url and its own timeouts.")
+		cfg.report.assume("With no Ribbon keys, Feign's clients have a fixed url and Feign's own timeouts.")
 	case firstKey != nil && cfg.keys.uses(ribbon):
 		c.Attempts = javaconf.Derive(1)
 		c.Read.At = cmp.Or(c.Read.At, firstKey.At)

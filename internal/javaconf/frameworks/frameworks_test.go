@@ -107,12 +107,13 @@ func TestMistakesInTheFiles(t *testing.T) {
 		{"hystrix.threadpool.a.keepAliveTimeMinutes=120s", "warning invalid-value: Write 2."},
 		{"spring.datasource.hikari.connection-timeout=250", ""},
 		{"spring.datasource.hikari.connection-timeout=30",
-			"error invalid-value: It counts milliseconds: for 30 seconds, write 30000."},
-		{"ribbon.ReadTimeout=1\nribbon.ReadTimeout=1", "info duplicate-key: Keep one of them."},
+			"error invalid-value: The key counts milliseconds: for 30 seconds, write 30000."},
+		{"ribbon.ReadTimeout=1\nribbon.ReadTimeout=1", "info duplicate-key: Keep one of the two lines."},
 		{"a=1\na=2", ""},
 		{"a.ribbon.ReadTimeout=1\nfeign.client.config.a.loggerLevel=full",
 			"warning shadowed-key: Set the timeouts in Feign's block, or remove that block."},
-		{"resilience4j.retry.instances.a.baseConfig=b", "error missing-base-config: Define it, or remove baseConfig."},
+		{"resilience4j.retry.instances.a.baseConfig=b", "error missing-base-config: Define that " +
+			"config, or remove baseConfig."},
 		{`<bean class="ThreadPoolTaskExecutor" p:coreSize="1"/>`, "error invalid-value: Use corePoolSize"},
 		{`<bean class="MyThreadPoolTaskExecutor" p:coreSize="1"/>`, ""},
 	} {

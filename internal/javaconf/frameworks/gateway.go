@@ -47,7 +47,7 @@ func readGateway(cfg *config, _ clients) parts {
 	cfg.checkEffectUnlessCodeReads(isFixed || !v["pool"].Known, advice{
 		severity: javaconf.Warning,
 		clause:   "unless pool.type is fixed",
-		fix:      "Set pool.type to fixed, or remove this.",
+		fix:      "Set pool.type to fixed, or remove the key.",
 	}, v["max"], v["max_wait"])
 	if isFixed {
 		c.Connections = v["max"]

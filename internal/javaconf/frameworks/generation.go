@@ -96,7 +96,7 @@ func chooseStack(report *report, given Generation, project *spring.Project) stac
 		reason = "going by its " + evidence
 	}
 	description := releases[inferred].description
-	report.assume("The stack is %s (%s), %s. If it is not, give --stack.", inferred, description, reason)
+	report.assume("The stack is %s (%s), %s. If that is wrong, give --stack.", inferred, description, reason)
 	return stack{generation: inferred, build: b, guessed: evidence == ""}
 }
 

@@ -58,7 +58,7 @@ func readHikari(cfg *config, _ clients) parts {
 		cfg.checkEffectUnlessCodeReads(false, advice{
 			severity: javaconf.Warning,
 			clause:   "while the DataSource is Druid's",
-			fix:      "Set Druid's key, under spring.datasource.druid, or remove this.",
+			fix:      "Set Druid's key, under spring.datasource.druid, or remove the key.",
 		}, v["max"], v["max_wait"])
 	case bootMakesDataSource(cfg, hikari, build.Hikari):
 		report.assume("Boot makes the DataSource, so it reads spring.datasource.hikari.")
@@ -100,7 +100,7 @@ func newHikari(report *report, part javaconf.Part, v values) *javaconf.Client {
 	}
 	if c.Connections.Known && c.Connections.N < 1 {
 		const why = "maximum-pool-size must be 1 or more."
-		report.add(javaconf.WillNotStart(c.Subject, c.Connections.At, why, "Raise it."))
+		report.add(javaconf.WillNotStart(c.Subject, c.Connections.At, why, "Raise maximum-pool-size."))
 	}
 	lifetime := hikariLifetime(report, c.Subject, v["lifetime"])
 	minIdle := hikariMinIdle(report, c.Subject, v["min_idle"], c.Connections)
@@ -108,7 +108,7 @@ func newHikari(report *report, part javaconf.Part, v values) *javaconf.Client {
 	report.checkEffect(!isFixed, advice{
 		severity: javaconf.Warning,
 		clause:   "in a pool of fixed size",
-		fix:      "Set minimum-idle below maximum-pool-size, or remove this.",
+		fix:      "Set minimum-idle below maximum-pool-size, or remove the key.",
 	}, v["idle_timeout"])
 
 	report.show(c.Subject, "connections", c.Connections)
@@ -140,7 +140,7 @@ func hikariMinIdle(report *report, subject javaconf.Subject, minIdle, size javac
 		return report.adjust(subject, minIdle, size.N, advice{
 			severity: javaconf.Warning,
 			clause:   "which is above maximum-pool-size",
-			fix:      "Raise that, or lower this.",
+			fix:      "Raise maximum-pool-size, or lower minimum-idle.",
 		})
 	default:
 		return minIdle
@@ -149,5 +149,5 @@ func hikariMinIdle(report *report, subject javaconf.Subject, minIdle, size javac
 
 // secondsToMillisFix is the advice for a time so short that it was probably meant in seconds.
 func secondsToMillisFix(v javaconf.Value) string {
-	return fmt.Sprintf("It counts milliseconds: for %v seconds, write %.0f.", v, 1000*v.N)
+	return fmt.Sprintf("The key counts milliseconds: for %v seconds, write %.0f.", v, 1000*v.N)
 }

@@ -152,7 +152,7 @@ func newCommand(cfg *config, name string, v values) command {
 	cfg.report.checkEffect(!timeoutEnabled.Off(), advice{
 		severity: javaconf.Warning,
 		clause:   "while execution.timeout.enabled is false",
-		fix:      "Turn the timeout on, or remove this.",
+		fix:      "Turn the timeout on, or remove the key.",
 	}, v["timeout"])
 	cfg.report.checkEffect(onCaller.On(), advice{
 		severity: javaconf.Info,
@@ -227,7 +227,7 @@ func applyMaximumSize(report *report, p *javaconf.Pool) {
 		p.Max = report.adjust(p.Subject, p.Max, p.Core.N, advice{
 			severity: javaconf.Warning,
 			clause:   "which is below coreSize",
-			fix:      "Raise it, or remove it.",
+			fix:      "Raise maximumSize, or remove the key.",
 		})
 	case p.Core.Exceeds(p.Max): // an inherited maximum may suit the other pools
 		p.Max = p.Max.AdjustedTo(p.Core.N)

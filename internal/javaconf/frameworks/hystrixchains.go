@@ -38,7 +38,7 @@ func commandNames(cfg *config, clients clients, feignMakesCommands bool) []strin
 			cfg.report.add(ignoredKey(m, "Feign's command key has brackets, simple type names and no spaces", fix))
 		case !feignMakesCommands:
 			cfg.report.add(ignoredKey(m,
-				"Feign makes no commands unless it is told to",
+				"Feign makes no commands unless its support for Hystrix is on",
 				"Set feign.hystrix.enabled=true"))
 		default:
 			names = append(names, m.blockName)

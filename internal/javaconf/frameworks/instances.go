@@ -224,19 +224,19 @@ func reportUnusedInstance(cfg *config, module *table, name string, first *spring
 		Subject:  module.subjectOf(name),
 		At:       first.At,
 		Data:     javaconf.Data{"key": first.Key},
-		Why:      fmt.Sprintf("No %s in the code names %s, so its keys have no effect.", annotation, name),
-		Fix:      "Name it in an annotation, or remove it.",
+		Why:      fmt.Sprintf("No %s in the code names %s, so the instance's keys have no effect.", annotation, name),
+		Fix:      "Name the instance in an annotation, or remove the instance's keys.",
 	}
 	isAnnotated := func(t *table) bool { return len(annotationsOf(cfg, t)) > 0 }
 	i := slices.IndexFunc(annotated, sameAs(name))
 	switch {
 	case i >= 0:
-		f.Fix = fmt.Sprintf("Spell it %s: an instance's name must be exact.", annotated[i])
+		f.Fix = fmt.Sprintf("Spell the instance's name %s, exactly as the annotation does.", annotated[i])
 	case first.Shared:
 		return false
 	case !slices.ContainsFunc(resilience4jModules, isAnnotated) && cfg.build.Has(build.CloudCircuitBreaker) != build.No:
 		f.Severity = javaconf.Info
-		f.Why = fmt.Sprintf("No %s in the code names %s. Only a library could use it.", annotation, name)
+		f.Why = fmt.Sprintf("No %s in the code names %s. Only a library could use the instance.", annotation, name)
 	}
 	cfg.report.add(f)
 	return f.Severity == javaconf.Warning

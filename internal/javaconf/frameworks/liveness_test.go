@@ -34,11 +34,12 @@ func TestTheBuildDecidesWhichKeysAreAlive(t *testing.T) {
 	)
 	for _, test := range []struct{ boot, dependencies, key, fix string }{
 		{"2.3.12", hystrix, coreSize, alive},
-		{"2.3.12", "", coreSize, "Remove it, or add the library."},
+		{"2.3.12", "", coreSize, "Remove the key, or add the library."},
 		{"2.3.12", "example:commons", coreSize, alive},
-		{"2.6.0", "example:commons", coreSize, "Remove it."},
+		{"2.6.0", "example:commons", coreSize, "Remove the key."},
 		{"2.6.0", hystrix, coreSize, alive},
-		{"2.6.0", hystrix + " " + feign, "feign.hystrix.enabled", "Use feign.circuitbreaker.enabled, or remove it."},
+		{"2.6.0", hystrix + " " + feign, "feign.hystrix.enabled", "Use feign.circuitbreaker.enabled, " +
+			"or remove the key."},
 		{"2.6.0", feign, "a.ribbon.ReadTimeout", "Use feign.client.config.a.readTimeout"},
 		{"2.6.0", feign, "spring.cloud.openfeign.client.config.a.readTimeout", "Use feign.client.config.a.readTimeout"},
 		{"2.2.0", "", "server.tomcat.threads.max", "Use server.tomcat.max-threads"},
@@ -47,7 +48,7 @@ func TestTheBuildDecidesWhichKeysAreAlive(t *testing.T) {
 		{"2.7.0", resilience4j + "1.5.0", retry + "maxRetryAttempts", alive},
 		{"2.7.0", resilience4j + "1.5.0", retry + "maxAttempts", "Use " + retry + "maxRetryAttempts"},
 		{"2.7.0", resilience4j + "2.0.2", retry + "maxRetryAttempts", "Use " + retry + "maxAttempts"},
-		{"3.3.0", "", hikari, "Remove it, or add the library."},
+		{"3.3.0", "", hikari, "Remove the key, or add the library."},
 		{"3.3.0", "org.springframework.boot:spring-boot-starter-data-jpa", hikari, alive},
 		{"4.1.0", "", "spring.task.execution.some-later-key", alive},
 		{"4.1.0", "", "spring.task.execution.pool.cor-size", "Use spring.task.execution.pool.core-size"},

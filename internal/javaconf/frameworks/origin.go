@@ -1,9 +1,11 @@
 package frameworks
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,32 +16,49 @@ import (
 
 // An Origin turns changes to an imported scenario back into the application's own keys.
 type Origin struct {
-	// Block returns the application's block that an entry of the scenario, such as pools.orders, came from, or "".
-	Block func(entry watch.Path) string
+	// Source returns where an entry of the scenario, such as pools.orders, or a setting of the entry came from. That is
+	// the application's block of keys, or FILE:LINE for what no key gives, or "" if the scenario does not say.
+	Source func(watch.Path) string
 	// Settings are the scenario's settings before any change.
 	Settings []watch.Setting
 }
 
 // A target is a setting of the scenario, and the place in the application that it came from.
 type target struct {
-	entry        watch.Path
-	field, block string
-	// table is nil if the setting did not come from the application.
+	section watch.Section
+	entry   watch.Path
+	// setting is the key within the entry, such as breaker.sleep.
+	setting string
+	// source is a block or FILE:LINE. It is empty if the setting did not come from the application.
+	source string
+	// table is nil unless source is a block.
 	table *table
 }
 
 // noLimit is Integer.MAX_VALUE, which is how Java says that a size has no limit.
 const noLimit = math.MaxInt32
 
+// target takes the source of a setting itself, else of its layer, such as a command's breaker, else of its entry.
 func (o Origin) target(setting watch.Path) target {
 	section, name, key := setting.Split()
-	if section == "" || key == "" {
+	if section == "" {
+		key = strings.ToLower(string(setting))
+		return target{setting: key, source: o.Source(watch.Path(key))}
+	}
+	if key == "" {
 		return target{}
 	}
-	entry := section.Entry(name)
-	block := o.Block(entry)
-	return target{entry: entry, field: strings.ToLower(key), block: block, table: tableOfBlock(block)}
+	t := target{section: section, entry: section.Entry(name), setting: strings.ToLower(key)}
+	layer, _, _ := strings.Cut(t.setting, ".")
+	t.source = cmp.Or(o.Source(t.entry.Key(t.setting)), o.Source(t.entry.Key(layer)), o.Source(t.entry))
+	t.table = tableOfBlock(t.source)
+	return t
 }
+
+var endsInLineNumber = regexp.MustCompile(`:\d+$`)
+
+// isLine reports whether the target's source is a line of code, or of a deployment.
+func (t target) isLine() bool { return t.table == nil && endsInLineNumber.MatchString(t.source) }
 
 // tableOfBlock returns the table of a block, or nil. The block of a bean is its class, a space, and its ID.
 func tableOfBlock(block string) *table {
@@ -61,19 +80,21 @@ func tableOfBlock(block string) *table {
 	return nil
 }
 
-// number returns a setting of the target's entry after some changes, or noLimit if that setting is not a number.
-// isSet is false if the setting has its default.
-func (o Origin) number(t target, field string, changes []watch.Change) (n int, isSet bool) {
-	setting := t.entry.Key(field)
-	var text string
-	if i := slices.IndexFunc(o.Settings, func(s watch.Setting) bool { return s.Path == setting }); i >= 0 {
-		text = o.Settings[i].Value
-		isSet = !o.Settings[i].Default
-	}
+// text returns a setting of the target's entry after some changes. isSet is false if the setting has its default.
+func (o Origin) text(t target, key string, changes []watch.Change) (text string, isSet bool) {
+	setting := t.entry.Key(key)
 	if i := slices.IndexFunc(changes, isChangeOf(setting)); i >= 0 {
-		text = changes[i].Value
-		isSet = true
+		return changes[i].Value, true
 	}
+	if i := slices.IndexFunc(o.Settings, func(s watch.Setting) bool { return s.Path == setting }); i >= 0 {
+		return o.Settings[i].Value, !o.Settings[i].Default
+	}
+	return "", false
+}
+
+// number is text for a count. It returns noLimit if the setting is not a number.
+func (o Origin) number(t target, key string, changes []watch.Change) (n int, isSet bool) {
+	text, isSet := o.text(t, key, changes)
 	n, err := strconv.Atoi(text)
 	if err != nil {
 		return noLimit, isSet
@@ -88,13 +109,16 @@ func isChangeOf(setting watch.Path) func(watch.Change) bool {
 // sharingKeyWith returns the other settings that come from the same key of the application as setting does.
 func (o Origin) sharingKeyWith(setting watch.Path) []watch.Path {
 	t := o.target(setting)
-	if t.table == nil {
+	if t.source == "" {
 		return nil
 	}
+	value, _ := o.text(t, t.setting, nil)
 	var others []watch.Path
 	for _, s := range o.Settings {
 		other := o.target(s.Path)
-		if other.block == t.block && other.field == t.field && other.entry != t.entry {
+		isSameKey := other.source == t.source && other.setting == t.setting && other.entry != t.entry
+		// A line in a method that is called twice may give two values.
+		if isSameKey && (!t.isLine() || s.Value == value) {
 			others = append(others, s.Path)
 		}
 	}
@@ -105,7 +129,7 @@ func (o Origin) sharingKeyWith(setting watch.Path) []watch.Path {
 func (o Origin) Allows(changes []watch.Change) error {
 	for _, c := range changes {
 		t := o.target(c.Path)
-		if t.table == hikari && t.field == "max_wait" {
+		if t.table == hikari && t.setting == "max_wait" {
 			wait, _ := time.ParseDuration(c.Value) // forever parses as 0, which Hikari allows
 			if wait > 0 && wait.Milliseconds() < leastHikariWait {
 				return fmt.Errorf("%s=%s: Hikari does not start with less than %dms", c.Path, c.Value, leastHikariWait)
@@ -113,8 +137,8 @@ func (o Origin) Allows(changes []watch.Change) error {
 		}
 		for _, other := range o.sharingKeyWith(c.Path) {
 			if slices.ContainsFunc(changes, isChangeOf(other)) {
-				return fmt.Errorf("%s and %s are one key, under %s; name one, and both will change",
-					c.Path, other, t.block)
+				return fmt.Errorf("%s and %s are one key, under %s; vary one setting, and both will change",
+					c.Path, other, t.source)
 			}
 		}
 	}
@@ -143,7 +167,7 @@ func (o Origin) Complete(changes []watch.Change) []watch.Change {
 // companion returns the field of the same entry that must change with a target, and its value. The field is "" if no
 // other must change.
 func (o Origin) companion(t target, changes []watch.Change) (field string, n int) {
-	if t.table == nil {
+	if t.source == "" {
 		return "", 0
 	}
 	core, _ := o.number(t, "core", changes)
@@ -152,87 +176,13 @@ func (o Origin) companion(t target, changes []watch.Change) (field string, n int
 	hasHystrixQueue := t.table == hystrixPool && queue > 0 && queue != noLimit
 	shouldGrow := maxIsSet && most > core
 	switch {
-	case t.field == "core" && maxIsSet && core > most:
+	case t.setting == "core" && maxIsSet && core > most:
 		return "max", core
-	case hasHystrixQueue && shouldGrow && (t.field == "queue" || t.field == "max"):
+	case hasHystrixQueue && shouldGrow && (t.setting == "queue" || t.setting == "max"):
 		return "threshold", queue + 1 // the queue must be able to overflow
-	case hasHystrixQueue && t.field == "queue":
+	case hasHystrixQueue && t.setting == "queue":
 		return "threshold", queue
 	default:
 		return "", 0
 	}
-}
-
-// Lines returns the lines that make the changes in the application's files. It leaves out a change that the
-// application has no key for, and never returns nil.
-func (o Origin) Lines(changes []watch.Change) []string {
-	lines := []string{}
-	for _, c := range changes {
-		t := o.target(c.Path)
-		if t.table == nil {
-			continue
-		}
-		for _, a := range o.assignments(t, c.Value, changes) {
-			line := t.line(a)
-			if !slices.Contains(lines, line) {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines
-}
-
-// An assignment is the field of one of a table's keys, and a value as the application's files would have it.
-type assignment struct{ field, text string }
-
-var escapeKey = strings.NewReplacer(" ", `\ `, ":", `\:`, "=", `\=`)
-
-// line writes an assignment as a line of a .properties file or, for a bean, of XML.
-func (t target) line(a assignment) string {
-	k, _ := t.table.keyOf(a.field)
-	if t.table.class == "" {
-		return escapeKey.Replace(t.block) + "." + k.name + "=" + a.text
-	}
-	beanID := strings.TrimPrefix(t.block, t.table.class+" ")
-	if t.table == taskExecutor {
-		return fmt.Sprintf("<!-- %s --> %s=%q", beanID, k.name, a.text)
-	}
-	return fmt.Sprintf("<!-- %s --> <property name=%q value=%q/>", beanID, k.name, a.text)
-}
-
-// assignments returns what gives a target its value in the application, with the other keys that the value needs.
-func (o Origin) assignments(t target, value string, changes []watch.Change) []assignment {
-	n, _ := o.number(t, t.field, changes)
-	k, hasKey := t.table.keyOf(t.field)
-	total, hasTotal := t.table.keyOf("total")
-	own := assignment{t.field, k.unit.format(value)}
-	switch {
-	case t.table == ribbon && t.field == "retry":
-		return []assignment{{"same_server_retries", "0"}, {"next_server_retries", strconv.Itoa(n - 1)}}
-	case t.table == taskExecutor && (t.field == "core" || t.field == "max"):
-		return []assignment{{"size", o.poolSize(t, changes)}}
-	case !hasKey:
-		return nil
-	case t.table == hystrixCommand && t.field == "timeout" && value == "forever":
-		return []assignment{{"timeout_enabled", "false"}}
-	case t.table == hystrixCommand && t.field == "timeout":
-		return []assignment{own, {"timeout_enabled", "true"}}
-	case t.table == hystrixPool && t.field == "max":
-		return []assignment{own, {"may_grow", "true"}}
-	case hasTotal && t.field == "max" && float64(n) > total.defaultValue().N:
-		return []assignment{{"max", value}, {"total", value}}
-	default:
-		return []assignment{own}
-	}
-}
-
-// poolSize returns the pool-size of a <task:executor>, which may be a range only if the queue has a limit.
-func (o Origin) poolSize(t target, changes []watch.Change) string {
-	core, _ := o.number(t, "core", changes)
-	most, _ := o.number(t, "max", changes)
-	queue, _ := o.number(t, "queue", changes)
-	if queue == noLimit {
-		return strconv.Itoa(core)
-	}
-	return fmt.Sprintf("%d-%d", core, most)
 }

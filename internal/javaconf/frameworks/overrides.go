@@ -34,10 +34,10 @@ func checkOverrides(cfg *config) {
 func overriddenKey(subject javaconf.Subject, override spring.Override) javaconf.Finding {
 	loser, winner := override.Loser, override.Winner
 	lost := javaconf.Setting{Key: loser.Key, At: loser.At}
-	f := shadowedKey(subject, lost, winner.At, "a .properties file beats YAML", "Keep one of them.")
+	f := shadowedKey(subject, lost, winner.At, "a .properties file beats YAML", "Keep one of the two lines.")
 	if loser.At.File == winner.At.File {
 		f.ID = findings.DuplicateKey
-		f.Why = fmt.Sprintf("%s comes again at line %d, and the last one wins.", loser.Key, winner.At.Line)
+		f.Why = fmt.Sprintf("%s comes again at line %d, and the last line wins.", loser.Key, winner.At.Line)
 	}
 	if loser.Text == winner.Text {
 		f.Severity = javaconf.Info

@@ -132,14 +132,14 @@ func readRedisPool(cfg *config, c *javaconf.Client, driver *redisDriver, v value
 	cfg.checkEffectUnlessCodeReads(isPooled || mayBeRead, advice{
 		severity: javaconf.Warning,
 		clause:   "without a pool, which needs commons-pool2 on the classpath, and must not be switched off",
-		fix:      "Turn the pool on, or remove this.",
+		fix:      "Turn the pool on, or remove the key.",
 	}, size, wait)
 	for _, other := range redisDrivers {
 		if other.name != driver.name && cfg.build.Has(driver.library) == build.Yes {
 			cfg.checkEffectUnlessCodeReads(mayBeRead, advice{
 				severity: javaconf.Warning,
 				clause:   "while the driver is " + driver.name,
-				fix:      "Put it under " + driver.name + ".pool, or remove it.",
+				fix:      "Put the key under " + driver.name + ".pool, or remove the key.",
 			}, v[other.name+"_max"], v[other.name+"_wait"])
 		}
 	}

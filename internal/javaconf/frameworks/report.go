@@ -77,7 +77,7 @@ func (r *report) addRow(row javaconf.Row) { r.app.Rows = append(r.app.Rows, row)
 
 // show adds the row for a value in force.
 func (r *report) show(subject javaconf.Subject, field string, v javaconf.Value) {
-	r.addRow(javaconf.Row{Subject: subject, Field: field, Value: v.JSON(), From: v.From()})
+	r.addRow(javaconf.Row{Subject: subject, Field: field, Value: v.JSON(), From: v.From(), At: v.At})
 }
 
 // showIfWritten is show for a setting that few people look for unless they have set it.
@@ -144,7 +144,7 @@ func (r *report) adjust(subject javaconf.Subject, v javaconf.Value, n float64, a
 			Subject:  subject,
 			At:       v.At,
 			Data:     javaconf.Data{"configured": v.JSON(), "effective": n},
-			Why:      fmt.Sprintf("%s is %v, %s, so it becomes %.0f.", lastWord(v.Key), v, a.clause, n),
+			Why:      fmt.Sprintf("%s is %v, %s, so the value in force is %.0f.", lastWord(v.Key), v, a.clause, n),
 			Fix:      a.fix,
 		})
 	}

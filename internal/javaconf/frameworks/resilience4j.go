@@ -48,8 +48,9 @@ var (
 			{"varies", "enableRandomizedWait", flag, "false"},
 			{"jitter", "randomizedWaitFactor", fraction, "0.5"},
 		},
-		formerNames: map[string]string{"maxAttempts": "maxRetryAttempts"},
-		renaming:    renaming{version: stack.resilience4jVersion, since: "1.6", until: "2.0"},
+		structuralFields: []string{"grows", "varies"},
+		formerNames:      map[string]string{"maxAttempts": "maxRetryAttempts"},
+		renaming:         renaming{version: stack.resilience4jVersion, since: "1.6", until: "2.0"},
 	})
 	circuitBreaker = resilience4jModule("circuitbreaker", table{
 		keys: []key{
@@ -99,7 +100,7 @@ func resilience4jModule(name string, t table) *table {
 		t.blocks = slices.Insert(t.blocks, 1, prefix+".limiters.*")
 	}
 	t.keys = append(t.keys, key{"base", "baseConfig", text, ""})
-	t.structuralFields = []string{"base"}
+	t.structuralFields = append(t.structuralFields, "base")
 	t.otherKeys = append(t.otherKeys, "eventConsumerBufferSize")
 	return &t
 }
@@ -180,7 +181,7 @@ func missingBaseConfig(subject javaconf.Subject, base javaconf.Value, block stri
 		At:       base.At,
 		Data:     javaconf.Data{"name": base.Word},
 		Why:      fmt.Sprintf("There is no %s. The application will not start.", block),
-		Fix:      "Define it, or remove baseConfig.",
+		Fix:      "Define that config, or remove baseConfig.",
 	}
 }
 
@@ -237,7 +238,7 @@ func readBulkheadPool(cfg *config, part javaconf.Part, v values) *javaconf.Pool 
 	}
 	p := &javaconf.Pool{
 		Part:      part,
-		Kind:      watch.JDKKind,
+		Kind:      watch.BulkheadKind,
 		Core:      orCPUs(v["core"], 1),
 		Max:       orCPUs(v["max"], 0),
 		Queue:     v["queue"],
@@ -299,7 +300,7 @@ func readBreaker(report *report, subject javaconf.Subject, v values) *javaconf.B
 		b.MinCalls = report.adjust(subject, b.MinCalls, b.Window.N, advice{
 			severity: javaconf.Info,
 			clause:   "which is more than the window holds",
-			fix:      "Lower it, or widen the window.",
+			fix:      "Lower minimumNumberOfCalls, or raise slidingWindowSize.",
 		})
 	}
 	report.show(subject, "breaker_window", b.Window)

@@ -114,8 +114,8 @@ func checkOtherServers(cfg *config, chosen *table) {
 		if other.table != chosen && cfg.keys.uses(other.table) {
 			cfg.checkEffectUnlessCodeReads(false, advice{
 				severity: javaconf.Info,
-				clause:   "while " + chosen.library.name + " is on the classpath, because Boot prefers it",
-				fix:      "Exclude " + chosen.library.name + " from the build, or remove this.",
+				clause:   "while " + chosen.library.name + " is on the classpath, because Boot prefers that server",
+				fix:      "Exclude " + chosen.library.name + " from the build, or remove the key.",
 			}, cfg.bind(other.table, defaultName)["max"])
 		}
 	}
@@ -180,17 +180,17 @@ func newServer(cfg *config, t *table, v values) *javaconf.Pool {
 	}
 	if p.Core.Exceeds(p.Max) && t == jetty {
 		why := fmt.Sprintf("Jetty refuses a maximum of %v threads, below its minimum of %v.", p.Max, p.Core)
-		cfg.report.add(javaconf.WillNotStart(p.Subject, cmp.Or(p.Max.At, p.Core.At), why, "Lower "+p.Core.Key))
+		cfg.report.add(javaconf.WillNotStart(p.Subject, cmp.Or(p.Max.At, p.Core.At), why, "Lower "+p.Core.Key+"."))
 	} else if p.Core.Exceeds(p.Max) {
 		p.Core = cfg.report.adjust(p.Subject, p.Core, p.Max.N, advice{
 			severity: javaconf.Warning,
 			clause:   "which is above threads.max",
-			fix:      "Lower it.",
+			fix:      "Lower " + p.Core.Key + ".",
 		})
 	}
 	if t == tomcat && replacedByVirtualThreads(cfg, p.Core, p.Max, p.Queue) ||
 		t == jetty && replacedByVirtualThreads(cfg) { // Jetty keeps its pool, but not for requests
-		p = threadPerTask(cfg.report, p.Part, javaconf.Value{})
+		p = threadPerTask(cfg.report, p.Part, javaconf.Value{At: virtualThreadsAt(cfg)})
 	} else {
 		cfg.report.show(p.Subject, "core", p.Core)
 		cfg.report.show(p.Subject, "max", p.Max)

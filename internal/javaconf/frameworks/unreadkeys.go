@@ -25,7 +25,7 @@ func checkUnreadKeys(cfg *config) {
 		switch {
 		case m.KeyHasBOM:
 			cfg.report.add(ignoredKey(m,
-				"the file's byte-order mark has become part of it",
+				"the file's byte-order mark has become part of the key",
 				"Save the file with no byte-order mark."))
 		case !cfg.reads(m.table):
 			reportDeadKey(cfg, m)
@@ -42,13 +42,13 @@ func reportDeadKey(cfg *config, m match) {
 	switch {
 	case cfg.isOutdated(t) && generationOf(cfg.build) == "":
 		reason := fmt.Sprintf("the stack %s has no Hystrix, Ribbon or Zuul", cfg.generation)
-		cfg.report.add(ignoredKey(m, reason, "Remove it, or give --stack netflix."))
+		cfg.report.add(ignoredKey(m, reason, "Remove the key, or give --stack netflix."))
 	case cfg.isOutdated(t):
 		const reason = "Spring Cloud has had no Hystrix, Ribbon or Zuul since 2020.0, which goes with Boot 2.4"
 		cfg.report.add(ignoredKey(m, reason, successorOf(cfg.generation, m)))
 	case !m.Shared && !m.IsEnvVar && t.hasKey(m.intendedKey) && cfg.keys.isRead(m):
 		reason := t.library.name + " is not in the build"
-		cfg.report.add(ignoredKey(m, reason, "Remove it, or add the library."))
+		cfg.report.add(ignoredKey(m, reason, "Remove the key, or add the library."))
 	}
 }
 
@@ -58,11 +58,11 @@ func successorOf(generation Generation, m match) string {
 	case m.table == ribbon && feignClient.hasKey(m.intendedKey):
 		return "Use " + feignClient.block(generation, m.blockName) + "." + feignClient.validSpelling(m.intendedKey)
 	case m.table == feignHystrix && generation == Boot2:
-		return "Use feign.circuitbreaker.enabled, or remove it."
+		return "Use feign.circuitbreaker.enabled, or remove the key."
 	case m.table == feignHystrix:
-		return "Use spring.cloud.openfeign.circuitbreaker.enabled, or remove it."
+		return "Use spring.cloud.openfeign.circuitbreaker.enabled, or remove the key."
 	default:
-		return "Remove it."
+		return "Remove the key."
 	}
 }
 
@@ -86,9 +86,9 @@ func misspeltKey(keys *keyIndex, m match) javaconf.Finding {
 		why = "this framework takes only its own spelling"
 	case t.formerNames[m.intendedKey] != "" && !isRest(keys.namesOf(t, m.intendedKey)[0]) &&
 		(isRest(t.formerNames[m.intendedKey]) || isRest(m.intendedKey)):
-		why = "it has another name in release " + t.renaming.version(keys.stack).Text
+		why = "the key has another name in release " + t.renaming.version(keys.stack).Text
 	case isRest(m.intendedKey) && t.boot3Blocks != nil:
-		why = fmt.Sprintf("it has another name on the stack %s", keys.generation)
+		why = fmt.Sprintf("the key has another name on the stack %s", keys.generation)
 	}
 	if m.IsEnvVar {
 		right = spring.EnvVarName(right, !t.exactKeys)

@@ -106,7 +106,7 @@ func readZuulClient(cfg *config, name string, zuul values) (c *javaconf.Client, 
 	cfg.report.checkEffect(!neverRetries, advice{
 		severity: javaconf.Info,
 		clause:   "on Zuul's retries, which need zuul.retryable and spring-retry",
-		fix:      "Turn the retries on, or remove this. It still counts towards the default timeout of a route.",
+		fix:      "Turn the retries on, or remove the key. The key still counts towards a route's default timeout.",
 	}, slices.DeleteFunc([]javaconf.Value{sameServer, nextServer}, javaconf.Value.Off)...)
 	cfg.report.showClient(c)
 	cfg.report.showConnections(c, v["total"])

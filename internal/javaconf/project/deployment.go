@@ -117,7 +117,7 @@ func (app *application) deploy(containers, possible []*deploy.Container) {
 		}
 	}
 	if len(app.unusedEnvFiles) > 0 {
-		app.assume("These env files are not in use; name one if it is: %s.", listOf(app.unusedEnvFiles))
+		app.assume("These env files are not in use; name any that should be: %s.", listOf(app.unusedEnvFiles))
 	}
 	app.addLimits(containers)
 }
@@ -138,7 +138,7 @@ func (app *application) addDisputed(own, possible []*deploy.Container, isDispute
 		}
 	}
 	if files != nil {
-		const sentence = "What only some deployments set is not in force; name the one to check: %s."
+		const sentence = "What only some deployments set is not in force; name the deployment to check: %s."
 		app.assume(sentence, listOf(slices.Compact(files)))
 	}
 }

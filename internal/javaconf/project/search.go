@@ -215,6 +215,6 @@ func (s *survey) noteStrayFiles(all, wanted []*application) {
 		}
 	}
 	if stray != nil && len(wanted) > 0 {
-		wanted[0].assume("Boot does not find these by itself; name one if it is in use: %s.", listOf(stray))
+		wanted[0].assume("Boot does not find these files by itself; name any that is in use: %s.", listOf(stray))
 	}
 }

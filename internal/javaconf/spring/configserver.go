@@ -29,7 +29,7 @@ func (p *pass) serveThroughBootstrap() {
 	local := p.documents
 	p.documents = nil
 	if !p.serve() && e.Lookup(importKey, true) == nil {
-		p.env.assume("The config server's files are not in this folder, and nothing in them overrides these.")
+		p.env.assume("The config server's files are not in this folder, and override nothing here.")
 	}
 	position := len(local)
 	switch {

@@ -88,7 +88,7 @@ func (p *pass) addLocation(l location) {
 	case isResource && isFile && !l.optional && p.project.Build.HasOnlyKnownJars():
 		p.env.Findings = append(p.env.Findings, javaconf.WillNotStart(javaconf.AppSubject, l.setting.At,
 			"This line imports a file that is not on the classpath.",
-			"Correct the name, or put optional: before it."))
+			"Correct the name, or put optional: before the name."))
 	default:
 		p.env.assume("What %s brings in, at %v, is not in these files.", l.setting.Key, l.setting.At)
 	}

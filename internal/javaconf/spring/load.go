@@ -257,7 +257,7 @@ func (l *loader) noteUnread(e *Environment) {
 		}
 	}
 	if inactive != nil {
-		e.assume("These are for profiles that are not active (see --profile): %s.", strings.Join(inactive, ", "))
+		e.assume("These files are for profiles that are not active (see --profile): %s.", strings.Join(inactive, ", "))
 	}
 	for _, p := range e.Lookup("spring.config.name", true) {
 		e.assume("%s, at %v, is not followed: name those files instead.", p.Key, p.At)

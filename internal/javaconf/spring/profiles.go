@@ -132,7 +132,7 @@ func misplacedProfileKeys(withoutProfiles *Environment, read []*document, forced
 			if inProfileFile || key == includeKey || !replaced {
 				found = append(found, javaconf.WillNotStart(javaconf.AppSubject, items[0].At,
 					fmt.Sprintf("Since 2.4, Boot refuses %s in a profile's own file or document.", key),
-					"Move it to a document for every profile, or use "+groupKey+"."))
+					"Move the key to a document for every profile, or use "+groupKey+"."))
 			}
 		}
 	}

@@ -102,8 +102,8 @@ func (f *File) checkByteOrderMark(data []byte) {
 			Severity: javaconf.Warning,
 			Subject:  javaconf.AppSubject,
 			At:       f.at(1),
-			Why:      "The file is UTF-16, and Java reads it byte by byte, so none of its keys is in force.",
-			Fix:      "Save it as UTF-8, with no byte-order mark.",
+			Why:      "The file is UTF-16, and Java reads the file byte by byte, so no key is in force.",
+			Fix:      "Save the file as UTF-8, with no byte-order mark.",
 		})
 	case bytes.HasPrefix(data, []byte("\uFEFF")) && len(first) > 0 && first[0].At.Line == 1:
 		first[0].KeyHasBOM = true
