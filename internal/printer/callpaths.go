@@ -86,7 +86,8 @@ func isWorthShowing(app *javaconf.App, row javaconf.Row) bool {
 	if row.Field == "keep_alive_ms" && row.Value == 0.0 { // which is what the JDK gives a pool of fixed size
 		return false
 	}
-	return isWritten(row) || slices.Contains(mainFields, row.Field) && !isNoRetry && !isSockets
+	isOnCaller := row.Field == "isolation" && row.Value == "semaphore"
+	return isWritten(row) || isOnCaller || slices.Contains(mainFields, row.Field) && !isNoRetry && !isSockets
 }
 
 func isWritten(row javaconf.Row) bool { return row.From == row.At.String() }
