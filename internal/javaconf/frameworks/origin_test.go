@@ -137,9 +137,11 @@ func TestAChangeToAGuardOrToCodeNamesItsKeyOrItsLine(t *testing.T) {
 	for change, want := range map[string]string{
 		"commands.a.retry.attempts=4": "retry.a.maxAttempts=4",
 		"commands.a.retry.max_backoff=forever": "retry.a.exponentialMaxWaitDuration=365d|" +
-			"retry.a.enableExponentialBackoff=true|retry.a.waitDuration=500ms|retry.a.exponentialBackoffMultiplier=1",
+			"retry.a.enableExponentialBackoff=true|retry.a.exponentialBackoffMultiplier=1|retry.a.waitDuration=500ms",
 		"steps.varied-retry.multiplier=2": "retry.varied.exponentialBackoffMultiplier=2|" +
-			"retry.varied.enableExponentialBackoff=true|retry.varied.waitDuration=2000ms",
+			"retry.varied.enableExponentialBackoff=true|retry.varied.waitDuration=2000ms|" +
+			"retry.varied.enableRandomizedWait=true|retry.varied.randomizedWaitFactor=0.5",
+		"steps.varied-retry.backoff=1s": "retry.varied.waitDuration=1000ms|retry.varied.enableRandomizedWait=false",
 		"commands.a.breaker.window=2m": "circuitbreaker.a.slidingWindowSize=120|" +
 			"circuitbreaker.a.slidingWindowType=TIME_BASED",
 		"commands.a.breaker.window=30": "circuitbreaker.a.slidingWindowSize=30|" +

@@ -3,6 +3,7 @@ package frameworks
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -175,36 +176,58 @@ func (o Origin) resilience4jAssignments(t target, k key, value string, changes [
 	if value == "forever" && k.field != "max_half_open" { // only there does 0 mean no limit
 		own.text = "365d"
 	}
-	// sibling returns the assignment of another key of the retry, with the value that the scenario has.
-	sibling := func(field string) assignment {
-		other, _ := retry.keyOf(field)
+	// ofRetry returns the value that the scenario has for a key of the same retry, which is a command's or a step.
+	ofRetry := func(field string, changes []watch.Change) string {
 		text, _ := o.text(t, strings.TrimSuffix(t.setting, k.field)+field, changes)
-		return assignment{field, other.unit.format(middleOf(text))}
+		return text
 	}
+	backoff := func() []assignment { return backoffAssignments(ofRetry("backoff", nil), ofRetry("backoff", changes)) }
 	switch k.field {
 	case "window":
 		if length, err := time.ParseDuration(value); err == nil {
 			return []assignment{{"window", fmt.Sprintf("%.0f", length.Seconds())}, {"window_type", "TIME_BASED"}}
 		}
 		return []assignment{own, {"window_type", "COUNT_BASED"}}
+	case "backoff":
+		return backoff()
 	case "multiplier": // which counts only beside a waitDuration
-		return []assignment{own, {"grows", "true"}, sibling("backoff")}
-	case "max_backoff": // which counts only beside a multiplier
-		return []assignment{own, {"grows", "true"}, sibling("backoff"), sibling("multiplier")}
+		return append([]assignment{own, {"grows", "true"}}, backoff()...)
+	case "max_backoff": // which counts only beside a multiplier and, if the pauses vary, their factor
+		multiplier := assignment{"multiplier", ofRetry("multiplier", changes)}
+		return append([]assignment{own, {"grows", "true"}, multiplier}, backoff()...)
 	default:
 		return []assignment{own}
 	}
 }
 
-// middleOf returns the middle of a uniform spread, such as {min: 1s, max: 3s}. It returns any other text unchanged.
-func middleOf(spread string) string {
-	low, high, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(spread, "{min: "), "}"), ", max: ")
-	shortest, lowErr := time.ParseDuration(low)
-	longest, highErr := time.ParseDuration(high)
-	if lowErr != nil || highErr != nil {
-		return spread
+// backoffAssignments returns the keys that change a backoff. Each backoff is a time, or a spread of min and max.
+func backoffAssignments(before, after string) []assignment {
+	if shortest, longest, isSpread := parseUniform(after); isSpread {
+		factor := float64(longest-shortest) / float64(max(longest+shortest, 1))
+		return []assignment{
+			{"backoff", duration.format(((shortest + longest) / 2).String())},
+			{"varies", "true"},
+			{"jitter", fmt.Sprintf("%.3g", factor)},
+		}
 	}
-	return ((shortest + longest) / 2).String()
+	fixed := []assignment{{"backoff", duration.format(after)}}
+	if _, _, wasSpread := parseUniform(before); wasSpread {
+		return append(fixed, assignment{"varies", "false"})
+	}
+	return fixed
+}
+
+var uniformSpread = regexp.MustCompile(`^\{\s*min:\s*(\S+?)\s*,\s*max:\s*(\S+?)\s*\}$`)
+
+// parseUniform reads a spread such as {min: 1s, max: 3s}.
+func parseUniform(text string) (shortest, longest time.Duration, isSpread bool) {
+	ends := uniformSpread.FindStringSubmatch(text)
+	if ends == nil {
+		return 0, 0, false
+	}
+	shortest, shortestErr := time.ParseDuration(ends[1])
+	longest, longestErr := time.ParseDuration(ends[2])
+	return shortest, longest, shortestErr == nil && longestErr == nil
 }
 
 // poolSize returns the pool-size of a <task:executor>, which may be a range only if the queue has a limit.
