@@ -75,9 +75,9 @@ func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
 			if !isNew {
 				continue
 			}
-			if path.pool.Undecided {
+			if path.pool.Undecided || path.client.Undecided {
 				f.Severity = javaconf.Info
-				f.Why += " The code makes this pool only under a condition that may not hold."
+				f.Why += " The code makes this only under a condition that may not hold."
 			}
 			if !failsStart {
 				f.Show = d.reproduceCommand(project, f.ID, chain, rule.trigger)

@@ -128,3 +128,20 @@ func TestEitherDiscardPolicyIsSilent(t *testing.T) {
 		}
 	}
 }
+
+func TestAPoolThatMayNotExistGivesOnlyNotes(t *testing.T) {
+	for condition, want := range map[string]javaconf.Severity{"true": javaconf.Warning, "Flags.on()": javaconf.Info} {
+		folder := t.TempDir()
+		code := "class A { Executor e; A() { if (" + condition + ") { e = Executors.newFixedThreadPool(3); } } }"
+		if err := os.WriteFile(folder+"/A.java", []byte(code), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		report, err := new(doctor.Doctor).Examine(t.Context(), []string{folder})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(report.Findings) != 1 || report.Findings[0].Severity != want {
+			t.Errorf("if (%s): got %v, want one %v", condition, report.Findings, want)
+		}
+	}
+}

@@ -65,6 +65,8 @@ type Part struct {
 	Subject Subject
 	// Name is the application's own name for the part.
 	Name string
+	// Undecided is true if the code makes the part only under a condition that cannot be worked out.
+	Undecided bool
 }
 
 // A Pool is a thread pool.
@@ -90,8 +92,6 @@ type Pool struct {
 	// Incidental is true if nothing suggests that the pool's work grows with the application's load: the pool is one
 	// thread for a chore, or lasts for one call, or nobody has configured it.
 	Incidental bool
-	// Undecided is true if the code makes the pool only under a condition that cannot be worked out.
-	Undecided bool
 }
 
 // A Guard is a time limit around some work, and the retries around that limit: a Hystrix command, or a

@@ -53,11 +53,31 @@ func (r layerReader) settings(o *source.Object) values {
 		}
 	}
 	maps.Copy(v, r.nettySettings(o, v))
+	v.takeWritten(r.boundSettings(o, class))
 	if o.Escaped || o.Subclassed {
 		v.forgetDefaults()
 	}
 	r.known[o] = v
 	return v
+}
+
+// boundSettings returns what the @ConfigurationProperties of a layer's bean gives the layer's setters.
+func (r layerReader) boundSettings(o *source.Object, class *clientClass) values {
+	if o.Prefix == "" {
+		return nil
+	}
+	setters := &table{}
+	for _, field := range slices.Sorted(maps.Keys(class.setters)) {
+		u := duration // which takes a bare number as milliseconds, as the setters of int do
+		if slices.Contains(strings.Fields(poolFields), field) {
+			u = count
+		}
+		if property, isSetter := strings.CutPrefix(class.setters[field][0], "set"); isSetter {
+			name := strings.ToLower(property[:1]) + property[1:]
+			setters.keys = append(setters.keys, key{field: field, name: name, unit: u})
+		}
+	}
+	return r.bindBlocks(setters, javaconf.Subject{Kind: httpClientKind, Name: o.Name}, []string{o.Prefix})
 }
 
 func unitOfField(field string) unit {

@@ -195,5 +195,6 @@ func (c *code) partOf(kind string, o *source.Object) javaconf.Part {
 	if n := c.partNames[subject]; n > 1 {
 		subject.Name += "-" + strconv.Itoa(n)
 	}
-	return javaconf.Part{Subject: subject, Name: subject.Name}
+	isPerCall := o.Scope == source.Local && kind == httpClientKind // and so is there whenever the call is made
+	return javaconf.Part{Subject: subject, Name: subject.Name, Undecided: o.Undecided && !isPerCall}
 }

@@ -293,6 +293,14 @@ func TestAPoolThatMayNotExistOrTakesNoRequests(t *testing.T) {
 		{code: "A() { check(); e = POOL; } void check() { if (Flags.on()) { return; } Log.off(); }"},
 		{code: "A() { run(() -> { if (Flags.on()) { return; } Log.off(); }); e = POOL; }"},
 		{code: "void start() { if (e == null) { e = POOL; } }"},
+		{code: `@Bean @ConditionalOnExpression("x") Executor b() { return POOL; }`, undecided: true},
+		{code: "@Bean @ConditionalOnMissingBean Executor b() { return POOL; }"},
+		{code: "@Bean Object b() { return new Own(); } static class Own { final Executor f = POOL; }"},
+		{
+			code: `@Bean @ConditionalOnProperty("off") Object b() { return new Sub(); } ` +
+				"static class Base { final Executor f = POOL; } static class Sub extends Base {}",
+			undecided: true,
+		},
 		{code: "A() { e = POOL; e.execute(this); }", incidental: true},
 		{code: "A() { e = POOL; e.execute(this); } void take(Runnable r) { e.execute(r); }"},
 	} {
@@ -325,6 +333,9 @@ func TestTheBuildDecidesTheDefaults(t *testing.T) {
 		{"3.3.5", "", "", "import java.net.http.HttpClient; " +
 			"HttpClient c = HttpClient.newBuilder().connectTimeout(Duration.ofSeconds(3)).build();",
 			"http/A.c connect_ms 3000, http/A.c read_ms <nil>"},
+		{"2.7.0", "", "rest.read-timeout=900", `@Bean @ConfigurationProperties("rest") Object f() { ` +
+			"return new SimpleClientHttpRequestFactory(); } @Bean RestTemplate c() { return new RestTemplate(f()); }",
+			"http/c read_ms 900, http/c connect_ms unbounded"},
 		{"2.3.12", ribbon, "", feign, "ribbon/default read_ms 1000"},
 		{"2.3.12", ribbon, "spring.cloud.loadbalancer.ribbon.enabled=false", feign, "feign/default read_ms 60000"},
 		{"3.3.5", "org.redisson:redisson-spring-boot-starter",

@@ -50,6 +50,7 @@ func bootGetters(env *spring.Environment) map[string]source.Value {
 			if v.Kind == source.Null {
 				written := strings.Replace(k.defaultText, unbounded, strconv.Itoa(noLimit), 1)
 				v = asType(spring.Resolved{Text: written}, typeName)
+				v.IsDefault = true
 			}
 			getters[class+"."+spring.Normalise(k.name)] = v
 		}

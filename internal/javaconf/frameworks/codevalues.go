@@ -76,6 +76,10 @@ func (c *config) valueInCode(call *source.Call, arg source.Value, u unit) javaco
 	if !v.Known {
 		v.N = 0
 	}
+	if arg.IsDefault {
+		v.Provenance = javaconf.Default
+		return v
+	}
 	c.report.noteWritten(v.Setting())
 	return v
 }

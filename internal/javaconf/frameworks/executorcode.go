@@ -1,6 +1,7 @@
 package frameworks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -65,7 +66,6 @@ func readCodeParts(cfg *config, clients clients) parts {
 	var built parts
 	for _, o := range distinct(cfg.code.products(executorClasses...)) {
 		if p := readExecutorObject(cfg, o); p != nil {
-			p.Undecided = o.Undecided
 			built.chains = append(built.chains, chainsTo(javaconf.Chain{Pool: p}, called[p.Name])...)
 		}
 	}
@@ -86,9 +86,6 @@ func readExecutorObject(cfg *config, o *source.Object) *javaconf.Pool {
 		kind = executorKind
 	}
 	part := cfg.code.partOf(kind, o)
-	if o.Undecided {
-		cfg.report.assume("%v is made only under a condition that may not hold.", part.Subject)
-	}
 	var p *javaconf.Pool
 	switch {
 	case isPerTask || o.Is(perTaskBean.class):
@@ -150,7 +147,9 @@ func readSpringExecutor(cfg *config, part javaconf.Part, o *source.Object) *java
 		boots := cfg.bind(bootExecutor, defaultName)
 		for field, value := range v {
 			if !value.IsWritten() && !o.Escaped {
-				v[field] = boots[field]
+				fromBoot := boots[field]
+				fromBoot.At = cmp.Or(fromBoot.At, madeAt(o))
+				v[field] = fromBoot
 			}
 		}
 	}

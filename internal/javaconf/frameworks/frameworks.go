@@ -10,7 +10,9 @@ package frameworks
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/javaconf"
@@ -108,6 +110,7 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 
 	built := readFrameworks(cfg)
 	noteKeysInNoTable(cfg)
+	noteUndecidedParts(report, built.chains)
 	app := report.finish()
 	app.Server = built.server
 	app.Chains = built.chains
@@ -137,6 +140,23 @@ func readFrameworks(cfg *config) parts {
 	all.chains = withUnchainedClients(all.chains, clients)
 	all.chains = withUnchainedClients(all.chains, clients.inCode.asClients())
 	return all
+}
+
+// noteUndecidedParts names the pools and the clients that the application may not have.
+func noteUndecidedParts(report *report, chains []javaconf.Chain) {
+	subjects := map[string]bool{}
+	for _, chain := range chains {
+		if chain.Pool != nil && chain.Pool.Undecided {
+			subjects[chain.Pool.Subject.String()] = true
+		}
+		if chain.Client != nil && chain.Client.Undecided {
+			subjects[chain.Client.Subject.String()] = true
+		}
+	}
+	if len(subjects) > 0 {
+		report.assume("The code makes these only under a condition that may not hold: %s.",
+			strings.Join(slices.Sorted(maps.Keys(subjects)), ", "))
+	}
 }
 
 func countOwnedBeans(beans []*spring.Bean) int {

@@ -66,7 +66,8 @@ func readRedis(cfg *config, _ clients) parts {
 		reportDeadKeys(cfg, dead, func(m match) string { return "Use " + live.blocks[0] + "." + m.intendedKey })
 	}
 	v := cfg.bind(live, defaultName)
-	if cfg.build.Has(build.Redisson) == build.Yes {
+	hasOwnFactory := cfg.code.Mentions("LettuceConnectionFactory", "JedisConnectionFactory")
+	if cfg.build.Has(build.Redisson) == build.Yes && !hasOwnFactory {
 		cfg.report.assume("Redisson's starter makes the connections to Redis. Its pool is not checked.")
 		cfg.report.showIfWritten(live.subject, "connect_ms", v["connect"])
 		cfg.report.showIfWritten(live.subject, "read_ms", v["read_timeout"])

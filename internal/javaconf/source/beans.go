@@ -16,15 +16,6 @@ type bean struct {
 	started bool
 }
 
-// A condition is what is known of whether Spring makes a bean. A greater condition overrules a lesser.
-type condition uint8
-
-const (
-	holds condition = iota
-	mayHold
-	fails
-)
-
 func (r *reader) indexBeans() {
 	for _, m := range r.beanMethods {
 		b := &bean{method: m, beanName: m.name, condition: r.conditionOf(&m.declaration)}
@@ -65,59 +56,6 @@ func typeKey(typeName string) string {
 	return className
 }
 
-// conditionOf works out the @Profile and the @Conditional annotations of a declaration, and of the classes around it.
-func (r *reader) conditionOf(d *declaration) condition {
-	worst := holds
-	for ; d.owner != nil; d = &d.owner.declaration {
-		for _, a := range d.annotations {
-			switch name := lastName(a.name); {
-			case name == "Profile":
-				worst = max(worst, r.profileCondition(r.evaluateAnnotation(d.owner, &a)))
-			case name == "ConditionalOnProperty":
-				worst = max(worst, r.propertyCondition(r.evaluateAnnotation(d.owner, &a)))
-			case strings.HasPrefix(name, "Conditional"):
-				worst = max(worst, mayHold)
-			}
-		}
-	}
-	return worst
-}
-
-func (r *reader) profileCondition(a *Call) condition {
-	best := fails
-	for _, arg := range a.Args {
-		for _, profile := range arg.Elements() {
-			if profile.Kind != Text {
-				best = mayHold
-			} else if r.options.Environment.HasProfile(profile.Text) {
-				return holds
-			}
-		}
-	}
-	return best
-}
-
-// propertyCondition follows Boot's OnPropertyCondition.
-func (r *reader) propertyCondition(a *Call) condition {
-	isText := func(v Value) bool { return v.Kind == Text || v.Kind == Null }
-	prefix := a.Named("prefix")
-	wanted := a.Named("havingValue")
-	worst := holds
-	for _, name := range a.Named("", "value", "name").Elements() {
-		key := strings.TrimPrefix(strings.TrimSuffix(prefix.Text, ".")+"."+name.Text, ".")
-		value := r.options.Environment.Property(key, "String")
-		switch {
-		case !isText(prefix) || !isText(name) || !isText(wanted) || !isText(value):
-			worst = mayHold
-		case value.Kind == Null && a.Named("matchIfMissing").N == 0,
-			value.Kind == Text && wanted.Text == "" && strings.EqualFold(value.Text, "false"),
-			value.Kind == Text && wanted.Text != "" && !strings.EqualFold(value.Text, wanted.Text):
-			return fails
-		}
-	}
-	return worst
-}
-
 // prefixOf returns the prefix of a declaration's @ConfigurationProperties, or "".
 func (r *reader) prefixOf(d *declaration) string {
 	a := d.annotation("ConfigurationProperties")
@@ -141,7 +79,7 @@ func (r *reader) valueOfBean(b *bean) Value {
 		b.value = r.boundInstance(c, r.prefixOf(&b.declaration)).value()
 		return b.value
 	}
-	e := &entry{name: b.beanName, scope: BeanScope, budget: entryBudget}
+	e := &entry{name: b.beanName, scope: BeanScope, budget: entryBudget, undecided: b.condition == mayHold}
 	r.within(&branch{entry: e}, func() {
 		f := r.newFrame(r.instanceOf(b.owner), b.owner)
 		for _, p := range b.parameters {
@@ -170,7 +108,7 @@ func (r *reader) noteBean(b *bean) {
 		At:          b.at,
 		Object:      r.valueOfBean(b).Object,
 		Prefix:      r.prefixOf(&b.declaration),
-		Conditional: b.condition == mayHold,
+		Conditional: b.condition != holds,
 	}
 	if found.Type == "" && found.Object != nil {
 		found.Type = found.Object.Class

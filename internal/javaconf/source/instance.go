@@ -40,7 +40,7 @@ func (r *reader) boundInstance(c *class, prefix string) *instance {
 	key := instanceKey{class: c, prefix: prefix}
 	if r.instances[key] == nil {
 		in := &instance{instanceKey: key, fields: map[*variable]Value{}}
-		in.setup = &branch{entry: &entry{name: c.name, budget: entryBudget}}
+		in.setup = &branch{entry: &entry{name: c.name, class: c, budget: entryBudget}}
 		r.instances[key] = in
 	}
 	return r.instances[key]

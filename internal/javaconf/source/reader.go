@@ -29,6 +29,8 @@ type reader struct {
 	candidates  map[string]candidates
 	beans       map[*method]*bean
 	instances   map[instanceKey]*instance
+	// constructedUnder is for conditionOfClass, and is nil until that is called.
+	constructedUnder map[*class]condition
 	// reassigned has, for each class that was asked about, the names that its ordinary methods assign to.
 	reassigned map[*class]map[string]bool
 	// followed has the methods that were followed from a call, with their real arguments.
@@ -47,6 +49,8 @@ type entry struct {
 	// name and scope are those of the objects that the entry makes.
 	name  string
 	scope Scope
+	// class is nil for a bean's method.
+	class *class
 	// method is set for an ordinary method, whose arguments are unknown.
 	method *method
 	// budget is how many more tokens of other methods may be followed. It keeps the time in step with the code's size.
@@ -152,6 +156,9 @@ func (r *reader) finish() *Program {
 	for _, o := range r.made {
 		isRepeat := r.followed[o.madeIn.entry.method] // a caller has made the same object, with known arguments
 		if r.names[lastName(o.Class)] && !isRepeat {
+			if c := o.madeIn.entry.class; c != nil && r.conditionOfClass(c) >= mayHold {
+				o.Undecided = true
+			}
 			r.program.Objects = append(r.program.Objects, o)
 		}
 	}
@@ -175,7 +182,7 @@ func (r *reader) followClass(c *class) {
 
 // followMethod follows an ordinary method as if it were called from somewhere unknown.
 func (r *reader) followMethod(self *instance, m *method, annotations []*Annotation) {
-	e := &entry{name: m.owner.qualify(m.name), method: m, budget: entryBudget, annotations: annotations}
+	e := &entry{name: m.owner.qualify(m.name), class: m.owner, method: m, budget: entryBudget, annotations: annotations}
 	isForSpring := m.name == "getAsyncExecutor" // of AsyncConfigurer, whose result Spring keeps as it is
 	if isForSpring {
 		e.scope = Field

@@ -48,6 +48,8 @@ type Value struct {
 	Items  []Value
 	// Setting is the property that gave the value, if one did.
 	Setting javaconf.Setting
+	// IsDefault is true for a framework's default, which one of Options.Getters returns.
+	IsDefault bool
 	// Label is the name of a named argument.
 	Label string
 
