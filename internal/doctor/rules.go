@@ -19,6 +19,14 @@ type chainView struct {
 	latency float64
 }
 
+// softenIfUndecided makes a note of a finding about a chain that the application may not have.
+func (path *chainView) softenIfUndecided(f *javaconf.Finding) {
+	if path.pool.Undecided || path.client.Undecided {
+		f.Severity = javaconf.Info
+		f.Why += " The code makes this only under a condition that may not hold."
+	}
+}
+
 // A rule finds one kind of trouble in a chain.
 type rule struct {
 	// check returns nil if the chain is in order. It does not set the finding's Show.
@@ -75,10 +83,7 @@ func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
 			if !isNew {
 				continue
 			}
-			if path.pool.Undecided || path.client.Undecided {
-				f.Severity = javaconf.Info
-				f.Why += " The code makes this only under a condition that may not hold."
-			}
+			path.softenIfUndecided(f)
 			if !failsStart {
 				f.Show = d.reproduceCommand(project, f.ID, chain, rule.trigger)
 			}

@@ -2,6 +2,8 @@ package deploy_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -111,6 +113,25 @@ func TestWhatTheFirstFileGivesItsContainers(t *testing.T) {
 			}
 		})
 	}
+}
+
+func FuzzEveryValueOfAnImageHasItsLine(f *testing.F) {
+	f.Add("ARG N=7\nFROM jre\nENV A=\"x y\" \\\n B=${N}\nENV C $D\nCMD [\"java\", \"-De=1\"]")
+	path := filepath.Join(f.TempDir(), "Dockerfile")
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		image, err := deploy.ReadDockerfile(path)
+		if err != nil {
+			return
+		}
+		for _, p := range image.Properties {
+			if p.At.Line == 0 {
+				t.Errorf("%s has no line", p.Key)
+			}
+		}
+	})
 }
 
 func FuzzEveryValueOfAContainerHasItsLine(f *testing.F) {

@@ -19,6 +19,9 @@ var (
 	bareVariable = regexp.MustCompile(`\$\w`)
 )
 
+// longestValue keeps variables that repeat each other from growing without end.
+const longestValue = 4096
+
 // An instruction is one of a Dockerfile's, with its continuation lines joined.
 type instruction struct {
 	// keyword is in capitals.
@@ -41,15 +44,7 @@ func ReadDockerfile(path string) (*Container, error) {
 			c = &Container{File: path}
 			clear(commands)
 		case "ARG", "ENV":
-			for _, written := range assignmentsIn(in) {
-				variable := interpolate(written, known)
-				if !variable.Opaque {
-					known[variable.Key] = &variable
-				}
-				if in.keyword == "ENV" {
-					c.set(&variable)
-				}
-			}
+			c.assign(in, known)
 		case "ENTRYPOINT", "CMD":
 			commands[in.keyword] = in
 		}
@@ -61,6 +56,23 @@ func ReadDockerfile(path string) (*Container, error) {
 		p.Opaque = p.Opaque || !p.IsEnvVar && bareVariable.MatchString(p.Text)
 	}
 	return c, nil
+}
+
+// assign follows an ARG or an ENV. Both add to the values that later instructions know, and only ENV sets a variable.
+func (c *Container) assign(in instruction, known map[string]*spring.Property) {
+	for _, written := range assignmentsIn(in) {
+		variable := interpolate(written, known)
+		if variable.Opaque || len(variable.Text) > longestValue {
+			variable.Opaque = true
+			variable.Text = written.Text
+			delete(known, variable.Key)
+		} else {
+			known[variable.Key] = &variable
+		}
+		if in.keyword == "ENV" {
+			c.set(&variable)
+		}
+	}
 }
 
 func instructionsIn(path, text string) []instruction {
