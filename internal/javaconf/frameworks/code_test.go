@@ -346,3 +346,11 @@ func TestTheBuildDecidesTheDefaults(t *testing.T) {
 		checkRows(t, fmt.Sprint(test), app, test.want)
 	}
 }
+
+func TestAnUnusedBulkheadIsToldFromTheOtherKind(t *testing.T) {
+	app := readWithCode(t, "resilience4j.bulkhead.instances.a.maxConcurrentCalls=3",
+		`@Bulkhead(name = "a", type = Type.THREADPOOL) void f() {}`)
+	if got := fmt.Sprint(app.Findings); !strings.Contains(got, "No @Bulkhead(type = SEMAPHORE)") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -215,8 +215,11 @@ func reportUnusedInstance(cfg *config, module *table, name string, first *spring
 		return true
 	}
 	annotation := "@" + resilience4jInCode[module].annotation
-	if module == poolBulkhead {
+	switch module { // one annotation serves both kinds of bulkhead
+	case poolBulkhead:
 		annotation += "(type = THREADPOOL)"
+	case bulkhead:
+		annotation += "(type = SEMAPHORE)"
 	}
 	f := javaconf.Finding{
 		ID:       findings.IneffectiveKey,
