@@ -18,9 +18,12 @@ var (
 	codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```\n(\n```text\n(.*?)```)?")
 	namedFile = regexp.MustCompile(`^# (\S+\.ya?ml)\n`)
 	command   = regexp.MustCompile(`^(\w+=\S+ )?pooltop\b`)
-	// needsMore are those that would wait for a user, or need another process. Only their flags are tried.
+	// needsMore are those that would wait for a user, or need another process or the user's own dump. Only their flags
+	// are tried.
 	needsMore = regexp.MustCompile(`pooltop (attach|set|dump|host)|--watch|--listen|http://`)
-	link      = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	// readsSample are those that read a sample in docs. They only print, so they run at the top of the checkout.
+	readsSample = regexp.MustCompile(`^pooltop (dump|doctor) docs/`)
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 )
 
 // standIn hurries a run, and takes exit 1 for an answer: a cured outage fails its expectations.
@@ -35,7 +38,7 @@ func pages(t *testing.T) map[string]string {
 	t.Helper()
 	files, _ := filepath.Glob("../../../docs/*.md")
 	texts := map[string]string{}
-	for _, file := range append(files, "../../../README.md") {
+	for _, file := range append(files, "../../../README.md", "../../../CONTRIBUTING.md") {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
@@ -78,7 +81,10 @@ func runFromDocs(t *testing.T, folder, line string) string {
 	t.Helper()
 	shell := exec.CommandContext(t.Context(), "sh", "-c", standIn+strings.TrimSuffix(strings.TrimSpace(line), "&"))
 	shell.Dir, shell.Env = folder, append(os.Environ(), "BINARY="+binary)
-	if needsMore.MatchString(line) {
+	switch {
+	case readsSample.MatchString(line):
+		shell.Dir = "../../.."
+	case needsMore.MatchString(line):
 		shell.Env = append(shell.Env, "ONLY_FLAGS=--help")
 	}
 	output, err := shell.CombinedOutput()
