@@ -53,7 +53,7 @@ func (x *executor) EditConfig() core.ConfigEdit {
 // fields binds the table of pool settings to c.
 func (c *Config) fields() []setting.Field {
 	return setting.Pool{
-		Kind:             string(c.Kind),
+		Kind:             c.Kind,
 		Core:             &c.Core,
 		Max:              &c.Max,
 		Queue:            &c.Queue,

@@ -12,7 +12,7 @@ func (p *part) EditConfig() core.ConfigEdit {
 	defer p.mu.Unlock()
 	config := p.config
 	table := setting.Pool{
-		Kind:       string(watch.BorrowKind),
+		Kind:       watch.BorrowKind,
 		Max:        &config.Max,
 		MaxWait:    &config.MaxWait,
 		MaxWaiters: &config.MaxWaiters,

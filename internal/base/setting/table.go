@@ -4,16 +4,20 @@
 // [Pool.Fields], [Command.Fields] and [Guards.Fields] return a [Field] for each key. Package spec reads a
 // scenario file with those fields, and the engine changes a live service with them, so the
 // two accept the same keys and values. Because the engine imports this package, it may use
-// only the standard library.
+// only engine/watch, engine/clock and the standard library.
 package setting
 
-import "time"
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+)
 
 // Pool points to the settings of one pool. A pointer may be nil if its field is Ineffective or
 // ScenarioOnly, and the caller leaves such fields alone.
 type Pool struct {
-	// Kind is the pool's watch.PoolKind. It decides which fields are Ineffective.
-	Kind string
+	// Kind decides which fields are Ineffective.
+	Kind watch.PoolKind
 
 	Core, Max, Queue, Threshold, MaxWaiters     *int
 	KeepAlive, MaxWait, Spawn, AwaitTermination *time.Duration
@@ -29,26 +33,28 @@ const (
 	TimeoutKey    = "timeout"
 )
 
+// FullPolicy is the type of a pool's when_full.
+var FullPolicy = Choice("abort", "caller-runs", "discard", "discard-oldest", "block")
+
 var (
-	fullPolicy   = Choice("abort", "caller-runs", "discard", "discard-oldest", "block")
 	tenantPolicy = Choice("caller", "none", "inherit")
 	breakerMode  = Choice("auto", "open", "closed", "disabled")
 )
 
 // Fields returns the pool's settings, in the order in which they are listed.
 func (p Pool) Fields() []Field {
-	lendsSlots := p.Kind == "borrow"
-	runsProcesses := p.Kind == "process"
+	lendsSlots := p.Kind == watch.BorrowKind
+	runsProcesses := p.Kind == watch.ProcessKind
 	runsTasks := !lendsSlots && !runsProcesses
-	reusesWorkers := runsTasks && p.Kind != "per-task"
+	reusesWorkers := runsTasks && p.Kind != watch.PerTaskKind
 	return []Field{
 		Bind("core", Count, p.Core, "Workers that the pool keeps.").onlyIf(reusesWorkers),
 		Bind(MaxKey, Limit, p.Max, "The most workers, or slots, that the pool may have."),
 		Bind("queue", Limit, p.Queue, "Tasks that may wait. 0 is a direct hand-off.").
 			onlyIf(reusesWorkers || runsProcesses),
 		Bind("threshold", Limit, p.Threshold, "The queue depth at which a hystrix pool rejects.").
-			onlyIf(p.Kind == "hystrix"),
-		Bind("when_full", fullPolicy, p.WhenFull, "What happens to a task that there is no room for.").
+			onlyIf(p.Kind == watch.HystrixKind),
+		Bind("when_full", FullPolicy, p.WhenFull, "What happens to a task that there is no room for.").
 			onlyIf(runsTasks),
 		Bind("keep_alive", Time, p.KeepAlive, "How long a worker beyond core stays idle.").onlyIf(reusesWorkers),
 		Bind("core_timeout", Flag, p.CoreTimeout, "Whether keep_alive applies to core workers too.").
@@ -60,7 +66,7 @@ func (p Pool) Fields() []Field {
 		Bind("spawn", FiniteTime, p.Spawn, "The cost of starting a worker."),
 		// A service's shutdown always spares its work, so the key would do nothing there.
 		Bind("wait_for_tasks", Flag, p.WaitForTasks, "Whether a spring pool's shutdown spares its work.").
-			onlyIf(p.Kind == "spring").scenarioOnly(),
+			onlyIf(p.Kind == watch.SpringKind).scenarioOnly(),
 		Bind("await_termination", Time, p.AwaitTermination, "How long a shutdown blocks its caller.").
 			onlyIf(!lendsSlots),
 		// In a service, a change from outside could hand one tenant's task another tenant's data.

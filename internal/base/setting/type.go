@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pooltop/pooltop/engine/watch"
 )
 
 // A Schema is a JSON Schema, ready to be marshalled.
@@ -51,9 +53,6 @@ func (t *Type[T]) Parse(text string) (T, error) {
 	}
 	return value, err
 }
-
-// unbounded is watch.Unbounded.
-const unbounded = math.MaxInt
 
 // The types that have no unit.
 var (
@@ -129,14 +128,14 @@ func countFrom(least int) *Type[int] {
 func limitFrom(least int) func(string) (int, error) {
 	return func(text string) (int, error) {
 		if strings.EqualFold(text, "unbounded") {
-			return unbounded, nil
+			return watch.Unbounded, nil
 		}
 		return parseCount(text, least)
 	}
 }
 
 func formatLimit(n int) string {
-	if n == unbounded {
+	if n == watch.Unbounded {
 		return "unbounded"
 	}
 	return strconv.Itoa(n)

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-)
 
-// forever is clock.Forever.
-const forever time.Duration = math.MaxInt64
+	"github.com/pooltop/pooltop/engine/clock"
+)
 
 const (
 	numberPattern = `[0-9]*\.?[0-9]+ ?`
@@ -95,7 +94,7 @@ func checkBareNumber(text, examples string) error {
 func parseTime(text string) (time.Duration, error) {
 	text = compact(text)
 	if text == "forever" {
-		return forever, nil
+		return clock.Forever, nil
 	}
 	d, err := time.ParseDuration(text)
 	switch {
@@ -109,14 +108,14 @@ func parseTime(text string) (time.Duration, error) {
 
 func parseFiniteTime(text string) (time.Duration, error) {
 	d, err := parseTime(text)
-	if d == forever {
+	if d == clock.Forever {
 		return 0, ErrUnreadable
 	}
 	return d, err
 }
 
 func formatTime(d time.Duration) string {
-	if d == forever {
+	if d == clock.Forever {
 		return "forever"
 	}
 	return d.String()

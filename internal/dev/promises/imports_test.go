@@ -24,6 +24,7 @@ var layers = []string{
 	"internal/findings",
 	"engine/serve engine/cpu engine/hystrix engine/resilience engine/borrow engine/loader engine/process",
 	"engine",
+	"internal/base/setting",
 	"engine/clock engine/watch",
 	"internal/base",
 }

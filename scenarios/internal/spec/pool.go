@@ -70,7 +70,7 @@ func (p *Pool) clone() entity { return cloneOf(p) }
 
 func (p *Pool) fields() []Field {
 	shared := sharedFields(setting.Pool{
-		Kind:             string(p.Kind),
+		Kind:             p.Kind,
 		Core:             &p.Core,
 		Max:              &p.Max,
 		Queue:            &p.Queue,
