@@ -72,24 +72,9 @@ func seen(key string, value any) string { return commented(fmt.Sprint(key, ": ",
 // seenOrGuessed returns the line for a size that may have been seen.
 func seenOrGuessed(key string, size watch.Maybe[int], guess int) string {
 	if size.Known {
-		return seen(key, sizeText(size.Value))
+		return seen(key, setting.Limit.Format(size.Value))
 	}
-	return guessed(key, sizeText(guess))
-}
-
-func sizeText(size int) string {
-	if size == watch.Unbounded {
-		return "unbounded"
-	}
-	return strconv.Itoa(size)
-}
-
-// timeText is exact, where watch.Brief rounds.
-func timeText(d time.Duration) string {
-	if watch.Brief(d) == "forever" {
-		return "forever"
-	}
-	return d.String()
+	return guessed(key, setting.Limit.Format(guess))
 }
 
 // addWatchedPool adds a pool, a backend for its workers to call, and a load.
@@ -111,7 +96,7 @@ func addWatchedPool(file *scenarioFile, s *watch.Snapshot, p *watch.Pool) {
 		steps = wrapIn(steps, "borrow: "+pool)
 	case timed >= 0:
 		c := s.Commands[timed]
-		command := add(watch.CommandSection, c.Name, "pool: "+pool, seen("timeout", timeText(c.Timeout.Value)))
+		command := add(watch.CommandSection, c.Name, "pool: "+pool, seen("timeout", setting.Time.Format(c.Timeout.Value)))
 		steps = wrapIn(steps, "command: "+command)
 	case p.Kind == watch.HystrixKind:
 		command := add(watch.CommandSection, p.Name, "pool: "+pool, guessed("timeout", time.Second))
@@ -172,7 +157,7 @@ func guessBackend(s *watch.Snapshot, p *watch.Pool) (settings []string, latency 
 			timesInState = append(timesInState, s.At-w.Since)
 		}
 		if b := slices.IndexFunc(s.Backends, func(b watch.Backend) bool { return b.Name == w.Detail }); b >= 0 {
-			readTimeout = seen("read_timeout", timeText(s.Backends[b].ReadTimeout))
+			readTimeout = seen("read_timeout", setting.Time.Format(s.Backends[b].ReadTimeout))
 		}
 	}
 	slices.Sort(timesInState)
@@ -237,10 +222,14 @@ func watchedPoolSettings(p *watch.Pool) []string {
 	if most.Known {
 		size = min(size, most.Value)
 	}
+	maxLine := seenOrGuessed("max", most, max(size, core.Value))
+	if p.Scheduled.Known && core.Known {
+		maxLine = commented(fmt.Sprint("max: ", max(core.Value, 1)), "a scheduled pool never grows beyond core")
+	}
 	settings := []string{
 		kind,
 		seenOrGuessed("core", core, size),
-		seenOrGuessed("max", most, max(size, core.Value)),
+		maxLine,
 		seenOrGuessed("queue", p.QueueLimit, guessedQueue),
 	}
 	if p.Kind == watch.HystrixKind && p.QueueLimit.Value > 0 {
@@ -254,11 +243,8 @@ func watchedPoolSettings(p *watch.Pool) []string {
 
 // policyLine returns the line for a rejection policy, which may be a class of the application's own.
 func policyLine(policy string) string {
-	var parsed string
-	for _, field := range (setting.Pool{WhenFull: &parsed}).Fields() {
-		if field.Key == "when_full" && field.Set(policy) == nil {
-			return seen(field.Key, parsed)
-		}
+	if word, err := setting.FullPolicy.Parse(policy); err == nil {
+		return seen("when_full", word)
 	}
 	return commented("when_full: abort", "a guess at what "+policy+" does")
 }

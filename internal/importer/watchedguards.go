@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/setting"
 )
 
 // guardsOn returns the Resilience4j command whose bulkhead a watched pool is, or nil. A dump shows no commands, but
@@ -41,7 +42,7 @@ func addWatchedBulkhead(file *scenarioFile, p *watch.Pool, c *watch.Command, per
 	switch {
 	case isSemaphore: // whose time limiter would never fire
 	case c.Timeout.Known:
-		settings = append(settings, seen("timeout", timeText(c.Timeout.Value)))
+		settings = append(settings, seen("timeout", setting.Time.Format(c.Timeout.Value)))
 	case c.Timeouts.Known:
 		settings = append(settings, unseenSettings("timeout: 1s"))
 	case p.Orphans.Value > 0:
@@ -99,7 +100,7 @@ func watchedBreaker(c *watch.Command) []string {
 		settings = append(settings, seen("mode", mode))
 	}
 	if c.Health.SlowAfter > 0 {
-		settings = append(settings, seen("slow_after", timeText(c.Health.SlowAfter)))
+		settings = append(settings, seen("slow_after", setting.Time.Format(c.Health.SlowAfter)))
 	}
 	if settings == nil {
 		return []string{unseenSettings("breaker: {}")}
