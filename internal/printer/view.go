@@ -44,8 +44,11 @@ type PoolView struct {
 	QueueLimit watch.Maybe[int] `json:"queue_limit"`
 	Scheduled  watch.Maybe[int] `json:"scheduled"`
 	WhenFull   string           `json:"when_full,omitzero"`
-	// CancelledInQueue is a lower bound if over watch.MostInspected tasks are queued.
-	CancelledInQueue   watch.Maybe[int]     `json:"cancelled_in_queue"`
+
+	CancelledInQueue watch.Maybe[int] `json:"cancelled_in_queue"`
+	// CancelledIsLowerBound is true if the queue is too long for all its tasks to have been looked at.
+	CancelledIsLowerBound bool `json:"cancelled_is_lower_bound"`
+
 	Completed          watch.Maybe[int64]   `json:"completed"`
 	CompletedPerSecond watch.Maybe[float64] `json:"completed_per_s"`
 	Workers            []WorkerView         `json:"workers"`
@@ -143,23 +146,24 @@ func poolViews(s *watch.Snapshot, past []watch.Snapshot) []PoolView {
 	for i := range s.Pools {
 		p := &s.Pools[i]
 		views[i] = PoolView{
-			Name:               p.Name,
-			Kind:               p.Kind,
-			Gauges:             gaugesOf(p),
-			Stuck:              p.Stuck,
-			Suspected:          p.Suspected,
-			Size:               p.Size,
-			Core:               p.Core,
-			Max:                orNoLimit(p.Max),
-			Ceiling:            orNoLimit(p.Ceiling),
-			QueueLimit:         orNoLimit(p.QueueLimit),
-			Scheduled:          p.Scheduled,
-			WhenFull:           p.WhenFull,
-			CancelledInQueue:   p.CancelledInQueue,
-			Completed:          p.Completed,
-			CompletedPerSecond: p.Flow.CompletionRate(),
-			Workers:            workerViews(s, p.Workers),
-			History:            history[p.Name],
+			Name:                  p.Name,
+			Kind:                  p.Kind,
+			Gauges:                gaugesOf(p),
+			Stuck:                 p.Stuck,
+			Suspected:             p.Suspected,
+			Size:                  p.Size,
+			Core:                  p.Core,
+			Max:                   orNoLimit(p.Max),
+			Ceiling:               orNoLimit(p.Ceiling),
+			QueueLimit:            orNoLimit(p.QueueLimit),
+			Scheduled:             p.Scheduled,
+			WhenFull:              p.WhenFull,
+			CancelledInQueue:      p.CancelledInQueue,
+			CancelledIsLowerBound: p.CancelledInQueue.Known && p.Queued.Value > watch.MostInspected,
+			Completed:             p.Completed,
+			CompletedPerSecond:    p.Flow.CompletionRate(),
+			Workers:               workerViews(s, p.Workers),
+			History:               history[p.Name],
 		}
 	}
 	return views

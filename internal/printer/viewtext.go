@@ -173,7 +173,7 @@ func queuedText(p *PoolView) string {
 		return p.Scheduled.String() + " scheduled"
 	case p.CancelledInQueue.Value == 0:
 		return p.Queued.String()
-	case p.Queued.Value > watch.MostInspected:
+	case p.CancelledIsLowerBound:
 		return fmt.Sprintf("%s (at least %s cancelled)", p.Queued, p.CancelledInQueue)
 	default:
 		return fmt.Sprintf("%s (%s cancelled)", p.Queued, p.CancelledInQueue)

@@ -19,3 +19,16 @@ func TestAPoolShowsTheSizeItCanReachAndWhatIsOnlyScheduled(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCancelledTasksOfALongQueueAreALowerBound(t *testing.T) {
+	for queued, want := range map[int]string{
+		watch.MostInspected:     "1000 (7 cancelled)",
+		watch.MostInspected + 1: "1001 (at least 7 cancelled)",
+	} {
+		pool := watch.Pool{Queued: watch.Known(queued), CancelledInQueue: watch.Known(7)}
+		view := &NewView(&watch.Snapshot{Pools: []watch.Pool{pool}}, nil).Pools[0]
+		if got := queuedText(view); got != want || view.CancelledIsLowerBound != (queued > watch.MostInspected) {
+			t.Errorf("got %q and a lower bound of %v, want %q", got, view.CancelledIsLowerBound, want)
+		}
+	}
+}
