@@ -70,7 +70,7 @@ func unreadable(path string, notRecording, notDump error) error {
 func namesScenario(word string) bool {
 	info, err := os.Stat(word)
 	switch {
-	case word == "-":
+	case word == dumpfile.Stdin:
 		return false
 	case slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(word))), err != nil, info.IsDir():
 		return true

@@ -118,6 +118,8 @@ func TestAFileThatCannotBeReadIsRefusedWithItsLineAndNoValue(t *testing.T) {
 	for _, test := range []struct{ archive, want string }{
 		{yml + "a: 1\npassword: *s3cret\n", "application.yml:2: this is not valid YAML"},
 		{yml + "a:\n\tb: 1\n", "application.yml:2: this is not valid YAML"},
+		{yml + "a:\n\tb: 1\n", "line 2 is indented with a tab"},
+		{yml + "```yaml\na: 1\n```\n", "line 1 is a Markdown fence"},
 		{yml + bomb, "limit of 200000 keys"},
 		{yml + "a: &a {b: *a}\n", "application.yml:1: limit of 64 levels"},
 		{yml + strings.Repeat("#", 4<<20), "application.yml: limit of 4194304 bytes"},

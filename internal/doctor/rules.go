@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -83,6 +84,7 @@ func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
 			if !isNew {
 				continue
 			}
+			f.At = cmp.Or(f.At, path.client.At)
 			path.softenIfUndecided(f)
 			if !failsStart {
 				f.Show = d.reproduceCommand(project, f.ID, chain, rule.trigger)

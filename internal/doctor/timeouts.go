@@ -115,7 +115,7 @@ func retryExceedsTimeout(path *chainView) *javaconf.Finding {
 		ID:       findings.RetryExceedsTimeout,
 		Severity: javaconf.Warning,
 		Subject:  c.Subject,
-		At:       cmp.Or(c.Attempts.At, c.Read.At),
+		At:       cmp.Or(c.Attempts.At, c.Read.At, c.Connect.At, timeout.At),
 		Data: javaconf.Data{
 			"attempts":   c.Attempts.JSON(),
 			"budget_ms":  budget.JSON(),

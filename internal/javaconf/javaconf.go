@@ -65,6 +65,8 @@ type Part struct {
 	Subject Subject
 	// Name is the application's own name for the part.
 	Name string
+	// At is the line that declares the part, if that is known. A finding about defaults alone points there.
+	At Place
 	// Undecided is true if the code makes the part only under a condition that cannot be worked out.
 	Undecided bool
 }

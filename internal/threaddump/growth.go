@@ -23,7 +23,7 @@ func (t *Tracker) addGrowth(stacks []watch.Stack, dump *Dump, numbers map[*watch
 	}
 	counts := make(map[string]stackCount, len(stacks))
 	for i, threads := range threadCounts {
-		key := StackKey(&stacks[i])
+		key := stackKey(&stacks[i])
 		count, seen := t.counts[key]
 		switch {
 		case !seen, threads < count.latest:
@@ -43,8 +43,8 @@ func (t *Tracker) addGrowth(stacks []watch.Stack, dump *Dump, numbers map[*watch
 	t.counts = counts
 }
 
-// StackKey is equal for stacks that have the same frames, whichever dumps they are of.
-func StackKey(stack *watch.Stack) string {
+// stackKey is equal for stacks that have the same frames, whichever dumps they are of.
+func stackKey(stack *watch.Stack) string {
 	var key strings.Builder
 	for _, frame := range stack.Frames {
 		key.WriteString(frame.Function)

@@ -10,7 +10,6 @@ const (
 	Undertow     Library = "undertow-core"
 	ReactorNetty Library = "reactor-netty"
 	WebMVC       Library = "spring-webmvc"
-	WebFlux      Library = "spring-webflux"
 
 	Hikari            Library = "HikariCP"
 	Druid             Library = "druid"
@@ -29,7 +28,6 @@ const (
 	Feign            Library = "spring-cloud-openfeign-core"
 	FeignHTTPClient4 Library = "feign-httpclient"
 	FeignHTTPClient5 Library = "feign-hc5"
-	FeignOkHTTP      Library = "feign-okhttp"
 
 	Hystrix     Library = "hystrix-core"
 	Ribbon      Library = "ribbon-loadbalancer"
@@ -41,7 +39,6 @@ const (
 	Resilience4j Library = "resilience4j-spring-boot"
 	// CloudCircuitBreaker is Spring Cloud's circuit breaker on Resilience4j.
 	CloudCircuitBreaker Library = "spring-cloud-circuitbreaker-resilience4j"
-	AspectJ             Library = "aspectjweaver"
 
 	ConfigServer Library = "spring-cloud-config-server"
 	ConfigClient Library = "spring-cloud-config-client"
@@ -52,5 +49,5 @@ const (
 
 // commonLibraries come with so many others that few builds are known to lack them.
 var commonLibraries = []Library{
-	ReactorNetty, WebMVC, WebFlux, CommonsPool, HTTPClient4, HTTPClient5, JettyClient, OkHTTP, SpringRetry, AspectJ,
+	ReactorNetty, WebMVC, CommonsPool, HTTPClient4, HTTPClient5, JettyClient, OkHTTP, SpringRetry,
 }

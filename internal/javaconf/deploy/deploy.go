@@ -78,9 +78,16 @@ func kindOf(f *spring.File) kind {
 // IsFile reports whether a file describes a deployment.
 func IsFile(f *spring.File) bool { return kindOf(f) != otherFile }
 
-// HasUsualName reports whether a file is named as a Compose file or a chart's values are.
-func HasUsualName(path string) bool {
-	return composeName.MatchString(filepath.Base(path)) || valuesName.MatchString(filepath.Base(path))
+var manifestHeading = regexp.MustCompile(`(?m)^apiVersion:`)
+
+// SeemsMeant reports whether a file that is not valid YAML was meant to describe a deployment: it is named as a Compose
+// file or a chart's values are, or it has a manifest's heading and is no template.
+func SeemsMeant(path string) bool {
+	if name := filepath.Base(path); composeName.MatchString(name) || valuesName.MatchString(name) {
+		return true
+	}
+	text, _ := spring.ReadText(path) // a file that cannot be opened has no heading
+	return manifestHeading.MatchString(text) && !strings.Contains(text, "{{") && !strings.Contains(text, "{%")
 }
 
 // Read returns the containers in some files. isApplication tells the names of a repository's applications, for which

@@ -87,6 +87,7 @@ func readClients(cfg *config) clients {
 		} else {
 			client = readFeign(cfg, name, feignKey, all.zuul)
 		}
+		client.At = feignDeclarationOf(cfg, name)
 		if name == defaultName {
 			all.unnamed = client
 		} else {

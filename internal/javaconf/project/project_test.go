@@ -302,6 +302,16 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	}
 }
 
+func TestAManifestThatCannotBeReadIsNamedUnlessItIsATemplate(t *testing.T) {
+	unpack(t, module("shop", web)+file("shop/"+resources+"application.yml", "size: 1")+
+		file("k8s/shop.yaml", "apiVersion: v1\nmetadata:\n\tname: shop")+
+		file("k8s/template.yaml", "apiVersion: v1\n{{ if .a }}\nkind: Pod\n{{ end }}"))
+	got := fmt.Sprint(find(t, "", ".")[0].Assumptions)
+	if !strings.Contains(got, "shop.yaml:3") || strings.Contains(got, "template.yaml") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestEveryApplicationCanBeNamed(t *testing.T) {
 	unpack(t, file("pom.xml", bootPOM("3.3.5", "store"))+file(resources+"application.yml", "size: 1")+
 		file("apps/a/pom.xml", bootPOM("3.3.5", "shop"))+file("apps/a/"+resources+"application.yml", "size: 2")+

@@ -22,7 +22,7 @@ type survey struct {
 	envFiles []string
 	// deployments are the repository's Compose files, Helm values and Kubernetes manifests.
 	deployments []*spring.File
-	// unreadable has the error of each Compose file, and each file of values, that cannot be read.
+	// unreadable has the error of each such file that cannot be read.
 	unreadable []error
 }
 
@@ -90,7 +90,7 @@ func (s *survey) addDeployment(file string) bool {
 		return false
 	}
 	f, err := spring.Read(s.shown(file))
-	if err != nil && deploy.HasUsualName(file) {
+	if err != nil && deploy.SeemsMeant(s.shown(file)) {
 		s.unreadable = append(s.unreadable, err)
 	}
 	if err != nil || !deploy.IsFile(f) { // such as a template

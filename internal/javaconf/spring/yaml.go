@@ -49,8 +49,16 @@ func (f *File) readYAML(text string) error {
 // quotation matches text of the file in a parser's message. An unknown alias there may be a password.
 var quotation = regexp.MustCompile(`['"].{4,}['"]`)
 
-// misplacedNoBreakSpace matches a no-break space in a line's indentation, or after a key's colon.
-var misplacedNoBreakSpace = regexp.MustCompile(`(?m)(^[ -]*|:)\x{00a0}`)
+// pitfalls are the usual reasons, hard to see in an editor, why a pasted text is not YAML.
+var pitfalls = []struct {
+	pattern *regexp.Regexp
+	// clause follows "line N".
+	clause string
+}{
+	{regexp.MustCompile(`(?m)(^[ -]*|:)\x{00a0}`), "has a no-break space, which is no space to YAML"},
+	{regexp.MustCompile("(?m)^```"), "is a Markdown fence"},
+	{regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`), "is indented with a tab, where YAML needs spaces"},
+}
 
 func (f *File) syntaxError(err error, text string) error {
 	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
@@ -59,8 +67,10 @@ func (f *File) syntaxError(err error, text string) error {
 			line = lineAt(text, min(located.Mark.Index, len(text)))
 		}
 		message := quotation.ReplaceAllString(located.Message, "here")
-		if offset := misplacedNoBreakSpace.FindStringIndex(text); offset != nil {
-			message += fmt.Sprintf("; line %d has a no-break space, which is no space to YAML", lineAt(text, offset[0]))
+		for _, pitfall := range pitfalls {
+			if offset := pitfall.pattern.FindStringIndex(text); offset != nil {
+				message += fmt.Sprintf("; line %d %s", lineAt(text, offset[0]), pitfall.clause)
+			}
 		}
 		return fmt.Errorf("%v: this is not valid YAML: %s", f.at(line), message)
 	}

@@ -16,7 +16,7 @@ var Javacore = threaddump.Format{
 	Name:    "an OpenJ9 javacore",
 	Markers: []string{threadTag},
 	Start:   startOfJavacore,
-	Read:    ReadJavacore,
+	Read:    readJavacore,
 }
 
 const (
@@ -38,8 +38,8 @@ func startOfJavacore(line string) int {
 	return max(strings.Index(line, sectionTag+" "), strings.Index(line, threadTag+" "))
 }
 
-// ReadJavacore returns the javacores in a text.
-func ReadJavacore(text string) ([]threaddump.Dump, error) {
+// readJavacore returns the javacores in a text.
+func readJavacore(text string) ([]threaddump.Dump, error) {
 	var r javacoreReader
 	for line := range strings.Lines(text) {
 		r.lineNumber++
