@@ -42,18 +42,25 @@ func (w *Watched) Follow(ctx context.Context, onChange func() (more bool)) {
 	running.Go(func() { w.Run(ctx) })
 	defer running.Wait()
 	defer stop()
-	for {
+	// The recorder passes over a sample that comes soon after another, and the next sample may be minutes away.
+	var sampleHasStood <-chan time.Time
+	for more := true; more; {
 		select {
 		case <-ctx.Done():
 			return
+		case <-sampleHasStood:
+			w.record()
 		case <-w.Changed():
+			w.record()
+			sampleHasStood = time.After(record.MaxSnapshotGap)
+			more = onChange()
 		}
-		if w.recorder != nil {
-			_ = w.recorder.Poll(w.Now(), true) // the recorder keeps its own error
-		}
-		if more := onChange(); !more {
-			return
-		}
+	}
+}
+
+func (w *Watched) record() {
+	if w.recorder != nil {
+		_ = w.recorder.Poll(w.Now(), true) // the recorder keeps its own error
 	}
 }
 

@@ -17,10 +17,12 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-// Snapshots are written minSnapshotGap apart, or up to maxSnapshotGap while there are many threads and few events.
 const (
+	// minSnapshotGap is the time between two snapshots of a busy source.
 	minSnapshotGap = 100 * time.Millisecond
-	maxSnapshotGap = time.Second
+	// MaxSnapshotGap is that time while there are many threads and few events. A Poll this long after a change
+	// is sure to write the change.
+	MaxSnapshotGap = time.Second
 )
 
 // A Recorder appends a source's events and snapshots to a file. After an error it writes nothing more, so the file
@@ -41,6 +43,7 @@ type Recorder struct {
 
 	lastSnapshot   []byte // as JSON
 	lastSnapshotAt time.Duration
+	lastWasStale   bool
 	threads        int // in the last snapshot
 	eventsSince    int // the last snapshot
 }
@@ -90,7 +93,8 @@ func (r *Recorder) snapshotDue(now time.Duration) bool {
 	const threadsPerEvent = 8
 	age := now - r.lastSnapshotAt
 	changedMuch := r.eventsSince >= r.threads/threadsPerEvent
-	return age >= maxSnapshotGap || age >= minSnapshotGap && changedMuch
+	// A process is stale until its first answer, which is where its recording starts.
+	return r.lastWasStale || age >= MaxSnapshotGap || age >= minSnapshotGap && changedMuch
 }
 
 func (r *Recorder) writeEvents() {
@@ -118,6 +122,7 @@ func (r *Recorder) writeSnapshot() {
 	}
 	r.writeEvents()
 	r.lastSnapshotAt = snapshot.At
+	r.lastWasStale = snapshot.Stale
 	r.eventsSince = 0
 	r.threads = 0
 	for range snapshot.Threads() {
