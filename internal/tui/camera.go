@@ -55,6 +55,13 @@ func (c *Camera) Foresee(captions []caption.Caption) {
 	}
 }
 
+// AddNotes shows the user's notes, each at its instant.
+func (c *Camera) AddNotes(notes []caption.Caption) {
+	for _, note := range notes {
+		c.showNote(note)
+	}
+}
+
 // Refresh reads the source's state, and its events since the last call.
 func (c *Camera) Refresh() { c.refresh() }
 

@@ -3,14 +3,11 @@ package tui
 import (
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/caption"
-	"github.com/pooltop/pooltop/internal/tui/text"
-	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
 // drawCaption takes rows off the bottom of an area for the present caption. A source that has chapters always
@@ -61,42 +58,4 @@ func (m *model) seekChapter(at time.Duration) error {
 			return err
 		}
 	}
-}
-
-// askNote asks for a note on the instant that is on screen now, however long the typing takes.
-func (m *model) askNote() {
-	at := m.Snapshot.At
-	if m.Snapshot.Clock == watch.RealClock {
-		// A run in real time is a little late, and a note at its very end must fall within a repeat of the run.
-		at = at.Truncate(refreshEvery)
-	}
-	m.overlay = newPrompt("Note at "+text.Stamp(at)+": ", "", func(m *model, typed string) error {
-		return m.addNote(caption.Caption{At: at, Text: strings.TrimSpace(typed)})
-	})
-}
-
-func (m *model) addNote(note caption.Caption) error {
-	if err := watch.CheckCaption(note.Text); err != nil || note.Text == "" {
-		return err
-	}
-	m.captions.AddNote(note)
-	if m.lineup != nil {
-		m.lineup.Panels[m.lineup.Selected()].Captions.AddNote(note)
-	}
-	var recording string
-	var err error
-	if annotator, ok := m.playback.(Annotator); ok {
-		recording, err = annotator.Note(note.At, note.Text)
-	}
-	switch {
-	case err != nil:
-		m.notify(theme.Problem, "Noted on screen only: "+err.Error()+".")
-	case recording != "":
-		m.notify(theme.Good, "Noted in "+recording+".")
-	case isScenario(m) && implements[Saver](m):
-		m.notify(theme.Good, "Noted. w saves it with the scenario.")
-	default:
-		m.notify(theme.Queue, "Noted, until you quit: nothing is being recorded.")
-	}
-	return nil
 }

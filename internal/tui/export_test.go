@@ -16,6 +16,12 @@ func NewModel(entries []Entry, options Options) (_ tea.Model, end func(), _ erro
 	return m, func() { m.playback.Close() }, err
 }
 
+// PartingWords returns what Run would print at exit.
+func PartingWords(m tea.Model) string { return m.(*model).partingWords() }
+
+// ExportWith gives the entry on screen its ExportFunc.
+func ExportWith(m tea.Model, export ExportFunc) { m.(*model).entry.Export = export }
+
 // KeyTable returns the key table as Markdown, and the name of every key in it.
 func KeyTable() (markdown string, keys []string) {
 	var table strings.Builder

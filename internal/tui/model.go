@@ -50,6 +50,8 @@ type model struct {
 
 	tab     int // the index of the tab on screen
 	overlay overlay
+	// unrecordedNotes are those of every session so far.
+	unrecordedNotes []unrecordedNote
 
 	// notice answers the last key, in the key bar's place, for a few ticks.
 	notice          canvas.Span

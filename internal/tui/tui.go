@@ -9,6 +9,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -45,7 +46,8 @@ type Entry struct {
 }
 
 // Run shows the first entry until the user quits or ctx is done, and offers them
-// all in a picker. It restores the terminal, also after a panic in a Playback.
+// all in a picker. It restores the terminal, also after a panic in a Playback, and then
+// prints the user's notes that no recording has.
 func Run(ctx context.Context, entries []Entry, options Options) error {
 	m, err := newModel(entries, options)
 	if err != nil {
@@ -63,6 +65,7 @@ func Run(ctx context.Context, entries []Entry, options Options) error {
 		setup = append(setup, tea.WithMouseCellMotion())
 	}
 	_, err = tea.NewProgram(m, setup...).Run()
+	fmt.Print(m.partingWords())
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return nil
 	}

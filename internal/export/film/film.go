@@ -116,6 +116,7 @@ func (o *Outline) newCrew(reel tui.Reel, sizes []tui.Size) *crew {
 	for _, size := range sizes {
 		camera := tui.NewCamera(entry, c, size)
 		camera.Foresee(o.captions)
+		camera.AddNotes(o.source.Notes)
 		c.cameras = append(c.cameras, camera)
 	}
 	c.lanes = tui.NewCamera(entry, c, lanesSize)

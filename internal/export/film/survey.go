@@ -38,7 +38,7 @@ type Outline struct {
 
 	source  Source
 	account Account
-	// captions has the notes, and the first of each of the source's own captions.
+	// captions has the first of each of the source's captions, and of the user's notes.
 	captions []caption.Caption
 }
 

@@ -27,6 +27,8 @@ const (
 type Caption struct {
 	At   time.Duration
 	Text string
+	// Member is the index of the run that a note is on, if the source is a lineup.
+	Member int
 }
 
 // A Track is the captions of one run. The zero value is empty.
@@ -41,7 +43,7 @@ type Track struct {
 func (t *Track) Add(events []watch.Event) {
 	for i := range events {
 		if e := &events[i]; e.Kind == watch.Caption {
-			t.published = series.AppendBounded(t.published, Caption{e.At, e.Text}, maxCaptions)
+			t.published = series.AppendBounded(t.published, Caption{At: e.At, Text: e.Text}, maxCaptions)
 			t.reach(e.At)
 		}
 	}

@@ -62,6 +62,9 @@ func (p *Panel) Refresh() {
 	}
 }
 
+// Name returns the run's name.
+func (p *Panel) Name() string { return p.state.Snapshot.Name }
+
 // A layout is the parts of a panel at one width.
 type layout struct {
 	name, words []canvas.Span
@@ -80,7 +83,7 @@ func (p *Panel) layOut(width int) layout {
 	s.Timeline.Resize(width)
 	s.Timeline.Show(&s.Snapshot, filter.Filter{})
 	l := layout{
-		name:        p.name(),
+		name:        p.badge(),
 		words:       []canvas.Span{text.Dim(p.About)},
 		fewestLanes: s.Timeline.FewestLines(),
 		allLanes:    s.Timeline.AllLines(),
@@ -95,9 +98,9 @@ func (p *Panel) layOut(width int) layout {
 	return l
 }
 
-// name says which run this is, and whether the run went otherwise than its scenario expects.
-func (p *Panel) name() []canvas.Span {
-	name := []canvas.Span{canvas.Styled(theme.Brand, " "+p.state.Snapshot.Name+" "), text.Plain(" ")}
+// badge says which run this is, and whether the run went otherwise than its scenario expects.
+func (p *Panel) badge() []canvas.Span {
+	name := []canvas.Span{canvas.Styled(theme.Brand, " "+p.Name()+" "), text.Plain(" ")}
 	switch ending := p.state.Snapshot.Ending; {
 	case ending == nil:
 	case ending.By == watch.EndedByLimit:
