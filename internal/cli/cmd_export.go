@@ -69,7 +69,7 @@ func (f *exportFlags) declare(cmd *cobra.Command) {
 	flags.Func("at", "show only the moment at `TIME`", parseInstant(&o.From, &o.To.Value))
 	cmd.MarkFlagsMutuallyExclusive("at", "from")
 	cmd.MarkFlagsMutuallyExclusive("at", "to")
-	flags.Func("speed", "play `N` times as fast (default 1, or what fits in 90 s)", parseSpeed(&o.Speed))
+	flags.Func("speed", "play `N` times as fast (default 1, or what fits in 90 s; for a GIF, 20 s)", parseSpeed(&o.Speed))
 
 	declareChoice(cmd, "clock", "virtual", "real", &f.real, "run a scenario simulated (the default), or in real time")
 	flags.Var(assignments(&f.overrides), "set", "change a scenario's setting, as `PATH=VALUE`; may be repeated")
@@ -109,6 +109,11 @@ func (f *exportFlags) export(cmd *cobra.Command, args []string) error {
 	}
 	kilobytes := (result.Bytes + 999) / 1000
 	printLines(cmd.ErrOrStderr(), fmt.Sprintf("Wrote %s (%d kB): %s.", f.path, kilobytes, result.Contents))
+	if len(result.Undrawn) > 0 {
+		examples := string(result.Undrawn[:min(len(result.Undrawn), 10)])
+		printLines(cmd.ErrOrStderr(), "Its font lacks characters such as "+examples+", which show as boxes. "+
+			"An .svg, an .html or a .cast has them.")
+	}
 	return nil
 }
 

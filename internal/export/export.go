@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/internal/base/wholefile"
 	"github.com/pooltop/pooltop/internal/export/film"
+	"github.com/pooltop/pooltop/internal/export/raster"
 	"github.com/pooltop/pooltop/internal/export/ticket"
 	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
@@ -33,9 +33,6 @@ var (
 	// MinSize is the smallest screen that says anything.
 	MinSize = tui.Size{Width: 40, Height: 12}
 )
-
-// longestPlay is how long a film plays at most, unless the options have a speed.
-const longestPlay = 90 * time.Second
 
 // Options says what to export of a source. The zero value is all of it, in its first view.
 type Options struct {
@@ -61,6 +58,8 @@ type Result struct {
 	Bytes int
 	// Contents says what the file shows, such as "0s to 1m10s at 1×".
 	Contents string
+	// Undrawn are the characters that show as boxes, because a picture's font lacks them.
+	Undrawn []rune
 	// Ticket is the text of the source's ticket, whatever the form.
 	Ticket string
 }
@@ -90,6 +89,9 @@ func Write(ctx context.Context, path string, source film.Source, options Options
 	}
 	options.progress(0, 1)(1)
 	result := Result{Bytes: data.Len(), Contents: contentsOf(shot), Ticket: ticket.Text(&shot.Account)}
+	if form.lettered {
+		result.Undrawn = raster.Undrawn(shot)
+	}
 	return result, wholefile.Write(path, data.Bytes(), options.Overwrite)
 }
 
@@ -112,13 +114,15 @@ func (o *Options) shoot(ctx context.Context, source film.Source, form form) (*fi
 	}
 	window.From = max(window.From, outline.Start)
 	window.To = max(window.From, min(window.To, outline.End))
-	speed := cmp.Or(o.Speed, max(1, math.Ceil(float64(window.To-window.From)/float64(longestPlay))))
-	plan := form.plan(outline, window, speed, size, view)
+	pace := form.paceFor(window, o.Speed)
+	plan := form.plan(outline, window, pace, size, view)
 	shot, err := outline.Shoot(ctx, plan, o.progress(0.2, 0.7))
 	if err != nil {
 		return nil, err
 	}
-	shot.View, shot.Speed, shot.Light = slices.Index(plan.Views, view), speed, o.Light
+	shot.View = slices.Index(plan.Views, view)
+	shot.Speed = pace.speed
+	shot.Light = o.Light
 	if o.Still != nil && form.maxFrames == 1 {
 		shot.Frames()[shot.Poster] = *o.Still
 	}

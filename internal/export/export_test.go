@@ -3,6 +3,8 @@ package export_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"image/gif"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,10 +27,59 @@ func TestATicketSaysWhatHappenedWhyAndWhatHelps(t *testing.T) {
 	mustHave(t, ticket,
 		"# orphan-pileup\n", "requests got a fallback",
 		"- **2.0s** set backends.data.latency=8s (and 3 more times later)", "- **4.0s** The pager rang.\n",
-		"## Cause\n\nThe trouble comes from data. No interrupt ends a socket read.",
+		"## Cause\n\n32 tasks of queryData outlived the caller, 8 at once, and wasted 3m44s. "+
+			"No interrupt ends a socket read. The trouble comes from data.",
 		"- `orphans`: ", "hystrix-queryData-8 ORPHANED",
 		"- `--set backends.data.read_timeout=900ms`: fallbacks ",
 		"```sh\npooltop run orphan-pileup\n```")
+}
+
+func TestATicketKeepsEveryNote(t *testing.T) {
+	source := sourceOf(t, "orphan-pileup")
+	var want []string
+	for second := 1; second <= 30; second++ {
+		words := fmt.Sprint("page ", second%28) // the last two repeat the first two
+		source.Notes = append(source.Notes, caption.Caption{At: time.Duration(second) * time.Second, Text: words})
+		want = append(want, fmt.Sprintf("- **%d.0s** %s\n", second, words))
+	}
+	_, ticket := exported(t, source, ".md", export.Options{})
+	mustHave(t, ticket, want...)
+}
+
+func TestATicketDoesNotTakeTheTailOfAnOutageForNewTrouble(t *testing.T) {
+	const symptom = "s** No pool is in trouble"
+	if _, ticket := exported(t, sourceOf(t, "slow-call-breaker"), ".md", at(0)); strings.Contains(ticket, symptom) {
+		t.Errorf("the fallbacks of an open breaker are listed apart:\n%s", ticket)
+	}
+	_, ticket := exported(t, sourceOf(t, "hystrix-read-timeout"), ".md", export.Options{Size: export.MinSize})
+	mustHave(t, ticket, "No pool is in trouble") // here there is no other finding
+}
+
+func TestALongGIFPlaysTenFramesASecondAndRestsAtEachCaption(t *testing.T) {
+	source := sourceOf(t, `{version: 1, duration: 1m, loads: {l: {rate: 1/s, arrivals: even, do: [{sleep: 1s}]}},
+  changes: [{at: 10s, say: one}, {at: 20s, say: two}]}`)
+	for speed, wantRests := range map[float64]int{0: 2, 4: 0} {
+		_, data := exported(t, source, ".gif", export.Options{Size: export.MinSize, Speed: speed})
+		animation, err := gif.DecodeAll(strings.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		delays := animation.Delay[:len(animation.Delay)-1]
+		rests := slices.DeleteFunc(slices.Clone(delays), func(hundredths int) bool { return hundredths <= 10 })
+		if len(rests) != wantRests || slices.ContainsFunc(rests, func(rest int) bool { return rest < 200 }) {
+			t.Errorf("with a speed of %v the delays are %v", speed, delays)
+		}
+	}
+}
+
+func TestAPictureSaysWhichCharactersItsFontLacks(t *testing.T) {
+	source := sourceOf(t, `{version: 1, loads: {l: {at: [0s], do: [{sleep: 1s}]}}, changes: [{at: 0s, say: Жé 注文注}]}`)
+	for extension, want := range map[string]string{".png": "注文", ".gif": "注文", ".svg": "", ".cast": ""} {
+		result, err := export.Write(t.Context(), filepath.Join(t.TempDir(), "out"+extension), source, export.Options{})
+		if err != nil || string(result.Undrawn) != want {
+			t.Errorf("%s: got %q, %v; want %q", extension, string(result.Undrawn), err, want)
+		}
+	}
 }
 
 func TestAStillIsOfTheWorstMomentWithinTheWindow(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,19 +27,27 @@ type form struct {
 	maxFrames int
 	// browsable is true if the reader chooses the view and the moment, perhaps on a phone.
 	browsable bool
-	encode    encoder
+	// brisk is true if the form, unless it is given a speed, plays fast enough for its frames to be smooth,
+	// and rests at each caption.
+	brisk bool
+	// lettered is true if the form has pooltop's own font, rather than the reader's.
+	lettered bool
+	encode   encoder
 }
 
 type encoder func(ctx context.Context, w io.Writer, f *film.Film, onProgress func(share float64)) error
 
 var forms = []form{
 	{extension: ".html", maxFrames: 300, browsable: true, encode: page.Encode},
-	{extension: ".gif", maxFrames: 200, encode: raster.EncodeGIF},
+	{extension: ".gif", maxFrames: 200, brisk: true, lettered: true, encode: raster.EncodeGIF},
 	{extension: ".cast", maxFrames: 300, encode: quick(cast.Encode)},
 	{extension: ".svg", maxFrames: 1, encode: quick(svg.Encode)},
-	{extension: ".png", maxFrames: 1, encode: quick(raster.EncodePNG)},
+	{extension: ".png", maxFrames: 1, lettered: true, encode: quick(raster.EncodePNG)},
 	{extension: ".md", maxFrames: 1, encode: quick(encodeTicket)},
 }
+
+// longestPlay is how long a film plays at most, unless the user gives a speed.
+const longestPlay = 90 * time.Second
 
 // A phone's screen is as wide as can still be read, and has rows for the text that then wraps.
 const phoneWidth, phoneHeight = 64, 30
@@ -70,11 +79,35 @@ func formOf(path string) (form, error) {
 	return forms[i], nil
 }
 
+// A pace is how a film plays.
+type pace struct {
+	speed float64
+	// rests is true if the film waits at each caption.
+	rests bool
+}
+
+// paceFor returns the pace of a window of a source, at the speed that the user has given, or 0 for none.
+func (f form) paceFor(window incident.Spell, given float64) pace {
+	if given != 0 {
+		return pace{speed: given}
+	}
+	longest := longestPlay
+	if f.brisk {
+		longest = time.Duration(f.maxFrames) * film.LookEvery
+	}
+	speed := max(1, math.Ceil(float64(window.To-window.From)/float64(longest)))
+	return pace{speed: speed, rests: f.brisk && speed > 1}
+}
+
 // plan says what the form needs of a window of a source.
-func (f form) plan(outline *film.Outline, window incident.Spell, speed float64, size tui.Size, view int) film.Plan {
+func (f form) plan(outline *film.Outline, window incident.Spell, pace pace, size tui.Size, view int) film.Plan {
 	plan := film.Plan{Instants: []time.Duration{outline.Worst}, Views: []int{view}, Sizes: []tui.Size{size}}
 	if f.maxFrames > 1 {
-		plan.Instants = append(plan.Instants, f.evenInstants(window, speed)...)
+		plan.Instants = append(plan.Instants, f.evenInstants(window, pace.speed)...)
+	}
+	if pace.rests {
+		plan.Rests = outline.Captions()
+		plan.Instants = append(plan.Instants, plan.Rests...)
 	}
 	if f.browsable {
 		plan.Instants = append(plan.Instants, outline.Moments()...)
@@ -97,7 +130,8 @@ func (f form) plan(outline *film.Outline, window incident.Spell, speed float64, 
 // evenInstants covers a window with ten frames to a second of playing, or with as many as the form allows.
 func (f form) evenInstants(window incident.Spell, speed float64) (instants []time.Duration) {
 	shortest := time.Duration(float64(film.LookEvery) * speed)
-	interval := shortest * (1 + (window.To-window.From)/shortest/time.Duration(f.maxFrames))
+	covered := float64(shortest) * float64(f.maxFrames) // by the most frames, at the shortest interval
+	interval := shortest * time.Duration(max(1, math.Ceil(float64(window.To-window.From)/covered)))
 	for at := window.From; at < window.To; at += interval {
 		instants = append(instants, at)
 	}

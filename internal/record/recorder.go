@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	// minSnapshotGap is the time between two snapshots of a busy source.
+	// minSnapshotGap is the time between two snapshots of a busy source, for each bytesPerGap of a snapshot's JSON.
 	minSnapshotGap = 100 * time.Millisecond
-	// MaxSnapshotGap is that time while there are many threads and few events. A Poll this long after a change
-	// is sure to write the change.
+	bytesPerGap    = 64 << 10
+	// MaxSnapshotGap bounds that time, and is that time while there are many threads and few events. A Poll this
+	// long after a change is sure to write the change.
 	MaxSnapshotGap = time.Second
 )
 
@@ -92,9 +93,10 @@ func (r *Recorder) Poll(now time.Duration, settled bool) error {
 func (r *Recorder) snapshotDue(now time.Duration) bool {
 	const threadsPerEvent = 8
 	age := now - r.lastSnapshotAt
+	gap := minSnapshotGap * time.Duration(1+len(r.lastSnapshot)/bytesPerGap)
 	changedMuch := r.eventsSince >= r.threads/threadsPerEvent
 	// A process is stale until its first answer, which is where its recording starts.
-	return r.lastWasStale || age >= MaxSnapshotGap || age >= minSnapshotGap && changedMuch
+	return r.lastWasStale || age >= MaxSnapshotGap || age >= gap && changedMuch
 }
 
 func (r *Recorder) writeEvents() {

@@ -50,6 +50,25 @@ func TestOnlyAChangedStateIsWritten(t *testing.T) {
 	}
 }
 
+func TestALargeStateIsWrittenLessOften(t *testing.T) {
+	for size, want := range map[int]int{1_000: 30, 100_000: 15, 1_000_000: 3} {
+		source := fakeSource{state: watch.Snapshot{Name: strings.Repeat("x", size)}}
+		recorder, path := begin(t, &source)
+		for range 30 {
+			source.state.At += 100 * time.Millisecond
+			source.state.Notice = source.state.At.String()
+			_ = recorder.Poll(source.state.At, true)
+		}
+		if err := recorder.End(nil, nil); err != nil {
+			t.Fatal(err)
+		}
+		data, _ := os.ReadFile(path)
+		if got := strings.Count(string(linesOf(t, data)), `"notice"`); got != want {
+			t.Errorf("a state of %d bytes was written %d times in 3 s, want %d", size, got, want)
+		}
+	}
+}
+
 func TestALostEventStopsTheRecording(t *testing.T) {
 	var source fakeSource
 	recorder, _ := begin(t, &source)

@@ -24,7 +24,7 @@ loads:
 changes:
   - {at: 0s, say: "Each request computes for 100 ms, so 2 cores can serve 20 a second. The rate is climbing."}
   - {at: 4s, say: "The rate passes 20 a second. Each new request finds a worker, and slows all the others."}
-  - {at: 10s, say: "20 workers share 2 cores, so 100 ms of work takes over 1 s. The callers start to leave."}
+  - {at: 8.6s, say: "Over 20 workers share 2 cores, so 100 ms of work takes over 1 s. The callers start to leave."}
   - {at: 16s, say: "Both cores are busy, all for callers that have left. More workers would only add to the wait."}
 
 expect:

@@ -6,11 +6,15 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui/caption"
 	"github.com/pooltop/pooltop/internal/tui/incident"
 )
 
-// maxMoments bounds the moments of each kind.
-const maxMoments = 24
+// shortestCalm is how long there must be no trouble, for the trouble to be over.
+const shortestCalm = 3 * time.Second
+
+// maxMoments bounds the moments of each kind that a source publishes.
+var maxMoments = map[MomentKind]int{Caption: 100, Change: 24, Trouble: 24}
 
 // A MomentKind says why a moment matters.
 type MomentKind string
@@ -44,6 +48,8 @@ type chronicle struct {
 	seen, latest []watch.Finding
 	// calmSince is when trouble was first absent, unless there has been trouble since, or never any.
 	calmSince watch.Maybe[time.Duration]
+	// causeSeenAt is when there was last a finding that is more than a symptom.
+	causeSeenAt watch.Maybe[time.Duration]
 	// omitted is true if a moment was past maxMoments.
 	omitted bool
 }
@@ -53,9 +59,9 @@ func (c *chronicle) add(s *watch.Snapshot, events []watch.Event) {
 	for i := range events {
 		switch e := &events[i]; e.Kind {
 		case watch.Caption:
-			c.note(Moment{At: e.At, Kind: Caption, Text: e.Text})
+			c.list(Moment{At: e.At, Kind: Caption, Text: e.Text})
 		case watch.Changed:
-			c.note(Moment{At: e.At, Kind: Change, Text: e.Text})
+			c.list(Moment{At: e.At, Kind: Change, Text: e.Text})
 		default:
 		}
 	}
@@ -70,19 +76,38 @@ func (c *chronicle) add(s *watch.Snapshot, events []watch.Event) {
 	case len(c.seen) > 0 && (failed || !c.calmSince.Known):
 		c.calmSince = watch.Known(s.At)
 	}
+	if slices.ContainsFunc(s.Findings, isCause) {
+		c.causeSeenAt = watch.Known(s.At)
+	} else if c.causeSeenAt.Known && s.At-c.causeSeenAt.Value < shortestCalm {
+		c.latest = s.Findings
+		return // requests that fail just after trouble are its tail, and no news
+	}
 	for _, f := range s.Findings {
 		isSame := func(other watch.Finding) bool { return incident.Same(other, f) }
 		// A source of calls is seen often, so a finding must outlast one look. Each sample counts.
 		hasLasted := !s.Has().Calls || slices.ContainsFunc(c.latest, isSame)
-		if hasLasted && !slices.ContainsFunc(c.seen, isSame) && c.note(Moment{At: s.At, Kind: Trouble, Text: f.Why}) {
+		if hasLasted && !slices.ContainsFunc(c.seen, isSame) && c.list(Moment{At: s.At, Kind: Trouble, Text: f.Why}) {
 			c.seen = append(c.seen, f)
 		}
 	}
 	c.latest = s.Findings
 }
 
-// note reports whether the chronicle had room for a moment.
-func (c *chronicle) note(next Moment) (kept bool) {
+// isCause is false for a finding that says only what a load's users met.
+func isCause(f watch.Finding) bool { return f.Subject.Kind != watch.LoadSubject }
+
+// addNote lists a user's note, unless the source has published the note too.
+func (c *chronicle) addNote(note caption.Caption) {
+	isListed := slices.ContainsFunc(c.moments, func(m Moment) bool {
+		return m.Kind == Caption && m.Text == note.Text && (m.At-note.At).Abs() <= LookEvery
+	})
+	if !isListed {
+		c.moments = append(c.moments, Moment{At: note.At, Kind: Caption, Text: note.Text})
+	}
+}
+
+// list adds a moment, or counts it as a repeat. It reports whether the chronicle had room.
+func (c *chronicle) list(next Moment) (kept bool) {
 	ofKind := 0
 	for i := range c.moments {
 		m := &c.moments[i]
@@ -91,13 +116,11 @@ func (c *chronicle) note(next Moment) (kept bool) {
 		}
 		ofKind++
 		if m.Text == next.Text {
-			if (next.At - m.At).Abs() > LookEvery { // a note comes from the reel, and from the footage too
-				m.Repeats++
-			}
+			m.Repeats++
 			return true
 		}
 	}
-	if ofKind == maxMoments {
+	if ofKind == maxMoments[next.Kind] {
 		c.omitted = true
 		return false
 	}
@@ -107,7 +130,6 @@ func (c *chronicle) note(next Moment) (kept bool) {
 
 // inOrder returns the moments by time, for a source that ends at an instant.
 func (c *chronicle) inOrder(end time.Duration) []Moment {
-	const shortestCalm = 3 * time.Second
 	moments := slices.Clone(c.moments)
 	if calm := c.calmSince; calm.Known && end-calm.Value >= shortestCalm {
 		moments = append(moments, Moment{At: calm.Value, Kind: Calm, Text: "No more trouble was seen."})

@@ -40,6 +40,8 @@ type Film struct {
 	Tracks []Track
 	// Speed is how many seconds of the source pass in a second of playing.
 	Speed float64
+	// Rests are the instants at which an animation waits, so that a caption can be read.
+	Rests []time.Duration
 	// Light is unknown if the user has chosen no theme.
 	Light watch.Maybe[bool]
 }
@@ -65,6 +67,8 @@ type Plan struct {
 	// Views are indexes in the outline's views.
 	Views []int
 	Sizes []tui.Size
+	// Rests are those of the instants at which an animation waits.
+	Rests []time.Duration
 }
 
 // Shoot returns the film of a plan. Instants at which a source of samples has not moved on are left out.
@@ -92,6 +96,9 @@ func (o *Outline) Shoot(ctx context.Context, plan Plan, onProgress func(share fl
 		if at := crew.snapshot.At; len(film.Instants) == 0 || at > film.Instants[len(film.Instants)-1] {
 			film.Instants = append(film.Instants, at)
 			crew.shoot(film.Tracks, plan.Views)
+		}
+		if slices.Contains(plan.Rests, instant) {
+			film.Rests = append(film.Rests, film.Instants[len(film.Instants)-1])
 		}
 		if instant == o.Worst {
 			film.Poster = len(film.Instants) - 1

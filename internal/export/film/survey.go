@@ -50,6 +50,14 @@ func (o *Outline) Moments() (instants []time.Duration) {
 	return instants
 }
 
+// Captions returns the instants of those moments that are captions or notes.
+func (o *Outline) Captions() (instants []time.Duration) {
+	for _, each := range o.captions {
+		instants = append(instants, each.At)
+	}
+	return instants
+}
+
 // Survey goes through all of a source, for screens of some width.
 // It calls onProgress with the share of the work that is done.
 func Survey(
@@ -99,7 +107,7 @@ func Survey(
 		outline.Views = outline.Views[:1] // a lineup has only its timeline
 	}
 	for _, note := range source.Notes {
-		past.note(Moment{At: note.At, Kind: Caption, Text: note.Text})
+		past.addNote(note)
 	}
 	outline.account = newAccount(source, tui.MembersOf(reel), &first, &last, &past)
 	for _, m := range past.moments {

@@ -11,9 +11,13 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"slices"
 	"time"
 
+	"golang.org/x/image/font/gofont/gomono"
+
 	"github.com/pooltop/pooltop/internal/export/film"
+	"github.com/pooltop/pooltop/internal/export/glyph"
 )
 
 const (
@@ -22,6 +26,7 @@ const (
 	// A GIF has few shades, because each shade makes it larger.
 	gifScale, gifShades = 1, 5
 
+	restLasts      = 2 * time.Second
 	lastFrameStays = 3 * time.Second
 )
 
@@ -67,6 +72,29 @@ func EncodeGIF(ctx context.Context, w io.Writer, f *film.Film, onProgress func(s
 	return err
 }
 
+// Undrawn returns the characters of a film that show as boxes, because the font lacks them.
+func Undrawn(f *film.Film) []rune {
+	face, err := newFace(gomono.TTF, 1)
+	if err != nil {
+		return nil // encoding the film gives the error
+	}
+	var undrawn []rune
+	seen := map[rune]bool{}
+	for _, frame := range f.Frames() {
+		for _, c := range cellsOf(frame) {
+			if seen[c.character] {
+				continue
+			}
+			seen[c.character] = true
+			_, isShape := glyph.Of(c.character)
+			if _, inFont := face.GlyphAdvance(c.character); !isShape && !inFont {
+				undrawn = append(undrawn, c.character)
+			}
+		}
+	}
+	return undrawn
+}
+
 // changes returns the least picture that turns some cells into the next cells. Where it leaves a cell alone it is
 // transparent, which takes the fewest bytes.
 func (p *painter) changes(shown, next []cell, width int) *image.Paletted {
@@ -97,6 +125,9 @@ func delayAfter(f *film.Film, frame int) int {
 		return int(lastFrameStays / hundredth)
 	}
 	delay := f.PlayedAt(f.Instants[frame+1])/hundredth - f.PlayedAt(f.Instants[frame])/hundredth
+	if slices.Contains(f.Rests, f.Instants[frame]) {
+		delay = max(delay, restLasts/hundredth)
+	}
 	return int(min(max(delay, shortest), math.MaxUint16))
 }
 

@@ -27,15 +27,7 @@ func Text(a *film.Account) string {
 	}
 	d.paragraph(a.About + " " + a.Origin)
 	writeMoments(&d, a)
-	if len(a.Findings) > 0 {
-		worst := a.Findings[0]
-		d.heading(2, "Cause")
-		cause := worst.Cause + " " + film.Sureness(worst)
-		if len(worst.Chain) > 0 {
-			cause = "The trouble comes from " + worst.Root().String() + ". " + cause
-		}
-		d.paragraph(cause)
-	}
+	writeCause(&d, a)
 	writeEvidence(&d, a)
 	writeFix(&d, a)
 	d.heading(2, "To see it again")
@@ -60,6 +52,20 @@ func writeMoments(d *document, a *film.Account) {
 		items = append(items, "More happened than is listed here.")
 	}
 	d.list(items)
+}
+
+func writeCause(d *document, a *film.Account) {
+	if len(a.Findings) == 0 {
+		return
+	}
+	worst := a.Findings[0]
+	d.heading(2, "Cause")
+	cause := worst.Why + " " + worst.Cause // Cause is worded to follow Why, as it does on screen
+	if len(worst.Chain) > 0 {
+		cause += " The trouble comes from " + worst.Root().String() + "."
+	}
+	d.paragraph(cause)
+	d.paragraph(film.Sureness(worst))
 }
 
 func writeEvidence(d *document, a *film.Account) {
