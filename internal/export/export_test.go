@@ -16,8 +16,11 @@ import (
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/dev/slowtest"
 	"github.com/pooltop/pooltop/internal/export"
+	"github.com/pooltop/pooltop/internal/export/film"
+	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/tui"
 	"github.com/pooltop/pooltop/internal/tui/caption"
+	"github.com/pooltop/pooltop/scenarios"
 )
 
 func TestATicketSaysWhatHappenedWhyAndWhatHelps(t *testing.T) {
@@ -101,6 +104,16 @@ func TestAStillIsOfTheWorstMomentWithinTheWindow(t *testing.T) {
 		_, picture := exported(t, sourceOf(t, c.scenario), ".svg", c.options)
 		mustHave(t, picture, c.want...)
 	}
+}
+
+func TestARunThatHasEndedIsNoTroubleToTheRestOfItsLineup(t *testing.T) {
+	lineup, err := scenarios.LoadLineup([]string{"hystrix-timeout", "time-limiter"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := film.Source{Footage: playback.LineupFootage(lineup, scenarios.Options{})}
+	_, ticket := exported(t, source, ".md", export.Options{})
+	mustHave(t, ticket, "The threads at 4.9s:", "`orphans`: hystrix-timeout: ", "`orphans`: time-limiter: ")
 }
 
 func TestEveryFormIsTheSameEachTimeAndItsProgressRisesToTheEnd(t *testing.T) {

@@ -135,11 +135,17 @@ func (l *lineupRun) Ended() bool {
 func (l *lineupRun) Snapshot() watch.Snapshot {
 	s := watch.Snapshot{Name: l.Name}
 	var symptoms []watch.Finding // what only a run's users met, which comes after any run's causes
-	var ended []watch.Snapshot
-	for _, m := range l.members {
-		own := m.Snapshot()
+	each := make([]watch.Snapshot, len(l.members))
+	for i, m := range l.members {
+		each[i] = m.Snapshot()
+	}
+	allEnded := !slices.ContainsFunc(each, func(own watch.Snapshot) bool { return own.Ending == nil })
+	for _, own := range each {
 		s.At = max(s.At, own.At)
 		s.Clock = own.Clock
+		if own.Ending != nil && !allEnded {
+			continue // its findings sum up its whole run, and are no trouble at this instant
+		}
 		for _, f := range own.Findings {
 			f.Why = own.Name + ": " + f.Why
 			f.Fixes = slices.Clone(f.Fixes)
@@ -152,13 +158,10 @@ func (l *lineupRun) Snapshot() watch.Snapshot {
 				s.Findings = append(s.Findings, f)
 			}
 		}
-		if own.Ending != nil {
-			ended = append(ended, own)
-		}
 	}
 	s.Findings = append(s.Findings, symptoms...)
-	if len(ended) == len(l.members) {
-		s.Ending = joinEndings(ended)
+	if allEnded {
+		s.Ending = joinEndings(each)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -3,6 +3,7 @@ package playback
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -48,12 +49,16 @@ func (r *replay) Play() { r.play(r.closed, func() bool { return false }) }
 func (r *replay) Close() { r.close() }
 
 func (r *replay) Snapshot() watch.Snapshot {
-	s := r.Replay.Snapshot()
+	s, age := r.State()
 	s.Ending = nil
 	if r.Ended() {
 		s.Ending = r.ending
 	}
-	findings.Judge(&s)
+	if !s.Has().Calls && r.recording.HasEverySample() {
+		judgeOldSample(&s, age)
+	} else {
+		findings.Judge(&s)
+	}
 	if !r.recording.Watched {
 		s.Findings = withAdviceOf(r.recording.Report().Findings, s.Findings)
 	}
@@ -61,6 +66,22 @@ func (r *replay) Snapshot() watch.Snapshot {
 	s.Length = watch.Known(r.recording.Length)
 	s.Notice = cmp.Or(r.recording.Truncated, s.Notice)
 	return s
+}
+
+// judgeOldSample sets the findings of a sample that is shown some time after it was taken. Nobody knows what its
+// threads did in that time, so it does not count as time in one place.
+func judgeOldSample(s *watch.Snapshot, age time.Duration) {
+	s.At -= age
+	findings.Judge(s)
+	s.At += age
+	s.Pools = slices.Clone(s.Pools)
+	for i := range s.Pools {
+		workers := slices.Clone(s.Pools[i].Workers)
+		for j := range workers {
+			workers[j].Since += age
+		}
+		s.Pools[i].Workers = workers
+	}
 }
 
 // Chapters implements tui.Chaptered.

@@ -1,9 +1,12 @@
 package record
 
 import (
+	"encoding/binary"
 	"io"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/pooltop/pooltop/internal/base/limits"
 )
 
 const (
@@ -39,8 +42,20 @@ func (c *compressor) checkpoint() error {
 	if c.inFrame < frameText {
 		return c.Flush()
 	}
-	err := c.Close()
+	if err := c.Close(); err != nil {
+		return err
+	}
+	// The frame of an idle process can be so small that a reader would take it for a bomb.
+	_, err := c.file.Write(padding(c.inFrame / limits.Unpacking.Max))
 	c.Reset(c.file)
 	c.inFrame = 0
 	return err
+}
+
+// padding returns a skippable frame of some zeros (RFC 8878, 3.1.2).
+func padding(size int) []byte {
+	const skippableMagic = 0x184d2a50
+	header := binary.LittleEndian.AppendUint32(nil, skippableMagic)
+	header = binary.LittleEndian.AppendUint32(header, uint32(size))
+	return append(header, make([]byte, size)...)
 }

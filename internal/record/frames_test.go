@@ -17,6 +17,7 @@ func FuzzFrames(f *testing.F) {
 		_ = out.checkpoint()
 		f.Add(bytes.Clone(packed.Bytes())) // as kill -9 leaves it
 		_ = out.Close()
+		packed.Write(padding(3))
 		f.Add(bytes.Clone(packed.Bytes()))
 	}
 	file, err := os.Create(filepath.Join(f.TempDir(), "run.rec"))

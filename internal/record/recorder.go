@@ -113,7 +113,7 @@ func (r *Recorder) writeEvents() {
 	}
 }
 
-// writeSnapshot writes the source's state, unless that equals the last state written, and flushes the file.
+// writeSnapshot writes the source's state, unless that tells nothing new, and flushes the file.
 func (r *Recorder) writeSnapshot() {
 	if r.err != nil {
 		return
@@ -123,6 +123,8 @@ func (r *Recorder) writeSnapshot() {
 		coarsenSnapshot(&snapshot)
 	}
 	r.writeEvents()
+	// A sample that equals the one before is still news: its threads have stayed where they were.
+	isNewSample := !snapshot.Has().Calls && snapshot.At != r.lastSnapshotAt
 	r.lastSnapshotAt = snapshot.At
 	r.lastWasStale = snapshot.Stale
 	r.eventsSince = 0
@@ -134,7 +136,7 @@ func (r *Recorder) writeSnapshot() {
 	snapshot.At = 0 // the line has the time, so that an unchanged state has unchanged JSON
 	data, err := json.Marshal(snapshot)
 	r.keepFirstError(err)
-	if !bytes.Equal(data, r.lastSnapshot) {
+	if isNewSample || !bytes.Equal(data, r.lastSnapshot) {
 		r.write(line{At: r.lastSnapshotAt, Snapshot: data})
 	}
 	r.lastSnapshot = data

@@ -163,6 +163,9 @@ func (r *Recording) indexSnapshot(l *line, offset int64) error {
 // Lines returns a reader of the recording's JSON lines, up to any damage.
 func (r *Recording) Lines() io.Reader { return io.LimitReader(r.text.from(0), r.end) }
 
+// HasEverySample is false for format 1, which left out a sample that equalled the one before.
+func (r *Recording) HasEverySample() bool { return r.Version > 1 }
+
 // Last returns the recording's last snapshot.
 func (r *Recording) Last() watch.Snapshot { return r.last }
 

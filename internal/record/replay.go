@@ -24,6 +24,8 @@ type Replay struct {
 	state    watch.Snapshot
 	// undecoded is the last snapshot played, until Snapshot decodes it into state.
 	undecoded json.RawMessage
+	// stateAt is the instant of that snapshot.
+	stateAt time.Duration
 	// stateLags is true if an event has been played since that snapshot.
 	stateLags bool
 }
@@ -41,6 +43,7 @@ func (r *Recording) ReplayFrom(instant time.Duration) *Replay {
 	p.advance()
 	if p.next != nil && p.next.Snapshot != nil {
 		p.undecoded = p.next.Snapshot
+		p.stateAt = p.next.At
 		p.advance()
 	}
 	return p
@@ -82,6 +85,7 @@ func (p *Replay) Step(_ context.Context, limit time.Duration) (more bool) {
 	case l.Snapshot != nil:
 		p.stateLags = false
 		p.undecoded = l.Snapshot
+		p.stateAt = l.At
 	}
 	p.now = max(p.now, p.next.instant())
 	p.advance()
@@ -111,6 +115,12 @@ func (p *Replay) Ended() bool {
 
 // Snapshot implements watch.Source, with the last snapshot that has been played.
 func (p *Replay) Snapshot() watch.Snapshot {
+	s, _ := p.State()
+	return s
+}
+
+// State returns what Snapshot does, and how long before its instant the state was recorded.
+func (p *Replay) State() (_ watch.Snapshot, age time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.undecoded != nil {
@@ -119,5 +129,5 @@ func (p *Replay) Snapshot() watch.Snapshot {
 		p.undecoded = nil
 	}
 	p.state.At = p.now
-	return p.state
+	return p.state, p.now - p.stateAt
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/dev/slowtest"
 )
 
 func pack(text []byte) []byte {
@@ -106,6 +107,23 @@ func TestAFileThatUnpacksWithoutEndIsRefused(t *testing.T) {
 		if _, err := open(t, endless); !errors.Is(err, limits.Unpacking) {
 			t.Errorf("after %q: got %v, want the limit on unpacking", start, err)
 		}
+	}
+}
+
+func TestALongRecordingOfAnIdleProcessIsWithinTheLimitOnUnpacking(t *testing.T) {
+	slowtest.Skip(t)
+	source := fakeSource{state: watch.Snapshot{Name: strings.Repeat("idle ", 30_000)}}
+	recorder, path := begin(t, &source)
+	for second := range 1000 {
+		source.state.At = time.Duration(second) * time.Second
+		source.state.Notice = fmt.Sprint(second % 2)
+		_ = recorder.Poll(source.state.At, true)
+	}
+	if err := recorder.End(nil, nil); err != nil {
+		t.Fatal(err)
+	}
+	if recording := reopen(t, path); recording.Length != source.state.At || recording.Truncated != "" {
+		t.Errorf("it lasts %v. %s", recording.Length, recording.Truncated)
 	}
 }
 
