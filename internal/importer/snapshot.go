@@ -96,7 +96,8 @@ func addWatchedPool(file *scenarioFile, s *watch.Snapshot, p *watch.Pool) {
 		steps = wrapIn(steps, "borrow: "+pool)
 	case timed >= 0:
 		c := s.Commands[timed]
-		command := add(watch.CommandSection, c.Name, "pool: "+pool, seen("timeout", setting.Time.Format(c.Timeout.Value)))
+		timeout := seen("timeout", setting.Time.Format(c.Timeout.Value))
+		command := add(watch.CommandSection, c.Name, "pool: "+pool, timeout)
 		steps = wrapIn(steps, "command: "+command)
 	case p.Kind == watch.HystrixKind:
 		command := add(watch.CommandSection, p.Name, "pool: "+pool, guessed("timeout", time.Second))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
@@ -15,8 +16,7 @@ func isExecutorOrClient(b *spring.Bean) bool {
 
 // partOfBean names a bean by its ID or, if it has none, by its class and line.
 func partOfBean(kind string, b *spring.Bean) javaconf.Part {
-	name := cmp.Or(b.ID, fmt.Sprint(b.Class, "-", b.At.Line))
-	return javaconf.Part{Subject: javaconf.Subject{Kind: kind, Name: name}, Name: name}
+	return namedPart(kind, cmp.Or(b.ID, fmt.Sprint(b.Class, "-", b.At.Line)))
 }
 
 // leadingWord matches the first word of a name in camel case.
@@ -26,15 +26,17 @@ var leadingWord = regexp.MustCompile(`^.[a-z0-9]*`)
 // begins with the same word.
 func readBeans(cfg *config, _ clients) parts {
 	pools := readExecutors(cfg)
-	httpClients := clients{named: readHTTPClients(cfg)}
+	httpClients := readHTTPClients(cfg)
 	var chains []javaconf.Chain
 	for _, p := range pools {
 		word := leadingWord.FindString(p.Name)
-		client := httpClients.find(func(name string) bool { return leadingWord.FindString(name) == word })
-		if client != nil {
-			cfg.report.assume("The tasks of %s call one host, through %s.", p.Name, client.Name)
+		beginsAlike := func(c *javaconf.Client) bool { return leadingWord.FindString(c.Name) == word }
+		chain := javaconf.Chain{Pool: p}
+		if i := slices.IndexFunc(httpClients, beginsAlike); i >= 0 {
+			chain.Client = httpClients[i]
+			cfg.report.assume("The tasks of %s call one host, through %s.", p.Name, chain.Client.Name)
 		}
-		chains = append(chains, javaconf.Chain{Pool: p, Client: client})
+		chains = append(chains, chain)
 	}
 	return parts{chains: withUnchainedClients(chains, httpClients)}
 }

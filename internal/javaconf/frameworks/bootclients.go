@@ -34,7 +34,7 @@ func readBootClients(cfg *config) []*javaconf.Client {
 	var all []*javaconf.Client
 	for _, t := range bootClientTables {
 		if v := bindBootClients(cfg, t); v["connect"].IsWritten() || v["read_timeout"].IsWritten() {
-			c := newHTTPClient(cfg.report, javaconf.Part{Subject: t.subject, Name: "http-" + t.subject.Name}, v, "")
+			c := newHTTPClient(cfg.report, javaconf.Part{Subject: t.subject, Name: "http-" + t.subject.Name}, v)
 			c.NonBlocking = t == bootReactiveClients
 			all = append(all, c)
 		}
@@ -55,16 +55,7 @@ func bindBootClients(cfg *config, t *table) values {
 	if !cfg.build.Boot.Before(first[0], first[1]) {
 		return cfg.bind(t, defaultName)
 	}
-	reportDeadKeys(cfg, t, func(match) string { return "Set the timeout where the code builds the client." })
+	const fix = "Set the timeout where the code builds the client."
+	reportKeysOfOtherRelease(cfg, t, func(match) string { return fix })
 	return nil
-}
-
-// reportDeadKeys reports the keys of a table that the application's release of Boot does not read.
-func reportDeadKeys(cfg *config, t *table, fix func(match) string) {
-	fillsPlaceholder := cfg.env.Referenced()
-	for _, m := range cfg.keys.matchesOf(t) {
-		if t.hasKey(m.rest) && !fillsPlaceholder[m.Property] && !cfg.code.reads(m.Property) {
-			cfg.report.add(ignoredKey(m, "Boot "+cfg.build.Boot.Text+" has no such key", fix(m)))
-		}
-	}
 }

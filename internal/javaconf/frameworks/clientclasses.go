@@ -55,7 +55,7 @@ func (c *clientClass) advice(field string) string {
 	}
 }
 
-// A slot is the methods that take an inner layer, and the fields that such a layer decides.
+// A slot is the methods that take an inner layer, and the fields that such a layer decides. Spaces separate the names.
 type slot struct{ methods, fields string }
 
 const (
@@ -272,5 +272,6 @@ var clientClasses = []clientClass{
 	},
 }
 
-// apacheVersions are followed by the rows, with HttpClient 4's defaults, and by version5Defaults.
+// apacheVersions is the source of HttpClient's rows and tables, which have the defaults of version 4. Those of
+// version 5 are in version5Defaults.
 const apacheVersions = "HttpClient 4.5.14 and 5.3.1"

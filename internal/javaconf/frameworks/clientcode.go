@@ -14,22 +14,20 @@ type codeClients struct {
 	byObject map[*source.Object]*javaconf.Client
 }
 
-func (c codeClients) asClients() clients { return clients{named: c.all} }
-
 // classOf returns the row of an object's class, or nil. A file with no import for the class may have any package.
 func classOf(o *source.Object) *clientClass {
 	for i, class := range clientClasses {
 		if !o.Is(class.names...) {
 			continue
 		}
-		if class.packages == nil || o.Package == "" || slices.ContainsFunc(class.packages, o.From) {
+		if class.packages == nil || len(o.Packages) == 0 || slices.ContainsFunc(class.packages, o.From) {
 			return &clientClasses[i]
 		}
 	}
 	return nil
 }
 
-func readCodeClients(cfg *config) codeClients {
+func readClientsInCode(cfg *config) codeClients {
 	r := layerReader{config: cfg, known: map[*source.Object]values{}, inside: map[*source.Object]bool{}}
 	var names []string
 	for _, class := range clientClasses {
@@ -45,7 +43,7 @@ func readCodeClients(cfg *config) codeClients {
 	found := codeClients{byObject: map[*source.Object]*javaconf.Client{}}
 	byIdentity := map[identity]*javaconf.Client{}
 	for _, o := range distinct(objects) {
-		if !r.inside[o] || o.Is("RestTemplate", "RestTemplateBuilder") && o.Scope != source.Local {
+		if !r.inside[o] || o.Is("RestTemplate", "RestTemplateBuilder") && o.Scope != source.LocalScope {
 			c := r.newClient(o)
 			found.all = append(found.all, c)
 			byIdentity[identityOf(o)] = c
@@ -72,8 +70,8 @@ func (r layerReader) newClient(o *source.Object) *javaconf.Client {
 		read.At = madeAt(o)
 	}
 	v["read_timeout"] = read
-	c := newHTTPClient(r.report, r.code.partOf(httpClientKind, o), v, "")
-	c.NonBlocking = o.Is("WebClient") && !o.HasFollowUp("block()", "blockFirst()", "blockLast()")
+	c := newHTTPClient(r.report, r.code.partOf(httpClientKind, o), v)
+	c.NonBlocking = o.Is("WebClient") && !o.HasChainedCall("block()", "blockFirst()", "blockLast()")
 	if c.Connections.Applies() && o.Is("WebClient") { // Reactor Netty lets twice as many wait as it has connections
 		c.MaxWaiters = javaconf.Derive(2*c.Connections.N, c.Connections)
 		if v["waiters"].IsWritten() {
@@ -89,15 +87,15 @@ func (r layerReader) newClient(o *source.Object) *javaconf.Client {
 func (r layerReader) isTimedElsewhere(o *source.Object) bool {
 	switch {
 	case o.Is("WebClient"):
-		return r.code.HasStrayCall("timeout", "block", "blockFirst", "blockLast", "responseTimeout", "httpRequest",
+		return r.code.HasUntracedCall("timeout", "block", "blockFirst", "blockLast", "responseTimeout", "httpRequest",
 			"setBlockTimeout", "withTimeout", "withTimeoutOrNull")
 	case o.Is("OkHttpClient"):
 		return o.Scope == source.BeanScope && usesFeign(r.config)
 	case o.Is("HttpClients", "HttpClientBuilder"):
 		return o.Passed || o.Scope == source.BeanScope && usesFeign(r.config) ||
-			r.code.HasStrayCall("setConfig", "setRequestConfig")
+			r.code.HasUntracedCall("setConfig", "setRequestConfig")
 	default:
-		return r.code.HasStrayCall("setRequestFactory") || r.code.Keys["sun.net.client.defaultReadTimeout"] ||
+		return r.code.HasUntracedCall("setRequestFactory") || r.code.Keys["sun.net.client.defaultReadTimeout"] ||
 			r.env.Lookup("sun.net.client.defaultReadTimeout", false) != nil
 	}
 }

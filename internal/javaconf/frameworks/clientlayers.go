@@ -44,7 +44,7 @@ func (r layerReader) settings(o *source.Object) values {
 		}
 	}
 	for field, methods := range class.setters {
-		isOverruled := strings.Contains(poolFields, field) && o.Last("setConnectionManager") != nil
+		isOverruled := isPoolField(field) && o.Last("setConnectionManager") != nil
 		call := o.Last(append([]string{"setRequestFactory"}, methods...)...) // a new factory drops the timeouts so far
 		if call != nil && call.Method != "setRequestFactory" && !isOverruled {
 			value := r.valueOfCall(call, unitOfField(field))
@@ -69,7 +69,7 @@ func (r layerReader) boundSettings(o *source.Object, class *clientClass) values 
 	setters := &table{}
 	for _, field := range slices.Sorted(maps.Keys(class.setters)) {
 		u := duration // which takes a bare number as milliseconds, as the setters of int do
-		if slices.Contains(strings.Fields(poolFields), field) {
+		if isPoolField(field) {
 			u = count
 		}
 		if property, isSetter := strings.CutPrefix(class.setters[field][0], "set"); isSetter {
@@ -80,8 +80,11 @@ func (r layerReader) boundSettings(o *source.Object, class *clientClass) values 
 	return r.bindBlocks(setters, javaconf.Subject{Kind: httpClientKind, Name: o.Name}, []string{o.Prefix})
 }
 
+// isPoolField reports whether a field is a size of a client's pool. The other fields are timeouts.
+func isPoolField(field string) bool { return slices.Contains(strings.Fields(poolFields), field) }
+
 func unitOfField(field string) unit {
-	if slices.Contains(strings.Fields(poolFields), field) {
+	if isPoolField(field) {
 		return count
 	}
 	return millis
@@ -93,7 +96,7 @@ func (r layerReader) innerSettings(o *source.Object, class *clientClass) values 
 	beats := func(a, b javaconf.Value) bool { return !b.IsWritten() && (a.IsWritten() || b.Known && !a.Known) }
 	v := values{}
 	for _, s := range class.slots {
-		call, inner := filling(o, s)
+		call, inner := slotContent(o, s)
 		if call == nil {
 			continue
 		}
@@ -114,8 +117,8 @@ func (r layerReader) innerSettings(o *source.Object, class *clientClass) values 
 	return v
 }
 
-// filling returns the last call that fills a slot, or nil, and the layer that the call gives, if that is known.
-func filling(o *source.Object, s slot) (*source.Call, *source.Object) {
+// slotContent returns the last call that fills a slot, or nil, and the layer that the call gives, if that is known.
+func slotContent(o *source.Object, s slot) (*source.Call, *source.Object) {
 	methods := strings.Fields(s.methods)
 	for i, call := range slices.Backward(o.Calls) {
 		if !slices.Contains(methods, call.Method) || len(call.Args) == 0 {
@@ -139,7 +142,7 @@ func (r layerReader) defaults(o *source.Object, class *clientClass, hasInnerLaye
 	case o.Is("WebClient") && r.build.Has(build.ReactorNetty) == build.No:
 		numbers = nil
 	}
-	isApache := o.Is(apacheFactory) || class.source == apacheVersions
+	isApache := o.Is(apacheFactory) || slices.Equal(class.packages, apachePackages)
 	v := values{}
 	for field, n := range numbers {
 		value := defaultNumber(n)
@@ -152,7 +155,7 @@ func (r layerReader) defaults(o *source.Object, class *clientClass, hasInnerLaye
 		v[field] = value
 	}
 	if o.Origin().Method == source.Injected {
-		r.applyBootsBuilder(o, class, v)
+		r.applyBootKeys(o, class, v)
 	}
 	return v
 }
@@ -198,19 +201,19 @@ func (r layerReader) detectedDefaults(o *source.Object) map[string]float64 {
 // apacheVersion returns the major version of Apache HttpClient that a layer has, or 0 if that is unknown. Spring's
 // factory takes version 4 before Boot 3, and version 5 since.
 func (r layerReader) apacheVersion(o *source.Object) int {
-	isSprings := o.Is(apacheFactory)
+	isSpringFactory := o.Is(apacheFactory)
 	switch {
-	case isSprings && r.build.Boot.AtLeast(3, 0), !isSprings && o.From("org.apache.hc"):
+	case isSpringFactory && r.build.Boot.AtLeast(3, 0), !isSpringFactory && o.From("org.apache.hc"):
 		return 5
-	case isSprings && r.generation != Boot3, !isSprings && o.From("org.apache.http"):
+	case isSpringFactory && r.generation != Boot3, !isSpringFactory && o.From("org.apache.http"):
 		return 4
 	default:
 		return 0
 	}
 }
 
-// applyBootsBuilder puts Boot's keys in place of the defaults of a builder that Boot injects.
-func (r layerReader) applyBootsBuilder(o *source.Object, class *clientClass, v values) {
+// applyBootKeys puts Boot's keys in place of the defaults of a builder that Boot injects.
+func (r layerReader) applyBootKeys(o *source.Object, class *clientClass, v values) {
 	if r.code.Mentions(class.customizers...) {
 		v.forgetDefaults()
 	}
@@ -225,7 +228,7 @@ func (r layerReader) applyBootsBuilder(o *source.Object, class *clientClass, v v
 
 // nettySettings returns the settings that Reactor Netty takes in other ways than by a setter: a channel's option, a
 // handler that a callback adds, and the size that follows a provider's name.
-func (r layerReader) nettySettings(o *source.Object, sofar values) values {
+func (r layerReader) nettySettings(o *source.Object, soFar values) values {
 	v := values{}
 	for i, call := range o.Calls {
 		switch {
@@ -234,7 +237,7 @@ func (r layerReader) nettySettings(o *source.Object, sofar values) values {
 		case o.Is("ConnectionProvider") && i == 0 && len(call.Args) == 2:
 			v["max"] = r.valueInCode(&o.Calls[i], call.Arg(1), count)
 		case strings.HasPrefix(call.Method, "doOn") || call.Method == "tcpConfiguration":
-			if !sofar["read_timeout"].IsWritten() && !v["read_timeout"].IsWritten() {
+			if !soFar["read_timeout"].IsWritten() && !v["read_timeout"].IsWritten() {
 				v["read_timeout"] = r.readTimeoutHandler(&o.Calls[i])
 			}
 		}

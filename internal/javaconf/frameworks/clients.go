@@ -12,7 +12,7 @@ import (
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
-// clients are an application's Feign and Ribbon clients, or its HTTP client beans.
+// clients are those that a guard or an executor may call: Feign's, Ribbon's, and the HTTP clients in code.
 type clients struct {
 	// named has a client for each name that the files give.
 	named []*javaconf.Client
@@ -34,16 +34,6 @@ type clients struct {
 func (c clients) likelyUnnamed() *javaconf.Client {
 	if c.hasDefaultBlock || len(c.named) == 0 {
 		return c.unnamed
-	}
-	return nil
-}
-
-// find returns the first client whose name passes a test, or nil.
-func (c clients) find(test func(name string) bool) *javaconf.Client {
-	for _, client := range c.named {
-		if test(client.Name) {
-			return client
-		}
 	}
 	return nil
 }
@@ -135,33 +125,4 @@ func (c clients) calledBy(cfg *config, a *source.Annotation) []*javaconf.Client 
 		}
 	}
 	return called
-}
-
-// chainsTo returns a chain to each of some clients, or else the chain as it is.
-func chainsTo(chain javaconf.Chain, called []*javaconf.Client) []javaconf.Chain {
-	if len(called) == 0 {
-		return []javaconf.Chain{chain}
-	}
-	var chains []javaconf.Chain
-	for i, client := range called {
-		if !slices.Contains(called[:i], client) {
-			chain.Client = client
-			chains = append(chains, chain)
-		}
-	}
-	return chains
-}
-
-// withUnchainedClients returns the chains, and one more chain for each client that is in none of them.
-func withUnchainedClients(chains []javaconf.Chain, all clients) []javaconf.Chain {
-	chained := map[*javaconf.Client]bool{}
-	for _, chain := range chains {
-		chained[chain.Client] = true
-	}
-	for _, client := range append(slices.Clone(all.named), all.likelyUnnamed()) {
-		if client != nil && !chained[client] {
-			chains = append(chains, javaconf.Chain{Client: client})
-		}
-	}
-	return chains
 }

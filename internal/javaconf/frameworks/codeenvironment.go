@@ -36,16 +36,10 @@ func (e codeEnvironment) Property(key, typeName string) source.Value {
 // bootGetters returns the values that code finds in Boot's TaskExecutionProperties and TaskSchedulingProperties.
 func bootGetters(env *spring.Environment) map[string]source.Value {
 	getters := map[string]source.Value{}
-	typeNames := map[string]string{
-		count.expected:    "int",
-		duration.expected: "Duration",
-		flag.expected:     "boolean",
-		text.expected:     "String",
-	}
 	classes := map[string]*table{"TaskExecutionProperties": bootExecutor, "TaskSchedulingProperties": bootScheduler}
 	for class, t := range classes {
 		for _, k := range t.keys {
-			typeName := typeNames[k.unit.expected]
+			typeName := k.unit.javaType
 			v := codeEnvironment{env}.Property(t.blocks[0]+"."+k.name, typeName)
 			if v.Kind == source.Null {
 				written := strings.Replace(k.defaultText, unbounded, strconv.Itoa(noLimit), 1)
@@ -80,10 +74,7 @@ func asType(resolved spring.Resolved, typeName string) source.Value {
 	if !isKnown || resolved.Missing != "" {
 		return source.Value{}
 	}
-	v, valid := javaType.unit.parse(resolved.Text)
-	if !valid && javaType.unit.isWhole {
-		v, valid = javaType.unit.parse(resolved.AsWholeNumber())
-	}
+	v, valid := javaType.unit.convert(resolved)
 	if !valid {
 		return source.Value{}
 	}

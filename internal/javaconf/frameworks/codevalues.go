@@ -69,7 +69,7 @@ func (c *config) valueInCode(call *source.Call, arg source.Value, u unit) javaco
 		v.Known = true
 	case arg.Kind == source.Time || arg.Kind == source.Flag:
 		v.Known = true
-	case arg.Kind == source.Text && u.expected == text.expected:
+	case arg.Kind == source.Text && u.javaType == text.javaType:
 		v.Word = arg.Text
 		v.Known = true
 	}
@@ -82,14 +82,4 @@ func (c *config) valueInCode(call *source.Call, arg source.Value, u unit) javaco
 	}
 	c.report.noteWritten(v.Setting())
 	return v
-}
-
-// forgetDefaults makes unknown the values that no line gives, because code that was not followed may give them.
-func (v values) forgetDefaults() {
-	for field, value := range v {
-		if !value.IsWritten() {
-			value.Known = false
-			v[field] = value
-		}
-	}
 }

@@ -76,7 +76,7 @@ func readDataSourcesInCode(
 	var built parts
 	for _, o := range distinct(cfg.code.products(classes...)) {
 		wrapsConfig := o.Origin().Arg(0).Kind == source.Reference
-		if sameAs(t.blocks[0])(o.Prefix) || wrapsConfig || o.Scope == source.Local {
+		if sameAs(t.blocks[0])(o.Prefix) || wrapsConfig || o.Scope == source.LocalScope {
 			continue
 		}
 		v := cfg.bindObject(t, t.subject, o)
@@ -88,17 +88,17 @@ func readDataSourcesInCode(
 }
 
 func readDruid(cfg *config, _ clients) parts {
-	built := readDataSourcesInCode(cfg, druid, newPlainPool, "DruidDataSource", "DruidDataSourceBuilder")
+	built := readDataSourcesInCode(cfg, druid, newDataSource, "DruidDataSource", "DruidDataSourceBuilder")
 	isReplaced := built.databases != nil && cfg.code.bean(dataSourceTypes...) != nil
 	if !isReplaced && !usesDynamicDataSource(cfg) && bootMakesDataSource(cfg, druid, build.DruidStarter) {
 		part := javaconf.Part{Subject: druid.subject, Name: "druid"}
-		built.databases = append(built.databases, newPlainPool(cfg.report, part, cfg.bind(druid, defaultName)))
+		built.databases = append(built.databases, newDataSource(cfg.report, part, cfg.bind(druid, defaultName)))
 	}
 	return built
 }
 
-// newPlainPool returns and reports a pool that takes its values as they are, as Druid does.
-func newPlainPool(report *report, part javaconf.Part, v values) *javaconf.Client {
+// newDataSource returns and reports a pool of connections that, unlike Hikari, takes its values as they are.
+func newDataSource(report *report, part javaconf.Part, v values) *javaconf.Client {
 	c := &javaconf.Client{
 		Part:        part,
 		Connections: zeroIsUnbounded(v["max"]),

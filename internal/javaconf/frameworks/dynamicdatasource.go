@@ -56,11 +56,11 @@ func readDynamicPool(cfg *config, name string) *javaconf.Client {
 	switch {
 	case strings.Contains(class, "Druid"),
 		class == "" && (hasDruid == build.Yes || hasDruid == build.Unknown && hasKeysFor("druid")):
-		part := javaconf.Part{Subject: javaconf.Subject{Kind: druid.subject.Kind, Name: name}, Name: name}
+		part := druid.partOf(name)
 		v := cfg.bindBlocks(druid, part.Subject, []string{own + ".druid", dynamicBlock + ".druid"})
-		return newPlainPool(cfg.report, part, v)
+		return newDataSource(cfg.report, part, v)
 	case strings.Contains(class, "Hikari"), class == "" && (hasDruid == build.No || hasKeysFor("hikari")):
-		part := javaconf.Part{Subject: javaconf.Subject{Kind: hikari.subject.Kind, Name: name}, Name: name}
+		part := hikari.partOf(name)
 		v := cfg.bindBlocks(hikari, part.Subject, []string{own + ".hikari", dynamicBlock + ".hikari"})
 		for _, block := range []string{dynamicBlock + ".hikari", own + ".hikari"} {
 			for _, t := range []*table{hikari, dynamicHikariFields} {

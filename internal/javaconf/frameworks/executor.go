@@ -58,3 +58,22 @@ func applyExecutorRules(report *report, p *javaconf.Pool) {
 		report.show(p.Subject, "rejection", p.WhenFull)
 	}
 }
+
+// threadPerTask returns and reports an executor that starts a thread for each task. If limit is 1 or more, a caller
+// waits while that many tasks run.
+func threadPerTask(report *report, part javaconf.Part, limit javaconf.Value) *javaconf.Pool {
+	p := &javaconf.Pool{
+		Part:           part,
+		Kind:           watch.PerTaskKind,
+		EffectiveMax:   javaconf.Derive(javaconf.Unbounded),
+		EffectiveQueue: javaconf.Derive(0),
+	}
+	p.EffectiveMax.At = limit.At
+	p.EffectiveQueue.At = limit.At
+	if limit.IsWritten() {
+		p.EffectiveMax = zeroIsUnbounded(limit)
+	}
+	report.show(p.Subject, "max", p.EffectiveMax)
+	report.show(p.Subject, "queue", p.EffectiveQueue)
+	return p
+}

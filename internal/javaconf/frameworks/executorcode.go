@@ -56,8 +56,8 @@ var executorFactories = map[string]struct{ core, max, queue, keepAlive float64 }
 	"newSingleThreadScheduledExecutor": {core: 1},
 }
 
-// readCodeParts reads the executors that code makes, and pairs each with the clients that its @Async methods call.
-func readCodeParts(cfg *config, clients clients) parts {
+// readExecutorsInCode reads the executors that code makes, each with the clients that its @Async methods call.
+func readExecutorsInCode(cfg *config, clients clients) parts {
 	called := map[string][]*javaconf.Client{}
 	for _, a := range cfg.code.annotations("Async") {
 		name, _ := cfg.code.text(a.Named("", "value"))
@@ -102,7 +102,7 @@ func readExecutorObject(cfg *config, o *source.Object) *javaconf.Pool {
 	}
 	applyExecutorRules(cfg.report, p)
 	isOneThread := p.ConfiguredMax.Known && p.ConfiguredMax.N == 1
-	p.Incidental = kind == plainExecutorKind && (o.Scope == source.Local || isOneThread || runsOnlyLoops(o))
+	p.Incidental = kind == plainExecutorKind && (o.Scope == source.LocalScope || isOneThread || runsOnlyLoops(o))
 	return p
 }
 
@@ -144,10 +144,10 @@ func readSpringExecutor(cfg *config, part javaconf.Part, o *source.Object) *java
 		v["keep_alive"] = cfg.valueOfCall(call, duration)
 	}
 	if o.Origin().Method == source.Injected { // Boot's builder begins with Boot's keys
-		boots := cfg.bind(bootExecutor, defaultName)
+		bootValues := cfg.bind(bootExecutor, defaultName)
 		for field, value := range v {
 			if !value.IsWritten() && !o.Escaped {
-				fromBoot := boots[field]
+				fromBoot := bootValues[field]
 				fromBoot.At = cmp.Or(fromBoot.At, madeAt(o))
 				v[field] = fromBoot
 			}

@@ -133,7 +133,7 @@ func readFeign(cfg *config, name string, firstKey *spring.Property, zuul bool) *
 	v := cfg.bindBlocks(feignClient, feignClient.subjectOf(name), blocks)
 	applyFeignOptions(cfg, v)
 	c := &javaconf.Client{
-		Part:     javaconf.Part{Subject: feignClient.subjectOf(name), Name: name},
+		Part:     feignClient.partOf(name),
 		Connect:  zeroIsUnbounded(v["connect"]),
 		Read:     zeroIsUnbounded(v["read_timeout"]),
 		Attempts: defaultNumber(1),

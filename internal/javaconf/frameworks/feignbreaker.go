@@ -21,14 +21,14 @@ func feignHasBreaker(cfg *config) bool {
 		!cfg.bind(cloudBreaker, defaultName)["enabled"].Off()
 }
 
-// addFeigns adds the instance that stands for every method of a Feign client which has no instance in the files.
-func (s *instances) addFeigns(cfg *config) {
+// addFeignInstance adds the instance that stands for every method of a Feign client which has no instance in the files.
+func (s *instances) addFeignInstance(cfg *config) {
 	name := defaultName
 	if s.byName[name] != nil {
 		name = "feign-default"
 	}
 	in := s.named(name)
-	in.isFeigns = true
+	in.madeByFeign = true
 	in.blocks[circuitBreaker] = []string{configBlock(circuitBreaker, defaultName)}
 	v := cfg.bind(cloudBreaker, defaultName)
 	if v["no_limit"].Off() && v["no_pool"].Off() {
@@ -49,7 +49,7 @@ func feignTimeLimit(cfg *config, limit javaconf.Value) javaconf.Value {
 	}
 	// The code may replace the factory's default. One such limit, for every breaker, can be followed.
 	configs := cfg.code.products("TimeLimiterConfig")
-	if len(configs) == 1 && configs[0].Last("timeoutDuration") != nil && !cfg.code.HasStrayCall("configure") {
+	if len(configs) == 1 && configs[0].Last("timeoutDuration") != nil && !cfg.code.HasUntracedCall("configure") {
 		return cfg.valueOfCall(configs[0].Last("timeoutDuration"), duration)
 	}
 	if cfg.code.Mentions("TimeLimiterConfig") {
@@ -64,8 +64,9 @@ func clientsUnderDefaultLimit(cfg *config, all clients) []*javaconf.Client {
 	own := slices.DeleteFunc(cfg.keys.blockNames(timeLimiter), func(name string) bool { return name == defaultName })
 	var limited []*javaconf.Client
 	for _, client := range all.named {
-		isClients := func(name string) bool { return strings.HasPrefix(spring.Normalise(name), serviceOf(client.Name)) }
-		if !slices.ContainsFunc(own, isClients) {
+		service := serviceOf(client.Name)
+		isOfClient := func(name string) bool { return strings.HasPrefix(spring.Normalise(name), service) }
+		if !slices.ContainsFunc(own, isOfClient) {
 			limited = append(limited, client)
 		}
 	}

@@ -1,18 +1,9 @@
-// Package frameworks knows what the keys of Java's frameworks mean.
-//
-// Read turns a project's files into a javaconf.App, for the doctor and the importer. Origin goes the other way for
-// pooltop tune: it turns a change to an imported scenario into the application's own keys.
-//
-// Each framework has a file with the tables of its keys and defaults, and a function that makes pools, guards and
-// clients of their values. To add a framework, write such a file, and add an entry to the list in this file.
 package frameworks
 
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
 	"github.com/pooltop/pooltop/internal/javaconf"
@@ -39,7 +30,7 @@ var frameworks = []framework{
 	{tables: append([]*table{cloudBreaker}, resilience4jModules...), read: readResilience4j},
 	{tables: []*table{bootExecutor, bootScheduler, virtualThreads}, read: readBoot},
 	{beanTables: slices.Concat(executorTables, httpClientTables), ownsBean: isExecutorOrClient, read: readBeans},
-	{tables: bootClientTables, read: readCodeParts},
+	{tables: bootClientTables, read: readExecutorsInCode},
 	{tables: []*table{gateway}, read: readGateway},
 	{tables: []*table{tomcat, jetty, undertow}, read: readServer},
 	{tables: []*table{hikari}, read: readHikari},
@@ -65,6 +56,11 @@ type parts struct {
 	server *javaconf.Pool
 	// databases are clients that the server's threads call directly.
 	databases []*javaconf.Client
+}
+
+// namedPart returns the part whose subject is KIND/NAME.
+func namedPart(kind, name string) javaconf.Part {
+	return javaconf.Part{Subject: javaconf.Subject{Kind: kind, Name: name}, Name: name}
 }
 
 // Options are the facts about an application that its files cannot tell.
@@ -120,7 +116,7 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 // readFrameworks reads every framework, and puts each pool and client that they build in some chain.
 func readFrameworks(cfg *config) parts {
 	clients := readClients(cfg)
-	clients.inCode = readCodeClients(cfg)
+	clients.inCode = readClientsInCode(cfg)
 	var all parts
 	for _, f := range frameworks {
 		if f.read == nil {
@@ -137,26 +133,9 @@ func readFrameworks(cfg *config) parts {
 	if all.server != nil && len(all.chains) == 0 {
 		all.chains = append(all.chains, javaconf.Chain{Pool: all.server})
 	}
-	all.chains = withUnchainedClients(all.chains, clients)
-	all.chains = withUnchainedClients(all.chains, clients.inCode.asClients())
+	all.chains = withUnchainedClients(all.chains,
+		slices.Concat(clients.named, []*javaconf.Client{clients.likelyUnnamed()}, clients.inCode.all))
 	return all
-}
-
-// noteUndecidedParts names the pools and the clients that the application may not have.
-func noteUndecidedParts(report *report, chains []javaconf.Chain) {
-	subjects := map[string]bool{}
-	for _, chain := range chains {
-		if chain.Pool != nil && chain.Pool.Undecided {
-			subjects[chain.Pool.Subject.String()] = true
-		}
-		if chain.Client != nil && chain.Client.Undecided {
-			subjects[chain.Client.Subject.String()] = true
-		}
-	}
-	if len(subjects) > 0 {
-		report.assume("The code makes these only under a condition that may not hold: %s.",
-			strings.Join(slices.Sorted(maps.Keys(subjects)), ", "))
-	}
 }
 
 func countOwnedBeans(beans []*spring.Bean) int {
@@ -167,4 +146,18 @@ func countOwnedBeans(beans []*spring.Bean) int {
 		}
 	}
 	return owned
+}
+
+// A config is an application's configuration, as a framework is given it. Only the report changes.
+type config struct {
+	env  *spring.Environment
+	keys *keyIndex
+	stack
+	// sources are the paths of the application's Java and Kotlin files.
+	sources []string
+	// code is what those files set up. It is empty, and not nil, if there are none.
+	code *code
+	// cpus is 0 if the number is unknown.
+	cpus   int
+	report *report
 }

@@ -1,7 +1,6 @@
 package frameworks
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,34 +43,6 @@ func ParseGeneration(name string) (Generation, error) {
 		return generation, nil
 	}
 	return "", fmt.Errorf("there is no such stack; %s", spelling.Hint(name, GenerationNames))
-}
-
-// A stack is the frameworks that an application runs on.
-type stack struct {
-	generation Generation
-	// build has the versions of the frameworks, and tells which libraries are on the classpath.
-	build build.Build
-	// guessed is true if neither the build, nor the user, nor any key tells the generation.
-	guessed bool
-}
-
-// bootVersion returns the build's version of Boot, or else that of the generation.
-func (s stack) bootVersion() build.Version {
-	return cmp.Or(s.build.Boot, build.ParseVersion(releases[s.generation].boot))
-}
-
-// resilience4jVersion returns the build's version of Resilience4j, or else that of the generation.
-func (s stack) resilience4jVersion() build.Version {
-	return cmp.Or(s.build.Resilience4j, build.ParseVersion(releases[s.generation].resilience4j))
-}
-
-// loadingRules returns the version of Boot by whose rules the files are read. It is unknown where the keys should
-// decide: many applications have kept Netflix's keys on a later Boot.
-func (s stack) loadingRules() build.Version {
-	if s.guessed || s.generation == XML || s.generation == Netflix && !s.build.HasNetflixCloud() {
-		return build.Version{}
-	}
-	return s.bootVersion()
 }
 
 // chooseStack returns the generation that the user gave, or else that of the build, or else that which the keys

@@ -77,7 +77,7 @@ func readBoundHikariBeans(cfg *config) []*javaconf.Client {
 		if !isBuilt || b.Prefix == "" || sameAs(hikari.blocks[0])(b.Prefix) {
 			continue
 		}
-		part := javaconf.Part{Subject: javaconf.Subject{Kind: hikari.subject.Kind, Name: b.Name}, Name: b.Name}
+		part := hikari.partOf(b.Name)
 		v := cfg.bindBlocks(hikari, part.Subject, []string{b.Prefix})
 		if v["max"].IsWritten() || v["max_wait"].IsWritten() {
 			pools = append(pools, newHikari(cfg.report, part, v))

@@ -80,7 +80,8 @@ func readHTTPClients(cfg *config) []*javaconf.Client {
 		if isConnectionManager(b) && !usedManagers[b.At] {
 			part := partOfBean(httpClientKind, b)
 			v := cfg.bindBean(connectionManager, part.Subject, b)
-			all = append(all, newHTTPClient(cfg.report, part, v, b.Package))
+			applyVersionOf(b, v)
+			all = append(all, newHTTPClient(cfg.report, part, v))
 		}
 	}
 	return all
@@ -136,28 +137,35 @@ func readRequestFactory(cfg *config, w clientWiring) *javaconf.Client {
 	case w.builder != nil && w.builder.Property("connectionManager") == nil:
 		pool = cfg.bindBean(clientBuilder, part.Subject, w.builder)
 	}
-	for field, clientsTimeout := range cfg.bindBean(requestConfig, part.Subject, w.configBuilder) {
+	for field, clientTimeout := range cfg.bindBean(requestConfig, part.Subject, w.configBuilder) {
 		switch {
 		case v[field].IsWritten(): // the factory's timeout wins
 		case w.timeoutsAreInCode():
 			delete(v, field)
-		case clientsTimeout.IsWritten():
-			v[field] = clientsTimeout
+		case clientTimeout.IsWritten():
+			v[field] = clientTimeout
 		}
 	}
 	maps.Copy(v, pool)
-	return newHTTPClient(cfg.report, part, v, cmp.Or(w.manager, w.builder, w.factory).Package)
+	applyVersionOf(cmp.Or(w.manager, w.builder, w.factory), v)
+	return newHTTPClient(cfg.report, part, v)
 }
 
-// newHTTPClient returns and reports a client. The Java package of one of its beans tells HttpClient's version.
-func newHTTPClient(report *report, part javaconf.Part, v values, javaPackage string) *javaconf.Client {
-	isVersion5 := strings.Contains(javaPackage, ".client5.")
+// applyVersionOf gives v the defaults of HttpClient 5, if a bean's class is in one of that version's packages.
+func applyVersionOf(b *spring.Bean, v values) {
+	if !strings.Contains(b.Package, ".client5.") {
+		return
+	}
 	for field, value := range v {
-		if isVersion5 && value.Provenance == javaconf.Default {
+		if value.Provenance == javaconf.Default {
 			value.N, value.Known = version5Defaults[field]
 			v[field] = value
 		}
 	}
+}
+
+// newHTTPClient returns and reports a client.
+func newHTTPClient(report *report, part javaconf.Part, v values) *javaconf.Client {
 	c := &javaconf.Client{
 		Part:        part,
 		Connect:     zeroIsUnbounded(v["connect"]),

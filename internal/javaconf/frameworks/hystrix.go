@@ -75,9 +75,9 @@ func readHystrix(cfg *config, clients clients) parts {
 	case clients.onlyZuul && cfg.code.commands == nil: // readZuul reads its commands
 		return parts{}
 	case cfg.code.commands != nil && !feignMakesCommands:
-		pools := map[string]*javaconf.Pool{}
+		pools := hystrixPools{}
 		annotated := readAnnotatedCommands(cfg, clients, pools)
-		return parts{chains: append(annotated.chains, readUnannotatedBlocks(cfg, pools)...)}
+		return parts{chains: append(annotated, readUnannotatedBlocks(cfg, pools)...)}
 	case !cfg.keys.uses(hystrixCommand, hystrixPool) && !feignMakesCommands:
 		return parts{}
 	}
@@ -103,7 +103,7 @@ func readHystrix(cfg *config, clients clients) parts {
 		feignPools = poolsForFeignClients(pools, clients, cfg.generation)
 	}
 	chains := hystrixChains(cfg.report, commands, pools, feignPools, clients)
-	return parts{chains: append(chains, readAnnotatedCommands(cfg, clients, poolsByName(pools)).chains...)}
+	return parts{chains: append(chains, readAnnotatedCommands(cfg, clients, poolsByName(pools))...)}
 }
 
 // A command is a Hystrix command's guard, with the facts that decide its chain.
@@ -127,7 +127,7 @@ func newCommand(cfg *config, name string, v values) command {
 		onCaller.N = 1
 	}
 	g := &javaconf.Guard{
-		Part:    javaconf.Part{Subject: hystrixCommand.subjectOf(name), Name: name},
+		Part:    hystrixCommand.partOf(name),
 		Timeout: v["timeout"],
 		Command: &javaconf.Command{
 			OnCaller:      onCaller,
@@ -185,7 +185,7 @@ func showCommand(report *report, g *javaconf.Guard, v values) {
 func readHystrixPool(cfg *config, name string, usesThreads bool) *javaconf.Pool {
 	v := cfg.bind(hystrixPool, name)
 	p := &javaconf.Pool{
-		Part:          javaconf.Part{Subject: hystrixPool.subjectOf(name), Name: name},
+		Part:          hystrixPool.partOf(name),
 		Kind:          watch.HystrixKind,
 		Core:          v["core"],
 		Queue:         negativeIsZero(v["queue"]),
@@ -219,7 +219,7 @@ func readHystrixPool(cfg *config, name string, usesThreads bool) *javaconf.Pool 
 }
 
 // applyMaximumSize works out how far a pool grows when it is allowed to. Only a full queue starts a worker beyond
-// core, and Hystrix rejects at the threshold, which may keep the queue from ever filling.
+// core, and Hystrix rejects at the threshold, which may keep the queue from ever slotContent.
 func applyMaximumSize(report *report, p *javaconf.Pool) {
 	p.Max = p.ConfiguredMax
 	switch {

@@ -17,8 +17,8 @@ var qualifier = regexp.MustCompile(`(?:[a-z]\w*\.)+|<.*?>+|\s`)
 func commandNames(cfg *config, clients clients, feignMakesCommands bool) []string {
 	var names []string
 	for _, m := range cfg.keys.matchesOf(hystrixCommand) {
-		feignsName := qualifier.ReplaceAllString(m.blockName, "")
-		hasBrackets := strings.HasSuffix(feignsName, ")")
+		feignName := qualifier.ReplaceAllString(m.blockName, "")
+		hasBrackets := strings.HasSuffix(feignName, ")")
 		switch {
 		case feignMakesCommands && !clients.zuul && clients.called(m.blockName) != nil:
 			cfg.report.assume("Every Hystrix command is Feign's, with the key that Feign gives it.")
@@ -27,11 +27,11 @@ func commandNames(cfg *config, clients clients, feignMakesCommands bool) []strin
 				"Use one Interface#method(Type,Type) key for each method."))
 		case !strings.Contains(m.blockName, "#"):
 			names = append(names, m.blockName)
-		case feignsName != m.blockName || !hasBrackets:
-			m.blockName = feignsName
-			fix := "Use " + feignsName
+		case feignName != m.blockName || !hasBrackets:
+			m.blockName = feignName
+			fix := "Use " + feignName
 			if hasBrackets {
-				names = append(names, feignsName)
+				names = append(names, feignName)
 			} else {
 				fix += "(Type,Type)"
 			}
@@ -116,4 +116,25 @@ func (c command) chain(pool *javaconf.Pool, client *javaconf.Client) javaconf.Ch
 		pool = nil
 	}
 	return javaconf.Chain{Guard: c.Guard, Pool: pool, Client: client}
+}
+
+// hystrixPools has the pools that have been read, by their keys.
+type hystrixPools map[string]*javaconf.Pool
+
+func poolsByName(pools []*javaconf.Pool) hystrixPools {
+	byName := hystrixPools{}
+	for _, p := range pools {
+		byName[p.Name] = p
+	}
+	return byName
+}
+
+// forCommand returns the pool of a key, unless the command's threadPoolKeyOverride names another. It reads the pool
+// when a command under thread isolation first needs that pool.
+func (pools hystrixPools) forCommand(cfg *config, c command, key string) *javaconf.Pool {
+	key = cmp.Or(c.poolKey, key)
+	if pools[key] == nil && !c.Command.OnCaller.On() {
+		pools[key] = readHystrixPool(cfg, key, true)
+	}
+	return pools[key]
 }

@@ -73,18 +73,9 @@ func (c *code) hasCommand(key string) bool {
 		slices.ContainsFunc(c.commands, func(command annotatedCommand) bool { return command.key == key })
 }
 
-func poolsByName(pools []*javaconf.Pool) map[string]*javaconf.Pool {
-	byName := map[string]*javaconf.Pool{}
-	for _, p := range pools {
-		byName[p.Name] = p
-	}
-	return byName
-}
-
-// readAnnotatedCommands returns a chain from each annotated command to each client that it is seen to call. pools has
-// the pools that have been read already, and gains the rest.
-func readAnnotatedCommands(cfg *config, clients clients, pools map[string]*javaconf.Pool) parts {
-	var built parts
+// readAnnotatedCommands returns a chain from each annotated command to each client that it is seen to call.
+func readAnnotatedCommands(cfg *config, clients clients, pools hystrixPools) []javaconf.Chain {
+	var chains []javaconf.Chain
 	commands := map[string]command{}
 	for _, a := range cfg.code.commands {
 		c, isRead := commands[a.key]
@@ -92,18 +83,14 @@ func readAnnotatedCommands(cfg *config, clients clients, pools map[string]*javac
 			c = readCommand(cfg, a.key)
 			commands[a.key] = c
 		}
-		poolKey := cmp.Or(c.poolKey, a.poolKey)
-		if pools[poolKey] == nil && !c.Command.OnCaller.On() {
-			pools[poolKey] = readHystrixPool(cfg, poolKey, true)
-		}
-		chain := c.chain(pools[poolKey], clients.forService(a.key))
-		built.chains = append(built.chains, chainsTo(chain, clients.calledBy(cfg, a.Annotation))...)
+		chain := c.chain(pools.forCommand(cfg, c, a.poolKey), clients.forService(a.key))
+		chains = append(chains, chainsTo(chain, clients.calledBy(cfg, a.Annotation))...)
 	}
-	return built
+	return chains
 }
 
 // readUnannotatedBlocks reads the blocks that no annotation uses, which a subclass of HystrixCommand may.
-func readUnannotatedBlocks(cfg *config, pools map[string]*javaconf.Pool) []javaconf.Chain {
+func readUnannotatedBlocks(cfg *config, pools hystrixPools) []javaconf.Chain {
 	var chains []javaconf.Chain
 	for _, name := range cfg.keys.blockNames(hystrixCommand) {
 		if !cfg.code.hasCommand(name) {
@@ -132,7 +119,7 @@ func mayWrapClients(cfg *config) bool {
 func forgetTimeoutThatCodeMaySet(cfg *config, name string, v values) {
 	timeout := v["timeout"]
 	isOwn := name != defaultName && timeout.Owner == hystrixCommand.subjectOf(name) || cfg.code.hasCommand(name)
-	if !isOwn && cfg.code.HasStrayCall(
+	if !isOwn && cfg.code.HasUntracedCall(
 		"withExecutionTimeoutInMilliseconds", "withExecutionIsolationThreadTimeoutInMilliseconds") {
 		timeout.Known = false
 		v["timeout"] = timeout

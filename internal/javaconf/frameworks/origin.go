@@ -3,7 +3,6 @@ package frameworks
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -34,9 +33,6 @@ type target struct {
 	// table is nil unless source is a block.
 	table *table
 }
-
-// noLimit is Integer.MAX_VALUE, which is how Java says that a size has no limit.
-const noLimit = math.MaxInt32
 
 // target takes the source of a setting itself, else of its layer, such as a command's breaker, else of its entry.
 func (o Origin) target(setting watch.Path) target {

@@ -73,11 +73,12 @@ func readOtherPools(cfg *config, _ clients) parts {
 	for _, pool := range otherPools {
 		if pool.isInUse(cfg) {
 			part := javaconf.Part{Subject: pool.subject, Name: pool.subject.Kind}
-			built.databases = append(built.databases, newPlainPool(cfg.report, part, cfg.bind(pool.table, defaultName)))
+			v := cfg.bind(pool.table, defaultName)
+			built.databases = append(built.databases, newDataSource(cfg.report, part, v))
 		}
 	}
 	if v := cfg.bind(r2dbc, defaultName); cfg.keys.uses(r2dbc) && !v["enabled"].Off() {
-		pool := newPlainPool(cfg.report, javaconf.Part{Subject: r2dbc.subject, Name: r2dbc.subject.Kind}, v)
+		pool := newDataSource(cfg.report, javaconf.Part{Subject: r2dbc.subject, Name: r2dbc.subject.Kind}, v)
 		pool.NonBlocking = true
 		built.databases = append(built.databases, pool)
 	}

@@ -19,8 +19,8 @@ func checkOverrides(cfg *config) {
 		}
 	}
 	for _, override := range cfg.env.Overrides {
-		subject, isFrameworks := cfg.keys.subjects[override.Loser]
-		if !isFrameworks {
+		subject, isInTable := cfg.keys.subjects[override.Loser]
+		if !isInTable {
 			continue
 		}
 		if i, reported := yamlDuplicates[override.Loser.At]; reported {

@@ -63,7 +63,8 @@ func readRedis(cfg *config, _ clients) parts {
 		live, dead = dead, live
 	}
 	if cfg.build.Boot.Known() && !cfg.code.Mentions(redisInCode...) {
-		reportDeadKeys(cfg, dead, func(m match) string { return "Use " + live.blocks[0] + "." + m.intendedKey })
+		useLiveKey := func(m match) string { return "Use " + live.blocks[0] + "." + m.intendedKey }
+		reportKeysOfOtherRelease(cfg, dead, useLiveKey)
 	}
 	v := cfg.bind(live, defaultName)
 	hasOwnFactory := cfg.code.Mentions("LettuceConnectionFactory", "JedisConnectionFactory")
@@ -79,7 +80,7 @@ func readRedis(cfg *config, _ clients) parts {
 		return parts{}
 	}
 	c := &javaconf.Client{
-		Part:     javaconf.Part{Subject: javaconf.Subject{Kind: "redis"}, Name: "redis"},
+		Part:     javaconf.Part{Subject: live.subject, Name: "redis"},
 		Connect:  v["connect"],
 		Read:     v["read_timeout"],
 		Database: true,

@@ -48,19 +48,27 @@ func assumeRibbon(cfg *config) {
 	cfg.report.assume("Feign's clients go through Ribbon, and spring-retry is absent.")
 }
 
-// readRibbon reads a client that has Ribbon's timeouts and retries.
-func readRibbon(cfg *config, name string) *javaconf.Client {
-	assumeRibbon(cfg)
-	v := cfg.bind(ribbon, name)
-	sameServer := negativeIsZero(v["same_server_retries"])
-	nextServer := negativeIsZero(v["next_server_retries"])
-	c := &javaconf.Client{
-		Part:          javaconf.Part{Subject: ribbon.subjectOf(name), Name: name},
+// newRibbonClient returns the client that has the timeouts and the retries of one of Ribbon's blocks.
+func newRibbonClient(name string, v values) *javaconf.Client {
+	sameServer, nextServer := ribbonRetries(v)
+	return &javaconf.Client{
+		Part:          ribbon.partOf(name),
 		Connect:       zeroIsUnbounded(v["connect"]),
 		Read:          zeroIsUnbounded(v["read_timeout"]),
 		Attempts:      javaconf.Derive((sameServer.N+1)*(nextServer.N+1), nextServer, sameServer),
 		RetriesWrites: v["retries_writes"],
 	}
+}
+
+func ribbonRetries(v values) (sameServer, nextServer javaconf.Value) {
+	return negativeIsZero(v["same_server_retries"]), negativeIsZero(v["next_server_retries"])
+}
+
+// readRibbon reads a client that has Ribbon's timeouts and retries.
+func readRibbon(cfg *config, name string) *javaconf.Client {
+	assumeRibbon(cfg)
+	v := cfg.bind(ribbon, name)
+	c := newRibbonClient(name, v)
 	if cfg.generation == XML && !c.Connect.IsWritten() {
 		c.Connect.N = plainRibbonConnect
 	}

@@ -71,12 +71,12 @@ var (
 // servers is in the order in which Boot prefers them.
 var servers = []struct {
 	*table
-	// complete works out the values that the table alone does not give. It may be nil.
-	complete func(*config, values)
+	// derive works out the values that the table alone does not give. It may be nil.
+	derive func(*config, values)
 }{
 	{tomcat, nil},
 	{jetty, nil},
-	{undertow, completeUndertow},
+	{undertow, deriveUndertowSizes},
 }
 
 // serverCustomizers are the classes through which code may change a server's pool.
@@ -96,10 +96,10 @@ func readServer(cfg *config, _ clients) parts {
 		}
 		v := cfg.bind(server.table, defaultName)
 		dropLimitsBelowOne(cfg.report, server.table, v)
-		if server.complete != nil {
-			server.complete(cfg, v)
+		if server.derive != nil {
+			server.derive(cfg, v)
 		}
-		if cfg.code.Mentions(serverCustomizers...) && cfg.code.HasStrayCall(serverSetters...) {
+		if cfg.code.Mentions(serverCustomizers...) && cfg.code.HasUntracedCall(serverSetters...) {
 			v.forgetDefaults()
 		}
 		checkOtherServers(cfg, server.table)
@@ -121,6 +121,7 @@ func checkOtherServers(cfg *config, chosen *table) {
 	}
 }
 
+// serverSetters are the methods with which the serverCustomizers change a limit.
 var serverSetters = []string{
 	"setMaxThreads", "setMinSpareThreads", "setMaxConnections", "setAcceptCount", "setExecutor", "setThreadPool",
 	"setWorkerThreads",
@@ -147,9 +148,9 @@ func dropLimitsBelowOne(report *report, t *table, v values) {
 	}
 }
 
-// completeUndertow gives the pool a fixed size. By default that is eight workers for each processor, and at least 16,
-// whatever threads.io is.
-func completeUndertow(cfg *config, v values) {
+// deriveUndertowSizes gives the pool a fixed size. By default that is eight workers for each processor, and at least
+// 16, whatever threads.io is.
+func deriveUndertowSizes(cfg *config, v values) {
 	const workersPerIOThread = 8
 	ioThreads := float64(max(cfg.cpus, 2))
 	for field, n := range map[string]float64{"io_threads": ioThreads, "max": workersPerIOThread * ioThreads} {

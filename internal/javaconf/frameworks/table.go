@@ -6,6 +6,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
@@ -96,6 +97,9 @@ func (t *table) subjectOf(name string) javaconf.Subject {
 	return javaconf.Subject{Kind: t.subject.Kind, Name: withName(t.subject.Name, name)}
 }
 
+// partOf returns the part that the block of that name configures.
+func (t *table) partOf(name string) javaconf.Part { return namedPart(t.subject.Kind, name) }
+
 func (t *table) keyNames() []string {
 	names := make([]string, len(t.keys))
 	for i, k := range t.keys {
@@ -163,4 +167,22 @@ func (t *table) keyMistypedAs(name string) string {
 		}
 	}
 	return ""
+}
+
+// A library is what has to be on the classpath for a table's keys to be read.
+type library struct {
+	// name is how a finding calls the library.
+	name string
+	// jars are alternatives, of which any will do.
+	jars []build.Library
+}
+
+func needs(name string, jars ...build.Library) *library { return &library{name: name, jars: jars} }
+
+// A renaming is the releases in which a table's formerNames gave way.
+type renaming struct {
+	// version returns the application's release of the framework.
+	version func(stack) build.Version
+	// since is the first release that reads the new names, and until is the first that no longer reads the former.
+	since, until string
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // A unit is how a key's value is written.
@@ -23,20 +24,41 @@ type unit struct {
 	millis float64
 	// hasSuffix is true if a time may name its own unit.
 	hasSuffix bool
+	// javaType is the type of such a key in one of Boot's classes of properties, or "" if those classes have none.
+	javaType string
 	// isWhole is true if the key is an int or a long in Java.
 	isWhole bool
 }
 
+// noLimit is Integer.MAX_VALUE, which is how Java says that a size has no limit.
+const noLimit = math.MaxInt32
+
 var (
-	count    = unit{expected: "a whole number", parse: wholeNumber(1), isWhole: true}
+	count    = unit{expected: "a whole number", parse: wholeNumber(1), javaType: "int", isWhole: true}
 	millis   = wholeTime("milliseconds", 1)
 	seconds  = wholeTime("seconds", 1000)
 	minutes  = wholeTime("minutes", 60_000)
-	duration = unit{expected: "a time such as 2s, PT2S or 2000", parse: parseDuration, millis: 1, hasSuffix: true}
+	duration = unit{
+		expected:  "a time such as 2s, PT2S or 2000",
+		parse:     parseDuration,
+		millis:    1,
+		hasSuffix: true,
+		javaType:  "Duration",
+	}
+	fraction = unit{expected: "a number", parse: parseFraction}
 	percent  = unit{expected: "a number", parse: parsePercent}
-	flag     = unit{expected: "true or false", parse: parseFlag}
-	text     = unit{parse: func(text string) (javaconf.Value, bool) { return javaconf.Value{Word: text}, true }}
+	flag     = unit{expected: "true or false", parse: parseFlag, javaType: "boolean"}
+	text     = unit{parse: parseText, javaType: "String"}
 )
+
+// convert parses a property as Spring converts it, which is more lenient with a whole number than parse is.
+func (u unit) convert(property spring.Resolved) (v javaconf.Value, valid bool) {
+	v, valid = u.parse(property.Text)
+	if !valid && u.isWhole {
+		return u.parse(property.AsWholeNumber())
+	}
+	return v, valid
+}
 
 func wholeTime(name string, millis float64) unit {
 	expected := "a whole number of " + name + ", with no unit"
@@ -58,6 +80,13 @@ func wholeNumber(scale float64) func(string) (javaconf.Value, bool) {
 		}
 		return javaconf.Value{N: float64(n) * scale}, err == nil
 	}
+}
+
+func parseText(text string) (javaconf.Value, bool) { return javaconf.Value{Word: text}, true }
+
+func parseFraction(text string) (javaconf.Value, bool) {
+	n, err := strconv.ParseFloat(text, 64)
+	return javaconf.Value{N: n}, err == nil && math.Abs(n) < math.MaxInt32
 }
 
 func parsePercent(text string) (javaconf.Value, bool) {

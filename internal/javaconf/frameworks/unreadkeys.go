@@ -159,3 +159,13 @@ func noteKeysInNoTable(cfg *config) {
 		}
 	}
 }
+
+// reportKeysOfOtherRelease reports the keys of a table that the application's release of Boot does not read.
+func reportKeysOfOtherRelease(cfg *config, t *table, fix func(match) string) {
+	fillsPlaceholder := cfg.env.Referenced()
+	for _, m := range cfg.keys.matchesOf(t) {
+		if t.hasKey(m.rest) && !fillsPlaceholder[m.Property] && !cfg.code.reads(m.Property) {
+			cfg.report.add(ignoredKey(m, "Boot "+cfg.build.Boot.Text+" has no such key", fix(m)))
+		}
+	}
+}

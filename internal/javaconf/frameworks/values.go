@@ -2,6 +2,9 @@ package frameworks
 
 import "github.com/pooltop/pooltop/internal/javaconf"
 
+// values holds the value of each key of a table, by the key's field.
+type values map[string]javaconf.Value
+
 // defaultValue returns the key's default, which is unknown if the key has no fixed default.
 func (k key) defaultValue() javaconf.Value {
 	switch k.defaultText {
@@ -59,6 +62,16 @@ func lesser(a, b javaconf.Value) javaconf.Value {
 func (v values) takeWritten(other values) {
 	for field, value := range other {
 		if value.IsWritten() {
+			v[field] = value
+		}
+	}
+}
+
+// forgetDefaults makes unknown the values that no line gives, because code that was not followed may give them.
+func (v values) forgetDefaults() {
+	for field, value := range v {
+		if !value.IsWritten() {
+			value.Known = false
 			v[field] = value
 		}
 	}

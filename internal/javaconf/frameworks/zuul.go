@@ -1,7 +1,6 @@
 package frameworks
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -55,13 +54,13 @@ func readZuul(cfg *config, clients clients) parts {
 	hasURLs := hasRouteKey(cfg, "url", func(url string) bool { return !strings.HasPrefix(url, "forward:") })
 	if hasURLs || v["read_timeout"].IsWritten() || v["max"].IsWritten() {
 		part := javaconf.Part{Subject: javaconf.Subject{Kind: "zuul", Name: "host"}, Name: "zuul-host"}
-		built.chains = append(built.chains, javaconf.Chain{Client: newHTTPClient(cfg.report, part, v, "")})
+		built.chains = append(built.chains, javaconf.Chain{Client: newHTTPClient(cfg.report, part, v)})
 	}
 	if !clients.onlyZuul || cfg.code.commands != nil {
 		cfg.report.assume("Zuul's routes to services are left out: other commands share their keys.")
 		return built
 	}
-	pools := map[string]*javaconf.Pool{}
+	pools := hystrixPools{}
 	for _, name := range defaultFirst(cfg.keys.blockNames(ribbon), cfg.keys.blockNames(hystrixCommand)) {
 		client, total := readZuulClient(cfg, name, v)
 		c := newCommand(cfg, name, bindZuulCommand(cfg, name, v, total))
@@ -69,10 +68,7 @@ func readZuul(cfg *config, clients clients) parts {
 		if v["own_pools"].On() {
 			poolKey = v["pool_prefix"].Word + name
 		}
-		if poolKey = cmp.Or(c.poolKey, poolKey); pools[poolKey] == nil && !c.Command.OnCaller.On() {
-			pools[poolKey] = readHystrixPool(cfg, poolKey, true)
-		}
-		built.chains = append(built.chains, c.chain(pools[poolKey], client))
+		built.chains = append(built.chains, c.chain(pools.forCommand(cfg, c, poolKey), client))
 	}
 	return built
 }
@@ -81,17 +77,9 @@ func readZuul(cfg *config, clients clients) parts {
 // retries only for a route that is retryable, and only with spring-retry.
 func readZuulClient(cfg *config, name string, zuul values) (c *javaconf.Client, total javaconf.Value) {
 	v := cfg.bind(ribbon, name)
-	sameServer := negativeIsZero(v["same_server_retries"])
-	nextServer := negativeIsZero(v["next_server_retries"])
-	c = &javaconf.Client{
-		Part:          javaconf.Part{Subject: ribbon.subjectOf(name), Name: name},
-		Connect:       zeroIsUnbounded(v["connect"]),
-		Read:          zeroIsUnbounded(v["read_timeout"]),
-		Attempts:      javaconf.Derive((sameServer.N+1)*(nextServer.N+1), nextServer, sameServer),
-		RetriesWrites: v["retries_writes"],
-		Connections:   lesser(v["max"], v["total"]),
-		Acquire:       defaultNumber(javaconf.Unbounded),
-	}
+	c = newRibbonClient(name, v)
+	c.Connections = lesser(v["max"], v["total"])
+	c.Acquire = defaultNumber(javaconf.Unbounded)
 	total = c.Budget()
 	mayBeOn := func(text string) bool { return !strings.EqualFold(text, "false") }
 	someRouteRetries := hasRouteKey(cfg, "retryable", mayBeOn)
@@ -103,6 +91,7 @@ func readZuulClient(cfg *config, name string, zuul values) (c *javaconf.Client, 
 	case hasRetry == build.Unknown || !zuul["retryable"].On():
 		c.Attempts.Known = false
 	}
+	sameServer, nextServer := ribbonRetries(v)
 	cfg.report.checkEffect(!neverRetries, advice{
 		severity: javaconf.Info,
 		clause:   "on Zuul's retries, which need zuul.retryable and spring-retry",
@@ -124,9 +113,9 @@ func bindZuulCommand(cfg *config, name string, zuul values, ribbonTotal javaconf
 		k, _ := zuulProxy.keyOf("permits")
 		permits = cfg.valueOf(zuulProxy, k, zuulProxy.subject, found[:1])
 	}
-	for field, zuuls := range map[string]javaconf.Value{"isolation": isolation, "permits": permits} {
+	for field, fromZuul := range map[string]javaconf.Value{"isolation": isolation, "permits": permits} {
 		if name == defaultName || v[field].Owner != hystrixCommand.subjectOf(name) {
-			v[field] = zuuls
+			v[field] = fromZuul
 		}
 	}
 	if timeout := v["timeout"]; !timeout.IsWritten() {

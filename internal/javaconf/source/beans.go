@@ -128,13 +128,13 @@ func (r *reader) inject(v *variable) Value {
 	c := r.findClass(v.owner, v.typeName)
 	switch {
 	case b != nil:
-		return r.unshared(r.valueOfBean(b))
+		return r.copyIfBuilder(r.valueOfBean(b))
 	case hasCandidates:
 		return Value{}
 	case c != nil:
 		return r.instanceOf(c).value()
 	default:
-		return r.outsideObject(v)
+		return r.foreignObject(v)
 	}
 }
 
@@ -200,13 +200,13 @@ func (r *reader) candidatesFor(typeName string) candidates {
 	return c
 }
 
-// outsideObject returns an object of a variable's type that no code of the project has made. It returns Unknown for
+// foreignObject returns an object of a variable's type that no code of the project has made. It returns Unknown for
 // a type that is not the class of a well-known library.
-func (r *reader) outsideObject(v *variable) Value {
+func (r *reader) foreignObject(v *variable) Value {
 	o := &Object{Calls: []Call{{Method: Injected, At: v.at}}, Complete: !strings.HasSuffix(v.typeName, "Builder")}
-	o.Class, o.Package = v.owner.file.libraryClass(v.typeName)
+	o.Class, o.Packages = v.owner.file.libraryClass(v.typeName)
 	if !r.isWellKnown(o) {
 		return Value{}
 	}
-	return r.add(o)
+	return r.register(o)
 }

@@ -11,16 +11,17 @@ var wellKnownPackages = []string{
 	"reactor.", "io.netty.", "io.micrometer.", "org.slf4j", "com.google.common.", "com.alibaba.ttl", "kotlinx.",
 }
 
+// isWellKnown reports whether an object's class is of interest, or is sure to be in one of the wellKnownPackages.
 func (r *reader) isWellKnown(o *Object) bool {
-	if r.names[lastName(o.Class)] {
+	if r.isOfInterest(o.Class) {
 		return true
 	}
-	for name := range strings.SplitSeq(o.Package, " ") {
+	for _, name := range o.Packages {
 		if !slices.ContainsFunc(wellKnownPackages, func(known string) bool { return strings.HasPrefix(name, known) }) {
 			return false
 		}
 	}
-	return true
+	return len(o.Packages) > 0
 }
 
 // changesArgument reports whether a method's name suggests that it sets up its argument, or keeps it for code that may.
@@ -32,7 +33,7 @@ func changesArgument(method string) bool {
 	}, method)
 }
 
-// record adds a call to an object's calls.
+// record adds a call to an object's calls. The arguments escape if the object's class may set them up.
 func (r *reader) record(o *Object, call Call) {
 	const mostCalls = 200
 	for _, arg := range call.Args {
@@ -51,8 +52,8 @@ func (r *reader) record(o *Object, call Call) {
 	}
 }
 
-// defaults ends the name of a constant from which a chain of calls begins, as it would from the constant's class.
-const defaults = ".DEFAULTS"
+// defaultsSuffix ends the name of a constant that begins a chain of calls, as a static method of its class would.
+const defaultsSuffix = ".DEFAULTS"
 
 // call returns the result of a method's call.
 func (f *frame) call(receiver Value, call Call) Value {
@@ -73,15 +74,10 @@ func (f *frame) call(receiver Value, call Call) Value {
 		return f.callClass(receiver.instance, call)
 	case receiver.Kind == Name && isClassName(call.Method): // Kotlin's constructor, as in OkHttpClient.Builder()
 		return f.construct(receiver.Text+"."+call.Method, call)
-	case receiver.Kind == Name && isClassName(lastName(strings.TrimSuffix(receiver.Text, defaults))):
-		o := &Object{}
-		o.Class, o.Package = f.class.file.libraryClass(strings.TrimSuffix(receiver.Text, defaults))
-		o.Complete = !returnsBuilder(call.Method) && !strings.HasSuffix(o.Class, "Builder") &&
-			!o.Is(f.options.Immutable...)
-		f.record(o, call)
-		return f.add(o)
+	case receiver.Kind == Name && isClassName(lastName(strings.TrimSuffix(receiver.Text, defaultsSuffix))):
+		return f.callStatic(strings.TrimSuffix(receiver.Text, defaultsSuffix), call)
 	case receiver.resultOf != nil:
-		receiver.resultOf.noteFollowUp(call)
+		receiver.resultOf.noteChainedCall(call)
 		f.callUnknown(call)
 		return receiver
 	default:
@@ -89,10 +85,20 @@ func (f *frame) call(receiver Value, call Call) Value {
 	}
 }
 
+// callStatic returns the object that a static method of a library's class makes.
+func (f *frame) callStatic(className string, call Call) Value {
+	o := &Object{}
+	o.Class, o.Packages = f.class.file.libraryClass(className)
+	isBuilder := returnsBuilder(call.Method) || strings.HasSuffix(o.Class, "Builder") || o.Is(f.options.Immutable...)
+	o.Complete = !isBuilder
+	f.record(o, call)
+	return f.register(o)
+}
+
 // callGetter adds a call to a chain of getters, and returns the chain's value if Options.Getters has the value.
 func (f *frame) callGetter(chain string, call Call) Value {
 	const longestChain = 200
-	chain += strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(call.Method, "get"), "is"))
+	chain += strings.ToLower(withoutGetterPrefix(call.Method))
 	if v, found := f.options.Getters[chain]; found {
 		return v
 	}
@@ -109,7 +115,7 @@ func returnsBuilder(method string) bool {
 
 // callUnknown notes a call whose receiver could not be identified.
 func (f *frame) callUnknown(call Call) Value {
-	f.noteStray(call)
+	f.noteUntraced(call)
 	if slices.Contains([]string{"trace", "debug", "info", "warn", "error", "println"}, call.Method) {
 		return Value{}
 	}
@@ -122,11 +128,12 @@ func (f *frame) callUnknown(call Call) Value {
 	return Value{}
 }
 
-func (f *frame) noteStray(call Call) { f.program.strayCalls[call.signature()] = true }
+func (f *frame) noteUntraced(call Call) { f.program.untracedCalls[call.signature()] = true }
 
+// callObject records a call on a library's object. A builder returns a builder, and a product an unknown result.
 func (f *frame) callObject(o *Object, call Call) Value {
-	if o.Complete && o.IsForeign() || !f.names[lastName(o.Class)] {
-		f.noteStray(call)
+	if o.Complete && o.IsForeign() || !f.isOfInterest(o.Class) {
+		f.noteUntraced(call)
 	}
 	switch {
 	case call.Method == "build" || call.Method == "mutate" || call.Method == "newBuilder" || call.Method == "clone":
@@ -149,7 +156,7 @@ func (f *frame) rebuild(base *Object, call Call) Value {
 	o.Complete = call.Method == "build"
 	o.Passed = false
 	f.record(o, call)
-	if base.madeIn == f.branch && base.Scope != Field { // the base was made only to be copied
+	if base.madeIn == f.branch && base.Scope != FieldScope { // the base was made only to be copied
 		base.Complete = false
 	}
 	return reference(o)
@@ -160,11 +167,11 @@ func (f *frame) callClass(in *instance, call Call) Value {
 	m, found := f.findMethod(in.class, call.Method, len(call.Args))
 	switch {
 	case m != nil && f.beans[m] != nil:
-		return f.unshared(f.valueOfBean(f.beans[m]))
+		return f.copyIfBuilder(f.valueOfBean(f.beans[m]))
 	case m != nil && f.isWorthFollowing(m, call):
 		return f.follow(f.newFrame(in, m.owner), m, call)
 	case !found && len(call.Args) == 0: // the accessor of a record, or one that Lombok or Kotlin writes
-		property := strings.TrimPrefix(strings.TrimPrefix(call.Method, "get"), "is")
+		property := withoutGetterPrefix(call.Method)
 		if f.findField(in.class, call.Method) != nil || property == "" {
 			return f.memberOfClass(in, call.Method)
 		}
@@ -182,12 +189,13 @@ func (f *frame) canFollow(m *method) bool {
 // isWorthFollowing reports whether a method is short, or has to do with something of interest.
 func (f *frame) isWorthFollowing(m *method, call Call) bool {
 	const shortBody = 60 // tokens
-	e := f.branch.entry
 	if !f.canFollow(m) {
 		return false
 	}
-	isOfInterest := func(v Value) bool { return v.Object != nil && f.names[lastName(v.Object.Class)] }
-	return m.body.length() <= shortBody || e.annotations != nil || slices.ContainsFunc(call.Args, isOfInterest) ||
+	isObjectOfInterest := func(v Value) bool { return v.Object != nil && f.isOfInterest(v.Object.Class) }
+	return m.body.length() <= shortBody ||
+		f.branch.entry.annotations != nil ||
+		slices.ContainsFunc(call.Args, isObjectOfInterest) ||
 		m.body.contains(func(name string) bool { return f.names[name] })
 }
 
@@ -197,6 +205,7 @@ func (f *frame) isExtension(method string) bool {
 	return f.class.file.kotlin && (isImported || f.extensions[method] != nil)
 }
 
+// callExtension follows the project's extension function of that name. The receiver escapes to any other function.
 func (f *frame) callExtension(receiver Value, call Call) Value {
 	candidates := f.extensions[call.Method]
 	if len(candidates) != 1 || !f.isWorthFollowing(candidates[0], Call{Args: []Value{receiver}}) {
@@ -255,7 +264,7 @@ func (f *frame) callUnqualified(call Call, block span) Value {
 	if _, found := f.findMethod(f.self.class, call.Method, len(call.Args)); found {
 		return f.callClass(f.self, call)
 	}
-	for _, c := range f.surroundings(call.Method) {
+	for _, c := range f.outerScopes(call.Method) {
 		if _, found := f.findMethod(c, call.Method, len(call.Args)); found {
 			return f.callClass(f.instanceOf(c), call)
 		}
@@ -265,7 +274,7 @@ func (f *frame) callUnqualified(call Call, block span) Value {
 	case call.Method == "arrayOf":
 		return Value{Kind: List, Items: call.Args}
 	case call.Method == "maxOf" || call.Method == "minOf":
-		return arithmetic(call.Method[:len("max")], call.Args)
+		return arithmetic(strings.TrimSuffix(call.Method, "Of"), call.Args)
 	case f.class.file.kotlin && isClassName(call.Method):
 		return f.construct(call.Method, call)
 	case isImported:

@@ -12,6 +12,7 @@ const (
 	holds condition = iota
 	// likelyHolds is for one of the usualConditions.
 	likelyHolds
+	// mayHold is for a condition that cannot be worked out.
 	mayHold
 	fails
 )

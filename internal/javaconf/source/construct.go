@@ -32,7 +32,7 @@ func (f *frame) newExpression(s *span) Value {
 	}
 	for !body.isEmpty() { // each block is the body of a method
 		body.until("{")
-		f.perhaps(func() {
+		f.inNewBranch(func() {
 			method := inner.inner()
 			method.run(body.inside("{"))
 			f.escape(method.result)
@@ -48,23 +48,23 @@ func (f *frame) construct(typeName string, call Call) Value {
 	if c := f.findClass(f.class, typeName); c != nil {
 		return f.constructSubclass(c, call)
 	}
-	o.Class, o.Package = f.class.file.libraryClass(typeName)
+	o.Class, o.Packages = f.class.file.libraryClass(typeName)
 	f.record(o, call)
-	return f.add(o)
+	return f.register(o)
 }
 
 // constructSubclass returns the object of one of the project's classes. That is Unknown, unless the class extends a
 // class of interest.
 func (f *frame) constructSubclass(c *class, call Call) Value {
 	f.escape(call.Args...)
-	if len(c.supertypes) == 0 || !f.names[lastName(c.supertypes[0])] {
+	if len(c.supertypes) == 0 || !f.isOfInterest(c.supertypes[0]) {
 		return Value{}
 	}
 	o := &Object{Complete: true, Subclassed: true}
-	o.Class, o.Package = c.file.libraryClass(c.supertypes[0])
+	o.Class, o.Packages = c.file.libraryClass(c.supertypes[0])
 	isSetter := func(name string) bool { return strings.HasPrefix(name, "set") && name != "set" }
 	for _, m := range c.methods {
-		isSetUp := setsUp(m) || m.name == "initialize" || strings.HasPrefix(m.name, "create")
+		isSetUp := runsAtSetUp(m) || m.name == "initialize" || strings.HasPrefix(m.name, "create")
 		o.Escaped = o.Escaped || isSetter(m.name) || isSetUp && (c.file.kotlin || m.body.contains(isSetter))
 	}
 	if args, found := f.superArguments(c, call); found {
@@ -74,7 +74,7 @@ func (f *frame) constructSubclass(c *class, call Call) Value {
 		o.Escaped = true
 	}
 	o.Calls = []Call{call}
-	return f.add(o)
+	return f.register(o)
 }
 
 // superArguments returns what a Java constructor gives its superclass, if the constructor begins with that call.
@@ -90,8 +90,8 @@ func (f *frame) superArguments(c *class, call Call) (args []Value, found bool) {
 	return callee.arguments(body.inside("(")), true
 }
 
-// add makes an object known, as made in the present branch.
-func (r *reader) add(o *Object) Value {
+// register records that an object is made in the present branch, and returns a reference to the object.
+func (r *reader) register(o *Object) Value {
 	o.madeIn = r.branch
 	o.Name = r.branch.entry.name
 	o.Scope = r.branch.entry.scope
@@ -101,14 +101,14 @@ func (r *reader) add(o *Object) Value {
 }
 
 func (r *reader) copyOf(o *Object) *Object {
-	twin := *o
-	twin.Calls = slices.Clone(o.Calls)
-	twin.followUps = nil
-	return r.add(&twin).Object
+	clone := *o
+	clone.Calls = slices.Clone(o.Calls)
+	clone.chainedCalls = nil
+	return r.register(&clone).Object
 }
 
-// unshared returns a copy of a builder that many methods use, and any other value as it is.
-func (r *reader) unshared(v Value) Value {
+// copyIfBuilder keeps one method's calls on a shared builder from reaching the other methods that use the builder.
+func (r *reader) copyIfBuilder(v Value) Value {
 	if v.Object == nil || v.Object.Complete {
 		return v
 	}

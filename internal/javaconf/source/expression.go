@@ -2,7 +2,6 @@ package source
 
 import (
 	"slices"
-	"strings"
 )
 
 // evaluate returns the value of a span that should hold one expression. If the span holds something else, evaluate
@@ -13,7 +12,7 @@ func (f *frame) evaluate(s span) Value {
 		return v
 	}
 	f.escape(v)
-	f.losing(func() {
+	f.asUntraced(func() {
 		for !s.isEmpty() {
 			start := s.from
 			f.escape(f.expression(&s))
@@ -48,15 +47,15 @@ func (f *frame) expression(s *span) Value {
 		return v
 	}
 	var yes, no Value
-	f.undecidedly(func() {
-		f.perhaps(func() { yes = f.expression(s) })
+	f.asUndecided(func() {
+		f.inNewBranch(func() { yes = f.expression(s) })
 		s.accept(":")
-		f.perhaps(func() { no = f.expression(s) })
+		f.inNewBranch(func() { no = f.expression(s) })
 	})
 	switch {
 	case v.Kind != Flag || yes.Object != nil || no.Object != nil:
-		return f.either(yes, no)
-	case v.N == 1:
+		return f.merge(yes, no)
+	case v.isTrue():
 		return yes
 	default:
 		return no
@@ -202,7 +201,7 @@ func (f *frame) word(s *span) Value {
 		return f.self.value()
 	case "if", "when", "switch", "try":
 		*s = whole
-		f.losing(func() { f.inner().run(s.rest()) })
+		f.asUntraced(func() { f.inner().run(s.rest()) })
 		return Value{}
 	case "object":
 		if s.file.kotlin && s.accept(":") {
@@ -298,92 +297,4 @@ func (f *frame) selection(s *span, owner Value) Value {
 		call.Args = append(call.Args, f.kotlinLambda(block))
 	}
 	return f.call(owner, call)
-}
-
-// visibleField returns the field that a name without a qualifier means, or nil.
-func (f *frame) visibleField(name string) (*instance, *variable) {
-	if field := f.findField(f.class, name); field != nil {
-		return f.holderOf(f.self, field), field
-	}
-	for _, c := range f.surroundings(name) {
-		if field := f.findField(c, name); field != nil {
-			return f.instanceOf(field.owner), field
-		}
-	}
-	return nil, nil
-}
-
-// holderOf returns the instance that keeps a field of some instance. A supertype's fields are kept by its own instance.
-func (f *frame) holderOf(in *instance, field *variable) *instance {
-	if field.owner == in.class {
-		return in
-	}
-	return f.boundInstance(field.owner, in.prefix)
-}
-
-// surroundings returns the other classes whose members may be named without a qualifier.
-func (f *frame) surroundings(name string) []*class {
-	var around []*class
-	for c := f.class.owner; c != nil; c = c.owner {
-		around = append(around, c)
-	}
-	return append(around, f.importers(f.class.file, name)...)
-}
-
-// lookUp returns the value of a name that has no qualifier.
-func (f *frame) lookUp(name string) Value {
-	if l := f.local(name); l != nil {
-		return l.value
-	}
-	if in, field := f.visibleField(name); field != nil {
-		return f.field(in, field)
-	}
-	if c := f.findClass(f.class, name); c != nil {
-		return f.instanceOf(c).value()
-	}
-	if imported, found := f.class.file.imports[name]; found && !isClassName(name) {
-		return libraryConstant(imported)
-	}
-	return Value{Kind: Name, Text: name}
-}
-
-// member returns the value of a field, a nested class or a Kotlin property.
-func (f *frame) member(owner Value, name string, at span) Value {
-	const longestName = 200
-	switch {
-	case owner.instance != nil:
-		return f.memberOfClass(owner.instance, name)
-	case owner.Kind == Name && len(owner.Text) < longestName:
-		if c := f.qualifiedClass(owner.Text + "." + name); c != nil {
-			return f.instanceOf(c).value()
-		}
-		return libraryConstant(owner.Text + "." + name)
-	case owner.IsNumber():
-		return InUnit(owner, Value{Kind: Name, Text: strings.ToUpper(name)}) // Kotlin's 5.seconds
-	case f.class.file.kotlin:
-		return f.call(owner, Call{Method: "g" + setterOf(name)[1:], At: at.place()})
-	default:
-		return Value{}
-	}
-}
-
-func (f *frame) memberOfClass(in *instance, name string) Value {
-	if field := f.findField(in.class, name); field != nil {
-		return f.field(f.holderOf(in, field), field)
-	}
-	if c := in.class.nested[name]; c != nil {
-		return f.instanceOf(c).value()
-	}
-	if name == "Companion" || name == "INSTANCE" && in.class.file.kotlin {
-		return in.value()
-	}
-	return Value{}
-}
-
-// setterOf returns the name of a property's setter.
-func setterOf(property string) string {
-	if rest, found := strings.CutPrefix(property, "is"); found && isClassName(rest) {
-		return "set" + rest
-	}
-	return "set" + strings.ToUpper(property[:1]) + property[1:]
 }

@@ -46,8 +46,8 @@ func (r *reader) boundInstance(c *class, prefix string) *instance {
 	return r.instances[key]
 }
 
-// setsUp reports whether a method is run once, before its class is in use.
-func setsUp(m *method) bool {
+// runsAtSetUp reports whether a method is run once, before its class is in use.
+func runsAtSetUp(m *method) bool {
 	return m.name == constructorName || m.name == initializerName || m.name == "afterPropertiesSet" ||
 		m.annotation("PostConstruct", "Autowired", "Inject", "Resource", "Value") != nil && m.annotation("Bean") == nil
 }
@@ -63,12 +63,12 @@ func (r *reader) setUp(in *instance) {
 			r.field(in, field)
 		}
 	}
-	methods := slices.DeleteFunc(slices.Clone(in.class.methods), func(m *method) bool { return !setsUp(m) })
-	slices.SortStableFunc(methods, func(a, b *method) int { return lateness(a) - lateness(b) })
+	methods := slices.DeleteFunc(slices.Clone(in.class.methods), func(m *method) bool { return !runsAtSetUp(m) })
+	slices.SortStableFunc(methods, func(a, b *method) int { return setUpOrder(a) - setUpOrder(b) })
 	r.within(in.setup, func() {
 		for _, m := range methods {
 			if m.name == constructorName && len(in.class.methodsByName[constructorName]) > 1 {
-				r.perhaps(func() { r.runSetUp(in, m) })
+				r.inNewBranch(func() { r.runSetUp(in, m) })
 			} else {
 				r.runSetUp(in, m)
 			}
@@ -76,8 +76,8 @@ func (r *reader) setUp(in *instance) {
 	})
 }
 
-// lateness gives the order in which the methods that set a class up are run.
-func lateness(m *method) int {
+// setUpOrder gives the order in which the methods that set a class up are run.
+func setUpOrder(m *method) int {
 	switch {
 	case m.name == initializerName:
 		return 0
@@ -120,7 +120,7 @@ func (r *reader) field(in *instance, field *variable) Value {
 		return Value{}
 	}
 	if r.branch.entry != in.setup.entry {
-		return r.unshared(v)
+		return r.copyIfBuilder(v)
 	}
 	return v
 }
@@ -136,9 +136,9 @@ func (in *instance) store(field *variable, v Value) {
 		kept = append(kept, reference(v.resultOf))
 	}
 	for _, v := range kept {
-		if o := v.Object; o != nil && o.Scope == Local {
+		if o := v.Object; o != nil && o.Scope == LocalScope {
 			o.Name = field.owner.qualify(field.name)
-			o.Scope = Field
+			o.Scope = FieldScope
 		}
 	}
 }
@@ -207,7 +207,7 @@ func (r *reader) reassignedIn(c *class) map[string]bool {
 	}
 	names := map[string]bool{}
 	for _, m := range c.methods {
-		if setsUp(m) {
+		if runsAtSetUp(m) {
 			continue
 		}
 		for s := m.body; !s.isEmpty(); s.from++ {
@@ -227,27 +227,11 @@ func (r *reader) assignField(in *instance, field *variable, v Value) {
 	isFirst := !hasValue || old.Kind == Null || old.Object != nil && old.Object.IsForeign() ||
 		v.Object != nil && old.Kind == Unknown && field.value.isEmpty()
 	if r.branch != in.setup && (!isFirst || v.Object == nil) {
-		v = r.either(old, v)
+		v = r.merge(old, v)
 	}
 	// Other code may go on to set up an object that an ordinary method has put in a field.
 	if r.branch.entry != in.setup.entry && r.branch.entry.scope != BeanScope {
 		r.escape(v)
 	}
 	in.store(field, v)
-}
-
-// either returns the value of something that is one of two values. Unless they are equal, their objects are lost.
-func (r *reader) either(a, b Value) Value {
-	switch {
-	case a.equals(b) || b.Kind == Null && a.Object != nil:
-		return a
-	case a.Kind == Null && b.Object != nil:
-		return b
-	}
-	for _, v := range []Value{a, b} {
-		if v.Object != nil {
-			v.Object.Escaped = true
-		}
-	}
-	return Value{}
 }

@@ -4,7 +4,7 @@ package source
 func (f *frame) javaLambda(parameters span, s *span) Value {
 	s.until("->")
 	s.next()
-	return f.function(parameters, func(inner *frame) Value {
+	return f.followLambda(parameters, func(inner *frame) Value {
 		if s.first() != "{" {
 			return inner.expression(s)
 		}
@@ -15,7 +15,7 @@ func (f *frame) javaLambda(parameters span, s *span) Value {
 
 // kotlinLambda follows what is between a lambda's braces.
 func (f *frame) kotlinLambda(body span) Value {
-	return f.function(cutParameters(&body), func(inner *frame) Value {
+	return f.followLambda(cutParameters(&body), func(inner *frame) Value {
 		inner.declare("it", Value{})
 		inner.run(body)
 		return inner.last
@@ -33,21 +33,23 @@ func cutParameters(body *span) span {
 	return parameters
 }
 
-// function follows a lambda where it is written, as code that may be run at any time.
-func (f *frame) function(parameters span, run func(inner *frame) Value) Value {
+// followLambda follows a lambda where it is written, as code that may be run at any time. It returns a Function.
+func (f *frame) followLambda(parameters span, run func(inner *frame) Value) Value {
 	const mostObjects = 16
-	items := make([]Value, 1)
+	var result Value
 	before := len(f.made)
-	defer f.branch.entry.keepUndecided()()
-	f.perhaps(func() {
+	restore := f.branch.entry.saveUndecided()
+	defer restore()
+	f.inNewBranch(func() {
 		inner := f.inner()
 		for ; !parameters.isEmpty(); parameters.from++ {
 			if name := parameters.first(); isName(name) && !isClassName(name) {
 				inner.declare(name, Value{})
 			}
 		}
-		items[0] = run(inner)
+		result = run(inner)
 	})
+	items := []Value{result}
 	for _, o := range f.made[before:min(before+mostObjects, len(f.made))] {
 		items = append(items, reference(o))
 	}
@@ -75,7 +77,7 @@ func (f *frame) scopeFunction(v Value, name string, block span) Value {
 
 // methodReference follows a reference such as this::factory, or pool::setCorePoolSize.
 func (f *frame) methodReference(receiver Value, call Call) Value {
-	return f.function(span{}, func(inner *frame) Value {
+	return f.followLambda(span{}, func(inner *frame) Value {
 		switch {
 		case receiver.instance != nil:
 			return inner.callClass(receiver.instance, call)

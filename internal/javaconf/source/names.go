@@ -62,8 +62,8 @@ func (r *reader) qualifiedClass(name string) *class {
 	return c
 }
 
-// importers returns the classes and the tops of files from which a file may take a simple name without a qualifier.
-func (r *reader) importers(f *file, name string) []*class {
+// importedScopes returns the classes, and the top levels of files, from which a file may import a simple name.
+func (r *reader) importedScopes(f *file, name string) []*class {
 	holder := func(qualifier string) *class {
 		if top := r.declaredIn[qualifier+"."+name]; top != nil {
 			return top
@@ -91,7 +91,7 @@ func (r *reader) findClass(from *class, name string) *class {
 		found = around.nested[outermost]
 	}
 	if found == nil {
-		for _, holder := range slices.Backward(r.importers(from.file, outermost)) {
+		for _, holder := range slices.Backward(r.importedScopes(from.file, outermost)) {
 			if c := holder.nested[outermost]; c != nil {
 				found = c
 			}
@@ -161,15 +161,16 @@ func (r *reader) findMethod(c *class, name string, args int) (m *method, found b
 	return nil, false
 }
 
-// libraryClass returns the name and the package of a class that the project does not declare, as an Object has them.
-func (f *file) libraryClass(name string) (className, packageName string) {
+// libraryClass returns an Object's Class and Packages for a class that the project does not declare.
+func (f *file) libraryClass(name string) (className string, packages []string) {
 	outermost, _, _ := strings.Cut(name, ".")
 	if imported, found := f.imports[outermost]; found {
 		name = imported + strings.TrimPrefix(name, outermost)
 	}
-	packageName, className = splitPackage(name)
-	if packageName == "" {
-		packageName = strings.Join(f.wildcards, " ")
+	packageName, className := splitPackage(name)
+	packages = f.wildcards
+	if packageName != "" {
+		packages = []string{packageName}
 	}
-	return strings.TrimSuffix(className, ".Builder"), packageName
+	return strings.TrimSuffix(className, ".Builder"), packages
 }

@@ -1,12 +1,3 @@
-// Package source finds the objects that Java and Kotlin code sets up, with a tokenizer and no compiler.
-//
-// Read makes an outline of every file, and then follows the code of the files that name something of interest: its
-// literals, constants, arithmetic, injected properties and beans, and its calls of the project's own methods. The
-// result is a Program, in which each Object has the calls that were made on it. Package frameworks knows what those
-// calls mean.
-//
-// The reader errs towards not knowing. A value that depends on a branch, on a caller or on a library is Unknown, and
-// an object that is handed to code which cannot be followed has Escaped.
 package source
 
 import (
@@ -46,43 +37,6 @@ type Options struct {
 	Environment Environment
 	// CPUs is what availableProcessors returns, or 0 if that is unknown.
 	CPUs int
-}
-
-// A Program is what some source files set up.
-type Program struct {
-	// Files counts the files that were read. Unread has the paths of the rest, which are too large or cannot be opened.
-	Files  int
-	Unread []string
-	// Objects and Annotations have those of Options.Names, in the order of the files.
-	Objects     []*Object
-	Annotations []*Annotation
-	// Beans has the beans of the files that were followed.
-	Beans []Bean
-	// Keys has the names in the code's placeholders, and its other strings that look like keys.
-	Keys map[string]bool
-	// Prefixes has the prefix of each @ConfigurationProperties.
-	Prefixes []string
-	// NeedsCPUs is true if the code asks for the number of processors.
-	NeedsCPUs bool
-
-	mentioned  map[string]bool
-	strayCalls map[string]bool
-}
-
-// Mentions reports whether the code has any of some names, which must be among Options.Names.
-func (p *Program) Mentions(names ...string) bool { return anyIn(p.mentioned, names) }
-
-// HasStrayCall reports whether the code calls any of some methods on an object that could not be identified. Such a
-// call may be on any object. A call with no arguments is found only as its method's name with "()".
-func (p *Program) HasStrayCall(methods ...string) bool { return anyIn(p.strayCalls, methods) }
-
-func anyIn(set map[string]bool, names []string) bool {
-	for _, name := range names {
-		if set[name] {
-			return true
-		}
-	}
-	return false
 }
 
 // Read reads the source files of one application. A file is Kotlin if its name ends in .kt, and otherwise Java. Code

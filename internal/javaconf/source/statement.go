@@ -1,63 +1,9 @@
 package source
 
-// A frame is one run of a method or a lambda.
-type frame struct {
-	*reader
-	// self is the instance that the code runs on, and class is the class in which the code is written.
-	self  *instance
-	class *class
-	// outer is the frame around a lambda, or nil.
-	outer  *frame
-	locals map[string]*local
-	// receiver is the object whose members need no qualifier, as inside Kotlin's apply, or Unknown.
-	receiver Value
-
-	// start is the branch in which the frame began. A return from there ends the frame.
-	start *branch
-	// result is what the frame returns, if hasResult is true. last is the value of its last statement.
-	result, last   Value
-	hasResult, end bool
-	// mayHaveEnded is true after a return under a condition that cannot be worked out.
-	mayHaveEnded bool
-}
-
-type local struct {
-	value      Value
-	declaredIn *branch
-}
-
-func (r *reader) newFrame(self *instance, c *class) *frame {
-	return &frame{reader: r, self: self, class: c, start: r.branch}
-}
-
-// inner returns the frame of a lambda.
-func (f *frame) inner() *frame {
-	inner := f.newFrame(f.self, f.class)
-	inner.outer = f
-	inner.receiver = f.receiver
-	return inner
-}
-
-func (f *frame) declare(name string, v Value) {
-	if f.locals == nil {
-		f.locals = map[string]*local{}
-	}
-	f.locals[name] = &local{value: v, declaredIn: f.branch}
-}
-
-// local returns the local variable of that name, or nil.
-func (f *frame) local(name string) *local {
-	for ; f != nil; f = f.outer {
-		if found := f.locals[name]; found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
 // runBody follows a method's body, and returns the method's result.
 func (f *frame) runBody(m *method) Value {
-	defer f.branch.entry.keepUndecided()()
+	restore := f.branch.entry.saveUndecided()
+	defer restore()
 	if m.isExpression {
 		return f.evaluate(m.body)
 	}
@@ -67,7 +13,7 @@ func (f *frame) runBody(m *method) Value {
 
 // run follows some statements.
 func (f *frame) run(block span) {
-	for !block.isEmpty() && !f.end {
+	for !block.isEmpty() && !f.ended {
 		f.runStatement(&block)
 		f.branch.entry.undecided = f.branch.entry.undecided || f.mayHaveEnded
 	}
@@ -93,7 +39,7 @@ func (f *frame) runStatement(s *span) {
 		f.run(s.inside("{"))
 	case "for", "while", "do", "catch", "else":
 		s.next()
-		f.perhaps(func() {
+		f.inNewBranch(func() {
 			f.run(s.inside("("))
 			f.runStatement(s)
 		})
@@ -108,7 +54,7 @@ func (f *frame) runStatement(s *span) {
 		s.next()
 		f.runReturn(s)
 	default:
-		f.runSimple(s.statement())
+		f.runSimpleStatement(s.statement())
 	}
 }
 
@@ -123,37 +69,38 @@ func (f *frame) giveUp(s *span) {
 // runCases follows each statement of a switch in a branch of its own.
 func (f *frame) runCases(cases span) {
 	for !cases.isEmpty() {
-		f.undecidedly(func() {
-			f.losing(func() { f.runStatement(&cases) })
+		f.asUndecided(func() {
+			f.asUntraced(func() { f.runStatement(&cases) })
 		})
 	}
 }
 
+// runIf follows the arm that the condition chooses or, if the condition cannot be worked out, both arms.
 func (f *frame) runIf(s *span) {
 	s.next()
 	condition := s.inside("(")
 	test := f.evaluate(condition)
 	isNullTest := condition.contains(func(name string) bool { return name == "null" })
-	perhapsRunArm := func() { f.perhaps(func() { f.runArm(s) }) }
-	runArm := func(taken float64) {
+	runArmInNewBranch := func() { f.inNewBranch(func() { f.runArm(s) }) }
+	runArm := func(takenIf bool) {
 		switch {
-		case test.Kind != Flag && isNullTest: // which makes an object on its first use, and is no choice
-			perhapsRunArm()
+		case test.Kind != Flag && isNullTest: // lazy initialisation, whose object is made sooner or later
+			runArmInNewBranch()
 		case test.Kind != Flag:
-			f.undecidedly(perhapsRunArm)
-		case test.N == taken:
+			f.asUndecided(runArmInNewBranch)
+		case test.isTrue() == takenIf:
 			f.runArm(s)
 		case s.first() == "{":
 			s.next()
-		default: // finding the end of any other statement takes following it
-			f.undecidedly(func() {
-				f.losing(func() { f.inner().runArm(s) })
+		default: // an arm that is not taken, and has no braces, must be followed to find its end
+			f.asUndecided(func() {
+				f.asUntraced(func() { f.inner().runArm(s) })
 			})
 		}
 	}
-	runArm(1)
+	runArm(true)
 	if s.accept("else") {
-		runArm(0)
+		runArm(false)
 	}
 	f.escape(f.last) // Kotlin's if has a value, which is not traced
 	f.last = Value{}
@@ -182,18 +129,18 @@ func (f *frame) runReturn(s *span) {
 		v = f.evaluate(s.statement())
 	}
 	if f.hasResult {
-		v = f.either(f.result, v)
+		v = f.merge(f.result, v)
 	}
 	f.result = v
 	f.hasResult = true
-	f.end = f.branch == f.start
+	f.ended = f.branch == f.start
 	f.mayHaveEnded = f.mayHaveEnded || f.branch.entry.undecided
 }
 
-// runSimple follows a declaration of local variables, or an expression.
-func (f *frame) runSimple(statement span) {
+// runSimpleStatement follows a declaration of local variables, or an expression.
+func (f *frame) runSimpleStatement(statement span) {
 	s := statement
-	f.class.readPrefix(&s)
+	f.class.readModifiers(&s)
 	isDeclaration := s.accept("val", "var")
 	if !isDeclaration && !f.class.file.kotlin {
 		typeName := s.typeName()
@@ -216,33 +163,4 @@ func (f *frame) runSimple(statement span) {
 		}
 		f.declare(name, v)
 	}
-}
-
-// assign gives a value to a variable that is named without a qualifier.
-func (f *frame) assign(name string, v Value, at span) {
-	l := f.local(name)
-	in, field := f.visibleField(name)
-	switch {
-	case l != nil && l.declaredIn == f.branch:
-		l.value = v
-	case l != nil:
-		l.value = f.either(l.value, v)
-	case f.receiver.Object != nil && (field == nil || field.is("final") || f.names[f.receiver.Object.Class]):
-		f.assignMember(f.receiver, name, v, at)
-	case field != nil:
-		f.assignField(in, field, v)
-	default:
-		f.assignMember(Value{}, name, v, at)
-	}
-}
-
-// assignMember gives a value to a field, or to a Kotlin property.
-func (f *frame) assignMember(owner Value, name string, v Value, at span) {
-	if owner.instance != nil {
-		if field := f.findField(owner.instance.class, name); field != nil {
-			f.assignField(owner.instance, field, v)
-			return
-		}
-	}
-	f.call(owner, Call{Method: setterOf(name), Args: []Value{v}, At: at.place()})
 }

@@ -1,27 +1,38 @@
 package frameworks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pooltop/pooltop/internal/javaconf/build"
 )
 
-// A library is what has to be on the classpath for a table's keys to be read.
-type library struct {
-	// name is how a finding calls the library.
-	name string
-	// jars are alternatives, of which any will do.
-	jars []build.Library
+// A stack is the frameworks that an application runs on.
+type stack struct {
+	generation Generation
+	// build has the versions of the frameworks, and tells which libraries are on the classpath.
+	build build.Build
+	// guessed is true if neither the build, nor the user, nor any key tells the generation.
+	guessed bool
 }
 
-func needs(name string, jars ...build.Library) *library { return &library{name: name, jars: jars} }
+// bootVersion returns the build's version of Boot, or else that of the generation.
+func (s stack) bootVersion() build.Version {
+	return cmp.Or(s.build.Boot, build.ParseVersion(releases[s.generation].boot))
+}
 
-// A renaming is the releases in which a table's formerNames gave way.
-type renaming struct {
-	// version returns the application's release of the framework.
-	version func(stack) build.Version
-	// since is the first release that reads the new names, and until is the first that no longer reads the former.
-	since, until string
+// resilience4jVersion returns the build's version of Resilience4j, or else that of the generation.
+func (s stack) resilience4jVersion() build.Version {
+	return cmp.Or(s.build.Resilience4j, build.ParseVersion(releases[s.generation].resilience4j))
+}
+
+// loadingRules returns the version of Boot by whose rules the files are read. It is unknown where the keys should
+// decide: many applications have kept Netflix's keys on a later Boot.
+func (s stack) loadingRules() build.Version {
+	if s.guessed || s.generation == XML || s.generation == Netflix && !s.build.HasNetflixCloud() {
+		return build.Version{}
+	}
+	return s.bootVersion()
 }
 
 // presence returns whether the build has the library of a table.

@@ -55,8 +55,8 @@ type instance struct {
 	blocks map[*table][]string
 	// annotations are those that name the instance.
 	annotations []*source.Annotation
-	// isFeigns is true if the instance stands for those that Feign makes, one for each method.
-	isFeigns bool
+	// madeByFeign is true if the instance stands for those that Feign makes, one for each method.
+	madeByFeign bool
 }
 
 // instances collects an application's instances, in the order in which they are met.
@@ -82,7 +82,7 @@ func findInstances(cfg *config) []*instance {
 	}
 	switch {
 	case feignHasBreaker(cfg):
-		found.addFeigns(cfg)
+		found.addFeignInstance(cfg)
 	case found.all == nil:
 		for _, module := range resilience4jModules {
 			if hasConfig(cfg.keys, module, defaultName) {
@@ -90,7 +90,7 @@ func findInstances(cfg *config) []*instance {
 			}
 		}
 	}
-	if slices.ContainsFunc(found.all, func(in *instance) bool { return in.annotations == nil && !in.isFeigns }) {
+	if slices.ContainsFunc(found.all, func(in *instance) bool { return in.annotations == nil && !in.madeByFeign }) {
 		cfg.report.assume("Resilience4j is used through annotations, in their default order, " +
 			"around the Feign client of the same name.")
 	}
@@ -102,8 +102,8 @@ func annotationsOf(cfg *config, module *table) []*source.Annotation {
 	return slices.DeleteFunc(cfg.code.annotations(resilience4jInCode[module].annotation),
 		func(a *source.Annotation) bool {
 			isPool := lastWord(a.Named("type").Text) == "THREADPOOL"
-			isAnothers := a.Package != "" && !strings.Contains(a.Package, "io.github.resilience4j")
-			return isAnothers || isPool != (module == poolBulkhead)
+			isOfOtherLibrary := len(a.Packages) > 0 && !a.From("io.github.resilience4j")
+			return isOfOtherLibrary || isPool != (module == poolBulkhead)
 		})
 }
 
@@ -248,7 +248,7 @@ func reportUnusedInstance(cfg *config, module *table, name string, first *spring
 // clients returns the clients that an instance's calls go to. Where annotations name the instance, the code tells.
 // Elsewhere, the names do.
 func (in *instance) clients(cfg *config, all clients) []*javaconf.Client {
-	if in.isFeigns {
+	if in.madeByFeign {
 		return clientsUnderDefaultLimit(cfg, all)
 	}
 	annotations := in.annotations
