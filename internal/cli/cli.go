@@ -2,7 +2,8 @@
 // printer. Package main calls it, and internal/dev/manual makes man pages from [NewRoot].
 //
 // Each command is in cmd_NAME.go, with any larger parts in cmd_NAME_PART.go, and is listed in NewRoot.
-// The files flags_*.go have the flags that commands share, and print.go has their output.
+// The files flags_*.go have the flags that commands share, and print.go has their output. commandline.go writes the
+// commands that pooltop prints for a user to copy.
 package cli
 
 import (

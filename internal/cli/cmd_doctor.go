@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/internal/base/spelling"
@@ -92,16 +91,6 @@ func (f *doctorFlags) print(out io.Writer, report *doctor.Report, examined strin
 		diagnosis := printer.Diagnosis{Width: terminalWidth(out), All: f.all}
 		return printResult(out, report, f.json || f.format == "json", diagnosis.Text)
 	}
-}
-
-// terminalWidth returns the columns of the terminal that out is, or 0 if out is no terminal.
-func terminalWidth(out io.Writer) int {
-	file, isFile := out.(*os.File)
-	if !isFile {
-		return 0
-	}
-	width, _, _ := term.GetSize(file.Fd()) // which gives 0 with its error
-	return width
 }
 
 // declareIgnore declares --ignore, which takes and completes the IDs of the catalogue of findings.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strconv"
@@ -145,17 +144,6 @@ func refuseOwnSource(path string, sources []string) error {
 		}
 	}
 	return nil
-}
-
-// drawShare returns a function that draws a progress bar, whenever the share has grown by a percent.
-func drawShare(out io.Writer) func(share float64) {
-	drawn := -1
-	return func(share float64) {
-		if percent := int(100 * share); percent > drawn {
-			drawn = percent
-			fmt.Fprintf(out, "\r%s %d%%; Ctrl-C stops", progressBar(percent, 100), percent)
-		}
-	}
 }
 
 func parseSize(size *tui.Size) func(string) error {

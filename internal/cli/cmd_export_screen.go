@@ -15,15 +15,7 @@ import (
 	"github.com/pooltop/pooltop/internal/export"
 	"github.com/pooltop/pooltop/internal/export/film"
 	"github.com/pooltop/pooltop/internal/tui"
-	"github.com/pooltop/pooltop/scenarios"
 )
-
-// canSimulate is false for a scenario that needs the real clock.
-func (f *runFlags) canSimulate(s *scenarios.Scenario) bool {
-	options := f.options
-	options.Virtual = true
-	return s.Allows(options) == nil
-}
 
 // exportFromScreen returns what the interface's key does with a source. The request brings the source's footage.
 func exportFromScreen(source film.Source) tui.ExportFunc {

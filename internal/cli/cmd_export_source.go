@@ -13,8 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/base/escape"
-	"github.com/pooltop/pooltop/internal/base/setting"
 	"github.com/pooltop/pooltop/internal/export/film"
 	"github.com/pooltop/pooltop/internal/playback"
 	"github.com/pooltop/pooltop/internal/record"
@@ -86,12 +84,10 @@ func (f *exportFlags) openScenario(cmd *cobra.Command, args []string) (_ film.So
 	if err != nil {
 		return film.Source{}, nil, err
 	}
-	options := f.run
+	options := withHostAccess(f.run)
 	options.Virtual = !f.real
 	options.Headless = true
-	options.Token = token()
-	options.Program, _ = os.Executable() // if the path is unknown, starting a local host reports that
-	if err := admit(cmd, lineup, options); err != nil {
+	if err := checkRunnable(cmd, lineup, options); err != nil {
 		return film.Source{}, nil, err
 	}
 	source := lineupSource(lineup, runCommand(args, f.overrides, options.Virtual))
@@ -167,36 +163,3 @@ func recordingSource(r *record.Recording, command string) film.Source {
 		Command: command,
 	}
 }
-
-// shellCommand returns a command of pooltop's as a shell takes it.
-func shellCommand(name string, args ...string) string {
-	command := "pooltop " + name
-	for _, arg := range args {
-		command += " " + escape.ShellWord(arg)
-	}
-	return command
-}
-
-// runCommand returns the command that runs scenarios in the same way again, without the secrets of any URL.
-func runCommand(namesOrPaths []string, overrides []watch.Change, virtual bool) string {
-	command := shellCommand("run", namesOrPaths...)
-	if virtual {
-		command += " --clock virtual"
-	}
-	if len(overrides) > 0 {
-		command += " " + film.SetFlags(overrides)
-	}
-	return command
-}
-
-// dumpCommand returns the command that opens dumps in the same way again.
-func dumpCommand(cmd *cobra.Command, paths []string) string {
-	command := shellCommand("dump", paths...)
-	if timeout := cmd.Flag("timeout"); timeout.Changed {
-		command += " --timeout " + timeout.Value.String()
-	}
-	return command
-}
-
-// attachCommand returns the command that watches a process again, without the secrets of its URL.
-func attachCommand(address string) string { return shellCommand("attach", setting.Redact(address)) }

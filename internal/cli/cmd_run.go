@@ -81,9 +81,8 @@ func (f *runFlags) loadAndRun(cmd *cobra.Command, namesOrPaths []string) error {
 	if err != nil {
 		return err
 	}
-	f.options.Token = token()
-	f.options.Program, _ = os.Executable() // if the path is unknown, starting a local host reports that
-	if err := admit(cmd, lineup, f.options); err != nil {
+	f.options = withHostAccess(f.options)
+	if err := checkRunnable(cmd, lineup, f.options); err != nil {
 		return err
 	}
 	if (f.options.Calls || f.options.Sample != 0) && !f.json && f.record.path == "" {
@@ -101,8 +100,15 @@ func (f *runFlags) loadAndRun(cmd *cobra.Command, namesOrPaths []string) error {
 	return f.runOne(cmd, file)
 }
 
-// admit returns why a scenario could not be started, or nil. It prints the scenarios' warnings.
-func admit(cmd *cobra.Command, lineup *scenarios.Lineup, options scenarios.Options) error {
+// withHostAccess returns options with what a run needs to reach a host of processes, or to start a local host.
+func withHostAccess(options scenarios.Options) scenarios.Options {
+	options.Token = token()
+	options.Program, _ = os.Executable() // if the path is unknown, starting a local host reports that
+	return options
+}
+
+// checkRunnable returns why a scenario could not be started, or nil. It prints the scenarios' warnings.
+func checkRunnable(cmd *cobra.Command, lineup *scenarios.Lineup, options scenarios.Options) error {
 	for _, scenario := range lineup.Scenarios {
 		if err := scenario.Allows(options); err != nil {
 			return err

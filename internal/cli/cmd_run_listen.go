@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"sync/atomic"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/serve"
 	"github.com/pooltop/pooltop/engine/watch"
@@ -48,17 +47,6 @@ func newRunServer(ctx context.Context, address string, logger *slog.Logger) (*ru
 		s.server.Handler = loopback.Only(s)
 	}
 	return s, nil
-}
-
-// newServer returns an HTTP server with limits on slow and oversized requests.
-func newServer(handler http.Handler, logger *slog.Logger) *http.Server {
-	return &http.Server{
-		Handler:        handler,
-		ReadTimeout:    30 * time.Second,
-		IdleTimeout:    2 * time.Minute,
-		MaxHeaderBytes: 64 << 10,
-		ErrorLog:       slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
-	}
 }
 
 // serve makes run the run that is served. It ends the previous run's streams, so that their clients reconnect.

@@ -126,3 +126,10 @@ func (s *runScreen) optionsOn(clock watch.Clock) scenarios.Options {
 	}
 	return options
 }
+
+// canSimulate is false for a scenario that needs the real clock.
+func (f *runFlags) canSimulate(s *scenarios.Scenario) bool {
+	options := f.options
+	options.Virtual = true
+	return s.Allows(options) == nil
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/pooltop/pooltop/internal/attach"
 	"github.com/pooltop/pooltop/internal/attach/agent"
 	"github.com/pooltop/pooltop/internal/attach/service"
-	"github.com/pooltop/pooltop/internal/base/escape"
 	"github.com/pooltop/pooltop/internal/playback"
 )
 
@@ -95,13 +94,4 @@ func printSettings(out io.Writer, settings []watch.Setting, changes []watch.Chan
 			printLines(out, string(s.Path)+"="+s.Value)
 		}
 	}
-}
-
-// printUndo prints the command that makes some changes. A pool's name comes from another process, and is quoted.
-func printUndo(out io.Writer, address string, undo []watch.Change) {
-	command := "pooltop set " + escape.ShellWord(address)
-	for _, change := range undo {
-		command += " " + escape.ShellWord(string(change.Path)) + "=" + escape.ShellWord(change.Value)
-	}
-	fmt.Fprintln(out, watch.Printable("To undo: "+command))
 }

@@ -91,3 +91,13 @@ func runError(report *scenarios.Report, limit error) error {
 	}
 	return nil
 }
+
+// terminalWidth returns the columns of the terminal that out is, or 0 if out is no terminal.
+func terminalWidth(out io.Writer) int {
+	file, isFile := out.(*os.File)
+	if !isFile {
+		return 0
+	}
+	width, _, _ := term.GetSize(file.Fd()) // which gives 0 with its error
+	return width
+}

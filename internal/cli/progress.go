@@ -56,3 +56,14 @@ func (p *progress) end() {
 		fmt.Fprint(p.out, "\r"+ansi.EraseLineRight)
 	}
 }
+
+// drawShare returns a function that draws a progress bar, whenever the share has grown by a percent.
+func drawShare(out io.Writer) func(share float64) {
+	drawn := -1
+	return func(share float64) {
+		if percent := int(100 * share); percent > drawn {
+			drawn = percent
+			fmt.Fprintf(out, "\r%s %d%%; Ctrl-C stops", progressBar(percent, 100), percent)
+		}
+	}
+}
