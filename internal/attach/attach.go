@@ -2,7 +2,8 @@
 // the probe.Probe for it.
 //
 // Each kind of live source has a package below this one: service, actuator, hystrixstream, meters,
-// pprof, fleet and hotspot. They share package probe, which retries them, and package web, their HTTP client.
+// pprof, fleet, hotspot and agent. They share package probe, which retries them, and package web, their HTTP
+// client. Package optin moves a watch from hotspot's dumps to the agent.
 package attach
 
 import (

@@ -60,9 +60,7 @@ func orZero[T any](part *T) T {
 
 // checkChains adds the rules' findings for each chain to an application.
 func (d *Doctor) checkChains(app *javaconf.App, project *spring.Project) {
-	failsStart := slices.ContainsFunc(app.Findings, func(f javaconf.Finding) bool {
-		return f.Data[javaconf.FailsStart] == true
-	})
+	failsStart := slices.ContainsFunc(app.Findings, javaconf.Finding.StopsStart)
 	reported := reportedFindings{}
 	hasTimedQueue := false
 	for _, chain := range app.Chains {

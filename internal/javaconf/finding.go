@@ -33,6 +33,9 @@ type Finding struct {
 	Show string `json:"show"`
 }
 
+// StopsStart reports whether the finding keeps the application from starting.
+func (f Finding) StopsStart() bool { return f.Data[FailsStart] == true }
+
 // WillNotStart returns the finding for a value that stops the application from starting.
 func WillNotStart(subject Subject, at Place, why, fix string) Finding {
 	return Finding{

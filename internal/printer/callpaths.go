@@ -81,11 +81,11 @@ var mainFields = strings.Fields(`core max queue permits connections acquire_ms t
 	backoff_ms breaker_failure_pct breaker_window rate_limit rate_period_ms timeout read_timeout`)
 
 func isWorthShowing(app *javaconf.App, row javaconf.Row) bool {
-	isNoRetry := row.Field == "attempts" && row.Value == 1.0
-	isSockets := row.Field == "connections" && app.Server != nil && row.Subject == app.Server.Subject
 	if row.Field == "keep_alive_ms" && row.Value == 0.0 { // which is what the JDK gives a pool of fixed size
 		return false
 	}
+	isNoRetry := row.Field == "attempts" && row.Value == 1.0
+	isSockets := row.Field == "connections" && app.Server != nil && row.Subject == app.Server.Subject
 	isOnCaller := row.Field == "isolation" && row.Value == "semaphore"
 	return isWritten(row) || isOnCaller || slices.Contains(mainFields, row.Field) && !isNoRetry && !isSockets
 }

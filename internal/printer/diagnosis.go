@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 	"github.com/pooltop/pooltop/internal/doctor"
 	"github.com/pooltop/pooltop/internal/javaconf"
 )
@@ -62,83 +63,14 @@ func (d Diagnosis) applications(apps []doctor.Application) []string {
 	for _, text := range texts {
 		heading := "Call paths"
 		if len(apps) > 1 {
-			heading = wrapTo(d.Width, "", inWords(names[text]))
+			heading = wrapTo(d.Width, "", wording.List(names[text]))
 		}
 		parts = append(parts, heading+"\n"+text)
 	}
 	if withoutSettings != nil && parts != nil {
-		parts = append(parts, wrapTo(d.Width, "", "No pool or timeout is set in "+inWords(withoutSettings)+"."))
+		parts = append(parts, wrapTo(d.Width, "", "No pool or timeout is set in "+wording.List(withoutSettings)+"."))
 	}
 	return parts
-}
-
-// Verdict sums up a doctor's report in a sentence or two. It holds no text from the application's files.
-func Verdict(r *doctor.Report) string {
-	counts := map[javaconf.Severity]int{}
-	for _, defect := range r.Defects() {
-		counts[defect.Severity]++
-	}
-	var found []string
-	for _, severity := range []javaconf.Severity{javaconf.Error, javaconf.Warning, javaconf.Info} {
-		if n := counts[severity]; n > 0 {
-			found = append(found, countOf(n, severityWord(severity)))
-		}
-	}
-	troubled, unstartable := map[string]bool{}, map[string]bool{}
-	for _, f := range r.Findings {
-		if f.Severity != javaconf.Info {
-			troubled[f.App] = true
-		}
-		if f.Data[javaconf.FailsStart] == true {
-			unstartable[f.App] = true
-		}
-	}
-	apps := len(r.Applications)
-	scope := ""
-	if apps > 1 {
-		scope = fmt.Sprintf(" in %d applications", apps)
-	}
-	switch {
-	case found == nil && len(r.Effective) == 0:
-		return "No findings: these files set no pool, timeout or client that pooltop knows."
-	case found == nil:
-		return "No findings" + scope + "."
-	case r.Healthy():
-		return "No errors or warnings" + scope + ", and " + found[0] + "."
-	case apps > 1 && len(unstartable) > 0:
-		return fmt.Sprintf("Trouble in %d of %d applications: %s. %s will not start.",
-			len(troubled), apps, inWords(found), countOf(len(unstartable), "application"))
-	case apps > 1:
-		return fmt.Sprintf("Trouble in %d of %d applications: %s.", len(troubled), apps, inWords(found))
-	case len(unstartable) > 0:
-		return "The application will not start: " + inWords(found) + "."
-	default:
-		return "Trouble: " + inWords(found) + "."
-	}
-}
-
-func severityWord(severity javaconf.Severity) string {
-	if severity == javaconf.Info {
-		return "note"
-	}
-	return string(severity)
-}
-
-// countOf returns a number and a noun whose plural ends in s.
-func countOf(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// inWords joins some items as in "a, b and c".
-func inWords(items []string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
 
 // groupAlike groups the defects that differ only in their lines, as those of a file that was copied do.
@@ -169,7 +101,7 @@ func (d Diagnosis) defects(alike []doctor.Defect) string {
 		}
 	}
 	if apps != nil {
-		out = append(out, wrapAfterTo(d.Width, "  in    ", inWords(slices.Compact(apps))))
+		out = append(out, wrapAfterTo(d.Width, "  in    ", wording.List(slices.Compact(apps))))
 	}
 	out = append(out, places...)
 	out = append(out, wrapAfterTo(d.Width, "  why   ", f.Why), wrapAfterTo(d.Width, "  fix   ", f.Fix))

@@ -84,7 +84,7 @@ type WorkerView struct {
 	unlisted int
 }
 
-// A CommandView is a Hystrix command.
+// A CommandView is a Hystrix command, or Resilience4j's guards of one name.
 type CommandView struct {
 	Name    string             `json:"name"`
 	Pool    string             `json:"pool"`

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/base/setting"
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
@@ -160,13 +160,9 @@ func (c *Container) setOptions(text string, at javaconf.Place) {
 
 // setCPULimit reads a number of processors, such as 1.5 or 500m. Compose takes 0 for no limit.
 func (c *Container) setCPULimit(text string, at javaconf.Place) {
-	number, inThousandths := strings.CutSuffix(text, "m")
-	n, err := strconv.ParseFloat(number, 64)
-	if inThousandths {
-		n /= 1000
-	}
+	n, err := setting.Cores.Parse(text)
 	c.CPULimit = javaconf.Value{}
-	if err == nil && n > 0 && n < math.MaxInt16 {
+	if err == nil && n < math.MaxInt16 {
 		c.CPULimit = javaconf.Value{N: n, Known: true, Provenance: javaconf.Written, At: at}
 	}
 }

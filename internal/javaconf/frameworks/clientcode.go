@@ -6,6 +6,7 @@ import (
 
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/source"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // codeClients are the HTTP clients that code makes, and those that Boot's keys stand for.
@@ -96,6 +97,6 @@ func (r layerReader) isTimedElsewhere(o *source.Object) bool {
 			r.code.HasUntracedCall("setConfig", "setRequestConfig")
 	default:
 		return r.code.HasUntracedCall("setRequestFactory") || r.code.Keys["sun.net.client.defaultReadTimeout"] ||
-			r.env.Lookup("sun.net.client.defaultReadTimeout", false) != nil
+			r.env.Lookup("sun.net.client.defaultReadTimeout", spring.Exact) != nil
 	}
 }

@@ -23,7 +23,7 @@ func (e codeEnvironment) Resolve(text, typeName string) source.Value {
 }
 
 func (e codeEnvironment) Property(key, typeName string) source.Value {
-	found := e.Lookup(key, true)
+	found := e.Lookup(key, spring.Relaxed)
 	if found == nil {
 		return source.Value{Kind: source.Null}
 	}

@@ -22,7 +22,7 @@ func (c *config) bindObject(t *table, subject javaconf.Subject, o *source.Object
 		} else if o.Escaped {
 			v.Known = false
 		}
-		if found := c.env.Lookup(o.Prefix+"."+k.name, true); o.Prefix != "" && found != nil {
+		if found := c.env.Lookup(o.Prefix+"."+k.name, spring.Relaxed); o.Prefix != "" && found != nil {
 			v = c.valueOf(t, k, subject, found[:1])
 		}
 		v.Key = k.name

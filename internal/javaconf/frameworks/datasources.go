@@ -32,7 +32,7 @@ var dataSourceTypes = strings.Fields("DataSource HikariDataSource HikariConfig D
 
 // usesDruid reports whether the DataSource is Druid's. Its starter takes Hikari's place, unless a type is given.
 func usesDruid(env *spring.Environment, b build.Build) bool {
-	if found := env.Lookup("spring.datasource.type", true); found != nil {
+	if found := env.Lookup("spring.datasource.type", spring.Relaxed); found != nil {
 		return strings.Contains(env.Resolve(found[0]).Text, "Druid")
 	}
 	return b.Has(build.DruidStarter) == build.Yes
@@ -63,7 +63,7 @@ func bootMakesDataSource(cfg *config, t *table, library build.Library) bool {
 		return slices.ContainsFunc(cfg.keys.matchesOf(t), func(m match) bool { return cfg.keys.isRead(m) }) &&
 			cfg.code.reads(&spring.Property{Key: t.blocks[0] + "." + t.keys[0].name})
 	}
-	hasURL := cfg.env.Lookup("spring.datasource.url", true) != nil
+	hasURL := cfg.env.Lookup("spring.datasource.url", spring.Relaxed) != nil
 	has := cfg.build.Has(library)
 	return has != build.No && slices.ContainsFunc(cfg.keys.matchesOf(t), isOwn) || hasURL && has == build.Yes
 }

@@ -107,7 +107,7 @@ func (x *keyIndex) uses(tables ...*table) bool {
 // isRead reports whether the framework finds a property that was meant for it.
 func (x *keyIndex) isRead(m match) bool {
 	t := m.table
-	isFoundAs := func(name string) bool { return name != "" && m.Matches(m.block()+"."+name, !t.exactKeys) }
+	isFoundAs := func(name string) bool { return name != "" && m.Matches(m.block()+"."+name, t.binding()) }
 	isOtherKey := m.intendedKey != "" && !t.hasKey(m.intendedKey)
 	return isOtherKey && !t.exactKeys || slices.ContainsFunc(x.namesOf(t, m.intendedKey), isFoundAs)
 }

@@ -93,6 +93,13 @@ func (t *table) block(generation Generation, name string) string {
 	return withName(blocks[0], name)
 }
 
+func (t *table) binding() spring.Binding {
+	if t.exactKeys {
+		return spring.Exact
+	}
+	return spring.Relaxed
+}
+
 func (t *table) subjectOf(name string) javaconf.Subject {
 	return javaconf.Subject{Kind: t.subject.Kind, Name: withName(t.subject.Name, name)}
 }

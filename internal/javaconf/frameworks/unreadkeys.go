@@ -91,7 +91,7 @@ func misspeltKey(keys *keyIndex, m match) javaconf.Finding {
 		why = fmt.Sprintf("the key has another name on the stack %s", keys.generation)
 	}
 	if m.IsEnvVar {
-		right = spring.EnvVarName(right, !t.exactKeys)
+		right = spring.EnvVarName(right, t.binding())
 	}
 	return ignoredKey(m, why, "Use "+right)
 }

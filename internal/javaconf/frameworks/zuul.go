@@ -109,7 +109,7 @@ func bindZuulCommand(cfg *config, name string, zuul values, ribbonTotal javaconf
 	isolation := zuul["isolation"]
 	isolation.Word = strings.ToLower(isolation.Word)
 	permits := zuul["permits"]
-	if found := cfg.env.Lookup("zuul.eureka."+name+".semaphore.maxSemaphores", false); found != nil {
+	if found := cfg.env.Lookup("zuul.eureka."+name+".semaphore.maxSemaphores", spring.Exact); found != nil {
 		k, _ := zuulProxy.keyOf("permits")
 		permits = cfg.valueOf(zuulProxy, k, zuulProxy.subject, found[:1])
 	}

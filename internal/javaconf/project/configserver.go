@@ -61,7 +61,7 @@ func (s *survey) servedBy(app *application) []string {
 		return nil
 	}
 	isInactive := func(p *spring.Property) bool {
-		found := env.Lookup(p.Key, true)
+		found := env.Lookup(p.Key, spring.Relaxed)
 		return found == nil || found[0] != p
 	}
 	for _, candidates := range [][]*spring.Property{slices.DeleteFunc(slices.Clone(settings), isInactive), settings} {

@@ -11,17 +11,17 @@ import (
 
 // addDeployments gives each application what its containers set. If the user named any deployments, only those count.
 func addDeployments(apps []*application, found, named []*spring.File) {
-	directory := newDirectory(apps)
+	index := newApplicationIndex(apps)
 	isNamed := func(path string) bool {
 		return slices.ContainsFunc(named, func(f *spring.File) bool { return absolute(f.Path) == absolute(path) })
 	}
 	found = slices.DeleteFunc(slices.Clone(found), func(f *spring.File) bool { return isNamed(f.Path) })
-	containers := deploy.Read(slices.Concat(found, named), directory.hasName) // a named file may need a ConfigMap
+	containers := deploy.Read(slices.Concat(found, named), index.hasName) // a named file may need a ConfigMap
 	if named != nil {
 		containers = slices.DeleteFunc(containers, func(c *deploy.Container) bool { return !isNamed(c.File) })
 	}
 
-	own, unclaimed := directory.assign(containers)
+	own, unclaimed := index.assign(containers)
 	for _, app := range apps {
 		var likely, possible []*deploy.Container
 		for _, c := range unclaimed[app] {
@@ -37,26 +37,6 @@ func addDeployments(apps []*application, found, named []*spring.File) {
 		}
 		app.deploy(app.fromImage(append(own[app], likely...), possible), possible)
 	}
-}
-
-// assign returns each application's own containers, and the containers of no application that may yet run it.
-func (d *directory) assign(containers []*deploy.Container) (own, unclaimed map[*application][]*deploy.Container) {
-	own, unclaimed = map[*application][]*deploy.Container{}, map[*application][]*deploy.Container{}
-	for _, c := range containers {
-		owners := d.ownersOf(c)
-		for _, app := range owners {
-			own[app] = append(own[app], c)
-		}
-		if owners != nil {
-			continue
-		}
-		for _, app := range d.near(c.File) {
-			if app.mayRunIn(c) || len(containers) == 1 {
-				unclaimed[app] = append(unclaimed[app], c)
-			}
-		}
-	}
-	return own, unclaimed
 }
 
 func absolute(path string) string {

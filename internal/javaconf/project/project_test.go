@@ -68,7 +68,7 @@ func sizes(t *testing.T, projects []*spring.Project) string {
 			t.Fatal(err)
 		}
 		value := "unset"
-		if found := env.Lookup("size", true); found != nil {
+		if found := env.Lookup("size", spring.Relaxed); found != nil {
 			resolved := env.Resolve(found[0])
 			value = resolved.Text
 			if resolved.Missing != "" {

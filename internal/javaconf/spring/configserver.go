@@ -22,13 +22,13 @@ func (p *pass) readsBootstrap() bool {
 func (p *pass) serveThroughBootstrap() {
 	e := p.earlier
 	isClient := p.project.Build.Has(build.ConfigClient) == build.Yes ||
-		e.Lookup("spring.cloud.config.uri", true) != nil || e.is("spring.cloud.config.discovery.enabled", "true")
+		e.Lookup("spring.cloud.config.uri", Relaxed) != nil || e.is("spring.cloud.config.discovery.enabled", "true")
 	if !isClient || !p.readsBootstrap() || e.is("spring.cloud.config.enabled", "false") {
 		return
 	}
 	local := p.documents
 	p.documents = nil
-	if !p.serve() && e.Lookup(importKey, true) == nil {
+	if !p.serve() && e.Lookup(importKey, Relaxed) == nil {
 		p.env.assume("The config server's files are not in this folder, and override nothing here.")
 	}
 	position := len(local)

@@ -50,7 +50,7 @@ func (d *document) items(key string) []*Property {
 	for _, p := range d.controls {
 		list := *p
 		list.Key = listIndex.ReplaceAllString(p.Key, "")
-		if p.Text != "" && list.Matches(key, true) {
+		if p.Text != "" && list.Matches(key, Relaxed) {
 			items = append(items, p)
 		}
 	}

@@ -58,7 +58,7 @@ func (f *File) addVariables(variables []*Property) {
 				options = append(options, &Property{Key: option[1], Text: option[2], At: variable.At})
 			}
 		}
-		if variable.Matches("spring.application.json", true) {
+		if variable.Matches("spring.application.json", Relaxed) {
 			inJSON = propertiesInJSON(variable)
 		}
 	}

@@ -42,10 +42,10 @@ type Environment struct {
 type Override struct{ Loser, Winner *Property }
 
 // Lookup returns the properties that match key, with the winner first.
-func (e *Environment) Lookup(key string, relaxed bool) []*Property {
+func (e *Environment) Lookup(key string, binding Binding) []*Property {
 	var found []*Property
 	for _, p := range slices.Backward(e.byKey[Normalise(key)]) {
-		if p.Matches(key, relaxed) {
+		if p.Matches(key, binding) {
 			found = append(found, p)
 		}
 	}
@@ -54,7 +54,7 @@ func (e *Environment) Lookup(key string, relaxed bool) []*Property {
 
 // Text returns the value of a key, with its placeholders filled. It returns "" if the files do not tell the value.
 func (e *Environment) Text(key string) string {
-	if found := e.Lookup(key, true); found != nil {
+	if found := e.Lookup(key, Relaxed); found != nil {
 		if resolved := e.Resolve(found[0]); resolved.Missing == "" {
 			return resolved.Text
 		}

@@ -30,7 +30,7 @@ func environmentOf(t *testing.T, archive string, profiles ...string) *spring.Env
 
 // valueOf returns the resolved value of a key, "missing NAME" for a placeholder with no value, or "unset".
 func valueOf(env *spring.Environment, key string) string {
-	found := env.Lookup(key, true)
+	found := env.Lookup(key, spring.Relaxed)
 	if found == nil {
 		return "unset"
 	}
@@ -97,21 +97,22 @@ func TestProfileExpressions(t *testing.T) {
 
 func TestWhichSpellingsMatchAKey(t *testing.T) {
 	for _, test := range []struct {
-		property      spring.Property
-		key           string
-		relaxed, want bool
+		property spring.Property
+		key      string
+		binding  spring.Binding
+		want     bool
 	}{
-		{spring.Property{Key: "a.core-size"}, "a.coreSize", true, true},
-		{spring.Property{Key: "a.core-size"}, "a.coreSize", false, false},
-		{spring.Property{Key: "a.coreSize"}, "a.core-size", false, true},
-		{spring.Property{Key: "a.core.size"}, "a.core-size", true, false},
-		{spring.Property{Key: "A_CORESIZE"}, "a.core-size", true, false},
-		{spring.Property{Key: "A_CORESIZE", IsEnvVar: true}, "a.core-size", true, true},
-		{spring.Property{Key: "A_CORE_SIZE", IsEnvVar: true}, "a.core-size", true, true},
-		{spring.Property{Key: "A_CORESIZE", IsEnvVar: true}, "a.coreSize", false, true},
-		{spring.Property{Key: "a", KeyHasBOM: true}, "a", true, false},
+		{spring.Property{Key: "a.core-size"}, "a.coreSize", spring.Relaxed, true},
+		{spring.Property{Key: "a.core-size"}, "a.coreSize", spring.Exact, false},
+		{spring.Property{Key: "a.coreSize"}, "a.core-size", spring.Exact, true},
+		{spring.Property{Key: "a.core.size"}, "a.core-size", spring.Relaxed, false},
+		{spring.Property{Key: "A_CORESIZE"}, "a.core-size", spring.Relaxed, false},
+		{spring.Property{Key: "A_CORESIZE", IsEnvVar: true}, "a.core-size", spring.Relaxed, true},
+		{spring.Property{Key: "A_CORE_SIZE", IsEnvVar: true}, "a.core-size", spring.Relaxed, true},
+		{spring.Property{Key: "A_CORESIZE", IsEnvVar: true}, "a.coreSize", spring.Exact, true},
+		{spring.Property{Key: "a", KeyHasBOM: true}, "a", spring.Relaxed, false},
 	} {
-		if got := test.property.Matches(test.key, test.relaxed); got != test.want {
+		if got := test.property.Matches(test.key, test.binding); got != test.want {
 			t.Errorf("%+v: got %v", test, got)
 		}
 	}

@@ -75,7 +75,7 @@ func (p *pass) addLocation(l location) {
 		return
 	}
 	if p.addVariant(l, "") {
-		p.env.locationsReplaced = p.env.locationsReplaced || l.setting.Matches(locationKey, true)
+		p.env.locationsReplaced = p.env.locationsReplaced || l.setting.Matches(locationKey, Relaxed)
 		return
 	}
 	isResource := l.scheme == "classpath" || l.scheme == "" && p.project.rootOf(l.importer.Path) != nil

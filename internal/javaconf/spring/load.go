@@ -153,7 +153,7 @@ func (p *pass) applies(d *document) bool {
 // cloudPlatform returns the normalised name of the platform that Boot would detect.
 func (p *pass) cloudPlatform() string {
 	detected := "none"
-	if p.project.OnKubernetes || p.earlier.Lookup("KUBERNETES_SERVICE_HOST", false) != nil {
+	if p.project.OnKubernetes || p.earlier.Lookup("KUBERNETES_SERVICE_HOST", Exact) != nil {
 		detected = "kubernetes"
 	}
 	return cmp.Or(Normalise(p.earlier.Text("spring.main.cloud-platform")), detected)
@@ -234,10 +234,13 @@ func (p *pass) orderByProfile() {
 	ranks := map[*document][]int{}
 	for _, d := range p.documents {
 		profile := slices.Index(p.env.activeProfiles, p.env.legacyProfileOf(d))
-		ranks[d] = []int{int(d.file.layer()), profile, min(len(d.profileConditions(true)), 1)}
+		specificity := 0
 		if d.file.profile() != "" { // a profile's own file beats its section of another file
-			ranks[d][2] = 2
+			specificity = 2
+		} else if d.profileConditions(true) != nil {
+			specificity = 1
 		}
+		ranks[d] = []int{int(d.file.layer()), profile, specificity}
 	}
 	slices.SortStableFunc(p.documents, func(a, b *document) int { return slices.Compare(ranks[a], ranks[b]) })
 }
@@ -259,10 +262,10 @@ func (l *loader) noteUnread(e *Environment) {
 	if inactive != nil {
 		e.assume("These files are for profiles that are not active (see --profile): %s.", strings.Join(inactive, ", "))
 	}
-	for _, p := range e.Lookup("spring.config.name", true) {
+	for _, p := range e.Lookup("spring.config.name", Relaxed) {
 		e.assume("%s, at %v, is not followed: name those files instead.", p.Key, p.At)
 	}
-	for _, p := range e.Lookup("spring.application.json", true) {
+	for _, p := range e.Lookup("spring.application.json", Relaxed) {
 		if p.Opaque || !p.IsEnvVar {
 			e.assume("What %s brings in, at %v, is not read.", p.Key, p.At)
 		}

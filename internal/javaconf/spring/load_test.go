@@ -121,7 +121,7 @@ func TestWholeNumbersAreBoundAsBootBindsThem(t *testing.T) {
 		properties + "a=10.0":  "10.0",
 	} {
 		env := environmentOf(t, archive)
-		if got := env.Resolve(env.Lookup("a", true)[0]).AsWholeNumber(); got != want {
+		if got := env.Resolve(env.Lookup("a", spring.Relaxed)[0]).AsWholeNumber(); got != want {
 			t.Errorf("%q is %s, want %s", archive, got, want)
 		}
 	}

@@ -82,7 +82,7 @@ func (r *resolver) expand(text string) string {
 		return ""
 	}
 	name = r.expand(name)
-	switch sources := r.env.Lookup(name, false); {
+	switch sources := r.env.Lookup(name, Exact); {
 	case sources != nil && sources[0].Opaque:
 		r.result.At = sources[0].At
 		r.result.Missing = name
@@ -128,7 +128,7 @@ func (e *Environment) Referenced() map[*Property]bool {
 	}
 	referenced := map[*Property]bool{}
 	for name := range names {
-		for _, source := range e.Lookup(name, false) {
+		for _, source := range e.Lookup(name, Exact) {
 			referenced[source] = true
 		}
 	}

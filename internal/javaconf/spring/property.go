@@ -1,10 +1,3 @@
-// Package spring reads configuration files as Spring does: which files and documents apply, which spellings match a
-// key, and which value wins. It does not know what any key means.
-//
-// Package project finds the files of each Project, and NewEnvironment combines a project's files into the main type,
-// Environment. Package frameworks looks its keys up there.
-//
-// These files hold passwords, so no error or finding from this package quotes a value.
 package spring
 
 import (
@@ -51,13 +44,23 @@ func Normalise(key string) string {
 	}, key)
 }
 
-// Matches reports whether Spring finds the property when it is asked for key. Relaxed binding ignores case, dashes
-// and underscores. Boot applies it to any key that has no capital letter, even if relaxed is false.
-func (p *Property) Matches(key string, relaxed bool) bool {
+// A Binding is how strictly a key must be spelt.
+type Binding int
+
+const (
+	// Exact is how a placeholder, or a framework that reads its own keys, asks for a key. Even so, Boot relaxes a key
+	// that has no capital letter.
+	Exact Binding = iota
+	// Relaxed is Boot's relaxed binding, which ignores case, dashes and underscores.
+	Relaxed
+)
+
+// Matches reports whether Spring finds the property when it is asked for key.
+func (p *Property) Matches(key string, binding Binding) bool {
 	if p.KeyHasBOM {
 		return false
 	}
-	relaxed = relaxed || !strings.ContainsFunc(key, unicode.IsUpper)
+	relaxed := binding == Relaxed || !strings.ContainsFunc(key, unicode.IsUpper)
 	underscored := toUnderscores.Replace(key)
 	switch {
 	case p.Key == key:
@@ -67,15 +70,15 @@ func (p *Property) Matches(key string, relaxed bool) bool {
 	case !p.IsEnvVar:
 		return false
 	case relaxed:
-		return strings.EqualFold(p.Key, underscored) || strings.EqualFold(p.Key, EnvVarName(key, true))
+		return strings.EqualFold(p.Key, underscored) || strings.EqualFold(p.Key, EnvVarName(key, Relaxed))
 	default:
 		return p.Key == underscored || p.Key == strings.ToUpper(underscored)
 	}
 }
 
-// EnvVarName returns the name of the environment variable that sets key, with or without relaxed binding.
-func EnvVarName(key string, relaxed bool) string {
-	if relaxed {
+// EnvVarName returns the name of the environment variable that sets key.
+func EnvVarName(key string, binding Binding) string {
+	if binding == Relaxed {
 		key = strings.ReplaceAll(key, "-", "")
 	}
 	return strings.ToUpper(toUnderscores.Replace(key))
