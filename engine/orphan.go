@@ -76,7 +76,11 @@ func (p *Pool) markAbandoned(job *core.Job) {
 
 func (p *Pool) markOrphan(job *core.Job) {
 	job.Orphaned = true
-	p.counters.LastOrphan = job.Worker.CurrentWait()
+	// Work whose caller left while it was queued has done nothing yet, so an earlier orphan's wait tells more.
+	wait := job.Worker.CurrentWait()
+	if wait != (watch.Wait{State: watch.Running}) || p.counters.LastOrphan == (watch.Wait{}) {
+		p.counters.LastOrphan = wait
+	}
 	p.counters.BeginOrphan(job.AbandonedAt)
 	job.Context.MarkOrphaned()
 	if job.Watched(watch.Orphaned) {

@@ -97,7 +97,8 @@ type Pool struct {
 	Flow            Flow         `json:"flow,omitzero"`
 	// Times has the times of the tasks that have ended on a worker, by load.
 	Times []TaskTimes `json:"times,omitzero"`
-	// LastOrphan is what the latest orphan was doing when its caller left.
+	// LastOrphan is what the latest orphan was doing when its caller left. An orphan that had done nothing yet counts
+	// only if there is no other.
 	LastOrphan Wait `json:"last_orphan,omitzero"`
 	// Patience is how long the latest caller to run out of time had waited.
 	Patience time.Duration `json:"patience_ns,omitzero"`

@@ -37,6 +37,13 @@ func TestATicketSaysWhatHappenedWhyAndWhatHelps(t *testing.T) {
 		"```sh\npooltop run orphan-pileup\n```")
 }
 
+func TestATicketBlamesTheReadWhenTheLastOrphansCameFromTheQueue(t *testing.T) {
+	source := sourceOf(t, `{version: 1, backends: {pay: {latency: 3s}}, pools: {web: {core: 1, queue: 5}},
+  loads: {u: {at: [0s, 100ms], do: [{submit: web, wait: 500ms, do: [http: pay]}]}}}`)
+	_, ticket := exported(t, source, ".md", export.Options{})
+	mustHave(t, ticket, "No interrupt ends a socket read.", "## Fix\n\nSet a read timeout")
+}
+
 func TestATicketKeepsEveryNote(t *testing.T) {
 	source := sourceOf(t, "orphan-pileup")
 	var want []string
