@@ -36,7 +36,7 @@ initializers:
 processes:
   job: {environment: %s, auto_cancel: %s, do: %s}
 loads:
-  l0: {rate: %s, tenant: [a, b], user: [u1, u2, u3], do: %s}
+  l0: {rate: %s, arrivals: %s, tenant: [a, b], user: [u1, u2, u3], do: %s}
   l1: {clients: %d, think: 30ms, do: %s}
 changes: [%s, %s, %s]
 `,
@@ -46,7 +46,8 @@ changes: [%s, %s, %s]
 		1+g.IntN(3), g.IntN(3), g.pick("0s", "50ms"), g.pick("none", "local"),
 		g.poolName(), g.limit(), g.flag(), g.IntN(4), g.IntN(4), g.limit(), g.guards(), g.guards(),
 		g.IntN(40), g.time(), g.IntN(3), g.steps(1), g.pick("standalone", "backend"), g.flag(), g.steps(2),
-		g.rate(), g.request(), 1+g.IntN(3), g.request(), g.change(), g.change(), g.change())
+		g.rate(), g.pick("poisson", "even"), g.request(), 1+g.IntN(3), g.request(),
+		g.change(), g.change(), g.change())
 }
 
 func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
