@@ -5,7 +5,9 @@ import (
 	"math"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/dev/slowtest"
@@ -170,6 +172,20 @@ var parallelRules = []rule{
 		name: "a deadlock behind a slow call", top: with("pools: {p: {}, q: {}}", slowBackend, "drain: 1s"),
 		do:     "{submit: p, wait: forever, do: [parallel: [{submit: q, do: [http: b]}, submit: p]]}",
 		expect: "findings.0.id: deadlock, findings.0.subject: a worker of p, ended_by: drain",
+	},
+	{
+		name: "a deadlock through another pool, behind a slow call",
+		top:  with("pools: {p: {}, q: {}, r: {}}", slowBackend, "drain: 1s"),
+		do: "{submit: p, wait: forever, do: [parallel: " +
+			"[{submit: q, do: [http: b]}, {submit: r, do: [{submit: p, wait: forever}]}]]}",
+		expect: "findings.0.id: deadlock, ended_by: drain",
+	},
+	{
+		name: "no deadlock while a worker can move",
+		top:  with("pools: {p: {core: 2}, q: {}}", slowBackend, "drain: 1s"),
+		do: "{submit: p, do: [http: b]}, " +
+			"{submit: p, wait: forever, do: [parallel: [{submit: q, do: [http: b]}, submit: p]]}",
+		expect: `findings.0.id: "!= deadlock", ended_by: drain`,
 	},
 	{
 		name: "no deadlock under a limit", top: with(oneWorker, "drain: 1s"),
@@ -394,17 +410,42 @@ func TestTheRulesOfServicesOnTheRealClock(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				simulated := finish(t, start(t, r.scenario(t, false), virtual))
 				var measured *scenarios.Report
-				for range 3 { // a machine that stalls can spoil any one run
+				stall := longestStall(func() {
 					measured = finish(t, start(t, r.scenario(t, false), scenarios.Options{}))
-					if areAlike(simulated, measured) {
-						return
-					}
+				})
+				switch {
+				case areAlike(simulated, measured):
+				case stall > toleratedStall:
+					t.Skipf("the machine stalled for %v, so the run shows nothing", stall)
+				default:
+					t.Errorf("virtual: %s\nreal: %s", asJSON(t, simulated), asJSON(t, measured))
 				}
-				t.Errorf("virtual: %s\nreal: %s", asJSON(t, simulated), asJSON(t, measured))
 			})
 		})
 	})
 	running.Wait()
+}
+
+// toleratedStall is how late the machine may wake a thread, in a run that counts.
+const toleratedStall = 100 * time.Millisecond
+
+// longestStall calls run, and returns the longest time for which a plain goroutine beside it did not get to run.
+func longestStall(run func()) (longest time.Duration) {
+	var ended atomic.Bool
+	var probe sync.WaitGroup
+	probe.Go(func() {
+		for !ended.Load() {
+			before := time.Now()
+			time.Sleep(10 * time.Millisecond)
+			longest = max(longest, time.Since(before))
+		}
+	})
+	func() {
+		defer ended.Store(true) // also if run fails the test
+		run()
+	}()
+	probe.Wait()
+	return longest
 }
 
 // areAlike reports whether two runs of a rule have the same counts, and times within 250 ms.

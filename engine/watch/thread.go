@@ -79,6 +79,8 @@ const (
 type Resource struct {
 	Name    string  `json:"name,omitzero"`
 	Holders []int64 `json:"holders,omitzero"` // thread IDs
+	// AllOf takes the place of Holders for a fan-out. It names other resources, every one of which the waiter needs.
+	AllOf []string `json:"all_of,omitzero"`
 }
 
 // A Reason is what a Waiting thread waits for, as its stack shows.

@@ -37,17 +37,30 @@ type waitGraph struct {
 // A resource is a node of a waitGraph.
 type resource struct {
 	name string
-	// waitingHolders are the holders that themselves wait for a resource.
-	waitingHolders []*watch.Thread
-	// heldByWaiters are the resources that this resource's waiters hold.
-	heldByWaiters []*resource
-	// canBeReleased is true if some holder can move, at once or after its own wait has ended.
-	canBeReleased bool
+	// parts are the resources that a fan-out needs. Any other resource has none.
+	parts []*resource
+	// links say what the holders themselves wait for.
+	links []link
+	// dependents are the resources that this resource's waiters hold, and the fan-outs of which it is a part.
+	dependents []*resource
+	// obstacles is how many more things must move before the resource can be released: any one holder, or else every
+	// part of a fan-out.
+	obstacles int
 
 	// onPath is true while findCycle is below the resource, and pathIndex is then the index of its link in the path.
 	onPath    bool
 	pathIndex int
 	searched  bool
+}
+
+func (r *resource) canBeReleased() bool { return r.obstacles <= 0 }
+
+// needed returns what a thread needs that waits for r.
+func (r *resource) needed() []*resource {
+	if len(r.parts) > 0 {
+		return r.parts
+	}
+	return []*resource{r}
 }
 
 func newWaitGraph(s *watch.Snapshot) waitGraph {
@@ -57,37 +70,48 @@ func newWaitGraph(s *watch.Snapshot) waitGraph {
 		g.resources = append(g.resources, r)
 		g.byName[r.name] = r
 	}
+	for i, r := range g.resources {
+		for _, name := range s.Resources[i].AllOf {
+			if part := g.byName[name]; part != nil {
+				r.parts = append(r.parts, part)
+				part.dependents = append(part.dependents, r)
+			}
+		}
+		r.obstacles = max(len(r.parts), 1)
+	}
 	waiters := map[int64]*watch.Thread{}
 	for _, t := range s.Threads() {
 		if g.byName[t.WaitsFor] != nil {
 			waiters[t.ID] = t
 		}
 	}
-	var releasable []*resource
+	var heldByMovers []*resource
 	for i, r := range g.resources {
 		for _, id := range s.Resources[i].Holders {
 			holder := waiters[id]
 			if holder == nil {
-				releasable = append(releasable, r)
+				heldByMovers = append(heldByMovers, r)
 				continue
 			}
 			awaited := g.byName[holder.WaitsFor]
-			r.waitingHolders = append(r.waitingHolders, holder)
-			awaited.heldByWaiters = append(awaited.heldByWaiters, r)
+			awaited.dependents = append(awaited.dependents, r)
+			for _, wanted := range awaited.needed() {
+				r.links = append(r.links, link{held: r, holder: holder, wanted: wanted})
+			}
 		}
 	}
-	markReleasable(releasable)
+	clearObstacles(heldByMovers)
 	return g
 }
 
-// markReleasable marks some resources, and every resource whose holder waits for a marked resource.
-func markReleasable(pending []*resource) {
+// clearObstacles takes one obstacle from each resource, and from the dependents of each that can then be released.
+func clearObstacles(pending []*resource) {
 	for len(pending) > 0 {
 		r := pending[0]
 		pending = pending[1:]
-		if !r.canBeReleased {
-			r.canBeReleased = true
-			pending = append(pending, r.heldByWaiters...)
+		r.obstacles--
+		if r.obstacles == 0 {
+			pending = append(pending, r.dependents...)
 		}
 	}
 }
@@ -96,7 +120,7 @@ func markReleasable(pending []*resource) {
 // the resources that an earlier search has been through, so each cycle is found once.
 func (g waitGraph) findCycle(r *resource, path []link) []link {
 	switch {
-	case r.canBeReleased || r.searched:
+	case r.canBeReleased() || r.searched:
 		return nil
 	case r.onPath:
 		return slices.Clone(path[r.pathIndex:])
@@ -107,8 +131,8 @@ func (g waitGraph) findCycle(r *resource, path []link) []link {
 		r.onPath = false
 		r.searched = true
 	}()
-	for _, holder := range r.waitingHolders {
-		if cycle := g.findCycle(g.byName[holder.WaitsFor], append(path, link{r, holder})); cycle != nil {
+	for _, l := range r.links {
+		if cycle := g.findCycle(l.wanted, append(path, l)); cycle != nil {
 			return cycle
 		}
 	}
@@ -119,16 +143,17 @@ func (g waitGraph) findCycle(r *resource, path []link) []link {
 type link struct {
 	held   *resource
 	holder *watch.Thread
+	wanted *resource
 }
 
 func (l link) String() string {
 	alike := 0
-	for _, other := range l.held.waitingHolders {
-		if other != l.holder && other.WaitsFor == l.holder.WaitsFor {
+	for _, other := range l.held.links {
+		if other.holder != l.holder && other.wanted == l.wanted {
 			alike++
 		}
 	}
-	wanted := l.holder.WaitsFor
+	wanted := l.wanted.name
 	if wanted == l.held.name {
 		wanted = "another"
 	}

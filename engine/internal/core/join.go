@@ -64,12 +64,12 @@ type Limit struct {
 }
 
 // A Join is the calls that one thread has made without waiting between them. Only that thread may call its methods,
-// apart from Holders.
+// apart from Holders and parts.
 type Join struct {
 	rt *Runtime
 	// firstErr is the error of the first call to fail. rejection is set once a call has been turned away.
 	firstErr, rejection error
-	pool                string // of the joining thread
+	thread              int64 // the ID of the joining thread
 
 	// mu is taken after every other lock but the scheduler's.
 	mu       sync.Mutex
@@ -94,7 +94,7 @@ type news struct {
 
 // NewJoin returns an empty Join for the thread of ctx.
 func (rt *Runtime) NewJoin(ctx context.Context) *Join {
-	return &Join{rt: rt, pool: TaskOf(ctx).Thread().Owner()}
+	return &Join{rt: rt, thread: TaskOf(ctx).Thread().Ref().ID}
 }
 
 // Add adds a call, whose own limit counts from now. If any call has been rejected, Add leaves all the others, and
@@ -242,21 +242,17 @@ func (j *Join) giveUp(ctx context.Context, how Abandonment, why error) {
 	}
 }
 
-// Holders implements Resource. The thread needs every call to end, but a snapshot has room for only one thing that a
-// thread waits for. So Holders picks a call that waits for the thread's own pool, which is how a fan-out deadlocks, or
-// else the oldest call that has holders. A deadlock behind any other call shows once the older calls have ended.
+// Holders implements Resource. No thread holds a Join: its own thread needs all of its parts.
 func (j *Join) Holders() (name string, list func() []int64) {
-	ownPool := watch.Subject{Kind: watch.WorkerSubject, Name: j.pool}.String()
+	return fmt.Sprintf("the parallel calls of thread %d", j.thread), func() []int64 { return nil }
+}
+
+// parts returns the calls under way that have no time limit of their own.
+func (j *Join) parts() (calls []Resource) {
 	for _, b := range j.unsettled() {
-		if b.limit.Timeout != clock.Forever {
-			continue
-		}
-		switch awaited, holders := b.Holders(); {
-		case awaited == ownPool:
-			return awaited, holders
-		case name == "":
-			name, list = awaited, holders
+		if b.limit.Timeout == clock.Forever {
+			calls = append(calls, b)
 		}
 	}
-	return name, list
+	return calls
 }

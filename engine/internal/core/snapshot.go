@@ -107,11 +107,10 @@ func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 func (s *SnapshotBuilder) findHolders() {
 	listed := map[string]bool{"": true}
 	for _, wait := range s.waits {
-		name, holders := wait.on.Holders()
-		wait.thread.WaitsFor = name
-		if !listed[name] {
-			listed[name] = true
-			s.Resources = append(s.Resources, watch.Resource{Name: name, Holders: holders()})
+		if join, isJoin := wait.on.(*Join); isJoin {
+			wait.thread.WaitsFor = s.listJoin(join, listed)
+		} else {
+			wait.thread.WaitsFor = s.listResource(wait.on, listed)
 		}
 	}
 	// On a real clock a waiter may have become a holder meanwhile, and would seem
@@ -121,4 +120,31 @@ func (s *SnapshotBuilder) findHolders() {
 			wait.thread.WaitsFor = ""
 		}
 	}
+}
+
+// listResource adds a resource that is not yet listed, and returns its name.
+func (s *SnapshotBuilder) listResource(r Resource, listed map[string]bool) string {
+	name, holders := r.Holders()
+	if !listed[name] {
+		listed[name] = true
+		s.Resources = append(s.Resources, watch.Resource{Name: name, Holders: holders()})
+	}
+	return name
+}
+
+// listJoin adds a Join and its parts, and returns its name. The name is empty if every part will end by itself.
+func (s *SnapshotBuilder) listJoin(j *Join, listed map[string]bool) string {
+	var needed []string
+	for _, part := range j.parts() {
+		if name := s.listResource(part, listed); name != "" {
+			needed = append(needed, name)
+		}
+	}
+	if len(needed) == 0 {
+		return ""
+	}
+	slices.Sort(needed)
+	name, _ := j.Holders()
+	s.Resources = append(s.Resources, watch.Resource{Name: name, AllOf: slices.Compact(needed)})
+	return name
 }
