@@ -65,3 +65,19 @@ loads: {l: {at: [0s, 5s], count: 5, do: [{command: c, do: [sleep: 100ms]}]}}`).U
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestABreakerThatTimeoutsOpenedIsNotBlamedOnItsBulkhead(t *testing.T) {
+	_, s := runtest.Start(t, `
+pools: {p: {kind: bulkhead, core: 5, max: 5, queue: 0}}
+commands: {c: {kind: resilience4j, pool: p, timeout: 1s, breaker: {window: 6}}}
+loads: {l: {at: 0s, count: 6, do: [{command: c, do: [sleep: 2s]}]}}`).Until(time.Minute)
+	var got string
+	for _, f := range findings.Of(s) {
+		if f.ID == findings.BreakerOpen {
+			got = f.Cause + " " + f.Fix
+		}
+	}
+	if want := "Too many of them failed. After its sleep it lets a few trials in"; !strings.HasPrefix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
