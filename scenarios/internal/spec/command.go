@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/pooltop/pooltop/engine/hystrix"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/setting"
+	"github.com/pooltop/pooltop/internal/base/spelling"
 )
 
 // A Command is a Hystrix command key, or a name under which Resilience4j guards a method.
@@ -46,9 +48,10 @@ func (c *Command) clone() entity { return cloneOf(c) }
 func (c *Command) readKind(pairs []pair, problems *Problems) {
 	for _, p := range pairs {
 		if strings.EqualFold(p.key, "kind") {
-			if kind, err := commandKind.parse(p.value); err == nil { // a bad value is reported when it is set
-				c.Kind = kind
-			}
+			// A misspelt kind is reported when it is set. The other keys are judged as they were meant.
+			kinds := []string{string(watch.HystrixCommand), string(watch.Resilience4jCommand)}
+			nearest, _ := spelling.Nearest(p.value.Value, kinds)
+			c.Kind = cmp.Or(watch.CommandKind(nearest), c.Kind)
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -108,13 +109,26 @@ func (c *Command) guardFields() []Field {
 		shared[i].addsLayer = true
 	}
 	return slices.Concat([]Field{
-		Bind(retryKey, Flag, &g.retry, "Whether the command has a retry.").orBraces("true"),
-		Bind(breakerKey, Flag, &g.breaker, "Whether the command has a circuit breaker.").orBraces("true"),
-		Bind(rateLimitKey, Flag, &g.rateLimit, "Whether the command has a rate limiter.").orBraces("true"),
+		layerSwitch(retryKey, &g.retry, "a retry", "{attempts: 3}"),
+		layerSwitch(breakerKey, &g.breaker, "a circuit breaker", "{errors: 50%}"),
+		layerSwitch(rateLimitKey, &g.rateLimit, "a rate limiter", "{limit: 50, period: 1s}"),
 	}, shared, []Field{
 		Bind("cancel_running_future", Flag, &g.cancelRunningFuture,
 			"Changes nothing: the time limiter never interrupts a bulkhead's worker."),
 	})
+}
+
+// layerSwitch is the key that adds a layer or takes it away. example shows some of the layer's settings.
+func layerSwitch(key string, isOn *bool, layer, example string) Field {
+	f := Bind(key, Flag, isOn, "Whether the command has "+layer+".").orBraces("true")
+	parse := f.parse
+	f.parse = func(n *yaml.Node) error {
+		if parse(n) != nil {
+			return fmt.Errorf("expected settings such as %s, or true or false, found %s", example, describe(n))
+		}
+		return nil
+	}
+	return f
 }
 
 func (c *Command) finaliseGuards(problems *Problems) {

@@ -79,11 +79,21 @@ func (r *reader) fill(e entity, pairs []pair, nested ...nestedKey) {
 				for _, each := range nested {
 					keys = append(keys, each.key)
 				}
-				return keys
+				return inGroupOf(key, keys)
 			})
 		}
 		seen[key] = p.at.Line
 	}
+}
+
+// inGroupOf narrows the valid keys to those of a key's own group, such as breaker, if it has one.
+func inGroupOf(key string, valid []string) []string {
+	group, _, isInGroup := strings.Cut(key, ".")
+	siblings := slices.DeleteFunc(slices.Clone(valid), func(k string) bool { return !strings.HasPrefix(k, group+".") })
+	if !isInGroup || len(siblings) == 0 {
+		return valid
+	}
+	return siblings
 }
 
 // flatten turns breaker: {volume: 5} into breaker.volume: 5. A group with nothing in it stays as it is, if
