@@ -53,6 +53,11 @@ func (g Goal) metBy(value float64) bool {
 	return equal || value < g.bound && g.comparison[0] == '<' || value > g.bound && g.comparison[0] == '>'
 }
 
+// missedFrom reports whether a value, and every value above it, misses the goal.
+func (g Goal) missedFrom(least float64) bool {
+	return g.comparison[0] != '>' && least >= g.bound && !g.metBy(least)
+}
+
 // clearedBy reports whether all of an interval meets the goal.
 func (g Goal) clearedBy(e Estimate) bool {
 	return e.Known && g.metBy(e.Value.Low) && g.metBy(e.Value.High)

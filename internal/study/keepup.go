@@ -93,6 +93,7 @@ func (s *search) bestServed(ctx context.Context, firstSeed int64, count int) []o
 // findBest returns the variant that leaves the least work unserved on the first seed. It prefers a
 // variant with no backlog, since a queue that grows only puts losses off.
 func (s *search) findBest(ctx context.Context) *variant {
+	s.completeFirstRuns(ctx)
 	best := 0
 	leastOverloads := math.MaxInt
 	leastLost := math.Inf(1)

@@ -14,14 +14,11 @@ const maxFreshGrowth = 8
 
 // freshSeeds returns how many seeds a fresh round begins with. A handful of short runs would all miss a rare
 // bad spell, such as a breaker opening, and give a narrow interval that is wrong. Long runs take in such spells,
-// so fewer will do.
-func (s *Study) freshSeeds(g *grid) int {
+// so fewer will do, and only a close call gets more.
+func (s *Study) freshSeeds(eventsOfRun float64) int {
 	const enoughRuns, enoughEvents = 30, 3_000_000
-	shortest := math.Inf(1)
-	for _, p := range g.pilots {
-		shortest = min(shortest, p.events)
-	}
-	return max(s.Seeds, min(enoughRuns, int(enoughEvents/shortest)))
+	fewest := max((s.Seeds+1)/2, 2)
+	return max(fewest, min(enoughRuns, int(enoughEvents/eventsOfRun)))
 }
 
 // A search goes through the variants in order. It cannot bisect, because more of a
@@ -34,19 +31,22 @@ type search struct {
 	// unbounded has the kinds of loss that no goal limits.
 	unbounded   []lossKind
 	measurement measurement
-	// freshRoundSize is how many seeds a fresh round begins with.
-	freshRoundSize int
 
 	// firstRuns has each variant's run on the scenario's own seed, for as many variants as have been
-	// needed.
+	// needed. Some of these runs may have been given up.
 	firstRuns []outcome
+	// needsWholeRuns is set once the figures of the variants that miss are needed too.
+	needsWholeRuns bool
 	// best is the variant that serves the most work, or nil until that is needed. bestRuns has its
 	// runs by seed.
 	best     *variant
 	bestRuns map[int64]outcome
 
 	tried, skipped int
-	nearest        *attempt
+	// missed has the latest attempt of each variant that was tried in vain, by the variant's index.
+	missed map[int]*attempt
+	// putAside has the indexes of the variants that have no attempt, because their first run was given up.
+	putAside []int
 }
 
 // An attempt is a variant's latest round of runs.
@@ -79,44 +79,76 @@ func newSearch(s *Study, g *grid, goals []Goal) *search {
 	}
 	return &search{
 		Study: s, scenario: g.scenario, variants: g.variants, goals: goals, unbounded: unboundedKinds(goals),
-		measurement: p, freshRoundSize: s.freshSeeds(g), bestRuns: map[int64]outcome{},
+		measurement: p, bestRuns: map[int64]outcome{}, missed: map[int]*attempt{},
 	}
 }
 
 // winner returns the first variant that passes every round, or nil.
 func (s *search) winner(ctx context.Context) *attempt {
-	for i, v := range s.variants {
-		a := &attempt{variant: v, outcomes: []outcome{s.firstRun(ctx, i)}, firstSeed: s.scenario.Seed()}
-		switch s.runRounds(ctx, a) {
-		case interrupted:
-			return nil
-		case hitLimit:
-			s.skipped++
-		case passed:
+	for i := range s.variants {
+		if s.firstRun(ctx, i).givenUp {
+			s.putAside = append(s.putAside, i)
 			s.tried++
-			return a
-		case missed, tooClose:
-			if s.nearest == nil || s.shortfall(a) < s.shortfall(s.nearest) {
-				s.nearest = a
-			}
+			continue
+		}
+		a, v := s.try(ctx, i)
+		if v == interrupted {
+			return nil
 		}
 		s.tried++
+		if v == passed {
+			return a
+		}
 	}
 	return nil
 }
 
-// firstRun returns a variant's run on one seed, which is enough to rule most variants out.
-// It runs the variants in batches, to use every core.
+// try takes a variant whose first run is whole through the rounds, and keeps count if it misses or cannot run.
+func (s *search) try(ctx context.Context, index int) (*attempt, verdict) {
+	a := &attempt{variant: s.variants[index], outcomes: []outcome{s.firstRuns[index]}, firstSeed: s.scenario.Seed()}
+	v := s.runRounds(ctx, a)
+	switch v {
+	case hitLimit:
+		s.skipped++
+	case missed, tooClose:
+		s.missed[index] = a
+	default:
+	}
+	return a, v
+}
+
+// firstRun returns a variant's run on one seed, which is enough to rule most variants out. It must be called for the
+// variants in order, and runs as many at a time as there are cores.
 func (s *search) firstRun(ctx context.Context, index int) outcome {
 	if index == len(s.firstRuns) {
-		end := min(index+2*runtime.GOMAXPROCS(0), len(s.variants))
+		end := min(index+runtime.GOMAXPROCS(0), len(s.variants))
 		var trials []trial
 		for _, v := range s.variants[index:end] {
 			trials = append(trials, trial{s.scenario, v.set, s.scenario.Seed()})
 		}
-		s.firstRuns = append(s.firstRuns, s.run(ctx, trials, s.measurement)...)
+		screening := s.measurement
+		if !s.needsWholeRuns {
+			screening.giveUpOn = s.goals
+		}
+		s.firstRuns = append(s.firstRuns, s.run(ctx, trials, screening)...)
 	}
 	return s.firstRuns[index]
+}
+
+// completeFirstRuns makes the runs that were given up again, to their end. No later run is given up.
+func (s *search) completeFirstRuns(ctx context.Context) {
+	s.needsWholeRuns = true
+	var indexes []int
+	var trials []trial
+	for i, o := range s.firstRuns {
+		if o.givenUp {
+			indexes = append(indexes, i)
+			trials = append(trials, trial{s.scenario, s.variants[i].set, s.scenario.Seed()})
+		}
+	}
+	for i, o := range s.run(ctx, trials, s.measurement) {
+		s.firstRuns[indexes[i]] = o
+	}
 }
 
 // runRounds takes a variant through three rounds, each on seeds of its own, and stops at the first round
@@ -130,20 +162,22 @@ func (s *search) runRounds(ctx context.Context, a *attempt) verdict {
 	if v := s.extend(ctx, a, s.Seeds); v != passed {
 		return v
 	}
-	if v := s.freshRound(ctx, a, s.freshRoundSize); v != passed {
+	first := s.freshSeeds(float64(a.outcomes[0].events))
+	most := maxFreshGrowth * first
+	if v := s.freshRound(ctx, a, first, most); v != passed {
 		return v
 	}
-	return s.freshRound(ctx, a, len(a.outcomes))
+	return s.freshRound(ctx, a, len(a.outcomes), most)
 }
 
 // freshRound replaces an attempt's runs with runs on the next count seeds, and doubles their number
-// while the verdict is tooClose.
-func (s *search) freshRound(ctx context.Context, a *attempt, count int) verdict {
+// while the verdict is tooClose, until there are most.
+func (s *search) freshRound(ctx context.Context, a *attempt, count, most int) verdict {
 	a.firstSeed += int64(len(a.outcomes))
 	a.outcomes = nil
 	a.onFreshSeeds = true
 	v := s.extend(ctx, a, count)
-	for v == tooClose && len(a.outcomes) < maxFreshGrowth*s.freshRoundSize {
+	for v == tooClose && len(a.outcomes) < most {
 		v = s.extend(ctx, a, 2*len(a.outcomes))
 	}
 	return v
@@ -225,12 +259,22 @@ func (s *search) shortfall(a *attempt) float64 {
 
 // nearestMiss returns the attempt that came nearest, with enough runs for an interval, or nil.
 func (s *search) nearestMiss(ctx context.Context) *attempt {
-	if s.nearest == nil || len(s.nearest.outcomes) > 1 {
-		return s.nearest
+	s.completeFirstRuns(ctx)
+	for _, i := range s.putAside {
+		s.try(ctx, i)
 	}
-	longer := *s.nearest
+	var nearest *attempt
+	for i := range s.tried {
+		if a := s.missed[i]; a != nil && (nearest == nil || s.shortfall(a) < s.shortfall(nearest)) {
+			nearest = a
+		}
+	}
+	if nearest == nil || len(nearest.outcomes) > 1 {
+		return nearest
+	}
+	longer := *nearest
 	if v := s.extend(ctx, &longer, s.Seeds); v == missed {
 		return &longer
 	}
-	return s.nearest
+	return nearest
 }

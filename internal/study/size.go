@@ -38,7 +38,7 @@ type pilot struct {
 }
 
 func (t trial) pilot(ctx context.Context) (pilot, error) {
-	run, err := t.start(0)
+	run, _, err := t.start(0)
 	if err != nil {
 		return pilot{}, err
 	}

@@ -38,6 +38,8 @@ type measurement struct {
 	paths []string
 	// sampleEvery is the interval at which to look for growing queues, or 0 for not at all.
 	sampleEvery time.Duration
+	// giveUpOn has the goals for which a run is given up, once it is sure to miss any of them.
+	giveUpOn []Goal
 }
 
 // A trial is one run to make.
@@ -54,6 +56,10 @@ type outcome struct {
 	findings []watch.Finding
 	backlog  backlog
 	losses   map[string]loss // by the path of a load or a pool
+	// events is about how many the run had.
+	events int64
+	// givenUp is true if the run was stopped because it was sure to miss a goal.
+	givenUp bool
 	// err is the limit that stopped the run.
 	err error
 }
@@ -101,21 +107,32 @@ func (s *Study) run(ctx context.Context, trials []trial, p measurement) []outcom
 	return outcomes
 }
 
-func (t trial) start(sampleEvery time.Duration) (*scenarios.Run, error) {
+// start returns the trial's run, and the scenario of that run.
+func (t trial) start(sampleEvery time.Duration) (*scenarios.Run, *scenarios.Scenario, error) {
 	seed := watch.Change{Path: "seed", Value: strconv.FormatInt(t.seed, 10)}
 	seeded, err := t.scenario.With(append(slices.Clip(t.set), seed)...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return seeded.Start(scenarios.Options{Virtual: true, Headless: true, Sample: sampleEvery})
+	run, err := seeded.Start(scenarios.Options{Virtual: true, Headless: true, Sample: sampleEvery})
+	return run, seeded, err
 }
 
 func (t trial) run(ctx context.Context, p measurement) outcome {
-	run, err := t.start(p.sampleEvery)
+	run, scenario, err := t.start(p.sampleEvery)
 	if err != nil {
 		return outcome{err: err}
 	}
-	waiters := finishSamplingWaiters(ctx, run, p.sampleEvery)
+	var waiters waiterSamples
+	isLost := sureToMiss(p.giveUpOn, scenario)
+	for snapshot := range snapshotsOf(ctx, run, p.sampleEvery) {
+		if isLost(snapshot) {
+			run.Stop()
+			return outcome{givenUp: true}
+		}
+		waiters.add(snapshot)
+	}
+	run.Finish(ctx)
 	switch {
 	case run.Err() != nil:
 		return outcome{err: fmt.Errorf("the run was stopped: %w", run.Err())}
@@ -126,8 +143,9 @@ func (t trial) run(ctx context.Context, p measurement) outcome {
 	return outcome{
 		figures:  figuresOf(report).only(p.paths),
 		findings: report.Findings,
-		backlog:  backlogOf(report, &last, waiters),
+		backlog:  backlogOf(report, &last, waiters.whileArriving()),
 		losses:   lossesOf(report),
+		events:   run.Revision(),
 	}
 }
 

@@ -68,11 +68,15 @@ func (s *Study) Tune(
 	if err := g.pilots[0].figures.require(search.measurement.paths); err != nil {
 		return nil, err
 	}
-	winnerRuns := s.Seeds + 2*search.freshRoundSize
+	winnerRuns := s.Seeds + 2*s.freshSeeds(min(g.pilots[0].events, g.pilots[1].events))
 	if err := s.size(len(g.variants), len(g.valid())+winnerRuns, g.pilots...); err != nil {
 		return nil, err
 	}
 	winner := search.winner(ctx)
+	var nearest *attempt
+	if winner == nil {
+		nearest = search.nearestMiss(ctx)
+	}
 	t := &Tuning{
 		Scenario:   scenario.Name(),
 		Seeds:      s.Seeds,
@@ -89,7 +93,7 @@ func (s *Study) Tune(
 		t.describe(winner, goals)
 		t.Best = settingsOf(winner.set)
 		t.Findings = usualFindings(winner.outcomes)
-	} else if nearest := search.nearestMiss(ctx); nearest != nil {
+	} else if nearest != nil {
 		t.describe(nearest, goals)
 		t.Nearest = settingsOf(nearest.set)
 		t.Findings = nearest.firstMiss(goals).findings

@@ -2,6 +2,8 @@ package study_test
 
 import (
 	"context"
+	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -169,6 +171,47 @@ func TestAnInterruptedTuningHasNoWinner(t *testing.T) {
 		cancel()
 		if got.Best != nil || got.Complete {
 			t.Errorf("after %d runs: %+v", runs.Load(), got)
+		}
+	}
+}
+
+func TestABadStartThatTheRestOfTheRunMakesUpForIsNotGivenUp(t *testing.T) {
+	// Two workers refuse half of the first 200 tasks, which is under 3% of all the tasks.
+	const start = "duration: 60s\npools: {p: {queue: 0}}\nloads:\n" +
+		"  main: {rate: 10/s, until: 20s, arrivals: even, do: [{submit: p, do: [sleep: 350ms]}]}\n"
+	const quick = "{submit: p, wait: forever, do: [sleep: 1ms]}"
+	const failing = "{submit: p, wait: forever, do: [sleep: 1ms, fail: x]}"
+	for name, later := range map[string]string{
+		"a faster load": "rate: 100/s, do: [" + quick + "]}",
+		"a ramp":        "rate: {from: 1/s, to: 200/s, over: 39s}, do: [" + quick + "]}",
+		"a closed loop": "clients: 1, think: 5ms, do: [" + quick + "]}",
+		"retries":       "rate: 1/s, arrivals: even, do: [{retry: 100, do: [" + failing + "]}]}",
+		"a change":      "rate: 1/s, do: [" + quick + "]}\nchanges: [{at: 25s, set: {loads.later.rate: 120/s}}]",
+	} {
+		scenario := parse(start + "  later: {from: 21s, " + later)
+		got := tune(t, scenario, "pools.p.core=2", "pools.p.rejected_share<=4%", "pools.p.failed<=10000")
+		if got.Best["pools.p.core"] != 2 {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestVariantsThatWereGivenUpStillHaveANearestMiss(t *testing.T) {
+	got := tune(t, steady("pools: {p: {queue: 0}}", await), "pools.p.core=1,3,2", "pools.p.rejected<=1")
+	if got.Nearest["pools.p.core"] != 3 || got.Goals[0].Figure.Value.Mean != 50 {
+		t.Errorf("got %+v, want core 3, which refuses 50 in a whole run", got)
+	}
+}
+
+func TestATuningDoesNotDependOnTheCores(t *testing.T) {
+	scenario := parse("duration: 20s\npools: {p: {queue: 0}}\nloads: {main: {rate: 10/s, do: [" + await + "]}}")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, goal := range []string{"pools.p.rejected_share<=10%", "pools.p.peak_workers<=2", "pools.p.rejected<=0"} {
+		runtime.GOMAXPROCS(1)
+		onOne := tune(t, scenario, "pools.p.core=1..8", goal)
+		runtime.GOMAXPROCS(5)
+		if onFive := tune(t, scenario, "pools.p.core=1..8", goal); !reflect.DeepEqual(onOne, onFive) {
+			t.Errorf("%s: %+v on one core, and %+v on five", goal, onOne, onFive)
 		}
 	}
 }

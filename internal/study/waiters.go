@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -11,33 +12,45 @@ import (
 // samplesPerSnapshot keeps snapshots rare, because they cost far more than a report's samples.
 const samplesPerSnapshot = 8
 
-// finishSamplingWaiters steps a run to its end. It returns samples, up to the last arrival, of how many
-// threads wait for each thing outside the pools' queues. With an interval of 0 it takes no samples.
-func finishSamplingWaiters(ctx context.Context, run *scenarios.Run, sampleEvery time.Duration) map[string][]float64 {
-	defer run.Finish(ctx)
-	var samples []map[string]int
-	var requests int64
-	whileArriving := 0
-	interval := samplesPerSnapshot * sampleEvery
-	for next := interval; interval > 0 && next <= maxSamples*sampleEvery; next += interval {
-		for more := true; more && ctx.Err() == nil; {
-			more = run.Step(ctx, next)
-		}
-		if ctx.Err() != nil || run.Ended() {
-			break
-		}
-		snapshot := run.Snapshot()
-		samples = append(samples, countWaiters(&snapshot))
-		if now := totalRequests(&snapshot); now > requests {
-			requests = now
-			whileArriving = len(samples)
+// snapshotsOf steps a run through the time for which work arrives, and yields a snapshot at every
+// samplesPerSnapshot samples. With an interval of 0 it yields none.
+func snapshotsOf(ctx context.Context, run *scenarios.Run, sampleEvery time.Duration) iter.Seq[*watch.Snapshot] {
+	return func(yield func(*watch.Snapshot) bool) {
+		interval := samplesPerSnapshot * sampleEvery
+		for next := interval; interval > 0 && next <= maxSamples*sampleEvery; next += interval {
+			for more := true; more && ctx.Err() == nil; {
+				more = run.Step(ctx, next)
+			}
+			if ctx.Err() != nil || run.Ended() || !yield(new(run.Snapshot())) {
+				return
+			}
 		}
 	}
+}
+
+// waiterSamples say how many threads wait for each thing outside the pools' queues. The zero value is empty.
+type waiterSamples struct {
+	samples []map[string]int
+	// requests is the total in the latest sample, and arriving counts the samples up to the last that saw it grow.
+	requests int64
+	arriving int
+}
+
+func (w *waiterSamples) add(s *watch.Snapshot) {
+	w.samples = append(w.samples, countWaiters(s))
+	if now := totalRequests(s); now > w.requests {
+		w.requests = now
+		w.arriving = len(w.samples)
+	}
+}
+
+// whileArriving returns the samples of each thing, up to the last arrival.
+func (w *waiterSamples) whileArriving() map[string][]float64 {
 	waiters := map[string][]float64{}
-	for i, sample := range samples[:whileArriving] {
+	for i, sample := range w.samples[:w.arriving] {
 		for name, length := range sample {
 			if waiters[name] == nil {
-				waiters[name] = make([]float64, whileArriving)
+				waiters[name] = make([]float64, w.arriving)
 			}
 			waiters[name][i] = float64(length)
 		}
