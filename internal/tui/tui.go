@@ -10,14 +10,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/pooltop/pooltop/engine/watch"
 )
-
-const framesPerSecond = 15
 
 // Options says how the interface looks and takes input. ui.Options has the same fields.
 type Options struct {
@@ -55,16 +54,12 @@ func Run(ctx context.Context, entries []Entry, options Options) error {
 	}
 	defer func() { m.playback.Close() }()
 	defer m.stopExport()
-	setup := []tea.ProgramOption{
-		tea.WithAltScreen(),
-		tea.WithContext(ctx),
-		tea.WithoutSignalHandler(),
-		tea.WithFPS(framesPerSecond),
-	}
+	screen := &painter{model: m, terminal: os.Stdout}
+	setup := append(screen.options(), tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler())
 	if !options.NoMouse {
 		setup = append(setup, tea.WithMouseCellMotion())
 	}
-	_, err = tea.NewProgram(m, setup...).Run()
+	_, err = tea.NewProgram(screen, setup...).Run()
 	fmt.Print(m.partingWords())
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return nil

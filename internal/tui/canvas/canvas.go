@@ -39,6 +39,9 @@ func (c *Canvas) Clear(width, height int) Area {
 
 func (c *Canvas) row(y int) []cell { return c.cells[y*c.width : (y+1)*c.width] }
 
+// FillsRow reports whether the line that Render gives for a row reaches the right edge.
+func (c *Canvas) FillsRow(y int) bool { return len(withoutTrailingBlanks(c.row(y))) == c.width }
+
 func withoutTrailingBlanks(row []cell) []cell {
 	for len(row) > 0 && row[len(row)-1] == blank {
 		row = row[:len(row)-1]

@@ -24,7 +24,11 @@ func Styled(style theme.Style, text string) Span { return Span{text, style} }
 // Width returns how many cells spans take.
 func Width(spans ...Span) (width int) {
 	for _, span := range spans {
-		width += ansi.StringWidth(watch.Printable(span.Text))
+		for rest := watch.Printable(span.Text); rest != ""; {
+			glyph, cells := firstGlyph(rest)
+			rest = rest[len(glyph):]
+			width += cells
+		}
 	}
 	return width
 }
@@ -49,16 +53,24 @@ func (a Area) Print(x int, spans ...Span) int {
 
 // firstGlyph returns the first grapheme cluster of printable text, and its width.
 func firstGlyph(text string) (glyph string, width int) {
-	// Most text is ASCII, in which only a following combining mark could make a cluster longer than a byte.
-	if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
-		return text[:1], 1
+	first, size := utf8.DecodeRuneInString(text)
+	if next, _ := utf8.DecodeRuneInString(text[size:]); isPlain(first) && (size == len(text) || isPlain(next)) {
+		return text[:size], 1
 	}
 	return ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
 }
 
+// isPlain is true for ASCII, lines, blocks and most shapes, which make up nearly all of a frame. Each takes one cell,
+// and joins no other such character in a cluster.
+func isPlain(r rune) bool { return r < utf8.RuneSelf || '─' <= r && r <= '◼' }
+
 // place puts a glyph that is width cells wide in column x. The glyph must end inside the area.
 func (a Area) place(x int, glyph string, width int, style theme.Style) {
 	if x < 0 || width == 0 || a.Height == 0 {
+		return
+	}
+	if width == 1 {
+		a.Set(x, glyph, style)
 		return
 	}
 	for i := range width {
