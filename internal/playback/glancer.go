@@ -62,6 +62,13 @@ func (g *glancer) look(run *scenarios.Run) watch.Snapshot {
 	return g.whole
 }
 
+// latestWhole returns the latest snapshot that had every thread as it was.
+func (g *glancer) latestWhole() watch.Snapshot {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.whole
+}
+
 func largestCrowd(s *watch.Snapshot) int {
 	largest := len(s.Callers)
 	for i := range s.Pools {

@@ -12,28 +12,44 @@ import (
 	"github.com/pooltop/pooltop/internal/tui"
 )
 
-// paceInterval is the time between two bursts of steps, and the longest that a burst may take.
-const paceInterval = 50 * time.Millisecond
+const (
+	// paceInterval is the time between two bursts of steps, and the longest that a burst may take.
+	paceInterval = 50 * time.Millisecond
+
+	// A seek outruns the screen, which then skips events. The lanes show the events of the last stretch, so there the
+	// seek rests for a frame whenever it has taken as many steps as a frame can read the events of.
+	lastStretch   = 30 * time.Second
+	stepsPerFrame = 8000
+	restForFrame  = 100 * time.Millisecond
+)
 
 // A pacer moves simulated or recorded time at the user's pace. It is safe for concurrent use.
 type pacer struct {
 	source Stepper
 	// woken ends play's sleep while the pace is paused.
 	woken chan struct{}
+	// afterStep is called after each step that play takes. It must not use the pacer.
+	afterStep func(tui.Pace)
+	// restsInSeeks is true for a source that has several events to a step.
+	restsInSeeks bool
 
 	mu       sync.Mutex
 	pace     tui.Pace
 	troubles troubles
 	// foundTrouble is true from the new trouble that UntilTrouble looks for, until the source's state shows it.
 	foundTrouble bool
+	// stepsSinceRest and restsUntil belong to the seek under way.
+	stepsSinceRest int
+	restsUntil     time.Time
 }
 
 func newPacer(source Stepper) *pacer {
 	return &pacer{
-		source:   source,
-		woken:    make(chan struct{}, 1),
-		pace:     tui.Pace{Speed: 1},
-		troubles: followTroubles(source),
+		source:    source,
+		afterStep: func(tui.Pace) {},
+		woken:     make(chan struct{}, 1),
+		pace:      tui.Pace{Speed: 1},
+		troubles:  followTroubles(source),
 	}
 }
 
@@ -73,6 +89,7 @@ func (p *pacer) fastForward(goal time.Duration, pace tui.Pace) {
 	pace.Seeking = goal > p.source.Now()
 	pace.Goal = goal
 	pace.UntilTrouble = false
+	p.stepsSinceRest = 0
 	p.setPace(pace)
 }
 
@@ -129,7 +146,7 @@ func (p *pacer) burst(ctx context.Context, elapsed time.Duration) {
 	began := time.Now()
 	elapsed = min(elapsed, 4*paceInterval)
 	limit := scheduler.Later(p.source.Now(), time.Duration(float64(elapsed)*p.Pace().Speed))
-	for more := true; more && time.Since(began) < paceInterval; {
+	for more := true; more && ctx.Err() == nil && time.Since(began) < paceInterval; {
 		more = p.step(ctx, limit)
 	}
 }
@@ -138,10 +155,10 @@ func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	defer p.troubles.anyNew()
+	defer p.afterStep(p.pace)
 	switch {
 	case p.pace.Seeking:
-		p.pace.Seeking = p.source.Step(ctx, p.pace.Goal)
-		return p.pace.Seeking
+		return p.seekStep(ctx)
 	case p.pace.UntilTrouble:
 		more = p.source.Step(ctx, clock.Forever)
 		p.foundTrouble = p.troubles.anyNew() || p.foundTrouble
@@ -153,6 +170,20 @@ func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
 	default:
 		return !p.pace.Paused && p.source.Step(ctx, limit)
 	}
+}
+
+// seekStep takes one step towards the goal, unless the seek has to rest. The lock must be held.
+func (p *pacer) seekStep(ctx context.Context) (more bool) {
+	if p.restsInSeeks && p.stepsSinceRest >= stepsPerFrame && p.source.Now() >= p.pace.Goal-lastStretch {
+		p.stepsSinceRest = 0
+		p.restsUntil = time.Now().Add(restForFrame)
+	}
+	if p.stepsSinceRest == 0 && time.Now().Before(p.restsUntil) {
+		return false
+	}
+	p.stepsSinceRest++
+	p.pace.Seeking = p.source.Step(ctx, p.pace.Goal)
+	return p.pace.Seeking
 }
 
 // stateLags reports whether a source's snapshot is older than its events, as a recording's is between two snapshots.

@@ -22,10 +22,16 @@ type simulated struct {
 	earlierFeed atomic.Pointer[watch.Feed]
 	// earlierGlancer takes the earlier run's snapshots.
 	earlierGlancer glancer
+
+	album *album
+	// keptAt is the instant of the album's latest snapshot of this run, and keptFor how long that snapshot will do.
+	keptAt, keptFor atomic.Int64
 }
 
 func newSimulated(l *LiveRun) *simulated {
-	s := &simulated{LiveRun: l, pacer: newPacer(l.observed)}
+	s := &simulated{LiveRun: l, pacer: newPacer(l.observed), album: &album{}}
+	s.afterStep = s.keepIfDue
+	s.restsInSeeks = true
 	l.trials.isSeeking = func() bool { return s.Pace().Seeking || s.Pace().UntilTrouble }
 	return s
 }
@@ -86,6 +92,7 @@ func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 		return nil, err
 	}
 	rewound := s.rewind(run, instant, s.Pace().Speed)
+	rewound.album = s.album
 	rewound.reached = max(s.reached, rewound.reached)
 	if earlier := s.earlier.Load(); earlier != nil {
 		again, _ := earlier.Again() // it starts as this run has just started, so it cannot fail

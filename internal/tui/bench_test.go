@@ -103,3 +103,45 @@ func BenchmarkAnHourOnScreen(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkStepBack times the key ( and the frame that answers it, an hour into a run. Its peer is the same key one
+// second into the run. Each step but the first comes while the run is catching up from the step before.
+func BenchmarkStepBack(b *testing.B) {
+	const steps = 5
+	for _, perSecond := range []int{10, 1000} {
+		for _, length := range []time.Duration{time.Second, time.Hour} {
+			b.Run(fmt.Sprintf("%d a second/after %v", perSecond, length), func(b *testing.B) {
+				var first, slowest time.Duration
+				for b.Loop() {
+					s := newBusyScreen(b, perSecond/5+8, perSecond, "{p50: 100ms, p99: 2s}")
+					s.playTo(length)
+					for step := range steps {
+						took := s.stepBack()
+						slowest = max(slowest, took)
+						if step == 0 {
+							first = max(first, took)
+						}
+					}
+				}
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(first.Seconds()*1000, "ms-first")
+				b.ReportMetric(slowest.Seconds()*1000, "ms-slowest")
+			})
+		}
+	}
+}
+
+// stepBack returns how long the key ( takes to be drawn, if it has to wait for a frame that has just begun. It then
+// lets the run catch up for the time of a frame.
+func (s busyScreen) stepBack() time.Duration {
+	began := time.Now()
+	s.drawFrame()
+	_, play := s.model.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("(")})
+	s.model.View()
+	took := time.Since(began)
+	if play != nil {
+		go play()
+	}
+	time.Sleep(frameTime)
+	return took
+}

@@ -32,6 +32,8 @@ func (s *session) controls() (watch.Controls, error) {
 	switch {
 	case !ok:
 		return nil, errors.New("this source is read-only")
+	case s.catchUp != nil:
+		return nil, errCatchingUp
 	case s.Snapshot.Ending != nil:
 		return nil, errors.New("the run has ended; r restarts it")
 	default:

@@ -118,6 +118,10 @@ func (s *session) motion() (words string) {
 		return words + " VIEW PAUSED, RUN GOES ON"
 	case s.Snapshot.Ending != nil:
 		return words + " ENDED"
+	case s.catchUp != nil && pace.Paused:
+		return words + " HISTORY"
+	case s.catchUp != nil:
+		return words + " HISTORY, THEN PLAYS"
 	case pace.Seeking || pace.UntilTrouble:
 		return words + " SEEKING"
 	case pace.Paused:

@@ -16,6 +16,10 @@ func (m *model) drawKeyBar(area canvas.Area, actions []*action) {
 		area.Print(0, m.notice)
 		return
 	}
+	if m.catchUp != nil && (m.overlay == nil || m.held != nil) {
+		area.Print(0, canvas.Styled(theme.Queue, m.catchUpNotice()))
+		return
+	}
 	var hints []hint
 	for _, a := range actions {
 		h := a.hint

@@ -103,7 +103,7 @@ func changeKeys() []*action {
 	cancelKey = bindChecked("c", "cancel the work", (*model).cancel).withHint("c", "cancel").needing(changesCalls)
 	agentKey = bindChecked("L", "load the JVM agent", (*model).loadAgent).withHint("L", "load the agent").
 		needing(lacksAgent)
-	return []*action{
+	return onceCaughtUp(
 		fixKey,
 		editKey,
 		undoKey,
@@ -123,7 +123,7 @@ func changeKeys() []*action {
 		bindChecked("N", "add a pool", (*model).askPool).needing(changesScenario),
 		bindChecked("D", "shut the pool down", (*model).askShutdown).needing(changesScenario),
 		agentKey,
-	}
+	)
 }
 
 func timeKeys() []*action {
@@ -136,10 +136,13 @@ func timeKeys() []*action {
 		needing(implements[TimeController])
 	rewindKey = bindChecked("(", "rewind", seek(-1)).withHint("( )", "seek").needing(hasPast)
 	forkKey = bindChecked("f", "fork the run", (*model).fork).withHint("f", "fork").needing(implements[Forker])
+	troubleKey := bindChecked("n", "run to next trouble", (*model).runToTrouble).needing(implements[TimeController])
+	noteKey := bind("m", "add a note here", (*model).askNote)
+	onceCaughtUp(stepKey, troubleKey, noteKey, forkKey)
 	return []*action{
 		pauseKey,
 		stepKey,
-		bindChecked("n", "run to next trouble", (*model).runToTrouble).needing(implements[TimeController]),
+		troubleKey,
 		bindChecked(">", "go faster", func(m *model) error { return m.changeSpeed(+1) }).
 			needing(implements[TimeController]),
 		bindChecked("<", "go slower", func(m *model) error { return m.changeSpeed(-1) }).
@@ -149,7 +152,7 @@ func timeKeys() []*action {
 		bindChecked("0", "rewind to the start", func(m *model) error { return m.seek(0) }).needing(hasPast),
 		bindChecked("J", "go to next chapter", (*model).nextChapter).needing(hasChapters),
 		bindChecked("K", "go back a chapter", (*model).previousChapter).needing(hasChapters),
-		bind("m", "add a note here", (*model).askNote),
+		noteKey,
 		forkKey,
 	}
 }
@@ -164,6 +167,7 @@ func runKeys() []*action {
 	pickKey = bind("p", "pick a scenario", (*model).pick).withHint("p", "scenarios").needing(hasOtherEntries)
 	paletteKey = bind(":", "find an action", (*model).showPalette).withHint(":", "find")
 	helpKey = bind("?", "show this help", (*model).showHelp).withHint("?", "help")
+	onceCaughtUp(tryKey, saveKey, exportKey)
 	return []*action{
 		restartKey,
 		tryKey,

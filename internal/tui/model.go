@@ -52,6 +52,8 @@ type model struct {
 	overlay overlay
 	// unrecordedNotes are those of every session so far.
 	unrecordedNotes []unrecordedNote
+	// held is nil unless an action waits for the run to catch up.
+	held *heldAction
 
 	// notice answers the last key, in the key bar's place, for a few ticks.
 	notice          canvas.Span
@@ -158,6 +160,7 @@ func (m *model) onTick(msg tickMsg) tea.Cmd {
 		return nil
 	}
 	m.refresh()
+	m.releaseHeld()
 	m.frame = ""
 	m.noticeTicksLeft = max(m.noticeTicksLeft-1, 0)
 	working := m.comparing()
@@ -187,6 +190,9 @@ func (m *model) onKey(pressed tea.KeyMsg) {
 		return
 	}
 	m.noticeTicksLeft = 0
+	if m.holdKey(pressed) {
+		return
+	}
 	for _, a := range append(m.actions(), forceQuit, suspendKey) {
 		if key.Matches(pressed, a.Binding) {
 			m.run(a)
@@ -202,6 +208,10 @@ func (m *model) run(a *action) {
 	err := errLineup
 	if m.lineup == nil || !a.forOneRun {
 		err = a.do(m)
+	}
+	if errors.Is(err, errCatchingUp) {
+		m.held = &heldAction{action: a}
+		return
 	}
 	m.notifyFailure(a.Help().Desc, err)
 }

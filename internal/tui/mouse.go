@@ -11,7 +11,7 @@ func (m *model) onMouse(mouse tea.MouseMsg) {
 		m.onKey(tea.KeyMsg{Type: tea.KeyUp})
 	case mouse.Button == tea.MouseButtonWheelDown:
 		m.onKey(tea.KeyMsg{Type: tea.KeyDown})
-	case mouse.Button == tea.MouseButtonLeft:
+	case mouse.Button == tea.MouseButtonLeft && m.held == nil:
 		m.canvas.Click(mouse.X, mouse.Y)
 	}
 }

@@ -50,6 +50,14 @@ type Pace struct {
 // Stopped reports whether time stands still: the pace is paused, and is not fast-forwarding.
 func (p Pace) Stopped() bool { return p.Paused && !p.Seeking && !p.UntilTrouble }
 
+// A Recaller is a TimeController that may take long to go back, and that remembers some of its snapshots meanwhile.
+type Recaller interface {
+	TimeController
+	// Recall returns the snapshots up to an instant, oldest first. They must not be changed, and only the last is sure
+	// to have findings.
+	Recall(instant time.Duration) []*watch.Snapshot
+}
+
 // A Forker is a TimeController that forks when its past is changed.
 type Forker interface {
 	// Earlier returns the state that the run would have now without the fork's change, or nil before any fork.

@@ -48,6 +48,9 @@ func (m *model) enter() error {
 	case view.OpenSettings:
 		_, err = m.edit(request.Entry.Key(""))
 	case view.Fix:
+		if m.catchUp != nil {
+			return errCatchingUp
+		}
 		return m.fix(request.Finding)
 	case view.Seek:
 		return m.revisit(request.To)

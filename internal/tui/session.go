@@ -27,6 +27,12 @@ type session struct {
 	traces   trace.Log
 	captions caption.Track
 	taper    taper
+	// recent is kept only for a Recaller.
+	recent recentEvents
+	// catchUp is nil unless the screen is drawn from history.
+	catchUp *catchUp
+	// isUnderstudy is true for the session that follows the run meanwhile.
+	isUnderstudy bool
 	// lineup is nil unless the playback is a Lineup.
 	lineup *lineup.Screen
 	// comparison is nil until the user has changed a setting.
@@ -64,19 +70,26 @@ func newSession(entry Entry, playback Playback) *session {
 func (s *session) follow(playback Playback) {
 	s.playback = playback
 	s.feed = playback.Subscribe(backlog)
-	s.Timeline.History = timeline.History{}
-	s.traces = trace.Log{}
+	s.catchUp = nil
+	s.recent = recentEvents{}
+	s.forgetRecords()
 	s.captions.Rewind()
 	s.taper = taper{}
 	if members := MembersOf(playback); members != nil {
 		s.followLineup(members)
 	}
+	s.refresh()
+}
+
+// forgetRecords drops what the lanes, the traces and the views have made of the events.
+func (s *session) forgetRecords() {
+	s.Timeline.History = timeline.History{}
+	s.traces = trace.Log{}
 	for _, t := range s.tabs {
 		if follower, ok := t.View.(view.Follower); ok {
 			follower.Forget()
 		}
 	}
-	s.refresh()
 }
 
 // refresh takes a snapshot and then reads the events, in that order so that no worker is shown without its call.
@@ -84,8 +97,16 @@ func (s *session) refresh() {
 	if s.frozen {
 		return
 	}
+	if s.catchUp != nil {
+		s.refreshCatchUp()
+		return
+	}
 	s.Snapshot = s.playback.Snapshot()
 	events, skipped := s.feed.Read()
+	if s.isUnderstudy && skipped > 0 { // nobody would see the rest, and reading them would keep the keys waiting
+		skipped += len(events)
+		events = nil
+	}
 	if forker, ok := s.playback.(Forker); ok {
 		s.Earlier = forker.Earlier()
 		s.Ghost.Follow(forker.EarlierFeed(), s.Earlier)
@@ -100,7 +121,9 @@ func (s *session) refresh() {
 	if s.Snapshot.Ending != nil {
 		s.endedAt = watch.Known(s.Snapshot.At)
 	}
-	lost := skipped > 0 || slices.ContainsFunc(events, func(e watch.Event) bool { return e.Kind == watch.Skipped })
+	if _, recalls := s.playback.(Recaller); recalls {
+		s.recent.add(events, skipped > 0, s.Snapshot.At)
+	}
 	if s.keepsTape() {
 		s.taper.add(&s.Snapshot, events)
 	}
@@ -113,6 +136,13 @@ func (s *session) refresh() {
 		s.lineup.Refresh()
 		return
 	}
+	s.record(events, skipped)
+	s.showLanes()
+}
+
+// record gives the lanes, the traces and the views the events that led to the snapshot.
+func (s *session) record(events []watch.Event, skipped int) {
+	lost := skipped > 0 || slices.ContainsFunc(events, func(e watch.Event) bool { return e.Kind == watch.Skipped })
 	s.Timeline.Add(events, lost, &s.Snapshot)
 	s.traces.Add(events, lost)
 	for _, t := range s.tabs {
@@ -120,6 +150,10 @@ func (s *session) refresh() {
 			follower.Follow(&s.State, events, skipped)
 		}
 	}
+}
+
+// showLanes lays the lanes out for the snapshot, with the sickest pool first in line for the cursor.
+func (s *session) showLanes() {
 	if sick := poollist.Sickest(&s.Snapshot); sick != "" {
 		s.Timeline.Prefer(sick)
 	}

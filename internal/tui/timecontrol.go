@@ -47,6 +47,9 @@ func (m *model) changePace(change func(*Pace)) error {
 
 // togglePause pauses or resumes the source or, if the source's time cannot be stopped, only the view.
 func (m *model) togglePause() error {
+	if m.catchUp != nil { // the run must still arrive, so the key says what the run does then
+		return m.changePace(func(p *Pace) { p.Paused = !p.Paused })
+	}
 	_, controlsTime := m.playback.(TimeController)
 	if controlsTime || m.Snapshot.Clock == watch.DumpClock { // for a dump, changePace says why it cannot be paused
 		return m.changePace(func(p *Pace) { *p = Pace{Speed: p.Speed, Paused: !p.Stopped()} })
@@ -102,11 +105,17 @@ func (m *model) seek(instant time.Duration) error {
 		return m.whyNoTimeControl()
 	}
 	next, err := seeker.Seek(max(instant, 0))
-	if err != nil || next == m.playback {
+	if err != nil {
 		return err
 	}
+	if next == m.playback {
+		if m.catchUp != nil {
+			m.refreshCatchUp()
+		}
+		return nil
+	}
 	m.playback.Close()
-	m.follow(next)
+	m.rewindTo(next)
 	m.Timeline.Follow()
 	m.play()
 	return nil

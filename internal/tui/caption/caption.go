@@ -79,6 +79,11 @@ func (t *Track) Plan(instants []time.Duration) { t.planned = instants }
 // Rewind forgets the captions that were published, because they will be published again.
 func (t *Track) Rewind() { t.published = nil }
 
+// RewindTo is like Rewind, for the captions that were published after an instant.
+func (t *Track) RewindTo(instant time.Duration) {
+	t.published = slices.DeleteFunc(t.published, func(c Caption) bool { return c.At > instant })
+}
+
 // Chapters returns the instant at which each chapter begins, in order.
 func (t *Track) Chapters() []time.Duration {
 	chapters := slices.Clone(t.reached)

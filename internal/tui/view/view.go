@@ -26,6 +26,8 @@ type Follower interface {
 	Follow(s *State, events []watch.Event, skipped int)
 	// Forget drops the record, because the events will be played again from the start.
 	Forget()
+	// TakeOver replaces the record with that of another view of the same type, which is not used again.
+	TakeOver(other View)
 }
 
 // A Zoomer is a view that has a time scale of its own.

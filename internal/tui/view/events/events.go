@@ -26,6 +26,9 @@ type View struct {
 // Tab implements view.View.
 func (*View) Tab(*view.State) string { return "Events" }
 
+// TakeOver implements view.Follower.
+func (v *View) TakeOver(other view.View) { *v = *other.(*View) }
+
 // Forget implements view.Follower.
 func (v *View) Forget() { *v = View{} }
 

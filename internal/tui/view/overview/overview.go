@@ -29,6 +29,9 @@ func New(log *events.View, callMap *system.View) *View { return &View{log: log, 
 // Tab implements view.View.
 func (*View) Tab(*view.State) string { return "Timeline" }
 
+// TakeOver implements view.Follower.
+func (v *View) TakeOver(other view.View) { v.rates = other.(*View).rates }
+
 // Forget implements view.Follower.
 func (v *View) Forget() { v.rates = stats.Rates{} }
 

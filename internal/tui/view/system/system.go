@@ -23,6 +23,9 @@ func (v *View) Follow(s *view.State, events []watch.Event, skipped int) {
 	v.calls.Add(events, skipped > 0, &s.Snapshot)
 }
 
+// TakeOver implements view.Follower.
+func (v *View) TakeOver(other view.View) { *v = *other.(*View) }
+
 // Forget implements view.Follower.
 func (v *View) Forget() { *v = View{} }
 

@@ -1,0 +1,64 @@
+package playback
+
+import (
+	"time"
+
+	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/findings"
+	"github.com/pooltop/pooltop/internal/tui"
+)
+
+const (
+	// keepEvery is the most simulated time between two snapshots for the album, of a run with few threads.
+	keepEvery = time.Second
+	// keepEveryPerWeight spaces out the snapshots of a crowd, which would otherwise slow a fast run down.
+	keepEveryPerWeight = 2 * time.Millisecond
+)
+
+var _ tui.Recaller = (*simulated)(nil)
+
+// Snapshot implements watch.Source. The album gets each snapshot that has every thread as it was.
+func (s *simulated) Snapshot() watch.Snapshot {
+	pace := s.Pace() // first, so that a snapshot from the way is never taken for one of the goal
+	snapshot := s.LiveRun.Snapshot()
+	if !pace.Seeking {
+		s.album.forgetAfter(snapshot.At) // from here on, the user may change the run
+	}
+	s.keep(s.glancer.latestWhole(), pace)
+	return snapshot
+}
+
+// keepIfDue is called after each step. It fills the album between the frames of a run that is fast. Of a seek, it
+// keeps only the last stretch.
+func (s *simulated) keepIfDue(pace tui.Pace) {
+	now := s.Now()
+	if now-time.Duration(s.keptAt.Load()) < time.Duration(s.keptFor.Load()) || pace.Seeking && now < pace.Goal-lastStretch {
+		return
+	}
+	s.keep(s.Run.Snapshot(), pace)
+}
+
+func (s *simulated) keep(snapshot watch.Snapshot, pace tui.Pace) {
+	s.keptAt.Store(int64(snapshot.At))
+	s.keptFor.Store(int64(max(keepEvery, time.Duration(weightOf(&snapshot))*keepEveryPerWeight)))
+	focus := snapshot.At
+	if pace.Seeking {
+		focus = pace.Goal
+	}
+	if snapshot.Ending == nil {
+		s.album.add(snapshot, focus)
+	}
+}
+
+// Recall implements tui.Recaller.
+func (s *simulated) Recall(instant time.Duration) []*watch.Snapshot {
+	past := s.album.upTo(instant)
+	if len(past) == 0 {
+		return nil
+	}
+	last := *past[len(past)-1]
+	last.Findings = withAdviceOf(nil, findings.Of(&last))
+	last.Footprint = s.launcher.Footprint()
+	past[len(past)-1] = &last
+	return past
+}
