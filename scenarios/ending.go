@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
@@ -25,7 +24,7 @@ type endDetector struct {
 	system          *system
 	duration, drain time.Duration
 
-	mu                    sync.Mutex // a change from outside can move the end of the arrivals
+	mu                    scheduler.Mutex // a change from outside can move the end of the arrivals
 	arrivalsEnd, lastFire time.Duration
 	phase                 phase
 	// These are the indexes at which workIsLeft last found work.
@@ -47,6 +46,7 @@ const (
 
 func newEndDetector(sys *system, duration, drain time.Duration) *endDetector {
 	e := &endDetector{system: sys, duration: duration, drain: drain, arrivalsEnd: -1}
+	e.mu = scheduler.NewMutex(sys.Engine.Clock())
 	e.arrivals = scheduler.Timer{Rank: endRank, Alarm: scheduler.AlarmFunc(e.beginDraining)}
 	e.deadline = scheduler.Timer{Rank: endRank, Daemon: true, Alarm: scheduler.AlarmFunc(e.timeIsUp)}
 	e.hold = scheduler.Timer{Alarm: scheduler.AlarmFunc(func() {})}

@@ -2,11 +2,11 @@ package hystrix
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A Command is what the calls made under one command key share: settings,
@@ -16,7 +16,7 @@ type Command struct {
 	name   string
 	timers core.Executor
 
-	mu          sync.Mutex
+	mu          scheduler.Mutex
 	settings    *settings // replaced, never modified, so that a call can keep them
 	breaker     breaker
 	permitsHeld int
@@ -35,7 +35,7 @@ type settings struct {
 
 // New adds a command, under a name that no other command of the engine has.
 func New(e *engine.Engine, name string, config Config) (*Command, error) {
-	c := &Command{rt: (*core.Runtime)(e), name: name}
+	c := &Command{rt: (*core.Runtime)(e), name: name, mu: scheduler.NewMutex(e.Clock())}
 	err := c.Configure(config)
 	if err != nil {
 		return nil, err

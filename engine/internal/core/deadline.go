@@ -81,7 +81,7 @@ func (rt *Runtime) checkDeadline(ctx context.Context) error {
 // ringAtDeadline makes the deadline end a wait, in place of its timeout.
 func (rt *Runtime) ringAtDeadline(w *Waiter, d *deadline) {
 	w.inherited = true
-	w.deadline.Store(int64(d.at))
+	w.deadline = d.at
 	if d.at <= rt.clock.Instant() {
 		w.end(overdue)
 		return

@@ -36,7 +36,7 @@ type Runtime struct {
 	calls    atomic.Int64
 	threadID atomic.Int64
 
-	mu      sync.Mutex
+	mu      scheduler.Mutex
 	parts   List[Part] // in the order added
 	threads List[*Thread]
 	callers List[*Thread] // the threads of no pool
@@ -48,7 +48,7 @@ type CacheLine [64]byte
 
 // New returns a runtime on c. engine.NewJavaModel says what modelsJava changes.
 func New(c clock.Clock, modelsJava bool) *Runtime {
-	return &Runtime{clock: scheduler.Of(c), modelsJava: modelsJava}
+	return &Runtime{clock: scheduler.Of(c), modelsJava: modelsJava, mu: scheduler.NewMutex(c)}
 }
 
 // Clock returns the runtime's clock.

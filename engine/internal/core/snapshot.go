@@ -3,7 +3,6 @@ package core
 import (
 	"runtime"
 	"slices"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
@@ -94,8 +93,8 @@ func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 	if w == nil {
 		return
 	}
-	if deadline := time.Duration(w.deadline.Load()); deadline != clock.Forever {
-		view.Deadline = watch.Known(deadline)
+	if w.deadline != clock.Forever {
+		view.Deadline = watch.Known(w.deadline)
 		view.Inherited = w.inherited
 	} else if w.how.On != nil && (view.Deaf || !task.interruptDue.Load()) {
 		s.waits = append(s.waits, pendingWait{view, w, w.how.On})

@@ -21,7 +21,7 @@ type TaskThread struct {
 // owner, which must then describe the thread.
 func (rt *Runtime) Go(ctx context.Context, r *TaskThread, owner, name string, origin watch.Origin) error {
 	r.Context.Inherit(ctx, origin)
-	r.Thread.Take(&r.Context, rt.clock.Now())
+	r.Thread.take(&r.Context, rt.clock.Now()) // no other goroutine knows the thread yet
 	return rt.Start(&r.Thread, owner, name, r.run)
 }
 

@@ -1,12 +1,12 @@
 package core
 
 import (
-	"sync"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 // A Thread is a worker or a caller, and what it is doing.
@@ -16,7 +16,7 @@ type Thread struct {
 	rt               *Runtime
 	link, callerLink Link[*Thread]
 
-	mu        sync.Mutex
+	mu        scheduler.Mutex
 	task      *TaskContext // nil when idle
 	started   time.Duration
 	since     time.Duration
@@ -37,6 +37,7 @@ func (rt *Runtime) Start(t *Thread, pool, name string, body func()) error {
 	t.ref = rt.NewRef(name)
 	t.pool = pool
 	t.rt = rt
+	t.mu = scheduler.NewMutex(rt.clock)
 	t.since = rt.clock.Now()
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
@@ -107,6 +108,10 @@ func (t *Thread) currentWait() (wait watch.Wait, undecidedWaiter *Waiter) {
 func (t *Thread) Take(task *TaskContext, now time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.take(task, now)
+}
+
+func (t *Thread) take(task *TaskContext, now time.Duration) {
 	t.task = task
 	t.orphaned = false
 	t.started = now

@@ -51,7 +51,7 @@ type Waiter struct {
 	// These are set before anything but Grant can reach the waiter.
 	ctx      context.Context
 	how      WaitSpec
-	deadline atomic.Int64
+	deadline time.Duration
 }
 
 const (
@@ -90,13 +90,13 @@ func (w *Waiter) end(verdict int32) bool {
 func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how WaitSpec) error {
 	w.ctx = ctx
 	w.how = how
-	w.deadline.Store(int64(clock.Forever))
+	w.deadline = clock.Forever
 	if d := rt.deadlineOf(ctx); d != nil && d.at <= scheduler.Later(rt.clock.Instant(), how.Timeout) {
 		rt.ringAtDeadline(w, d)
 		defer rt.clock.Stop(&w.timer)
 	} else if how.Timeout != clock.Forever {
 		w.timer.Alarm = w
-		w.deadline.Store(int64(rt.clock.After(&w.timer, how.Timeout)))
+		w.deadline = rt.clock.After(&w.timer, how.Timeout)
 		defer rt.clock.Stop(&w.timer)
 	} else if how.Outside {
 		// The clock cannot see that an answer may come, and must not seem idle.

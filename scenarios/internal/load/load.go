@@ -4,7 +4,6 @@ package load
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -36,7 +35,7 @@ type Load struct {
 	gaps, thinkTimes *random.Stream
 	burst            limits.Burst
 
-	mu       sync.Mutex
+	mu       scheduler.Mutex
 	settings *spec.Load
 	pacer    pacer
 	next     scheduler.Timer // rings for the pacer's next arrival
@@ -66,6 +65,7 @@ func Start(settings *spec.Load, setup Setup) *Load {
 		Setup:      setup,
 		name:       name,
 		clock:      scheduler.Of(env.Engine.Clock()),
+		mu:         scheduler.NewMutex(env.Engine.Clock()),
 		counts:     watch.Load{Name: name},
 		gaps:       random.New(env.Seed, "loads."+name+".arrivals"),
 		thinkTimes: random.New(env.Seed, "loads."+name+".think"),
