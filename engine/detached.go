@@ -31,8 +31,7 @@ func newDetachedTask(p *Pool, task Task) *detachedTask {
 }
 
 func (d *detachedTask) release() {
-	// A timer may still hold a job that was abandoned or has a deadline, and a cancellation a job that it has found.
-	if d.references.Add(-1) == 0 && !d.job.Abandoned && d.job.Expiry == nil && !d.job.CancelRequested {
+	if d.references.Add(-1) == 0 && d.job.IsRecyclable() {
 		*d = detachedTask{}
 		spareDetachedTasks.Put(d)
 	}

@@ -15,6 +15,7 @@ type Command struct {
 	rt     *core.Runtime
 	name   string
 	timers core.Executor
+	spares scheduler.Spares[userCode] // each is a typedCall
 
 	mu          scheduler.Mutex
 	settings    *settings // replaced, never modified, so that a call can keep them
@@ -36,6 +37,7 @@ type settings struct {
 // New adds a command, under a name that no other command of the engine has.
 func New(e *engine.Engine, name string, config Config) (*Command, error) {
 	c := &Command{rt: (*core.Runtime)(e), name: name, mu: scheduler.NewMutex(e.Clock())}
+	c.spares = scheduler.NewSpares[userCode](e.Clock())
 	err := c.Configure(config)
 	if err != nil {
 		return nil, err

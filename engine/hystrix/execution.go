@@ -25,6 +25,7 @@ type execution struct {
 	link        core.Link[*execution]
 
 	deadline scheduler.Timer
+	rang     atomic.Bool // the deadline has handed the call to a timer thread
 	decided  atomic.Bool
 	decider  atomic.Pointer[core.Thread]
 	workWon  bool

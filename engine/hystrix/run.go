@@ -28,13 +28,25 @@ func Run[T any](
 		return call.answer(watch.Failure, err), err
 	}
 	outcome, err := call.await(ctx)
-	return call.answer(outcome, err), err
+	result := call.answer(outcome, err)
+	// A success was delivered by the work, which has left its worker. Any other outcome may leave work or a timer behind.
+	if outcome == watch.Success && !call.rang.Load() && call.job.IsRecyclable() {
+		c.spares.Keep(call)
+	}
+	return result, err
 }
 
 func newCall[T any](
 	c *Command, work func(context.Context) (T, error), fallback func(context.Context, error) (T, error),
 ) *typedCall[T] {
-	call := &typedCall[T]{work: work, fallback: fallback}
+	call, isSpare := c.spares.Take().(*typedCall[T])
+	if isSpare {
+		*call = typedCall[T]{}
+	} else {
+		call = new(typedCall[T])
+	}
+	call.work = work
+	call.fallback = fallback
 	call.command = c
 	call.userCode = call
 	call.hasFallback = fallback != nil

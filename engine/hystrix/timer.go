@@ -53,6 +53,7 @@ func (x *execution) startTimer() {
 // Ring hands the call to a HystrixTimer thread at its deadline. The call is not lost yet: until a timer thread is free
 // to take it, the work can still win.
 func (x *execution) Ring() {
+	x.rang.Store(true)
 	e := &timeoutJob{call: x}
 	tenant := ""
 	// In Hystrix, the concurrency strategy that gives workers the caller's tenant gives it to the timers too.

@@ -16,7 +16,7 @@ type Job struct {
 	Work    Work
 	// Timed is true if a timer will withdraw the job unless the job has begun by then.
 	Timed bool
-	// Expiry is nil unless the job is under a deadline. Such a job must not be recycled.
+	// Expiry is nil unless the job is under a deadline.
 	Expiry *Expiry
 	// Dropped, if not nil, is called when the job is thrown away. Freed, if not nil, is called when its work has given
 	// up its worker. Both are called under the executor's lock, so that no other call sees the pool changed and the
@@ -33,7 +33,7 @@ type Job struct {
 	AbandonedAt time.Duration
 	// Orphaned is true once the work has been seen to run on after it was abandoned.
 	Orphaned bool
-	// CancelRequested is set when Cancel holds the job outside the pool's lock. The job must not be recycled.
+	// CancelRequested is set when Cancel holds the job outside the pool's lock.
 	CancelRequested bool
 	// Room is what the caller of a Stalled job waits on. Refusal is the error of that wait, if the job was refused.
 	Room    *Waiter
@@ -126,6 +126,10 @@ func (j *Job) Prepare(ctx context.Context, work Work) {
 		j.Expiry = &Expiry{deadline: d}
 	}
 }
+
+// IsRecyclable reports whether the pool has let go of a job that is over. A timer may still hold a job that was
+// abandoned or has a deadline, and a cancellation a job that it has found.
+func (j *Job) IsRecyclable() bool { return !j.Abandoned && j.Expiry == nil && !j.CancelRequested }
 
 // PrepareInternal readies a job that the engine itself runs on behalf of another job, such as that job's timeout.
 func (j *Job) PrepareInternal(of *Job, tenant string, work Work) {
