@@ -29,9 +29,13 @@ type Activity struct {
 	Outside bool
 }
 
-// Await waits until s is raised, the timeout passes ([ErrTimeout]) or ctx is done.
+// Await waits until s is raised, the timeout passes ([ErrTimeout]) or ctx is done. A nil s is never raised.
 func (e *Engine) Await(ctx context.Context, s *Signal, timeout time.Duration, a Activity) error {
-	return e.runtime().Wait(ctx, &s.waiter, core.WaitSpec{
+	how := core.WaitSpec{
 		State: a.State, Detail: a.Detail, Timeout: timeout, Block: a.Block, Abort: a.Abort, Outside: a.Outside,
-	})
+	}
+	if s == nil {
+		return e.runtime().WaitOut(ctx, how)
+	}
+	return e.runtime().Wait(ctx, &s.waiter, how)
 }

@@ -69,7 +69,7 @@ type slowPages[R any] struct {
 
 func (p slowPages[R]) Next(ctx context.Context) ([]R, error) {
 	if d := p.random.Time(p.settings.Load().Read); d > 0 {
-		err := p.engine.Await(ctx, &engine.Signal{}, d, engine.Activity{State: watch.Reading, Detail: "the source"})
+		err := p.engine.Await(ctx, nil, d, engine.Activity{State: watch.Reading, Detail: "the source"})
 		if !errors.Is(err, engine.ErrTimeout) {
 			return nil, err
 		}

@@ -44,6 +44,9 @@ func (rt *Runtime) Deaf(ctx context.Context) context.Context {
 	if rt.deadlineOf(ctx) != nil {
 		ctx = context.WithValue(ctx, deadlineKey{}, nil)
 	}
+	if task, isTask := ctx.(*TaskContext); isTask {
+		return deafTask{task}
+	}
 	return context.WithoutCancel(ctx)
 }
 

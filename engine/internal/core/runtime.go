@@ -32,9 +32,10 @@ type Runtime struct {
 	byName       sync.Map   // partKey to *namedPart
 	setting      sync.Mutex // allows one Set at a time; it is taken before every other lock
 
-	_        CacheLine
-	calls    atomic.Int64
-	threadID atomic.Int64
+	_            CacheLine
+	calls        atomic.Int64
+	threadID     atomic.Int64
+	spareWaiters scheduler.Spares[*Waiter]
 
 	mu      scheduler.Mutex
 	parts   List[Part] // in the order added
@@ -48,7 +49,10 @@ type CacheLine [64]byte
 
 // New returns a runtime on c. engine.NewJavaModel says what modelsJava changes.
 func New(c clock.Clock, modelsJava bool) *Runtime {
-	return &Runtime{clock: scheduler.Of(c), modelsJava: modelsJava, mu: scheduler.NewMutex(c)}
+	return &Runtime{
+		clock: scheduler.Of(c), modelsJava: modelsJava,
+		spareWaiters: scheduler.NewSpares[*Waiter](c), mu: scheduler.NewMutex(c),
+	}
 }
 
 // Clock returns the runtime's clock.

@@ -46,12 +46,24 @@ type taskKey struct{}
 
 // TaskOf returns the task that ctx belongs to, or nil.
 func TaskOf(ctx context.Context) *TaskContext {
-	if c, ok := ctx.(*TaskContext); ok {
+	switch c := ctx.(type) {
+	case *TaskContext:
 		return c
+	case deafTask:
+		return c.task
+	default:
+		task, _ := ctx.Value(taskKey{}).(*TaskContext)
+		return task
 	}
-	c, _ := ctx.Value(taskKey{}).(*TaskContext)
-	return c
 }
+
+// A deafTask is context.WithoutCancel of a task's context, which takes no allocation to make or to find the task of.
+type deafTask struct{ task *TaskContext }
+
+func (deafTask) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (deafTask) Done() <-chan struct{}       { return nil }
+func (deafTask) Err() error                  { return nil }
+func (d deafTask) Value(key any) any         { return context.WithoutCancel(d.task).Value(key) }
 
 // Inherit gives a new task context the values and the tenant of ctx, and an origin.
 func (c *TaskContext) Inherit(ctx context.Context, origin watch.Origin) {

@@ -116,6 +116,19 @@ func (rt *Runtime) Wait(ctx context.Context, w *Waiter, how WaitSpec) error {
 	return rt.await(watched, w)
 }
 
+// WaitOut is Wait for a wait that nothing can grant.
+func (rt *Runtime) WaitOut(ctx context.Context, how WaitSpec) error {
+	w := rt.spareWaiters.Take()
+	if w == nil {
+		w = new(Waiter)
+	} else {
+		*w = Waiter{}
+	}
+	err := rt.Wait(ctx, w, how)
+	rt.spareWaiters.Keep(w)
+	return err
+}
+
 // await parks until w is decided. The scheduler wakes it when watched is done.
 func (rt *Runtime) await(watched context.Context, w *Waiter) error {
 	block := w.how.Block
@@ -183,7 +196,7 @@ func (rt *Runtime) Yield(ctx context.Context) error {
 
 // sleep is a wait that only its timeout ends well.
 func (rt *Runtime) sleep(ctx context.Context, how WaitSpec) error {
-	err := rt.Wait(ctx, &Waiter{}, how)
+	err := rt.WaitOut(ctx, how)
 	if errors.Is(err, ErrTimeout) {
 		return nil
 	}

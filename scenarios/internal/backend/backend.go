@@ -123,7 +123,7 @@ func (b *Backend) connect(ctx context.Context, settings *spec.Backend) error {
 		return nil
 	}
 	connecting := engine.Activity{State: watch.Reading, Detail: watch.ConnectingTo(b.name)}
-	err := b.engine.Await(ctx, &engine.Signal{}, min(needed, settings.ConnectTimeout), connecting)
+	err := b.engine.Await(ctx, nil, min(needed, settings.ConnectTimeout), connecting)
 	switch {
 	case !errors.Is(err, engine.ErrTimeout):
 		return err

@@ -28,7 +28,7 @@ func (s *step) blockUninterruptibly(ctx context.Context, activity engine.Activit
 	if d == 0 {
 		return nil
 	}
-	err := s.Engine.Await(s.Engine.Deaf(ctx), &engine.Signal{}, d, activity)
+	err := s.Engine.Await(s.Engine.Deaf(ctx), nil, d, activity)
 	if errors.Is(err, engine.ErrTimeout) {
 		return nil
 	}
