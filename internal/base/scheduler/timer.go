@@ -1,9 +1,6 @@
 package scheduler
 
-import (
-	"container/heap"
-	"time"
-)
+import "time"
 
 // An Alarm is what a timer does when it is due. It must not park.
 type Alarm interface{ Ring() }
@@ -24,16 +21,33 @@ type Timer struct {
 	// Daemon timers do not keep a clock from being Idle.
 	Daemon bool
 
-	due      time.Duration
 	sequence uint64
 	position int // in the timerQueue, from 1; 0 when unset
 }
 
-// timerQueue holds the timers that are set, soonest first.
+// timerQueue holds the timers that are set, in a binary heap with the soonest first. It is not a container/heap, whose
+// calls through an interface took a tenth of a simulation's time.
 type timerQueue struct {
-	timers     timerHeap
+	heap       []queuedTimer
 	sequence   uint64
 	nonDaemons int
+}
+
+// A queuedTimer has its due time beside it, so that most comparisons stay within the heap's own memory.
+type queuedTimer struct {
+	due   time.Duration
+	timer *Timer
+}
+
+func (a queuedTimer) ringsBefore(b queuedTimer) bool {
+	switch {
+	case a.due != b.due:
+		return a.due < b.due
+	case a.timer.Rank != b.timer.Rank:
+		return a.timer.Rank < b.timer.Rank
+	default:
+		return a.timer.sequence < b.timer.sequence
+	}
 }
 
 func (q *timerQueue) set(t *Timer, due time.Duration) {
@@ -42,9 +56,9 @@ func (q *timerQueue) set(t *Timer, due time.Duration) {
 		return
 	}
 	q.sequence++
-	t.due = due
 	t.sequence = q.sequence
-	heap.Push(&q.timers, t)
+	q.heap = append(q.heap, queuedTimer{})
+	q.fill(len(q.heap)-1, queuedTimer{due, t})
 	if !t.Daemon {
 		q.nonDaemons++
 	}
@@ -54,61 +68,58 @@ func (q *timerQueue) remove(t *Timer) {
 	if t.position == 0 {
 		return
 	}
-	heap.Remove(&q.timers, t.position-1)
+	hole := t.position - 1
+	t.position = 0
+	last := len(q.heap) - 1
+	moved := q.heap[last]
+	q.heap[last] = queuedTimer{}
+	q.heap = q.heap[:last]
+	if hole != last {
+		q.fill(hole, moved)
+	}
 	if !t.Daemon {
 		q.nonDaemons--
 	}
 }
 
+// fill moves a hole in the heap up or down to where entry belongs, and puts entry there.
+func (q *timerQueue) fill(hole int, entry queuedTimer) {
+	for hole > 0 {
+		parent := (hole - 1) / 2
+		if !entry.ringsBefore(q.heap[parent]) {
+			break
+		}
+		q.put(hole, q.heap[parent])
+		hole = parent
+	}
+	for child := 2*hole + 1; child < len(q.heap); child = 2*hole + 1 {
+		if child+1 < len(q.heap) && q.heap[child+1].ringsBefore(q.heap[child]) {
+			child++
+		}
+		if !q.heap[child].ringsBefore(entry) {
+			break
+		}
+		q.put(hole, q.heap[child])
+		hole = child
+	}
+	q.put(hole, entry)
+}
+
+func (q *timerQueue) put(index int, entry queuedTimer) {
+	q.heap[index] = entry
+	entry.timer.position = index + 1
+}
+
 // nextDue is Forever when no timer is set.
 func (q *timerQueue) nextDue() time.Duration {
-	if len(q.timers) == 0 {
+	if len(q.heap) == 0 {
 		return Forever
 	}
-	return q.timers[0].due
+	return q.heap[0].due
 }
 
 func (q *timerQueue) pop() Alarm {
-	t := q.timers[0]
+	t := q.heap[0].timer
 	q.remove(t)
 	return t.Alarm
-}
-
-type timerHeap []*Timer
-
-func (h *timerHeap) Len() int { return len(*h) }
-
-func (h *timerHeap) Less(i, j int) bool {
-	a := (*h)[i]
-	b := (*h)[j]
-	switch {
-	case a.due != b.due:
-		return a.due < b.due
-	case a.Rank != b.Rank:
-		return a.Rank < b.Rank
-	default:
-		return a.sequence < b.sequence
-	}
-}
-
-func (h *timerHeap) Swap(i, j int) {
-	timers := *h
-	timers[i], timers[j] = timers[j], timers[i]
-	timers[i].position = i + 1
-	timers[j].position = j + 1
-}
-
-func (h *timerHeap) Push(x any) {
-	t := x.(*Timer)
-	*h = append(*h, t)
-	t.position = len(*h)
-}
-
-func (h *timerHeap) Pop() any {
-	last := len(*h) - 1
-	t := (*h)[last]
-	(*h)[last] = nil
-	*h = (*h)[:last]
-	t.position = 0
-	return t
 }
