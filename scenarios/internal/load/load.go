@@ -45,6 +45,7 @@ type Load struct {
 	counts   watch.Load
 	recent   recent
 	pending  pending
+	spares   scheduler.Spares[*request]
 }
 
 // A pacer decides when requests arrive. The load's lock guards it.
@@ -66,6 +67,7 @@ func Start(settings *spec.Load, setup Setup) *Load {
 		name:       name,
 		clock:      scheduler.Of(env.Engine.Clock()),
 		mu:         scheduler.NewMutex(env.Engine.Clock()),
+		spares:     scheduler.NewSpares[*request](env.Engine.Clock()),
 		counts:     watch.Load{Name: name},
 		gaps:       random.New(env.Seed, "loads."+name+".arrivals"),
 		thinkTimes: random.New(env.Seed, "loads."+name+".think"),

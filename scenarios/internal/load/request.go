@@ -23,6 +23,23 @@ type request struct {
 	index int
 	// then, if not nil, is called with the load's lock held once the request has ended.
 	then func()
+	// task and done are the methods run and end, which are bound only once for a request that is used again.
+	task engine.Task
+	done func(context.Context, error)
+}
+
+// newRequest returns a request that has ended, or else a new one. The load's lock must be held.
+func (l *Load) newRequest(due time.Duration, then func()) *request {
+	r := l.spares.Take()
+	if r == nil {
+		r = &request{load: l}
+		r.task = r.run
+		r.done = r.end
+	}
+	r.arrived = due
+	r.result = steps.Result{}
+	r.then = then
+	return r
 }
 
 // request starts a request. Its latency counts from when it was due, so a real clock that runs late
@@ -32,9 +49,9 @@ func (l *Load) request(due time.Duration, then func()) {
 		l.Env.OnLimit(limits.RequestsAtOnce)
 		return
 	}
-	r := &request{load: l, arrived: due, then: then}
+	r := l.newRequest(due, then)
 	origin := watch.Origin{Load: l.name, Request: l.counts.Requests + 1}
-	err := l.Env.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.run, r.end)
+	err := l.Env.Engine.Go(l.nextContext(), l.threadName(origin.Request), origin, r.task, r.done)
 	if err != nil {
 		return // Go fails only on a limit, which the engine records, or once the run is over
 	}
@@ -62,7 +79,8 @@ func (l *Load) threadName(request int64) string {
 	if request == 1 && arrivesOnce && !l.Fired {
 		return l.name
 	}
-	return l.name + "-" + strconv.FormatInt(request, 10)
+	var digits [20]byte // on the stack, unlike the result of FormatInt
+	return l.name + "-" + string(strconv.AppendInt(digits[:0], request, 10))
 }
 
 func (r *request) run(ctx context.Context) (err error) {
@@ -98,6 +116,7 @@ func (r *request) end(ctx context.Context, err error) {
 	if r.then != nil {
 		r.then()
 	}
+	l.spares.Keep(r)
 }
 
 func isUserLimit(err error) bool {
