@@ -4,22 +4,25 @@ import (
 	"math"
 	"time"
 
+	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
-// A collector takes from a run's events what the report needs and a snapshot lacks. Only the goroutine
-// that steps the run uses it. That goroutine reads the feed after every step, so no event is ever
-// skipped.
+// A collector gathers what the report needs and a snapshot lacks. A run tells it the times directly, so
+// that a run which nobody watches makes no events. A recording has only its events to tell them with.
 type collector struct {
 	system *system
-	feed   *watch.Feed
 
+	mu     scheduler.Mutex // guards the times until the collector is closed
+	closed bool
 	// Each request is in one of these, by load. The failed and the degraded ones are bad.
 	okLatencies, badLatencies histograms
 	queueWaits                histograms // by pool
-	keepCalls                 bool
-	calls                     []watch.Call // by ID, from 1
+
+	// feed is nil unless the report has every call. It is read after every step, so no event is skipped.
+	feed  *watch.Feed
+	calls []watch.Call // by ID, from 1
 
 	samples        []Sample
 	sampler        scheduler.Timer
@@ -28,14 +31,13 @@ type collector struct {
 
 func newCollector(sys *system, keepCalls bool, sampleEvery time.Duration) *collector {
 	col := &collector{
-		system: sys, keepCalls: keepCalls, interval: sampleEvery,
+		system: sys, mu: scheduler.NewMutex(sys.Engine.Clock()), interval: sampleEvery,
 		badLatencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{},
 	}
-	kinds := []watch.EventKind{watch.WorkStarted, watch.WorkEnded, watch.RequestEnded}
+	sys.Engine.SetHooks(engine.Hooks{Started: col.countWait, Dropped: col.countDropped})
 	if keepCalls {
-		kinds = nil
+		col.feed = sys.Engine.Subscribe(math.MaxInt)
 	}
-	col.feed = sys.Engine.Subscribe(math.MaxInt, kinds...)
 	if sampleEvery > 0 {
 		col.samples = []Sample{}
 		col.sampler = scheduler.Timer{Alarm: scheduler.AlarmFunc(col.sample), Rank: sampleRank, Daemon: true}
@@ -44,14 +46,42 @@ func newCollector(sys *system, keepCalls bool, sampleEvery time.Duration) *colle
 	return col
 }
 
-// catchUp counts the events that have been published since its last call.
+// catchUp adds to the calls the events that have been published since its last call.
 func (col *collector) catchUp() {
+	if col.feed == nil {
+		return
+	}
 	events, _ := col.feed.Read()
 	for i := range events {
-		col.count(&events[i])
-		if events[i].Work == watch.WorkDropped {
-			col.countDropped(events[i].Origin)
+		e := &events[i]
+		if e.Call == 0 {
+			continue
 		}
+		for int64(len(col.calls)) < e.Call {
+			col.calls = append(col.calls, watch.Call{})
+		}
+		col.calls[e.Call-1].Apply(e)
+	}
+}
+
+// countRequest adds the latency of a request that has ended. ok is false if it failed or was degraded.
+func (col *collector) countRequest(load string, took time.Duration, ok bool) {
+	if ok {
+		col.add(col.okLatencies, load, took)
+	} else {
+		col.add(col.badLatencies, load, took)
+	}
+}
+
+func (col *collector) countWait(pool string, waited time.Duration) {
+	col.add(col.queueWaits, pool, waited)
+}
+
+func (col *collector) add(times histograms, name string, d time.Duration) {
+	col.mu.Lock()
+	defer col.mu.Unlock()
+	if !col.closed {
+		times.add(name, d)
 	}
 }
 
@@ -72,25 +102,24 @@ func (col *collector) countUnfinished(last *watch.Snapshot) {
 	}
 }
 
+// close ends the counting, so that the report leaves out the threads' unwinding.
 func (col *collector) close() {
-	col.feed.Close()
+	col.mu.Lock()
+	col.closed = true
+	col.mu.Unlock()
+	if col.feed != nil {
+		col.feed.Close()
+	}
 	col.catchUp()
 }
 
-func (col *collector) count(e *watch.Event) {
+// countRecorded adds the time that an event of a recording tells of, if any.
+func (col *collector) countRecorded(e *watch.Event) {
 	switch {
-	case e.Kind == watch.RequestEnded && e.Outcome == watch.Success && !e.Degraded:
-		col.okLatencies.add(e.Origin.Load, e.Took)
 	case e.Kind == watch.RequestEnded:
-		col.badLatencies.add(e.Origin.Load, e.Took)
+		col.countRequest(e.Origin.Load, e.Took, e.Outcome == watch.Success && !e.Degraded)
 	case e.Kind == watch.WorkStarted && e.Pool != "":
-		col.queueWaits.add(e.Pool, e.Took)
-	}
-	if col.keepCalls && e.Call != 0 {
-		for int64(len(col.calls)) < e.Call {
-			col.calls = append(col.calls, watch.Call{})
-		}
-		col.calls[e.Call-1].Apply(e)
+		col.countWait(e.Pool, e.Took)
 	}
 }
 

@@ -35,7 +35,7 @@ func (r *Run) ReportWith(found []watch.Finding) *Report {
 func ReportOf(last *watch.Snapshot, events iter.Seq[*watch.Event]) *Report {
 	col := &collector{badLatencies: histograms{}, okLatencies: histograms{}, queueWaits: histograms{}}
 	for e := range events {
-		col.count(e)
+		col.countRecorded(e)
 	}
 	col.countUnfinished(last)
 	report := col.report(last)
@@ -88,7 +88,7 @@ func (col *collector) report(s *watch.Snapshot) *Report {
 			Retries:       l.Retries,
 		}
 	}
-	if col.keepCalls {
+	if col.feed != nil {
 		report.Calls = make([]CallReport, 0, len(col.calls))
 	}
 	for i := range col.calls {

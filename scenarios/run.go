@@ -86,11 +86,11 @@ func (s *Scenario) start(options Options, journal, notes []*spec.Change) (*Run, 
 	r.engine = engine.NewJavaModel(r.clock)
 	r.engine.SetLogger(slog.New(slog.DiscardHandler)) // the events say all that the log would
 	r.system = newSystem(r.engine, s.spec, hosts, func(l limits.Limit) { r.limitHit.CompareAndSwap(nil, &l) })
-	if err := r.system.build(duration); err != nil {
+	r.collector = newCollector(r.system, options.Calls || expectsCalls(s.spec), options.Sample)
+	if err := r.system.build(duration, r.collector.countRequest); err != nil {
 		r.system.close()
 		return nil, err
 	}
-	r.collector = newCollector(r.system, options.Calls || expectsCalls(s.spec), options.Sample)
 	r.ending = newEndDetector(r.system, duration, top.Drain)
 	r.changes = startChangeScheduler(r, journal)
 	r.captions = startCaptioner(r, notes)

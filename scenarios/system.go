@@ -74,7 +74,7 @@ func newSystem(e *engine.Engine, s *spec.Scenario, hosts *host.Hosts, limitHit f
 }
 
 // build starts everything that the scenario describes. Arrivals stop at duration.
-func (sys *system) build(duration time.Duration) error {
+func (sys *system) build(duration time.Duration, onEnd load.EndFunc) error {
 	for _, settings := range spec.All[*spec.Backend](sys.spec) {
 		b, err := backend.New(sys.Engine, settings, sys.Seed, !sys.hosts.Virtual)
 		if err != nil {
@@ -100,11 +100,11 @@ func (sys *system) build(duration time.Duration) error {
 		}
 	}
 	sys.compileProcesses()
-	sys.startLoads(duration)
+	sys.startLoads(duration, onEnd)
 	return sys.configure(sys.spec.Top(), 0)
 }
 
-func (sys *system) startLoads(duration time.Duration) {
+func (sys *system) startLoads(duration time.Duration, onEnd load.EndFunc) {
 	fired := map[string]bool{}
 	for _, c := range sys.spec.Changes {
 		fired[c.Target] = fired[c.Target] || c.Action == spec.Fire
@@ -113,6 +113,7 @@ func (sys *system) startLoads(duration time.Duration) {
 		l := load.Start(settings, load.Setup{
 			Env:      &sys.Env,
 			Do:       sys.Compile(sys.spec, "loads."+settings.Name, settings.Do),
+			OnEnd:    onEnd,
 			Rank:     firstArrivalRank + i,
 			Duration: duration,
 			Fired:    fired[settings.Name],

@@ -100,10 +100,21 @@ func (c *Call) Decided(kind watch.EventKind, why func() string) {
 
 // Started publishes that thread began the work. The worker is that thread, or the slot that it has borrowed.
 func (c *Call) Started(thread *Thread, worker watch.ThreadRef, tenant string) {
-	if c.Watched(watch.WorkStarted) {
+	if c.ID == 0 {
+		return
+	}
+	hook := c.rt.hooks.Load().Started
+	watched := c.Watched(watch.WorkStarted)
+	if hook == nil && !watched {
+		return
+	}
+	waited := c.rt.clock.Now() - c.At
+	if hook != nil && c.pool != "" {
+		hook(c.pool, waited)
+	}
+	if watched {
 		c.Publish(&watch.Event{
-			Kind: watch.WorkStarted, Thread: thread.Ref(), Worker: worker, Tenant: tenant,
-			Took: c.rt.clock.Now() - c.At,
+			Kind: watch.WorkStarted, Thread: thread.Ref(), Worker: worker, Tenant: tenant, Took: waited,
 		})
 	}
 }
@@ -126,6 +137,12 @@ func (c *Call) Ended(ctx context.Context, worker watch.ThreadRef, err error) {
 
 // NeverRan publishes that the work was cancelled or dropped.
 func (c *Call) NeverRan(result watch.WorkResult, why string) {
+	if c.ID == 0 {
+		return
+	}
+	if hook := c.rt.hooks.Load().Dropped; hook != nil && result == watch.WorkDropped {
+		hook(c.Caller.Origin())
+	}
 	if c.Watched(watch.WorkEnded) {
 		c.Publish(&watch.Event{Kind: watch.WorkEnded, Work: result, Text: why})
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
@@ -29,8 +30,9 @@ type Runtime struct {
 	// hasDeadlines spares each wait the search of its context, until a deadline has been set.
 	hasDeadlines atomic.Bool
 	logger       atomic.Pointer[slog.Logger]
-	byName       sync.Map   // partKey to *namedPart
-	setting      sync.Mutex // allows one Set at a time; it is taken before every other lock
+	hooks        atomic.Pointer[Hooks] // never nil
+	byName       sync.Map              // partKey to *namedPart
+	setting      sync.Mutex            // allows one Set at a time; it is taken before every other lock
 
 	_            CacheLine
 	calls        atomic.Int64
@@ -49,10 +51,12 @@ type CacheLine [64]byte
 
 // New returns a runtime on c. engine.NewJavaModel says what modelsJava changes.
 func New(c clock.Clock, modelsJava bool) *Runtime {
-	return &Runtime{
+	rt := &Runtime{
 		clock: scheduler.Of(c), modelsJava: modelsJava,
 		spareWaiters: scheduler.NewSpares[*Waiter](c), mu: scheduler.NewMutex(c),
 	}
+	rt.SetHooks(Hooks{})
+	return rt
 }
 
 // Clock returns the runtime's clock.
@@ -63,6 +67,15 @@ func (rt *Runtime) ModelsJava() bool { return rt.modelsJava }
 
 // Events returns the hub to which the runtime publishes.
 func (rt *Runtime) Events() *watch.Hub { return &rt.events }
+
+// Hooks is engine.Hooks.
+type Hooks struct {
+	Started func(pool string, waited time.Duration)
+	Dropped func(origin watch.Origin)
+}
+
+// SetHooks replaces the runtime's hooks.
+func (rt *Runtime) SetHooks(hooks Hooks) { rt.hooks.Store(&hooks) }
 
 // CheckCaller returns the error that refuses a new call because ctx is done or past its deadline, or nil.
 // Java takes a call from an interrupted thread, and so does its model.

@@ -18,6 +18,8 @@ import (
 type Setup struct {
 	Env *steps.Env
 	Do  steps.Action
+	// OnEnd, if not nil, is told of each request that ends.
+	OnEnd EndFunc
 	// Rank places the load's arrivals among the events of one instant.
 	Rank int
 	// Duration is when all arrivals stop, or Forever.
@@ -25,6 +27,9 @@ type Setup struct {
 	// Fired is true if a change is going to make extra requests.
 	Fired bool
 }
+
+// An EndFunc is told how long a request of a load took. ok is false if the request failed or was degraded.
+type EndFunc func(load string, took time.Duration, ok bool)
 
 // A Load makes the requests of one of a scenario's loads. It is safe for concurrent use on a real
 // clock. Its timers are daemons, so they do not keep a run going: the run asks End how long to last.

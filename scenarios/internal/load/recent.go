@@ -13,27 +13,30 @@ const recentWindow = 8 // requests; one for each bit of failed and degraded
 type recent struct {
 	requests         int
 	failed, degraded uint8
-	lastError        string
+	lastError        error
 }
 
-func (r *recent) add(end *watch.Event) {
+func (r *recent) add(degraded bool, err error) {
 	r.requests = min(r.requests+1, recentWindow)
 	r.failed <<= 1
 	r.degraded <<= 1
 	switch {
-	case end.Outcome != watch.Success:
+	case err != nil:
 		r.failed |= 1
-		r.lastError = end.Text
-	case end.Degraded:
+		r.lastError = err
+	case degraded:
 		r.degraded |= 1
 	}
 }
 
 func (r *recent) describe() watch.Recent {
-	return watch.Recent{
+	described := watch.Recent{
 		Requests: r.requests,
 		Failed:   bits.OnesCount8(r.failed),
 		Degraded: bits.OnesCount8(r.degraded),
-		Error:    r.lastError,
 	}
+	if r.lastError != nil {
+		described.Error = r.lastError.Error()
+	}
+	return described
 }

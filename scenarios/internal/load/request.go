@@ -90,33 +90,50 @@ func (r *request) run(ctx context.Context) (err error) {
 
 func (r *request) end(ctx context.Context, err error) {
 	l := r.load
-	event := watch.Event{Kind: watch.RequestEnded, Outcome: watch.Success, Took: l.clock.Now() - r.arrived}
+	took := l.clock.Now() - r.arrived
+	degraded := r.result.Degraded
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.pending.remove(r)
-	if err != nil {
-		l.counts.Failed++
-		event.Outcome = watch.Failure
-		event.Text = err.Error()
-	} else {
-		l.counts.OK++
+	l.count(took, degraded, err)
+	if l.OnEnd != nil {
+		l.OnEnd(l.name, took, err == nil && !degraded)
 	}
-	event.Degraded = r.result.Degraded
-	if event.Degraded {
-		l.counts.Degraded++
+	if l.Env.Engine.Watched(watch.RequestEnded) {
+		l.publishEnd(ctx, took, degraded, err)
 	}
-	l.counts.Waited += event.Took
-	l.counts.Longest = max(l.counts.Longest, event.Took)
-	if isUserLimit(err) {
-		l.counts.Limited++
-	} else {
-		l.recent.add(&event)
-	}
-	l.Env.Engine.Publish(ctx, &event)
 	if r.then != nil {
 		r.then()
 	}
 	l.spares.Keep(r)
+}
+
+// count adds a request that has ended to the load's figures.
+func (l *Load) count(took time.Duration, degraded bool, err error) {
+	if err != nil {
+		l.counts.Failed++
+	} else {
+		l.counts.OK++
+	}
+	if degraded {
+		l.counts.Degraded++
+	}
+	l.counts.Waited += took
+	l.counts.Longest = max(l.counts.Longest, took)
+	if isUserLimit(err) {
+		l.counts.Limited++
+	} else {
+		l.recent.add(degraded, err)
+	}
+}
+
+func (l *Load) publishEnd(ctx context.Context, took time.Duration, degraded bool, err error) {
+	event := watch.Event{Kind: watch.RequestEnded, Outcome: watch.Success, Degraded: degraded, Took: took}
+	if err != nil {
+		event.Outcome = watch.Failure
+		event.Text = err.Error()
+	}
+	l.Env.Engine.Publish(ctx, &event)
 }
 
 func isUserLimit(err error) bool {
