@@ -47,8 +47,9 @@ func (e *Engine) Close() { e.runtime().Close() }
 func (e *Engine) Clock() clock.Clock { return e.runtime().Clock() }
 
 // Go starts a caller: a named thread outside any pool. The calls that it makes
-// are shown as made for origin. done, if not nil, runs last on the same thread,
-// and gets the task's context and its error or panic. Without done, the error is logged.
+// are shown as made for origin. With an empty name, a request's thread is named after
+// its origin, such as main-7. done, if not nil, runs last on the same thread, and gets
+// the task's context and its error or panic. Without done, the error is logged.
 func (e *Engine) Go(
 	ctx context.Context, name string, origin watch.Origin, task Task, done func(context.Context, error),
 ) error {

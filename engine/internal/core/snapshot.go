@@ -76,7 +76,7 @@ func (s *SnapshotBuilder) Describe(t *Thread, view *watch.Thread) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	wait, w := t.currentWait()
-	view.ThreadRef = t.ref
+	view.ThreadRef = t.Ref()
 	view.State = wait.State
 	view.Since = t.since
 	task := t.task

@@ -118,7 +118,7 @@ func (c *TaskContext) Interrupt() {
 		if waiter != nil && !interruptible {
 			text += ", but still " + string(waiter.how.State)
 		}
-		t.rt.Publish(&watch.Event{Kind: watch.Interrupted, Origin: c.origin, Worker: t.ref, Text: text})
+		t.rt.Publish(&watch.Event{Kind: watch.Interrupted, Origin: c.origin, Worker: t.Ref(), Text: text})
 	}
 	if interruptible {
 		waiter.end(interrupted)

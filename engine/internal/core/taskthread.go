@@ -21,6 +21,9 @@ type TaskThread struct {
 // owner, which must then describe the thread.
 func (rt *Runtime) Go(ctx context.Context, r *TaskThread, owner, name string, origin watch.Origin) error {
 	r.Context.Inherit(ctx, origin)
+	if name == "" && origin.Load != "" {
+		r.Thread.namedAfter = &r.Context.origin
+	}
 	r.Thread.take(&r.Context, rt.clock.Now()) // no other goroutine knows the thread yet
 	return rt.Start(&r.Thread, owner, name, r.run)
 }

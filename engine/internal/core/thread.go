@@ -1,6 +1,7 @@
 package core
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
@@ -11,7 +12,9 @@ import (
 
 // A Thread is a worker or a caller, and what it is doing.
 type Thread struct {
-	ref              watch.ThreadRef
+	ref watch.ThreadRef
+	// namedAfter is the request whose thread this is, if the name is left until somebody asks for it.
+	namedAfter       *watch.Origin
 	pool             string // empty for a caller
 	rt               *Runtime
 	link, callerLink Link[*Thread]
@@ -35,6 +38,9 @@ func (rt *Runtime) NewRef(name string) watch.ThreadRef {
 // Start runs body as the new thread t, which body must end by calling Exit.
 func (rt *Runtime) Start(t *Thread, pool, name string, body func()) error {
 	t.ref = rt.NewRef(name)
+	if scheduler.IsReal(rt.clock) {
+		name = t.Ref().Name // before another goroutine can ask
+	}
 	t.pool = pool
 	t.rt = rt
 	t.mu = scheduler.NewMutex(rt.clock)
@@ -68,6 +74,9 @@ func (t *Thread) Exit() {
 func (t *Thread) Ref() watch.ThreadRef {
 	if t == nil {
 		return watch.ThreadRef{}
+	}
+	if t.ref.Name == "" && t.namedAfter != nil {
+		t.ref.Name = t.namedAfter.Load + "-" + strconv.FormatInt(t.namedAfter.Request, 10)
 	}
 	return t.ref
 }
@@ -125,7 +134,7 @@ func (t *Thread) take(task *TaskContext, now time.Duration) {
 // whether there was one.
 func (rt *Runtime) Interrupt(name string) (found bool) {
 	for _, t := range rt.allThreads() {
-		if t.ref.Name != name {
+		if t.Ref().Name != name {
 			continue
 		}
 		if task, _ := t.current(); task != nil {

@@ -3,7 +3,6 @@ package load
 import (
 	"context"
 	"errors"
-	"strconv"
 	"time"
 
 	"github.com/pooltop/pooltop/engine"
@@ -72,15 +71,15 @@ func (l *Load) nextContext() context.Context {
 	return ctx
 }
 
-// threadName returns the load's name for a load's only request, and NAME-N otherwise.
+// threadName returns the load's name for a load's only request. Any other is left to the engine, which
+// names it NAME-N if a watcher asks.
 func (l *Load) threadName(request int64) string {
 	s := l.settings
 	arrivesOnce := s.Pace == spec.Listed && len(s.At) == 1 && s.Count == 1
 	if request == 1 && arrivesOnce && !l.Fired {
 		return l.name
 	}
-	var digits [20]byte // on the stack, unlike the result of FormatInt
-	return l.name + "-" + string(strconv.AppendInt(digits[:0], request, 10))
+	return ""
 }
 
 func (r *request) run(ctx context.Context) (err error) {
