@@ -25,13 +25,62 @@ type Timer struct {
 	position int // in the timerQueue, from 1; 0 when unset
 }
 
-// timerQueue holds the timers that are set, in a binary heap with the soonest first. It is not a container/heap, whose
-// calls through an interface took a tenth of a simulation's time.
+// timerQueue holds the timers that are set, soonest first.
 type timerQueue struct {
-	heap       []queuedTimer
+	heap       timerHeap
 	sequence   uint64
 	nonDaemons int
 }
+
+func (q *timerQueue) set(t *Timer, due time.Duration) {
+	q.remove(t)
+	if due == Forever {
+		return
+	}
+	q.sequence++
+	t.sequence = q.sequence
+	q.heap = append(q.heap, queuedTimer{})
+	q.heap.fill(len(q.heap)-1, queuedTimer{due, t})
+	if !t.Daemon {
+		q.nonDaemons++
+	}
+}
+
+func (q *timerQueue) remove(t *Timer) {
+	if t.position == 0 {
+		return
+	}
+	hole := t.position - 1
+	t.position = 0
+	last := len(q.heap) - 1
+	moved := q.heap[last]
+	q.heap[last] = queuedTimer{}
+	q.heap = q.heap[:last]
+	if hole != last {
+		q.heap.fill(hole, moved)
+	}
+	if !t.Daemon {
+		q.nonDaemons--
+	}
+}
+
+// nextDue is Forever when no timer is set.
+func (q *timerQueue) nextDue() time.Duration {
+	if len(q.heap) == 0 {
+		return Forever
+	}
+	return q.heap[0].due
+}
+
+func (q *timerQueue) pop() Alarm {
+	t := q.heap[0].timer
+	q.remove(t)
+	return t.Alarm
+}
+
+// A timerHeap is a binary heap with the soonest timer first. It is no container/heap, whose calls through an interface
+// cost more than its work.
+type timerHeap []queuedTimer
 
 // A queuedTimer has its due time beside it, so that most comparisons stay within the heap's own memory.
 type queuedTimer struct {
@@ -50,76 +99,30 @@ func (a queuedTimer) ringsBefore(b queuedTimer) bool {
 	}
 }
 
-func (q *timerQueue) set(t *Timer, due time.Duration) {
-	q.remove(t)
-	if due == Forever {
-		return
-	}
-	q.sequence++
-	t.sequence = q.sequence
-	q.heap = append(q.heap, queuedTimer{})
-	q.fill(len(q.heap)-1, queuedTimer{due, t})
-	if !t.Daemon {
-		q.nonDaemons++
-	}
-}
-
-func (q *timerQueue) remove(t *Timer) {
-	if t.position == 0 {
-		return
-	}
-	hole := t.position - 1
-	t.position = 0
-	last := len(q.heap) - 1
-	moved := q.heap[last]
-	q.heap[last] = queuedTimer{}
-	q.heap = q.heap[:last]
-	if hole != last {
-		q.fill(hole, moved)
-	}
-	if !t.Daemon {
-		q.nonDaemons--
-	}
-}
-
 // fill moves a hole in the heap up or down to where entry belongs, and puts entry there.
-func (q *timerQueue) fill(hole int, entry queuedTimer) {
+func (h timerHeap) fill(hole int, entry queuedTimer) {
 	for hole > 0 {
 		parent := (hole - 1) / 2
-		if !entry.ringsBefore(q.heap[parent]) {
+		if !entry.ringsBefore(h[parent]) {
 			break
 		}
-		q.put(hole, q.heap[parent])
+		h.put(hole, h[parent])
 		hole = parent
 	}
-	for child := 2*hole + 1; child < len(q.heap); child = 2*hole + 1 {
-		if child+1 < len(q.heap) && q.heap[child+1].ringsBefore(q.heap[child]) {
+	for child := 2*hole + 1; child < len(h); child = 2*hole + 1 {
+		if child+1 < len(h) && h[child+1].ringsBefore(h[child]) {
 			child++
 		}
-		if !q.heap[child].ringsBefore(entry) {
+		if !h[child].ringsBefore(entry) {
 			break
 		}
-		q.put(hole, q.heap[child])
+		h.put(hole, h[child])
 		hole = child
 	}
-	q.put(hole, entry)
+	h.put(hole, entry)
 }
 
-func (q *timerQueue) put(index int, entry queuedTimer) {
-	q.heap[index] = entry
+func (h timerHeap) put(index int, entry queuedTimer) {
+	h[index] = entry
 	entry.timer.position = index + 1
-}
-
-// nextDue is Forever when no timer is set.
-func (q *timerQueue) nextDue() time.Duration {
-	if len(q.heap) == 0 {
-		return Forever
-	}
-	return q.heap[0].due
-}
-
-func (q *timerQueue) pop() Alarm {
-	t := q.heap[0].timer
-	q.remove(t)
-	return t.Alarm
 }

@@ -136,7 +136,9 @@ func (v *virtual) ParkIn(_ context.Context, _ *Parker, block, _ func()) { block(
 
 func (v *virtual) Step(_ context.Context, limit time.Duration) Progress {
 	v.runReady()
-	v.checkDoneWatches()
+	if len(v.doneWatches) > 0 {
+		v.checkDoneWatches()
+	}
 	due := v.timerQueue.nextDue()
 	if v.halted || v.timerQueue.nonDaemons == 0 && due > v.now {
 		return Idle
