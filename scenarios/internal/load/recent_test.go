@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -9,13 +10,13 @@ import (
 func TestRecentCountsOnlyTheLatestRequests(t *testing.T) {
 	var r recent
 	for range 5 {
-		r.add(&watch.Event{Outcome: watch.Failure, Text: "broken"})
+		r.add(false, errors.New("broken"))
 	}
 	for range 2 {
-		r.add(&watch.Event{Outcome: watch.Success, Degraded: true})
+		r.add(true, nil)
 	}
 	for range 3 {
-		r.add(&watch.Event{Outcome: watch.Success})
+		r.add(false, nil)
 	}
 	want := watch.Recent{Requests: 8, Failed: 3, Degraded: 2, Error: "broken"}
 	if got := r.describe(); got != want {
