@@ -11,6 +11,9 @@ func TestTheScenariosInTheDocsHold(t *testing.T) {
 	pages, _ := filepath.Glob("../docs/*.md")
 	blocks, checked := regexp.MustCompile("(?s)```yaml\n(.*?)```"), 0
 	for _, page := range pages {
+		if filepath.Base(page) == "doctor.md" {
+			continue // its YAML is an application's and a workflow's
+		}
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

@@ -299,7 +299,7 @@ func TestBadResilience4jKeysAreNamed(t *testing.T) {
 		"kind: resilience4j, breaker: {errors: 0%}":           "must be above 0%",
 		"kind: resilience4j, pool: P, permits: 2":             "cannot go with a pool",
 		"kind: resilience4j, timeout: 0s":                     "must be above 0",
-		"kind: resilience4j, retry: 3":                        "expected true or false",
+		"kind: resilience4j, retry: 3":                        "or true or false",
 		"kind: resilience4j, retry: {attempts: 0}":            "must be at least 1",
 		"kind: resilience4j, retry: {multiplier: 0.5}":        "at least 1",
 		"kind: resilience, pool: P":                           "resilience4j",

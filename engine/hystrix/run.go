@@ -29,7 +29,8 @@ func Run[T any](
 	}
 	outcome, err := call.await(ctx)
 	result := call.answer(outcome, err)
-	// A success was delivered by the work, which has left its worker. Any other outcome may leave work or a timer behind.
+	// A success was delivered by the work, which has left its worker.
+	// Any other outcome may leave work or a timer behind.
 	if outcome == watch.Success && !call.rang.Load() && call.job.IsRecyclable() {
 		c.spares.Keep(call)
 	}

@@ -68,7 +68,8 @@ func (f *exportFlags) declare(cmd *cobra.Command) {
 	flags.Func("at", "show only the moment at `TIME`", parseInstant(&o.From, &o.To.Value))
 	cmd.MarkFlagsMutuallyExclusive("at", "from")
 	cmd.MarkFlagsMutuallyExclusive("at", "to")
-	flags.Func("speed", "play `N` times as fast (default 1, or what fits in 90 s; for a GIF, 20 s)", parseSpeed(&o.Speed))
+	flags.Func("speed", "play `N` times as fast (default 1, or what fits in 90 s; for a GIF, 20 s)",
+		parseSpeed(&o.Speed))
 
 	declareChoice(cmd, "clock", "virtual", "real", &f.real, "run a scenario simulated (the default), or in real time")
 	flags.Var(assignments(&f.overrides), "set", "change a scenario's setting, as `PATH=VALUE`; may be repeated")

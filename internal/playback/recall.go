@@ -32,10 +32,11 @@ func (s *simulated) Snapshot() watch.Snapshot {
 // keeps only the last stretch.
 func (s *simulated) keepIfDue(pace tui.Pace) {
 	now := s.Now()
-	if now-time.Duration(s.keptAt.Load()) < time.Duration(s.keptFor.Load()) || pace.Seeking && now < pace.Goal-lastStretch {
-		return
+	isDue := now-time.Duration(s.keptAt.Load()) >= time.Duration(s.keptFor.Load())
+	isFarFromGoal := pace.Seeking && now < pace.Goal-lastStretch
+	if isDue && !isFarFromGoal {
+		s.keep(s.Run.Snapshot(), pace)
 	}
-	s.keep(s.Run.Snapshot(), pace)
 }
 
 func (s *simulated) keep(snapshot watch.Snapshot, pace tui.Pace) {

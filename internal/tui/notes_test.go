@@ -16,7 +16,8 @@ type recordsNotes struct{ tui.Playback }
 func (recordsNotes) Note(time.Duration, string) (recording string, err error) { return "run.rec", nil }
 
 func oneDump() tui.Playback {
-	return playback.Dumps([]watch.Snapshot{{Name: "dump.txt", Clock: watch.DumpClock, Capabilities: &watch.Capabilities{}}})
+	dump := watch.Snapshot{Name: "dump.txt", Clock: watch.DumpClock, Capabilities: &watch.Capabilities{}}
+	return playback.Dumps([]watch.Snapshot{dump})
 }
 
 func (s *screen) partsWith(want string) {

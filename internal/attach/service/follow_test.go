@@ -39,6 +39,7 @@ func TestSnapshotsGoOnWhenAnotherRouteIsRefused(t *testing.T) {
 				}
 			})
 			watcher := probetest.Watch(t, service.New(client, client.URL, ""))
+			time.Sleep(time.Second) // a stream that opens and then fails may do so after the first snapshot
 			if s := watcher.Snapshot(); s.Stale || s.Pool("stock") == nil || !strings.Contains(s.Notice, c.notice) {
 				t.Errorf("%s answers %d: %+v", c.route, c.status, s)
 			}
@@ -46,7 +47,7 @@ func TestSnapshotsGoOnWhenAnotherRouteIsRefused(t *testing.T) {
 			time.Sleep(time.Second)
 			uptime.Store(0) // as after a restart
 			time.Sleep(time.Second)
-			if s := watcher.Snapshot(); s.Stale || s.At < time.Second {
+			if s := watcher.Snapshot(); s.Stale || s.At < 2*time.Second {
 				t.Errorf("the watch's time should go on: %+v", s)
 			}
 		})

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -94,6 +93,9 @@ func runFromDocs(t *testing.T, folder, line string) string {
 	return string(output)
 }
 
+// notInAnchors is the punctuation of a heading that its anchor leaves out.
+var notInAnchors = regexp.MustCompile(`['.]`)
+
 func TestTheLinksOfTheDocsLeadSomewhere(t *testing.T) {
 	for page, text := range pages(t) {
 		for _, found := range link.FindAllStringSubmatch(text, -1) {
@@ -102,7 +104,7 @@ func TestTheLinksOfTheDocsLeadSomewhere(t *testing.T) {
 				target = filepath.Join(filepath.Dir(page), found[1])
 			}
 			there, err := os.ReadFile(target)
-			there = bytes.ReplaceAll(there, []byte("'"), nil) // an anchor leaves out its heading's apostrophes
+			there = notInAnchors.ReplaceAll(there, nil)
 			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(found[2], "-", `\W+`) + `$`)
 			if err != nil || found[2] != "" && !heading.Match(there) {
 				t.Errorf("%s: %s leads nowhere", page, found[0])

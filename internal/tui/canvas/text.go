@@ -62,7 +62,10 @@ func firstGlyph(text string) (glyph string, width int) {
 
 // isPlain is true for ASCII, lines, blocks and most shapes, which make up nearly all of a frame. Each takes one cell,
 // and joins no other such character in a cluster.
-func isPlain(r rune) bool { return r < utf8.RuneSelf || '─' <= r && r <= '◼' }
+func isPlain(r rune) bool {
+	const firstLine, lastNarrowShape = 0x2500, 0x25fc
+	return r < utf8.RuneSelf || firstLine <= r && r <= lastNarrowShape
+}
 
 // place puts a glyph that is width cells wide in column x. The glyph must end inside the area.
 func (a Area) place(x int, glyph string, width int, style theme.Style) {
