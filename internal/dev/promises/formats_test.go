@@ -12,7 +12,10 @@ import (
 	"github.com/pooltop/pooltop/scenarios"
 )
 
-const format1 = "../../../testdata/format1/"
+const (
+	format1 = "../../../testdata/format1/"
+	format2 = "../../../testdata/format2/"
+)
 
 func quietly(t *testing.T, args ...string) []byte {
 	t.Helper()
@@ -61,7 +64,7 @@ func TestARecordingOfFormat1OpensWhole(t *testing.T) {
 }
 
 func TestARecordingOfFormat2OpensWhole(t *testing.T) {
-	log := string(quietly(t, "replay", "../../../testdata/format2/recording.rec"))
+	log := string(quietly(t, "replay", format2+"recording.rec"))
 	for _, want := range []string{
 		"00:00:00.200 [caption]: The caller leaves.",
 		"00:00:00.200 [hystrix-query-1]: orphaned",
