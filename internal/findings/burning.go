@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // The use of a processor, in cores, from which a thread that stays in one function is burning.
@@ -37,7 +38,7 @@ func burningThreads(d *dump) []watch.Finding {
 		first := alike[0]
 		who := first.Name + " has"
 		if len(alike) > 1 {
-			who = fmt.Sprintf("%s and %s have each", first.Name, counted(len(alike)-1, "other", "others"))
+			who = fmt.Sprintf("%s and %s have each", first.Name, wording.Counted(len(alike)-1, "other", "others"))
 		}
 		f := watch.Finding{
 			ID:      HotThread,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // connectionWaits finds the pools whose workers queue for connections, and the threads that hold the connections.
@@ -118,7 +119,7 @@ func (d *dump) blameHolders(f *watch.Finding, p *watch.Pool, h *holders) {
 		f.Fix = "Close each connection on every path, and look in the log for failures to connect."
 		return
 	}
-	who := counted(headcount(suspects), "thread that is", "threads that are")
+	who := wording.Counted(headcount(suspects), "thread that is", "threads that are")
 	f.Cause += fmt.Sprintf("%s %s.", who, d.doing(suspects[0]))
 	if holder := d.subjectOf(suspects[0]); holder != f.Subject {
 		f.Chain = []watch.Subject{f.Subject, holder}

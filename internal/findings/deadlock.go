@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // mostLinksShown bounds the links of a cycle that a finding spells out.
@@ -160,7 +161,7 @@ func (l link) String() string {
 	if alike == 0 {
 		return fmt.Sprintf("%s holds %s and waits for %s", l.holder.Name, l.held.name, wanted)
 	}
-	others := counted(alike, "other", "others")
+	others := wording.Counted(alike, "other", "others")
 	return fmt.Sprintf("%s and %s each hold %s and wait for %s", l.holder.Name, others, l.held.name, wanted)
 }
 

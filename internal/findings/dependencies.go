@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 func unknownPools(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
@@ -40,8 +41,9 @@ func openBreakers(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 			f.Setting = watch.CommandSection.Entry(c.Name).Key("breaker.mode")
 			f.Try = "auto"
 		case s.Ending != nil && c.BreakerOpened.Value > 0:
-			f.Why = fmt.Sprintf("The breaker of %s opened %s, and refused %d calls.",
-				c.Name, counted(c.BreakerOpened.Value, "time", "times"), c.Outcomes.Value.ShortCircuited)
+			f.Why = fmt.Sprintf("The breaker of %s opened %s, and refused %s.", c.Name,
+				wording.Counted(c.BreakerOpened.Value, "time", "times"),
+				wording.Counted(c.Outcomes.Value.ShortCircuited, "call", "calls"))
 			f.Fix = "Mend what they call."
 		default:
 			continue
@@ -98,8 +100,9 @@ func overloadedBackends(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 		found = append(found, watch.Finding{
 			ID:      BackendOverloaded,
 			Subject: watch.Subject{Kind: watch.BackendSubject, Name: b.Name},
-			Why: fmt.Sprintf("%s has %d requests to serve, %d of them for clients that already left.",
-				b.Name, requests, abandoned),
+			Why: fmt.Sprintf("%s has %s to serve, %d of them for %s that already left.", b.Name,
+				wording.Counted(requests, "request", "requests"),
+				abandoned, wording.Form(abandoned, "a client", "clients")),
 			Cause: "A server finishes what it was sent.",
 			Fix:   "Limit the calls in flight, or add capacity.",
 		})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // eventLoopNames begin the names of event loops, for a stack that is cut off above the loop's own frame.
@@ -48,7 +49,7 @@ func blockedEventLoops(d *dump) []watch.Finding {
 			Members:   namesOf(loops),
 		}
 		if len(loops) > 1 {
-			f.Why += fmt.Sprintf(" %s too.", counted(len(loops)-1, "other loop waits", "other loops wait"))
+			f.Why += fmt.Sprintf(" %s too.", wording.Counted(len(loops)-1, "other loop waits", "other loops wait"))
 		}
 		found = append(found, f)
 	}

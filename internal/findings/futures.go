@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // awaitingPools has the pools whose workers wait for futures, which may be those of a stuck pool.
@@ -57,8 +58,8 @@ func (a *awaitingPools) addTo(f *watch.Finding, stuck *watch.Pool) {
 	}
 	callers := a.d.poolOf[waiters[0]]
 	f.Chain = []watch.Subject{poolSubject(callers.Name), f.Subject}
-	f.Cause += fmt.Sprintf(" The futures that %d of %d %s workers wait for are probably this pool's.",
-		len(waiters), sizeOf(callers), callers.Name)
+	f.Cause += fmt.Sprintf(" The futures that %s %s for are probably this pool's.",
+		someWorkers(len(waiters), watch.Known(sizeOf(callers)), callers), wording.Form(len(waiters), "waits", "wait"))
 }
 
 // enclosingMethod returns Shop.pay for javac's Shop.lambda$pay$1, and nothing for any other function.

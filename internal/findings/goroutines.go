@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 const (
@@ -223,14 +224,11 @@ func countCreators(goroutines []*watch.Thread) int {
 
 func (d *dump) describeOrphans(orphans []*watch.Thread, adjective string) *watch.Finding {
 	example := orphans[0]
-	why := counted(headcount(orphans), adjective+" goroutine", adjective+" goroutines")
+	why := wording.Counted(headcount(orphans), adjective+" goroutine", adjective+" goroutines")
 	if example.Creator.Frame != (watch.Frame{}) {
 		why += ", made in " + located(example.Creator.Frame) + ","
 	}
-	verb := " wait"
-	if headcount(orphans) == 1 {
-		verb = " waits"
-	}
+	verb := wording.Form(headcount(orphans), " waits", " wait")
 	f := &watch.Finding{
 		ID:      GoroutineLeak,
 		Subject: d.subjectOf(example),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // This file has the rules on Resilience4j's commands, and the advice in which they differ from Hystrix's.
@@ -58,9 +59,9 @@ func rateLimited(s *watch.Snapshot, c *watch.Command) *watch.Finding {
 	}
 	switch {
 	case hasRefused(s, limiter.Refused):
-		f.Why = fmt.Sprintf("%s has refused %s.", name, counted(limiter.Refused.Count, "attempt", "attempts"))
+		f.Why = fmt.Sprintf("%s has refused %s.", name, wording.Counted(limiter.Refused.Count, "attempt", "attempts"))
 	case limiter.Waiting > limiter.Limit:
-		f.Why = fmt.Sprintf("%s holds %s.", name, counted(limiter.Waiting, "thread", "threads"))
+		f.Why = fmt.Sprintf("%s holds %s.", name, wording.Counted(limiter.Waiting, "thread", "threads"))
 	default:
 		return nil
 	}
@@ -76,12 +77,12 @@ func permitsExhausted(s *watch.Snapshot, c *watch.Command) *watch.Finding {
 		Setting: commandSetting(c, "permits"),
 		Try:     doubled(c.Permits.Value),
 	}
-	name := fmt.Sprintf("The bulkhead of %s, with %s,", c.Name, counted(c.Permits.Value, "permit", "permits"))
+	name := fmt.Sprintf("The bulkhead of %s, with %s,", c.Name, wording.Counted(c.Permits.Value, "permit", "permits"))
 	switch {
 	case hasRefused(s, c.PermitsRefused):
-		f.Why = fmt.Sprintf("%s has refused %s.", name, counted(c.PermitsRefused.Count, "attempt", "attempts"))
+		f.Why = fmt.Sprintf("%s has refused %s.", name, wording.Counted(c.PermitsRefused.Count, "attempt", "attempts"))
 	case c.Waiting > c.Permits.Value:
-		f.Why = fmt.Sprintf("%s keeps %d threads waiting.", name, c.Waiting)
+		f.Why = fmt.Sprintf("%s keeps %s waiting.", name, wording.Counted(c.Waiting, "thread", "threads"))
 	default:
 		return nil
 	}

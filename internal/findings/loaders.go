@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // troubledLoaders finds the loaders that have failed, or whose put has used a quarter of its tries. A put that waits
@@ -18,7 +19,7 @@ func troubledLoaders(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 				ID:      LoaderFailed,
 				Subject: subject,
 				Why:     fmt.Sprintf("Loader %s failed: %s.", l.Name, l.Reason),
-				Cause:   fmt.Sprintf("That stopped every stage, after %d items.", l.Consumed),
+				Cause:   "That stopped every stage, after " + wording.Counted(l.Consumed, "item", "items") + ".",
 				Fix:     "Mend it, and run it again.",
 			})
 		case l.Try > max(l.Tries/4, 1):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // fewestInConvoy is how many threads must queue for a lock to make a convoy.
@@ -146,7 +147,7 @@ func (d *dump) lockConvoy(tree lockTree) watch.Finding {
 	f := watch.Finding{
 		ID:      LockConvoy,
 		Subject: lockSubject(tree.lock),
-		Why: fmt.Sprintf("%s for %s%s", counted(len(tree.direct), "thread queues", "threads queue"),
+		Why: fmt.Sprintf("%s for %s%s", wording.Counted(len(tree.direct), "thread queues", "threads queue"),
 			tree.lock, d.where(commonest(tree.direct, stackNumber)[0])),
 		Members: namesOf(waiters),
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // saturatedInLog describes a pool that a log shows to have turned work away for want of room.
@@ -55,7 +56,7 @@ func loggedFigures(p *watch.Pool) string {
 		figures = append(figures, fmt.Sprintf("%d of %d %s", p.Active.Value, p.Size.Value, state))
 	}
 	if p.Queued.Value > 0 {
-		figures = append(figures, counted(p.Queued.Value, "call waited", "calls waited"))
+		figures = append(figures, wording.Counted(p.Queued.Value, "call waited", "calls waited"))
 	}
 	return strings.Join(figures, ", and ")
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // orphans finds the workers that are busy for callers that have left or, in a source that has ended, ever were.
@@ -26,10 +27,11 @@ func orphans(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		f.Why = fmt.Sprintf("%s is still %s for a caller that left %s ago.",
 			oldest.Name, oldest.State, roughly(s.At-oldest.Orphaned.Value))
 	case count > 0:
-		f.Why = fmt.Sprintf("%d of %d %s workers are busy for callers that already left.", count, p.Size.Value, p.Name)
+		f.Why = orphansAtWork(p)
 	case s.Ending != nil && p.Orphaned.Value > 0:
+		tasks := wording.Counted(p.Orphaned.Value, "task", "tasks")
 		f.Why = fmt.Sprintf("%s of %s outlived the caller, %d at once, and wasted %s.",
-			counted(p.Orphaned.Value, "task", "tasks"), p.Name, p.PeakOrphans.Value, watch.Brief(p.Wasted.Value))
+			tasks, p.Name, p.PeakOrphans.Value, watch.Brief(p.Wasted.Value))
 	default:
 		return nil
 	}
@@ -44,6 +46,10 @@ func orphans(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	}
 	adviseOnOrphan(f, s, wait, command)
 	return f
+}
+
+func orphansAtWork(p *watch.Pool) string {
+	return orphansOf(p, "is busy for a caller that already left.", "are busy for callers that already left.")
 }
 
 // oldestOrphan returns the worker whose caller left first, or nil.
@@ -66,17 +72,14 @@ func interruptedOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) 
 	isElsewhere := func(w watch.Thread) bool {
 		return w.Orphaned.Known && (w.State != oldest.State || w.Stack != oldest.Stack)
 	}
-	verdict := "are orphans: interrupted, yet still"
-	switch {
-	case p.Orphans.Value == 1:
-		verdict = "is an orphan: interrupted, yet still"
-	case slices.ContainsFunc(p.Workers, isElsewhere):
-		verdict = "are interrupted orphans. The oldest is"
+	several := "are orphans: interrupted, yet still"
+	if slices.ContainsFunc(p.Workers, isElsewhere) {
+		several = "are interrupted orphans. The oldest is"
 	}
+	verdict := orphansOf(p, "is an orphan: interrupted, yet still", several)
 	f := &watch.Finding{
-		ID: Orphans,
-		Why: fmt.Sprintf("%d of %v %s workers %s %s%s.",
-			p.Orphans.Value, p.Size, p.Name, verdict, oldest.State, inFunction(s, oldest)),
+		ID:        Orphans,
+		Why:       fmt.Sprintf("%s %s%s.", verdict, oldest.State, inFunction(s, oldest)),
 		Cause:     "The task does not heed its interrupt.",
 		Fix:       "Give its work a time limit of its own.",
 		Certainty: watch.Likely,
@@ -102,10 +105,9 @@ func adviseReplacements(f *watch.Finding, s *watch.Snapshot, p *watch.Pool) {
 
 // inferredOrphans is the finding for a source that does not see calls. oldest is nil unless the source has stacks.
 func inferredOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *watch.Finding {
-	workers := fmt.Sprintf("%d of %v %s workers", p.Orphans.Value, p.Size, p.Name)
 	f := &watch.Finding{
 		ID:    Orphans,
-		Why:   workers + " are busy for callers that already left.",
+		Why:   orphansAtWork(p),
 		Cause: "Most often they are in a socket read, which no interrupt ends.",
 		Fix:   readTimeoutFix(shortestTimeout(s, p)),
 	}
@@ -116,11 +118,13 @@ func inferredOrphans(s *watch.Snapshot, p *watch.Pool, oldest *watch.Thread) *wa
 	adviseReplacements(f, s, p)
 	switch {
 	case oldest != nil:
-		f.Why = fmt.Sprintf("%s are suspected orphans: one has been in its read%s for %s.",
-			workers, inFunction(s, oldest), roughly(s.At-oldest.Since))
+		suspects := orphansOf(p, "is a suspected orphan: it", "are suspected orphans: one")
+		f.Why = fmt.Sprintf("%s has been in its read%s for %s.",
+			suspects, inFunction(s, oldest), roughly(s.At-oldest.Since))
 		f.Cause = "No interrupt ends a socket read."
 	case p.Suspected:
-		f.Why = workers + " are suspected orphans: busy, with no command waiting for them."
+		f.Why = orphansOf(p, "is a suspected orphan: busy, with no command waiting for it.",
+			"are suspected orphans: busy, with no command waiting for them.")
 	}
 	return f
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // A queue counts as growing once it has this many tasks, and has grown for this long.
@@ -22,9 +23,9 @@ func maxUnreachable(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if p.Kind == watch.BorrowKind {
 		return routeLimitReached(p)
 	}
-	waiting := counted(p.Queued.Value, "task waits", "tasks wait")
+	waiting := wording.Counted(p.Queued.Value, "task waits", "tasks wait")
 	if p.Queued.Value == 0 {
-		waiting = counted(p.PeakQueued.Value, "task waited", "tasks waited at once")
+		waiting = wording.Counted(p.PeakQueued.Value, "task waited", "tasks waited at once")
 	}
 	reason := "its queue is unbounded"
 	if p.QueueLimit.Value != watch.Unbounded {
@@ -46,7 +47,7 @@ func maxUnreachable(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 
 // routeLimitReached describes an HTTP client's pool whose callers wait although it is below its maximum.
 func routeLimitReached(p *watch.Pool) *watch.Finding {
-	waiting := counted(p.Queued.Value, "call waits", "calls wait")
+	waiting := wording.Counted(p.Queued.Value, "call waits", "calls wait")
 	return &watch.Finding{
 		ID: MaxUnreachable,
 		Why: fmt.Sprintf("%s, but %s lends only %d of its %d connections.",
@@ -64,7 +65,7 @@ func queueWaitExceedsTimeout(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if p.TimeoutsInQueue.Value == 0 || hasRecovered {
 		return nil
 	}
-	callers := counted(p.TimeoutsInQueue.Value, "caller", "callers")
+	callers := wording.Counted(p.TimeoutsInQueue.Value, "caller", "callers")
 	f := &watch.Finding{
 		ID:      QueueWaitExceedsTimeout,
 		Why:     fmt.Sprintf("%s timed out in the queue of %s, before any worker was free.", callers, p.Name),

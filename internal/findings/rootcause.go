@@ -123,8 +123,8 @@ func describeSymptoms(s *watch.Snapshot, chain []watch.Subject) []string {
 		hasWorkers := p.Kind != watch.BorrowKind
 		switch {
 		case !ended && hasWorkers && p.Orphans.Value > 0:
-			workers := fmt.Sprintf("%d of %d %s workers", p.Orphans.Value, p.Size.Value, p.Name)
-			clauses = append(clauses, workers+" are busy for callers that left")
+			clause := orphansOf(p, "is busy for a caller that left", "are busy for callers that left")
+			clauses = append(clauses, clause)
 		case !ended && (p.Queued.Value > 0 || p.Full()):
 			full = append(full, p.Name)
 		case wasLatelySaturated(s, p):

@@ -2,9 +2,9 @@ package findings
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // cancelledInQueue is queueWaitExceedsTimeout for a source that sees no callers, but only the tasks that they gave up.
@@ -13,14 +13,17 @@ func cancelledInQueue(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if cancelled == 0 || !isSaturated(s, p) {
 		return nil
 	}
-	count := strconv.Itoa(cancelled)
-	if p.Queued.Value > watch.MostInspected {
-		count = "At least " + count
+	tasks := fmt.Sprintf("%d of the %d tasks", cancelled, p.Queued.Value)
+	switch {
+	case p.Queued.Value == 1:
+		tasks = "The only task"
+	case p.Queued.Value > watch.MostInspected:
+		tasks = "At least " + tasks
 	}
 	return &watch.Finding{
 		ID: QueueWaitExceedsTimeout,
-		Why: fmt.Sprintf("%s of the %d tasks in the queue of %s were cancelled before any worker was free.",
-			count, p.Queued.Value, p.Name),
+		Why: fmt.Sprintf("%s in the queue of %s %s cancelled before any worker was free.",
+			tasks, p.Name, wording.Form(cancelled, "was", "were")),
 		Cause:   "A cancelled task keeps its place until a worker comes to it.",
 		Fix:     "Purge the queue, and add capacity.",
 		Setting: sizeSetting(p),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // longestBurst is how long tasks may have to wait before the wait counts as saturation.
@@ -139,7 +140,7 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		Setting: sizeSetting(p),
 		Try:     doubledSize(p),
 	}
-	busy := counted(p.Active.Value, "worker is busy", "workers are busy")
+	busy := wording.Counted(p.Active.Value, "worker is busy", "workers are busy")
 	if wait, waiters := commonestWait(p); waiters > 0 {
 		busy += fmt.Sprintf(" (%d %s)", waiters, describeWait(wait))
 		mostWaitElsewhere := 2*waiters > p.Active.Value && isForAnotherThread(wait) && wait.Detail != p.Name
@@ -152,7 +153,7 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 		}
 	}
 	if p.Kind == watch.BorrowKind {
-		busy = counted(p.Active.Value, "slot is lent", "slots are lent")
+		busy = wording.Counted(p.Active.Value, "slot is lent", "slots are lent")
 	}
 	if flow := p.Flow; p.Queued.Value < flow.FirstQueued && flow.Completions > flow.Arrivals {
 		f.Cause = fmt.Sprintf("The queue is draining: %.1f tasks a second end, and %.1f arrive.",
@@ -172,7 +173,7 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	case queued > 0 && p.Full():
 		f.Why = fmt.Sprintf("%s is full: %s, and its queue holds all %d that it may.", p.Name, busy, queued)
 	case queued > 0:
-		waiting := counted(queued, "call waits", "calls wait")
+		waiting := wording.Counted(queued, "call waits", "calls wait")
 		f.Why = fmt.Sprintf("%s has none to spare: %s, and %s.", p.Name, busy, waiting)
 	case p.Full():
 		f.Why = fmt.Sprintf("%s is full: %s, and it has no queue.", p.Name, busy)
@@ -181,7 +182,8 @@ func saturated(s *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	case p.Saturation.Overflowed == 0:
 		return nil // a queue that came and went is a queue doing its job
 	default:
-		f.Why = fmt.Sprintf("%s had no room for %d of %d calls.", p.Name, p.Saturation.Overflowed, p.Submitted.Value)
+		calls := wording.Counted(p.Submitted.Value, "call", "calls")
+		f.Why = fmt.Sprintf("%s had no room for %d of %s.", p.Name, p.Saturation.Overflowed, calls)
 	}
 	return f
 }

@@ -72,7 +72,7 @@ func shareOf(workers []*watch.Thread, p *watch.Pool) string {
 	if count == size && size > 1 {
 		return fmt.Sprintf("All %d %s workers", size, p.Name)
 	}
-	return fmt.Sprintf("%d of %d %s workers", count, size, p.Name)
+	return someWorkers(count, watch.Known(size), p)
 }
 
 // describeGrowth returns a sentence that begins with a space, or nothing if there is no growth.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // leak finds the slots that borrowers never gave back.
@@ -22,7 +23,7 @@ func leak(_ *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	}
 	return &watch.Finding{
 		ID:    Leak,
-		Why:   fmt.Sprintf("%s has lost %s.", p.Name, counted(leaked, "slot", "slots")),
+		Why:   fmt.Sprintf("%s has lost %s.", p.Name, wording.Counted(leaked, "slot", "slots")),
 		Cause: "A borrower ended without giving its slot back.",
 		Fix:   "Return it on every path, errors included.",
 	}

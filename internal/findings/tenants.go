@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 func staleTenant(_ *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if p.WrongTenant.Value == 0 {
 		return nil
 	}
-	tasks := counted(p.WrongTenant.Value, "task", "tasks")
+	tasks := wording.Counted(p.WrongTenant.Value, "task", "tasks")
 	return &watch.Finding{
 		ID:      TenantStale,
 		Why:     fmt.Sprintf("%s on %s ran as the wrong tenant.", tasks, p.Name),
@@ -25,7 +26,7 @@ func lostTenant(_ *watch.Snapshot, p *watch.Pool) *watch.Finding {
 	if p.NoTenant.Value == 0 {
 		return nil
 	}
-	tasks := counted(p.NoTenant.Value, "task", "tasks")
+	tasks := wording.Counted(p.NoTenant.Value, "task", "tasks")
 	return &watch.Finding{
 		ID:      TenantLost,
 		Why:     fmt.Sprintf("%s on %s failed with no tenant active.", tasks, p.Name),

@@ -5,14 +5,17 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
-// counted returns a number followed by the singular or the plural words, such as "1 task waits".
-func counted[N int | int64](n N, singular, plural string) string {
-	if n == 1 {
-		return "1 " + singular
-	}
-	return fmt.Sprint(n, " ", plural)
+// someWorkers returns words such as "7 of 8 pricing workers".
+func someWorkers(count int, size watch.Maybe[int], p *watch.Pool) string {
+	return fmt.Sprintf("%d of %v %s %s", count, size, p.Name, wording.Form(size.Value, "worker", "workers"))
+}
+
+// orphansOf returns words such as "2 of 8 pricing workers are orphans", given their end for one orphan and for several.
+func orphansOf(p *watch.Pool, singular, plural string) string {
+	return someWorkers(p.Orphans.Value, p.Size, p) + " " + wording.Form(p.Orphans.Value, singular, plural)
 }
 
 // roughly returns a time to a tenth of a second.

@@ -17,7 +17,8 @@ func Verdict(r *doctor.Report) string {
 	var found []string
 	for _, severity := range []javaconf.Severity{javaconf.Error, javaconf.Warning, javaconf.Info} {
 		if n := counts[severity]; n > 0 {
-			found = append(found, countOf(n, severityWord(severity)))
+			noun := severityWord(severity)
+			found = append(found, wording.Counted(n, noun, noun+"s"))
 		}
 	}
 	troubled, unstartable := map[string]bool{}, map[string]bool{}
@@ -43,7 +44,7 @@ func Verdict(r *doctor.Report) string {
 		return "No errors or warnings" + scope + ", and " + found[0] + "."
 	case apps > 1 && len(unstartable) > 0:
 		return fmt.Sprintf("Trouble in %d of %d applications: %s. %s will not start.",
-			len(troubled), apps, wording.List(found), countOf(len(unstartable), "application"))
+			len(troubled), apps, wording.List(found), wording.Counted(len(unstartable), "application", "applications"))
 	case apps > 1:
 		return fmt.Sprintf("Trouble in %d of %d applications: %s.", len(troubled), apps, wording.List(found))
 	case len(unstartable) > 0:
@@ -58,12 +59,4 @@ func severityWord(severity javaconf.Severity) string {
 		return "note"
 	}
 	return string(severity)
-}
-
-// countOf returns a number and a noun whose plural ends in s.
-func countOf(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 	"github.com/pooltop/pooltop/internal/study"
 )
 
 // Tuning returns the answer or the nearest miss, and how it did against each goal.
 func Tuning(t *study.Tuning) string {
 	set := joinLines(t.Changes, func(c watch.Change) string { return "  " + c.String() })
-	tried := fmt.Sprintf("Tried %d of %d variants, in order.", t.Tried, t.Variants)
+	tried := fmt.Sprintf("Tried %d of %s, in order.", t.Tried, wording.Counted(t.Variants, "variant", "variants"))
 	if t.Skipped > 0 {
 		tried += fmt.Sprintf(" %d could not run.", t.Skipped)
 	}

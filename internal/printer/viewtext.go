@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 const (
@@ -41,7 +42,8 @@ func ViewText(v *View) string {
 		parts = append(parts, stackText(stack))
 	}
 	if len(busy) > maxStacks {
-		parts = append(parts, fmt.Sprintf("%d rarer stacks are left out; --json has them all.", len(busy)-maxStacks))
+		rarer := wording.Counted(len(busy)-maxStacks, "rarer stack is", "rarer stacks are")
+		parts = append(parts, rarer+" left out; --json has them all.")
 	}
 	return paragraphs(parts)
 }

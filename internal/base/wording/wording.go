@@ -16,6 +16,19 @@ func Count(n int64) string {
 	return text
 }
 
+// Form returns the words that agree with a number, such as "is" or "are".
+func Form[N int | int64](n N, singular, plural string) string {
+	if n == 1 {
+		return singular
+	}
+	return plural
+}
+
+// Counted returns a number and the words that agree with it, such as "1 task waits".
+func Counted[N int | int64](n N, singular, plural string) string {
+	return strconv.FormatInt(int64(n), 10) + " " + Form(n, singular, plural)
+}
+
 // List joins items as "a, b and c".
 func List(items []string) string {
 	last := len(items) - 1

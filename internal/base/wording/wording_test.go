@@ -15,6 +15,14 @@ func TestCount(t *testing.T) {
 	}
 }
 
+func TestCounted(t *testing.T) {
+	for n, want := range map[int]string{0: "0 tasks wait", 1: "1 task waits", 2: "2 tasks wait"} {
+		if got := wording.Counted(n, "task waits", "tasks wait"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestList(t *testing.T) {
 	for items, want := range map[string]string{"": "", "a": "a", "a b": "a and b", "a b c": "a, b and c"} {
 		if got := wording.List(strings.Fields(items)); got != want {

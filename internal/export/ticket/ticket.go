@@ -2,10 +2,10 @@
 package ticket
 
 import (
-	"fmt"
 	"regexp"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 	"github.com/pooltop/pooltop/internal/export/film"
 	"github.com/pooltop/pooltop/internal/tui/text"
 )
@@ -73,7 +73,8 @@ func writeEvidence(d *document, a *film.Account) {
 	var items []string
 	for i, f := range a.Findings {
 		if i == maxFindings {
-			items = append(items, fmt.Sprintf("There are %d more findings.", len(a.Findings)-i))
+			rest := wording.Counted(len(a.Findings)-i, "more finding is", "more findings are")
+			items = append(items, rest+" left out.")
 			break
 		}
 		items = append(items, codeSpan(string(f.ID))+": "+inline(f.Why))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 	"github.com/pooltop/pooltop/internal/threaddump"
 	"github.com/pooltop/pooltop/internal/threaddump/loglines"
 )
@@ -25,8 +26,8 @@ const (
 		"so they are drawn a second apart, in the order given."
 	thinnedLogNotice = "All %d lines that hold a pool's state are counted, but only %d are in the timeline."
 	manyPoolsNotice  = "The log names more than %d pools, so only the latest are shown."
-	farLinesNotice   = "%d of the log's lines that hold a pool's state are left out, " +
-		"because they are more than five minutes from every dump."
+	farLinesNotice   = "%d of the log's lines that hold a pool's state %s left out, " +
+		"for being more than five minutes from every dump."
 )
 
 // A poolLog is the samples of all the files, in the order in which they were logged.
@@ -115,7 +116,8 @@ func (l *poolLog) addTo(series []watch.Snapshot, dumps []threaddump.Dump) {
 		l.notices = append(l.notices, logNotice)
 	}
 	if used < len(l.samples) {
-		l.notices = append(l.notices, fmt.Sprintf(farLinesNotice, len(l.samples)-used))
+		far := len(l.samples) - used
+		l.notices = append(l.notices, fmt.Sprintf(farLinesNotice, far, wording.Form(far, "is", "are")))
 	}
 }
 

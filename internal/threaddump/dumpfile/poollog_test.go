@@ -56,7 +56,8 @@ func TestOnlyLinesNearADumpAreShownWithIt(t *testing.T) {
 		jstack(0, worker{"a-1", reading})+
 		timeoutLine("2026-01-02 03:04:09", "orders", 1))
 	s := series[0]
-	if len(series) != 1 || s.Pool("yesterday") != nil || !strings.Contains(s.Notice, "1 of the log's lines") {
+	const notice = "1 of the log's lines that hold a pool's state is left out"
+	if len(series) != 1 || s.Pool("yesterday") != nil || !strings.Contains(s.Notice, notice) {
 		t.Fatalf("%d snapshots, the first with %+v and %q", len(series), s.Pools, s.Notice)
 	}
 	if p := s.Pool("orders"); p == nil || p.Rejection.Kind != watch.RejectedTimeout {

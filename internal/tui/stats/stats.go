@@ -226,7 +226,7 @@ func rateLimitStat(l watch.RateLimiter) table.Cell {
 		cell = stat("rate limit", theme.Plain, fmt.Sprintf("%d per %s", l.Limit, watch.Brief(l.Period)))
 	}
 	if l.Waiting > 0 {
-		cell = append(cell, canvas.Styled(theme.Queue, fmt.Sprintf(" (%d wait)", l.Waiting)))
+		cell = append(cell, canvas.Styled(theme.Queue, fmt.Sprintf(" (%d waiting)", l.Waiting)))
 	}
 	return cell
 }

@@ -135,7 +135,7 @@ func TestAHugeRequestSaysWhatIsLeftOut(t *testing.T) {
 		log.Add([]watch.Event{{Kind: watch.Called, Call: id + 1, Origin: watch.Origin{Load: "l", Request: 1}}}, false)
 	}
 	w := trace.NewWaterfall(log.OfCall(1), 1)
-	matches(t, draw(w, time.Second), `100 later steps are left out`)
+	matches(t, draw(w, time.Second), `Later steps left out: 100`)
 	for size := range 12 {
 		canvastest.Lines(4*size, size, func(a canvas.Area) { w.Draw(a, time.Second) })
 	}

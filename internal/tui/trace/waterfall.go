@@ -142,7 +142,7 @@ func (r *Request) verdict(lines []line, now time.Duration) (verdict []canvas.Spa
 		say(theme.Dim, " Some of its events were skipped.")
 	}
 	if r.omitted > 0 {
-		say(theme.Dim, fmt.Sprintf(" %d later steps are left out.", r.omitted))
+		say(theme.Dim, fmt.Sprintf(" Later steps left out: %d.", r.omitted))
 	}
 	return verdict
 }
