@@ -54,7 +54,7 @@ var (
 
 func TestTheDocsTablesListExactlyTheCatalogue(t *testing.T) {
 	var documented []string
-	for _, page := range []string{"commands.md", "attaching.md", "doctor.md"} {
+	for _, page := range []string{"commands.md", "dumps.md", "doctor.md"} {
 		text, err := os.ReadFile("../../docs/" + page)
 		if err != nil {
 			t.Fatal(err)
