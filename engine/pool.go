@@ -2,11 +2,11 @@ package engine
 
 import (
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/base/scheduler"
 )
 
 var errNoName = errors.New("a pool needs a name")
@@ -18,8 +18,9 @@ type Pool struct {
 	rt          *core.Runtime
 	currentName atomic.Pointer[string] // only a process pool is ever renamed
 
-	_      core.CacheLine
-	mu     scheduler.Mutex
+	_ core.CacheLine
+	// mu is no scheduler.Mutex: reading that flag from a contended cache line slows a busy pool by a quarter or more.
+	mu     sync.Mutex
 	config *Config // replaced, never modified, so that a decision can point to it
 	// A job waits in the queue only while no worker is idle, and is stalled
 	// only while the pool has no room for it.
@@ -45,7 +46,7 @@ func (e *Engine) NewPool(name string, config Config) (*Pool, error) {
 		return nil, err
 	}
 	config = config.inForce(e.runtime().ModelsJava())
-	p := &Pool{rt: e.runtime(), mu: scheduler.NewMutex(e.Clock()), config: &config}
+	p := &Pool{rt: e.runtime(), config: &config}
 	p.currentName.Store(&name)
 	p.mu.Lock()
 	defer p.mu.Unlock()
