@@ -7,6 +7,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // A breaker is Resilience4j's circuit breaker. It reads no clock and takes no lock. Its moves are:
@@ -25,6 +26,8 @@ type breaker struct {
 	trialsLeft int
 
 	opened, openedBySlow int64
+	// wasSlow is true if slow calls, and not errors, were what the breaker last judged too many.
+	wasSlow bool
 	// moved is told of each move, with the reason in words.
 	moved func(to watch.BreakerState, news string)
 }
@@ -110,9 +113,10 @@ func (b *breaker) judge(now time.Duration) {
 	seen := b.window.total
 	switch {
 	case seen.errorPercent() >= b.config.ErrorPercent:
+		b.wasSlow = false
 		b.becomeOpen(now, fmt.Sprintf("%d of %s failed", seen.errors, b.judged()))
 	case seen.slowPercent() >= b.config.SlowPercent:
-		b.openedBySlow++
+		b.wasSlow = true
 		b.becomeOpen(now, fmt.Sprintf("%d of %s took longer than %s",
 			seen.slow, b.judged(), watch.Brief(b.config.SlowAfter)))
 	case b.state == watch.BreakerHalfOpen:
@@ -124,9 +128,9 @@ func (b *breaker) judge(now time.Duration) {
 // judged names the results in the window, to follow "2 of".
 func (b *breaker) judged() string {
 	if b.state == watch.BreakerHalfOpen {
-		return fmt.Sprintf("its %d trials", b.window.total.calls)
+		return "its " + wording.Counted(b.window.total.calls, "trial", "trials")
 	}
-	return fmt.Sprintf("the last %d calls", b.window.total.calls)
+	return "the last " + wording.Counted(b.window.total.calls, "call", "calls")
 }
 
 // due returns when the breaker will move by itself, or Forever.
@@ -154,13 +158,17 @@ func (b *breaker) advance(now time.Duration) {
 
 func (b *breaker) becomeOpen(now time.Duration, why string) {
 	b.opened++
+	if b.wasSlow {
+		b.openedBySlow++
+	}
 	b.become(watch.BreakerOpen, now, "opened: "+why)
 }
 
 func (b *breaker) becomeHalfOpen(now time.Duration) {
 	b.window = slidingWindow{}
 	b.trialsLeft = b.config.Trials
-	b.become(watch.BreakerHalfOpen, now, fmt.Sprintf("is half open: it lets %d calls in as trials", b.trialsLeft))
+	trials := wording.Counted(b.trialsLeft, "call in as a trial", "calls in as trials")
+	b.become(watch.BreakerHalfOpen, now, "is half open: it lets "+trials)
 }
 
 func (b *breaker) become(state watch.BreakerState, now time.Duration, news string) {

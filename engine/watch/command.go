@@ -60,7 +60,8 @@ type BreakerHealth struct {
 	Slow   int `json:"slow,omitzero"`
 	// SlowAfter is 0 if it is unknown.
 	SlowAfter time.Duration `json:"slow_after_ns,omitzero"`
-	// OpenedBySlow counts the openings for which there were too many slow calls, but not too many errors.
+	// OpenedBySlow counts the openings for which there were too many slow calls, but not too many errors. An
+	// opening after trials that did not decide has the cause of the opening before it.
 	OpenedBySlow int64 `json:"opened_by_slow,omitzero"`
 }
 

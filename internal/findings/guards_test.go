@@ -81,3 +81,21 @@ loads: {l: {at: 0s, count: 6, do: [{command: c, do: [sleep: 2s]}]}}`).Until(time
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestUndecidedTrialsLeaveABreakerBlamedOnSlowCalls(t *testing.T) {
+	_, s := runtest.Start(t, `
+commands:
+  c:
+    kind: resilience4j
+    breaker: {window: 4, slow_after: 100ms, sleep: 1s, trial_wait: 1s, auto_half_open: true}
+loads: {l: {at: [0s, 10s], count: 4, do: [{command: c, do: [sleep: 200ms]}]}}`).Until(9 * time.Second)
+	var got string
+	for _, f := range findings.Of(s) {
+		if f.ID == findings.BreakerOpen {
+			got = f.Cause
+		}
+	}
+	if want := "Too many of them took longer than 100ms"; !strings.HasPrefix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
