@@ -18,8 +18,9 @@ const (
 // A census tallies what the threads that fill a pool are doing, so that the cause can be named after the trouble is
 // over.
 type census struct {
-	calls  int
-	counts map[watch.Wait]int
+	calls   int
+	counts  map[watch.Wait]int
+	highest int // of the counts
 }
 
 // CensusIsDue counts a call that found the pool saturated, and reports whether to call TakeCensus.
@@ -41,10 +42,13 @@ func (c *Counters) TakeCensus(busy iter.Seq[*Thread]) {
 	seen := 0
 	for thread := range busy {
 		wait := thread.CurrentWait()
-		if counts[wait] > 0 || len(counts) < mostWaitsInCensus {
-			counts[wait] += weight
+		count := counts[wait]
+		if count > 0 || len(counts) < mostWaitsInCensus {
+			count += weight
+			counts[wait] = count
 		}
-		if counts[wait] > counts[c.saturation.HeldBy] {
+		if count > c.census.highest {
+			c.census.highest = count
 			c.saturation.HeldBy = wait
 		}
 		seen++
