@@ -11,6 +11,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 var errWaitsForItself = errors.New("one of its own tasks cannot wait for that")
@@ -36,7 +37,8 @@ func (p *Pool) Shutdown(ctx context.Context) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if lost := p.lost - lostBefore; lost > 0 {
-		return fmt.Errorf("%d tasks of %s were %w or interrupted during its shutdown", lost, p.name(), ErrDropped)
+		return fmt.Errorf("%s of %s %s %w or interrupted during its shutdown",
+			wording.Counted(lost, "task", "tasks"), p.name(), wording.Form(lost, "was", "were"), ErrDropped)
 	}
 	return nil
 }

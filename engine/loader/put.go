@@ -9,6 +9,7 @@ import (
 	"github.com/pooltop/pooltop/engine"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 func (r *run) putAll(ctx context.Context, entries []entry) error {
@@ -53,8 +54,8 @@ func (r *run) offer(ctx context.Context, e entry, try int) (room *core.Waiter, w
 		r.wakeOne()
 		return nil, 0, nil
 	case try > c.Tries:
-		return nil, 0, fmt.Errorf("%w: the queue of %d stayed full for %d tries of %s",
-			ErrOutOfTries, c.Queue, try-1, watch.Brief(c.Wait))
+		return nil, 0, fmt.Errorf("%w: the queue of %d stayed full for %s of %s",
+			ErrOutOfTries, c.Queue, wording.Counted(try-1, "try", "tries"), watch.Brief(c.Wait))
 	case try > max(p.Try, 1):
 		p.Retries++
 		r.publish(ctx, watch.Stalled, "the queue is still full: try %d of %d", try, c.Tries)

@@ -9,6 +9,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // A batch is one page's entries on their way to the queue.
@@ -39,7 +40,7 @@ func (r *run) countRead(ctx context.Context, items int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.progress.Read += int64(items)
-	r.publish(ctx, watch.Noted, "read a page of %d items", items)
+	r.publish(ctx, watch.Noted, "read a page of %s", wording.Counted(items, "item", "items"))
 }
 
 // handOver gives the executor a page once the executor has finished the page before. That wait is what bounds the

@@ -9,6 +9,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/internal/core"
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // closeTimeout is how long a run that has ended waits for its reader to close the source.
@@ -89,7 +90,8 @@ func (r *run) end(err error) (queued int64, _ error) {
 		return p.Queued, fmt.Errorf("loader %s failed: %w", r.name, r.cause)
 	}
 	p.Status = watch.LoaderDone
-	r.publish(r.caller, watch.Noted, "loader %s is done, with %d items", r.name, p.Queued)
+	r.publish(r.caller, watch.Noted, "loader %s is done, with %s",
+		r.name, wording.Counted(p.Queued, "item", "items"))
 	return p.Queued, nil
 }
 

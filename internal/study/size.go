@@ -10,6 +10,7 @@ import (
 	"github.com/pooltop/pooltop/engine/clock"
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/base/wording"
 )
 
 // pilotEvents is how many events of a run are simulated to size a study.
@@ -24,7 +25,8 @@ type Size struct {
 
 func (s Size) String() string {
 	takes := max(s.Takes.Round(time.Second), time.Second)
-	return fmt.Sprintf("%d variants, up to %d runs, about %s", s.Variants, s.Runs, watch.Brief(takes))
+	return fmt.Sprintf("%s, up to %s, about %s",
+		wording.Counted(s.Variants, "variant", "variants"), wording.Counted(s.Runs, "run", "runs"), watch.Brief(takes))
 }
 
 // A pilot is what the beginning of one run says about the whole of that run.
