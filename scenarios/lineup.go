@@ -3,8 +3,6 @@ package scenarios
 import (
 	"bytes"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -105,34 +103,4 @@ func lineupOf(all []*Scenario) *Lineup {
 		names[i] = s.Name()
 	}
 	return &Lineup{Name: strings.Join(names, " + "), Scenarios: all}
-}
-
-var (
-	// YAML allows this marker nowhere but at the start of a document, not even inside a text.
-	documentMarker = regexp.MustCompile(`(?m)^---\s`)
-	nameKey        = regexp.MustCompile(`(?m)^\x{feff}?(?i:name):`)
-	contentLine    = regexp.MustCompile(`(?m)^\x{feff}?[ \t]*[^\s#%\x{feff}-]`)
-)
-
-// namedDocuments cuts a file into its YAML documents, if each has a name. Otherwise it returns the whole file.
-// Comments and empty documents stay with the document that follows them.
-func namedDocuments(data []byte) (documents [][]byte) {
-	if len(data) > limits.FileBytes.Max {
-		return [][]byte{data}
-	}
-	start, scanned := 0, 0
-	for _, marker := range documentMarker.FindAllIndex(data, -1) {
-		if contentLine.Match(data[scanned:marker[0]]) {
-			documents = append(documents, data[start:marker[0]])
-			start = marker[0]
-		}
-		scanned = marker[0]
-	}
-	if contentLine.Match(data[start:]) {
-		documents = append(documents, data[start:])
-	}
-	if len(documents) < 2 || slices.ContainsFunc(documents, func(d []byte) bool { return !nameKey.Match(d) }) {
-		return [][]byte{data}
-	}
-	return documents
 }
