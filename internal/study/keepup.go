@@ -15,6 +15,8 @@ type overload struct {
 	why string
 	// shortfall is from 0 to 1, like a goal's.
 	shortfall float64
+	// mayBeChance is true if the runs are too few to tell the overload from bad luck.
+	mayBeChance bool
 }
 
 // backlogOverloads returns an overload if any run ends with work unfinished, and another if a queue grows in more
@@ -36,13 +38,13 @@ func backlogOverloads(outcomes []outcome) []overload {
 	var overloads []overload
 	if unfinished > 0 {
 		why := fmt.Sprintf("%d of %d runs end with work unfinished", unfinished, len(outcomes))
-		overloads = append(overloads, overload{why, size})
+		overloads = append(overloads, overload{why: why, shortfall: size})
 	}
 	// A healthy queue is now and then in a burst just as the arrivals stop.
 	const maxGrowingByChance = 0.1
 	if float64(growing) > math.Round(maxGrowingByChance*float64(len(outcomes))) {
 		why := fmt.Sprintf("the queue of %s keeps growing in %d of %d runs", pool, growing, len(outcomes))
-		overloads = append(overloads, overload{why, size})
+		overloads = append(overloads, overload{why: why, shortfall: size, mayBeChance: len(outcomes) == 1})
 	}
 	return overloads
 }
@@ -55,17 +57,35 @@ func (s *search) serviceOverloads(ctx context.Context, a *attempt) []overload {
 	if !slices.ContainsFunc(slices.Collect(maps.Values(own)), noticeable) {
 		return nil // with no need to find the best variant
 	}
-	best := unserved(s.bestServed(ctx, a.firstSeed, len(a.outcomes)), s.unbounded)
+	bestRuns := s.bestServed(ctx, a.firstSeed, len(a.outcomes))
+	best := unserved(slices.DeleteFunc(slices.Clone(bestRuns), outcome.hasNoFigures), s.unbounded)
 	var overloads []overload
 	for _, path := range slices.Sorted(maps.Keys(own)) {
 		if excess := own[path] - best[path]; excess > maxExtraUnserved {
 			why := fmt.Sprintf("%s has %.3g%% of its work unserved, against %.3g%% in the best variant",
 				path, 100*own[path], 100*best[path])
-			overloads = append(overloads, overload{why, excess})
+			isSure := s.excessUnserved(path, a.outcomes, bestRuns).Value.Low > maxExtraUnserved
+			overloads = append(overloads, overload{why: why, shortfall: excess, mayBeChance: !isSure})
 		}
 	}
 	return overloads
 }
+
+// excessUnserved estimates how much more of a load's or a pool's work goes unserved in some runs than in the best
+// variant's, seed by seed.
+func (s *search) excessUnserved(path string, runs, bestRuns []outcome) Estimate {
+	var excesses []float64
+	for i := range runs {
+		if !bestRuns[i].hasNoFigures() {
+			own := unserved(runs[i:i+1], s.unbounded)
+			best := unserved(bestRuns[i:i+1], s.unbounded)
+			excesses = append(excesses, own[path]-best[path])
+		}
+	}
+	return estimate(excesses)
+}
+
+func (o outcome) hasNoFigures() bool { return o.figures == nil }
 
 // bestServed returns the runs, on some consecutive seeds, of the variant that leaves the least work unserved.
 func (s *search) bestServed(ctx context.Context, firstSeed int64, count int) []outcome {
@@ -83,38 +103,61 @@ func (s *search) bestServed(ctx context.Context, firstSeed int64, count int) []o
 	}
 	var outcomes []outcome
 	for i := range int64(count) {
-		if o := s.bestRuns[firstSeed+i]; o.figures != nil {
-			outcomes = append(outcomes, o)
-		}
+		outcomes = append(outcomes, s.bestRuns[firstSeed+i])
 	}
 	return outcomes
 }
 
-// findBest returns the variant that leaves the least work unserved on the first seed. It prefers a
-// variant with no backlog, since a queue that grows only puts losses off.
+// findBest returns the variant that leaves the least work unserved on the first seed.
 func (s *search) findBest(ctx context.Context) *variant {
 	s.completeFirstRuns(ctx)
 	best := 0
-	leastOverloads := math.MaxInt
-	leastLost := math.Inf(1)
+	bestRank := serviceRank{backlogs: math.MaxInt}
 	for i := range s.variants {
-		first := []outcome{s.firstRun(ctx, i)}
-		if first[0].figures == nil {
+		first := s.firstRun(ctx, i)
+		if first.hasNoFigures() {
 			continue
 		}
-		overloads := len(backlogOverloads(first))
-		lost := 0.0
-		for _, each := range slices.Sorted(maps.Values(unserved(first, s.unbounded))) { // sorted for an exact sum
-			lost += each
-		}
-		if overloads < leastOverloads || overloads == leastOverloads && lost < leastLost {
+		if rank := s.serviceRankOf(first); rank.compare(bestRank) < 0 {
 			best = i
-			leastOverloads = overloads
-			leastLost = lost
+			bestRank = rank
 		}
-		if leastOverloads == 0 && leastLost == 0 {
+		if bestRank == (serviceRank{}) {
 			break
 		}
 	}
 	return &s.variants[best]
+}
+
+// A serviceRank orders runs by how much work they serve. The zero value is the best, and the first field counts most.
+type serviceRank struct {
+	// backlogs come first, since a queue that grows only puts losses off.
+	backlogs int
+	// exceededBounds counts the goals on losses that the run misses. Work that was lost in such a way, as by a
+	// rejection, has had no chance to be lost in another way, as to a fallback.
+	exceededBounds int
+	// lost is the sum of the shares that were lost in the ways that no goal bounds.
+	lost float64
+}
+
+func (s *search) serviceRankOf(run outcome) serviceRank {
+	runs := []outcome{run}
+	rank := serviceRank{backlogs: len(backlogOverloads(runs))}
+	for _, goal := range s.goals {
+		if goal.boundsAnyLoss() && !goal.metBy(run.figures[goal.Path]) {
+			rank.exceededBounds++
+		}
+	}
+	for _, share := range slices.Sorted(maps.Values(unserved(runs, s.unbounded))) { // sorted for an exact sum
+		rank.lost += share
+	}
+	return rank
+}
+
+func (r serviceRank) compare(other serviceRank) int {
+	return cmp.Or(
+		cmp.Compare(r.backlogs, other.backlogs),
+		cmp.Compare(r.exceededBounds, other.exceededBounds),
+		cmp.Compare(r.lost, other.lost),
+	)
 }

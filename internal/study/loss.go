@@ -79,6 +79,8 @@ func (g Goal) bounds(kind lossKind) bool {
 		limitsBelow && slices.Contains(serviceFigures[figure], kind)
 }
 
+func (g Goal) boundsAnyLoss() bool { return len(unboundedKinds([]Goal{g})) < int(lossKinds) }
+
 // unboundedKinds returns the kinds of loss that no goal limits.
 func unboundedKinds(goals []Goal) []lossKind {
 	var kinds []lossKind

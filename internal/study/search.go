@@ -66,7 +66,7 @@ type verdict int
 const (
 	passed verdict = iota
 	missed
-	// tooClose means that every mean meets its goal, but some interval does not.
+	// tooClose means that every mean meets its goal, but some interval does not, or an overload may be chance.
 	tooClose
 	hitLimit
 	interrupted
@@ -203,10 +203,13 @@ func (s *search) judge(ctx context.Context, a *attempt) verdict {
 	switch {
 	case ctx.Err() != nil: // the best variant's runs may be missing
 		return interrupted
-	case len(a.overloads) > 0:
+	case slices.ContainsFunc(a.overloads, func(o overload) bool { return !o.mayBeChance }):
 		return missed
 	}
 	overall := passed
+	if a.onFreshSeeds && len(a.overloads) > 0 { // the first round leaves a doubt to the fresh rounds
+		overall = tooClose
+	}
 	for _, goal := range s.goals {
 		switch a.against(goal) {
 		case missed:

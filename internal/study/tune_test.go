@@ -215,3 +215,50 @@ func TestATuningDoesNotDependOnTheCores(t *testing.T) {
 		}
 	}
 }
+
+func TestLuckInOneRunRulesNoVariantOut(t *testing.T) {
+	// The loads draw their errors from one stream, so the pause changes only which requests are unlucky.
+	scenario := parse(`
+duration: 20s
+backends: {b: {errors: 30%}}
+loads:
+  main: {rate: 10/s, do: [{sleep: 1s, id: pause}, http: b]}
+  other: {rate: 10/s, do: [http: b]}`)
+	for _, seed := range []string{"1", "1000", "2000"} {
+		reseeded := must(scenario.With(watch.Change{Path: "seed", Value: seed}))
+		got := tune(t, reseeded, "steps.pause.sleep=100ms..800ms", "loads.main.max_ms<=150")
+		if got.Best["steps.pause.sleep"] != "100ms" {
+			t.Errorf("from seed %s: got %+v", seed, got)
+		}
+	}
+}
+
+func TestAVariantThatRefusesMostWorkDoesNotPassForTheOneThatServesTheMost(t *testing.T) {
+	// A request that the pool refuses never gets as far as the fallback.
+	const settings = "pools: {p: {queue: 0}}\ncommands: {c: {kind: resilience4j}}"
+	scenario := steady(settings, await+", {command: c, do: [{fail: x, chance: 20%}], fallback: []}")
+	if got := tune(t, scenario, "pools.p.core=1..6", "loads.main.failed_share<=2%"); got.Best["pools.p.core"] != 4 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAQueueThatGrowsInOnlyTheFirstRunRulesNoVariantOut(t *testing.T) {
+	// A rare stall leaves the queue growing. The file's own seed is one of the few that have the stall.
+	scenario := parse(`
+seed: 29
+duration: 20s
+pools: {p: {}}
+loads:
+  main: {rate: 10/s, arrivals: even, do: [{submit: p, do: [sleep: 10ms]}]}
+  stall: {at: 10s, do: [{submit: p, chance: 3%, do: [sleep: 11s]}]}`)
+	run := must(scenario.Start(scenarios.Options{Virtual: true}))
+	run.Finish(t.Context())
+	if peak := run.Report().Pools["p"].PeakQueue; peak < 50 {
+		t.Fatalf("the first run has no stall: its queue peaks at %d", peak)
+	}
+	fiveSeeds := &study.Study{Seeds: 5}
+	got := must(fiveSeeds.Tune(t.Context(), scenario, vary("timers=1"), goal("loads.main.failed<=0"), nil))
+	if got.Best == nil {
+		t.Errorf("got %+v", got)
+	}
+}
