@@ -44,6 +44,16 @@ func TestATicketBlamesTheReadWhenTheLastOrphansCameFromTheQueue(t *testing.T) {
 	mustHave(t, ticket, "No interrupt ends a socket read.", "## Fix\n\nSet a read timeout")
 }
 
+func TestAFindingsCertaintyHasOneLabel(t *testing.T) {
+	_, ticket := exported(t, hostileProcess(t), ".md", export.Options{})
+	mustHave(t, ticket, "How sure: ")
+	_, page := exported(t, hostileProcess(t), ".html", export.Options{})
+	mustHave(t, page, "<dt>Sure?</dt>")
+	if strings.Contains(page, "<dd>How sure") {
+		t.Error("the page has the ticket's label after its own")
+	}
+}
+
 func TestATicketKeepsEveryNote(t *testing.T) {
 	source := sourceOf(t, "orphan-pileup")
 	var want []string

@@ -63,7 +63,7 @@ func Sureness(f watch.Finding) string {
 	if f.Certainty == "" {
 		return ""
 	}
-	return strings.TrimSpace("How sure: " + string(f.Certainty) + ". " + f.Confirm)
+	return strings.TrimSpace(string(f.Certainty) + ". " + f.Confirm)
 }
 
 // SetFlags returns the flags of pooltop run that make some changes, as a shell takes them.

@@ -65,7 +65,9 @@ func writeCause(d *document, a *film.Account) {
 		cause += " The trouble comes from " + worst.Root().String() + "."
 	}
 	d.paragraph(cause)
-	d.paragraph(film.Sureness(worst))
+	if sureness := film.Sureness(worst); sureness != "" {
+		d.paragraph("How sure: " + sureness)
+	}
 }
 
 func writeEvidence(d *document, a *film.Account) {
