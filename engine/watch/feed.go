@@ -89,5 +89,12 @@ func (f *Feed) Read() (events []Event, skipped int) {
 	return events, skipped
 }
 
+// Room returns how many more events the feed can hold before the next Read.
+func (f *Feed) Room() int {
+	f.hub.mu.Lock()
+	defer f.hub.mu.Unlock()
+	return f.backlog - len(f.unread)
+}
+
 // Close ends the feed. What it holds can still be read.
 func (f *Feed) Close() { f.hub.remove(func(other *Feed) bool { return other == f }) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/clock"
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/base/scheduler"
 	"github.com/pooltop/pooltop/internal/record"
 	"github.com/pooltop/pooltop/internal/tui"
@@ -21,6 +22,9 @@ const (
 	lastStretch   = 30 * time.Second
 	stepsPerFrame = 8000
 	restForFrame  = 100 * time.Millisecond
+
+	// roomForStep is the room that the screen's feed must have for the events of one more step.
+	roomForStep = 5000
 )
 
 // A pacer moves simulated or recorded time at the user's pace. It is safe for concurrent use.
@@ -36,6 +40,8 @@ type pacer struct {
 	mu       sync.Mutex
 	pace     tui.Pace
 	troubles troubles
+	// screenFeed is nil until the screen has named its feed.
+	screenFeed *watch.Feed
 	// foundTrouble is true from the new trouble that UntilTrouble looks for, until the source's state shows it.
 	foundTrouble bool
 	// stepsSinceRest and restsUntil belong to the seek under way.
@@ -65,6 +71,13 @@ func (p *pacer) SetPace(pace tui.Pace) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.setPace(pace)
+}
+
+// WaitFor implements tui.TimeController.
+func (p *pacer) WaitFor(feed *watch.Feed) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.screenFeed = feed
 }
 
 func (p *pacer) setPace(pace tui.Pace) {
@@ -159,6 +172,8 @@ func (p *pacer) step(ctx context.Context, limit time.Duration) (more bool) {
 	switch {
 	case p.pace.Seeking:
 		return p.seekStep(ctx)
+	case p.screenFeed != nil && p.screenFeed.Room() < roomForStep:
+		return false
 	case p.pace.UntilTrouble:
 		more = p.source.Step(ctx, clock.Forever)
 		p.foundTrouble = p.troubles.anyNew() || p.foundTrouble

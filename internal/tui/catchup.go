@@ -121,12 +121,12 @@ type heldAction struct {
 	laterKeys []tea.KeyMsg
 }
 
-// holdKey reports whether a key has been used up because an action is held. esc drops that action, and the keys that
-// leave the program always work.
+// holdKey reports whether a key has been used up because an action is held. esc drops that action, and ctrl+c and
+// ctrl+z always work. q waits like any letter, since it may be part of a note or a name.
 func (m *model) holdKey(pressed tea.KeyMsg) bool {
 	const maxLaterKeys = 1000
 	switch {
-	case m.held == nil || key.Matches(pressed, quitKey.Binding, forceQuit.Binding, suspendKey.Binding):
+	case m.held == nil || key.Matches(pressed, forceQuit.Binding, suspendKey.Binding):
 		return false
 	case pressed.Type == tea.KeyEsc:
 		m.held = nil
@@ -160,7 +160,7 @@ func (m *model) catchUpNotice() string {
 	shown := "This is " + text.Stamp(m.Snapshot.At) + " from history"
 	switch {
 	case c.callsSince >= m.Snapshot.At:
-		shown += ", without its calls"
+		shown += ", with no calls"
 	case c.callsSince > 0:
 		shown += ", with the calls since " + text.Stamp(c.callsSince)
 	}

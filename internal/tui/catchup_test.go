@@ -58,6 +58,7 @@ func TestKeysThatNeedTheRunWaitForIt(t *testing.T) {
 		".":              {"VIRTUAL 10m05.", "PAUSED"},
 		"n":              {"VIRTUAL 10m1", "PAUSED"},
 		"m a-note enter": {"10m05.0s a-note"},
+		"m quiet enter":  {"10m05.0s quiet"},
 	} {
 		t.Run(keys, func(t *testing.T) {
 			tenMinutesIn(t, func(s *screen) { s.keys("( " + keys).shows("HISTORY").wait(time.Second).shows(want...) })

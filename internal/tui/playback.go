@@ -23,6 +23,9 @@ type TimeController interface {
 	SetPace(Pace)
 	// StepOnce pauses the playback, and lets one event happen.
 	StepOnce()
+	// WaitFor makes the playback wait while a feed is nearly full, so that the feed skips no events. A seek does not
+	// wait.
+	WaitFor(*watch.Feed)
 	Seeker
 }
 

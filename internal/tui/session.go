@@ -70,6 +70,9 @@ func newSession(entry Entry, playback Playback) *session {
 func (s *session) follow(playback Playback) {
 	s.playback = playback
 	s.feed = playback.Subscribe(backlog)
+	if controller, ok := playback.(TimeController); ok {
+		controller.WaitFor(s.feed)
+	}
 	s.catchUp = nil
 	s.recent = recentEvents{}
 	s.forgetRecords()

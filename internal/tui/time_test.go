@@ -79,3 +79,21 @@ loads: {main: {at: [0s, 0s, 0s], do: [{submit: p, wait: 1500ms, do: [sleep: 1s]}
 		s.keys("enter").shows("REAL 0.0s").wait(5*time.Second).shows("ENDED", "failed 0")
 	})
 }
+
+func TestTheSpeedOfAnEndedRunStillSetsHowFarARewindGoes(t *testing.T) {
+	on(t, "{duration: 30s, loads: {main: {rate: 1/s, arrivals: even, do: []}}}", func(s *screen) {
+		s.keys("> > > > > >").wait(time.Second).shows("30.0s 1000× ENDED")
+		s.keys("< < < < < < (").wait(time.Second).shows("25.0s PAUSED")
+	})
+}
+
+func TestARunGoesNoFasterThanTheScreenReadsItsEvents(t *testing.T) {
+	skipIfShort(t)
+	const busy = `
+pools: {p: {core: 4}}
+loads: {main: {rate: 200/s, arrivals: even, do: [{submit: p, wait: 1s, do: [sleep: 10ms]}]}}
+duration: 1h`
+	on(t, busy, func(s *screen) {
+		s.keys("> > > > > >").wait(frameTime).keys("space").wait(frameTime).shows("PAUSED", "users 200/s")
+	})
+}

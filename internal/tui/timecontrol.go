@@ -77,12 +77,17 @@ func (m *model) runToTrouble() error {
 	})
 }
 
-// changeSpeed moves up or down the list of speeds.
+// changeSpeed moves up or down the list of speeds. It works after the end too, since the speed sets the seekStep.
 func (m *model) changeSpeed(steps int) error {
-	return m.changePace(func(p *Pace) {
-		i := slices.Index(speeds, p.Speed) + steps
-		p.Speed = speeds[max(0, min(i, len(speeds)-1))]
-	})
+	controller, err := m.timeController()
+	if err != nil {
+		return err
+	}
+	pace := controller.Pace()
+	i := slices.Index(speeds, pace.Speed) + steps
+	pace.Speed = speeds[max(0, min(i, len(speeds)-1))]
+	controller.SetPace(pace)
+	return nil
 }
 
 // seekStep is how far one key seeks: what would pass in five seconds at the present speed.

@@ -58,9 +58,8 @@ func (s scale) start() time.Duration { return time.Duration(s.first) * s.cell }
 
 func (s scale) drawAxis(area canvas.Area) {
 	every := s.cellsPerLabel()
-	firstLabel := (s.first + every - 1) / every * every
-	for n := firstLabel; n < s.first+int64(s.width); n += every {
-		label := dim(watch.Brief(time.Duration(n) * s.cell))
+	for n := s.firstLabel(every); n < s.first+int64(s.width); n += every {
+		label := s.label(n)
 		if x := int(n - s.first); x+canvas.Width(label) <= s.width {
 			area.Print(x, label)
 		}
@@ -72,9 +71,22 @@ func (s scale) cellsPerLabel() (cells int64) {
 	const minLabelGap = 8
 	for _, seconds := range []float64{0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 60} {
 		cells = int64(seconds * float64(time.Second) / float64(s.cell))
-		if cells >= minLabelGap {
+		if cells >= minLabelGap && cells > int64(s.widestLabel(cells)) {
 			break
 		}
 	}
 	return cells
 }
+
+// widestLabel returns the width of the axis's longest label, if the labels are that many cells apart.
+func (s scale) widestLabel(every int64) (width int) {
+	for n := s.firstLabel(every); n < s.first+int64(s.width); n += every {
+		width = max(width, canvas.Width(s.label(n)))
+	}
+	return width
+}
+
+// firstLabel returns the number of the leftmost cell that has a label.
+func (s scale) firstLabel(every int64) int64 { return (s.first + every - 1) / every * every }
+
+func (s scale) label(cell int64) canvas.Span { return dim(watch.Brief(time.Duration(cell) * s.cell)) }

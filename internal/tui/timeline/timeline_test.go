@@ -192,3 +192,14 @@ func TestAWorkerWithAnotherTenantThanItsCallersIsMarked(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTimesOfTheAxisStayApartLateInARun(t *testing.T) {
+	for _, at := range []time.Duration{83 * time.Minute, 100*time.Hour + 30*time.Minute} {
+		heading, _, _ := strings.Cut(show(&timeline.Timeline{}, poolAt(at, worker(1))), "\n")
+		_, axis, _ := strings.Cut(heading, "CALL")
+		labels := strings.Fields(axis)
+		if len(labels) < 2 || slices.ContainsFunc(labels, func(l string) bool { return strings.Count(l, "h") != 1 }) {
+			t.Errorf("at %s the axis is %q", at, axis)
+		}
+	}
+}
