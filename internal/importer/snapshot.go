@@ -208,7 +208,13 @@ func watchedPoolSettings(p *watch.Pool) []string {
 	kind := kindLine(p.Kind)
 	guessedQueue := watch.Unbounded
 	switch p.Kind {
-	case watch.BorrowKind, watch.PerTaskKind:
+	case watch.BorrowKind:
+		settings := []string{kind, seenOrGuessed("max", most, size)}
+		if p.QueueLimit.Known && p.QueueLimit.Value != watch.Unbounded {
+			settings = append(settings, seen("max_waiters", p.QueueLimit.Value))
+		}
+		return settings
+	case watch.PerTaskKind:
 		return []string{kind, seenOrGuessed("max", most, size)}
 	case watch.VirtualThreadsKind:
 		return []string{kindLine(watch.PerTaskKind)}

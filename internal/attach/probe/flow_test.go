@@ -52,3 +52,14 @@ func TestAPoolsFlowIsMeasuredOverItsRecentSamples(t *testing.T) {
 		t.Errorf("a flow was measured across a change: %+v", got)
 	}
 }
+
+func TestTheFlowOfAServiceThatReportsItsCallsIsMeasuredToo(t *testing.T) {
+	watcher := probe.NewWatcher(probe.Target{})
+	for second := range int64(3) {
+		pool := watch.Pool{Active: watch.Known(1), Queued: watch.Known(0), Completed: watch.Known(10 * second)}
+		watcher.Report(watch.Snapshot{At: time.Duration(second) * time.Second, Pools: []watch.Pool{pool}})
+	}
+	if last := watcher.Snapshot(); !last.Has().Calls || last.Pools[0].Flow.Arrivals != 10 {
+		t.Errorf("got %+v", last)
+	}
+}

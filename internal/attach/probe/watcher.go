@@ -110,8 +110,8 @@ func (w *Watcher) Report(snapshot watch.Snapshot) {
 		const recovered = "it answers again; if it was restarted, so were its counts"
 		w.Hub.Publish(&watch.Event{At: snapshot.At, Kind: watch.Noted, Text: recovered})
 	}
+	snapshot.Pools = w.flows.measure(&snapshot)
 	if !snapshot.Has().Calls {
-		snapshot.Pools = w.flows.measure(&snapshot)
 		w.events.Publish(&snapshot, w.Hub.Publish)
 	}
 	w.snapshot = snapshot
