@@ -157,12 +157,12 @@ func (m *model) catchUpNotice() string {
 	if m.held != nil {
 		return progress + " Waiting to " + m.held.action.Help().Desc + "; esc cancels."
 	}
-	shown := "This is " + text.Stamp(m.Snapshot.At) + " from history"
+	shown := "Showing " + text.Stamp(m.Snapshot.At)
 	switch {
 	case c.callsSince >= m.Snapshot.At:
 		shown += ", with no calls"
 	case c.callsSince > 0:
-		shown += ", with the calls since " + text.Stamp(c.callsSince)
+		shown += ", with calls since " + text.Stamp(c.callsSince)
 	}
 	return progress + " " + shown + "."
 }

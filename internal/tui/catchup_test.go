@@ -25,8 +25,8 @@ func (s *screen) lanes() string {
 
 func TestAStepBackShowsAtOnceWhatTheRunThenConfirms(t *testing.T) {
 	tenMinutesIn(t, func(s *screen) {
-		fromHistory := s.keys("(").shows("10m05.0s HISTORY", "Catching up to 10m05.0s", "from history").lanes()
-		fromRun := s.wait(time.Second).shows("10m05.0s PAUSED").lacks("from history").lanes()
+		fromHistory := s.keys("(").shows("10m05.0s HISTORY", "Catching up to 10m05.0s", "Showing").lanes()
+		fromRun := s.wait(time.Second).shows("10m05.0s PAUSED").lacks("Showing").lanes()
 		if fromHistory != fromRun || !strings.Contains(fromRun, "▦") {
 			s.Errorf("history has:\n%s\nbut the run has:\n%s", fromHistory, fromRun)
 		}
@@ -43,8 +43,17 @@ func TestStepsWhileTheRunCatchesUpAddUp(t *testing.T) {
 
 func TestHistorySaysWhenItIsCoarser(t *testing.T) {
 	tenMinutesIn(t, func(s *screen) {
-		s.keys("> > > > (").shows("Catching up to 8m05.0s", "from history").lacks("This is 8m05.0s")
+		s.keys("> > > > (").shows("Catching up to 8m05.0s", "Showing").lacks("Showing 8m05.0s")
 		s.wait(time.Second).shows("8m05.0s 25× PAUSED")
+	})
+}
+
+func TestTheNoticeOfHistoryFitsIn80Columns(t *testing.T) {
+	tenMinutesIn(t, func(s *screen) {
+		s.keys("> > > > > > space").wait(time.Second).keys("space < < < < < < (").resize(80, 24)
+		if notice := s.shows("HISTORY", "calls since").frame(); !strings.HasSuffix(strings.TrimSpace(notice), "s.") {
+			s.Errorf("the notice is cut short:\n%s", notice)
+		}
 	})
 }
 

@@ -26,6 +26,9 @@ type Bucket struct {
 	Degraded    int
 	P50, P99    time.Duration
 	BreakerOpen bool
+
+	// skipped is true if the events of its time were lost, so that its figures are unknown.
+	skipped bool
 }
 
 func (b *Bucket) ended() int { return b.OK + b.Degraded + b.TimedOut + b.Rejected + b.Failed }
@@ -66,7 +69,7 @@ func (p *Pool) bucket(number int64) (_ Bucket, kept bool) {
 	if i < 0 || number > p.last {
 		return Bucket{}, false
 	}
-	return p.buckets[i], true
+	return p.buckets[i], !p.buckets[i].skipped
 }
 
 // Merged combines count buckets, from the one numbered first on: it sums their counts, and takes the highest of
@@ -107,6 +110,15 @@ func (p *Pool) advanceTo(at time.Duration) *Bucket {
 		p.last = number
 	}
 	return &p.buckets[len(p.buckets)-1]
+}
+
+// skipTo adds the buckets up to an instant, and marks those that begin after the last event seen and end by then.
+func (p *Pool) skipTo(at, lastSeen time.Duration) {
+	p.advanceTo(at)
+	oldest := p.last - int64(len(p.buckets)) + 1
+	for number := max(int64(lastSeen/BucketWidth)+1, oldest); number < int64(at/BucketWidth); number++ {
+		p.buckets[number-oldest].skipped = true
+	}
 }
 
 // catchUp brings a history that has no gauges up to an instant.

@@ -125,3 +125,20 @@ func TestABreakersEventsOpenAndCloseItsPoolsBuckets(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTimeWhoseEventsWereSkippedIsUnknown(t *testing.T) {
+	var set series.Set
+	request := func(at time.Duration) []watch.Event { return []watch.Event{{At: at, Kind: watch.RequestEnded}} }
+	pools := []watch.Pool{{Name: "p", Active: watch.Known(1)}}
+	set.Add(request(0), false, &watch.Snapshot{}, pools)
+	set.Add(request(time.Second), true, &watch.Snapshot{At: 10 * time.Second}, pools)
+	set.Add(request(11*time.Second), false, &watch.Snapshot{At: 12 * time.Second}, pools)
+	for at, want := range map[time.Duration]bool{0: true, 5 * time.Second: false, 11 * time.Second: true} {
+		if calls := set.Loads().Over(series.Calls, at, series.BucketWidth); calls.Known != want {
+			t.Errorf("at %s the users' rate is %v", at, calls)
+		}
+		if busy := set.Pool("p").Over(series.Busy, at, series.BucketWidth); busy.Known != want {
+			t.Errorf("at %s the busy workers are %v", at, busy)
+		}
+	}
+}

@@ -18,6 +18,8 @@ type Set struct {
 	loads Pool
 	pools map[string]*Pool
 	open  map[watch.AttemptID]callState // those that are queued or running
+	// seenUpTo is the instant of the latest event or snapshot.
+	seenUpTo time.Duration
 }
 
 // callState records which gauges (queued, running, orphaned) include a call.
@@ -55,11 +57,12 @@ func (s *Set) Add(events []watch.Event, skipped bool, snapshot *watch.Snapshot, 
 	next := 0
 	for ; next < len(events) && events[next].At <= snapshot.At; next++ {
 		s.apply(&events[next], snapshot)
+		s.seenUpTo = max(s.seenUpTo, events[next].At)
 	}
 	if skipped {
-		clear(s.open)
-		s.loans.Forget()
+		s.skipTo(snapshot.At)
 	}
+	s.seenUpTo = snapshot.At
 	for i := range pools {
 		pool := &pools[i]
 		history := s.Pool(pool.Name)
@@ -80,6 +83,16 @@ func (s *Set) Add(events []watch.Event, skipped bool, snapshot *watch.Snapshot, 
 	s.loads.catchUp(snapshot.At)
 	for ; next < len(events); next++ {
 		s.apply(&events[next], snapshot)
+	}
+}
+
+// skipTo records that the events up to an instant were lost, the ends of the open calls perhaps among them.
+func (s *Set) skipTo(at time.Duration) {
+	clear(s.open)
+	s.loans.Forget()
+	s.loads.skipTo(at, s.seenUpTo)
+	for _, pool := range s.pools {
+		pool.skipTo(at, s.seenUpTo)
 	}
 }
 
