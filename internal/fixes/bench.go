@@ -45,12 +45,13 @@ func newBench(ctx context.Context, unchanged scenarios.Script, from, now time.Du
 	}
 	var err error
 	b.unchanged, err = b.run(ctx, unchanged)
+	// A fix may let more work through, and even the unchanged copy takes one more step to stop at a new horizon.
+	b.eventsPerCopy *= 2
 	if errors.Is(err, errTooLong) && b.unchanged.until > from+time.Second {
 		b.cutShort = true
 		b.horizon = (b.unchanged.until - 1).Truncate(time.Second)
 		b.unchanged, err = b.run(ctx, unchanged)
 	}
-	b.eventsPerCopy *= 2 // a fix may let more work through
 	return b, err
 }
 
