@@ -15,12 +15,6 @@ import (
 // figures are a report's numbers, by their paths in its JSON. A null in the JSON is NaN here.
 type figures map[string]float64
 
-// Two figures are derived from every report, to say whether the run coped.
-const (
-	unservedPath = "unserved_share"
-	medianPath   = "worst_p50_ms"
-)
-
 func figuresOf(report *scenarios.Report) figures {
 	var tree map[string]any
 	totals := *report
@@ -33,18 +27,6 @@ func figuresOf(report *scenarios.Report) figures {
 	delete(tree, "seed")
 	all := figures{}
 	all.add("", tree)
-
-	var unserved, median float64
-	for _, l := range report.Loads {
-		unserved = max(unserved, float64(l.Requests-l.OK+l.Degraded)/float64(max(l.Requests, 1)))
-		median = max(median, l.P50.Value)
-	}
-	for _, p := range report.Pools {
-		unserved = max(unserved, float64(p.Rejected+p.Dropped)/float64(max(p.Submitted, 1)))
-		median = max(median, p.QueueWaitMean) // of work that nobody waits for
-	}
-	all[unservedPath] = unserved
-	all[medianPath] = median
 	return all
 }
 
@@ -74,14 +56,13 @@ func (f figures) only(paths []string) figures {
 	return kept
 }
 
-// paths returns the paths of the report's own figures, with the loads' first.
+// paths returns the paths of the figures, with the loads' first.
 func (f figures) paths() []string {
 	rank := func(path string) int {
 		section, _, _ := strings.Cut(path, ".")
 		return -slices.Index([]string{"backends", "commands", "pools", "loads"}, section)
 	}
-	isDerived := func(path string) bool { return path == unservedPath || path == medianPath }
-	all := slices.DeleteFunc(slices.Sorted(maps.Keys(f)), isDerived)
+	all := slices.Sorted(maps.Keys(f))
 	slices.SortStableFunc(all, func(a, b string) int { return rank(a) - rank(b) })
 	return all
 }

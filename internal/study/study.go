@@ -55,7 +55,9 @@ type outcome struct {
 	figures  figures
 	findings []watch.Finding
 	backlog  backlog
-	losses   map[string]loss // by the path of a load or a pool
+	// losses and strains are by the path of a load or a pool.
+	losses  map[string]loss
+	strains map[string]strain
 	// events is about how many the run had.
 	events int64
 	// givenUp is true if the run was stopped because it was sure to miss a goal.
@@ -145,6 +147,7 @@ func (t trial) run(ctx context.Context, p measurement) outcome {
 		findings: report.Findings,
 		backlog:  backlogOf(report, &last, waiters.whileArriving()),
 		losses:   lossesOf(report),
+		strains:  strainsOf(report),
 		events:   run.Revision(),
 	}
 }

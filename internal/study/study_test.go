@@ -2,6 +2,7 @@ package study_test
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"runtime"
 	"slices"
@@ -149,6 +150,27 @@ func TestNoVariantOfASweepCopesWhileItsQueueGrows(t *testing.T) {
 	for _, point := range sweep.Points {
 		if point.Over == "" {
 			t.Errorf("it copes at %v", point.Set)
+		}
+	}
+}
+
+func TestAHopelessLoadHidesNoOtherLoadsTippingPoint(t *testing.T) {
+	const rate = "loads.main.rate"
+	for _, test := range []struct{ other, queue, work, why string }{
+		{"fail: broken", "0", "100ms", "of the work of loads.main is not served"},
+		{"sleep: 20s", "0", "100ms", "of the work of loads.main is not served"},
+		{"sleep: 20s", "unbounded", "{mean: 45ms}", "the usual wait of loads.main is"},
+	} {
+		scenario := must(scenarios.Parse("two.yaml", fmt.Appendf(nil, `
+duration: 60s
+pools: {p: {core: 1, queue: %s}}
+loads:
+  main: {rate: 1/s, arrivals: even, do: [{submit: p, wait: forever, do: [sleep: %s]}]}
+  other: {rate: 1/s, do: [%s]}`, test.queue, test.work, test.other)))
+		sweep := must((&study.Study{Seeds: 2}).Sweep(t.Context(), scenario, vary(rate+"=1/s,5/s,20/s"), nil))
+		tips := sweep.Tips
+		if len(tips) != 1 || tips[0].Over[rate] != "20/s" || !strings.Contains(tips[0].Why, test.why) {
+			t.Errorf("%+v: got %+v", test, tips)
 		}
 	}
 }

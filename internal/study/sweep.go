@@ -3,19 +3,12 @@ package study
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/scenarios"
-)
-
-// A variant has tipped over when it is this much worse than the best variant of its sweep.
-const (
-	maxExtraUnserved = 0.01
-	maxSlowdown      = 3
 )
 
 // A Sweep is some figures at each value of one setting, or each pair of values of two.
@@ -37,13 +30,8 @@ type Point struct {
 	// Over says how the system fails to cope at this point, and is empty if the system copes.
 	Over  string `json:"over"`
 	Error string `json:"error"`
-}
 
-// A Tip is a tipping point: two neighbouring variants along the first axis, of which only one copes.
-type Tip struct {
-	Copes Settings `json:"copes"`
-	Over  Settings `json:"over"`
-	Why   string   `json:"why"`
+	strains map[string]strain
 }
 
 // Sweep runs every variant. With no figures to show, it chooses some that change.
@@ -68,12 +56,11 @@ func (s *Study) Sweep(
 	if len(show) == 0 {
 		candidates = troubleFigures(g.pilots[0].figures.paths())
 	}
-	kept := slices.Concat(candidates, []string{unservedPath, medianPath})
 	var trials []trial
 	for _, v := range valid {
 		trials = append(trials, trialsOf(scenario, v.set, scenario.Seed(), s.Seeds)...)
 	}
-	outcomes := s.run(ctx, trials, measurement{paths: kept, sampleEvery: g.sampleInterval()})
+	outcomes := s.run(ctx, trials, measurement{paths: candidates, sampleEvery: g.sampleInterval()})
 
 	sweep := &Sweep{Scenario: scenario.Name(), Seeds: s.Seeds, Complete: true, Vary: axes, Show: show}
 	for _, v := range g.variants {
@@ -81,7 +68,7 @@ func (s *Study) Sweep(
 			sweep.Points = append(sweep.Points, Point{Set: settingsOf(v.set), Error: v.err.Error()})
 			continue
 		}
-		sweep.add(v, outcomes[:s.Seeds], kept)
+		sweep.add(v, outcomes[:s.Seeds], candidates)
 		outcomes = outcomes[s.Seeds:]
 	}
 	sweep.findTips()
@@ -102,6 +89,7 @@ func (s *Sweep) add(v variant, outcomes []outcome, paths []string) {
 		for _, path := range paths {
 			point.Figures[path] = figureAt(path, outcomes)
 		}
+		point.strains = meanStrains(outcomes)
 		if overloads := backlogOverloads(outcomes); len(overloads) > 0 {
 			point.Over = overloads[0].why
 		}
@@ -161,38 +149,4 @@ func (s *Sweep) Range(path string) (low, high float64) {
 		}
 	}
 	return low, high
-}
-
-// findTips marks the points that do much worse than the best, and then lists the tipping points.
-func (s *Sweep) findTips() {
-	// Refusals are quick, so only the variants that serve their requests set the pace.
-	bestShare, _ := s.Range(unservedPath)
-	bestMedian := math.Inf(1)
-	for i := range s.Points {
-		p := &s.Points[i]
-		if share := p.Figures[unservedPath]; share.Value.Mean > bestShare+maxExtraUnserved {
-			p.Over = fmt.Sprintf("%.3g%% of the work is not served", 100*share.Value.Mean)
-		} else if share.Known {
-			bestMedian = min(bestMedian, p.Figures[medianPath].Value.Mean)
-		}
-	}
-	const minNoticeable = 100 // ms
-	for i := range s.Points {
-		p := &s.Points[i]
-		median := p.Figures[medianPath].Value.Mean
-		if p.Over == "" && median > max(maxSlowdown*bestMedian, minNoticeable) {
-			p.Over = fmt.Sprintf("the usual wait is %.0f ms, against %.0f ms at best", median, bestMedian)
-		}
-	}
-	s.Tips = []Tip{}
-	stride := len(s.Points) / len(s.Vary[0].Values)
-	for i := stride; i < len(s.Points); i++ {
-		copes, over := s.Points[i-stride], s.Points[i]
-		if copes.Over != "" {
-			copes, over = over, copes
-		}
-		if copes.Figures != nil && copes.Over == "" && over.Over != "" {
-			s.Tips = append(s.Tips, Tip{copes.Set, over.Set, over.Over})
-		}
-	}
 }
