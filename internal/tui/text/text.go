@@ -31,10 +31,15 @@ func OrUnknown[T any](value watch.Maybe[T], format func(T) string) string {
 // Stamp formats an instant, to a tenth of a second.
 func Stamp(at time.Duration) string {
 	tenths := int64(at / (100 * time.Millisecond))
-	if at < time.Minute {
-		return fmt.Sprintf("%d.%ds", tenths/10, tenths%10)
+	seconds := tenths / 10
+	switch {
+	case at < time.Minute:
+		return fmt.Sprintf("%d.%ds", seconds, tenths%10)
+	case at < time.Hour:
+		return fmt.Sprintf("%dm%02d.%ds", seconds/60, seconds%60, tenths%10)
+	default:
+		return fmt.Sprintf("%dh%02dm%02d.%ds", seconds/3600, seconds/60%60, seconds%60, tenths%10)
 	}
-	return fmt.Sprintf("%dm%02d.%ds", tenths/600, tenths/10%60, tenths%10)
 }
 
 // Plain returns text in the terminal's own colour.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
@@ -105,9 +106,10 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 	v.top = canvas.ScrollTo(selected, v.top, pane.Height, len(lines))
 	shown := lines[v.top:min(v.top+pane.Height, len(lines))]
 	pane.Sub(0, 0, pane.Width, len(shown)).OnClick(func(_, y int) { v.selected = shown[y].serial })
+	stampWidth := len(text.Stamp(max(s.Snapshot.At, 10*time.Minute))) // so that the column seldom moves
 	for y := range shown {
 		row := pane.Row(y)
-		text.DrawName(&row, len("10m00.0s"), text.Stamp(shown[y].firstAt), v.top+y == selected)
+		text.DrawName(&row, stampWidth, text.Stamp(shown[y].firstAt), v.top+y == selected)
 		row.CutLeft(min(row.Width/5, 24)).Inset(1).PrintTail(text.Dim(shown[y].source()))
 		row.Print(0, shown[y].spans()...)
 	}
