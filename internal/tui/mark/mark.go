@@ -21,7 +21,7 @@ type Mark uint8
 const (
 	Nothing Mark = iota
 	Idle
-	Unseen // the time between two samples that are far apart
+	Unseen // the time between two samples that are far apart, or whose events were skipped
 	Ahead  // the time between now and a deadline
 	Deadline
 	TimeoutAhead // when a command will time out

@@ -114,6 +114,7 @@ func (p *Pool) advanceTo(at time.Duration) *Bucket {
 
 // skipTo adds the buckets up to an instant, and marks those that begin after the last event seen and end by then.
 func (p *Pool) skipTo(at, lastSeen time.Duration) {
+	p.recordDepth(max(lastSeen, p.latest), 0) // so that the last depth seen does not stand for the time since
 	p.advanceTo(at)
 	oldest := p.last - int64(len(p.buckets)) + 1
 	for number := max(int64(lastSeen/BucketWidth)+1, oldest); number < int64(at/BucketWidth); number++ {

@@ -35,6 +35,9 @@ func (h *History) noteLiving(pool *watch.Pool, now time.Duration) {
 		if worker.State == watch.Blocked {
 			t.noteBlocked(worker.Since, now)
 		}
+		if worker.State == watch.Idle {
+			t.endGap(worker.Since)
+		}
 	}
 }
 

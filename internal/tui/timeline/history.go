@@ -46,6 +46,8 @@ type History struct {
 	loans     nesting.Loans
 	snapshots int // how many have been added
 	prunedAt  time.Duration
+	// knownUpTo is the instant of the latest event or snapshot.
+	knownUpTo time.Duration
 }
 
 // A threadHistory is what one thread has done, oldest first.
@@ -53,6 +55,7 @@ type threadHistory struct {
 	// work and fallbacks are the calls whose work, and whose fallback, the thread ran.
 	work, fallbacks []*watch.Call
 	waits           []wait
+	gaps            []gap
 	// awaited has the IDs of the calls that the thread has made, and waits for. A fan-out has several.
 	awaited map[int64]bool
 	// slots are those that the thread has borrowed. They wait whenever it does.
@@ -78,7 +81,7 @@ type poolHistory struct {
 }
 
 // Add records the events since the last call, and the snapshot that followed them.
-// If skipped is true, events were lost, so the open calls are closed: their ends might never be seen.
+// If skipped is true, later events were lost, so the lanes show the time after these events as unseen.
 func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 	if h.open == nil {
 		h.open = map[int64]*watch.Call{}
@@ -90,8 +93,9 @@ func (h *History) Add(events []watch.Event, skipped bool, s *watch.Snapshot) {
 		h.apply(&events[i])
 	}
 	if skipped || len(h.open) > maxOpenCalls {
-		h.closeOpenCalls(s.At)
+		h.loseTrack()
 	}
+	h.knownUpTo = max(h.knownUpTo, s.At)
 	h.loaders = loadersAsPools(s)
 	h.permits = permitsAsPools(s)
 	h.Series.Add(events, skipped, s, slices.Concat(s.Pools, h.loaders, h.permits))
@@ -123,7 +127,10 @@ func (h *History) addSnapshot(s *watch.Snapshot) {
 }
 
 func (h *History) apply(e *watch.Event) {
+	h.knownUpTo = max(h.knownUpTo, e.At)
 	switch e.Kind {
+	case watch.Skipped:
+		h.loseTrack()
 	case watch.Called:
 		h.open[e.Call] = &watch.Call{}
 		h.calls = series.AppendBounded(h.calls, h.open[e.Call], maxListedCalls)
@@ -163,6 +170,7 @@ func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
 		}
 		t.work = appendToLane(t.work, call.AttemptOf(e))
 		t.workCount++
+		t.endGap(e.At)
 		if e.Step == watch.BorrowStep && e.Thread.ID != 0 {
 			borrower := h.thread(e.Thread.ID, e.At)
 			borrower.slots = append(borrower.slots, t)
@@ -172,6 +180,7 @@ func (h *History) applyToCall(e *watch.Event, call *watch.Call) {
 	case watch.FallbackStarted:
 		t := h.thread(e.Thread.ID, e.At)
 		t.fallbacks = appendToLane(t.fallbacks, call)
+		t.endGap(e.At)
 	case watch.Refused:
 		h.pool(e.Pool).addRejection(e.At)
 	case watch.Returned:
@@ -217,23 +226,6 @@ func (p *poolHistory) addRejection(at time.Duration) {
 	}
 }
 
-func (h *History) closeOpenCalls(now time.Duration) {
-	for _, c := range h.open {
-		for _, end := range []*watch.Maybe[time.Duration]{&c.Returned, &c.Ended, &c.FallbackEnded} {
-			if !end.Known {
-				*end = watch.Known(now)
-			}
-		}
-	}
-	clear(h.open)
-	h.loans.Forget()
-	for _, t := range h.threads {
-		t.endWait(now)
-		t.slots = nil
-		t.awaited = nil
-	}
-}
-
 // thread returns a thread's history for writing, and notes that the thread was alive at that time.
 func (h *History) thread(id int64, now time.Duration) *threadHistory {
 	t := h.threads[id]
@@ -271,6 +263,7 @@ func (h *History) prune(s *watch.Snapshot) {
 		t.work = withoutOldest(t.work, func(c *watch.Call) bool { return overBefore(c, oldest) })
 		t.fallbacks = withoutOldest(t.fallbacks, func(c *watch.Call) bool { return overBefore(c, oldest) })
 		t.waits = withoutOldest(t.waits, func(w wait) bool { return w.to.Known && w.to.Value < oldest })
+		t.gaps = withoutOldest(t.gaps, func(g gap) bool { return g.to.Known && g.to.Value < oldest })
 	}
 	if len(h.processes) > 2*maxProcesses {
 		ids := slices.Sorted(maps.Keys(h.processes))

@@ -147,11 +147,11 @@ func TestHistoryLetsGo(t *testing.T) {
 func TestSkippedEventsCloseTheOpenCalls(t *testing.T) {
 	var history timeline.History
 	called := []watch.Event{{Kind: watch.Called, Call: 1, Thread: watch.ThreadRef{Name: "main"}}}
-	history.Add(called, false, poolAt(0))
+	history.Add(called, false, poolAt(time.Second))
 	if history.AwaitedBy("main") == nil {
 		t.Fatal("the caller waits for nothing")
 	}
-	history.Add(nil, true, poolAt(time.Second))
+	history.Add(nil, true, poolAt(time.Minute))
 	if history.AwaitedBy("main") != nil || history.Call(1).Returned != watch.Known(time.Second) {
 		t.Errorf("the call is still open: %+v", history.Call(1))
 	}

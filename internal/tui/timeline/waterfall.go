@@ -33,6 +33,8 @@ func (l *lane) markAttempt(c watch.Call) {
 	switch {
 	case !c.Started.Known && c.Over():
 		l.span(c.At, c.Returned, mark.Queued)
+	case !c.Started.Known && c.Ended.Known: // its later events were skipped
+		l.span(c.At, c.Ended, mark.Queued)
 	case !c.Started.Known || l.x(c.Started.Value) > l.x(c.At):
 		l.span(c.At, c.Started, mark.Queued)
 	}

@@ -26,6 +26,7 @@ func (l *lane) markWorker(t *watch.Thread, history threadHistory, withCaller boo
 			l.markLongWait(s.from, s.to)
 		}
 	}
+	l.markGaps(t, history.gaps)
 	calls := l.visible(history.work)
 	earlierCalls := history.workCount - len(calls)
 	for i, c := range calls {
@@ -53,7 +54,7 @@ func (l *lane) markCurrentWork(t *watch.Thread) {
 		return
 	}
 	for x := max(l.x(t.Started), 0); x <= min(l.x(l.now), l.width-1); x++ {
-		if l.marks[x] <= mark.Idle {
+		if l.marks[x] <= mark.Unseen {
 			l.marks[x] = mark.Working
 		}
 	}
