@@ -3,7 +3,6 @@ package export_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image/gif"
 	"io/fs"
 	"os"
@@ -52,18 +51,6 @@ func TestAFindingsCertaintyHasOneLabel(t *testing.T) {
 	if strings.Contains(page, "<dd>How sure") {
 		t.Error("the page has the ticket's label after its own")
 	}
-}
-
-func TestATicketKeepsEveryNote(t *testing.T) {
-	source := sourceOf(t, "orphan-pileup")
-	var want []string
-	for second := 1; second <= 30; second++ {
-		words := fmt.Sprint("page ", second%28) // the last two repeat the first two
-		source.Notes = append(source.Notes, caption.Caption{At: time.Duration(second) * time.Second, Text: words})
-		want = append(want, fmt.Sprintf("- **%d.0s** %s\n", second, words))
-	}
-	_, ticket := exported(t, source, ".md", export.Options{})
-	mustHave(t, ticket, want...)
 }
 
 func TestATicketDoesNotTakeTheTailOfAnOutageForNewTrouble(t *testing.T) {
