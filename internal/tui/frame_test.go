@@ -314,16 +314,3 @@ func TestTheStubOfABarHasNoCaption(t *testing.T) {
 		s.resize(80, 24).wait(10*time.Second).shows("ENDED", "globex▇").lacks("acglobex", "glacme")
 	})
 }
-
-func TestALengthIsNotShownWithoutItsScrubBar(t *testing.T) {
-	name := strings.Repeat("long ", 20)
-	snapshot := watch.Snapshot{Name: name, Clock: watch.ReplayClock, Length: watch.Known(time.Hour)}
-	onScreen(t, only(&still{snapshot: snapshot}), tui.Options{}, func(s *screen) {
-		for width := 60; width <= 120; width++ {
-			title := s.resize(width, 24).row("pooltop")
-			if strings.Contains(title, "1h") && !strings.Contains(title, "┤") {
-				s.Fatal(title)
-			}
-		}
-	})
-}

@@ -41,7 +41,7 @@ func WriteCall(p *page.Page, c *watch.Call, now time.Duration) {
 		work = append(work, "queued "+between(c.AttemptBegan(), c.Started))
 		work = append(work, "ran "+between(c.Started.Value, c.Ended)+" on "+c.Worker.Name)
 	} else if c.Work == watch.WorkUnfinished {
-		work = append(work, "queued "+between(c.AttemptBegan(), c.Started))
+		work = append(work, "queued "+between(c.AttemptBegan(), c.Ended))
 	}
 	p.Item("Work", theme.Plain, strings.Join(work, ", "))
 	if c.FallbackStarted.Known {

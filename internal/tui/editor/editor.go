@@ -66,11 +66,14 @@ func (e *Editor) Select(path watch.Path) bool {
 }
 
 // Show lists the settings anew. The selection stays on its setting, though others may have come or gone.
+// If that setting has gone, so has any change to it that was being typed.
 func (e *Editor) Show(settings []watch.Setting) {
 	selected := e.Current().Path
 	e.all = settings
 	e.list()
-	e.Select(selected)
+	if isListed := e.Select(selected); !isListed && e.mode == Changing {
+		e.EndChange()
+	}
 }
 
 func (e *Editor) list() {
@@ -91,7 +94,7 @@ func (e *Editor) list() {
 // Move moves the selection down by a number of rows, or up if the number is negative.
 func (e *Editor) Move(rows int) { e.selected = max(0, min(e.selected+rows, len(e.listed)-1)) }
 
-// NextEntry selects the first setting of the next entry for +1, or of the entry before for -1.
+// NextEntry selects the nearest setting that begins an entry: below the selection for +1, or above it for -1.
 func (e *Editor) NextEntry(direction int) {
 	for range e.listed {
 		e.selected = (e.selected + direction + len(e.listed)) % len(e.listed)

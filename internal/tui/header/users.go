@@ -66,7 +66,10 @@ func value(figure watch.Maybe[float64], style theme.Style, format func(float64) 
 }
 
 // percent rounds down, so that 100% means every request.
-func percent(share float64) string { return fmt.Sprintf("%d%%", int(100*share)) }
+func percent(share float64) string {
+	const roundingError = 1e-9
+	return fmt.Sprintf("%d%%", int(100*share+roundingError))
+}
 
 func styleOfShare(share float64) theme.Style {
 	if share < 1 {

@@ -50,6 +50,9 @@ func (s *Screen) RowsNeeded(width int) int {
 
 // Draw fills an area with the axis and the panels. It marks the selection only if focused is true.
 func (s *Screen) Draw(area canvas.Area, focused bool) {
+	if len(s.Panels) == 0 {
+		return
+	}
 	top := area.CutTop(axisRows)
 	count := max(1, min(len(s.Panels), area.Height/fewestRows))
 	s.top = canvas.ScrollTo(s.selected, s.top, count, len(s.Panels))

@@ -37,10 +37,27 @@ func indexOf(calls []*watch.Call, id int64) int {
 	return max(0, slices.IndexFunc(calls, func(c *watch.Call) bool { return c.ID == id }))
 }
 
+// selectedIndex returns the index of the selected call among the listed calls, of which there must be some.
+func (v *View) selectedIndex(calls []*watch.Call) int {
+	if v.userSelected {
+		return indexOf(calls, v.selected)
+	}
+	return len(calls) - 1
+}
+
+// selectedCall returns nil if no call is listed.
+func (v *View) selectedCall(s *view.State) *watch.Call {
+	calls := filtered(s)
+	if len(calls) == 0 {
+		return nil
+	}
+	return calls[v.selectedIndex(calls)]
+}
+
 // Move implements view.View.
 func (v *View) Move(s *view.State, rows int) {
 	if calls := filtered(s); len(calls) > 0 {
-		i := max(0, indexOf(calls, v.selected)+rows)
+		i := max(0, v.selectedIndex(calls)+rows)
 		v.selected = calls[min(i, len(calls)-1)].ID
 		v.userSelected = i < len(calls)
 	}
@@ -48,7 +65,7 @@ func (v *View) Move(s *view.State, rows int) {
 
 // Enter opens the selected call's request.
 func (v *View) Enter(s *view.State) (view.Request, error) {
-	if c := s.Timeline.Call(v.selected); c != nil {
+	if c := v.selectedCall(s); c != nil {
 		return view.OpenCall{Call: c}, nil
 	}
 	return nil, errors.New("there is no call")
@@ -56,13 +73,13 @@ func (v *View) Enter(s *view.State) (view.Request, error) {
 
 // Selection implements view.Selector.
 func (v *View) Selection(s *view.State) view.Selection {
-	selection := view.Selection{Call: s.Timeline.Call(v.selected), Cancel: v.selected}
-	if selection.Call == nil {
+	call := v.selectedCall(s)
+	if call == nil {
 		return view.Selection{Pool: s.Timeline.Pool()}
 	}
-	selection.Pool = s.Snapshot.Pool(selection.Call.Pool)
+	selection := view.Selection{Pool: s.Snapshot.Pool(call.Pool), Call: call, Cancel: call.ID}
 	for _, thread := range s.Snapshot.Threads() {
-		if thread.Call == v.selected {
+		if thread.Call == call.ID {
 			selection.Thread = thread
 			break
 		}
@@ -87,10 +104,7 @@ func (v *View) Draw(s *view.State, area canvas.Area) {
 		area.Inset(1).Paragraph(text.Dim("No calls to show."))
 		return
 	}
-	selected := len(calls) - 1
-	if v.userSelected {
-		selected = indexOf(calls, v.selected)
-	}
+	selected := v.selectedIndex(calls)
 	v.selected = calls[selected].ID
 	if details.Height > 0 {
 		v.details.Begin(details.Width)

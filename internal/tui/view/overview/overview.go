@@ -24,7 +24,9 @@ type View struct {
 }
 
 // New returns a view that shows the end of a log of events, and the sick path of a map.
-func New(log *events.View, callMap *system.View) *View { return &View{log: log, callMap: callMap} }
+func New(log *events.View, callMap *system.View) *View {
+	return &View{log: log, callMap: callMap, rates: stats.Rates{}}
+}
 
 // Tab implements view.View.
 func (*View) Tab(*view.State) string { return "Timeline" }

@@ -54,7 +54,7 @@ func searchableTexts(thread *watch.Thread, stack *watch.Stack) []string {
 }
 
 // Move implements view.View.
-func (v *View) Move(_ *view.State, rows int) { v.selected = max(v.selected+rows, 0) }
+func (v *View) Move(s *view.State, rows int) { v.selected = max(0, min(v.selected+rows, len(filtered(s))-1)) }
 
 // Enter opens the selected stack.
 func (v *View) Enter(s *view.State) (view.Request, error) {
