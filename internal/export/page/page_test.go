@@ -47,7 +47,8 @@ func TestThePolicyAllowsThePagesOwnScriptAndStyle(t *testing.T) {
 		"style-src":  between(out, "<style>", "</style>"),
 	} {
 		sum := sha256.Sum256([]byte(source))
-		if want := directive + " 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]); !strings.Contains(policy, want) {
+		want := directive + " 'sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+		if !strings.Contains(policy, want) {
 			t.Errorf("want %s in %s", want, policy)
 		}
 	}

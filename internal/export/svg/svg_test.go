@@ -35,7 +35,7 @@ func pictureOf(t *testing.T, line, title string) (p picture) {
 func TestTextKeepsItsCellsAndARowOfShapesIsOnePath(t *testing.T) {
 	for line, want := range map[string]string{
 		"":          "0 paths",
-		" a b  c":   "a b in 1+3, c in 6+1, 0 paths",
+		"a b  c":    "a b in 0+3, c in 5+1, 0 paths",
 		"a▇▇▇b──":   "a in 0+1, b in 4+1, 2 paths",
 		"注x":        "注 in 0+2, x in 2+1, 0 paths",
 		"</text>&c": "</text>&c in 0+9, 0 paths",

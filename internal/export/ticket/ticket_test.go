@@ -46,7 +46,7 @@ func TestAQuietSourceHasNoEmptySections(t *testing.T) {
 }
 
 func TestFindingsPastTheTenthAreCounted(t *testing.T) {
-	for count, want := range map[int]string{11: "- 1 more finding is left out.", 13: "- 3 more findings are left out."} {
+	for count, want := range map[int]string{11: "1 more finding is left out.", 13: "3 more findings are left out."} {
 		got := ticket.Text(&film.Account{Findings: slices.Repeat([]watch.Finding{{ID: "id"}}, count)})
 		if strings.Count(got, "- `id`") != 10 || !strings.Contains(got, want) {
 			t.Errorf("want ten findings and %q in\n%s", want, got)

@@ -11,10 +11,14 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/timeline"
 )
 
+// afterWorkBegins returns the events of a call that worker 1 begins at time 0, and then some others.
+func afterWorkBegins(others ...watch.Event) []watch.Event {
+	return append(call(watch.Success, time.Second)[:2], others...)
+}
+
 func TestTheTimeOfSkippedEventsIsUnseen(t *testing.T) {
-	begun := call(watch.Success, time.Second)[:2]
-	retried := append(call(watch.Success, time.Second)[:2],
-		watch.Event{Kind: watch.Retried, Call: 1, Attempt: 2, Outcome: watch.Timeout})
+	begun := afterWorkBegins()
+	retried := afterWorkBegins(watch.Event{Kind: watch.Retried, Call: 1, Attempt: 2, Outcome: watch.Timeout})
 	retried[0].Attempt = 1
 	idle := worker(1)
 	idle.Since = 3 * time.Second
@@ -44,7 +48,7 @@ func TestTheTimeOfSkippedEventsIsUnseen(t *testing.T) {
 }
 
 func TestEventsThatAnotherProcessSkippedAreUnseenToo(t *testing.T) {
-	events := append(call(watch.Success, time.Second)[:2],
+	events := afterWorkBegins(
 		watch.Event{At: time.Second, Kind: watch.Skipped},
 		watch.Event{At: 3 * time.Second, Kind: watch.Called, Call: 2, Pool: "p"},
 		watch.Event{At: 3 * time.Second, Kind: watch.WorkStarted, Call: 2, Pool: "p", Worker: watch.ThreadRef{ID: 1}},

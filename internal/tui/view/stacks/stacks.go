@@ -54,7 +54,9 @@ func searchableTexts(thread *watch.Thread, stack *watch.Stack) []string {
 }
 
 // Move implements view.View.
-func (v *View) Move(s *view.State, rows int) { v.selected = max(0, min(v.selected+rows, len(filtered(s))-1)) }
+func (v *View) Move(s *view.State, rows int) {
+	v.selected = max(0, min(v.selected+rows, len(filtered(s))-1))
+}
 
 // Enter opens the selected stack.
 func (v *View) Enter(s *view.State) (view.Request, error) {
