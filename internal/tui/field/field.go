@@ -19,9 +19,9 @@ type Field struct {
 
 // New returns a field that holds text, with the cursor at its end.
 func New(text string) Field {
-	const longest = 1000
+	const mostAdded = 1000 // characters
 	f := Field{input: textinput.New()}
-	f.input.CharLimit = longest
+	f.input.CharLimit = len(text) + mostAdded
 	f.input.KeyMap.Paste.SetEnabled(false) // the terminal's own paste works, with no helper program
 	f.input.Cursor.SetMode(cursor.CursorStatic)
 	f.input.Focus()

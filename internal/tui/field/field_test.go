@@ -1,6 +1,7 @@
 package field_test
 
 import (
+	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -46,5 +47,12 @@ func TestALongTextScrollsToItsCursor(t *testing.T) {
 		if got := canvastest.Lines(test.width, 1, func(a canvas.Area) { f.Draw(a, 1) })[0]; got != test.want {
 			t.Errorf("%q in %d cells: got %q, want %q", test.text, test.width, got, test.want)
 		}
+	}
+}
+
+func TestAFieldKeepsAllOfTheTextThatItStartsWith(t *testing.T) {
+	long := strings.Repeat("tenant,", 500)
+	if f := field.New(long); f.Text() != long {
+		t.Errorf("it holds %d of %d characters", len(f.Text()), len(long))
 	}
 }
