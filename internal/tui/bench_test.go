@@ -21,6 +21,7 @@ import (
 type busyScreen struct {
 	model tea.Model
 	run   *scenarios.Run
+	pacer tui.TimeController
 }
 
 func newBusyScreen(b *testing.B, workers, perSecond int, latency string) busyScreen {
@@ -40,13 +41,14 @@ loads: {main: {rate: %d/s, do: [{command: query, do: [http: data], fallback: []}
 	model, end, _ := tui.NewModel(only(source), tui.Options{})
 	b.Cleanup(end)
 	model.Update(tea.WindowSizeMsg{Width: 200, Height: 60})
-	return busyScreen{model, launcher.Current().Run}
+	return busyScreen{model, launcher.Current().Run, source.(tui.TimeController)}
 }
 
 func (s busyScreen) simulate(d time.Duration) {
 	for limit, more := s.run.Now()+d, true; more; {
 		more = s.run.Step(context.Background(), limit)
 	}
+	s.pacer.SetPace(s.pacer.Pace()) // makes the pacer read its events, as it does after each step of its own
 }
 
 // drawFrame does what the program does ten times a second: it takes a snapshot, reads the new events and draws.
