@@ -5,9 +5,7 @@ import (
 	"math"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/dev/slowtest"
@@ -410,43 +408,22 @@ func TestTheRulesOfServicesOnTheRealClock(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				simulated := finish(t, start(t, r.scenario(t, false), virtual))
 				var measured *scenarios.Report
-				stall := longestStall(func() {
+				for range realClockTries {
 					measured = finish(t, start(t, r.scenario(t, false), scenarios.Options{}))
-				})
-				switch {
-				case areAlike(simulated, measured):
-				case stall > toleratedStall:
-					t.Skipf("the machine stalled for %v, so the run shows nothing", stall)
-				default:
-					t.Errorf("virtual: %s\nreal: %s", asJSON(t, simulated), asJSON(t, measured))
+					if areAlike(simulated, measured) {
+						return
+					}
 				}
+				t.Errorf("virtual: %s\nreal: %s", asJSON(t, simulated), asJSON(t, measured))
 			})
 		})
 	})
 	running.Wait()
 }
 
-// toleratedStall is how late the machine may wake a thread, in a run that counts.
-const toleratedStall = 100 * time.Millisecond
-
-// longestStall calls run, and returns the longest time for which a plain goroutine beside it did not get to run.
-func longestStall(run func()) (longest time.Duration) {
-	var ended atomic.Bool
-	var probe sync.WaitGroup
-	probe.Go(func() {
-		for !ended.Load() {
-			before := time.Now()
-			time.Sleep(10 * time.Millisecond)
-			longest = max(longest, time.Since(before))
-		}
-	})
-	func() {
-		defer ended.Store(true) // also if run fails the test
-		run()
-	}()
-	probe.Wait()
-	return longest
-}
+// realClockTries allows for a busy machine. Several rules give two requests the same deadline, but a thread that is
+// 2 ms late sets its deadline later, and its queued work then rightly begins. A wrong rule fails every try.
+const realClockTries = 5
 
 // areAlike reports whether two runs of a rule have the same counts, and times within 250 ms.
 func areAlike(a, b *scenarios.Report) bool {
