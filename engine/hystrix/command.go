@@ -64,7 +64,8 @@ func (c *Command) Configure(config Config) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.settings = &settings{Config: config, pool: pool, timedOut: &timeoutError{c.name, config.Timeout}}
+	timedOut := &core.CommandTimeoutError{Command: c.name, After: config.Timeout}
+	c.settings = &settings{Config: config, pool: pool, timedOut: timedOut}
 	return nil
 }
 
@@ -85,12 +86,9 @@ func (c *Command) beginCall() (s *settings, allowed bool) {
 	return s, c.breaker.allow(&s.Breaker, now)
 }
 
-// followPoolName moves the command to a new pool that has taken the name of its terminated one.
+// followPoolName moves the command to a new pool that has taken the name of the command's terminated pool.
 func (c *Command) followPoolName() {
-	if c.settings.pool == nil || c.rt.ModelsJava() {
-		return
-	}
-	if pool, found := c.rt.Find(core.Pools, c.settings.Pool).(core.Executor); found && pool != c.settings.pool {
+	if pool := c.rt.SuccessorOf(c.settings.pool, c.settings.Pool); pool != nil {
 		moved := *c.settings
 		moved.pool = pool
 		c.settings = &moved

@@ -1,12 +1,6 @@
 package hystrix
 
-import (
-	"time"
-
-	"github.com/pooltop/pooltop/engine"
-	"github.com/pooltop/pooltop/engine/internal/core"
-	"github.com/pooltop/pooltop/engine/watch"
-)
+import "github.com/pooltop/pooltop/engine/internal/core"
 
 var (
 	// ErrShortCircuited is the problem of a call that an open breaker refused.
@@ -15,11 +9,3 @@ var (
 	// It goes straight to the caller, past the fallback and the breaker.
 	ErrBadRequest = core.ErrBadRequest
 )
-
-type timeoutError struct {
-	command string
-	after   time.Duration
-}
-
-func (e *timeoutError) Error() string { return e.command + " timed out after " + watch.Brief(e.after) }
-func (e *timeoutError) Unwrap() error { return engine.ErrTimeout }

@@ -1,12 +1,6 @@
 package resilience
 
-import (
-	"time"
-
-	"github.com/pooltop/pooltop/engine"
-	"github.com/pooltop/pooltop/engine/internal/core"
-	"github.com/pooltop/pooltop/engine/watch"
-)
+import "github.com/pooltop/pooltop/engine/internal/core"
 
 var (
 	// ErrShortCircuited matches the problem of an attempt that the breaker refused.
@@ -27,11 +21,3 @@ func (trialsTakenError) Error() string {
 	return "short-circuited, because the breaker is half open and its trials are taken"
 }
 func (trialsTakenError) Unwrap() error { return ErrShortCircuited }
-
-type timeoutError struct {
-	command string
-	after   time.Duration
-}
-
-func (e *timeoutError) Error() string { return e.command + " timed out after " + watch.Brief(e.after) }
-func (e *timeoutError) Unwrap() error { return engine.ErrTimeout }
