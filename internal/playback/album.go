@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pooltop/pooltop/engine/watch"
+	"github.com/pooltop/pooltop/internal/tui"
 )
 
 const (
@@ -27,14 +28,7 @@ type album struct {
 	weight    int
 }
 
-func weightOf(s *watch.Snapshot) int {
-	const ofAnySnapshot = 10
-	weight := ofAnySnapshot + len(s.Callers) + len(s.Processes)
-	for i := range s.Pools {
-		weight += 1 + len(s.Pools[i].Workers)
-	}
-	return weight
-}
+func weightOf(s *watch.Snapshot) int { return tui.SnapshotWeight(s) + len(s.Processes) }
 
 // search returns the index of the snapshot of an instant, or else the index that it would have.
 func (a *album) search(instant time.Duration) (index int, found bool) {

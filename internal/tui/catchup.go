@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/pooltop/pooltop/engine/watch"
 	"github.com/pooltop/pooltop/internal/tui/series"
 	"github.com/pooltop/pooltop/internal/tui/text"
 	"github.com/pooltop/pooltop/internal/tui/view"
@@ -31,7 +32,15 @@ type catchUp struct {
 // that it seeks, the screen shows that instant at once.
 func (s *session) rewindTo(playback Playback) {
 	recaller, recalls := playback.(Recaller)
-	if !recalls || !recaller.Pace().Seeking || len(recaller.Recall(recaller.Pace().Goal)) == 0 {
+	var pace Pace
+	if recalls {
+		pace = recaller.Pace()
+	}
+	var past []*watch.Snapshot
+	if pace.Seeking {
+		past = recaller.Recall(pace.Goal)
+	}
+	if len(past) == 0 {
 		s.follow(playback)
 		return
 	}
@@ -41,7 +50,7 @@ func (s *session) rewindTo(playback Playback) {
 	s.playback = playback
 	s.catchUp.understudy = newSession(Entry{}, playback)
 	s.catchUp.understudy.isUnderstudy = true
-	s.recall(recaller.Pace().Goal)
+	s.showPast(past, pace.Goal)
 }
 
 // refreshCatchUp follows the run, and shows the run again once it has arrived or has been sent past all history.
@@ -54,13 +63,12 @@ func (s *session) refreshCatchUp() {
 		s.catchUp = nil
 		s.refresh()
 	case pace.Goal != s.catchUp.goal:
-		s.recall(pace.Goal)
+		s.showPast(s.playback.(Recaller).Recall(pace.Goal), pace.Goal)
 	}
 }
 
-// recall shows the latest snapshot up to an instant, with the events that led to that snapshot.
-func (s *session) recall(instant time.Duration) {
-	past := s.playback.(Recaller).Recall(instant)
+// showPast shows the last snapshot that was recalled for an instant, with the events that led to that snapshot.
+func (s *session) showPast(past []*watch.Snapshot, instant time.Duration) {
 	if len(past) == 0 {
 		return
 	}

@@ -78,11 +78,14 @@ func (t *taper) add(s *watch.Snapshot, events []watch.Event) {
 // soFar returns a tape that ends with the newest snapshot, and that later takes leave alone.
 func (t *taper) soFar() Tape { return append(slices.Clone(t.tape), t.latest) }
 
-func (t *Take) weight() int {
+func (t *Take) weight() int { return SnapshotWeight(&t.Snapshot) + len(t.Events) }
+
+// SnapshotWeight is a rough measure of a snapshot's memory, in which a thread or a pool counts 1.
+func SnapshotWeight(s *watch.Snapshot) int {
 	const ofAnySnapshot = 10
-	weight := ofAnySnapshot + len(t.Events) + len(t.Snapshot.Callers)
-	for i := range t.Snapshot.Pools {
-		weight += 1 + len(t.Snapshot.Pools[i].Workers)
+	weight := ofAnySnapshot + len(s.Callers)
+	for i := range s.Pools {
+		weight += 1 + len(s.Pools[i].Workers)
 	}
 	return weight
 }
