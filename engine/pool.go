@@ -19,7 +19,8 @@ type Pool struct {
 	currentName atomic.Pointer[string] // only a process pool is ever renamed
 
 	_ core.CacheLine
-	// mu is no scheduler.Mutex: reading that flag from a contended cache line slows a busy pool by a quarter or more.
+	// mu is a plain mutex on both clocks. A scheduler.Mutex reads a flag before it locks, and reading from a contended
+	// cache line slows a busy pool by a quarter or more.
 	mu     sync.Mutex
 	config *Config // replaced, never modified, so that a decision can point to it
 	// A job waits in the queue only while no worker is idle, and is stalled

@@ -86,12 +86,12 @@ func newWaitGraph(s *watch.Snapshot) waitGraph {
 			waiters[t.ID] = t
 		}
 	}
-	var heldByMovers []*resource
+	var heldByUnblocked []*resource
 	for i, r := range g.resources {
 		for _, id := range s.Resources[i].Holders {
 			holder := waiters[id]
 			if holder == nil {
-				heldByMovers = append(heldByMovers, r)
+				heldByUnblocked = append(heldByUnblocked, r)
 				continue
 			}
 			awaited := g.byName[holder.WaitsFor]
@@ -101,7 +101,7 @@ func newWaitGraph(s *watch.Snapshot) waitGraph {
 			}
 		}
 	}
-	clearObstacles(heldByMovers)
+	clearObstacles(heldByUnblocked)
 	return g
 }
 

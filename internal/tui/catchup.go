@@ -20,8 +20,8 @@ var errCatchingUp = errors.New("the run is still catching up")
 // A catchUp lasts while a run that was rewound makes its way from the start to the instant sought. Meanwhile the
 // screen shows that instant from history.
 type catchUp struct {
-	// understudy follows the run out of sight. The screen takes over its records when the run arrives.
-	understudy *session
+	// background follows the run out of sight. The screen takes over that session's records when the run arrives.
+	background *session
 	// series are the figures over time, as they were before the rewind.
 	series series.Set
 	// goal is the instant for which the screen was drawn, and callsSince is when its calls begin.
@@ -48,18 +48,18 @@ func (s *session) rewindTo(playback Playback) {
 		s.catchUp = &catchUp{series: s.Timeline.Series}
 	}
 	s.playback = playback
-	s.catchUp.understudy = newSession(Entry{}, playback)
-	s.catchUp.understudy.isUnderstudy = true
+	s.catchUp.background = newSession(Entry{}, playback)
+	s.catchUp.background.isBackground = true
 	s.showPast(past, pace.Goal)
 }
 
 // refreshCatchUp follows the run, and shows the run again once it has arrived or has been sent past all history.
 func (s *session) refreshCatchUp() {
 	pace := s.pace() // first, so that the snapshot of a run that has arrived is of its goal
-	s.catchUp.understudy.refresh()
+	s.catchUp.background.refresh()
 	switch {
 	case !pace.Seeking || pace.Goal > s.furthest:
-		s.takeOverFrom(s.catchUp.understudy)
+		s.takeOverFrom(s.catchUp.background)
 		s.catchUp = nil
 		s.refresh()
 	case pace.Goal != s.catchUp.goal:
@@ -160,7 +160,7 @@ func (m *model) releaseHeld() {
 // catchUpNotice says how far the run has come, and either what waits for it or what the screen lacks.
 func (m *model) catchUpNotice() string {
 	c := m.catchUp
-	percent := 100 * c.understudy.Snapshot.At.Seconds() / c.goal.Seconds()
+	percent := 100 * c.background.Snapshot.At.Seconds() / c.goal.Seconds()
 	progress := fmt.Sprintf("Catching up to %s: %2.0f%%.", text.Stamp(c.goal), min(percent, 99))
 	if m.held != nil {
 		return progress + " Waiting to " + m.held.action.Help().Desc + "; esc cancels."

@@ -31,8 +31,8 @@ type session struct {
 	recent recentEvents
 	// catchUp is nil unless the screen is drawn from history.
 	catchUp *catchUp
-	// isUnderstudy is true for the session that follows the run meanwhile.
-	isUnderstudy bool
+	// isBackground is true for the session that follows the run out of sight, during a catch-up.
+	isBackground bool
 	// lineup is nil unless the playback is a Lineup.
 	lineup *lineup.Screen
 	// comparison is nil until the user has changed a setting.
@@ -106,7 +106,7 @@ func (s *session) refresh() {
 	}
 	s.Snapshot = s.playback.Snapshot()
 	events, skipped := s.feed.Read()
-	if s.isUnderstudy && skipped > 0 { // nobody would see the rest, and reading them would keep the keys waiting
+	if s.isBackground && skipped > 0 { // nobody would see the rest, and reading them would keep the keys waiting
 		skipped += len(events)
 		events = nil
 	}

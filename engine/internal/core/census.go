@@ -18,9 +18,9 @@ const (
 // A census tallies what the threads that fill a pool are doing, so that the cause can be named after the trouble is
 // over.
 type census struct {
-	calls   int
-	counts  map[watch.Wait]int
-	highest int // of the counts
+	calls        int
+	counts       map[watch.Wait]int
+	highestCount int
 }
 
 // CensusIsDue counts a call that found the pool saturated, and reports whether to call TakeCensus.
@@ -47,8 +47,8 @@ func (c *Counters) TakeCensus(busy iter.Seq[*Thread]) {
 			count += weight
 			counts[wait] = count
 		}
-		if count > c.census.highest {
-			c.census.highest = count
+		if count > c.census.highestCount {
+			c.census.highestCount = count
 			c.saturation.HeldBy = wait
 		}
 		seen++

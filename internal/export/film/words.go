@@ -58,8 +58,8 @@ func (a *Account) StackText() string {
 	return lines.String()
 }
 
-// Sureness says how sure a finding is, and what would settle it. It is empty if the source knows outright.
-func Sureness(f watch.Finding) string {
+// Certainty says how sure a finding is, and what would settle it. It is empty if the source knows outright.
+func Certainty(f watch.Finding) string {
 	if f.Certainty == "" {
 		return ""
 	}

@@ -48,11 +48,11 @@ type contents struct {
 // Encode writes the page. It calls onProgress with the share of the work that is done.
 func Encode(ctx context.Context, w io.Writer, f *film.Film, onProgress func(share float64)) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"text":     watch.Printable,
-		"lines":    printableLines,
-		"stamp":    text.Stamp,
-		"sureness": film.Sureness,
-		"setFlags": film.SetFlags,
+		"text":      watch.Printable,
+		"lines":     printableLines,
+		"stamp":     text.Stamp,
+		"certainty": film.Certainty,
+		"setFlags":  film.SetFlags,
 	}).Parse(layout)
 	if err != nil {
 		return err

@@ -65,8 +65,8 @@ func writeCause(d *document, a *film.Account) {
 		cause += " The trouble comes from " + worst.Root().String() + "."
 	}
 	d.paragraph(cause)
-	if sureness := film.Sureness(worst); sureness != "" {
-		d.paragraph("How sure: " + sureness)
+	if certainty := film.Certainty(worst); certainty != "" {
+		d.paragraph("How sure: " + certainty)
 	}
 }
 
