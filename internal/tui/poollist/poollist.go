@@ -5,11 +5,11 @@ package poollist
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/pooltop/pooltop/engine/watch"
-	"github.com/pooltop/pooltop/internal/base/wording"
 	"github.com/pooltop/pooltop/internal/tui/canvas"
 	"github.com/pooltop/pooltop/internal/tui/series"
 	"github.com/pooltop/pooltop/internal/tui/text"
@@ -102,5 +102,8 @@ func fold(state *view.State, selected string, rows int) (shown []*watch.Pool, fo
 	if slices.ContainsFunc(hidden, isSick) || !s.Has().Calls || s.Stale {
 		word = "more"
 	}
-	return shown, wording.Counted(len(hidden), word+" pool", word+" pools")
+	if len(hidden) == 1 {
+		return shown, "1 " + word + " pool"
+	}
+	return shown, fmt.Sprintf("%d %s pools", len(hidden), word)
 }
