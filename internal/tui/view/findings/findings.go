@@ -121,7 +121,7 @@ func writeFinding(p *page.Page, f watch.Finding) {
 	p.Item("  Seen", theme.Strong, f.Why)
 	p.Item("  Cause", theme.Plain, f.Cause)
 	p.Item("  Fix", theme.Plain, f.Fix)
-	p.Item("  Sure?", theme.Plain, sureness(f))
+	p.Item("  Sure?", theme.Plain, certainty(f))
 	setting := string(f.Setting)
 	if f.Try != "" {
 		setting += "=" + f.Try
@@ -130,8 +130,8 @@ func writeFinding(p *page.Page, f watch.Finding) {
 	p.Line()
 }
 
-// sureness returns words such as "It is likely. Take a second dump.", or nothing for an engine's finding.
-func sureness(f watch.Finding) string {
+// certainty returns words such as "It is likely. Take a second dump.", or nothing for an engine's finding.
+func certainty(f watch.Finding) string {
 	if f.Confirm == "" {
 		return string(f.Certainty)
 	}
