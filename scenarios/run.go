@@ -149,6 +149,7 @@ func (r *Run) Stop() {
 
 // end keeps the last snapshot, and then ends every thread and closes every socket.
 func (r *Run) end(by watch.EndReason) {
+	r.system.hosts.FlushLog() // while the feeds still take events
 	last := r.snapshot(nil)
 	last.Ending = &watch.Ending{By: by}
 	r.collector.close()

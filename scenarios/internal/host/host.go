@@ -81,6 +81,15 @@ func (h *Hosts) warn(text string) {
 	}
 }
 
+// FlushLog returns once all that the child has logged so far has been published as warnings.
+func (h *Hosts) FlushLog() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.local != nil {
+		h.local.log.flush()
+	}
+}
+
 // Close ends the child, if there is one.
 func (h *Hosts) Close() {
 	h.mu.Lock()
