@@ -89,10 +89,13 @@ func (e *Engine) Overrun() error { return e.runtime().FirstOverrun() }
 // Snapshot implements [watch.Source].
 func (e *Engine) Snapshot() watch.Snapshot { return e.runtime().Snapshot(nil) }
 
-// Glance is a Snapshot for a screen, at a cost that does not grow with the number of threads. Every figure is new, but
-// a pool of more than [watch.Crowd] workers keeps the list of workers that it has in earlier, and so do that many
-// callers. Resources has only what the other threads wait for. With a nil earlier, Glance is Snapshot.
-func (e *Engine) Glance(earlier *watch.Snapshot) watch.Snapshot { return e.runtime().Snapshot(earlier) }
+// PartialSnapshot is a Snapshot for a screen, at a cost that does not grow with the number of threads.
+// Every figure is new, but a pool of more than [watch.Crowd] workers keeps the list of workers that it
+// has in earlier, and so do that many callers. Resources has only what the other threads wait for.
+// With a nil earlier, the snapshot is whole.
+func (e *Engine) PartialSnapshot(earlier *watch.Snapshot) watch.Snapshot {
+	return e.runtime().Snapshot(earlier)
+}
 
 // Subscribe implements [watch.Source].
 func (e *Engine) Subscribe(backlog int, kinds ...watch.EventKind) *watch.Feed {

@@ -185,10 +185,10 @@ func (noLock) Lock()   {}
 func (noLock) Unlock() {}
 
 // Snapshot implements watch.Source. Once the run has ended, it returns the state at the end.
-func (r *Run) Snapshot() watch.Snapshot { return r.Glance(nil) }
+func (r *Run) Snapshot() watch.Snapshot { return r.PartialSnapshot(nil) }
 
-// Glance is to Snapshot what [engine.Engine.Glance] is to an engine's.
-func (r *Run) Glance(earlier *watch.Snapshot) watch.Snapshot {
+// PartialSnapshot is to Snapshot what [engine.Engine.PartialSnapshot] is to an engine's.
+func (r *Run) PartialSnapshot(earlier *watch.Snapshot) watch.Snapshot {
 	r.stepLock.Lock()
 	defer r.stepLock.Unlock()
 	if !r.Ended() {

@@ -132,7 +132,7 @@ func (sys *system) close() {
 }
 
 func (sys *system) snapshot(earlier *watch.Snapshot) watch.Snapshot {
-	s := sys.Engine.Glance(earlier)
+	s := sys.Engine.PartialSnapshot(earlier)
 	for _, b := range sys.backends {
 		s.Backends = append(s.Backends, b.Describe())
 	}

@@ -21,11 +21,11 @@ type Cores struct {
 	rt    *core.Runtime
 	shown core.Link[core.Part]
 
-	mu      sync.Mutex
-	limit   float64
-	alone   core.List[*solo] // empty under a limit
-	sharing sharing
-	usage   usage
+	mu        sync.Mutex
+	limit     float64
+	dedicated core.List[*dedicatedWork] // empty under a limit
+	sharing   sharing
+	usage     usage
 	// next rings at due, when the first of the shared bursts ends. updated is when their progress was last added up.
 	next         scheduler.Timer
 	due, updated time.Duration
@@ -53,7 +53,7 @@ func (c *Cores) SetLimit(cores float64) error {
 	}
 	c.advance()
 	c.limit = min(cores, Unbounded)
-	c.recallSolos()
+	c.recallDedicated()
 	c.schedule()
 	return nil
 }
@@ -79,10 +79,10 @@ func (c *Cores) Use(ctx context.Context, work time.Duration) (err error) {
 			c.mu.Unlock()
 			return c.rt.Wait(ctx, &b.ended, computing(clock.Forever))
 		}
-		s := &solo{due: scheduler.Later(c.rt.Clock().Instant(), work)}
-		c.alone.Push(&s.link, s)
+		w := &dedicatedWork{due: scheduler.Later(c.rt.Clock().Instant(), work)}
+		c.dedicated.Push(&w.link, w)
 		c.mu.Unlock()
-		work, err = c.runAlone(ctx, s, work)
+		work, err = c.runDedicated(ctx, w, work)
 	}
 	return err
 }

@@ -34,8 +34,8 @@ type lineupRun struct {
 // A member is one run of a lineup. Its fixes are tried only for an export, since the screen offers none.
 type member struct {
 	*scenarios.Run
-	feed    *watch.Feed
-	glancer glancer
+	feed        *watch.Feed
+	snapshotter snapshotter
 	// outcome must not be called until the run has ended.
 	outcome func() Outcome
 }
@@ -58,7 +58,7 @@ func startLineup(lineup *scenarios.Lineup, options scenarios.Options) (*lineupRu
 }
 
 func (m *member) Snapshot() watch.Snapshot {
-	s := m.glancer.look(m.Run)
+	s := m.snapshotter.take(m.Run)
 	if s.Ending != nil {
 		outcome := m.outcome()
 		s.Findings = outcome.Report.Findings

@@ -31,8 +31,8 @@ type LiveRun struct {
 	closed  context.Context
 	close   context.CancelFunc
 
-	trials  trials
-	glancer glancer
+	trials      trials
+	snapshotter snapshotter
 
 	report atomic.Pointer[scenarios.Report]
 	ending atomic.Pointer[watch.Ending]
@@ -98,7 +98,7 @@ func (l *LiveRun) Close() {
 
 // Snapshot implements watch.Source.
 func (l *LiveRun) Snapshot() watch.Snapshot {
-	s := l.glancer.look(l.Run)
+	s := l.snapshotter.take(l.Run)
 	s.Footprint = l.launcher.Footprint()
 	if report := l.report.Load(); report != nil {
 		s.Findings = report.Findings

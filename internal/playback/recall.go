@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// keepEvery is the most simulated time between two snapshots for the album, of a run with few threads.
+	// keepEvery is the most simulated time between two snapshots for the history, of a run with few threads.
 	keepEvery = time.Second
 	// keepEveryPerWeight spaces out the snapshots of a crowd, which would otherwise slow a fast run down.
 	keepEveryPerWeight = 2 * time.Millisecond
@@ -17,18 +17,18 @@ const (
 
 var _ tui.Recaller = (*simulated)(nil)
 
-// Snapshot implements watch.Source. The album gets each snapshot that has every thread as it was.
+// Snapshot implements watch.Source. The history gets each snapshot that has every thread as it was.
 func (s *simulated) Snapshot() watch.Snapshot {
 	pace := s.Pace() // first, so that a snapshot from the way is never taken for one of the goal
 	snapshot := s.LiveRun.Snapshot()
 	if !pace.Seeking {
-		s.album.forgetAfter(snapshot.At) // from here on, the user may change the run
+		s.history.forgetAfter(snapshot.At) // from here on, the user may change the run
 	}
-	s.keep(s.glancer.latestWhole(), pace)
+	s.keep(s.snapshotter.latestWhole(), pace)
 	return snapshot
 }
 
-// keepIfDue is called after each step. It fills the album between the frames of a run that is fast. Of a seek, it
+// keepIfDue is called after each step. It fills the history between the frames of a run that is fast. Of a seek, it
 // keeps only the last stretch.
 func (s *simulated) keepIfDue(pace tui.Pace) {
 	now := s.Now()
@@ -47,13 +47,13 @@ func (s *simulated) keep(snapshot watch.Snapshot, pace tui.Pace) {
 		focus = pace.Goal
 	}
 	if snapshot.Ending == nil {
-		s.album.add(snapshot, focus)
+		s.history.add(snapshot, focus)
 	}
 }
 
 // Recall implements tui.Recaller.
 func (s *simulated) Recall(instant time.Duration) []*watch.Snapshot {
-	past := s.album.upTo(instant)
+	past := s.history.upTo(instant)
 	if len(past) == 0 {
 		return nil
 	}

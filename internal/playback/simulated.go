@@ -20,16 +20,16 @@ type simulated struct {
 	// earlier is set by a fork. It is the run without the change, and is kept at the same instant as this run.
 	earlier     atomic.Pointer[scenarios.Run]
 	earlierFeed atomic.Pointer[watch.Feed]
-	// earlierGlancer takes the earlier run's snapshots.
-	earlierGlancer glancer
+	// earlierSnapshotter takes the earlier run's snapshots.
+	earlierSnapshotter snapshotter
 
-	album *album
-	// keptAt is the instant of the album's latest snapshot of this run, and keptFor how long that snapshot will do.
+	history *history
+	// keptAt is the instant of the history's latest snapshot of this run, and keptFor how long that snapshot will do.
 	keptAt, keptFor atomic.Int64
 }
 
 func newSimulated(l *LiveRun) *simulated {
-	s := &simulated{LiveRun: l, pacer: newPacer(l.observed), album: &album{}}
+	s := &simulated{LiveRun: l, pacer: newPacer(l.observed), history: &history{}}
 	s.afterStep = s.keepIfDue
 	s.restsInSeeks = true
 	l.trials.isSeeking = func() bool { return s.Pace().Seeking || s.Pace().UntilTrouble }
@@ -63,7 +63,7 @@ func (s *simulated) Close() {
 // Earlier implements tui.Forker.
 func (s *simulated) Earlier() *watch.Snapshot {
 	if earlier := s.earlier.Load(); earlier != nil {
-		return new(s.earlierGlancer.look(earlier))
+		return new(s.earlierSnapshotter.take(earlier))
 	}
 	return nil
 }
@@ -92,7 +92,7 @@ func (s *simulated) Seek(instant time.Duration) (tui.Playback, error) {
 		return nil, err
 	}
 	rewound := s.rewind(run, instant, s.Pace().Speed)
-	rewound.album = s.album
+	rewound.history = s.history
 	rewound.reached = max(s.reached, rewound.reached)
 	if earlier := s.earlier.Load(); earlier != nil {
 		again, _ := earlier.Again() // it starts as this run has just started, so it cannot fail

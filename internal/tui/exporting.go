@@ -55,7 +55,7 @@ func (s *session) footage() (footage Footage) {
 	if archiver, archives := s.archiver(); archives {
 		footage = archiver.Footage()
 	} else {
-		footage = s.taper.soFar().Footage()
+		footage = s.tapeRecorder.soFar().Footage()
 		footage.Settings = s.original
 	}
 	footage.Notes = s.captions.Notes()

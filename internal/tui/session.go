@@ -20,13 +20,13 @@ const backlog = 50_000
 // back in time gives the session another playback.
 type session struct {
 	view.State
-	entry    Entry
-	playback Playback
-	feed     *watch.Feed
-	tabs     []tab
-	traces   trace.Log
-	captions caption.Track
-	taper    taper
+	entry        Entry
+	playback     Playback
+	feed         *watch.Feed
+	tabs         []tab
+	traces       trace.Log
+	captions     caption.Track
+	tapeRecorder tapeRecorder
 	// recent is kept only for a Recaller.
 	recent recentEvents
 	// catchUp is nil unless the screen is drawn from history.
@@ -77,7 +77,7 @@ func (s *session) follow(playback Playback) {
 	s.recent = recentEvents{}
 	s.forgetRecords()
 	s.captions.Rewind()
-	s.taper = taper{}
+	s.tapeRecorder = tapeRecorder{}
 	if members := MembersOf(playback); members != nil {
 		s.followLineup(members)
 	}
@@ -128,7 +128,7 @@ func (s *session) refresh() {
 		s.recent.add(events, skipped > 0, s.Snapshot.At)
 	}
 	if s.keepsTape() {
-		s.taper.add(&s.Snapshot, events)
+		s.tapeRecorder.add(&s.Snapshot, events)
 	}
 	s.Incidents.Add(&s.Snapshot, events)
 	s.captions.Add(events)

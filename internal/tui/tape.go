@@ -49,8 +49,8 @@ func (r *tapeReel) Snapshot() watch.Snapshot { return r.tape[max(r.played-1, 0)]
 
 func (*tapeReel) Close() {}
 
-// A taper keeps the latest past of a source that has no footage of its own. The zero value is empty.
-type taper struct {
+// A tapeRecorder keeps the latest past of a source that has no footage of its own. The zero value is empty.
+type tapeRecorder struct {
 	tape   Tape
 	weight int
 	// latest has the newest snapshot, and the events that are not on the tape yet.
@@ -58,7 +58,7 @@ type taper struct {
 }
 
 // add takes what a frame has read, and forgets the oldest takes if the tape has grown too heavy.
-func (t *taper) add(s *watch.Snapshot, events []watch.Event) {
+func (t *tapeRecorder) add(s *watch.Snapshot, events []watch.Event) {
 	t.latest.Snapshot = *s
 	t.latest.Events = append(t.latest.Events, events...)
 	tooSoon := len(t.tape) > 0 && s.At < t.tape[len(t.tape)-1].Snapshot.At+takeEvery
@@ -76,7 +76,7 @@ func (t *taper) add(s *watch.Snapshot, events []watch.Event) {
 }
 
 // soFar returns a tape that ends with the newest snapshot, and that later takes leave alone.
-func (t *taper) soFar() Tape { return append(slices.Clone(t.tape), t.latest) }
+func (t *tapeRecorder) soFar() Tape { return append(slices.Clone(t.tape), t.latest) }
 
 func (t *Take) weight() int { return SnapshotWeight(&t.Snapshot) + len(t.Events) }
 

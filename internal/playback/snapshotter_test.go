@@ -42,38 +42,38 @@ loads:
 
 func TestOnlyACrowdThatMovesKeepsItsListOfThreads(t *testing.T) {
 	run, nextFrame := crowded(t, 1200)
-	var g glancer
-	first := g.look(run)
+	var g snapshotter
+	first := g.take(run)
 	nextFrame()
-	glance, truth := g.look(run), run.Snapshot()
-	if !reflect.DeepEqual(glance.Pool("large").Workers, first.Pool("large").Workers) {
+	partial, truth := g.take(run), run.Snapshot()
+	if !reflect.DeepEqual(partial.Pool("large").Workers, first.Pool("large").Workers) {
 		t.Error("the crowd was listed anew")
 	}
-	if glance.Pool("large").Submitted != truth.Pool("large").Submitted {
+	if partial.Pool("large").Submitted != truth.Pool("large").Submitted {
 		t.Error("the crowd's figures are old")
 	}
-	if !reflect.DeepEqual(glance.Pool("small"), truth.Pool("small")) {
+	if !reflect.DeepEqual(partial.Pool("small"), truth.Pool("small")) {
 		t.Error("the small pool is old")
 	}
 
 	truth.Findings = findings.Of(&truth)
-	g.glancesLeft = mostGlances
-	if still := g.look(run); !reflect.DeepEqual(still, truth) {
+	g.partialsLeft = mostPartialFrames
+	if still := g.take(run); !reflect.DeepEqual(still, truth) {
 		t.Error("a run that stands still is not seen whole")
 	}
 }
 
 func TestARunThatStandsStillIsReadOnceUntilItIsChanged(t *testing.T) {
 	run, _ := crowded(t, 40)
-	var g glancer
-	g.look(run)
-	if first, second := g.look(run), g.look(run); &first.Pools[0] != &second.Pools[0] {
+	var g snapshotter
+	g.take(run)
+	if first, second := g.take(run), g.take(run); &first.Pools[0] != &second.Pools[0] {
 		t.Error("the run was read again")
 	}
 	if err := run.Set(watch.Change{Path: "pools.large.core", Value: "50"}); err != nil {
 		t.Fatal(err)
 	}
-	if changed := g.look(run); changed.Pool("large").Core.Value != 50 {
+	if changed := g.take(run); changed.Pool("large").Core.Value != 50 {
 		t.Error("the change is not seen")
 	}
 }
@@ -84,17 +84,17 @@ func BenchmarkSnapshotForAFrame(b *testing.B) {
 	for run.Now() < 20*time.Second {
 		nextFrame()
 	}
-	for _, glances := range []bool{false, true} {
-		b.Run(fmt.Sprint("glances=", glances), func(b *testing.B) {
-			var g glancer
+	for _, partial := range []bool{false, true} {
+		b.Run(fmt.Sprint("partial=", partial), func(b *testing.B) {
+			var g snapshotter
 			for b.Loop() {
 				b.StopTimer()
 				nextFrame()
-				if !glances {
-					g.glancesLeft = 0
+				if !partial {
+					g.partialsLeft = 0
 				}
 				b.StartTimer()
-				g.look(run)
+				g.take(run)
 			}
 		})
 	}
