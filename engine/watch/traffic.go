@@ -14,6 +14,8 @@ type Backend struct {
 	// if that number has a path.
 	Retries      int64 `json:"retries,omitzero"`
 	RetrySetting Path  `json:"retry_setting,omitzero"`
+	// FailedCommands counts, by a command's name, the attempts that ended with this backend's error or timeout.
+	FailedCommands map[string]int64 `json:"failed_commands,omitzero"`
 	// Serving and Waiting include requests whose client has left.
 	Serving     int `json:"serving,omitzero"`
 	Waiting     int `json:"waiting,omitzero"`

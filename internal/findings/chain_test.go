@@ -108,3 +108,27 @@ changes: [{at: 5s, set: {%s}}]`
 		}
 	}
 }
+
+func TestAnOpenBreakerIsBlamedOnTheBackendThatFailedItsCalls(t *testing.T) {
+	const outage = `
+duration: 8s
+backends: {well: {latency: 10ms}, sick: {latency: 10ms, read_timeout: 100ms}}
+pools: {p: {kind: hystrix, core: 20}}
+commands: {c: {%s}}
+loads: {main: {rate: 20/s, arrivals: even, do: [{command: c, do: [http: well, http: sick%s], fallback: []}]}}
+changes: [{at: 1s, set: {backends.sick.%s}}]`
+	const guarded = "kind: resilience4j, breaker: {volume: 20, window: 20}"
+	for _, test := range []struct{ command, more, change, want string }{
+		{"pool: p", "", "errors: 100%", "breaker-open: c sick"},
+		{"pool: p", "", "hangs: 100%", "breaker-open: c sick"},
+		{"permits: 20", "", "errors: 100%", "breaker-open: c sick"},
+		{guarded, "", "errors: 100%", "breaker-open: c sick"},
+		{"pool: p", ", fail: a bug", "errors: 5%", "breaker-open: c"},
+	} {
+		for _, got := range worstAt(t, fmt.Sprintf(outage, test.command, test.more, test.change), 4*time.Second, time.Hour) {
+			if got != test.want {
+				t.Errorf("%+v gives %q", test, got)
+			}
+		}
+	}
+}

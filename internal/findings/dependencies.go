@@ -21,41 +21,6 @@ func unknownPools(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 	return found
 }
 
-// openBreakers finds the breakers that are open or, in a source that has ended, ever were.
-func openBreakers(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
-	var found []watch.Finding
-	for _, c := range s.Commands {
-		f := watch.Finding{
-			ID:      BreakerOpen,
-			Subject: watch.Subject{Kind: watch.CommandSubject, Name: c.Name},
-			Why: fmt.Sprintf("The breaker of %s is %s, so its calls are refused without being tried.",
-				c.Name, c.Breaker),
-			Cause: "Too many of them failed.",
-		}
-		switch {
-		case c.Breaker == watch.BreakerOpen:
-			f.Fix = "It closes when a trial call succeeds."
-		case c.Breaker == watch.BreakerForcedOpen:
-			f.Cause = "It has been overruled."
-			f.Fix = "Set its mode to auto."
-			f.Setting = watch.CommandSection.Entry(c.Name).Key("breaker.mode")
-			f.Try = "auto"
-		case s.Ending != nil && c.BreakerOpened.Value > 0:
-			f.Why = fmt.Sprintf("The breaker of %s opened %s, and refused %s.", c.Name,
-				wording.Counted(c.BreakerOpened.Value, "time", "times"),
-				wording.Counted(c.Outcomes.Value.ShortCircuited, "call", "calls"))
-			f.Fix = "Mend what they call."
-		default:
-			continue
-		}
-		if c.IsResilience4j() && c.Breaker != watch.BreakerForcedOpen {
-			explainGuardsBreaker(&f, s, &c)
-		}
-		found = append(found, f)
-	}
-	return found
-}
-
 func retryStorms(s *watch.Snapshot, _ []watch.Finding) []watch.Finding {
 	const (
 		fewestRetries = 10

@@ -91,41 +91,6 @@ func permitsExhausted(s *watch.Snapshot, c *watch.Command) *watch.Finding {
 
 func doubled(count int) string { return strconv.Itoa(2 * min(count, limits.Threads.Max)) }
 
-// explainGuardsBreaker rewords the finding about a breaker that has opened by itself.
-func explainGuardsBreaker(f *watch.Finding, s *watch.Snapshot, c *watch.Command) {
-	if c.Breaker == watch.BreakerOpen {
-		f.Fix = "After its sleep it lets a few trials in, and closes if they go well."
-	}
-	health := c.Health
-	wasSlowness := 2*health.OpenedBySlow > c.BreakerOpened.Value
-	if !c.BreakerOpened.Known { // an open breaker's window stays as it was at the opening
-		wasSlowness = health.Slow > health.Errors
-	}
-	switch {
-	case wasSlowness && health.SlowAfter == 0:
-		f.Cause = "Too many of them were slow, which opens it even if none fails."
-	case wasSlowness:
-		f.Cause = fmt.Sprintf("Too many of them took longer than %s, which opens it even if none fails.",
-			watch.Brief(health.SlowAfter))
-		f.Fix = "Raise slow_after if such answers are still of use, or speed up what they call."
-		f.Setting = commandSetting(c, "breaker.slow_after")
-		f.Try = (2 * min(health.SlowAfter, time.Hour)).String()
-	case areErrorsOwnRefusals(s, c):
-		f.Cause = "Too many of them failed, and a refusal by its own bulkhead or rate limit counts as a failure."
-	}
-}
-
-// areErrorsOwnRefusals reports whether at least half of a command's errors are refusals by its bulkhead or rate limit.
-func areErrorsOwnRefusals(s *watch.Snapshot, c *watch.Command) bool {
-	refusals := c.RateLimit.Refused.Count + c.PermitsRefused.Count
-	others := c.Outcomes.Value.Failure + c.Outcomes.Value.Timeout
-	if p := s.Pool(c.Pool); p != nil {
-		refusals += p.Rejected.Value
-		others = max(others, p.Failed.Value, p.Timeouts.Value) // the pool counts every attempt, and not only the last
-	}
-	return refusals > 0 && refusals >= others
-}
-
 // explainTimeLimitersOrphan rewords the finding about the orphans of a command's time limiter. wait is the oldest's.
 func explainTimeLimitersOrphan(f *watch.Finding, s *watch.Snapshot, wait watch.Wait, c *watch.Command) {
 	f.Cause = "The time limiter never interrupts a worker."

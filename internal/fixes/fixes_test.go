@@ -102,7 +102,7 @@ backends: {db: {hangs: 100%}}
 pools: {web: {kind: tomcat, core: 2, max: 4, queue: 0}, conns: {kind: borrow, max: 2}}
 loads: {l: {rate: 20/s, do: [{submit: web, wait: forever, do: [{borrow: conns, do: [http: db]}]}]}}`
 	result := caseOf(runTo(t, "circuit-breaker", end)).TryFromStart(t.Context(), nil)
-	if len(result.Fixes) > 0 || result.Verdict != "No setting helps. Too many of them failed." {
+	if len(result.Fixes) > 0 || result.Verdict != "No setting helps: the cause is data." {
 		t.Errorf("a backend that only fails has %+v", result)
 	}
 	result = caseOf(runTo(t, hung, 5*time.Second)).TryFromNow(t.Context(), nil)

@@ -29,8 +29,9 @@ type Backend struct {
 	client *client
 	server *server
 
-	retries      atomic.Int64
-	retrySetting atomic.Value
+	retries        atomic.Int64
+	retrySetting   atomic.Value
+	failedCommands commandCounts
 }
 
 var errServer = errors.New("500 Internal Server Error")
@@ -108,9 +109,9 @@ func (b *Backend) Get(ctx context.Context) (body string, err error) {
 		body, err = b.callBuiltIn(waitCtx, settings)
 	}
 	if errors.Is(err, engine.ErrTimeout) {
-		err = fmt.Errorf("read from %s timed out after %s", b.name, watch.Brief(settings.ReadTimeout))
+		err = b.asFailure(fmt.Errorf("read from %s timed out after %s", b.name, watch.Brief(settings.ReadTimeout)))
 	} else if err != nil {
-		err = fmt.Errorf("%s: %w", b.name, err)
+		err = b.asFailure(fmt.Errorf("%s: %w", b.name, err))
 	}
 	b.publish(ctx, watch.Received, err)
 	return body, err
@@ -173,6 +174,7 @@ func (b *Backend) Describe() watch.Backend {
 		Name: b.name, ReadTimeout: m.settings.ReadTimeout, Cancellable: m.settings.Cancellable,
 		Requests: m.requests, Serving: m.serving, Waiting: len(m.waiting), PeakServing: m.peak,
 	}
+	view.FailedCommands = b.failedCommands.clone()
 	view.Retries = b.retries.Load()
 	view.RetrySetting, _ = b.retrySetting.Load().(watch.Path)
 	if m.settings.URL == nil {

@@ -18,23 +18,36 @@ type commandStep struct {
 	guarded *resilience.Command
 	// attempts is the path of the setting that allows a guarded command's retries.
 	attempts watch.Path
-	degrade  func(context.Context, error) (Result, error)
+	// work is runOnce, bound once so that a call allocates nothing for it.
+	work    Action
+	degrade func(context.Context, error) (Result, error)
 }
 
 func newCommandStep(s *step) *commandStep {
 	name := s.settings.Load().Target
-	return &commandStep{
+	command := &commandStep{
 		step: s, hystrix: s.Commands[name], guarded: s.Guarded[name],
 		attempts: watch.CommandSection.Entry(name).Key("retry.attempts"),
 		degrade:  s.degradingFallback(),
 	}
+	command.work = command.runOnce
+	return command
+}
+
+// runOnce is the work of one attempt. A backend that fails the attempt is told whose attempt it was.
+func (s *commandStep) runOnce(ctx context.Context) (Result, error) {
+	result, err := s.do(ctx)
+	if err != nil {
+		backend.NoteCommandError(s.settings.Load().Target, err)
+	}
+	return result, err
 }
 
 func (s *commandStep) call(ctx context.Context) (result Result, err error) {
 	if s.guarded != nil {
 		result, err = resilience.Run(ctx, s.guarded, s.markingRetries(), s.degrade)
 	} else {
-		result, err = hystrix.Run(ctx, s.hystrix, s.do, s.degrade)
+		result, err = hystrix.Run(ctx, s.hystrix, s.work, s.degrade)
 	}
 	if err == nil && s.Engine.Watched(watch.Noted) {
 		s.Engine.Publish(ctx, &watch.Event{Kind: watch.Noted, Text: "get result=" + result.String()})
@@ -46,17 +59,17 @@ func (s *commandStep) branch(ctx context.Context, j *engine.Join, result *Result
 	if s.guarded != nil {
 		return resilience.Start(ctx, j, s.guarded, result, s.markingRetries(), s.degrade)
 	}
-	return hystrix.Start(ctx, j, s.hystrix, result, s.do, s.degrade)
+	return hystrix.Start(ctx, j, s.hystrix, result, s.work, s.degrade)
 }
 
-// markingRetries returns the step's do for one call. From its second run on, backends count its requests as retries.
+// markingRetries returns the work for one call. From its second run on, backends count its requests as retries.
 func (s *commandStep) markingRetries() Action {
 	var hasRun atomic.Bool
 	return func(ctx context.Context) (Result, error) {
 		if hasRun.Swap(true) {
 			ctx = backend.Retrying(ctx, s.attempts)
 		}
-		return s.do(ctx)
+		return s.runOnce(ctx)
 	}
 }
 
