@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"net/netip"
 	"os"
 	"strconv"
@@ -19,37 +20,68 @@ import (
 // cpuPrecision is that of the processor times in a dump.
 const cpuPrecision = 10 * time.Microsecond
 
+// A read is a thread's wait for one file descriptor. While the thread's processor time stands still, the thread is in
+// the same read.
+type read struct {
+	thread int64
+	cpu    time.Duration
+}
+
+func readOf(t *threaddump.Thread) read { return read{thread: t.OSID, cpu: t.CPU.Value} }
+
 // namePeers gives each thread that reads a TCP socket the address of the other end, as its Detail. It leaves a
 // thread as it is unless the kernel shows the thread's system call, which takes the right to trace the process.
+//
+// The kernel's table of sockets takes as long to read as the dump does, so it is asked only about new reads.
 func (p *process) namePeers(ctx context.Context, threads []threaddump.Thread) {
-	var readers []*threaddump.Thread
+	peers := map[read]netip.AddrPort{}
+	var readers, newReaders []*threaddump.Thread
 	for i := range threads {
-		if threads[i].State == watch.Reading {
-			readers = append(readers, &threads[i])
+		t := &threads[i]
+		if t.State != watch.Reading || !t.CPU.Known {
+			continue
+		}
+		readers = append(readers, t)
+		if peer, known := p.knownPeers[readOf(t)]; known {
+			peers[readOf(t)] = peer
+		} else {
+			newReaders = append(newReaders, t)
 		}
 	}
-	if len(readers) == 0 {
-		return
-	}
-	tasks := p.tasks()
-	descriptors := map[*threaddump.Thread]uint32{}
+	maps.Copy(peers, p.findPeers(ctx, newReaders))
+	p.knownPeers = peers
 	for _, reader := range readers {
-		if descriptor, known := p.awaitedDescriptor(tasks[reader.OSID]); known {
-			descriptors[reader] = descriptor
-		}
-	}
-	if len(descriptors) == 0 {
-		return
-	}
-	peers := p.peers(ctx)
-	for reader, descriptor := range descriptors {
-		// A thread that has run since the dump may be in another read than the one that its stack shows.
-		used := p.taskCPU(tasks[reader.OSID])
-		hasNotRun := used.Known && reader.CPU.Known && used.Value-reader.CPU.Value <= cpuPrecision
-		if peer, connected := peers[descriptor]; connected && hasNotRun {
+		if peer := peers[readOf(reader)]; peer.IsValid() {
 			reader.Detail = peer.String()
 		}
 	}
+}
+
+// findPeers returns the other end of each read that the kernel shows. That is zero if the read is not of a TCP socket.
+func (p *process) findPeers(ctx context.Context, readers []*threaddump.Thread) map[read]netip.AddrPort {
+	if len(readers) == 0 {
+		return nil
+	}
+	tasks := p.tasks()
+	descriptors := map[read]uint32{}
+	for _, reader := range readers {
+		if descriptor, known := p.awaitedDescriptor(tasks[reader.OSID]); known {
+			descriptors[readOf(reader)] = descriptor
+		}
+	}
+	if len(descriptors) == 0 {
+		return nil
+	}
+	connections := p.connections(ctx)
+	peers := map[read]netip.AddrPort{}
+	for r, descriptor := range descriptors {
+		// A thread that has run since the dump may be in another read than the one that its stack shows.
+		used := p.taskCPU(tasks[r.thread])
+		if used.Known && used.Value-r.cpu <= cpuPrecision {
+			peers[r] = connections[descriptor]
+		}
+	}
+	return peers
 }
 
 // tasks returns this namespace's number for each thread, by the number that the JVM knows the thread by.
@@ -100,8 +132,8 @@ func (p *process) polledDescriptor(address int64) (descriptor uint32, known bool
 	return binary.NativeEndian.Uint32(field[:]), err == nil
 }
 
-// peers returns the other end of each of the process's TCP connections, by file descriptor.
-func (p *process) peers(ctx context.Context) map[uint32]netip.AddrPort {
+// connections returns the other end of each of the process's TCP connections, by file descriptor.
+func (p *process) connections(ctx context.Context) map[uint32]netip.AddrPort {
 	// A process that is hidden or gone has no connections.
 	connections, _ := net.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", int32(p.pid))
 	peers := map[uint32]netip.AddrPort{}

@@ -3,6 +3,7 @@ package hotspot
 import (
 	"errors"
 	"net"
+	"net/netip"
 	"os"
 	"runtime"
 	"strconv"
@@ -86,6 +87,31 @@ func TestAReaderIsGivenItsPeerUnlessItHasRunSinceTheDump(t *testing.T) {
 		if got := detail(time.Millisecond); got != "" {
 			t.Errorf("%s: a thread that has run is said to read %s", name, got)
 		}
+	}
+}
+
+func TestAPeerIsRememberedUntilItsReaderRuns(t *testing.T) {
+	const noSuchThread = 1 << 40
+	self := &process{pid: os.Getpid(), namespacePID: strconv.Itoa(os.Getpid())}
+	self.knownPeers = map[read]netip.AddrPort{{noSuchThread, time.Second}: netip.MustParseAddrPort("10.0.0.7:5432")}
+	for _, dump := range []struct {
+		cpu  time.Duration
+		want string
+	}{
+		{time.Second, "10.0.0.7:5432"},
+		{time.Second, "10.0.0.7:5432"},
+		{time.Second + cpuPrecision, ""},
+	} {
+		threads := []threaddump.Thread{{
+			OSID: noSuchThread, Activity: threaddump.Activity{State: watch.Reading}, CPU: watch.Known(dump.cpu),
+		}}
+		self.namePeers(t.Context(), threads)
+		if threads[0].Detail != dump.want {
+			t.Errorf("at %v of processor time the peer is %q, want %q", dump.cpu, threads[0].Detail, dump.want)
+		}
+	}
+	if len(self.knownPeers) > 0 {
+		t.Errorf("the reads that have ended are kept: %v", self.knownPeers)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/netip"
 	"os"
 	"strconv"
 	"time"
@@ -28,6 +29,8 @@ type process struct {
 	namespacePID string
 	// ignoredSignal is true once the JVM has ignored SIGQUIT. Another signal would only fill its log.
 	ignoredSignal bool
+	// knownPeers has the other end of each read of the last dump.
+	knownPeers map[read]netip.AddrPort
 }
 
 // attach checks that a process is a JVM, and has the JVM open its attach socket.
