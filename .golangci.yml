@@ -59,7 +59,7 @@ linters:
       # The clocks and the socket transports are where real time and goroutines live.
       - linters: [forbidigo, gocritic]
         text: forbidden|ruleguard
-        path: _test\.go$|^(internal|ui|bench|docs)/|^engine/(serve|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$|^scenarios/internal/host/child\.go$
+        path: _test\.go$|^(internal|ui|bench|docs)/|^engine/(serve|process/remote)/|^scenarios/internal/backend/(client|server|socket)\.go$|^scenarios/internal/host/(child|logrelay)\.go$
       - linters: [bodyclose, funlen, gocognit, gosec, perfsprint]
         path: _test\.go$
 

@@ -125,7 +125,8 @@ changes: [{at: 1s, set: {backends.sick.%s}}]`
 		{guarded, "", "errors: 100%", "breaker-open: c sick"},
 		{"pool: p", ", fail: a bug", "errors: 5%", "breaker-open: c"},
 	} {
-		for _, got := range worstAt(t, fmt.Sprintf(outage, test.command, test.more, test.change), 4*time.Second, time.Hour) {
+		yaml := fmt.Sprintf(outage, test.command, test.more, test.change)
+		for _, got := range worstAt(t, yaml, 4*time.Second, time.Hour) {
 			if got != test.want {
 				t.Errorf("%+v gives %q", test, got)
 			}
