@@ -81,6 +81,13 @@ func (h *history) forgetAfter(instant time.Duration) {
 	}
 }
 
+// goesBeyond reports whether there is a snapshot after an instant.
+func (h *history) goesBeyond(instant time.Duration) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.snapshots) > 0 && h.snapshots[len(h.snapshots)-1].At > instant
+}
+
 // upTo returns the snapshots up to an instant, oldest first. They must not be changed.
 func (h *history) upTo(instant time.Duration) []*watch.Snapshot {
 	h.mu.Lock()

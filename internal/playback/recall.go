@@ -28,14 +28,22 @@ func (s *simulated) Snapshot() watch.Snapshot {
 	return snapshot
 }
 
-// keepIfDue is called after each step. It fills the history between the frames of a run that is fast. Of a seek, it
-// keeps only the last stretch.
+// keepIfDue is called after each step. Between the frames of a run that is fast, it fills the history and looks for
+// findings. A rewound run has both already, so it adds only the last stretch of its seek.
 func (s *simulated) keepIfDue(pace tui.Pace) {
 	now := s.Now()
-	isDue := now-time.Duration(s.keptAt.Load()) >= time.Duration(s.keptFor.Load())
+	if now-time.Duration(s.keptAt.Load()) < time.Duration(s.keptFor.Load()) {
+		return
+	}
+	isRepeat := s.history.goesBeyond(now)
 	isFarFromGoal := pace.Seeking && now < pace.Goal-lastStretch
-	if isDue && !isFarFromGoal {
-		s.keep(s.Run.Snapshot(), pace)
+	if isRepeat && isFarFromGoal {
+		return
+	}
+	snapshot := s.Run.Snapshot()
+	s.keep(snapshot, pace)
+	if !isRepeat && snapshot.Ending == nil {
+		s.passed.add(&snapshot)
 	}
 }
 
@@ -62,4 +70,9 @@ func (s *simulated) Recall(instant time.Duration) []*watch.Snapshot {
 	last.Footprint = s.launcher.Footprint()
 	past[len(past)-1] = &last
 	return past
+}
+
+// PassedUpTo implements tui.Recaller.
+func (s *simulated) PassedUpTo(instant time.Duration) []watch.Snapshot {
+	return s.passed.takeUpTo(instant)
 }

@@ -24,6 +24,7 @@ type simulated struct {
 	earlierSnapshotter snapshotter
 
 	history *history
+	passed  passedFindings
 	// keptAt is the instant of the history's latest snapshot of this run, and keptFor how long that snapshot will do.
 	keptAt, keptFor atomic.Int64
 }

@@ -176,6 +176,9 @@ func TestAnInterruptedTuningHasNoWinner(t *testing.T) {
 }
 
 func TestABadStartThatTheRestOfTheRunMakesUpForIsNotGivenUp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its millions of events take minutes under the race detector")
+	}
 	// Two workers refuse half of the first 200 tasks, which is under 3% of all the tasks.
 	const start = "duration: 60s\npools: {p: {queue: 0}}\nloads:\n" +
 		"  main: {rate: 10/s, until: 20s, arrivals: even, do: [{submit: p, do: [sleep: 350ms]}]}\n"

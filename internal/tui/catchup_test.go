@@ -43,8 +43,9 @@ func TestStepsWhileTheRunCatchesUpAddUp(t *testing.T) {
 
 func TestHistorySaysWhenItIsCoarser(t *testing.T) {
 	tenMinutesIn(t, func(s *screen) {
-		s.keys("> > > > (").shows("Catching up to 8m05.0s", "Showing").lacks("Showing 8m05.0s")
-		s.wait(time.Second).shows("8m05.0s 25× PAUSED")
+		s.keys("space").wait(300 * time.Millisecond).keys("space").wait(frameTime)
+		s.keys("> > > > (").shows("Catching up to 8m05.3s", "Showing 8m05.0s")
+		s.wait(time.Second).shows("8m05.3s 25× PAUSED")
 	})
 }
 

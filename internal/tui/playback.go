@@ -59,6 +59,9 @@ type Recaller interface {
 	// Recall returns the snapshots up to an instant, oldest first. They must not be changed, and only the last is sure
 	// to have findings.
 	Recall(instant time.Duration) []*watch.Snapshot
+	// PassedUpTo returns the findings of instants that have gone by between frames, up to an instant, oldest first.
+	// The snapshots have nothing else but their time, and each is returned once.
+	PassedUpTo(instant time.Duration) []watch.Snapshot
 }
 
 // A Forker is a TimeController that forks when its past is changed.

@@ -124,8 +124,9 @@ func (s *session) refresh() {
 	if s.Snapshot.Ending != nil {
 		s.endedAt = watch.Known(s.Snapshot.At)
 	}
-	if _, recalls := s.playback.(Recaller); recalls {
+	if recaller, recalls := s.playback.(Recaller); recalls {
 		s.recent.add(events, skipped > 0, s.Snapshot.At)
+		s.addPassedFindings(recaller)
 	}
 	if s.keepsTape() {
 		s.tapeRecorder.add(&s.Snapshot, events)
@@ -141,6 +142,16 @@ func (s *session) refresh() {
 	}
 	s.record(events, skipped)
 	s.showLanes()
+}
+
+// addPassedFindings records the findings between the last frame and this frame.
+func (s *session) addPassedFindings(recaller Recaller) {
+	if s.isBackground { // the findings wait for the session on screen, whose incidents outlast a rewind
+		return
+	}
+	for _, passed := range recaller.PassedUpTo(s.Snapshot.At) {
+		s.Incidents.Add(&passed, nil)
+	}
 }
 
 // record gives the lanes, the traces and the views the events that led to the snapshot.

@@ -97,3 +97,22 @@ duration: 1h`
 		s.keys("> > > > > >").wait(frameTime).keys("space").wait(frameTime).shows("PAUSED", "users 200/s")
 	})
 }
+
+func TestAFindingThatCameAndWentBetweenTwoFramesIsKept(t *testing.T) {
+	const earlyTrouble = `
+duration: 10m
+pools: {p: {core: 1}}
+loads:
+  steady: {rate: 1/s, arrivals: even, do: []}
+  once: {at: 10s, do: [{submit: p, wait: 1s, do: [block: 5s]}]}`
+	for way, keys := range map[string]string{
+		"a seek":     "space ) ) ) ) ) ) ) ) ) ) ) )",
+		"high speed": "> > > > > > > > > >",
+	} {
+		t.Run(way, func(t *testing.T) {
+			on(t, earlyTrouble, func(s *screen) {
+				s.keys(keys).wait(3*frameTime).keys("4").shows("orphans", "11.0s")
+			})
+		})
+	}
+}
