@@ -12,9 +12,11 @@ type Version struct {
 	// Text is the version as the build spells it.
 	Text         string
 	Major, Minor int
+	// Patch is 0 if the build gives none.
+	Patch int
 }
 
-var numberedVersion = regexp.MustCompile(`^[\[(]?(\d{1,4})\.(\d{1,4})`)
+var numberedVersion = regexp.MustCompile(`^[\[(]?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?`)
 
 // namedTrains are the releases of Spring Cloud before 2020.0, oldest first.
 var namedTrains = []string{"Angel", "Brixton", "Camden", "Dalston", "Edgware", "Finchley", "Greenwich", "Hoxton"}
@@ -25,7 +27,8 @@ func ParseVersion(text string) Version {
 	if parts := numberedVersion.FindStringSubmatch(text); parts != nil {
 		major, _ := strconv.Atoi(parts[1]) // the pattern takes only digits
 		minor, _ := strconv.Atoi(parts[2])
-		return Version{Text: text, Major: major, Minor: minor}
+		patch, _ := strconv.Atoi(parts[3])
+		return Version{Text: text, Major: major, Minor: minor, Patch: patch}
 	}
 	name, _, _ := strings.Cut(text, ".")
 	if i := slices.Index(namedTrains, name); i >= 0 {

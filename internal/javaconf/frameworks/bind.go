@@ -37,6 +37,9 @@ func (c *config) bindBlocks(t *table, subject javaconf.Subject, blocks []string)
 
 // lookup returns the property that sets a key in a block, or nil. The files beat an annotation.
 func (c *config) lookup(t *table, block string, k key) *spring.Property {
+	if c.isTooOldFor(t, k.name) {
+		return nil
+	}
 	for _, name := range c.namesOf(t, k.name) {
 		if found := c.env.Lookup(block+"."+name, t.binding()); found != nil {
 			return found[0]

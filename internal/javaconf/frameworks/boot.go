@@ -3,6 +3,7 @@ package frameworks
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -26,6 +27,7 @@ var (
 			{"concurrency", "simple.concurrency-limit", count, unbounded},
 			{"mode", "mode", text, "auto"},
 		},
+		firstBoot: map[string]string{"simple.concurrency-limit": "3.2", "mode": "3.5"},
 		otherKeys: []string{"shutdown", "pool.shutdown", "simple", "propagate-context"},
 		commonMistakes: map[string]string{
 			"pool.core-pool-size": "pool.core-size",
@@ -47,6 +49,7 @@ var (
 		blocks:           []string{"spring.threads.virtual"},
 		keys:             []key{{"enabled", "enabled", flag, "false"}},
 		structuralFields: []string{"enabled"},
+		firstBoot:        map[string]string{"enabled": "3.2"},
 	}
 )
 
@@ -67,9 +70,14 @@ var (
 
 // readBoot reads the scheduler and the executor that Boot configures by itself.
 func readBoot(cfg *config, _ clients) parts {
+	if cfg.build.Boot.Before(2, 1) { // which configures neither
+		keys := slices.Concat(cfg.keys.matchesOf(bootExecutor), cfg.keys.matchesOf(bootScheduler))
+		reportKeysOfOtherRelease(cfg, keys, func(match) string { return "Make the pool as a bean, and set it up there." })
+		return parts{}
+	}
 	readBootScheduler(cfg)
 	isConfigured := cfg.keys.uses(bootExecutor)
-	takesAsyncCalls := cfg.build.Boot.AtLeast(2, 1) && cfg.code.Mentions("EnableAsync") &&
+	takesAsyncCalls := cfg.build.Boot.Known() && cfg.code.Mentions("EnableAsync") &&
 		!cfg.code.Mentions("AsyncConfigurer", "AsyncConfigurerSupport")
 	if !isConfigured && !takesAsyncCalls {
 		return parts{}

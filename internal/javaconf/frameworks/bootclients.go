@@ -49,13 +49,18 @@ var bootClientReleases = map[*table][2]int{
 	bootReactiveClients: {3, 5},
 }
 
-// bindBootClients returns the values of a block of Boot's. It returns nil, and reports the keys, if Boot is too old.
+// bindBootClients returns the values of a block of Boot's. It returns nil, and reports the keys, if the application's
+// Boot does not read that block.
 func bindBootClients(cfg *config, t *table) values {
-	first := bootClientReleases[t]
-	if !cfg.build.Boot.Before(first[0], first[1]) {
+	var fix func(match) string
+	switch first := bootClientReleases[t]; {
+	case cfg.build.Boot.Before(first[0], first[1]):
+		fix = func(match) string { return "Set the timeout where the code builds the client." }
+	case cfg.build.Boot.AtLeast(4, 0) && t != bootClients:
+		fix = func(m match) string { return "Use " + bootClients.blocks[0] + "." + m.intendedKey }
+	default:
 		return cfg.bind(t, defaultName)
 	}
-	const fix = "Set the timeout where the code builds the client."
-	reportKeysOfOtherRelease(cfg, t, func(match) string { return fix })
+	reportKeysOfOtherRelease(cfg, cfg.keys.matchesOf(t), fix)
 	return nil
 }

@@ -1,6 +1,7 @@
 package frameworks
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -49,7 +50,9 @@ func (r layerReader) settings(o *source.Object) values {
 		if call != nil && call.Method != "setRequestFactory" && !isOverruled {
 			value := r.valueOfCall(call, unitOfField(field))
 			value.Key = fieldNames[field] + " (" + call.Method + ")"
-			v[field] = value
+			if !r.reportEmptySetter(o, call, value) {
+				v[field] = value
+			}
 		}
 	}
 	maps.Copy(v, r.nettySettings(o, v))
@@ -59,6 +62,24 @@ func (r layerReader) settings(o *source.Object) values {
 	}
 	r.known[o] = v
 	return v
+}
+
+// reportEmptySetter reports whether a setter does nothing, and raises a finding if so. In Spring 6.0, which goes with
+// Boot 3.0 and 3.1, the factory for Apache HttpClient only logs a warning when it is given a read timeout.
+func (r layerReader) reportEmptySetter(o *source.Object, call *source.Call, value javaconf.Value) bool {
+	isSpring60 := r.build.Boot.AtLeast(3, 0) && r.build.Boot.Before(3, 2)
+	if !isSpring60 || !o.Is(apacheFactory) || call.Method != "setReadTimeout" {
+		return false
+	}
+	value.Owner = javaconf.Subject{Kind: httpClientKind, Name: cmp.Or(o.Name, o.Class)}
+	value.At = call.At
+	value.WrittenKey = call.Method
+	r.report.checkEffect(false, advice{
+		severity: javaconf.Warning,
+		clause:   "on " + apacheFactory + " in Spring 6.0",
+		fix:      "Set the socket timeout on the connection manager of the factory's HttpClient.",
+	}, value)
+	return true
 }
 
 // boundSettings returns what the @ConfigurationProperties of a layer's bean gives the layer's setters.

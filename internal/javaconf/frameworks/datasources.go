@@ -1,6 +1,7 @@
 package frameworks
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -88,13 +89,25 @@ func readDataSourcesInCode(
 }
 
 func readDruid(cfg *config, _ clients) parts {
-	built := readDataSourcesInCode(cfg, druid, newDataSource, "DruidDataSource", "DruidDataSourceBuilder")
+	built := readDataSourcesInCode(cfg, druid, newDruid, "DruidDataSource", "DruidDataSourceBuilder")
 	isReplaced := built.databases != nil && cfg.code.bean(dataSourceTypes...) != nil
 	if !isReplaced && !usesDynamicDataSource(cfg) && bootMakesDataSource(cfg, druid, build.DruidStarter) {
 		part := javaconf.Part{Subject: druid.subject, Name: "druid"}
-		built.databases = append(built.databases, newDataSource(cfg.report, part, cfg.bind(druid, defaultName)))
+		built.databases = append(built.databases, newDruid(cfg.report, part, cfg.bind(druid, defaultName)))
 	}
 	return built
+}
+
+// newDruid returns and reports a pool, and the sizes that DruidDataSource.init refuses.
+func newDruid(report *report, part javaconf.Part, v values) *javaconf.Client {
+	switch size, idle := v["max"], v["min_idle"]; {
+	case size.Known && size.N < 1:
+		report.add(javaconf.WillNotStart(part.Subject, size.At, "max-active must be 1 or more.", "Raise max-active."))
+	case idle.Exceeds(size):
+		why := fmt.Sprintf("Druid refuses a min-idle of %v, above its max-active of %v.", idle, size)
+		report.add(javaconf.WillNotStart(part.Subject, idle.At, why, "Raise max-active, or lower min-idle."))
+	}
+	return newDataSource(report, part, v)
 }
 
 // newDataSource returns and reports a pool of connections that, unlike Hikari, takes its values as they are.

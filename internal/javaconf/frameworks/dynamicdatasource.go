@@ -58,7 +58,7 @@ func readDynamicPool(cfg *config, name string) *javaconf.Client {
 		class == "" && (hasDruid == build.Yes || hasDruid == build.Unknown && hasKeysFor("druid")):
 		part := druid.partOf(name)
 		v := cfg.bindBlocks(druid, part.Subject, []string{own + ".druid", dynamicBlock + ".druid"})
-		return newDataSource(cfg.report, part, v)
+		return newDruid(cfg.report, part, v)
 	case strings.Contains(class, "Hikari"), class == "" && (hasDruid == build.No || hasKeysFor("hikari")):
 		part := hikari.partOf(name)
 		v := cfg.bindBlocks(hikari, part.Subject, []string{own + ".hikari", dynamicBlock + ".hikari"})

@@ -1,10 +1,12 @@
 package frameworks
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/build"
+	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
 // gateway has the block of Gateway 4.3 and later first. Reactor Netty's default size depends on the processors.
@@ -25,14 +27,35 @@ var gateway = &table{
 	commonMistakes:   map[string]string{"read-timeout": "response-timeout", "connection-timeout": "connect-timeout"},
 }
 
+// gatewayBlocks returns the blocks that a build's Gateway reads, the preferred first. Gateway 4.3, which goes with
+// Boot 3.5, has the new block, and reads the old block through the migrator that its starter brings.
+func gatewayBlocks(b build.Build) []string {
+	current, former := gateway.blocks[0], gateway.blocks[1]
+	switch {
+	case b.Boot.AtLeast(4, 0):
+		return []string{current}
+	case b.Cloud.AtLeast(2025, 0):
+		return []string{current, former}
+	case b.Boot.Before(3, 4), b.Boot.Known() && b.Cloud.Known():
+		return []string{former}
+	default:
+		return []string{former, current}
+	}
+}
+
+// isTimeoutOfRoute reports whether a property gives one route a response timeout, in place of the client's.
+func isTimeoutOfRoute(p *spring.Property) bool {
+	return strings.HasPrefix(p.Key, "spring.cloud.gateway.") && strings.HasSuffix(p.Key, ".metadata.response-timeout")
+}
+
 func readGateway(cfg *config, _ clients) parts {
 	if cfg.presence(gateway) != build.Yes && !cfg.keys.uses(gateway) {
 		return parts{}
 	}
-	blocks := []string{gateway.blocks[1], gateway.blocks[0]}
-	if cfg.build.Cloud.AtLeast(2025, 0) {
-		blocks = gateway.blocks
-	}
+	blocks := gatewayBlocks(cfg.build)
+	isRead := func(m match) bool { return slices.Contains(blocks, m.pattern) }
+	unread := slices.DeleteFunc(slices.Clone(cfg.keys.matchesOf(gateway)), isRead)
+	reportKeysOfOtherRelease(cfg, unread, func(m match) string { return "Use " + blocks[0] + "." + m.intendedKey })
 	v := cfg.bindBlocks(gateway, gateway.subject, blocks)
 	c := &javaconf.Client{
 		Part:        javaconf.Part{Subject: gateway.subject, Name: "gateway"},
@@ -40,6 +63,9 @@ func readGateway(cfg *config, _ clients) parts {
 		Read:        zeroIsUnbounded(v["read_timeout"]),
 		Attempts:    defaultNumber(1),
 		NonBlocking: true,
+	}
+	if !c.Read.IsWritten() && slices.ContainsFunc(cfg.env.Properties, isTimeoutOfRoute) {
+		c.Read.Known = false
 	}
 	cfg.report.show(c.Subject, "connect_ms", c.Connect)
 	cfg.report.show(c.Subject, "read_ms", c.Read)

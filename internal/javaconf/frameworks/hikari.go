@@ -105,7 +105,9 @@ func newHikari(report *report, part javaconf.Part, v values) *javaconf.Client {
 	lifetime := hikariLifetime(report, c.Subject, v["lifetime"])
 	minIdle := hikariMinIdle(report, c.Subject, v["min_idle"], c.Connections)
 	isFixed := minIdle.Known && c.Connections.Known && minIdle.N == c.Connections.N
-	report.checkEffect(!isFixed, advice{
+	idle, _ := hikari.keyOf("idle_timeout")
+	asksForNothing := v["idle_timeout"].Off() || v["idle_timeout"].N == idle.defaultValue().N // as Hikari judges
+	report.checkEffect(!isFixed || asksForNothing, advice{
 		severity: javaconf.Warning,
 		clause:   "in a pool of fixed size",
 		fix:      "Set minimum-idle below maximum-pool-size, or remove the key.",

@@ -42,6 +42,7 @@ var (
 			{"enabled", "enabled", flag, "true"},
 		},
 		structuralFields: []string{"enabled"},
+		firstBoot:        map[string]string{"max-acquire-time": "2.4"},
 	}
 )
 

@@ -39,6 +39,8 @@ func TestTheCommonPools(t *testing.T) {
 		{under("spring.redis", "timeout=1s jedis.pool.max-wait=50ms"),
 			"redis read_ms 1000, redis connect_ms 2000, redis acquire_ms 50"},
 		{gateway + ".response-timeout=5s", "gateway read_ms 5000, gateway connections unbounded"},
+		{"spring.cloud.gateway.routes[0].metadata.response-timeout=200\n" + gateway + ".connect-timeout=9",
+			"gateway read_ms <nil>"},
 		{under(gateway+".pool", "type=fixed max-connections=9"), "gateway connections 9, gateway acquire_ms 45000"},
 		{"spring.http.client.read-timeout=2s", "boot.http/client read_ms 2000"},
 		{zuul + "ribbon.ReadTimeout=4000",

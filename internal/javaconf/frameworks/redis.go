@@ -43,6 +43,7 @@ func redisTable(block, source string) *table {
 			{"driver", "client-type", text, ""},
 		},
 		structuralFields: []string{"driver"},
+		firstBoot:        map[string]string{"connect-timeout": "2.4", "client-type": "2.4"},
 		otherKeys:        []string{"pool", "enabled", "max-active", "max-wait"}, // Boot 1's, and other libraries'
 	}
 	for _, driver := range redisDrivers {
@@ -52,6 +53,7 @@ func redisTable(block, source string) *table {
 			key{driver.name + "_wait", pool + "max-wait", duration, unbounded},
 			key{driver.name + "_pooled", pool + "enabled", flag, "true"})
 		t.structuralFields = append(t.structuralFields, driver.name+"_pooled")
+		t.firstBoot[pool+"enabled"] = "2.6"
 		t.otherKeys = append(t.otherKeys, pool+"max-idle", pool+"min-idle")
 	}
 	return t
@@ -64,7 +66,7 @@ func readRedis(cfg *config, _ clients) parts {
 	}
 	if cfg.build.Boot.Known() && !cfg.code.Mentions(redisInCode...) {
 		useLiveKey := func(m match) string { return "Use " + live.blocks[0] + "." + m.intendedKey }
-		reportKeysOfOtherRelease(cfg, dead, useLiveKey)
+		reportKeysOfOtherRelease(cfg, cfg.keys.matchesOf(dead), useLiveKey)
 	}
 	v := cfg.bind(live, defaultName)
 	hasOwnFactory := cfg.code.Mentions("LettuceConnectionFactory", "JedisConnectionFactory")

@@ -142,7 +142,8 @@ func checkDefaultInstance(cfg *config, module *table) {
 }
 
 // bindInstance returns a module's values for an instance: from the instance's own block, then from its chain of
-// baseConfigs, and then from the default config. It returns nil if the module does not guard the instance.
+// baseConfigs, and then, since Resilience4j 2, from the default config. It returns nil if the module does not guard
+// the instance.
 func bindInstance(cfg *config, module *table, in *instance) values {
 	blocks, isGuarded := in.blocks[module]
 	if !isGuarded {
@@ -158,7 +159,10 @@ func bindInstance(cfg *config, module *table, in *instance) values {
 		}
 		base = cfg.bindBlocks(module, subject, []string{baseBlock})["base"]
 	}
-	v := cfg.bindBlocks(module, subject, append(blocks, configBlock(module, defaultName)))
+	if !cfg.build.Resilience4j.Before(2, 0) {
+		blocks = append(blocks, configBlock(module, defaultName))
+	}
+	v := cfg.bindBlocks(module, subject, blocks)
 	if cfg.code.Mentions(resilience4jInCode[module].configurers...) {
 		v.forgetDefaults()
 	}

@@ -56,6 +56,14 @@ func readBulkheadPool(cfg *config, part javaconf.Part, v values) *javaconf.Pool 
 		}
 		return size
 	}
+	if queue := v["queue"]; queue.Known && queue.N == 0 && cfg.build.Resilience4j.Before(2, 0) {
+		k, _ := poolBulkhead.keyOf("queue")
+		v["queue"] = cfg.report.adjust(part.Subject, queue, k.defaultValue().N, advice{
+			severity: javaconf.Warning,
+			clause:   "which Resilience4j 1 passes over",
+			fix:      "Give a capacity of 1 or more.",
+		})
+	}
 	p := &javaconf.Pool{
 		Part:      part,
 		Kind:      watch.BulkheadKind,

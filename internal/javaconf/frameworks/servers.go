@@ -28,6 +28,7 @@ var (
 			{"accept_count", "accept-count", count, "100"},
 		},
 		formerNames: map[string]string{"threads.max": "max-threads", "threads.min-spare": "min-spare-threads"},
+		firstBoot:   map[string]string{"threads.max-queue-capacity": "3.3"},
 		commonMistakes: map[string]string{
 			"threads.min":         "threads.min-spare",
 			"threads.max-threads": "threads.max",
@@ -48,11 +49,18 @@ var (
 			{"connections", "max-connections", count, unbounded},
 		},
 		formerNames: map[string]string{
-			"threads.max":          "max-threads",
-			"threads.min":          "min-threads",
-			"threads.idle-timeout": "thread-idle-timeout",
+			"threads.max":                "max-threads",
+			"threads.min":                "min-threads",
+			"threads.idle-timeout":       "thread-idle-timeout",
+			"threads.max-queue-capacity": "max-queue-capacity",
 		},
-		otherKeys: []string{"max-queue-capacity"},
+		firstBoot: map[string]string{
+			"threads.max":                "2.2",
+			"threads.min":                "2.2",
+			"threads.idle-timeout":       "2.2",
+			"threads.max-queue-capacity": "2.3",
+			"max-connections":            "3.2",
+		},
 	}
 	undertow = &table{
 		source:   "ServerProperties of Boot 3.3.5, and Undertow.Builder of 2.3",
@@ -74,7 +82,7 @@ var servers = []struct {
 	// derive works out the values that the table alone does not give. It may be nil.
 	derive func(*config, values)
 }{
-	{tomcat, nil},
+	{tomcat, deriveTomcatConnections},
 	{jetty, nil},
 	{undertow, deriveUndertowSizes},
 }
@@ -145,6 +153,16 @@ func dropLimitsBelowOne(report *report, t *table, v values) {
 			})
 		}
 		v[k.field] = withDefault(written, fallback.N)
+	}
+}
+
+// deriveTomcatConnections gives the limit of connections the default that it had until Boot 2.1.12 and 2.2.3.
+func deriveTomcatConnections(cfg *config, v values) {
+	const formerDefault = 10_000
+	boot := cfg.build.Boot
+	isFormer := boot.Before(2, 1) || boot.Before(2, 2) && boot.Patch < 12 || boot.Before(2, 3) && boot.Patch < 3
+	if isFormer && v["connections"].Provenance == javaconf.Default {
+		v["connections"] = withDefault(v["connections"], formerDefault)
 	}
 }
 

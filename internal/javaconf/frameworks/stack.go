@@ -52,6 +52,12 @@ func (s stack) isOutdated(t *table) bool {
 // reads reports whether anything in the application may read a table's keys.
 func (s stack) reads(t *table) bool { return !s.isOutdated(t) && s.presence(t) != build.No }
 
+// isTooOldFor reports whether the build's Boot is from before one of a table's keys.
+func (s stack) isTooOldFor(t *table, name string) bool {
+	first := build.ParseVersion(t.firstBoot[name])
+	return s.build.Boot.Before(first.Major, first.Minor)
+}
+
 // namesOf returns the names under which the application's release reads one of a table's keys, the newest first.
 func (s stack) namesOf(t *table, name string) []string {
 	former, renamed := t.formerNames[name]

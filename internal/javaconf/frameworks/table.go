@@ -44,6 +44,8 @@ type table struct {
 	// formerNames maps a key's name to the name that it had before the renaming.
 	formerNames map[string]string
 	renaming    renaming
+	// firstBoot has the release of Boot that first reads a key, by the name of each key that older releases lack.
+	firstBoot map[string]string
 	// otherKeys are valid keys that say nothing about pools or timeouts.
 	otherKeys []string
 	// complete is true if keys and otherKeys are all the valid keys, so that any other key is a mistake.

@@ -29,6 +29,11 @@ func checkUnreadKeys(cfg *config) {
 				"Save the file with no byte-order mark."))
 		case !cfg.reads(m.table):
 			reportDeadKey(cfg, m)
+		case cfg.isTooOldFor(m.table, m.intendedKey):
+			if !m.Shared && cfg.keys.isRead(m) {
+				fix := "Remove the key, or move to Boot " + m.table.firstBoot[m.intendedKey] + " or later."
+				cfg.report.add(keyOfOtherRelease(cfg, m, fix))
+			}
 		case !cfg.keys.isRead(m) && !mayBeValid && !mayBeNewerKey(cfg, m):
 			cfg.report.add(misspeltKey(cfg.keys, m))
 		}
@@ -160,12 +165,16 @@ func noteKeysInNoTable(cfg *config) {
 	}
 }
 
-// reportKeysOfOtherRelease reports the keys of a table that the application's release of Boot does not read.
-func reportKeysOfOtherRelease(cfg *config, t *table, fix func(match) string) {
+// reportKeysOfOtherRelease reports some keys that the application's release of Boot does not read.
+func reportKeysOfOtherRelease(cfg *config, keys []match, fix func(match) string) {
 	fillsPlaceholder := cfg.env.Referenced()
-	for _, m := range cfg.keys.matchesOf(t) {
-		if t.hasKey(m.rest) && !fillsPlaceholder[m.Property] && !cfg.code.reads(m.Property) {
-			cfg.report.add(ignoredKey(m, "Boot "+cfg.build.Boot.Text+" has no such key", fix(m)))
+	for _, m := range keys {
+		if m.table.hasKey(m.rest) && !fillsPlaceholder[m.Property] && !cfg.code.reads(m.Property) {
+			cfg.report.add(keyOfOtherRelease(cfg, m, fix(m)))
 		}
 	}
+}
+
+func keyOfOtherRelease(cfg *config, m match, fix string) javaconf.Finding {
+	return ignoredKey(m, "Boot "+cfg.build.Boot.Text+" has no such key", fix)
 }
