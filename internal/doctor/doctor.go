@@ -72,7 +72,7 @@ func (d *Doctor) examineConfiguration(paths []string) ([]Application, error) {
 func mainFile(p *spring.Project) string {
 	switch {
 	case len(p.Files) > 0:
-		return p.Files[0].Path
+		return p.Files[0].PathOnDisk()
 	case len(p.Sources) > 0:
 		return p.Sources[0]
 	default:

@@ -39,6 +39,8 @@ const (
 	Resilience4j Library = "resilience4j-spring-boot"
 	// CloudCircuitBreaker is Spring Cloud's circuit breaker on Resilience4j.
 	CloudCircuitBreaker Library = "spring-cloud-circuitbreaker-resilience4j"
+	// Sentinel has another breaker for Spring Cloud.
+	Sentinel Library = "spring-cloud-starter-alibaba-sentinel"
 
 	ConfigServer Library = "spring-cloud-config-server"
 	ConfigClient Library = "spring-cloud-config-client"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/build"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
@@ -22,8 +23,8 @@ type configMap struct {
 // configMaps holds a repository's ConfigMaps by name. Each of its environments may have a ConfigMap of one name.
 type configMaps map[string][]*configMap
 
-// generatedEntry captures the key of one of Kustomize's generators, in the key of one of its literals.
-var generatedEntry = regexp.MustCompile(`^(configMapGenerator\[\d+\]\.)literals\[\d+\]$`)
+// generatedEntry captures the key of one of Kustomize's generators, and the list that an item is in.
+var generatedEntry = regexp.MustCompile(`^(configMapGenerator\[\d+\]\.)(literals|envs|files)\[\d+\]$`)
 
 func readConfigMaps(files []*spring.File) configMaps {
 	all := configMaps{}
@@ -40,16 +41,41 @@ func readConfigMaps(files []*spring.File) configMaps {
 			}
 			for _, p := range document {
 				if key, isEntry := strings.CutPrefix(p.Key, "data."); isEntry && byKey.text("kind") == "ConfigMap" {
-					add(byKey.text("metadata.name"), &spring.Property{Key: key, Text: p.Text, At: p.At})
+					add(byKey.text("metadata.name"), &spring.Property{Key: key, Text: p.Text, At: p.At, IsBlock: p.IsBlock})
 				} else if parts := generatedEntry.FindStringSubmatch(p.Key); parts != nil {
-					key, text, _ := strings.Cut(p.Text, "=")
-					text = strings.Trim(text, `"`)
-					add(byKey.text(parts[1]+"name"), &spring.Property{Key: key, Text: text, At: p.At})
+					for _, entry := range generate(parts[2], p) {
+						add(byKey.text(parts[1]+"name"), entry)
+					}
 				}
 			}
 		}
 	}
 	return all
+}
+
+// generate returns the entries that Kustomize makes of an item in one of a generator's lists. A file that cannot be
+// read gives none, and Kustomize itself reports it.
+func generate(list string, item *spring.Property) []*spring.Property {
+	key, value, hasKey := strings.Cut(item.Text, "=")
+	if list == "literals" {
+		return []*spring.Property{{Key: key, Text: strings.Trim(value, `"`), At: item.At}}
+	}
+	if !hasKey {
+		key, value = filepath.Base(item.Text), item.Text
+	}
+	path := filepath.Join(filepath.Dir(item.At.File), value)
+	if !spring.IsRegularFile(path) {
+		return nil
+	}
+	if list == "envs" {
+		variables, _ := spring.ReadEnv(path)
+		return variables
+	}
+	text, err := spring.ReadText(path)
+	if err != nil {
+		return nil
+	}
+	return []*spring.Property{{Key: key, Text: text, At: javaconf.Place{File: path}, IsBlock: true}}
 }
 
 // entries returns those of the ConfigMap of that name which lies closest to a file.
@@ -72,21 +98,14 @@ func (all configMaps) leftOver() []*Container {
 				continue
 			}
 			c := &Container{File: m.file, OnKubernetes: true, Unattached: true}
-			c.noteFiles(m.entries)
+			c.mount(filesOf(m.entries, nil, ""), "/config", "")
 			for _, entry := range m.entries {
-				c.setVariable(entry.Key, entry.Text, entry.At)
+				if !spring.IsConfigData(entry.Key) {
+					c.setVariable(entry.Key, entry.Text, entry.At)
+				}
 			}
 			containers = append(containers, c)
 		}
 	}
 	return containers
-}
-
-// noteFiles records the entries of a ConfigMap that are named as Boot's files are.
-func (c *Container) noteFiles(entries []*spring.Property) {
-	for _, entry := range entries {
-		if spring.IsConventional(entry.Key) {
-			c.ConfigMapFiles = append(c.ConfigMapFiles, entry.At)
-		}
-	}
 }

@@ -1,5 +1,6 @@
 // Package deploy reads what Dockerfiles, Compose files, Helm charts and Kubernetes manifests give a process: its
-// variables, the options on its command line, and its limit of processors. It runs no template, and reads no Secret.
+// variables, the options on its command line, the files in its ConfigMaps, and its limit of processors. It runs no
+// template, and reads no Secret.
 //
 // Package project calls Read, and decides which application each Container runs.
 package deploy
@@ -28,8 +29,10 @@ type Container struct {
 	Properties []*spring.Property
 	// Mounts are the folders and the files of the repository that Compose puts into the container.
 	Mounts []spring.Mount
-	// ConfigMapFiles are the lines at which ConfigMaps hold a file such as application.yml for the container.
-	ConfigMapFiles []javaconf.Place
+	// Mounted are the files that ConfigMaps give the container.
+	Mounted []MountedFile
+	// TemplatedFiles are the lines at which a chart's templates make a file such as application.yml.
+	TemplatedFiles []javaconf.Place
 	CPULimit       javaconf.Value
 	// OnKubernetes is true for a manifest or a chart.
 	OnKubernetes bool
@@ -62,7 +65,7 @@ func kindOf(f *spring.File) kind {
 	switch {
 	case !isYAML:
 		return otherFile
-	case slices.ContainsFunc(f.Documents(), isManifest):
+	case slices.ContainsFunc(f.Documents(), isManifest), strings.HasPrefix(filepath.Base(f.Path), "kustomization."):
 		return manifestFile
 	case spring.IsConventional(f.Path):
 		return otherFile

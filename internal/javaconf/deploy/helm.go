@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pooltop/pooltop/internal/base/limits"
+	"github.com/pooltop/pooltop/internal/javaconf"
 	"github.com/pooltop/pooltop/internal/javaconf/spring"
 )
 
@@ -68,7 +70,11 @@ var templateVariable = regexp.MustCompile(`\b([A-Z][A-Z\d_]+)["']?(?:\s*\n\s*val
 	`\{\{-?\s*(?:quote\s+)?\$?\.Values\.([\w.]+)\s*` +
 	`(?:\|\s*(?:quote|int|toString|default\s+[^\s|}]+)\s*)*-?\}\}["']?\s*\n`)
 
-// readTemplates adds the variables that the templates of the container's chart fill from the values.
+// templateFile matches the key under which a template's ConfigMap has one of Boot's files.
+var templateFile = regexp.MustCompile(`(?m)^[ \t]+application(-[\w-]+)?\.(ya?ml|properties):`)
+
+// readTemplates adds the variables that the templates of the container's chart fill from the values, and notes the
+// first of Boot's files in each template.
 func (c *Container) readTemplates(values keyed) {
 	folder := filepath.Join(filepath.Dir(c.File), "templates")
 	entries, _ := os.ReadDir(folder) // the chart may be in another repository
@@ -77,7 +83,12 @@ func (c *Container) readTemplates(values keyed) {
 		if err != nil || !info.Mode().IsRegular() || info.Size() > int64(limits.ConfigBytes.Max) {
 			continue
 		}
-		text, _ := os.ReadFile(filepath.Join(folder, entry.Name())) // a template that cannot be read sets nothing
+		path := filepath.Join(folder, entry.Name())
+		text, _ := os.ReadFile(path) // a template that cannot be read sets nothing
+		if offsets := templateFile.FindIndex(text); offsets != nil {
+			line := 1 + bytes.Count(text[:offsets[0]], []byte("\n"))
+			c.TemplatedFiles = append(c.TemplatedFiles, javaconf.Place{File: path, Line: line})
+		}
 		for _, parts := range templateVariable.FindAllStringSubmatch(string(text)+"\n", -1) {
 			if value := values[parts[2]]; value != nil && value.Text != "" {
 				c.setVariable(parts[1], value.Text, value.At)

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -27,24 +28,19 @@ func readManifests(f *spring.File, maps configMaps) []*Container {
 				}
 			}
 		}
+		volumes := readVolumes(document, byKey, maps)
 		for key, c := range pod.byKey {
 			if strings.HasSuffix(key, "[0]") {
 				c.Names = append(c.Names, textOf(document, "metadata.name"))
-				c.addVolumes(document, maps)
+			}
+			for i := 0; byKey[fmt.Sprintf("%s.volumeMounts[%d].name", key, i)] != nil; i++ {
+				mount := fmt.Sprintf("%s.volumeMounts[%d].", key, i)
+				c.mount(volumes[byKey.text(mount+"name")], byKey.text(mount+"mountPath"), byKey.text(mount+"subPath"))
 			}
 		}
 		containers = append(containers, pod.all...)
 	}
 	return containers
-}
-
-// addVolumes notes the files in the ConfigMaps that the container's pod has as volumes.
-func (c *Container) addVolumes(document []*spring.Property, maps configMaps) {
-	for _, p := range document {
-		if strings.HasSuffix(p.Key, "].configMap.name") {
-			c.noteFiles(maps.entries(p.Text, c.File))
-		}
-	}
 }
 
 // A keyed holds the properties of a document by their keys.

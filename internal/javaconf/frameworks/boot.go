@@ -82,7 +82,7 @@ func readBoot(cfg *config, _ clients) parts {
 	if !isConfigured && !takesAsyncCalls {
 		return parts{}
 	}
-	v := cfg.bind(bootExecutor, defaultName)
+	v := bindBootExecutor(cfg)
 	p := newExecutor(
 		javaconf.Part{Subject: bootExecutor.subject, Name: bootExecutor.subject.Name},
 		watch.SpringKind, v, knownWord("abort", javaconf.Default))
@@ -103,6 +103,22 @@ func readBoot(cfg *config, _ clients) parts {
 		cfg.report.assume("The application defines no Executor bean, which would switch Boot's own off.")
 	}
 	return parts{chains: []javaconf.Chain{{Pool: p}}}
+}
+
+// executorCustomizers are the classes through which code changes an executor after Boot has applied its keys.
+var executorCustomizers = []string{"ThreadPoolTaskExecutorCustomizer", "TaskExecutorCustomizer"}
+
+// bindBootExecutor returns the values of Boot's keys. A value that a customizer may replace is unknown.
+func bindBootExecutor(cfg *config) values {
+	v := cfg.bind(bootExecutor, defaultName)
+	for _, k := range executorBean.keys {
+		setter := "set" + strings.ToUpper(k.name[:1]) + k.name[1:]
+		if value, has := v[k.field]; has && cfg.code.Mentions(executorCustomizers...) {
+			value.Known = value.Known && !cfg.code.HasUntracedCall(setter)
+			v[k.field] = value
+		}
+	}
+	return v
 }
 
 func readBootScheduler(cfg *config) {

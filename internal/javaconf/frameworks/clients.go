@@ -23,6 +23,8 @@ type clients struct {
 	unnamed *javaconf.Client
 	// hasDefaultBlock is true if the files have keys for every client, which unnamed takes its values from.
 	hasDefaultBlock bool
+	// hasUnnamed is true if some client is likely to have no block of its own.
+	hasUnnamed bool
 	// zuul is true if the application has Zuul, which makes commands and reads Ribbon's keys itself.
 	// onlyZuul is true if, besides, there is no sign of Feign.
 	zuul, onlyZuul bool
@@ -30,9 +32,9 @@ type clients struct {
 	inCode codeClients
 }
 
-// likelyUnnamed returns the unnamed client, or nil if the files suggest that they name every client.
+// likelyUnnamed returns the unnamed client, or nil if the files seem to name every client.
 func (c clients) likelyUnnamed() *javaconf.Client {
-	if c.hasDefaultBlock || len(c.named) == 0 {
+	if c.hasUnnamed {
 		return c.unnamed
 	}
 	return nil
@@ -69,15 +71,19 @@ func readClients(cfg *config) clients {
 	isDefaults := func(name string) bool { return name == defaults }
 	feignNames := slices.DeleteFunc(cfg.keys.blockNames(feignClient), isDefaults)
 	usesRibbon := goesThroughRibbon(cfg)
-	for _, name := range defaultFirst(feignNames, ribbonNames) {
+	var bypassRibbon []string
+	if usesRibbon && feignKeys[defaults] == nil {
+		bypassRibbon = cfg.code.feignDeclarations.namesWithURL()
+	}
+	for _, name := range defaultFirst(slices.Concat(feignNames, bypassRibbon), ribbonNames) {
 		feignKey := cmp.Or(feignKeys[name], feignKeys[defaults])
 		var client *javaconf.Client
-		if feignKey == nil && usesRibbon {
+		if feignKey == nil && usesRibbon && !slices.Contains(bypassRibbon, name) {
 			client = readRibbon(cfg, name)
 		} else {
 			client = readFeign(cfg, name, feignKey, all.zuul)
 		}
-		client.At = feignDeclarationOf(cfg, name)
+		client.At = cfg.code.feignDeclarations.placeOf(name)
 		if name == defaultName {
 			all.unnamed = client
 		} else {
@@ -90,17 +96,27 @@ func readClients(cfg *config) clients {
 		all.byService[serviceOf(client.Name)] = client
 	}
 	all.hasDefaultBlock = feignKeys[defaults] != nil || slices.Contains(ribbonNames, defaultName)
+	all.hasUnnamed = all.leaveOut(cfg.code.feignDeclarations)
 	return all
+}
+
+// leaveOut reports whether the named clients are likely not to be all. The code tells, if it declares any clients.
+// A block of defaults suggests that there are more, and that those which other modules declare are in use.
+func (c clients) leaveOut(declared feignDeclarations) bool {
+	if len(declared) == 0 || len(c.named) == 0 {
+		return c.hasDefaultBlock || len(c.named) == 0
+	}
+	return slices.ContainsFunc(declared, func(d feignDeclaration) bool {
+		hasBlock := c.called(d.name) != nil || c.called(d.service) != nil
+		return !hasBlock && (c.hasDefaultBlock || d.isOwn && d.name != "")
+	})
 }
 
 // goesThroughRibbon reports whether Ribbon times the clients for which Feign has no block. A client with a url
 // bypasses Ribbon, a bean of Request.Options replaces Ribbon's timeouts, and a key can switch Ribbon off.
 func goesThroughRibbon(cfg *config) bool {
-	declared := cfg.code.annotations("FeignClient")
-	hasNoURL := func(a *source.Annotation) bool {
-		url, known := cfg.code.text(a.Named("url"))
-		return known && url == ""
-	}
+	declared := cfg.code.feignDeclarations
+	hasNoURL := func(d feignDeclaration) bool { return !d.hasURL }
 	if declared != nil && !slices.ContainsFunc(declared, hasNoURL) || cfg.code.bean(feignOptionsTypes...) != nil {
 		return false
 	}

@@ -17,6 +17,8 @@ type code struct {
 
 	// keys and prefixes are the Program's, in their normal form.
 	keys, prefixes map[string]bool
+	// feignDeclarations are the interfaces with @FeignClient.
+	feignDeclarations feignDeclarations
 	// feignClients has the name of each Feign client, by the name of its interface.
 	feignClients map[string]string
 	// commands are the methods with @HystrixCommand, and properties has their settings as the keys of the same effect.
@@ -39,12 +41,13 @@ func namesInCode() []string {
 		names = slices.Concat(names, class.names, class.customizers)
 	}
 	return slices.Concat(names, cloudFactories, executorTypes, schedulerTypes, executorBuilders, schedulerBuilders,
-		executorClasses, dataSourceTypes, redisInCode, serverCustomizers)
+		executorClasses, dataSourceTypes, redisInCode, serverCustomizers, executorCustomizers,
+		[]string{redissonClient, redissonCustomizer})
 }
 
 func readCode(cfg *config) *code {
 	c := &code{
-		Program: source.Read(cfg.sources, source.Options{
+		Program: source.Read(cfg.project.Sources, source.Options{
 			Names:       namesInCode(),
 			Immutable:   slices.Concat(immutableClientBuilders, executorBuilders, schedulerBuilders),
 			Getters:     bootGetters(cfg.env),
@@ -64,8 +67,9 @@ func readCode(cfg *config) *code {
 	for _, prefix := range c.Prefixes {
 		c.prefixes[spring.Normalise(prefix)] = true
 	}
-	for _, a := range c.annotations("FeignClient") {
-		c.feignClients[a.Class], _ = c.text(a.Named("contextId", "", "value", "name"))
+	c.feignDeclarations = readFeignDeclarations(c, cfg.project.Folder)
+	for _, d := range c.feignDeclarations {
+		c.feignClients[d.class] = d.name
 	}
 	if cfg.presence(hystrixCommand) != build.No {
 		c.readHystrixAnnotations()

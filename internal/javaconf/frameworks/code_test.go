@@ -85,6 +85,12 @@ func TestExecutorsInCode(t *testing.T) {
 		{"spring.task.execution.pool.queue-capacity=7", "TaskExecutionProperties t; " + fmt.Sprintf(bean,
 			"p.setQueueCapacity(t.getPool().getQueueCapacity()); p.setCorePoolSize(t.getPool().getCoreSize())"),
 			"spring.executor/e queue 7, spring.executor/e core 8"},
+		{"spring.task.execution.pool.core-size=3",
+			"@Bean ThreadPoolTaskExecutorCustomizer c() { return e -> e.setQueueCapacity(5); }",
+			"boot.executor/applicationTaskExecutor queue <nil>, boot.executor/applicationTaskExecutor core 3"},
+		{"", "@Bean Executor e(TaskExecutorBuilder b) { return b.build(); } static class B implements " +
+			"TaskExecutorCustomizer { public void customize(ThreadPoolTaskExecutor e) { e.setQueueCapacity(5); } }",
+			"spring.executor/e queue <nil>, spring.executor/e core 8"},
 		{"", "Executor e = new Own(3); static class Own extends ThreadPoolExecutor { Own(int n) { " +
 			"super(n, 2 * n, 1, TimeUnit.SECONDS, new ArrayBlockingQueue<>(5)); } }",
 			"executor/A.e core 3, executor/A.e max 6, executor/A.e queue 5"},
@@ -147,6 +153,10 @@ func TestClientsInCode(t *testing.T) {
 		{"", `RestClient c = RestClient.builder().requestFactory(ClientHttpRequestFactories.get(
 				ClientHttpRequestFactorySettings.DEFAULTS.withReadTimeout(Duration.ofMillis(9)))).build();`,
 			"http/A.c read_ms 9"},
+		{"", `import org.springframework.boot.autoconfigure.web.client.RestTemplateBuilderConfigurer;
+			@Bean RestTemplateBuilder b(RestTemplateBuilderConfigurer boot) {
+				return boot.configure(new RestTemplateBuilder()).setReadTimeout(Duration.ofSeconds(3)); }
+			@Bean RestTemplate c(RestTemplateBuilder b) { return b.build(); }`, "http/c read_ms 3000"},
 		{"", "OkHttpClient c = new OkHttpClient();", "http/A.c read_ms 10000"},
 		{"", "OkHttpClient c = new OkHttpClient().newBuilder().readTimeout(0, TimeUnit.SECONDS).build();",
 			"http/A.c read_ms unbounded, no http/A.c-2, no http/A "},
@@ -208,6 +218,8 @@ func TestAnnotations(t *testing.T) {
 			"r4j/a attempts 7"},
 		{"resilience4j.timelimiter.configs.default.timeoutDuration=4s", `@TimeLimiter(name = "a") void f() {}`,
 			"r4j/a timeout_ms 4000"},
+		{"", `class B { @Retry(name = Companion.N) fun f() = 1; companion object { const val N = "a" } }`,
+			"r4j/a attempts 3"},
 		{"", `@Bulkhead(name = "a", type = Bulkhead.Type.THREADPOOL) void f() {}`, "r4j/a queue 100, no r4j/a permits"},
 		{"", `import org.eclipse.microprofile.faulttolerance.Retry; @Retry(name = "a") void f() {}`, "no r4j"},
 		{"", `@Retry(name = "a") void f() {} RetryConfigCustomizer customizer;`, "r4j/a attempts <nil>"},
@@ -338,9 +350,6 @@ func TestTheBuildDecidesTheDefaults(t *testing.T) {
 			"http/c read_ms 900, http/c connect_ms unbounded"},
 		{"2.3.12", ribbon, "", feign, "ribbon/default read_ms 1000"},
 		{"2.3.12", ribbon, "spring.cloud.loadbalancer.ribbon.enabled=false", feign, "feign/default read_ms 60000"},
-		{"3.3.5", "org.redisson:redisson-spring-boot-starter",
-			under("spring.data.redis", "timeout=5s lettuce.pool.max-active=3"), "",
-			"redis read_ms 5000, no redis connections"},
 	} {
 		app := readWithBuild(t, gradleBuild(test.boot, test.dependencies), test.properties, test.code)
 		checkRows(t, fmt.Sprint(test), app, test.want)

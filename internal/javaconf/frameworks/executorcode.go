@@ -144,7 +144,7 @@ func readSpringExecutor(cfg *config, part javaconf.Part, o *source.Object) *java
 		v["keep_alive"] = cfg.valueOfCall(call, duration)
 	}
 	if o.Origin().Method == source.Injected { // Boot's builder begins with Boot's keys
-		bootValues := cfg.bind(bootExecutor, defaultName)
+		bootValues := bindBootExecutor(cfg)
 		for field, value := range v {
 			if !value.IsWritten() && !o.Escaped {
 				fromBoot := bootValues[field]

@@ -95,17 +95,6 @@ func usesFeign(cfg *config) bool {
 		len(cfg.code.feignClients) > 0 || cfg.code.Files == 0 && cfg.build.Has(build.Feign) == build.Yes
 }
 
-// feignDeclarationOf returns the line of the @FeignClient of a name, if the code has that client. The client named
-// default stands for any client, and takes the first.
-func feignDeclarationOf(cfg *config, name string) javaconf.Place {
-	for _, a := range cfg.code.annotations("FeignClient") {
-		if name == defaultName || sameAs(name)(cfg.code.feignClients[a.Class]) {
-			return a.At
-		}
-	}
-	return javaconf.Place{}
-}
-
 // feignDefaultsName returns the name of the block that holds the defaults of every client.
 func feignDefaultsName(cfg *config) string {
 	return cmp.Or(cfg.bind(feignDefaults, defaultName)["name"].Word, defaultName)

@@ -16,9 +16,16 @@ import (
 func feignHasBreaker(cfg *config) bool {
 	return cfg.keys.uses(feignBreaker) &&
 		cfg.bind(feignBreaker, defaultName)["enabled"].On() &&
-		cfg.build.Has(build.CloudCircuitBreaker) != build.No &&
+		mayHaveCloudBreaker(cfg.build) &&
 		!cfg.keys.uses(hystrixCommand, hystrixPool) && // Spring Cloud's breaker is then Hystrix
 		!cfg.bind(cloudBreaker, defaultName)["enabled"].Off()
+}
+
+// mayHaveCloudBreaker reports whether Spring Cloud's breaker may be Resilience4j's. Where the build does not tell, a
+// build with another library's breaker is taken to have no second one.
+func mayHaveCloudBreaker(b build.Build) bool {
+	has := b.Has(build.CloudCircuitBreaker)
+	return has == build.Yes || has == build.Unknown && b.Has(build.Sentinel) != build.Yes
 }
 
 // addFeignInstance adds the instance that stands for every method of a Feign client which has no instance in the files.
@@ -44,6 +51,10 @@ func feignTimeLimit(cfg *config, limit javaconf.Value) javaconf.Value {
 	if !limit.IsWritten() {
 		limit.At = cfg.bind(feignBreaker, defaultName)["enabled"].At
 	}
+	if hasPrefix(cfg.env.Properties, cloudBreaker.blocks[0]+".disable-time-limiter-map") { // by instance or by group
+		limit.Known = false
+		return limit
+	}
 	if !cfg.code.Mentions(cloudFactories...) {
 		return limit
 	}
@@ -64,8 +75,14 @@ func clientsUnderDefaultLimit(cfg *config, all clients) []*javaconf.Client {
 	own := slices.DeleteFunc(cfg.keys.blockNames(timeLimiter), func(name string) bool { return name == defaultName })
 	var limited []*javaconf.Client
 	for _, client := range all.named {
-		service := serviceOf(client.Name)
-		isOfClient := func(name string) bool { return strings.HasPrefix(spring.Normalise(name), service) }
+		prefixes := []string{serviceOf(client.Name)}
+		for _, d := range cfg.code.feignDeclarations.called(client.Name) {
+			prefixes = append(prefixes, spring.Normalise(d.class))
+		}
+		isOfClient := func(name string) bool {
+			begins := func(prefix string) bool { return strings.HasPrefix(spring.Normalise(name), prefix) }
+			return slices.ContainsFunc(prefixes, begins)
+		}
 		if !slices.ContainsFunc(own, isOfClient) {
 			limited = append(limited, client)
 		}

@@ -92,7 +92,7 @@ func Read(project *spring.Project, options Options) (*javaconf.App, error) {
 		env:     env,
 		keys:    newKeyIndex(env.Properties, tables, stack),
 		stack:   stack,
-		sources: project.Sources,
+		project: project,
 		cpus:    cmp.Or(options.CPUs, processorsOf(project.CPULimit)),
 		report:  report,
 	}
@@ -153,9 +153,8 @@ type config struct {
 	env  *spring.Environment
 	keys *keyIndex
 	stack
-	// sources are the paths of the application's Java and Kotlin files.
-	sources []string
-	// code is what those files set up. It is empty, and not nil, if there are none.
+	project *spring.Project
+	// code is what the project's Java and Kotlin files set up. It is empty, and not nil, if there are none.
 	code *code
 	// cpus is 0 if the number is unknown.
 	cpus   int

@@ -71,10 +71,7 @@ func readRedis(cfg *config, _ clients) parts {
 	v := cfg.bind(live, defaultName)
 	hasOwnFactory := cfg.code.Mentions("LettuceConnectionFactory", "JedisConnectionFactory")
 	if cfg.build.Has(build.Redisson) == build.Yes && !hasOwnFactory {
-		cfg.report.assume("Redisson's starter makes the connections to Redis. Its pool is not checked.")
-		cfg.report.showIfWritten(live.subject, "connect_ms", v["connect"])
-		cfg.report.showIfWritten(live.subject, "read_ms", v["read_timeout"])
-		return parts{}
+		return readRedisson(cfg, v)
 	}
 	driver, isSure := chooseRedisDriver(cfg, v)
 	isWritten := slices.ContainsFunc(live.keys, func(k key) bool { return v[k.field].IsWritten() })

@@ -63,7 +63,9 @@ func (app *application) mayRunIn(c *deploy.Container) bool {
 	isForApplication := func(p *spring.Property) bool {
 		return javaVariable.MatchString(p.Key) || app.placeholders[spring.Normalise(p.Key)]
 	}
-	return !runsOtherProgram(c) && (c.ConfigMapFiles != nil || slices.ContainsFunc(c.Properties, isForApplication))
+	isBootFile := func(m deploy.MountedFile) bool { return spring.IsConventional(m.Target) }
+	hasFile := c.TemplatedFiles != nil || slices.ContainsFunc(c.Mounted, isBootFile)
+	return !runsOtherProgram(c) && (hasFile || slices.ContainsFunc(c.Properties, isForApplication))
 }
 
 // An assignment is a variable or an option with its value, wherever it is written.
@@ -91,11 +93,7 @@ func (app *application) deploy(containers, possible []*deploy.Container) {
 		}
 	}
 	app.addDisputed(containers, possible, isDisputed)
-	for _, c := range slices.Concat(containers, possible) {
-		for _, at := range c.ConfigMapFiles {
-			app.assume("The file in the ConfigMap at %v is not read, and may override these values.", at)
-		}
-	}
+	app.addMounted(containers, possible)
 	if len(app.unusedEnvFiles) > 0 {
 		app.assume("These env files are not in use; name any that should be: %s.", listOf(app.unusedEnvFiles))
 	}

@@ -343,17 +343,3 @@ func TestAnotherSourceSetIsNoCodeOfTheApplication(t *testing.T) {
 		t.Errorf("got %v", sources)
 	}
 }
-
-func TestAFileInAConfigMapIsNamed(t *testing.T) {
-	const (
-		configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: pools}\ndata:\n  application.yml: 'size: 2'\n"
-		pod       = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: shop}\n" +
-			"spec: {containers: [{name: a}], volumes: [{name: v, configMap: {name: pools}}]}"
-	)
-	for _, manifest := range []string{configMap, configMap + pod} {
-		unpack(t, module("shop", web)+file("shop/"+resources+"application.yml", "size: 1")+file("all.yaml", manifest))
-		if got := fmt.Sprint(find(t, "", ".")[0].Assumptions); !strings.Contains(got, "ConfigMap at all.yaml:5") {
-			t.Errorf("got %s", got)
-		}
-	}
-}

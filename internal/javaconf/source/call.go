@@ -142,6 +142,9 @@ func (f *frame) callObject(o *Object, call Call) Value {
 		o = f.copyOf(o)
 	}
 	f.record(o, call)
+	if call.Method == "configure" && strings.HasSuffix(o.Class, "BuilderConfigurer") { // it returns the builder
+		return call.Arg(0)
+	}
 	isView := slices.Contains([]string{"getRequestFactory", "getThreadPoolExecutor", "getObject"}, call.Method)
 	if o.Complete && !isView {
 		return Value{resultOf: o}

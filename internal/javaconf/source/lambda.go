@@ -80,6 +80,7 @@ func (f *frame) methodReference(receiver Value, call Call) Value {
 	return f.followLambda(span{}, func(inner *frame) Value {
 		switch {
 		case receiver.instance != nil:
+			inner.noteUse(receiver)
 			return inner.callClass(receiver.instance, call)
 		case receiver.Kind == Name && call.Method == Constructor:
 			return inner.construct(receiver.Text, call)

@@ -13,6 +13,9 @@ func (f *frame) lookUp(name string) Value {
 	if c := f.findClass(f.class, name); c != nil {
 		return f.instanceOf(c).value()
 	}
+	if name == "Companion" && f.class.file.kotlin {
+		return f.self.value()
+	}
 	if imported, found := f.class.file.imports[name]; found && !isClassName(name) {
 		return libraryConstant(imported)
 	}

@@ -32,6 +32,11 @@ type File struct {
 	// profileSpecific is true for a profile's variant of an imported file.
 	profileSpecific bool
 
+	// holder is the property whose value the file is, or nil. Such a file's Path is not on the disk.
+	holder *Property
+	// target is the absolute path at which a container has the file, or "".
+	target string
+
 	format    format
 	documents []*document
 	beans     []*Bean
@@ -103,26 +108,32 @@ func Parse(path string, data []byte) (*File, error) { return parseAs(path, data,
 
 func parseAs(path string, data []byte, syntax format) (*File, error) {
 	f := &File{Path: path, format: syntax}
+	if err := f.parse(data); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) parse(data []byte) error {
 	text := decode(data)
 	if nul := strings.IndexByte(text, 0); nul >= 0 {
-		at := f.at(lineAt(text, nul))
-		return nil, fmt.Errorf("%v: this is not text, or is UTF-16 without a byte-order mark", at)
+		return fmt.Errorf("%v: this is not text, or is UTF-16 without a byte-order mark", f.at(lineAt(text, nul)))
 	}
 	switch f.format {
 	case yamlFormat:
 		f.checkEncoding(data)
-		return f, f.readYAML(text)
+		return f.readYAML(text)
 	case propertiesFormat:
 		f.readProperties(text)
 		f.checkByteOrderMark(data)
-		return f, nil
+		return nil
 	case envFormat:
 		f.readEnv(text)
-		return f, nil
+		return nil
 	case xmlFormat:
-		return f, f.readXML(text)
+		return f.readXML(text)
 	default:
-		return nil, fmt.Errorf("%s: expected a name that ends in .yml, .yaml, .properties, .env or .xml", path)
+		return fmt.Errorf("%s: expected a name that ends in .yml, .yaml, .properties, .env or .xml", f.Path)
 	}
 }
 
@@ -141,7 +152,17 @@ func isUTF16(data []byte) bool {
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
-func (f *File) at(line int) javaconf.Place { return javaconf.Place{File: f.Path, Line: line} }
+// at returns the place of one of the file's lines.
+func (f *File) at(line int) javaconf.Place {
+	switch {
+	case f.holder == nil:
+		return javaconf.Place{File: f.Path, Line: line}
+	case f.holder.IsBlock:
+		return javaconf.Place{File: f.holder.At.File, Line: f.holder.At.Line + line}
+	default:
+		return f.holder.At
+	}
+}
 
 var conventionalName = regexp.MustCompile(`(?i)^(application|bootstrap)(?:-(.+))?\.(?:ya?ml|properties)$`)
 

@@ -48,6 +48,9 @@ func (p *pass) addImports(d *document) {
 		default:
 			for _, text := range strings.FieldsFunc(resolved.Text, func(r rune) bool { return r == ',' || r == ';' }) {
 				parts := locationText.FindStringSubmatch(strings.TrimSpace(text))
+				if parts[2] == "" && (d.file.format == envFormat || path.IsAbs(parts[3])) { // by LocationResourceLoader
+					parts[2] = "file"
+				}
 				locations = append(locations, location{
 					setting:  item,
 					optional: parts[1] != "",
@@ -108,7 +111,10 @@ func (p *pass) addVariant(l location, suffix string) (found bool) {
 	}
 	for _, name := range names {
 		format := cmp.Or(l.format, formatsByExtension[strings.ToLower(path.Ext(name))])
-		if file := p.locate(l, name); file != "" && (format == yamlFormat || format == propertiesFormat) {
+		if mounted := p.project.mountedAt(name); mounted != nil && l.scheme == "file" {
+			found = true
+			p.addFile(mounted)
+		} else if file := p.locate(l, name); file != "" && (format == yamlFormat || format == propertiesFormat) {
 			found = true
 			if f := p.open(file, format); f != nil {
 				f.profileSpecific = suffix != ""
@@ -127,7 +133,7 @@ func variantOf(name, suffix string) string { return stem(name) + suffix + path.E
 func (p *pass) locate(l location, name string) string {
 	folder := filepath.Dir(l.importer.Path)
 	root := p.project.rootOf(l.importer.Path)
-	isResource := l.scheme == "classpath" || l.scheme == "" && (path.IsAbs(name) || l.importer.format == envFormat)
+	isResource := l.scheme == "classpath"
 	var candidates []string
 	switch {
 	case isResource && p.project.Classpath == nil: // the importer lies in the root of the classpath, or in its config/

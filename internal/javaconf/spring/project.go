@@ -38,6 +38,8 @@ type Project struct {
 	CPULimit     javaconf.Value
 	OnKubernetes bool
 	Mounts       []Mount
+	// Mounted are the files that ConfigMaps put into the container.
+	Mounted []*File
 }
 
 // A Mount is a file or a folder of the repository, which the application's container has at the absolute path Target.

@@ -17,6 +17,8 @@ type Property struct {
 	KeyHasBOM bool
 	// IsFloat is true if YAML reads the value as a floating-point number.
 	IsFloat bool
+	// IsBlock is true if the lines of the value follow the line At, as they do after YAML's |.
+	IsBlock bool
 	// Opaque is true for a variable that is set, but to a value that the files do not show, such as a Secret's.
 	Opaque bool
 	// Shared is true if the file serves other applications too, so that the key may be meant for one of those.

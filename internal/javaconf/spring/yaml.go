@@ -69,7 +69,7 @@ func (f *File) syntaxError(err error, text string) error {
 		message := quotation.ReplaceAllString(located.Message, "here")
 		for _, pitfall := range pitfalls {
 			if offset := pitfall.pattern.FindStringIndex(text); offset != nil {
-				message += fmt.Sprintf("; line %d %s", lineAt(text, offset[0]), pitfall.clause)
+				message += fmt.Sprintf("; line %d %s", f.at(lineAt(text, offset[0])).Line, pitfall.clause)
 			}
 		}
 		return fmt.Errorf("%v: this is not valid YAML: %s", f.at(line), message)
@@ -120,7 +120,7 @@ func (f *flattener) add(key string, node *yaml.Node, line, depth int) error {
 			}
 		}
 	default:
-		p := &Property{Key: key, At: f.file.at(line)}
+		p := &Property{Key: key, At: f.file.at(line), IsBlock: node.Style&yaml.LiteralStyle != 0}
 		if node.Tag != "!!null" {
 			p.Text = strings.ReplaceAll(node.Value, escapedAt, "@")
 		}
@@ -139,13 +139,14 @@ func (f *flattener) addMapping(prefix string, mapping *yaml.Node, depth int) err
 		line := pair[0].Line
 		key := strings.TrimPrefix(prefix+"."+name, ".")
 		if first, repeated := lineOf[name]; repeated && !f.checked[mapping] {
+			again := f.file.at(line)
 			f.file.findings = append(f.file.findings, javaconf.Finding{
 				ID:       findings.DuplicateKey,
 				Severity: javaconf.Error,
 				Subject:  javaconf.AppSubject,
 				At:       f.file.at(first),
-				Data:     javaconf.Data{"key": key, "by": f.file.at(line).String(), javaconf.FailsStart: true},
-				Why:      fmt.Sprintf("%s comes again at line %d. The application will not start.", key, line),
+				Data:     javaconf.Data{"key": key, "by": again.String(), javaconf.FailsStart: true},
+				Why:      fmt.Sprintf("%s comes again at line %d. The application will not start.", key, again.Line),
 				Fix:      "Join the two.",
 			})
 		}
