@@ -32,25 +32,33 @@ func readConfigMaps(files []*spring.File) configMaps {
 		for _, document := range f.Documents() {
 			byKey := index(document)
 			inDocument := map[string]*configMap{}
-			add := func(name string, entry *spring.Property) {
+			for _, p := range document {
+				name, entries := entriesIn(p, byKey)
+				if entries == nil {
+					continue
+				}
 				if inDocument[name] == nil {
 					inDocument[name] = &configMap{file: f.Path}
 					all[name] = append(all[name], inDocument[name])
 				}
-				inDocument[name].entries = append(inDocument[name].entries, entry)
-			}
-			for _, p := range document {
-				if key, isEntry := strings.CutPrefix(p.Key, "data."); isEntry && byKey.text("kind") == "ConfigMap" {
-					add(byKey.text("metadata.name"), &spring.Property{Key: key, Text: p.Text, At: p.At, IsBlock: p.IsBlock})
-				} else if parts := generatedEntry.FindStringSubmatch(p.Key); parts != nil {
-					for _, entry := range generate(parts[2], p) {
-						add(byKey.text(parts[1]+"name"), entry)
-					}
-				}
+				inDocument[name].entries = append(inDocument[name].entries, entries...)
 			}
 		}
 	}
 	return all
+}
+
+// entriesIn returns the entries that one of a document's properties gives a ConfigMap, and the ConfigMap's name.
+func entriesIn(p *spring.Property, document keyed) (name string, entries []*spring.Property) {
+	if key, isEntry := strings.CutPrefix(p.Key, "data."); isEntry && document.text("kind") == "ConfigMap" {
+		entry := *p
+		entry.Key = key
+		return document.text("metadata.name"), []*spring.Property{&entry}
+	}
+	if parts := generatedEntry.FindStringSubmatch(p.Key); parts != nil {
+		return document.text(parts[1] + "name"), generate(parts[2], p)
+	}
+	return "", nil
 }
 
 // generate returns the entries that Kustomize makes of an item in one of a generator's lists. A file that cannot be

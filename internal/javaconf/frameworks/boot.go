@@ -3,7 +3,6 @@ package frameworks
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pooltop/pooltop/engine/watch"
@@ -41,6 +40,7 @@ var (
 		blocks:    []string{"spring.task.scheduling"},
 		complete:  true,
 		keys:      []key{{"core", "pool.size", count, "1"}},
+		firstBoot: map[string]string{"pool.size": "2.1"},
 		otherKeys: []string{"thread-name-prefix", "shutdown", "simple"},
 	}
 	virtualThreads = &table{
@@ -70,12 +70,12 @@ var (
 
 // readBoot reads the scheduler and the executor that Boot configures by itself.
 func readBoot(cfg *config, _ clients) parts {
-	if cfg.build.Boot.Before(2, 1) { // which configures neither
-		keys := slices.Concat(cfg.keys.matchesOf(bootExecutor), cfg.keys.matchesOf(bootScheduler))
-		reportKeysOfOtherRelease(cfg, keys, func(match) string { return "Make the pool as a bean, and set it up there." })
+	readBootScheduler(cfg)
+	if cfg.build.Boot.Before(2, 1) { // which makes no executor
+		fix := func(match) string { return "Set the pool up as a bean." }
+		reportKeysOfOtherRelease(cfg, cfg.keys.matchesOf(bootExecutor), fix)
 		return parts{}
 	}
-	readBootScheduler(cfg)
 	isConfigured := cfg.keys.uses(bootExecutor)
 	takesAsyncCalls := cfg.build.Boot.Known() && cfg.code.Mentions("EnableAsync") &&
 		!cfg.code.Mentions("AsyncConfigurer", "AsyncConfigurerSupport")

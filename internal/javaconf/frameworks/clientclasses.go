@@ -184,7 +184,12 @@ var clientClasses = []clientClass{
 		source:  "Boot 3.0 to 4.0",
 		names:   strings.Fields("ClientHttpRequestFactories ClientHttpRequestFactoryBuilder"),
 		setters: factorySetters,
-		slots:   []slot{{"get build", allFields}},
+		slots: []slot{
+			{"get build", allFields},
+			{`with withCustomizer withCustomizers withHttpClientCustomizer withHttpClientFactory
+				withConnectionManagerCustomizer withSocketConfigCustomizer withConnectionConfigCustomizer
+				withDefaultRequestConfigCustomizer`, allFields},
+		},
 	},
 	{
 		source:  "Boot 3.0 to 4.0",

@@ -55,6 +55,10 @@ func (r layerReader) settings(o *source.Object) values {
 			}
 		}
 	}
+	if both := o.Last("withTimeouts"); both != nil { // of Boot's HttpClientSettings
+		v["connect"] = r.valueInCode(both, both.Arg(0), millis)
+		v["read_timeout"] = r.valueInCode(both, both.Arg(1), millis)
+	}
 	maps.Copy(v, r.nettySettings(o, v))
 	v.takeWritten(r.boundSettings(o, class))
 	if o.Escaped || o.Subclassed {
@@ -233,9 +237,14 @@ func (r layerReader) apacheVersion(o *source.Object) int {
 	}
 }
 
+// bootClientBeans are the types of the beans from which Boot, since 3.4, sets up the builders that it injects.
+var bootClientBeans = []string{
+	"ClientHttpRequestFactorySettings", "HttpClientSettings", "ClientHttpRequestFactoryBuilder",
+}
+
 // applyBootKeys puts Boot's keys in place of the defaults of a builder that Boot injects.
 func (r layerReader) applyBootKeys(o *source.Object, class *clientClass, v values) {
-	if r.code.Mentions(class.customizers...) {
+	if r.code.Mentions(class.customizers...) || r.code.bean(bootClientBeans...) != nil {
 		v.forgetDefaults()
 	}
 	tables := []*table{bootBlockingClients, bootClients}

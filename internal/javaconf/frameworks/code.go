@@ -33,7 +33,7 @@ func namesInCode() []string {
 	names := strings.Fields(`FeignClient HystrixCommand DefaultProperties HystrixProperty HystrixCommandProperties
 		HystrixObservableCommand HystrixFeign Async EnableAsync
 		AsyncConfigurer AsyncConfigurerSupport Scheduled EnableScheduling SchedulingConfigurer RouteLocatorBuilder
-		CircuitBreakerFilterFunctions Options Retryer`)
+		CircuitBreakerFilterFunctions Options Retryer Feign`)
 	for _, uses := range resilience4jInCode {
 		names = slices.Concat(names, uses.configurers, []string{uses.annotation, uses.registry})
 	}
@@ -75,8 +75,9 @@ func readCode(cfg *config) *code {
 		c.readHystrixAnnotations()
 	}
 	if c.Unread != nil {
-		cfg.report.assume("These cannot be opened, or are too large, and set nothing up: %s.",
-			strings.Join(c.Unread, ", "))
+		const mostNamed = 12
+		cfg.report.assume("Code that is too large, is not Java or Kotlin, or cannot be opened sets nothing up: %s.",
+			strings.Join(c.Unread[:min(len(c.Unread), mostNamed)], ", "))
 	}
 	if c.NeedsCPUs && cfg.cpus == 0 {
 		cfg.report.assume("A size that the code takes from the number of processors is unknown without --cpus.")

@@ -89,7 +89,7 @@ func TestExecutorsInCode(t *testing.T) {
 			"@Bean ThreadPoolTaskExecutorCustomizer c() { return e -> e.setQueueCapacity(5); }",
 			"boot.executor/applicationTaskExecutor queue <nil>, boot.executor/applicationTaskExecutor core 3"},
 		{"", "@Bean Executor e(TaskExecutorBuilder b) { return b.build(); } static class B implements " +
-			"TaskExecutorCustomizer { public void customize(ThreadPoolTaskExecutor e) { e.setQueueCapacity(5); } }",
+			"TaskExecutorCustomizer { void f(ThreadPoolTaskExecutor e) { e.setQueueCapacity(5); } }",
 			"spring.executor/e queue <nil>, spring.executor/e core 8"},
 		{"", "Executor e = new Own(3); static class Own extends ThreadPoolExecutor { Own(int n) { " +
 			"super(n, 2 * n, 1, TimeUnit.SECONDS, new ArrayBlockingQueue<>(5)); } }",
@@ -115,6 +115,8 @@ func TestExecutorsInCode(t *testing.T) {
 			"executor/A.e max 2, no executor/A.e-2"},
 		{"", "@Bean TaskScheduler s() { return new ThreadPoolTaskScheduler(); }", "spring.executor/s max 1"},
 		{"", "Executor e = Executors.newVirtualThreadPerTaskExecutor();", "executor/A.e max unbounded"},
+		{"n=6", `class B { @Value("\${n}") private val n = 0
+			@Bean fun e() = Executors.newFixedThreadPool(n) }`, "spring.executor/e core 6"},
 		{"n=6", `@Bean fun e(@Value("\${n}") n: Int) = ThreadPoolTaskExecutor().apply {
 				corePoolSize = n
 				setQueueCapacity(n * 10)
@@ -219,6 +221,8 @@ func TestAnnotations(t *testing.T) {
 		{"resilience4j.timelimiter.configs.default.timeoutDuration=4s", `@TimeLimiter(name = "a") void f() {}`,
 			"r4j/a timeout_ms 4000"},
 		{"", `class B { @Retry(name = Companion.N) fun f() = 1; companion object { const val N = "a" } }`,
+			"r4j/a attempts 3"},
+		{"", "import io.github.resilience4j.retry.annotation.Retry as Again\n" + `@Again(name = "a") fun f() = 1`,
 			"r4j/a attempts 3"},
 		{"", `@Bulkhead(name = "a", type = Bulkhead.Type.THREADPOOL) void f() {}`, "r4j/a queue 100, no r4j/a permits"},
 		{"", `import org.eclipse.microprofile.faulttolerance.Retry; @Retry(name = "a") void f() {}`, "no r4j"},
@@ -331,6 +335,7 @@ func TestTheBuildDecidesTheDefaults(t *testing.T) {
 		ribbon   = "org.springframework.cloud:spring-cloud-starter-netflix-ribbon " +
 			"org.springframework.cloud:spring-cloud-starter-openfeign"
 		feign = `@FeignClient("a") interface B {}`
+		built = "RestClient c = RestClient.builder().requestFactory(ClientHttpRequestFactoryBuilder.jdk().%s).build();"
 	)
 	for _, test := range []struct{ boot, dependencies, properties, code, want string }{
 		{"3.3.5", "", "", template, "http/c read_ms unbounded"},
@@ -348,6 +353,13 @@ func TestTheBuildDecidesTheDefaults(t *testing.T) {
 		{"2.7.0", "", "rest.read-timeout=900", `@Bean @ConfigurationProperties("rest") Object f() { ` +
 			"return new SimpleClientHttpRequestFactory(); } @Bean RestTemplate c() { return new RestTemplate(f()); }",
 			"http/c read_ms 900, http/c connect_ms unbounded"},
+		{"3.4.0", "", "", template + "@Bean ClientHttpRequestFactorySettings s() { return own(); }",
+			"http/c read_ms <nil>"},
+		{"4.0.0", "", "", fmt.Sprintf(built,
+			"build(HttpClientSettings.defaults().withTimeouts(Duration.ofMillis(1), Duration.ofMillis(2)))"),
+			"http/A.c connect_ms 1, http/A.c read_ms 2"},
+		{"3.4.0", "", "", fmt.Sprintf(built, "withCustomizer(f -> f.setReadTimeout(9)).build()"),
+			"http/A.c read_ms <nil>"},
 		{"2.3.12", ribbon, "", feign, "ribbon/default read_ms 1000"},
 		{"2.3.12", ribbon, "spring.cloud.loadbalancer.ribbon.enabled=false", feign, "feign/default read_ms 60000"},
 	} {

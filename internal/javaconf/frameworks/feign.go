@@ -95,6 +95,13 @@ func usesFeign(cfg *config) bool {
 		len(cfg.code.feignClients) > 0 || cfg.code.Files == 0 && cfg.build.Has(build.Feign) == build.Yes
 }
 
+// hasPlainFeignBuilder reports whether a bean replaces the builder of some clients with one that puts no guard around
+// their calls, as HystrixTargeter and FeignCircuitBreakerTargeter find.
+func hasPlainFeignBuilder(cfg *config) bool {
+	isPlain := func(b source.Bean) bool { return b.Object.Is("Feign") }
+	return slices.ContainsFunc(cfg.code.beans("Feign.Builder"), isPlain)
+}
+
 // feignDefaultsName returns the name of the block that holds the defaults of every client.
 func feignDefaultsName(cfg *config) string {
 	return cmp.Or(cfg.bind(feignDefaults, defaultName)["name"].Word, defaultName)

@@ -34,6 +34,7 @@ func TestWhichFeignClientsAreUnderATimeLimit(t *testing.T) {
 
 		shelf = `@FeignClient("shelf") interface Stock { int count(); }`
 		till  = `@FeignClient("till") interface Sales {}`
+		plain = "@Bean Feign.Builder b() { return Feign.builder(); }"
 		bank  = `@FeignClient(name = "bank", url = "http://bank") interface Bank {}`
 	)
 	for _, test := range []struct{ name, boot, dependencies, properties, code, want string }{
@@ -48,6 +49,8 @@ func TestWhichFeignClientsAreUnderATimeLimit(t *testing.T) {
 			on + "spring.cloud.circuitbreaker.resilience4j.disable-time-limiter-map.shelf=true", shelf, "",
 		},
 		{"the breaker is Sentinel's", "3.3.5", sentinel, on, shelf, ""},
+		{"a plain builder has no breaker", "3.3.5", breaker, on, shelf + plain, ""},
+		{"a plain builder makes no commands", "2.3.12", ribbon, hystrix, shelf + plain, ""},
 		{"a url bypasses Ribbon", "2.3.12", ribbon, hystrix, shelf + bank, "feign/bank ribbon/default"},
 		{
 			"Ribbon goes by the service", "2.3.12", ribbon, hystrix + "shelf.ribbon.ReadTimeout=9",

@@ -51,7 +51,8 @@ func feignTimeLimit(cfg *config, limit javaconf.Value) javaconf.Value {
 	if !limit.IsWritten() {
 		limit.At = cfg.bind(feignBreaker, defaultName)["enabled"].At
 	}
-	if hasPrefix(cfg.env.Properties, cloudBreaker.blocks[0]+".disable-time-limiter-map") { // by instance or by group
+	isOffForSome := hasPrefix(cfg.env.Properties, cloudBreaker.blocks[0]+".disable-time-limiter-map")
+	if isOffForSome || hasPlainFeignBuilder(cfg) {
 		limit.Known = false
 		return limit
 	}

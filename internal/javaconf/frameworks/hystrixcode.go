@@ -115,12 +115,14 @@ func mayWrapClients(cfg *config) bool {
 		cfg.code.Mentions(cloudFactories...)
 }
 
-// forgetTimeoutThatCodeMaySet makes a command's timeout unknown if a Setter in code may beat the default block.
+// forgetTimeoutThatCodeMaySet makes a command's timeout unknown if a Setter in code may beat the default block, or
+// if some of Feign's clients make no commands.
 func forgetTimeoutThatCodeMaySet(cfg *config, name string, v values) {
 	timeout := v["timeout"]
 	isOwn := name != defaultName && timeout.Owner == hystrixCommand.subjectOf(name) || cfg.code.hasCommand(name)
-	if !isOwn && cfg.code.HasUntracedCall(
-		"withExecutionTimeoutInMilliseconds", "withExecutionIsolationThreadTimeoutInMilliseconds") {
+	hasSetter := cfg.code.HasUntracedCall(
+		"withExecutionTimeoutInMilliseconds", "withExecutionIsolationThreadTimeoutInMilliseconds")
+	if !isOwn && (hasSetter || hasPlainFeignBuilder(cfg)) {
 		timeout.Known = false
 		v["timeout"] = timeout
 	}

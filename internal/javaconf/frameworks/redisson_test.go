@@ -19,7 +19,8 @@ func TestRedisson(t *testing.T) {
 	for _, test := range []struct{ boot, properties, code, want string }{
 		{"3.3.5", timeout, "", "redis read_ms 5000, redis connect_ms 10000, redis connections 64"},
 		{"2.3.12", "spring.redis.timeout=5s", "", "redis read_ms 3000, redis connect_ms 5000"},
-		{"3.3.5", config + "singleServerConfig: {connectionPoolSize: 9}", "", "redis connections 9, redis read_ms 3000"},
+		{"3.3.5", config + "singleServerConfig: {connectionPoolSize: 9}", "",
+			"redis connections 9, redis read_ms 3000"},
 		{
 			"3.3.5", config + `clusterServersConfig: {masterConnectionPoolSize: 7, timeout: "${T:80}"}`, "",
 			"redis connections 7, redis read_ms 80",

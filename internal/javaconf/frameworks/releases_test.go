@@ -26,6 +26,10 @@ func TestAKeyIsReadOnlyInItsReleases(t *testing.T) {
 	for _, test := range []struct{ reads, ignores, dependencies, key, value, row string }{
 		{"3.3.0", "3.2.12", "", "server.tomcat.threads.max-queue-capacity", "7", "tomcat queue 7"},
 		{"3.2.0", "3.1.12", "", "spring.threads.virtual.enabled", "true", "tomcat max unbounded"},
+		{
+			"2.1.0", "2.0.9", "",
+			"spring.task.execution.pool.core-size", "7", "boot.executor/applicationTaskExecutor core 7",
+		},
 		{"2.1.0", "2.0.9", "", "spring.task.scheduling.pool.size", "7", "boot.scheduler/taskScheduler core 7"},
 		{"2.4.0", "2.3.12", starter + "data-redis", "spring.redis.connect-timeout", "7", "redis connect_ms 7"},
 		{"2.4.0", "2.3.12", "", "spring.r2dbc.pool.max-acquire-time", "7", "r2dbc acquire_ms 7"},
@@ -59,6 +63,7 @@ func TestTheReleaseDecidesTheValue(t *testing.T) {
 	)
 	defaults := under("resilience4j.retry", "configs.default.maxAttempts=7 instances.a.waitDuration=1s")
 	for _, test := range []struct{ boot, dependencies, properties, code, rows, findings string }{
+		{"2.0.9", "", "", "@Scheduled void f() {}", "boot.scheduler/taskScheduler max 1", ""},
 		{"2.1.11", "", "", "", "tomcat connections 10000", ""},
 		{"2.1.12", "", "", "", "tomcat connections 8192", ""},
 		{"2.2.2.RELEASE", "", "", "", "tomcat connections 10000", ""},
@@ -85,7 +90,8 @@ func TestWhatADataSourceMakesOfItsSizes(t *testing.T) {
 		{under("spring.datasource.druid", "min-idle=10 max-active=10"), ""},
 		{under("spring.datasource.hikari", "idle-timeout=600000"), ""},
 		{under("spring.datasource.hikari", "idle-timeout=0"), ""},
-		{under("spring.datasource.hikari", "idle-timeout=30000"), "ineffective-key spring.datasource.hikari.idle-timeout"},
+		{under("spring.datasource.hikari", "idle-timeout=30000"),
+			"ineffective-key spring.datasource.hikari.idle-timeout"},
 	} {
 		if got := findingsOf(read(t, test.content)); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.content, got, test.want)

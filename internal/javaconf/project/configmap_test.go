@@ -16,7 +16,8 @@ func configMap(entries string) string {
 // pod returns a pod with the volume v of the ConfigMap pools, given some settings of its container and its volume.
 func pod(container, volume string) string {
 	return "---\napiVersion: v1\nkind: Pod\nmetadata: {name: shop}\n" +
-		"spec: {containers: [{name: a, " + container + "}], volumes: [{name: v, configMap: {name: pools, " + volume + "}}]}"
+		"spec: {containers: [{name: a, " + container + "}], " +
+		"volumes: [{name: v, configMap: {name: pools, " + volume + "}}]}"
 }
 
 const mount = "volumeMounts: [{name: v, mountPath: /etc/shop}], "
@@ -90,11 +91,12 @@ func TestAKeyInAConfigMapHasItsLine(t *testing.T) {
 
 func TestAConfigMapThatIsNotInForceIsNamed(t *testing.T) {
 	const template = "kind: ConfigMap\ndata:\n  application.yml: |\n    size: {{ .Values.size }}"
+	invalid := configMap("application.yml: |\n    a: 1\n    b: c: d") + pod(mount, "")
 	chart := file("shop/chart/Chart.yaml", "name: shop") + file("shop/chart/values.yaml", "size: 2")
 	for files, want := range map[string]string{
-		file("all.yaml", configMap("application.yml: 'size: 2'")):                               "ConfigMap at all.yaml:5",
-		file("all.yaml", configMap("application.yml: |\n    a: 1\n    b: c: d")+pod(mount, "")): "all.yaml:7",
-		chart + file("shop/chart/templates/map.yaml", template):                                 "map.yaml:3",
+		file("all.yaml", configMap("application.yml: 'size: 2'")): "ConfigMap at all.yaml:5",
+		file("all.yaml", invalid):                                 "all.yaml:7",
+		chart + file("shop/chart/templates/map.yaml", template):   "map.yaml:3",
 	} {
 		unpack(t, shop+files)
 		if got := fmt.Sprint(find(t, "", ".")[0].Assumptions); !strings.Contains(got, want) {

@@ -47,6 +47,7 @@ func (app *application) addMountedFile(m deploy.MountedFile, isAgreed bool) {
 		app.assume("Boot finds the %s in the ConfigMap at %v.", name, m.Entry.At)
 	default:
 		app.VariablesElsewhere = append(app.VariablesElsewhere, f.Properties()...)
-		app.assume("The %s in the ConfigMap at %v is not in force; name its deployment to check it.", name, m.Entry.At)
+		const sentence = "The %s in the ConfigMap at %v may override these values; name its deployment to check."
+		app.assume(sentence, name, m.Entry.At)
 	}
 }

@@ -343,3 +343,11 @@ func TestAnotherSourceSetIsNoCodeOfTheApplication(t *testing.T) {
 		t.Errorf("got %v", sources)
 	}
 }
+
+func TestCodeInAnotherLanguageIsAmongTheSources(t *testing.T) {
+	unpack(t, module("shop", web)+file("shop/src/main/java/Main.java", mainClass)+
+		file("shop/src/main/groovy/Pay.groovy", "")+file("shop/ci/Build.groovy", ""))
+	if got := find(t, "", ".")[0].Sources; len(got) != 2 {
+		t.Errorf("got %q", got)
+	}
+}

@@ -78,7 +78,7 @@ func (r *repository) shown(file string) string {
 	return filepath.Join(r.asTyped, relative)
 }
 
-var usefulExtensions = []string{".java", ".kt", ".kts", ".gradle", ".xml", ".yml", ".yaml", ".properties", ".env"}
+var usefulExtensions = strings.Fields(".java .kt .groovy .scala .kts .gradle .xml .yml .yaml .properties .env")
 
 func (r *repository) visit(file string, entry fs.DirEntry, err error) error {
 	switch {
@@ -133,10 +133,14 @@ func isResource(file string) bool { return strings.Contains("/"+file, "/src/main
 // sourceSet captures the name of the source set that a file of code lies in.
 var sourceSet = regexp.MustCompile(`(?:^|/)src/([^/]+)/(?:java|kotlin)/`)
 
+// otherLanguage matches the code that cannot be read, and so may use any key.
+var otherLanguage = regexp.MustCompile(`(?:^|/)src/main/(?:groovy|scala)/.*\.(?:groovy|scala)$`)
+
 // isSource reports whether a file is code that may go into an application.
 func isSource(file string) bool {
 	if set := sourceSet.FindStringSubmatch(file); set != nil && !strings.HasSuffix(strings.ToLower(set[1]), "main") {
 		return false
 	}
-	return (path.Ext(file) == ".java" || path.Ext(file) == ".kt") && !isResource(file) && !build.IsFile(file)
+	isCode := path.Ext(file) == ".java" || path.Ext(file) == ".kt" || otherLanguage.MatchString(file)
+	return isCode && !isResource(file) && !build.IsFile(file)
 }

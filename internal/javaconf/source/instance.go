@@ -147,7 +147,9 @@ func (r *reader) firstValue(in *instance, field *variable) Value {
 	initial := func() Value { return r.newFrame(in, field.owner).evaluate(field.value) }
 	switch {
 	case field.annotation("Value") != nil:
-		return r.inject(field)
+		typed := *field
+		typed.typeName = typeOf(field, initial)
+		return r.inject(&typed)
 	case in.prefix != "" && !field.is("static") && !field.is("const"):
 		return r.boundValue(in, field, initial)
 	case field.is("parameter") || field.value.isEmpty() || field.annotation("Autowired", "Resource", "Inject") != nil:
@@ -163,20 +165,24 @@ func (r *reader) boundValue(in *instance, v *variable, initial func() Value) Val
 	if c := r.findClass(v.owner, v.typeName); c != nil && strings.Count(key, ".") < deepestNesting {
 		return r.boundInstance(c, key).value()
 	}
-	typeName := lastName(v.typeName)
-	if typeName == "" { // Kotlin infers the type
-		typeName = map[Kind]string{Integer: "long", Time: "Duration", Flag: "boolean"}[initial().Kind]
-	}
 	if v.annotation("DurationUnit") != nil {
 		return Value{}
 	}
-	if bound := r.options.Environment.Property(key, typeName); bound.Kind != Null {
+	if bound := r.options.Environment.Property(key, typeOf(v, initial)); bound.Kind != Null {
 		return bound
 	}
 	if a := v.annotation("DefaultValue"); a != nil {
 		return r.injectProperty(v, a)
 	}
 	return initial()
+}
+
+// typeOf returns the simple name of a variable's type. Kotlin may infer that from the initial value.
+func typeOf(v *variable, initial func() Value) string {
+	if v.typeName != "" {
+		return lastName(v.typeName)
+	}
+	return map[Kind]string{Integer: "long", Time: "Duration", Flag: "boolean"}[initial().Kind]
 }
 
 // mayChange reports whether a field may be given another value after its class has been set up.

@@ -112,6 +112,9 @@ func readAnnotation(s *span) annotation {
 		s.next()
 	}
 	a.name = s.dottedName()
+	if imported, found := s.file.imports[a.name]; found && lastName(imported) != a.name { // Kotlin's alias
+		a.name = imported
+	}
 	a.args = s.inside("(")
 	return a
 }

@@ -9,7 +9,8 @@ import (
 
 // A Program is what some source files set up.
 type Program struct {
-	// Files counts the files that were read. Unread has the paths of the rest, which are too large or cannot be opened.
+	// Files counts the files that were read. Unread has the paths of the rest, which are too large, are in another
+	// language, or cannot be opened.
 	Files  int
 	Unread []string
 	// Objects and Annotations have those of Options.Names, in the order of the files.

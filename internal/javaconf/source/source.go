@@ -39,8 +39,8 @@ type Options struct {
 	CPUs int
 }
 
-// Read reads the source files of one application. A file is Kotlin if its name ends in .kt, and otherwise Java. Code
-// that does not compile is read as far as it makes sense.
+// Read reads the source files of one application. A file is Kotlin if its name ends in .kt, and otherwise Java. Groovy
+// and Scala are left Unread. Code that does not compile is read as far as it makes sense.
 func Read(paths []string, options Options) *Program {
 	r := newReader(options)
 	for _, path := range paths {
@@ -55,7 +55,8 @@ func Read(paths []string, options Options) *Program {
 
 func readFile(path string) (data []byte, ok bool) {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > int64(limits.SourceBytes.Max) {
+	isOtherLanguage := slices.Contains([]string{".groovy", ".scala"}, filepath.Ext(path))
+	if err != nil || isOtherLanguage || !info.Mode().IsRegular() || info.Size() > int64(limits.SourceBytes.Max) {
 		return nil, false
 	}
 	data, err = os.ReadFile(path)

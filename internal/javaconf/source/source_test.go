@@ -252,3 +252,13 @@ func BenchmarkRead(b *testing.B) {
 		}
 	})
 }
+
+func TestAnotherLanguageIsUnread(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "Pay.groovy")
+	if err := os.WriteFile(path, []byte("class Pay {}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if program := source.Read([]string{path}, source.Options{}); program.Files != 0 || len(program.Unread) != 1 {
+		t.Errorf("read %d files, and passed over %q", program.Files, program.Unread)
+	}
+}

@@ -110,6 +110,9 @@ func TestWhichSpellingsMatchAKey(t *testing.T) {
 		{spring.Property{Key: "A_CORESIZE", IsEnvVar: true}, "a.core-size", spring.Relaxed, true},
 		{spring.Property{Key: "A_CORE_SIZE", IsEnvVar: true}, "a.core-size", spring.Relaxed, true},
 		{spring.Property{Key: "A_CORESIZE", IsEnvVar: true}, "a.coreSize", spring.Exact, true},
+		{spring.Property{Key: "a[b.c].size"}, "a.b.c.size", spring.Relaxed, true},
+		{spring.Property{Key: "a.[b].size"}, "a.b.size", spring.Relaxed, true},
+		{spring.Property{Key: "a[b].size"}, "ab.size", spring.Relaxed, false},
 		{spring.Property{Key: "a", KeyHasBOM: true}, "a", spring.Relaxed, false},
 	} {
 		if got := test.property.Matches(test.key, test.binding); got != test.want {

@@ -29,7 +29,7 @@ type Property struct {
 const noBreakSpace = '\u00a0'
 
 var (
-	dropSeparatorsButDot = strings.NewReplacer("-", "", "_", "", "[", "", "]", "", string(noBreakSpace), "")
+	dropSeparatorsButDot = strings.NewReplacer("-", "", "_", "", ".[", ".", "[", ".", "]", "", string(noBreakSpace), "")
 	toUnderscores        = strings.NewReplacer(".", "_", "-", "_")
 )
 
