@@ -111,12 +111,8 @@ var executorCustomizers = []string{"ThreadPoolTaskExecutorCustomizer", "TaskExec
 // bindBootExecutor returns the values of Boot's keys. A value that a customizer may replace is unknown.
 func bindBootExecutor(cfg *config) values {
 	v := cfg.bind(bootExecutor, defaultName)
-	for _, k := range executorBean.keys {
-		setter := "set" + strings.ToUpper(k.name[:1]) + k.name[1:]
-		if value, has := v[k.field]; has && cfg.code.Mentions(executorCustomizers...) {
-			value.Known = value.Known && !cfg.code.HasUntracedCall(setter)
-			v[k.field] = value
-		}
+	if cfg.code.Mentions(executorCustomizers...) {
+		cfg.code.forgetWhatSettersMayChange(executorBean, v)
 	}
 	return v
 }

@@ -104,6 +104,18 @@ func (c *config) checkEffectUnlessCodeReads(hasEffect bool, a advice, settings .
 	}
 }
 
+// forgetWhatSettersMayChange makes unknown the value of each of a table's keys whose setter the code calls on an object
+// that could not be identified.
+func (c *code) forgetWhatSettersMayChange(t *table, v values) {
+	for _, k := range t.keys {
+		setter := "set" + strings.ToUpper(k.name[:1]) + k.name[1:]
+		if value, has := v[k.field]; has && c.HasUntracedCall(setter) {
+			value.Known = false
+			v[k.field] = value
+		}
+	}
+}
+
 func (c *code) annotations(name string) []*source.Annotation {
 	var found []*source.Annotation
 	for _, a := range c.Annotations {

@@ -54,6 +54,7 @@ func readRedisson(cfg *config, fromBoot values) parts {
 	v.takeWritten(values{"max": v["max_of_master"]})
 	if cfg.code.Mentions(redissonCustomizer) {
 		v.forgetDefaults()
+		cfg.code.forgetWhatSettersMayChange(redisson, v)
 	}
 	c := &javaconf.Client{
 		Part:     javaconf.Part{Subject: redisson.subject, Name: "redis"},

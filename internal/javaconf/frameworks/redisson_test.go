@@ -29,6 +29,11 @@ func TestRedisson(t *testing.T) {
 		{"3.3.5", timeout + "spring.redis.redisson.file=file:/etc/redisson.yml", "", "no redis"},
 		{"3.3.5", timeout, "@Bean RedissonClient r() { return Redisson.create(own()); }", "no redis"},
 		{"3.3.5", timeout, "RedissonAutoConfigurationCustomizer c;", "redis read_ms 5000, redis connections <nil>"},
+		{
+			"3.3.5", timeout,
+			"@Bean RedissonAutoConfigurationCustomizer c() { return c -> c.useSingleServer().setTimeout(3000); }",
+			"redis read_ms <nil>",
+		},
 	} {
 		app := readWithBuild(t, gradleBuild(test.boot, redissonStarter), test.properties, test.code)
 		checkRows(t, test.properties+test.code, app, test.want)
