@@ -61,7 +61,9 @@ func (d *dump) isInDoubt(t *watch.Thread) bool {
 		return false
 	case t.State == watch.Running:
 		isOwnTask := d.isExecutor(t) && d.StackOf(t).Place != watch.Frame{}
-		return hasLongBurn(t) || (isOwnTask || t.Carrier) && !d.tellsStays(t)
+		mayWait := d.isAtRest(t) || d.hasStayed(t) && !t.CPU.Known
+		return hasLongBurn(t) || (isOwnTask || t.Carrier) && !d.tellsStays(t) ||
+			isOwnTask && mayWait && !d.isIn(t, listeners)
 	case p != nil && p.Suspected && !p.Orphans.Known:
 		return t.State == watch.Reading
 	case t.State == watch.Reading && p != nil && p.Kind == watch.GoroutinesKind:
@@ -96,6 +98,8 @@ func (d *dump) doubtAbout(threads []*watch.Thread) watch.Doubt {
 		doubt.Unknown = "Only a CPU profile can tell one endless call from many short ones."
 	case p != nil && p.Suspected && !p.Orphans.Known:
 		doubt.Unknown = "Only a later sample can tell whether they are orphans."
+	case d.hasStayed(example) && example.State == watch.Running && !example.CPU.Known:
+		doubt.Unknown = "These dumps have no CPU times, so they cannot tell a loop or a native wait from many calls."
 	case d.hasStayed(example):
 		doubt.Unknown = fmt.Sprintf("Nothing has moved there for %s, and no dump says how long that wait should take.",
 			roughly(d.stay(example)))

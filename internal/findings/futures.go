@@ -129,6 +129,7 @@ func starvedPools(d *dump) []watch.Finding {
 			f.Fix = "Give the wait a time limit, and see what is to complete those futures."
 		}
 		d.rateByStay(&f, waiters)
+		d.allowForNextCalls(&f, waiters[0])
 		found = append(found, f)
 	}
 	return found

@@ -97,6 +97,7 @@ func TestOrphanedGoroutines(t *testing.T) {
 }
 
 func TestStuckGoroutines(t *testing.T) {
+	const inGRPC = "google.golang.org/grpc/internal/transport.(*Stream).waitOnHeader google.golang.org/grpc.invoke "
 	callers := goroutines(11, 16, "select", 1, "net/http.(*persistConn).roundTrip net/http.(*Client).do main.work")
 	readers := goroutines(11, 16, "IO wait", 1, inSocket+"main.work")
 	labelled := "goroutine profile: total 3\n"
@@ -110,6 +111,15 @@ func TestStuckGoroutines(t *testing.T) {
 		{
 			"in the next call",
 			[]string{mainGoroutine + callers, mainGoroutine + strings.ReplaceAll(callers, "(0x1)", "(0x2)")},
+			"", nil,
+		},
+		{
+			"in one gRPC call", twice(mainGoroutine, goroutines(11, 16, "select", 1, inGRPC+"main.work")),
+			"stuck-reading likely", nil,
+		},
+		{
+			"in a long poll over gRPC",
+			twice(mainGoroutine, goroutines(11, 16, "select", 1, inGRPC+"a.(*client).PollActivityTaskQueue main.work")),
 			"", nil,
 		},
 		{"listening", twice(mainGoroutine, readers), "", []string{"Nothing has moved"}},
@@ -141,5 +151,24 @@ func TestGoLocks(t *testing.T) {
 			"lock-convoy possible", []string{"goroutine 2, is reading"},
 		},
 		{"a busy mutex", twice(mainGoroutine, waiters, goroutines(2, 2, "running", 1, "main.load")), "", nil},
+	})
+}
+
+func TestUnclosedResponseBodies(t *testing.T) {
+	const readLoop = "net/http.(*persistConn).readLoop"
+	open := func(count int) string { return goroutines(101, 100+count, "select", ownCreator, readLoop) }
+	idle := func(count int) string { return goroutines(101, 100+count, "IO wait", ownCreator, inSocket+readLoop) }
+	streams := func(count int) string {
+		return goroutines(201, 200+count, "IO wait", 1, inSocket+"net/http.(*bodyEOFSignal).Read main.follow")
+	}
+	checkDumps(t, []dumpCase{
+		{"they grow", growing(open), "goroutine-leak likely", []string{"30 HTTP responses", "Close"}},
+		{
+			"they are old", once(mainGoroutine, goroutines(101, 130, "select, 9 minutes", ownCreator, readLoop)),
+			"goroutine-leak possible", nil,
+		},
+		{"they may be under way", once(mainGoroutine, open(30)), "", nil},
+		{"they are being read", growing(open, streams), "", nil},
+		{"the connections are idle", growing(idle), "", nil},
 	})
 }

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,6 +65,8 @@ func lockChains(d *dump) []watch.Finding {
 	for _, tree := range d.lockTrees() {
 		if awaited := d.awaitedWaiter(tree); awaited != nil {
 			deadlocks = append(deadlocks, d.likelyDeadlock(tree, awaited))
+		} else if awaitsSubclass(tree) {
+			deadlocks = append(deadlocks, d.subclassDeadlock(tree))
 		} else if d.isConvoy(tree) {
 			convoys = append(convoys, d.lockConvoy(tree))
 		}
@@ -86,7 +89,7 @@ func (d *dump) isConvoy(tree lockTree) bool {
 	if d.takesTurnsToListen(first) {
 		return false
 	}
-	isStarting := first.AwaitsClass != "" && tree.owner != nil && tree.owner.State == watch.Running
+	isStarting := first.AwaitsClass != "" && (tree.owner == nil || tree.owner.State == watch.Running)
 	return len(tree.direct)+len(tree.indirect) >= fewestInConvoy && (!isStarting || d.hasStayed(first))
 }
 
@@ -140,6 +143,30 @@ func (d *dump) likelyDeadlock(tree lockTree, awaited *watch.Thread) watch.Findin
 		f.Confirm = "Neither has moved. See in the code whose work the owner waits for."
 	}
 	return f
+}
+
+// awaitsSubclass reports whether an initialiser waits for a class whose own initialiser no thread has begun, while
+// other threads wait for the first class. A thread claims a class, and only then initialises the superclass.
+func awaitsSubclass(tree lockTree) bool {
+	awaitsClass := func(t *watch.Thread) bool { return t.AwaitsClass != "" }
+	return tree.owner == nil && awaitsClass(tree.direct[0]) && slices.ContainsFunc(tree.indirect, awaitsClass)
+}
+
+func (d *dump) subclassDeadlock(tree lockTree) watch.Finding {
+	waiter := those(tree.indirect, func(t *watch.Thread) bool { return t.AwaitsClass != "" })[0]
+	initialiser := cmp.Or(d.lockOwners[waiter.Detail], tree.direct[0])
+	return watch.Finding{
+		ID:      LikelyDeadlock,
+		Subject: lockSubject(waiter.Detail),
+		Why: fmt.Sprintf("%s is %s, while %s is %s.",
+			initialiser.Name, d.doing(initialiser), waiter.Name, d.doing(waiter)),
+		Cause: fmt.Sprintf("If the initialiser of %s uses a subclass that another thread has claimed, "+
+			"neither will move, and the JVM will report no deadlock.", waiter.AwaitsClass),
+		Fix:       "Use no subclass in a static initialiser, or initialise the classes on one thread first.",
+		Certainty: watch.Likely,
+		Confirm:   "See in the code whether the initialiser uses a subclass.",
+		Members:   namesOf(slices.Concat(tree.direct, tree.indirect)),
+	}
 }
 
 func (d *dump) lockConvoy(tree lockTree) watch.Finding {

@@ -41,9 +41,10 @@ var (
 		".SelectorImpl.select", "WatchService.take", "WatchService.poll", ".KafkaConsumer.poll",
 		".JedisPubSub.process", ".JedisPubSubBase.process", ".AMQConnection$MainLoop.run",
 		"Consumer.receive", "ListenerContainer.receiveMessage", "SqsClient.receiveMessage",
-		"AmazonSQSClient.receiveMessage", "Jedis.blpop", "Jedis.brpop",
+		"AmazonSQSClient.receiveMessage", ".blpop", ".brpop", ".DatagramSocket.receive", "DatagramChannelImpl.receive",
 		".ProcessingSequenceBarrier.waitFor", "SocketMuxer.processSockets",
-		"Jedis.brpoplpush", "Jedis.blmove", "Jedis.bzpopmin", "Jedis.xread", "Jedis.xreadGroup", ".bLPop", ".bRPop",
+		".brpoplpush", ".blmove", ".bzpopmin", ".xread", ".xreadGroup", ".xreadgroup", ".bLPop", ".bRPop",
+		".bRPopLPush", ".bLMove", ".xRead", ".xReadGroup", ".PollWorkflowTaskQueue", ".PollActivityTaskQueue",
 		"cmdable.BLPop", "cmdable.BRPop", "cmdable.BRPopLPush", "cmdable.BLMove", "cmdable.XRead",
 		"cmdable.XReadGroup", "(*PubSub).ReceiveTimeout", "sqs.(*Client).ReceiveMessage", "sqs.(*SQS).ReceiveMessage",
 		"sqs.(*SQS).ReceiveMessageWithContext", ".WaitForNotification", ".PgConnection.getNotifications",
@@ -51,10 +52,11 @@ var (
 		".ConsumerBase.receive", ".MQQueue.get", ".IMAPFolder.idle", ".ConsulCatalogWatch.catalogServicesWatch",
 		".ConfigWatch.watchConfigKeyValues", "$LongPollingRunnable.run", ".doLongPollingRefresh",
 		"$ServerMonitorRunnable.run", ".MongoChangeStreamCursorImpl.hasNext", ".MongoChangeStreamCursorImpl.next",
+		".DefaultServerMonitor$ServerMonitor.run",
 	}
 
 	// queuedReplies are requests whose answers come through a queue, so that they look like listeners.
-	queuedReplies = &markers{"com.sun.jndi.ldap.Connection.readReply"}
+	queuedReplies = &markers{"com.sun.jndi.ldap.Connection.readReply", ".ThreadlessExecutor.waitAndDrain"}
 
 	// jdkWorkerLoop is at the bottom of the stack of a JDK executor's worker, unless the stack was shortened.
 	jdkWorkerLoop = &markers{"java.util.concurrent.ThreadPoolExecutor.runWorker"}
@@ -68,6 +70,13 @@ var (
 		"java.io.UnixFileSystem.*", "sun.nio.fs.UnixNativeDispatcher.*", "sun.nio.ch.FileChannelImpl.*",
 	}
 
+	// channelReads are native too. Nothing in a stack tells a channel that blocks from one that does not.
+	channelReads = &markers{"sun.nio.ch.SocketDispatcher.read"}
+
+	// cacheWaits are where a thread waits for the value that another thread makes in one of cacheLoads.
+	cacheWaits = &markers{".LocalCache$Segment.waitForLoadingValue"}
+	cacheLoads = &markers{".LocalCache$Segment.loadSync"}
+
 	// sqlWatchers each last until a result or a transaction of database/sql is closed.
 	sqlWatchers = &markers{"database/sql.(*Rows).awaitDone", "database/sql.(*Tx).awaitDone"}
 
@@ -77,13 +86,14 @@ var (
 		".ProcessImpl.waitFor", ".DefaultPromise.await", ".DefaultPromise.awaitUninterruptibly",
 		".BlockingCoroutine.joinBlocking", ".ClientCalls.blockingUnaryCall", ".Semaphore.tryAcquire",
 		".Semaphore.acquireUninterruptibly", "Queue.offer", "Deque.putLast", ".CyclicBarrier.await",
-		".KafkaProducer.send",
+		".KafkaProducer.send", ".LocalCache$Segment.waitForLoadingValue",
 	}
 
 	// remoteCalls wait for the answer to a request, whereas any other read may only be listening.
 	remoteCalls = &markers{
 		"net/http.(*Client).do", "net/http.(*Transport).RoundTrip", "database/sql.*", "github.com/jackc/pgx*",
 		"(*baseClient).process", "redis.(*conn).Do", "redis.(*conn).DoWithTimeout", "net/smtp.*", "io.ReadAll",
+		"google.golang.org/grpc.invoke", ".HttpClientImpl.send", ".AsyncCommand.await", ".CommandAsyncService.get",
 		".HttpURLConnection.getInputStream", "org.apache.http.*", "org.apache.hc.*", "okhttp3.internal.http.*",
 		"org.postgresql.jdbc.*", "com.mysql.*", "org.mariadb.*", "oracle.jdbc.*", "com.microsoft.sqlserver.*",
 	}

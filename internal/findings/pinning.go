@@ -10,7 +10,8 @@ import (
 const (
 	pinningCause = "A virtual thread that waits inside synchronized, before JDK 24, or under a native frame " +
 		"keeps its carrier. There is one carrier for each CPU, and when all are kept no virtual thread runs."
-	pinningFix = "Use a ReentrantLock in place of that synchronized, or move to JDK 24 or later."
+	pinningFix     = "Use a ReentrantLock in place of that synchronized, or move to JDK 24 or later."
+	initialiserFix = "Do not wait in a static initialiser, which pins its thread on every JDK."
 )
 
 var staticInitialisers = &markers{".<clinit>"}
@@ -38,7 +39,7 @@ func pinnedCarriers(d *dump) []watch.Finding {
 		Certainty: watch.Likely,
 		Members:   namesOf(slices.Concat(pinned, carriers)),
 	}
-	atRest := func(t *watch.Thread) bool { return d.hasStayed(t) && t.CPU.Known && t.CPU.Value == 0 }
+	initialisers := those(pinned, func(t *watch.Thread) bool { return d.isIn(t, staticInitialisers) && d.hasStayed(t) })
 	switch {
 	case len(pinned) >= len(carriers):
 		example := commonest(pinned, stackNumber)[0]
@@ -46,12 +47,18 @@ func pinnedCarriers(d *dump) []watch.Finding {
 			scheduler.Name, example.Name, d.doing(example))
 		f.Confirm = secondDump
 		if d.isIn(example, staticInitialisers) {
-			f.Fix = "Do not wait in a static initialiser, which pins its thread on every JDK."
+			f.Fix = initialiserFix
 		}
 		if len(carriers) == 1 { // the scheduler starts carriers as it needs them, so there may be room for more
 			f.Certainty = watch.Possible
 		}
-	case len(those(carriers, atRest)) == len(carriers):
+	case len(initialisers) > 0 && len(those(carriers, d.hasStayed)) == len(carriers):
+		f.Why = fmt.Sprintf("Every carrier of %s holds a virtual thread, and %s is pinned while %s.",
+			scheduler.Name, initialisers[0].Name, d.doing(initialisers[0]))
+		f.Cause = "A virtual thread that waits for that class keeps its carrier too, and reads as running."
+		f.Fix = initialiserFix
+		f.Confirm = "See whether the other virtual threads that run are at a first use of that class."
+	case len(those(carriers, d.isAtRest)) == len(carriers):
 		f.Why = fmt.Sprintf("Every carrier of %s has held a virtual thread%s, and used no CPU: they are pinned.",
 			scheduler.Name, d.forAtLeast(carriers))
 		f.Confirm = "jcmd PID Thread.dump_to_file -format=json FILE shows where the virtual threads wait."

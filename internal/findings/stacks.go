@@ -20,6 +20,7 @@ var stackRules = []func(d *dump) []watch.Finding{
 	connectionWaits,
 	burningThreads,
 	orphanedGoroutines,
+	unclosedBodies,
 	threadLeaks,
 	starvedPools,
 }

@@ -244,10 +244,20 @@ func TestEventLoops(t *testing.T) {
 func TestPinning(t *testing.T) {
 	const carrying = "jdk.internal.vm.Continuation.run java.lang.VirtualThread.runContinuation"
 	const pinned = inPark + "java.lang.VirtualThread.parkOnCarrierThread shop.Rates.load java.lang.VirtualThread.run"
+	initialising := java("v", 1, 1, 0, strings.Replace(pinned, "load", "<clinit>", 1)) +
+		java("v", 2, 2, 0, "shop.Page.show java.lang.VirtualThread.run")
 	carriers := java("ForkJoinPool-1-worker", 1, 2, 0, carrying)
 	checkDumps(t, []dumpCase{
 		{"every carrier", once(carriers, java("v", 1, 2, 0, pinned)), "pinned likely", []string{"Rates.load"}},
 		{"one of two carriers", once(carriers, java("v", 1, 1, 0, pinned)), "", nil},
+		{
+			"one is pinned in an initialiser, and the other waits for its class",
+			[]string{
+				carriers + initialising,
+				java("ForkJoinPool-1-worker", 1, 2, 1, carrying) + initialising,
+			},
+			"pinned likely", []string{"Rates.<clinit>", "static initialiser"},
+		},
 		{"carriers that use no CPU", twice(carriers), "pinned likely", nil},
 		{"carriers that work", []string{carriers, java("ForkJoinPool-1-worker", 1, 2, 900, carrying)}, "", nil},
 	})
@@ -348,5 +358,99 @@ func TestPollersAreToldFromStuckWorkers(t *testing.T) {
 		{"writes to a file stay", twice(java("p", 1, 4, 0, inWrite)), "pool-blocked likely", []string{"no CPU"}},
 		{"writes to a file move", []string{java("p", 1, 4, 0, inWrite), java("p", 1, 4, 90, inWrite)}, "", nil},
 		{"a wait spins by design", []string{java("p", 1, 1, 0, inSpin), java("p", 1, 1, 3000, inSpin)}, "", nil},
+	})
+}
+
+func TestADumpWithNoCPUTimesCannotShowThatWorkersHaveStayed(t *testing.T) {
+	pool := func(frames string) []string {
+		return twice(strings.ReplaceAll(java("p", 1, 4, 0, frames+asWorker), " cpu=0.00ms", ""))
+	}
+	checkDumps(t, []dumpCase{
+		{"in a read", pool(inRead + "shop.Prices.quote"), "stuck-reading possible", nil},
+		{"waiting for futures", pool(inFuture + "shop.Page.show"), "starvation possible", nil},
+		{"running", pool("shop.Coupons.match"), "", []string{"Coupons.match", "no CPU times"}},
+	})
+}
+
+func TestWaitsThatTheJVMCallsRunning(t *testing.T) {
+	const (
+		inChannel = "sun.nio.ch.SocketDispatcher.read0 sun.nio.ch.SocketDispatcher.read shop.Feed.next"
+		inPipe    = "java.io.FileInputStream.readBytes shop.Convert.run" + asWorker
+		inReceive = "java.net.DatagramSocket.receive shop.Syslog.run" + asWorker
+	)
+	checkDumps(t, []dumpCase{
+		{
+			"a blocking channel", twice(java("p", 1, 4, 0, inChannel+asWorker)),
+			"stuck-reading likely", []string{"reading from a socket", "Feed.next"},
+		},
+		{"an event loop's channel", once(java("loop", 1, 4, 0, inChannel+asLoop)), "", nil},
+		{"a pipe that may only be listened to", twice(java("p", 1, 4, 0, inPipe)), "", []string{"Nothing has moved"}},
+		{"requests in any native call", twice(java("http-nio-80-exec", 1, 4, 0, inPipe)), "pool-blocked likely", nil},
+		{
+			"a lock's owner writes a file",
+			once(java("a", 1, 1, 0, "java.io.FileOutputStream.writeBytes shop.Log.add +a"),
+				java("b", 1, 4, 0, "shop.Log.add -a")),
+			"lock-convoy possible", []string{"a file or a pipe"},
+		},
+	})
+	if s := judged(t, twice(java("p", 1, 4, 0, inReceive))); len(s.Findings)+len(s.Doubts) > 0 {
+		t.Errorf("listeners for datagrams have the findings %v and the doubts %v", s.Findings, s.Doubts)
+	}
+}
+
+func TestFuturesThatAreNoPoolsWork(t *testing.T) {
+	const (
+		inSend  = inFuture + "jdk.internal.net.http.HttpClientImpl.send shop.Prices.quote"
+		inRedis = inFuture + "io.lettuce.core.protocol.AsyncCommand.await com.sun.proxy.$Proxy9.blpop shop.Jobs.run"
+		cache   = "com.google.common.cache.LocalCache$Segment."
+	)
+	checkDumps(t, []dumpCase{
+		{"an answer", twice(java("p", 1, 4, 0, inSend+asWorker)), "stuck-reading likely", []string{"Prices.quote"}},
+		{"a long poll", twice(java("p", 1, 4, 0, inRedis+asWorker)), "", nil},
+		{
+			"an answer under a lock",
+			once(java("a", 1, 1, 0, inSend+" +a"), java("b", 1, 1, 0, "shop.Prices.clear -a"+asWorker)),
+			"", nil,
+		},
+		{
+			"a cache's loader",
+			twice(java("p", 1, 7, 0, inFuture+cache+"waitForLoadingValue shop.Page.show"+asWorker),
+				java("p", 8, 8, 0, inRead+"shop.Rates.load "+cache+"loadSync shop.Page.show"+asWorker)),
+			"pool-blocked likely", []string{"7 of 8", "p-8, is reading from a socket in Rates.load"},
+		},
+	})
+}
+
+func TestClassInitialisation(t *testing.T) {
+	// JDK 8 tells of the wait only in the header, and does not name the class.
+	unnamed := func(name, frames string) string {
+		return strings.Replace(java(name, 1, 1, 0, frames), " runnable", " in Object.wait()", 1)
+	}
+	named := func(name, frames, class string) string {
+		return strings.TrimSuffix(java(name, 1, 1, 0, frames), "\n") +
+			"\t- waiting on the Class initialization monitor for " + class + "\n\n"
+	}
+	checkDumps(t, []dumpCase{
+		{
+			"each initialiser waits for the other",
+			once(unnamed("a", "shop.A.<clinit>"), unnamed("b", "shop.B.<clinit>")), "deadlock certain", nil,
+		},
+		{
+			"a class waits for its subclass",
+			once(named("a", "shop.Base.<clinit>", "shop.Sub"), named("b", "shop.Page.show", "shop.Base")),
+			"likely-deadlock likely", []string{"shop.Sub"},
+		},
+		{
+			"a class waits for a subclass that is not named",
+			once(unnamed("a", "shop.Base.<clinit>"), unnamed("b", "shop.Page.show")), "likely-deadlock likely", nil,
+		},
+		{
+			"an initialiser is under way",
+			once(java("a", 1, 1, 0, "shop.A.<clinit>"), unnamed("b", "shop.B.<clinit>")), "", nil,
+		},
+		{
+			"an initialiser has just been notified",
+			once(unnamed("a", "java.lang.Object.wait shop.A.<clinit>"), java("b", 1, 1, 0, "shop.B.<clinit>")), "", nil,
+		},
 	})
 }

@@ -56,7 +56,19 @@ func located(frame watch.Frame) string {
 }
 
 // doing returns words such as "reading from a socket in Shop.pay (Shop.java:42)".
-func (d *dump) doing(t *watch.Thread) string { return describeWait(waitOf(t)) + d.where(t) }
+func (d *dump) doing(t *watch.Thread) string { return d.activity(t) + d.where(t) }
+
+// activity returns words such as "reading from a socket". It sees through the native calls that the JVM calls running.
+func (d *dump) activity(t *watch.Thread) string {
+	switch {
+	case t.State == watch.Running && d.isIn(t, channelReads):
+		return "reading from a socket"
+	case t.State == watch.Running && d.isIn(t, fileCalls):
+		return "using a file or a pipe"
+	default:
+		return describeWait(waitOf(t))
+	}
+}
 
 // forAtLeast returns words such as " for at least 3s", or nothing unless all the threads have stayed.
 func (d *dump) forAtLeast(threads []*watch.Thread) string {

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func (d *dump) isInBlockingCall(t *watch.Thread) bool {
 	case t.State == watch.Idle, t.State == watch.Blocked, t.Reason != watch.NoReason:
 		return false
 	case t.State == watch.Running:
-		return t.CPU.Known && t.CPU.Value == 0 && d.hasStayed(t) && d.isExecutor(t) && d.isIn(t, fileCalls)
+		return d.isAtRest(t) && d.isExecutor(t) && (d.isIn(t, fileCalls) || d.isIn(t, channelReads) || d.isInRequest(t))
 	case !d.isExecutor(t):
 		return t.State == watch.Reading && d.isIn(t, remoteCalls) && !d.isIn(t, listeners)
 	case strings.HasPrefix(t.Name, commonPool):
@@ -54,6 +55,11 @@ func (d *dump) isInBlockingCall(t *watch.Thread) bool {
 	default:
 		return t.State == watch.Reading || t.State == watch.Sleeping || t.Deaf || d.isIn(t, awaitedCalls)
 	}
+}
+
+// isAtRest reports whether a thread has stayed in one place and used no CPU, whatever the JVM calls its state.
+func (d *dump) isAtRest(t *watch.Thread) bool {
+	return d.hasStayed(t) && t.CPU.Known && t.CPU.Value == 0
 }
 
 // isInRequest reports whether a web server's worker is in the application's code, where no wait is only for listening.
@@ -142,9 +148,7 @@ func (d *dump) stuckPool(p *watch.Pool) *watch.Finding {
 		f := d.describeBlockedPool(p, stuck)
 		f.Certainty = watch.Likely
 		f.Confirm = "They have not woken, so see whether what they wait for still answers."
-		if !stuck[0].CPU.Known && !d.isGoroutine(stuck[0]) {
-			f.Confirm = "These dumps have no CPU times, so a worker may be on its next call: see whether tasks end."
-		}
+		d.allowForNextCalls(f, stuck[0])
 		return f
 	}
 	alike := commonest(blocked, d.callOf)
@@ -160,6 +164,18 @@ func (d *dump) stuckPool(p *watch.Pool) *watch.Finding {
 	f := d.describeBlockedPool(p, alike)
 	d.rateByStay(f, alike)
 	return f
+}
+
+// allowForNextCalls qualifies a finding that rests on the stays of workers whose dumps have no CPU times. The workers
+// of a busy pool have the same stacks in every dump too. A live process is sampled often enough to see them move.
+func (d *dump) allowForNextCalls(f *watch.Finding, example *watch.Thread) {
+	if example.CPU.Known || d.isGoroutine(example) || !d.hasStayed(example) {
+		return
+	}
+	f.Confirm = "These dumps have no CPU times, so a worker may be on its next call: see whether tasks end."
+	if d.Clock != watch.LiveClock {
+		f.Certainty = watch.Possible
+	}
 }
 
 // areMostOf reports whether some workers are over half of those that could take their work.
@@ -220,19 +236,24 @@ func (d *dump) describeBlockedPool(p *watch.Pool, workers []*watch.Thread) *watc
 		ID:      PoolBlocked,
 		Subject: poolSubject(p.Name),
 		Why: fmt.Sprintf("%s %s %s%s%s.",
-			shareOf(workers, p), tense, describeWait(waitOf(example)), d.forAtLeast(workers), place),
+			shareOf(workers, p), tense, d.activity(example), d.forAtLeast(workers), place),
 		Cause:   "A worker that waits can run no other task.",
 		Fix:     "Give the wait a time limit, or move it off this pool.",
 		Members: namesOf(workers),
 	}
 	switch {
-	case example.State == watch.Reading && d.hasStayed(example):
+	case (example.State == watch.Reading || d.isIn(example, channelReads)) && d.hasStayed(example):
 		f.ID = StuckReading
 		f.Cause = "A backend is slow or hung."
 		f.Fix = "Give that client a read timeout."
 	case example.State == watch.Reading:
 		f.Cause = "The backend may be slow or hung."
 		f.Fix = "Give that client a read timeout."
+	case d.isIn(example, cacheWaits):
+		f.Cause = d.describeLoader()
+		f.Fix = "Give the loader a time limit, or refresh the value while the old one is served."
+	case example.State == watch.Running && !d.isIn(example, fileCalls):
+		f.Cause = "They use no CPU, so a native call holds them up, as a read from another process does."
 	case example.State == watch.Running:
 		f.Cause = "They use no CPU, so a disk or a full pipe holds them up in a call on a file."
 		f.Fix = "See whether that disk answers, or whether anything reads that pipe."
@@ -246,4 +267,14 @@ func (d *dump) describeBlockedPool(p *watch.Pool, workers []*watch.Thread) *watc
 		f.Fix = "Give blocking work an executor of its own."
 	}
 	return f
+}
+
+// describeLoader returns a sentence on the thread that is loading a cache's value, and has been for longest.
+func (d *dump) describeLoader() string {
+	loaders := those(d.threads, func(t *watch.Thread) bool { return d.isIn(t, cacheLoads) })
+	if len(loaders) == 0 {
+		return "No thread is seen to load the value."
+	}
+	loader := slices.MinFunc(loaders, func(a, b *watch.Thread) int { return cmp.Compare(a.Since, b.Since) })
+	return fmt.Sprintf("The likely loader, %s, is %s.", loader.Name, d.doing(loader))
 }

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -30,6 +31,8 @@ const cutNotice = "%s:%d: the dump is cut off or damaged here, so threads are mi
 type contents struct {
 	dumps   []threaddump.Dump
 	samples []loglines.Sample
+	// written has the time of each dump's file, or zero for a dump that came through a pipe.
+	written []time.Time
 }
 
 // readAll returns the contents in the order of the paths, and a notice for each dump that is cut off.
@@ -37,7 +40,7 @@ type contents struct {
 func readAll(paths []string, stdin io.Reader) (all contents, notices []string, _ error) {
 	threadCount := 0
 	for _, path := range paths {
-		found, err := readPath(path, stdin)
+		found, written, err := readPath(path, stdin)
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err // so that the path is not repeated
 		}
@@ -50,6 +53,7 @@ func readAll(paths []string, stdin io.Reader) (all contents, notices []string, _
 			}
 			if isUsable(dump) {
 				all.dumps = append(all.dumps, dump)
+				all.written = append(all.written, written)
 			}
 			threadCount += len(dump.Threads)
 		}
@@ -66,24 +70,28 @@ func readAll(paths []string, stdin io.Reader) (all contents, notices []string, _
 
 func isUsable(dump threaddump.Dump) bool { return len(dump.Threads) > 0 || dump.CutAt == 0 }
 
-func readPath(path string, stdin io.Reader) (contents, error) {
+// readPath also returns when the file was last written, unless it is a pipe.
+func readPath(path string, stdin io.Reader) (_ contents, written time.Time, _ error) {
 	if path == Stdin {
-		return read(stdin, 0)
+		found, err := read(stdin, 0)
+		return found, written, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return contents{}, err
+		return contents{}, written, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return contents{}, err
+		return contents{}, written, err
 	case info.Size() > int64(limits.DumpBytes.Max):
-		return contents{}, limits.DumpBytes
-	default:
-		return read(file, info.Size())
+		return contents{}, written, limits.DumpBytes
+	case info.Mode().IsRegular():
+		written = info.ModTime()
 	}
+	found, err := read(file, info.Size())
+	return found, written, err
 }
 
 // read returns the contents of a file, which is UTF-8 unless a byte order mark says otherwise.

@@ -38,7 +38,7 @@ func parse(text string) (contents, error) {
 	case err != nil:
 		return contents{}, err
 	case len(samples) > 0 || slices.ContainsFunc(dumps, isUsable):
-		return contents{dumps, samples}, nil
+		return contents{dumps: dumps, samples: samples}, nil
 	case len(dumps) > 0:
 		return contents{}, fmt.Errorf("the dump at line %d is cut off before its first stack", dumps[0].Line)
 	}

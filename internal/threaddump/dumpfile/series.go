@@ -37,6 +37,9 @@ func Series(paths []string, stdin io.Reader, timeout time.Duration) ([]watch.Sna
 	if err != nil {
 		return nil, err
 	}
+	if found.borrowFileTimes() {
+		notices = append(notices, fileTimesNotice)
+	}
 	log := newPoolLog(found.samples)
 	var series []watch.Snapshot
 	var timeNotices []string

@@ -27,6 +27,8 @@ type javaThread struct {
 	// handle is the number by which the dump refers to the thread, and ownerHandle is that of the
 	// thread that holds awaited. Each is 0 if the dump does not say.
 	handle, ownerHandle int64
+	// inObjectWait is true if HotSpot's header says so, as it also does of a thread that waits for a class.
+	inObjectWait bool
 	// poolUnknown is true if the thread's name is only a label.
 	poolUnknown bool
 	// shortened is true if the dump has left out the outer frames, which would show the executor.
@@ -37,6 +39,7 @@ type javaThread struct {
 
 // The values of javaState that tell more than the frames do.
 const (
+	runnableState     = "RUNNABLE"
 	blockedState      = "BLOCKED"
 	timedWaitingState = "TIMED_WAITING"
 )
@@ -76,6 +79,8 @@ type threadHints struct {
 	awaitsTask bool
 	// numbered is true if the thread's name has a worker's number.
 	numbered bool
+	// initialising is as in classifiedStack.
+	initialising []string
 }
 
 // add adds a thread, or only counts a thread that has no frames. It may modify java's slices.
@@ -84,6 +89,9 @@ func (b *builder) add(java *javaThread) {
 	if len(stack.Frames) == 0 {
 		b.Frameless++
 		return
+	}
+	if java.awaitsUnnamedClass(stack) {
+		java.AwaitsClass = unnamedClass
 	}
 	thread := java.Thread
 	if thread.ID == 0 && thread.OSID != 0 {
@@ -99,13 +107,14 @@ func (b *builder) add(java *javaThread) {
 	thread.Group = group
 	b.Threads = append(b.Threads, thread)
 	b.hints = append(b.hints, threadHints{
-		awaited:     java.awaited,
-		handle:      java.handle,
-		ownerHandle: java.ownerHandle,
-		container:   java.container,
-		shortened:   java.shortened,
-		awaitsTask:  thread.State == watch.Idle && stack.executor != "",
-		numbered:    numbered,
+		awaited:      java.awaited,
+		handle:       java.handle,
+		ownerHandle:  java.ownerHandle,
+		container:    java.container,
+		shortened:    java.shortened,
+		awaitsTask:   thread.State == watch.Idle && stack.executor != "",
+		numbered:     numbered,
+		initialising: stack.initialising,
 	})
 }
 
@@ -166,6 +175,7 @@ func (b *builder) intern(trace []string) *classifiedStack {
 
 // finish returns the dump, once all its threads have been added.
 func (b *builder) finish() threaddump.Dump {
+	b.applyClassWaits()
 	b.applyOwners()
 	b.applyReports()
 	b.joinShortened()
@@ -202,9 +212,6 @@ func (b *builder) applyOwners() {
 		}
 	}
 }
-
-// initialisationOf names the lock that the JVM holds for a thread while the thread initialises a class.
-func initialisationOf(class string) string { return "the initialisation of " + class }
 
 // isHiddenFrame reports whether a line is a frame of a class that the runtime made, such as a lambda's.
 // The name of such a class ends in a slash and an address or a number, which differ from run to run.

@@ -27,6 +27,8 @@ var activities = map[string]threaddump.Activity{
 	"future":          threaddump.WaitingFor(watch.AwaitsFuture),
 	"connection":      threaddump.WaitingFor(watch.AwaitsConnection),
 	"hystrix-command": {State: watch.Waiting, Detail: "a Hystrix command"},
+	"answer":          {State: watch.Reading, Detail: "a socket"}, // which another thread reads for the caller
+	"cache-load":      {State: watch.Waiting, Detail: "a cache to load"},
 	"permit":          {State: watch.Waiting, Detail: "a permit"},
 }
 
@@ -67,6 +69,9 @@ func classify(table frametable.Table, trace []string) *classifiedStack {
 		}
 	}
 	stack.activity = activityOf(table, methods)
+	if stack.activity == awaitsSignal || stack.activity.Reason == watch.AwaitsFuture {
+		stack.activity = cmp.Or(waitBehindFuture(table, methods), stack.activity)
+	}
 	if stack.activity.State == watch.Reading && keepsAlive(table, methods) {
 		stack.activity = threaddump.Activity{State: watch.Idle}
 	}
@@ -123,6 +128,16 @@ func activityOf(table frametable.Table, methods []string) threaddump.Activity {
 		return awaitsSignal
 	}
 	return threaddump.Activity{State: watch.Running}
+}
+
+// waitBehindFuture returns what a thread's future or signal stands for, or zero.
+func waitBehindFuture(table frametable.Table, methods []string) threaddump.Activity {
+	for _, method := range methods {
+		if name, found := table["waits-behind-futures"].Lookup(method); found {
+			return activities[name]
+		}
+	}
+	return threaddump.Activity{}
 }
 
 // keepsAlive reports whether a thread that reads a socket only waits for whatever the peer sends next.

@@ -189,6 +189,7 @@ func parseQuotedHeader(text string) header {
 	if strings.Contains(fields, " waiting for monitor entry") { // before JDK 6, nothing else gives the state
 		h.thread.javaState = blockedState
 	}
+	h.thread.inObjectWait = strings.Contains(fields, " in Object.wait()")
 	if _, rest, found := strings.Cut(fields, " on "); found && !h.fromHotSpot {
 		h.thread.awaited = parseObject(firstWord(rest))
 	}
@@ -210,7 +211,7 @@ func (h *header) readField(field string) {
 		h.thread.ID = parseID(value)
 	case "state":
 		h.thread.javaState = value
-	case "RUNNABLE", "WAITING", blockedState, timedWaitingState:
+	case runnableState, "WAITING", blockedState, timedWaitingState:
 		h.thread.javaState = key
 	}
 	if id, found := strings.CutPrefix(field, "#"); found {

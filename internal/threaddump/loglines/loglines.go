@@ -72,7 +72,7 @@ func findMarks(text string) ([]mark, error) {
 
 // mayBeProse is false of a frame, and so spares most lines of a dump the search for each marker.
 func mayBeProse(line string) bool {
-	const fewestSpaces = 3 // in any message
+	const fewestSpaces = 2 // in any message
 	line = strings.TrimSpace(line)
 	if frame, isJavacores := strings.CutPrefix(line, "4XESTACKTRACE"); isJavacores {
 		line = strings.TrimSpace(frame)

@@ -57,6 +57,13 @@ var wants = map[string]string{
 	"x.RejectedExecutionException: event executor terminated":                "netty-event-loop shut-down" + unknown,
 	"on EsThreadPoolExecutor[name = write, queue capacity = 50, " + executor: jdkSample,
 
+	"Unable to fetch a connection, none available[8 in use].":                       "tomcat-jdbc full 8/8 unknown",
+	"x.NoSuchElementException: Pool exhausted":                                      "commons-pool full" + unknown,
+	"x.ConnectionRequestTimeoutException: Timeout deadline: 3":                      "HttpClient full" + unknown,
+	"x.TimeoutValueException: Timeout deadline: 3":                                  "",
+	"An attempt by a client to checkout a Connection has timed out.":                "c3p0 timeout" + unknown,
+	"IJ000655: No managed connections available within configured blocking timeout": "IronJacamar full" + unknown,
+
 	dubbo: "Dubbo-10.0.0.1:20880 full 10/10 3",
 	strings.Replace(dubbo, "isShutdown:false", "isShutdown:true", 1): "Dubbo-10.0.0.1:20880 shut-down 10/10 3",
 

@@ -63,11 +63,32 @@ var messages = []message{
 		after:  regexp.MustCompile(`^(\d+); busy:(\d+)`),
 		pool:   func(groups []string) watch.Pool { return timedOut("tomcat-jdbc", groups[0], groups[1]) },
 	},
+	{ // the same, if the pool has a maxWait of 0
+		marker: "Unable to fetch a connection, none available[",
+		after:  regexp.MustCompile(`^(\d+) in use`),
+		pool:   tomcatPoolWithoutWait,
+	},
+	{ // c3p0's C3P0PooledConnectionPool
+		marker: "An attempt by a client to checkout a Connection has timed out",
+		pool:   unnamedPool("c3p0", watch.BorrowKind, watch.RejectedTimeout),
+	},
+	{ // IronJacamar's IJ000655, in WildFly and JBoss EAP
+		marker: "No managed connections available within configured blocking timeout",
+		pool:   unnamedPool("IronJacamar", watch.BorrowKind, watch.RejectedFull),
+	},
 	{ // Commons Pool's GenericObjectPool, which DBCP and Jedis use
 		marker: "Timeout waiting for idle object",
 		pool:   unnamedPool("commons-pool", watch.BorrowKind, watch.RejectedFull),
 	},
-	{ // Apache HttpClient's ConnectionPoolTimeoutException
+	{ // the same, if the pool does not block
+		marker: "NoSuchElementException: Pool exhausted",
+		pool:   unnamedPool("commons-pool", watch.BorrowKind, watch.RejectedFull),
+	},
+	{ // Apache HttpClient 5's InternalExecRuntime
+		marker: "ConnectionRequestTimeoutException: Timeout deadline: ",
+		pool:   unnamedPool("HttpClient", watch.BorrowKind, watch.RejectedFull),
+	},
+	{ // Apache HttpClient 4's ConnectionPoolTimeoutException
 		marker: "Timeout waiting for connection from pool",
 		pool:   unnamedPool("HttpClient", watch.BorrowKind, watch.RejectedFull),
 	},
@@ -211,6 +232,13 @@ func druidPool(groups []string) watch.Pool {
 	if 2*pool.Active.Value < pool.Max.Value { // nearer the limit, some may have come back since the timeout
 		pool.Rejection.Kind = watch.RejectedNoConnection
 	}
+	return pool
+}
+
+func tomcatPoolWithoutWait(groups []string) watch.Pool {
+	pool := rejecting("tomcat-jdbc", watch.BorrowKind, watch.RejectedFull)
+	pool.Active = number[int](groups[0])
+	pool.Size = pool.Active
 	return pool
 }
 
