@@ -73,6 +73,8 @@ type builder struct {
 	// stacks has each different stack once. stackKey is a buffer for its keys.
 	stacks   map[string]*watch.Stack
 	stackKey []byte
+	// activities is the cache of activityOf.
+	activities map[activityKey]threaddump.Activity
 	// channelCalls has the indexes in Threads of the goroutines that are in each call.
 	channelCalls map[channelCall][]int
 }
@@ -83,6 +85,7 @@ func newBuilder(line int) *builder {
 		Dump:         threaddump.Dump{Line: line},
 		ids:          map[int64]bool{},
 		stacks:       map[string]*watch.Stack{},
+		activities:   map[activityKey]threaddump.Activity{},
 		channelCalls: map[channelCall][]int{},
 	}
 }
@@ -97,11 +100,12 @@ func (b *builder) add(g *goroutine) {
 	}
 	g.traits.Unwakeable = g.traits.Unwakeable || b.onlyLeaks
 	g.traits.Unlisted = g.count - 1
+	stack := b.intern(g.frames)
 	thread := threaddump.Thread{
 		ID:         g.id,
 		Group:      groupOf(g.labels.Pool, entry),
-		Activity:   activityOf(frameTable, g),
-		Stack:      b.intern(g.frames),
+		Activity:   b.activityOf(g, stack),
+		Stack:      stack,
 		InStateFor: g.waited,
 		Traits:     g.traits,
 		Arguments:  g.arguments,
@@ -121,6 +125,24 @@ func (b *builder) add(g *goroutine) {
 		b.channelCalls[g.channelCall] = append(b.channelCalls[g.channelCall], len(b.Threads))
 	}
 	b.Threads = append(b.Threads, thread)
+}
+
+// An activityKey is all that a goroutine's activity depends on.
+type activityKey struct {
+	stack                     *watch.Stack
+	status, pool              string
+	unwakeable, mayBeInSelect bool
+}
+
+// activityOf goes through the frame table once for all the goroutines that are alike.
+func (b *builder) activityOf(g *goroutine, stack *watch.Stack) threaddump.Activity {
+	key := activityKey{stack, g.status, g.labels.Pool, g.traits.Unwakeable, g.mayBeInSelect}
+	activity, cached := b.activities[key]
+	if !cached {
+		activity = activityOf(frameTable, g)
+		b.activities[key] = activity
+	}
+	return activity
 }
 
 // listAlike repeats each thread for the goroutines that it stands for. Of more than maxListed

@@ -66,15 +66,18 @@ func startOfText(line string) int {
 	if start := max(strings.Index(line, profileBanner), strings.Index(line, leakBanner)); start >= 0 {
 		return start
 	}
-	if start := strings.Index(line, headerPrefix); start >= 0 && isHeader(strings.TrimSpace(line[start:])) {
+	if start := strings.Index(line, headerPrefix); start >= 0 && matchHeader(strings.TrimSpace(line[start:])) != nil {
 		return start
 	}
 	return -1
 }
 
-// isHeader reports whether a line begins a goroutine of a traceback.
-func isHeader(line string) bool {
-	return strings.HasPrefix(line, headerPrefix) && tracebackHeader.MatchString(line)
+// matchHeader returns the groups of tracebackHeader, or nil unless a line begins a goroutine of a traceback.
+func matchHeader(line string) []string {
+	if !strings.HasPrefix(line, headerPrefix) {
+		return nil
+	}
+	return tracebackHeader.FindStringSubmatch(line)
 }
 
 // ReadText returns the dumps in text, among any other lines.
@@ -151,14 +154,15 @@ func (r *reader) extendDump() {
 }
 
 func (r *reader) readLine(line string) {
+	header := matchHeader(line)
 	switch {
 	case strings.HasPrefix(line, profileBanner), strings.HasPrefix(line, leakBanner):
 		r.beginDump()
 		_, total, _ := strings.Cut(line, "total ")
 		r.profileTotal, _ = strconv.Atoi(total) // a damaged banner states no total
 		r.currentDump().onlyLeaks = strings.HasPrefix(line, leakBanner)
-	case isHeader(line):
-		r.beginGoroutine(parseHeader(line))
+	case header != nil:
+		r.beginGoroutine(parseHeader(header))
 	case r.profileTotal > 0:
 		r.readProfileLine(line)
 	default:
@@ -258,9 +262,8 @@ func (r *reader) endDump() {
 	}
 }
 
-// parseHeader reads a line that matches tracebackHeader.
-func parseHeader(line string) *goroutine {
-	match := tracebackHeader.FindStringSubmatch(line)
+// parseHeader reads the groups of tracebackHeader.
+func parseHeader(match []string) *goroutine {
 	id, _ := strconv.ParseInt(match[1], 10, 64)      // the pattern allows only digits
 	minutes, _ := strconv.ParseInt(match[3], 10, 24) // a wait of under a minute is not printed
 	return &goroutine{

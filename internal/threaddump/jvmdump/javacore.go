@@ -40,7 +40,7 @@ func startOfJavacore(line string) int {
 
 // readJavacore returns the javacores in a text.
 func readJavacore(text string) ([]threaddump.Dump, error) {
-	var r javacoreReader
+	r := javacoreReader{frames: map[string]string{}}
 	for line := range strings.Lines(text) {
 		r.lineNumber++
 		tag, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -57,6 +57,8 @@ type javacoreReader struct {
 	lineNumber  int
 	dumps       []*builder
 	threadCount int // in all the dumps
+	// frames is the cache of frameOf.
+	frames map[string]string
 
 	// dump is nil before the first dump has begun, and thread is nil between threads.
 	dump   *builder
@@ -167,8 +169,8 @@ func (r *javacoreReader) readThreadLine(tag, text string) bool {
 			thread.released = thread.awaited
 		}
 	case "4XESTACKTRACE":
-		if frame := strings.TrimPrefix(text, "at "); !isHiddenFrame(frame) {
-			thread.trace = append(thread.trace, fromJavacoreFrame(frame))
+		if frame := r.frameOf(text); frame != "" {
+			thread.trace = append(thread.trace, frame)
 		}
 	case "5XESTACKTRACE":
 		thread.HeldLocks = append(thread.HeldLocks, parseJavacoreObject(text).name())
@@ -176,6 +178,18 @@ func (r *javacoreReader) readThreadLine(tag, text string) bool {
 		return false
 	}
 	return true
+}
+
+// frameOf returns the frame of a line of a stack, or nothing for a hidden frame.
+func (r *javacoreReader) frameOf(line string) string {
+	frame, cached := r.frames[line]
+	if !cached {
+		if text := strings.TrimPrefix(line, "at "); !isHiddenFrame(text) {
+			frame = fromJavacoreFrame(text)
+		}
+		r.frames[line] = frame
+	}
+	return frame
 }
 
 func (r *javacoreReader) endThread() {

@@ -60,7 +60,8 @@ func ReadJSON(text string) ([]threaddump.Dump, error) {
 			}
 			return dumps, nil
 		}
-		r := jsonReader{decoder: json.NewDecoder(strings.NewReader(text[start:])), threadCount: threadCount}
+		decoder := json.NewDecoder(strings.NewReader(text[start:]))
+		r := jsonReader{decoder: decoder, traces: traceCache{}, threadCount: threadCount}
 		r.dump.Line = line + strings.Count(text[:start], "\n")
 		var err error
 		if text[start] == '[' {
@@ -129,6 +130,7 @@ func findJSON(text string) (start, keyEnd int, found bool) {
 type jsonReader struct {
 	decoder *json.Decoder
 	dump    builder
+	traces  traceCache
 	// container is the executor whose threads are being read.
 	container string
 	// threadCount includes the threads of the text's earlier dumps.
@@ -202,10 +204,16 @@ func (r *jsonReader) readThread() error {
 		return err
 	}
 	if either.StackTrace != nil {
-		r.dump.add(either.actuatorThread.toJava())
-		return nil
+		trace, err := linesOf[stackTraceElement](r.traces, either.StackTrace)
+		if err == nil {
+			r.dump.add(either.actuatorThread.toJava(trace))
+		}
+		return err
 	}
-	r.dump.add(either.jdkThread.toJava(r.container))
-	r.dump.AddCaveat(either.caveat())
-	return nil
+	trace, err := linesOf[string](r.traces, either.Stack)
+	if err == nil {
+		r.dump.add(either.jdkThread.toJava(r.container, trace))
+		r.dump.AddCaveat(either.caveat())
+	}
+	return err
 }

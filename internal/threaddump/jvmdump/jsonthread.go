@@ -20,17 +20,17 @@ const (
 type jdkThread struct {
 	TID           json.Number
 	Name          string
-	Stack         []string
+	Stack         json.RawMessage
 	State         string
 	BlockedOn     string
 	ParkBlocker   struct{ Object string }
 	MonitorsOwned []struct{ Locks []string }
 }
 
-func (t *jdkThread) toJava(container string) *javaThread {
+func (t *jdkThread) toJava(container string, trace []string) *javaThread {
 	java := &javaThread{
 		javaState: t.State,
-		trace:     t.Stack,
+		trace:     trace,
 		awaited:   parseObject(cmp.Or(t.BlockedOn, t.ParkBlocker.Object)),
 		container: container,
 	}
@@ -73,11 +73,11 @@ type actuatorThread struct {
 	BlockedCount, WaitedCount           int64
 	LockInfo                            lockInfo
 	LockedMonitors, LockedSynchronizers []lockInfo
-	StackTrace                          []stackTraceElement
+	StackTrace                          json.RawMessage
 }
 
-func (t *actuatorThread) toJava() *javaThread {
-	java := &javaThread{javaState: t.ThreadState, awaited: t.LockInfo.object()}
+func (t *actuatorThread) toJava(trace []string) *javaThread {
+	java := &javaThread{javaState: t.ThreadState, trace: trace, awaited: t.LockInfo.object()}
 	java.ID = t.ThreadID
 	java.handle = t.ThreadID
 	java.ownerHandle = max(t.LockOwnerID, 0) // -1 is no owner
@@ -85,9 +85,6 @@ func (t *actuatorThread) toJava() *javaThread {
 	java.WaitCount = t.BlockedCount + t.WaitedCount
 	for _, lock := range slices.Concat(t.LockedMonitors, t.LockedSynchronizers) {
 		java.HeldLocks = append(java.HeldLocks, lock.object().name())
-	}
-	for _, element := range t.StackTrace {
-		java.trace = append(java.trace, element.String())
 	}
 	return java
 }
@@ -119,4 +116,23 @@ func (e stackTraceElement) String() string {
 		location += fmt.Sprint(":", e.LineNumber)
 	}
 	return e.ClassName + "." + e.MethodName + "(" + location + ")"
+}
+
+// A traceCache decodes each different stack once, as most threads share theirs with others.
+type traceCache map[string][]string
+
+// linesOf returns the lines of a stack, whose JSON is a list of E or is empty. The caller may modify them.
+func linesOf[E any](cache traceCache, stack json.RawMessage) ([]string, error) {
+	lines, cached := cache[string(stack)]
+	if !cached && len(stack) > 0 {
+		var elements []E
+		if err := json.Unmarshal(stack, &elements); err != nil {
+			return nil, err
+		}
+		for _, element := range elements {
+			lines = append(lines, fmt.Sprint(element))
+		}
+		cache[string(stack)] = lines
+	}
+	return slices.Clone(lines), nil
 }

@@ -71,8 +71,11 @@ func startOfText(line string) int {
 // isBanner tells a banner, which names the JVM if it says anything more, from a log's own words.
 func isBanner(line string) bool {
 	rest, found := strings.CutPrefix(strings.TrimSpace(line), banner)
+	if !found {
+		return false
+	}
 	namesJVM := strings.Contains(rest, "VM") || strings.Contains(rest, "JDK") || strings.Contains(rest, "Java")
-	return found && (namesJVM || rest == "" || strings.HasSuffix(rest, ":"))
+	return namesJVM || rest == "" || strings.HasSuffix(rest, ":")
 }
 
 // ReadText returns the dumps of the format Text, among any other lines.

@@ -53,7 +53,7 @@ func findMarks(text string) ([]mark, error) {
 	for line := range strings.Lines(text) {
 		lineStart := lineEnd
 		lineEnd += len(line)
-		if !mayBeProse(line) {
+		if !mayHaveMarker(line) {
 			continue
 		}
 		line = strings.TrimSuffix(line, "\n")
@@ -70,14 +70,24 @@ func findMarks(text string) ([]mark, error) {
 	return marks, nil
 }
 
-// mayBeProse is false of a frame, and so spares most lines of a dump the search for each marker.
-func mayBeProse(line string) bool {
-	const fewestSpaces = 2 // in any message
-	line = strings.TrimSpace(line)
-	if frame, isJavacores := strings.CutPrefix(line, "4XESTACKTRACE"); isJavacores {
-		line = strings.TrimSpace(frame)
+// keywords has the first word of each marker that stands between two spaces.
+var keywords = func() map[string]bool {
+	words := map[string]bool{}
+	for i := range messages {
+		words[strings.SplitN(messages[i].marker, " ", 3)[1]] = true
 	}
-	return strings.Count(line, " ") >= fewestSpaces
+	return words
+}()
+
+// mayHaveMarker spares most lines of a dump the search for each marker.
+func mayHaveMarker(line string) bool {
+	for {
+		word, rest, found := strings.Cut(line, " ")
+		if !found || keywords[word] {
+			return found
+		}
+		line = strings.TrimLeft(rest, " ")
+	}
 }
 
 type reader struct {

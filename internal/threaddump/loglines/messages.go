@@ -11,7 +11,7 @@ import (
 
 // A message is one way in which a library says that a pool turned work away.
 type message struct {
-	// marker is the fixed text by which the message is found.
+	// marker is the fixed text by which the message is found. It has a word between two spaces.
 	marker string
 	// before matches the text that ends at the marker, and after the text that follows it. Either may be nil.
 	before, after *regexp.Regexp
