@@ -85,10 +85,7 @@ func (d *dump) doubtAbout(threads []*watch.Thread) watch.Doubt {
 	if p != nil && headcount(threads) > 1 {
 		who = shareOf(threads, p) + " are"
 	}
-	doubt := watch.Doubt{Seen: fmt.Sprintf("%s %s.", who, d.doing(example))}
-	if owner := d.lockOwners[example.Detail]; owner != nil && example.State == watch.Blocked {
-		doubt.Seen += fmt.Sprintf(" The lock's owner, %s, is %s.", owner.Name, d.doing(owner))
-	}
+	doubt := watch.Doubt{Seen: fmt.Sprintf("%s %s.%s", who, d.doing(example), d.describeOwner(example))}
 	switch {
 	case d.isExcerpt():
 		doubt.Unknown = meaningOf(example) + " Open a dump of the whole process, or better two, 5 s apart."

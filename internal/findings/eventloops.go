@@ -48,6 +48,7 @@ func blockedEventLoops(d *dump) []watch.Finding {
 			Certainty: watch.Certain,
 			Members:   namesOf(loops),
 		}
+		f.Why += d.describeOwner(example)
 		if len(loops) > 1 {
 			f.Why += fmt.Sprintf(" %s too.", wording.Counted(len(loops)-1, "other loop waits", "other loops wait"))
 		}

@@ -134,3 +134,29 @@ func starvedPools(d *dump) []watch.Finding {
 	}
 	return found
 }
+
+// starvedSoloPools finds the pools of one worker that has stayed in a wait for a task, while no thread runs a task.
+func starvedSoloPools(d *dump) []watch.Finding {
+	runsTask := func(t *watch.Thread) bool { return d.isIn(t, taskRuns) && !d.isIn(t, taskWaits) }
+	waiters := those(d.threads, func(t *watch.Thread) bool {
+		return d.awaitsWork(t) && d.isIn(t, taskWaits) && d.isExecutor(t) && len(d.poolOf[t].Workers) == 1 &&
+			d.hasStayed(t) && !d.isExplained(t) && !d.servesRequests(t)
+	})
+	if len(waiters) == 0 || slices.ContainsFunc(d.threads, runsTask) {
+		return nil
+	}
+	var found []watch.Finding
+	for _, t := range waiters {
+		found = append(found, watch.Finding{
+			ID:        Starvation,
+			Subject:   d.subjectOf(t),
+			Why:       fmt.Sprintf("The only worker of %s waits for a future%s.", d.poolOf[t].Name, d.where(t)),
+			Cause:     "No thread is running that task. If the task is queued on the same pool, it never will run.",
+			Fix:       "Use another pool for the inner call.",
+			Certainty: watch.Possible,
+			Confirm:   "See in the code which pool was given the task.",
+			Members:   []string{t.Name},
+		})
+	}
+	return found
+}

@@ -89,6 +89,9 @@ var (
 		".KafkaProducer.send", ".LocalCache$Segment.waitForLoadingValue",
 	}
 
+	// signals are the awaitedCalls in which a long-lived task may also rest, until there is work or it is stopped.
+	signals = &markers{".CountDownLatch.await", ".Semaphore.acquire", ".Semaphore.tryAcquire"}
+
 	// remoteCalls wait for the answer to a request, whereas any other read may only be listening.
 	remoteCalls = &markers{
 		"net/http.(*Client).do", "net/http.(*Transport).RoundTrip", "database/sql.*", "github.com/jackc/pgx*",
@@ -100,6 +103,10 @@ var (
 
 	// asyncTasks run work whose result another thread may wait for.
 	asyncTasks = &markers{"java.util.concurrent.CompletableFuture$Async*", ".FutureTask.run", ".ForkJoinTask.doExec"}
+
+	// A FutureTask is completed by the thread that runs it, whereas any thread may complete another kind of future.
+	taskWaits = &markers{"java.util.concurrent.FutureTask.awaitDone"}
+	taskRuns  = &markers{"java.util.concurrent.FutureTask.run"}
 
 	// eventLoops each serve many connections on one thread.
 	eventLoops = &markers{

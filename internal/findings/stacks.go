@@ -23,6 +23,7 @@ var stackRules = []func(d *dump) []watch.Finding{
 	unclosedBodies,
 	threadLeaks,
 	starvedPools,
+	starvedSoloPools,
 }
 
 // longStay is longer than any healthy call that most of a pool would be in at once.

@@ -234,6 +234,12 @@ func TestEventLoops(t *testing.T) {
 			"event-loop-blocked certain", []string{"loop-4", "Auth.check"},
 		},
 		{
+			"one wants a lock whose owner waits",
+			once(selecting, java("loop", 4, 4, 0, "shop.Log.add -a"+asLoop),
+				java("x", 1, 1, 0, inRead+"shop.Log.ship +a")),
+			"event-loop-blocked certain", []string{"x-1, is reading from a socket in Log.ship"},
+		},
+		{
 			"one meets a lock whose owner runs",
 			once(selecting, java("loop", 4, 4, 0, "shop.Log.add -a"+asLoop), java("x", 1, 1, 0, "shop.Log.add +a")),
 			"", nil,
@@ -318,6 +324,7 @@ func TestALoggedRejectionSaysWhy(t *testing.T) {
 func TestPollersAreToldFromStuckWorkers(t *testing.T) {
 	const (
 		inTake  = inPark + "java.util.concurrent.LinkedBlockingQueue.take "
+		inLatch = inPark + "java.util.concurrent.CountDownLatch.await "
 		inWrite = "java.io.FileOutputStream.writeBytes shop.Audit.log" + asWorker
 		inSpin  = "com.lmax.disruptor.BusySpinWaitStrategy.waitFor com.lmax.disruptor.BatchEventProcessor.run"
 	)
@@ -357,6 +364,8 @@ func TestPollersAreToldFromStuckWorkers(t *testing.T) {
 		},
 		{"writes to a file stay", twice(java("p", 1, 4, 0, inWrite)), "pool-blocked likely", []string{"no CPU"}},
 		{"writes to a file move", []string{java("p", 1, 4, 0, inWrite), java("p", 1, 4, 90, inWrite)}, "", nil},
+		{"a task's own loop may rest on a latch", pool(inLatch + "shop.Service.run"), "pool-blocked possible", nil},
+		{"a task's call awaits a latch", pool(inLatch + "shop.Pay.send shop.Pay.run"), "pool-blocked likely", nil},
 		{"a wait spins by design", []string{java("p", 1, 1, 0, inSpin), java("p", 1, 1, 3000, inSpin)}, "", nil},
 	})
 }
@@ -452,5 +461,16 @@ func TestClassInitialisation(t *testing.T) {
 			"an initialiser has just been notified",
 			once(unnamed("a", "java.lang.Object.wait shop.A.<clinit>"), java("b", 1, 1, 0, "shop.B.<clinit>")), "", nil,
 		},
+	})
+}
+
+func TestAPoolOfOneStarvesOnlyIfNoOtherThreadRunsATask(t *testing.T) {
+	const asTask = " java.util.concurrent.FutureTask.run" + asWorker
+	solo := java("solo", 1, 1, 0, inFuture+"shop.Batch.run"+asTask)
+	idle := java("other", 1, 3, 0, isIdle)
+	checkDumps(t, []dumpCase{
+		{"none does", twice(solo, idle), "starvation possible", []string{"The only worker of solo"}},
+		{"in one dump", once(solo, idle), "", nil},
+		{"one does", twice(solo, idle, java("x", 1, 1, 0, inRead+"shop.Rates.load"+asTask)), "", nil},
 	})
 }

@@ -70,6 +70,15 @@ func (d *dump) activity(t *watch.Thread) string {
 	}
 }
 
+// describeOwner returns a sentence that begins with a space, or nothing unless a thread wants a lock that has an owner.
+func (d *dump) describeOwner(t *watch.Thread) string {
+	owner := d.lockOwners[t.Detail]
+	if owner == nil || t.State != watch.Blocked {
+		return ""
+	}
+	return fmt.Sprintf(" The lock's owner, %s, is %s.", owner.Name, d.doing(owner))
+}
+
 // forAtLeast returns words such as " for at least 3s", or nothing unless all the threads have stayed.
 func (d *dump) forAtLeast(threads []*watch.Thread) string {
 	if stay := d.shortestStay(threads); stay >= longStay {

@@ -149,6 +149,10 @@ func (d *dump) stuckPool(p *watch.Pool) *watch.Finding {
 		f.Certainty = watch.Likely
 		f.Confirm = "They have not woken, so see whether what they wait for still answers."
 		d.allowForNextCalls(f, stuck[0])
+		if d.mayRestOnSignal(stuck[0]) {
+			f.Certainty = watch.Possible
+			f.Confirm = "See in the code whether these tasks only wait there for work, or to be stopped."
+		}
 		return f
 	}
 	alike := commonest(blocked, d.callOf)
@@ -164,6 +168,15 @@ func (d *dump) stuckPool(p *watch.Pool) *watch.Finding {
 	f := d.describeBlockedPool(p, alike)
 	d.rateByStay(f, alike)
 	return f
+}
+
+// mayRestOnSignal reports whether a task waits for a latch or a permit in its own outermost method, as a loop would.
+func (d *dump) mayRestOnSignal(t *watch.Thread) bool {
+	stack := d.StackOf(t)
+	waitsItself := len(stack.Own) == 1 && !slices.ContainsFunc(stack.Frames, func(frame watch.Frame) bool {
+		return frame != stack.Place && !jdkCode.match(frame)
+	})
+	return waitsItself && d.isIn(t, signals) && !strings.HasPrefix(t.Name, commonPool)
 }
 
 // allowForNextCalls qualifies a finding that rests on the stays of workers whose dumps have no CPU times. The workers

@@ -1,8 +1,10 @@
 package dumpfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"iter"
+	"regexp"
 	"strings"
 )
 
@@ -12,10 +14,33 @@ const dockerKey = "log"
 // unwrapJSONLog returns the text that a log's JSON holds. It leaves any other text alone. A log may have
 // an entry for each line of a dump, or a whole dump in one string, or as Docker's file may, one inside the other.
 func unwrapJSONLog(text string) string {
+	text = splitList(text)
 	if key := keyOfLines(text); key != "" {
 		text = joinField(text, key)
 	}
 	return expandStacks(text)
+}
+
+// listOfEntries matches the start of a log that has been exported as one list.
+var listOfEntries = regexp.MustCompile(`^\s*\[\s*\{`)
+
+// splitList puts each entry of such a list on a line of its own. It leaves any other text alone.
+func splitList(text string) string {
+	if !listOfEntries.MatchString(text) || isJSONDump(text) {
+		return text
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	_, _ = decoder.Token() // the bracket, which has been matched
+	var lines bytes.Buffer
+	var entry json.RawMessage
+	for decoder.More() && decoder.Decode(&entry) == nil {
+		_ = json.Compact(&lines, entry) // the entry is valid, since it was decoded
+		lines.WriteByte('\n')
+	}
+	if lines.Len() == 0 {
+		return text
+	}
+	return lines.String() + text[decoder.InputOffset():]
 }
 
 // keyOfLines returns the key under which each entry has one line of output, or nothing if the text is no such log.

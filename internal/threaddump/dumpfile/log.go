@@ -1,6 +1,7 @@
 package dumpfile
 
 import (
+	"html"
 	"regexp"
 	"strings"
 )
@@ -20,6 +21,9 @@ var syslogEscapes = strings.NewReplacer("#011", "\t", "#012", "\n")
 // normalise undoes what an operating system, a terminal or a web page does to a text that passes through.
 func normalise(text string) string {
 	const noBreakSpace = "\u00a0"
+	if strings.Contains(text, "&lt;0x") { // a lock's address, in a page's source
+		text = html.UnescapeString(text)
+	}
 	if strings.Contains(text, "\x1b[") { // which spares most texts a copy
 		text = colourCode.ReplaceAllString(text, "")
 	}

@@ -3,6 +3,7 @@ package dumpfile_test
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"reflect"
 	"strings"
 	"testing"
@@ -50,6 +51,25 @@ func TestEveryFormatIsFoundInALog(t *testing.T) {
 					t.Errorf("got  %+v\nwant %+v", got, want)
 				}
 			})
+		}
+	}
+}
+
+func TestADumpIsReadFromAnExportOrAWebPage(t *testing.T) {
+	dump := jstack(0, worker{"a-1", "\tat shop.Cart.add(Cart.java:1)\n\t- waiting to lock <0x1> (a shop.Cart)\n"})
+	var entries []map[string]string
+	for line := range strings.Lines(dump) {
+		entries = append(entries, map[string]string{"textPayload": line, "severity": "INFO"})
+	}
+	compact, _ := json.Marshal(entries)
+	indented, _ := json.MarshalIndent(entries, "", "  ")
+	for name, text := range map[string]string{
+		"a list":           string(compact),
+		"an indented list": string(indented),
+		"HTML":             html.EscapeString(dump),
+	} {
+		if got, want := seriesOf(t, text), seriesOf(t, dump); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s:\ngot  %+v\nwant %+v", name, got, want)
 		}
 	}
 }
