@@ -375,7 +375,12 @@ func TestADumpWithNoCPUTimesCannotShowThatWorkersHaveStayed(t *testing.T) {
 		return twice(strings.ReplaceAll(java("p", 1, 4, 0, frames+asWorker), " cpu=0.00ms", ""))
 	}
 	checkDumps(t, []dumpCase{
-		{"in a read", pool(inRead + "shop.Prices.quote"), "stuck-reading possible", nil},
+		{"all in a read", pool(inRead + "shop.Prices.quote"), "stuck-reading likely", nil},
+		{
+			"most in a read",
+			twice(pool(inRead + "shop.Prices.quote")[0], java("p", 5, 5, 0, isIdle)), "stuck-reading possible", nil,
+		},
+		{"asleep", pool(inSleep + "shop.Pay.retry"), "pool-blocked possible", nil},
 		{"waiting for futures", pool(inFuture + "shop.Page.show"), "starvation possible", nil},
 		{"running", pool("shop.Coupons.match"), "", []string{"Coupons.match", "no CPU times"}},
 	})

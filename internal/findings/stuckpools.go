@@ -186,7 +186,9 @@ func (d *dump) allowForNextCalls(f *watch.Finding, example *watch.Thread) {
 		return
 	}
 	f.Confirm = "These dumps have no CPU times, so a worker may be on its next call: see whether tasks end."
-	if d.Clock != watch.LiveClock {
+	// A backend that has every worker in every dump has used the pool up, even if its calls do end.
+	allRead := example.State == watch.Reading && len(f.Members) == sizeOf(d.poolOf[example])
+	if d.Clock != watch.LiveClock && !allRead {
 		f.Certainty = watch.Possible
 	}
 }
