@@ -2,6 +2,7 @@ package watch
 
 import (
 	"path"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -37,6 +38,9 @@ type Frame struct {
 // Brief returns the function of the stack's Place, without the path of its package.
 func (s *Stack) Brief() string { return s.Place.Brief() }
 
+// goClosure matches what Go's compiler adds to a function's name for a function literal in it.
+var goClosure = regexp.MustCompile(`^(func|gowrap|deferwrap)?\d+$`)
+
 // Brief returns the frame's function, without the path of its package.
 func (f Frame) Brief() string {
 	function := f.Function
@@ -44,5 +48,9 @@ func (f Frame) Brief() string {
 		return path.Base(function)
 	}
 	words := strings.Split(function, ".")
-	return strings.Join(words[max(0, len(words)-2):], ".")
+	first := max(0, len(words)-2)
+	for first > 0 && goClosure.MatchString(words[first]) {
+		first--
+	}
+	return strings.Join(words[first:], ".")
 }
