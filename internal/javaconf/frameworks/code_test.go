@@ -32,7 +32,7 @@ func readWithBuild(t *testing.T, b build.Build, properties, code string) *javaco
 			line, rest, _ := strings.Cut(code, ";")
 			imports, code = imports+line+";", strings.TrimSpace(rest)
 		}
-		code = imports + "class A {" + code + "}"
+		code = imports + "@Configuration class A {" + code + "}"
 	}
 	if err := os.WriteFile(path, []byte(code), 0o600); err != nil {
 		t.Fatal(err)

@@ -19,6 +19,9 @@ type bean struct {
 func (r *reader) indexBeans() {
 	for _, m := range r.beanMethods {
 		b := &bean{method: m, beanName: m.name, condition: r.conditionOf(&m.declaration)}
+		if r.mayBeUnregistered(m.owner) {
+			b.condition = max(b.condition, mayHold)
+		}
 		names := r.evaluateAnnotation(m.owner, m.annotation("Bean")).Named("", "value", "name").Elements()
 		if len(names) > 0 && names[0].Kind == Text {
 			b.beanName = names[0].Text

@@ -17,6 +17,9 @@ func (r *reader) index(f *file) {
 		r.declaredIn[f.packageName+"."+name] = f.top
 	}
 	for _, c := range f.classes {
+		for _, supertype := range c.supertypes {
+			r.referredTo[lastName(supertype)] = true
+		}
 		if c.annotation("ConfigurationProperties") != nil {
 			r.bound = append(r.bound, &c.declaration)
 		}

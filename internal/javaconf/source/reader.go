@@ -21,6 +21,8 @@ type reader struct {
 	declaredIn  map[string]*class
 	lineages    map[*class][]*class
 	beanMethods []*method
+	// referredTo has the simple names of the classes that are extended, or named by a class literal as in an @Import.
+	referredTo map[string]bool
 	// extensions has Kotlin's extension functions, by their names without the receiver's type.
 	extensions map[string][]*method
 	// bound has the classes and the beans with @ConfigurationProperties.
@@ -50,6 +52,7 @@ func newReader(options Options) *reader {
 		names:       map[string]bool{},
 		program:     &Program{Keys: map[string]bool{}, mentioned: map[string]bool{}, untracedCalls: map[string]bool{}},
 		declaredIn:  map[string]*class{},
+		referredTo:  map[string]bool{},
 		extensions:  map[string][]*method{},
 		lineages:    map[*class][]*class{},
 		beansByType: map[string][]*bean{},

@@ -77,10 +77,12 @@ func (r *reader) addFile(path string, data []byte) {
 	f.tokens = r.buffer
 	f.readOutline()
 	isOfInterest := false
-	for _, t := range f.tokens {
+	for i, t := range f.tokens {
 		switch c := t.text[0]; {
 		case c == '"':
 			r.noteKeys(t.text)
+		case t.text == "class":
+			r.noteClassLiteral(f.tokens, i)
 		case 'A' <= c && c <= 'Z' && r.names[t.text]:
 			r.program.mentioned[t.text] = true
 			isOfInterest = true
