@@ -219,7 +219,7 @@ func readHystrixPool(cfg *config, name string, usesThreads bool) *javaconf.Pool 
 }
 
 // applyMaximumSize works out how far a pool grows when it is allowed to. Only a full queue starts a worker beyond
-// core, and Hystrix rejects at the threshold, which may keep the queue from ever slotContent.
+// core, and Hystrix rejects at the threshold, which may keep the queue from ever filling.
 func applyMaximumSize(report *report, p *javaconf.Pool) {
 	p.Max = p.ConfiguredMax
 	switch {
