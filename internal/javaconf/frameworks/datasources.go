@@ -107,15 +107,17 @@ func newDruid(report *report, part javaconf.Part, v values) *javaconf.Client {
 		why := fmt.Sprintf("Druid refuses a min-idle of %v, above its max-active of %v.", idle, size)
 		report.add(javaconf.WillNotStart(part.Subject, idle.At, why, "Raise max-active, or lower min-idle."))
 	}
+	v["max_wait"] = zeroIsUnbounded(v["max_wait"])
 	return newDataSource(report, part, v)
 }
 
-// newDataSource returns and reports a pool of connections that, unlike Hikari, takes its values as they are.
+// newDataSource returns and reports a pool of connections whose size and wait have no limit if they are negative.
+// The libraries differ on what 0 means, so the caller settles that.
 func newDataSource(report *report, part javaconf.Part, v values) *javaconf.Client {
 	c := &javaconf.Client{
 		Part:        part,
-		Connections: zeroIsUnbounded(v["max"]),
-		Acquire:     zeroIsUnbounded(v["max_wait"]),
+		Connections: negativeIsUnbounded(v["max"]),
+		Acquire:     negativeIsUnbounded(v["max_wait"]),
 		MaxWaiters:  zeroIsUnbounded(v["waiters"]),
 		Database:    true,
 	}

@@ -122,11 +122,8 @@ func chooseRedisDriver(cfg *config, v values) (chosen *redisDriver, isSure bool)
 
 // readRedisPool reports the pool of the driver in use, and the keys of the other driver's pool.
 func readRedisPool(cfg *config, c *javaconf.Client, driver *redisDriver, v values) {
-	size := zeroIsUnbounded(v[driver.name+"_max"])
-	wait := v[driver.name+"_wait"]
-	if wait.N < 0 {
-		wait.N = javaconf.Unbounded
-	}
+	size := negativeIsUnbounded(v[driver.name+"_max"])
+	wait := negativeIsUnbounded(v[driver.name+"_wait"])
 	hasPools := cfg.build.Has(build.CommonsPool)
 	isPooled := !v[driver.name+"_pooled"].Off() && hasPools != build.No
 	mayBeRead := cfg.code.Mentions(redisInCode...)

@@ -44,6 +44,14 @@ func zeroIsUnbounded(v javaconf.Value) javaconf.Value {
 	return v
 }
 
+// negativeIsUnbounded is for a limit that only a value below 0 turns off.
+func negativeIsUnbounded(v javaconf.Value) javaconf.Value {
+	if v.Known && v.N < 0 {
+		v.N = javaconf.Unbounded
+	}
+	return v
+}
+
 // negativeIsZero is for a count of which less than 0 means none.
 func negativeIsZero(v javaconf.Value) javaconf.Value {
 	v.N = max(v.N, 0)
