@@ -88,3 +88,23 @@ func TestAfterTheEndEachRequestIsCountedOnce(t *testing.T) {
 		t.Errorf("got %q, want %q", line, want)
 	}
 }
+
+func TestCrowdedMarksLeaveTheScrubBarsTroubleVisible(t *testing.T) {
+	var everyMinute []time.Duration
+	for at := time.Duration(0); at < time.Hour; at += time.Minute {
+		everyMinute = append(everyMinute, at)
+	}
+	trouble := []incident.Spell{{From: 30 * time.Minute, To: time.Hour}}
+	for want, bar := range map[string]header.ScrubBar{
+		"├¶━━¶━━¶▓▓¶▓●┤\n": {Incidents: &incident.Log{Failures: trouble}, Chapters: everyMinute},
+		"├◆━━◆━━◆▓▓◆▓●┤\n": {Incidents: &incident.Log{Failures: trouble, Changes: everyMinute}},
+	} {
+		bar.Now = time.Hour
+		bar.Length = time.Hour
+		var c canvas.Canvas
+		bar.Draw(c.Clear(14, 1))
+		if got := c.Frame().Text(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -8,8 +8,12 @@ import (
 	"github.com/pooltop/pooltop/internal/tui/theme"
 )
 
-// narrowestBar is the width below which a ScrubBar cannot be read.
-const narrowestBar = 8
+const (
+	// narrowestBar is the width below which a ScrubBar cannot be read.
+	narrowestBar = 8
+	// crowdedSpacing is the least number of columns from one mark to the next on a crowded track.
+	crowdedSpacing = 3
+)
 
 // A ScrubBar is the whole of a source's time on one line: how far it has come, its trouble, its changes and its
 // chapters.
@@ -41,16 +45,34 @@ func (b ScrubBar) Draw(area canvas.Area) {
 			track.Set(x, "─", theme.Faint)
 		}
 	}
+	marks := map[int]string{}
 	for _, at := range b.Incidents.Changes {
-		track.Set(columnOf(at), theme.ChangeMark, theme.Key)
+		marks[columnOf(at)] = theme.ChangeMark
 	}
 	for _, at := range b.Chapters {
 		if at <= b.Length {
-			track.Set(columnOf(at), theme.ChapterMark, theme.Key)
+			marks[columnOf(at)] = theme.ChapterMark
 		}
 	}
+	drawMarks(track, marks)
 	track.Set(columnOf(b.Now), "●", theme.Strong)
 	if b.Seek != nil {
 		track.OnClick(func(x, _ int) { b.Seek(time.Duration(x) * cell) })
+	}
+}
+
+// drawMarks draws each mark in its column. Marks so many that they would hide the track's trouble are thinned out.
+func drawMarks(track canvas.Area, marks map[int]string) {
+	spacing := 1
+	if len(marks)*crowdedSpacing > track.Width {
+		spacing = crowdedSpacing
+	}
+	firstFree := 0
+	for x := range track.Width {
+		mark, found := marks[x]
+		if found && x >= firstFree {
+			track.Set(x, mark, theme.Key)
+			firstFree = x + spacing
+		}
 	}
 }
