@@ -112,7 +112,7 @@ func newDruid(report *report, part javaconf.Part, v values) *javaconf.Client {
 }
 
 // newDataSource returns and reports a pool of connections whose size and wait have no limit if they are negative.
-// The libraries differ on what 0 means, so the caller settles that.
+// The libraries differ on what 0 means, so the caller converts a 0 that means no limit.
 func newDataSource(report *report, part javaconf.Part, v values) *javaconf.Client {
 	c := &javaconf.Client{
 		Part:        part,

@@ -105,8 +105,8 @@ func newHikari(report *report, part javaconf.Part, v values) *javaconf.Client {
 	lifetime := hikariLifetime(report, c.Subject, v["lifetime"])
 	minIdle := hikariMinIdle(report, c.Subject, v["min_idle"], c.Connections)
 	isFixed := minIdle.Known && c.Connections.Known && minIdle.N == c.Connections.N
-	idle, _ := hikari.keyOf("idle_timeout")
-	asksForNothing := v["idle_timeout"].Off() || v["idle_timeout"].N == idle.defaultValue().N // as Hikari judges
+	defaultIdle := hikari.defaultOf("idle_timeout")
+	asksForNothing := v["idle_timeout"].Off() || v["idle_timeout"].N == defaultIdle.N // as Hikari judges
 	report.checkEffect(!isFixed || asksForNothing, advice{
 		severity: javaconf.Warning,
 		clause:   "in a pool of fixed size",
@@ -125,8 +125,7 @@ func hikariLifetime(report *report, subject javaconf.Subject, lifetime javaconf.
 	if !lifetime.Above(0) || lifetime.N >= leastHikariLifetime {
 		return zeroIsUnbounded(lifetime)
 	}
-	k, _ := hikari.keyOf("lifetime")
-	return report.adjust(subject, lifetime, k.defaultValue().N, advice{
+	return report.adjust(subject, lifetime, hikari.defaultOf("lifetime").N, advice{
 		severity: javaconf.Warning,
 		clause:   "which is under 30 s",
 		fix:      secondsToMillisFix(lifetime),

@@ -72,11 +72,11 @@ func (p otherPool) isInUse(cfg *config) bool {
 	return cfg.keys.uses(p.table) && lacksHikari && !usesDruid(cfg.env, cfg.build)
 }
 
-// applyTomcatJDBCRules follows checkPoolConfiguration and borrowConnection of Tomcat's ConnectionPool.
+// applyTomcatJDBCRules corrects the sizes as Tomcat's ConnectionPool.checkPoolConfiguration does, and takes a
+// max-wait of 0 for no limit, as ConnectionPool.borrowConnection does.
 func applyTomcatJDBCRules(cfg *config, v values) {
 	if size := v["max"]; size.Known && size.N < 1 {
-		sizeKey, _ := tomcatJDBC.keyOf("max")
-		v["max"] = cfg.report.adjust(tomcatJDBC.subject, size, sizeKey.defaultValue().N, advice{
+		v["max"] = cfg.report.adjust(tomcatJDBC.subject, size, tomcatJDBC.defaultOf("max").N, advice{
 			severity: javaconf.Warning,
 			clause:   "which is under 1",
 			fix:      "Set max-active to the most connections that the pool may open.",

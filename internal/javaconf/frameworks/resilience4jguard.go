@@ -57,8 +57,7 @@ func readBulkheadPool(cfg *config, part javaconf.Part, v values) *javaconf.Pool 
 		return size
 	}
 	if queue := v["queue"]; queue.Known && queue.N == 0 && cfg.build.Resilience4j.Before(2, 0) {
-		k, _ := poolBulkhead.keyOf("queue")
-		v["queue"] = cfg.report.adjust(part.Subject, queue, k.defaultValue().N, advice{
+		v["queue"] = cfg.report.adjust(part.Subject, queue, poolBulkhead.defaultOf("queue").N, advice{
 			severity: javaconf.Warning,
 			clause:   "which Resilience4j 1 passes over",
 			fix:      "Give a capacity of 1 or more.",
@@ -98,8 +97,7 @@ func readRetry(report *report, g *javaconf.Guard, v values) {
 	if varies {
 		g.Jitter = v["jitter"]
 		if grows && !hasMultiplier {
-			k, _ := retry.keyOf("jitter")
-			g.Jitter = k.defaultValue()
+			g.Jitter = retry.defaultOf("jitter")
 		}
 		report.show(g.Subject, "backoff_jitter", g.Jitter)
 	}

@@ -19,6 +19,12 @@ func (k key) defaultValue() javaconf.Value {
 	return v
 }
 
+// defaultOf returns the default of the table's key for a field.
+func (t *table) defaultOf(field string) javaconf.Value {
+	k, _ := t.keyOf(field)
+	return k.defaultValue()
+}
+
 // defaultNumber returns the value of a setting that has no key.
 func defaultNumber(n float64) javaconf.Value {
 	return javaconf.Value{N: n, Known: true, Provenance: javaconf.Default}
